@@ -1,0 +1,29 @@
+project(
+  'vkfractal',
+  'c',
+  version: '0.1.0',
+  license: 'GPL-3.0-or-later',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_POSIX_C_SOURCE=200809L',
+  '-DGETTEXT_PACKAGE="vkfractal"',
+  '-DVKF_VERSION="@0@"'.format(meson.project_version()),
+  '-DVKF_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+  cc.get_supported_arguments(
+    '-fno-math-errno',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wmissing-prototypes',
+    '-Wformat=2',
+    '-Wvla',
+    '-Wno-missing-field-initializers',
+  ),
+  language: 'c',
+)
+
+subdir('shaders')
+subdir('src')

@@ -1,0 +1,28 @@
+// Which pixel each sample of a batch belongs to.
+
+layout(binding = 0, std140) uniform Params { VkfParams params; };
+
+BUFFER(0, samples, Samples, sample_texels, read_sample)
+// Texel 0 counts the entries of a list. Then come each pixel's color, and lists of pixels.
+BUFFER(1, pixels, Pixels, pixel_texels, read_pixel)
+
+// Exact below 2^21, and unlike integer division it vectorizes on a CPU.
+uint divide(uint dividend, uint divisor) {
+  return uint((float(dividend) + 0.5) / float(divisor));
+}
+
+// A tile is walked in bands four pixels high, column by column, so that points which are iterated
+// together are neighbors and finish together.
+uvec2 pixel_in_tile(VkfBatchPush batch, uint index) {
+  index += batch.first_pixel;
+  uint top = 4 * divide(index, 4 * batch.width);
+  uint rows = clamp(batch.height - top, 1u, 4u);
+  uint along = index - top * batch.width;
+  uint column = divide(along, rows);
+  uvec2 pixel = uvec2(column, top + along - column * rows);
+  if (batch.list != 0) {
+    uint listed = read_pixel(batch.list + index).x;
+    pixel = uvec2(listed & 0xffff, listed >> 16);
+  }
+  return pixel;
+}

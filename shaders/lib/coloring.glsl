@@ -1,0 +1,59 @@
+// From a sample to a color, in linear light with premultiplied alpha.
+
+layout(constant_id = VKF_CONSTANT_COLORING) const int COLORING = VKF_COLORING_SMOOTH;
+layout(constant_id = VKF_CONSTANT_TRANSFER) const int TRANSFER = VKF_TRANSFER_LINEAR;
+layout(constant_id = VKF_CONSTANT_RELIEF) const bool RELIEF = false;
+
+BUFFER(2, gradient, Gradient, gradient_texels, read_gradient)
+
+// The sample's value less the gradient's start. Whole counts are subtracted as integers: deep in the set
+// they are too large for a float to keep their fractions.
+float value_of(uvec4 point) {
+  float whole = float(int(point.x) - params.start_whole);
+  if (COLORING == VKF_COLORING_BANDS)
+    return whole - params.start_rest;
+  if (COLORING == VKF_COLORING_SMOOTH || COLORING == VKF_COLORING_HEIGHT)
+    return whole + (uintBitsToFloat(point.y) - params.start_rest);
+  return uintBitsToFloat(point.z) - (float(params.start_whole) + params.start_rest);
+}
+
+float transfer(float x) {
+  if (TRANSFER == VKF_TRANSFER_SQUARE_ROOT)
+    return sign(x) * sqrt(abs(x));
+  if (TRANSFER == VKF_TRANSFER_CUBE_ROOT)
+    return sign(x) * pow(max(abs(x), 1e-30), 1.0 / 3);
+  if (TRANSFER == VKF_TRANSFER_LOG)
+    return sign(x) * log2(1 + abs(x));
+  return x;
+}
+
+vec4 gradient_color(float position) {
+  if (COLORING == VKF_COLORING_HEIGHT)
+    position = clamp(params.direction < 0 ? 1 - position : position, 0, 1);
+  else
+    position = fract(params.direction * position);
+  position *= VKF_GRADIENT_STEPS;
+  uint below = min(uint(position), VKF_GRADIENT_STEPS - 1);
+  return mix(uintBitsToFloat(read_gradient(below)), uintBitsToFloat(read_gradient(below + 1)),
+             position - float(below));
+}
+
+// The set stands out as ridges, whose flanks slope away from it at 45 degrees.
+vec4 light(vec4 color, vec2 outward) {
+  vec3 normal = vec3(outward, 1) * sqrt(0.5);
+  float facing = max(dot(normal, params.light.xyz), 0);
+  float gleam = max(dot(normal, normalize(params.light.xyz + vec3(0, 0, 1))), 0);
+  [[unroll]] for (int i = 0; i < 5; i++) gleam *= gleam;
+  vec3 lit = color.rgb * (0.06 + 1.1 * facing * facing) + 0.3 * gleam * sqrt(color.rgb * color.a);
+  return vec4(mix(color.rgb, min(lit, color.a), params.light.w), color.a);
+}
+
+vec4 color_of(uvec4 point) {
+  vec4 color = gradient_color(params.cycles * transfer(value_of(point) * params.per_period) + params.offset);
+  if (RELIEF)
+    color = light(color, unpackSnorm2x16(point.w));
+  // Filaments too thin for any sample to hit are drawn about a thousandth of the view wide.
+  if (COLORING == VKF_COLORING_DISTANCE)
+    color = mix(params.interior, color, smoothstep(0, 1, exp2(clamp(10.5 - uintBitsToFloat(point.z), -20, 0))));
+  return point.x != 0 ? color : params.interior;
+}

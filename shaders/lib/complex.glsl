@@ -1,0 +1,30 @@
+// Complex numbers, and floats taken apart into mantissa and exponent.
+
+vec2 times(vec2 a, vec2 b) {
+  precise vec2 product = vec2(fma(a.x, b.x, -(a.y * b.y)), fma(a.x, b.y, a.y * b.x));
+  return product;
+}
+
+float squared(vec2 a) {
+  precise float sum = fma(a.x, a.x, a.y * a.y);
+  return sum;
+}
+
+float largest(vec2 a) {
+  return uintBitsToFloat(max(floatBitsToUint(abs(a.x)), floatBitsToUint(abs(a.y))));
+}
+
+// Zero below the range of normal floats.
+float two_to(int exponent) {
+  return intBitsToFloat((clamp(exponent, -127, 127) + 127) << 23);
+}
+
+int exponent_of(float positive) {
+  return (floatBitsToInt(positive) >> 23) - 127;
+}
+
+// The direction of `a`, safe from overflow and from zero.
+vec2 direction(vec2 a) {
+  a *= two_to(-exponent_of(largest(a)));
+  return a * inversesqrt(max(squared(a), 1e-30));
+}

@@ -1,0 +1,25 @@
+glslang = find_program('glslangValidator')
+
+shader_headers = []
+shader_modules = []
+foreach name, source : {
+  'direct32': ['direct.comp', []],
+  'direct64': ['direct.comp', ['-DFP64']],
+  'deep': ['deep.comp', []],
+  'shade': ['shade.comp', []],
+}
+  compile = [glslang, '--quiet', '--target-env', 'vulkan1.0', source[1], '--depfile', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
+  shader_headers += custom_target(
+    input: source[0],
+    output: name + '.spv.h',
+    depfile: name + '.spv.h.d',
+    command: compile + ['--vn', 'vkf_spirv_' + name],
+  )
+  # The same as a file, for spirv-val.
+  shader_modules += custom_target(
+    input: source[0],
+    output: name + '.spv',
+    depfile: name + '.spv.d',
+    command: compile,
+  )
+endforeach

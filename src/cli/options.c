@@ -1,0 +1,99 @@
+#include "cli/options.h"
+
+#include "render/renderer.h"
+
+/* Reads the pattern's groups as numbers. */
+static gboolean scan(const char *pattern, const char *text, int *const *numbers) {
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(regex, text, 0, &match))
+    return FALSE;
+  for (int i = 0; numbers[i]; i++) {
+    g_autofree char *digits = g_match_info_fetch(match, i + 1);
+    *numbers[i] = (int)g_ascii_strtoll(digits, NULL, 10);
+  }
+  return TRUE;
+}
+
+#define NUMBER "([0-9]{1,9})"
+
+static gboolean parse_geometry(VkfOptions *self, const char *size, const char *region, GError **error) {
+  VkfRect *part = &self->region;
+  if (size && !scan("^" NUMBER "x" NUMBER "$", size, (int *[]){&self->size.width, &self->size.height, NULL})) {
+    g_autofree char *shown = vkf_excerpt(size);
+    return vkf_fail(error, VKF_ERROR_INPUT, _("--size %s: expected WIDTHxHEIGHT, each from 1 to %d"), shown,
+                    VKF_MAX_SIDE);
+  }
+  if (region && (!scan("^" NUMBER "x" NUMBER "\\+" NUMBER "\\+" NUMBER "$", region,
+                       (int *[]){&part->width, &part->height, &part->x, &part->y, NULL}) ||
+                 part->width == 0)) {
+    g_autofree char *shown = vkf_excerpt(region);
+    return vkf_fail(error, VKF_ERROR_INPUT, _("--region %s: expected WIDTHxHEIGHT+X+Y, such as 640x360+0+360"),
+                    shown);
+  }
+  self->picture.size = self->counts.size = region ? (VkfSize){part->width, part->height} : self->size;
+  return vkf_region_check(self->size, self->region, error);
+}
+
+/* The first word is a file unless it looks like a setting. */
+static gboolean apply_words(VkfOptions *self, char **words, GError **error) {
+  for (char **word = words; word && *word; word++) {
+    gboolean is_file = word == words && (!strchr(*word, '=') || g_file_test(*word, G_FILE_TEST_EXISTS));
+    g_autofree char *setting = g_strconcat(is_file ? "load=" : "", *word, NULL);
+    if (!vkf_request_apply_word(&self->request, setting, error))
+      return FALSE;
+  }
+  return vkf_scene_find_gradient(self->request.scene, NULL, error);
+}
+
+gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **error) {
+  *self = (VkfOptions){.request = vkf_request_new(FALSE),
+                       .size = {1920, 1080},
+                       .counts = {.format = VKF_IMAGE_COUNTS, .pixels = VKF_PIXELS_COUNTS}};
+  g_autofree char *size = NULL;
+  g_autofree char *region = NULL;
+  g_autofree char *device = NULL;
+  g_auto(GStrv) words = NULL;
+  int depth = 0;
+  const GOptionEntry entries[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->picture.path, N_("Write the picture: .png, .ppm or .tif"), "OUT"},
+      {"size", 0, 0, G_OPTION_ARG_FILENAME, &size, N_("The image's size (1920x1080)"), "WxH"},
+      {"region", 0, 0, G_OPTION_ARG_FILENAME, &region, N_("Render only this part of the image"), "WxH+X+Y"},
+      {"depth", 0, 0, G_OPTION_ARG_INT, &depth, N_("Bits a channel: 8, 16, or 32 for float (8; TIFF 32)"), "BITS"},
+      {"counts", 0, 0, G_OPTION_ARG_FILENAME, &self->counts.path, N_("Write the escape counts for NumPy"), "OUT.npy"},
+      {"print-scene", 0, 0, G_OPTION_ARG_NONE, &self->print_scene, N_("Print the full scene file"), NULL},
+      {"find-minibrot", 0, 0, G_OPTION_ARG_NONE, &self->find_minibrot, N_("First zoom to the nearest minibrot"), NULL},
+      {"list-devices", 0, 0, G_OPTION_ARG_NONE, &self->list_devices, N_("List the Vulkan devices"), NULL},
+      {"device", 0, 0, G_OPTION_ARG_FILENAME, &device, N_("auto, all, or a comma list of indexes or parts of names"), "D"},
+      {"no-fp64", 0, 0, G_OPTION_ARG_NONE, &self->no_fp64, N_("Behave as on a device without doubles"), NULL},
+      {"stats", 0, 0, G_OPTION_ARG_NONE, &self->stats, N_("Report the device, number format and times"), NULL},
+      {"verify", 0, 0, G_OPTION_ARG_NONE, &self->verify, N_("Check sampled pixels against exact iteration"), NULL},
+      {"version", 0, 0, G_OPTION_ARG_NONE, &self->version, N_("Print the version"), NULL},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words, NULL, "[FILE] [key=value...]"},
+      G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+  g_option_context_set_summary(context, _("Renders a fractal. For example:\n"
+                                          "  vkfractal re=-0.7453 im=0.1127 zoom=300 -o valley.png"));
+  g_autofree char *keys = vkf_settings_help(&vkf_scene_settings);
+  g_autofree char *description =
+      g_strdup_printf(_("Settings, with their defaults. Later ones win; load=FILE reads a scene file.\n%s"), keys);
+  g_option_context_set_description(context, description);
+  g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+
+  if (!g_option_context_parse(context, &argc, &argv, error) || !parse_geometry(self, size, region, error) ||
+      !apply_words(self, words, error) ||
+      (device && !vkf_settings_set(&vkf_call_settings, self->request.call, "device", device, error)) ||
+      (self->picture.path && !vkf_image_spec_choose(&self->picture, depth, error)))
+    return FALSE;
+  if (self->picture.path || self->counts.path || self->print_scene || self->list_devices || self->verify ||
+      self->version)
+    return TRUE;
+  return vkf_fail(error, VKF_ERROR_INPUT, _("nothing to do: give -o OUT.png, or see --help"));
+}
+
+void vkf_options_clear(VkfOptions *self) {
+  vkf_request_clear(&self->request);
+  g_free((char *)self->picture.path);
+  g_free((char *)self->counts.path);
+}

@@ -1,0 +1,71 @@
+#include "cli/terminal.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 30, EXIT_BAD_INPUT = 2 };
+
+static sigset_t stopping_signals(void) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGHUP);
+  return signals;
+}
+
+/* Cancelling takes locks, so it cannot be done in a signal handler. */
+static void *wait_for_signals(void *cancel) {
+  sigset_t signals = stopping_signals();
+  int number = 0;
+  sigwait(&signals, &number);
+  g_cancellable_cancel(cancel);
+  sigwait(&signals, &number);
+  _exit(EXIT_FAILURE);
+}
+
+static void draw_bar(VkfPhase phase, double fraction, void *data) {
+  VkfTerminal *self = data;
+  if (vkf_now() < self->next_draw)
+    return;
+  self->next_draw = vkf_now() + 0.1;
+  self->bar_shown = TRUE;
+  g_autofree char *filled = g_strnfill((size_t)(fraction * BAR_WIDTH), '#');
+  g_printerr("\r[%-*s] %3d%% %s\033[K", BAR_WIDTH, filled, (int)(100 * fraction), vkf_phase_label(phase));
+}
+
+void vkf_terminal_init(VkfTerminal *self) {
+  (void)setlocale(LC_ALL, "");
+  (void)setlocale(LC_NUMERIC, "C");
+  bindtextdomain(GETTEXT_PACKAGE, VKF_LOCALE_DIR);
+  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+  *self = (VkfTerminal){.watch = {g_cancellable_new(), isatty(STDERR_FILENO) ? draw_bar : NULL, self},
+                        .next_draw = vkf_now() + 0.2};
+  sigset_t signals = stopping_signals();
+  pthread_sigmask(SIG_BLOCK, &signals, NULL);
+  /* A file past its size limit then fails like any other write, and is cleaned up. */
+  (void)signal(SIGXFSZ, SIG_IGN);
+  self->signal_thread = g_thread_new("vkf-signals", wait_for_signals, g_object_ref(self->watch.cancel));
+}
+
+void vkf_terminal_clear_line(VkfTerminal *self) {
+  if (self->bar_shown)
+    g_printerr("\r\033[K");
+  self->bar_shown = FALSE;
+}
+
+int vkf_terminal_finish(VkfTerminal *self, const GError *error) {
+  vkf_terminal_clear_line(self);
+  g_thread_unref(self->signal_thread);
+  g_object_unref(self->watch.cancel);
+  const char *message = error ? error->message : NULL;
+  if (!message && (fflush(stdout) != 0 || ferror(stdout)))
+    message = _("cannot write to standard output");
+  if (!message)
+    return EXIT_SUCCESS;
+  g_printerr("%s: %s\n", g_get_prgname(), message);
+  gboolean bad_input = error && (g_error_matches(error, VKF_ERROR, VKF_ERROR_INPUT) || error->domain == G_OPTION_ERROR);
+  return bad_input ? EXIT_BAD_INPUT : EXIT_FAILURE;
+}

@@ -1,0 +1,20 @@
+/* What any of our programs does with its terminal: a progress bar, Ctrl-C, and the exit status. */
+#pragma once
+
+#include "scene/base.h"
+
+typedef struct {
+  VkfWatch watch; /* cancelled by SIGINT, SIGTERM and SIGHUP; a second signal ends the program at once */
+  GThread *signal_thread;
+  double next_draw;
+  gboolean bar_shown;
+} VkfTerminal;
+
+/* Also sets the locale. Call it before any thread is started. */
+void vkf_terminal_init(VkfTerminal *self);
+
+/* Takes the progress bar away, so that a message can be printed. */
+void vkf_terminal_clear_line(VkfTerminal *self);
+
+/* Prints `error`, if there is one, and returns the program's exit status. */
+int vkf_terminal_finish(VkfTerminal *self, const GError *error);

@@ -1,0 +1,156 @@
+/* Derivatives are real 2x2 matrices throughout, so the folded formulas need no code of their own. */
+#include "deep/minibrot.h"
+
+#include "deep/orbit.h"
+
+enum { MAX_NEWTON_STEPS = 48, MAX_CANDIDATES = 24, SPARE_BITS = 64 };
+
+#define SEARCH_RADIUS 0.5 /* in view heights, as are the next two */
+#define FARTHEST 1.5
+#define LARGEST 0.04
+#define FRAME 4.5 /* the new view's height, in sizes of the minibrot */
+
+static const VkfWideMatrix identity = {{1, 0, 0, 1}, 0};
+
+typedef struct {
+  VkfStepper stepper;
+  guint steps;
+  VkfWideMatrix by_c;     /* dz/dc */
+  VkfWideMatrix by_first; /* dz/dz_1 */
+} Walk;
+
+static void walk_init(Walk *self, const VkfScene *scene, const VkfPoint *c, mpfr_prec_t bits) {
+  *self = (Walk){.by_c = vkf_wide_matrix((VkfMatrix){0}, 0), .by_first = identity};
+  vkf_stepper_init(&self->stepper, vkf_scene_rule(scene), bits);
+  vkf_stepper_start(&self->stepper, scene, c);
+}
+
+static void walk_clear(Walk *self) {
+  vkf_stepper_clear(&self->stepper);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
+
+/* FALSE if the orbit has escaped, or the search is cancelled. */
+static gboolean walk_step(Walk *self, const VkfWatch *watch) {
+  VkfWidePoint z = vkf_wide_point(&self->stepper.z);
+  VkfWideMatrix derivative = vkf_rule_derivative(self->stepper.rule, z);
+  self->by_c = vkf_wide_matrix_multiply_add(derivative, self->by_c, identity);
+  if (self->steps++ > 0)
+    self->by_first = vkf_wide_matrix_multiply(derivative, self->by_first);
+  vkf_stepper_step(&self->stepper);
+  return MAX(z.re.e, z.im.e) < 4 && !(watch && g_cancellable_is_cancelled(watch->cancel));
+}
+
+static VkfWideMatrix inverse(VkfWideMatrix a) {
+  gboolean singular = a.m.xx * a.m.yy == a.m.xy * a.m.yx;
+  return vkf_wide_matrix(singular ? identity.m : vkf_matrix_invert(a.m), singular ? -VKF_ZERO_EXPONENT : -a.e);
+}
+
+/* Newton's step toward z = 0, as the first column of a matrix. */
+static VkfWideMatrix newton_step(const Walk *self) {
+  VkfWidePoint z = vkf_wide_point(&self->stepper.z);
+  int e = MAX(z.re.e, z.im.e);
+  VkfMatrix column = {-vkf_wide_at(z.re, e), 0, -vkf_wide_at(z.im, e), 0};
+  return vkf_wide_matrix_multiply(inverse(self->by_c), vkf_wide_matrix(column, e));
+}
+
+static double log2_size(VkfWideMatrix a) {
+  return vkf_wide_log2(vkf_wide_matrix_size(a));
+}
+
+/* Maps the whole set onto the minibrot whose period the walk has just completed. */
+static VkfWideMatrix minibrot_shape(const Walk *self) {
+  double log2_lambda = log2_size(self->by_first) / (self->stepper.rule.power - 1);
+  VkfWideMatrix shape = inverse(self->by_c);
+  double scale = exp2(ceil(log2_lambda) - log2_lambda);
+  return vkf_wide_matrix_multiply(shape, vkf_wide_matrix((VkfMatrix){scale, 0, 0, scale}, -(int)ceil(log2_lambda)));
+}
+
+static void add_wide(mpfr_ptr sum, double m, int e) {
+  MPFR_DECL_INIT(term, DBL_MANT_DIG);
+  mpfr_set_d(term, m, MPFR_RNDN);
+  mpfr_mul_2si(term, term, e, MPFR_RNDN);
+  mpfr_add(sum, sum, term, MPFR_RNDN);
+}
+
+/* Refines `c` to a nucleus of exactly this period, close to the view. */
+static gboolean find_nucleus(const VkfScene *scene, guint period, VkfPoint *c, VkfWideMatrix *shape,
+                             const VkfWatch *watch) {
+  for (int round = 0; round < MAX_NEWTON_STEPS; round++) {
+    g_auto(Walk) walk;
+    walk_init(&walk, scene, c, mpfr_get_prec(c->re));
+    while (walk.steps < period)
+      if (!walk_step(&walk, watch))
+        return FALSE;
+    /* An orbit that met 0 earlier belongs to a divisor of the period, and makes dz/dz_1 vanish. */
+    if (log2_size(walk.by_first) < -8)
+      return FALSE;
+    *shape = minibrot_shape(&walk);
+    double log2_least = vkf_wide_log2(vkf_wide_matrix_least(*shape));
+    if (-log2_least > (VKF_MAX_ZOOM_POWER + 1) * log2(10))
+      return FALSE;
+    mpfr_prec_t bits = MAX(mpfr_get_prec(c->re), (mpfr_prec_t)-log2_least + SPARE_BITS);
+    gboolean precise = bits < mpfr_get_prec(c->re) + SPARE_BITS / 4;
+    mpfr_prec_round(c->re, bits, MPFR_RNDN);
+    mpfr_prec_round(c->im, bits, MPFR_RNDN);
+
+    VkfWideMatrix step = newton_step(&walk);
+    add_wide(c->re, step.m.xx, step.e);
+    add_wide(c->im, step.m.yx, step.e);
+    VkfPlace place = vkf_view_locate(scene, c);
+    if (hypot(place.u, place.v) > 2 * FARTHEST)
+      return FALSE;
+    if (precise && log2_size(step) < log2_least - 24)
+      return hypot(place.u, place.v) <= FARTHEST;
+    vkf_watch_report(watch, VKF_PHASE_SEARCH, CLAMP(log2_size(step) / log2_least, 0, 1), NULL);
+  }
+  return FALSE;
+}
+
+/* Stretches the view so that a skewed minibrot looks whole. */
+static void frame(VkfScene *scene, const VkfPoint *nucleus, VkfWideMatrix shape) {
+  VkfMatrix m = shape.m;
+  double even = hypot(m.xx + m.yy, m.yx - m.xy), odd = hypot(m.xx - m.yy, m.yx + m.xy);
+  double longest = (even + odd) / 2, shortest = MAX(fabs(even - odd) / 2, longest * 1e-12);
+  double stretch = sqrt(longest / shortest);
+  if (stretch > 1.01 || scene->stretch != 1) {
+    double axis = (atan2(m.yx - m.xy, m.xx + m.yy) + atan2(m.yx + m.xy, m.xx - m.yy)) / 2;
+    scene->stretch = vkf_round_to_digits(stretch, 6);
+    scene->stretch_angle = remainder(axis * 180 / G_PI - scene->rotation, 180);
+  }
+  vkf_view_set_zoom_power(scene, log10(4 / (FRAME * sqrt(longest * shortest))) - shape.e * log10(2));
+  vkf_view_center_on(scene, nucleus);
+  vkf_scene_set(scene, "iterations", "auto", NULL);
+}
+
+gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *watch, GError **error) {
+  if (scene->julia)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("A Julia set has no minibrots."));
+  double log2_height = vkf_view_log2_height(scene);
+  VkfWideMatrix to_view = inverse(vkf_wide_matrix(vkf_view_shape(scene), 0));
+  g_auto(VkfPoint) center;
+  vkf_point_init(&center, scene->re, scene->im, vkf_view_bits(scene));
+  g_auto(Walk) walk;
+  walk_init(&walk, scene, &center, vkf_view_bits(scene));
+
+  /* A candidate period is a step at which the view, carried along by the derivative, covers 0. */
+  for (int candidates = 0; candidates < MAX_CANDIDATES && walk.steps < VKF_MAX_REFERENCE_STEPS;) {
+    if (!walk_step(&walk, watch) || log2_size(walk.by_first) < -SPARE_BITS)
+      break;
+    if (log2_size(vkf_wide_matrix_multiply(to_view, newton_step(&walk))) > log2_height + log2(SEARCH_RADIUS))
+      continue;
+    candidates++;
+    g_auto(VkfPoint) nucleus;
+    vkf_point_init(&nucleus, scene->re, scene->im, vkf_view_bits(scene));
+    VkfWideMatrix shape = identity;
+    if (find_nucleus(scene, walk.steps, &nucleus, &shape, watch) &&
+        log2_size(vkf_wide_matrix_multiply(to_view, shape)) < log2_height + log2(LARGEST)) {
+      frame(scene, &nucleus, shape);
+      *period = walk.steps;
+      return TRUE;
+    }
+  }
+  return vkf_watch_report(watch, VKF_PHASE_SEARCH, 1, error) &&
+         vkf_fail(error, VKF_ERROR_FAILED,
+                  _("No minibrot was found here. Center the view on some detail outside the set, and try again."));
+}

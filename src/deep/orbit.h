@@ -1,0 +1,50 @@
+/* A reference orbit: iterated in MPFR, kept as wide doubles, and only as long as a view needs it. */
+#pragma once
+
+#include "deep/stepper.h"
+
+#define VKF_MAX_REFERENCE_STEPS (1 << 25)
+
+typedef enum {
+  VKF_ORBIT_OPEN,    /* it can be extended */
+  VKF_ORBIT_ESCAPED, /* points rebase at its last step */
+  VKF_ORBIT_CUT,     /* the same: there the view has grown to cover 0, as it does at a minibrot's period */
+  VKF_ORBIT_REPEATS, /* its last step is the same as step `repeats_from` */
+} VkfOrbitEnd;
+
+typedef struct {
+  guint step;
+  VkfWide gap; /* R^2 - |Z|^2 */
+} VkfOrbitGap;
+
+typedef struct {
+  GArray *points; /* of VkfWidePoint: Z_0, Z_1, ... */
+  GArray *raised; /* of VkfWidePoint: each step's z^p, for formulas that fold it */
+  GArray *gaps;   /* of VkfOrbitGap, for the steps that graze the escape radius */
+  VkfOrbitEnd end;
+  guint repeats_from;
+  double least_log2_spread; /* the smallest that the view has been along the orbit */
+
+  /* What extending needs. */
+  VkfStepper stepper;
+  VkfPoint checkpoint;
+  guint checkpoint_step;
+  VkfWideMatrix spread, spread_added;
+  mpfr_prec_t max_bits;
+  double bailout;
+} VkfOrbit;
+
+/* The orbit of the view's center. */
+VkfOrbit *vkf_orbit_new(const VkfScene *scene);
+
+/* The orbit of 0 in a Julia set, for points that leave `center`'s orbit when they pass close to 0. */
+VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center);
+
+void vkf_orbit_free(VkfOrbit *self);
+
+static inline guint vkf_orbit_steps(const VkfOrbit *self) {
+  return self->points->len - 1;
+}
+
+/* Iterates until the orbit ends or has `steps` steps. It stays valid if this is cancelled or refused. */
+gboolean vkf_orbit_extend(VkfOrbit *self, guint steps, const VkfWatch *watch, GError **error);

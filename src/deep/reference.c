@@ -1,0 +1,117 @@
+#include "deep/reference.h"
+
+struct VkfReference {
+  VkfScene *scene; /* that the orbits were made for */
+  VkfOrbit *center, *critical;
+  guint critical_made_for; /* steps of the center's orbit, on which the other depends */
+  VkfTableSpec spec;
+  VkfTable table;
+};
+
+VkfReference *vkf_reference_new(void) {
+  return g_new0(VkfReference, 1);
+}
+
+static void forget(VkfReference *self) {
+  vkf_scene_free(self->scene);
+  vkf_orbit_free(self->center);
+  vkf_orbit_free(self->critical);
+  g_bytes_unref(self->table.texels);
+  *self = (VkfReference){0};
+}
+
+void vkf_reference_free(VkfReference *self) {
+  forget(self);
+  g_free(self);
+}
+
+guint vkf_reference_full_length(const VkfReference *self) {
+  if (!self->center || self->center->end == VKF_ORBIT_OPEN)
+    return 0;
+  return vkf_orbit_steps(self->center) + (self->critical ? vkf_orbit_steps(self->critical) : 0) + 1;
+}
+
+static gboolean same_map(const VkfScene *a, const VkfScene *b) {
+  return a->formula == b->formula && a->power == b->power && a->bailout == b->bailout && a->julia == b->julia &&
+         (!a->julia || (g_str_equal(a->julia_re, b->julia_re) && g_str_equal(a->julia_im, b->julia_im))) &&
+         a->stretch == b->stretch && a->stretch_angle == b->stretch_angle;
+}
+
+static gboolean same_view(const VkfScene *a, const VkfScene *b) {
+  return g_str_equal(a->re, b->re) && g_str_equal(a->im, b->im) && g_str_equal(a->zoom, b->zoom) &&
+         a->rotation == b->rotation;
+}
+
+/* Whether the kept orbits are close and precise enough for `scene`, and if so where its center lies. */
+static gboolean serves_nearby(const VkfReference *self, const VkfScene *scene, VkfPlace *center) {
+  const double farthest = 8, most_bits_out = 24;
+  /* An orbit that was cut for a larger view hands its points back too coarsely for a much smaller one. */
+  double most_bits_in = self->center->end == VKF_ORBIT_CUT || scene->julia ? 4 : 20;
+  double bits_in = vkf_view_log2_height(self->scene) - vkf_view_log2_height(scene);
+  if (bits_in > most_bits_in || -bits_in > most_bits_out)
+    return FALSE;
+  g_auto(VkfPoint) point;
+  vkf_point_init(&point, self->scene->re, self->scene->im, vkf_view_bits(scene));
+  VkfPlace place = vkf_view_locate(scene, &point);
+  *center = (VkfPlace){-place.u, -place.v};
+  return hypot(place.u, place.v) <= farthest;
+}
+
+static gboolean extend_orbits(VkfReference *self, guint steps, const VkfWatch *watch, GError **error) {
+  if (!vkf_orbit_extend(self->center, steps, watch, error))
+    return FALSE;
+  if (!self->scene->julia)
+    return TRUE;
+  if (!self->critical || self->critical_made_for != vkf_orbit_steps(self->center)) {
+    vkf_orbit_free(self->critical);
+    self->critical = vkf_orbit_new_critical(self->scene, self->center);
+    self->critical_made_for = vkf_orbit_steps(self->center);
+    g_clear_pointer(&self->table.texels, g_bytes_unref);
+  }
+  return vkf_orbit_extend(self->critical, steps, watch, error);
+}
+
+static VkfTableSpec spec_for(const VkfReference *self, const VkfScene *scene, VkfSize size) {
+  guint longest = MAX(vkf_orbit_steps(self->center), self->critical ? vkf_orbit_steps(self->critical) : 0);
+  /* An error of this share of a point's offset moves it by under 1/200 pixel. Usual sizes share a table. */
+  guint side_bits = MAX(g_bit_storage((gulong)MAX(size.width, size.height) - 1), 12);
+  VkfTableSpec spec = {.shape = vkf_view_shape(scene),
+                       .max_steps = MIN(longest, (guint)scene->iterations),
+                       .tolerance = vkf_two_to(-7 - (int)side_bits)};
+  if (scene->coloring == VKF_COLORING_STRIPES || scene->coloring == VKF_COLORING_TRAP)
+    spec.measure = (VkfMeasureRule){scene->coloring, scene->stripes, scene->trap};
+  return spec;
+}
+
+gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSize size, gboolean nearby,
+                               VkfReferenceUse *use, const VkfWatch *watch, GError **error) {
+  *use = (VkfReferenceUse){0};
+  double start = vkf_now();
+  gboolean keep = self->scene && same_map(self->scene, scene);
+  if (keep && nearby)
+    keep = serves_nearby(self, scene, &use->center);
+  else if (keep) /* A Julia set's second orbit depends on how far the first went. */
+    keep = same_view(self->scene, scene) &&
+           (!scene->julia || vkf_orbit_steps(self->center) <= (guint)scene->iterations);
+  if (!keep) {
+    forget(self);
+    use->center = (VkfPlace){0, 0};
+    self->scene = vkf_scene_copy(scene);
+    self->center = vkf_orbit_new(scene);
+  }
+  if (!extend_orbits(self, (guint)scene->iterations, watch, error))
+    return FALSE;
+  use->orbit_seconds = vkf_now() - start;
+
+  VkfTableSpec spec = spec_for(self, scene, size);
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false mismatch only costs a rebuild
+  if (!self->table.texels || memcmp(&spec, &self->spec, sizeof spec) != 0) {
+    g_clear_pointer(&self->table.texels, g_bytes_unref);
+    self->spec = spec;
+    if (!vkf_table_build(&self->table, self->center, self->critical, &spec, watch, error))
+      return FALSE;
+  }
+  use->table = self->table;
+  use->table_seconds = vkf_now() - start - use->orbit_seconds;
+  return TRUE;
+}

@@ -1,0 +1,23 @@
+/* Keeps the last reference orbit and its table, and makes new ones when a view needs them. */
+#pragma once
+
+#include "deep/table.h"
+
+typedef struct VkfReference VkfReference;
+
+typedef struct {
+  VkfTable table;  /* borrowed until the next call */
+  VkfPlace center; /* the view's center, seen from the reference's */
+  double orbit_seconds, table_seconds;
+} VkfReferenceUse;
+
+VkfReference *vkf_reference_new(void);
+void vkf_reference_free(VkfReference *self);
+
+/* With `nearby`, an orbit made for a neighboring view may serve. The picture is then just as right, but
+ * its chaotic pixels depend on what was rendered before. */
+gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSize size, gboolean nearby,
+                               VkfReferenceUse *use, const VkfWatch *watch, GError **error);
+
+/* The steps of the view's orbit, if that has ended; else 0. */
+guint vkf_reference_full_length(const VkfReference *self);

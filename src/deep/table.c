@@ -1,0 +1,298 @@
+/* Skips form a binary tree over the orbit. Neighboring runs of steps merge across the easiest boundary
+ * first, so the boundaries that last are the orbit's dips toward 0: its periods. A skip takes its first
+ * step exactly, so one skip can carry a point through a whole period even when the dip cannot be skipped. */
+#include "deep/table.h"
+
+enum {
+  /* The kernel fetches this many steps ahead. */
+  PADDING_STEPS = 8,
+  /* Shorter skips are slower than plain steps, and serve only offsets too small for those. */
+  WORTHWHILE_LENGTH = 16,
+  REPORT_EVERY = 1 << 16,
+};
+
+/* How much balance counts against depth when choosing what to merge, in bits for each doubling. */
+#define BALANCE 0.5
+/* The plain steps' floats must stay clear of underflow, even squared. */
+#define LOG2_SMALLEST_PLAIN (-50.0)
+
+/* After the exact first step gives d: z = a d + b c, while d_strain |d| and c_strain |c| are under 1. */
+typedef struct {
+  guint start, length;
+  VkfWideMatrix a, b;
+  VkfWide d_strain, c_strain;
+  VkfMeasure measure;
+  VkfWide entry_strain; /* the same for z itself, if the first step is to be linear too */
+  guint32 skip;         /* the longest stored so far */
+} Run;
+
+typedef struct {
+  const VkfTableSpec *spec;
+  GArray *texels;
+  guint32 blank_mark, single_skip;
+  guint shortest_stored, skips;
+
+  const VkfOrbit *orbit;
+  VkfRule rule;
+  guint32 first_step, stride;
+  GArray *runs; /* a stack */
+} Builder;
+
+static void *texel_at(const Builder *self, guint32 index) {
+  return self->texels->data + (size_t)index * VKF_TEXEL_BYTES;
+}
+
+static guint32 append(Builder *self, const void *data, size_t size) {
+  guint32 index = self->texels->len;
+  g_array_append_vals(self->texels, data, (guint)(size / VKF_TEXEL_BYTES));
+  return index;
+}
+
+static VkfReferenceStep *step_at(const Builder *self, guint step) {
+  return texel_at(self, self->first_step + step * self->stride);
+}
+
+/* The step's own mark. Valid until the next append. */
+static VkfReferenceMark *mark_at(Builder *self, guint step) {
+  if (step_at(self, step)->mark == self->blank_mark) {
+    VkfReferenceMark blank = {.skip = self->single_skip};
+    guint32 mark = append(self, &blank, sizeof blank);
+    step_at(self, step)->mark = mark;
+  }
+  return texel_at(self, step_at(self, step)->mark);
+}
+
+static VkfWidePoint point_at(const Builder *self, guint step) {
+  return g_array_index(self->orbit->points, VkfWidePoint, step);
+}
+
+static int extra_exponent(VkfWide value) {
+  return value.m != 0 ? MIN(value.e - VKF_TINY_EXPONENT, 0) : 0;
+}
+
+static VkfReferenceStep pack_point(VkfWidePoint point) {
+  return (VkfReferenceStep){.re = (float)vkf_wide_at(point.re, extra_exponent(point.re)),
+                            .im = (float)vkf_wide_at(point.im, extra_exponent(point.im))};
+}
+
+/* log2 of the offset that a step at a point of this size turns into 2^log2_result. */
+static double log2_offset_giving(const Builder *self, VkfWide size, double log2_result) {
+  int power = self->rule.power;
+  return MIN(log2_result - (power - 1) * (vkf_wide_log2(size) + 1), log2_result / power);
+}
+
+static void take_wide_steps_below(Builder *self, guint step, double log2_offset) {
+  VkfReferenceStep *packed = step_at(self, step);
+  packed->wide_below = MAX(packed->wide_below, (float)vkf_two_to((int)MAX(2 * log2_offset, -1000)));
+}
+
+static void write_step(Builder *self, guint step) {
+  VkfWidePoint point = point_at(self, step), raised = {0};
+  *step_at(self, step) = pack_point(point);
+  step_at(self, step)->mark = self->blank_mark;
+  if (step < self->orbit->raised->len) {
+    raised = g_array_index(self->orbit->raised, VkfWidePoint, step);
+    step_at(self, step)[1] = pack_point(raised);
+  }
+  double log2_floor = log2_offset_giving(self, vkf_wide_point_size(point), 2 * LOG2_SMALLEST_PLAIN);
+  take_wide_steps_below(self, step, MAX(log2_floor, LOG2_SMALLEST_PLAIN));
+  if (extra_exponent(point.re) || extra_exponent(point.im) || extra_exponent(raised.re) ||
+      extra_exponent(raised.im)) {
+    VkfReferenceMark *mark = mark_at(self, step);
+    mark->re_exponent = extra_exponent(point.re);
+    mark->im_exponent = extra_exponent(point.im);
+    mark->folded_re_exponent = extra_exponent(raised.re);
+    mark->folded_im_exponent = extra_exponent(raised.im);
+  }
+}
+
+static VkfWide add_barrier(VkfWide strain, unsigned applies, VkfWide distance, VkfWide stretch) {
+  if (!applies)
+    return strain;
+  stretch.e += 2; /* the kernel's sizes are rough */
+  return vkf_wide_add(strain, vkf_wide_multiply(stretch, vkf_wide_reciprocal(distance)));
+}
+
+/* The reciprocal of the largest offset for which this step is linear: small beside Z, and crossing
+ * neither a fold nor the escape radius. */
+static VkfWide strain_of_step(const Builder *self, guint step, const VkfOrbitGap *gap) {
+  const VkfWide one = {1, 0};
+  VkfWidePoint point = point_at(self, step);
+  VkfWide size = vkf_wide_point_size(point);
+  VkfWide bend = vkf_wide((self->rule.power - 1) / (2 * self->spec->tolerance), 0);
+  VkfWide strain = vkf_wide_multiply(bend, vkf_wide_reciprocal(size));
+  unsigned folds = self->rule.folds;
+  strain = add_barrier(strain, folds & VKF_FOLD_X, point.re, one);
+  strain = add_barrier(strain, folds & VKF_FOLD_Y, point.im, one);
+  if (folds & VKF_FOLDS_AFTER) {
+    VkfWidePoint raised = g_array_index(self->orbit->raised, VkfWidePoint, step);
+    VkfWide stretch = vkf_wide_matrix_size(vkf_rule_derivative(self->rule, point));
+    strain = add_barrier(strain, folds & VKF_FOLD_REAL, raised.re, stretch);
+    strain = add_barrier(strain, folds & VKF_FOLD_IMAGINARY, raised.im, stretch);
+  }
+  if (gap ? gap->gap.m <= 0 : vkf_wide_at(size, 0) >= self->orbit->bailout)
+    return vkf_wide_reciprocal(vkf_wide(0, 0));
+  return gap ? add_barrier(strain, TRUE, gap->gap, vkf_wide_add(size, size)) : strain;
+}
+
+static Run single_step(const Builder *self) {
+  return (Run){.length = 1,
+               .a = {{1, 0, 0, 1}, 0},
+               .b = vkf_wide_matrix(self->spec->shape, 0),
+               .d_strain = vkf_wide(0, 0),
+               .c_strain = vkf_wide(0, 0),
+               .measure = vkf_measure_none(self->spec->measure),
+               .skip = self->single_skip};
+}
+
+static guint32 store_skip(Builder *self, const Run *run) {
+  VkfMatrix a = run->a.m, b = run->b.m;
+  VkfSkip skip = {.log2_max_d = (float)-vkf_wide_log2(run->d_strain),
+                  .log2_max_c = (float)-vkf_wide_log2(run->c_strain),
+                  .length = run->length,
+                  .shorter = run->skip,
+                  .a_re = (float)a.xx,
+                  .a_im = (float)a.yx,
+                  .a_exponent = run->a.e,
+                  .b_exponent = run->b.e,
+                  .b = {(float)b.xx, (float)b.yx, (float)b.xy, (float)b.yy},
+                  .mirror = a.xx * a.yy < a.xy * a.yx ? -1 : 1,
+                  .measure = (float)run->measure.value,
+                  .fade = (float)run->measure.fade};
+  self->skips++;
+  return append(self, &skip, sizeof skip);
+}
+
+/* Extends `first` over `second`, whose exact first step becomes a linear one. */
+static void merge(Builder *self, Run *first, const Run *second) {
+  VkfWidePoint joint = point_at(self, second->start);
+  VkfWideMatrix derivative = vkf_rule_derivative(self->rule, joint);
+  VkfWide strain =
+      vkf_wide_add(second->entry_strain, vkf_wide_multiply(vkf_wide_matrix_size(derivative), second->d_strain));
+  first->d_strain = vkf_wide_add(first->d_strain, vkf_wide_multiply(vkf_wide_matrix_size(first->a), strain));
+  first->c_strain = vkf_wide_add(vkf_wide_add(first->c_strain, second->c_strain),
+                                 vkf_wide_multiply(vkf_wide_matrix_size(first->b), strain));
+  VkfWideMatrix onward = vkf_wide_matrix_multiply(second->a, derivative);
+  first->a = vkf_wide_matrix_multiply(onward, first->a);
+  first->b = vkf_wide_matrix_multiply_add(onward, first->b, second->b);
+
+  VkfMeasureRule rule = self->spec->measure;
+  if (rule.coloring == VKF_COLORING_STRIPES || rule.coloring == VKF_COLORING_TRAP) {
+    int scale = rule.coloring == VKF_COLORING_STRIPES ? MAX(joint.re.e, joint.im.e) : 0;
+    VkfMeasure visit = vkf_measure_visit(rule, vkf_wide_at(joint.re, scale), vkf_wide_at(joint.im, scale));
+    first->measure = vkf_measure_then(rule, vkf_measure_then(rule, first->measure, visit), second->measure);
+  }
+
+  guint worthwhile = MAX(WORTHWHILE_LENGTH, self->shortest_stored);
+  gboolean was_short = first->length < worthwhile;
+  first->length += second->length;
+  if (first->length < self->shortest_stored)
+    return;
+  first->skip = store_skip(self, first);
+  mark_at(self, first->start)->skip = first->skip;
+  if (was_short && first->length >= worthwhile) {
+    VkfWide size = vkf_wide_point_size(point_at(self, first->start));
+    take_wide_steps_below(self, first->start, log2_offset_giving(self, size, -vkf_wide_log2(first->d_strain)) - 0.5);
+  }
+}
+
+static double merge_cost(const Run *pair) {
+  return vkf_wide_log2(pair[1].entry_strain) + BALANCE * vkf_wide_log2(vkf_wide(pair[0].length + pair[1].length, 0));
+}
+
+static void push_run(Builder *self, const Run *run) {
+  g_array_append_vals(self->runs, run, 1);
+  for (; self->runs->len >= 3; self->runs->len--) {
+    Run *top = &g_array_index(self->runs, Run, self->runs->len - 3);
+    if (merge_cost(top) > merge_cost(top + 1))
+      break;
+    merge(self, top, top + 1);
+    top[1] = top[2];
+  }
+}
+
+static void merge_all(Builder *self) {
+  for (; self->runs->len >= 2; self->runs->len--) {
+    Run *top = &g_array_index(self->runs, Run, self->runs->len - 2);
+    merge(self, top, top + 1);
+  }
+  g_array_set_size(self->runs, 0);
+}
+
+static void write_end(Builder *self, guint last) {
+  const VkfOrbit *orbit = self->orbit;
+  if (last < vkf_orbit_steps(orbit) || orbit->end != VKF_ORBIT_REPEATS) {
+    step_at(self, last)->wide_below = -1;
+    return;
+  }
+  VkfReferenceMark mark = *mark_at(self, orbit->repeats_from);
+  mark.same_as = self->first_step + orbit->repeats_from * self->stride;
+  memcpy(step_at(self, last), texel_at(self, mark.same_as), (size_t)self->stride * VKF_TEXEL_BYTES);
+  guint32 own_mark = append(self, &mark, sizeof mark);
+  step_at(self, last)->mark = own_mark;
+  step_at(self, last)->wide_below = FLT_MAX;
+}
+
+static guint steps_used(const VkfOrbit *orbit, const VkfTableSpec *spec) {
+  return orbit ? MIN(vkf_orbit_steps(orbit), spec->max_steps) : 0;
+}
+
+static gboolean add_orbit(Builder *self, const VkfOrbit *orbit, const VkfWatch *watch, GError **error) {
+  guint last = steps_used(orbit, self->spec);
+  self->orbit = orbit;
+  self->first_step = self->texels->len;
+  g_array_set_size(self->texels, self->first_step + (last + PADDING_STEPS) * self->stride);
+  gboolean loops = orbit->end == VKF_ORBIT_REPEATS && last == vkf_orbit_steps(orbit);
+  guint next_gap = 0;
+  Run run = single_step(self);
+  for (guint step = 0; step <= last; step++) {
+    if (step % REPORT_EVERY == 0 && !vkf_watch_report(watch, VKF_PHASE_REFERENCE, 1, error))
+      return FALSE;
+    write_step(self, step);
+    const VkfOrbitGap *gap = NULL;
+    if (next_gap < orbit->gaps->len && g_array_index(orbit->gaps, VkfOrbitGap, next_gap).step == step) {
+      gap = &g_array_index(orbit->gaps, VkfOrbitGap, next_gap++);
+      /* Halved or doubled as needed to keep the exponent from 0, which means no gap. */
+      int exponent = gap->gap.e ? gap->gap.e : 1;
+      mark_at(self, step)->gap = (float)vkf_wide_at(gap->gap, exponent);
+      mark_at(self, step)->gap_exponent = exponent;
+    }
+    if (step == last || (loops && step == orbit->repeats_from))
+      merge_all(self);
+    if (step < last) {
+      run.start = step;
+      run.entry_strain = strain_of_step(self, step, gap);
+      push_run(self, &run);
+    }
+  }
+  write_end(self, last);
+  return TRUE;
+}
+
+gboolean vkf_table_build(VkfTable *table, const VkfOrbit *center, const VkfOrbit *critical,
+                         const VkfTableSpec *spec, const VkfWatch *watch, GError **error) {
+  g_autoptr(GArray) texels = g_array_new(FALSE, TRUE, VKF_TEXEL_BYTES);
+  g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(Run));
+  guint steps = steps_used(center, spec) + steps_used(critical, spec);
+  Builder self = {.spec = spec,
+                  .texels = texels,
+                  .runs = runs,
+                  .rule = center->stepper.rule,
+                  .stride = center->stepper.rule.folds & VKF_FOLDS_AFTER ? 2 : 1,
+                  .shortest_stored = CLAMP(steps >> 16, 6, 64)};
+  Run single = single_step(&self);
+  self.single_skip = store_skip(&self, &single);
+  VkfReferenceMark blank = {.skip = self.single_skip};
+  self.blank_mark = append(&self, &blank, sizeof blank);
+
+  guint32 first_step = texels->len;
+  if (!add_orbit(&self, center, watch, error) || (critical && !add_orbit(&self, critical, watch, error)))
+    return FALSE;
+  size_t size = (size_t)texels->len * VKF_TEXEL_BYTES;
+  *table = (VkfTable){.texels = g_bytes_new_take(g_array_steal(texels, NULL), size),
+                      .first_step = first_step,
+                      .critical_step = self.first_step,
+                      .steps = steps,
+                      .skips = self.skips};
+  return TRUE;
+}

@@ -1,0 +1,23 @@
+/* Reference orbits and their skips, packed as the deep kernel reads them (see shaders/abi.h). */
+#pragma once
+
+#include "deep/measure.h"
+#include "deep/orbit.h"
+
+/* Everything besides the orbits that a table depends on. Has no padding, so it can be compared as bytes. */
+typedef struct {
+  VkfMatrix shape;
+  VkfMeasureRule measure;
+  guint max_steps;
+  double tolerance; /* the relative error that a skip may add to an offset */
+} VkfTableSpec;
+
+typedef struct {
+  GBytes *texels;
+  guint32 first_step, critical_step;
+  guint steps, skips;
+} VkfTable;
+
+/* `critical` is NULL unless this is a Julia set. The orbits must have ended or have max_steps steps. */
+gboolean vkf_table_build(VkfTable *table, const VkfOrbit *center, const VkfOrbit *critical,
+                         const VkfTableSpec *spec, const VkfWatch *watch, GError **error);

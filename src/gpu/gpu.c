@@ -1,0 +1,80 @@
+/* Opening and closing one device. */
+#include "gpu/private.h"
+
+gboolean vkf_vk_check(VkResult result, const char *action, GError **error) {
+  switch (result) {
+  case VK_ERROR_DEVICE_LOST:
+    return vkf_fail(error, VKF_ERROR_DEVICE_LOST, _("The Vulkan device was lost while %s."), action);
+  case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+  case VK_ERROR_OUT_OF_HOST_MEMORY:
+    return vkf_fail(error, VKF_ERROR_DEVICE, _("The Vulkan device ran out of memory while %s."), action);
+  default:
+    return result >= VK_SUCCESS ||
+           vkf_fail(error, VKF_ERROR_DEVICE, _("Vulkan failed with error %d while %s."), result, action);
+  }
+}
+
+static gboolean has_extension(VkPhysicalDevice device, const char *name) {
+  guint32 count = 0;
+  vkEnumerateDeviceExtensionProperties(device, NULL, &count, NULL);
+  g_autofree VkExtensionProperties *extensions = g_new0(VkExtensionProperties, count);
+  vkEnumerateDeviceExtensionProperties(device, NULL, &count, extensions);
+  for (guint32 i = 0; i < count; i++)
+    if (strcmp(extensions[i].extensionName, name) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean create_device(VkfGpu *gpu, GError **error) {
+  const float priority = 0.5F;
+  const char *portability = "VK_KHR_portability_subset"; /* must be enabled where it exists: MoltenVK */
+  VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                   .queueFamilyIndex = gpu->physical.queue_family,
+                                   .queueCount = 1,
+                                   .pQueuePriorities = &priority};
+  VkPhysicalDeviceFeatures features = {.shaderFloat64 = gpu->physical.info.fp64 ? VK_TRUE : VK_FALSE};
+  VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                             .queueCreateInfoCount = 1,
+                             .pQueueCreateInfos = &queue,
+                             .enabledExtensionCount = has_extension(gpu->physical.handle, portability) ? 1 : 0,
+                             .ppEnabledExtensionNames = &portability,
+                             .pEnabledFeatures = &features};
+  VkDevice device = VK_NULL_HANDLE;
+  if (!vkf_vk_check(vkCreateDevice(gpu->physical.handle, &info, NULL, &device), _("opening it"), error))
+    return FALSE;
+  gpu->device = device;
+  vkGetDeviceQueue(device, gpu->physical.queue_family, 0, &gpu->queue);
+  return TRUE;
+}
+
+VkfGpu *vkf_gpu_open(VkfInstance *instance, const VkfPhysicalDevice *physical, GError **error) {
+  VkfGpu *gpu = g_new0(VkfGpu, 1);
+  gpu->instance = g_atomic_rc_box_acquire(instance);
+  gpu->physical = *physical;
+  if (create_device(gpu, error) && vkf_kernels_init(gpu, error) && vkf_batch_init(gpu, error) &&
+      vkf_buffer_reserve(gpu, &gpu->params, VKF_MAX_PARAMS_SIZE, error))
+    return gpu;
+  vkf_gpu_close(gpu);
+  return NULL;
+}
+
+void vkf_gpu_close(VkfGpu *gpu) {
+  if (gpu->device) {
+    vkDeviceWaitIdle(gpu->device);
+    vkf_batch_clear(gpu);
+    vkf_buffer_free(gpu->params);
+    vkf_buffer_free(gpu->staging);
+    vkf_kernels_clear(gpu);
+    vkDestroyDevice(gpu->device, NULL);
+  }
+  vkf_instance_unref(gpu->instance);
+  g_free(gpu);
+}
+
+const VkfDeviceInfo *vkf_gpu_info(const VkfGpu *gpu) {
+  return &gpu->physical.info;
+}
+
+VkfGpuUsage vkf_gpu_usage(const VkfGpu *gpu) {
+  return gpu->usage;
+}

@@ -1,0 +1,94 @@
+/* Compute on a Vulkan device: buffers, kernels and batches of commands.
+ * Use each VkfGpu, and what was made from it, from one thread at a time. */
+#pragma once
+
+#include "scene/base.h"
+
+typedef struct VkfGpu VkfGpu;
+typedef struct VkfBuffer VkfBuffer;
+typedef struct VkfKernel VkfKernel;
+
+/* Devices */
+
+typedef struct {
+  char name[256];
+  const char *kind; /* translated, such as "discrete GPU" */
+  gboolean is_cpu;
+  gboolean fp64;
+  gboolean texel_reads;    /* shaders should read buffers through their texel views */
+  size_t max_written_size; /* of a buffer that shaders write */
+  size_t max_read_size;    /* of a buffer that shaders only read */
+} VkfDeviceInfo;
+
+typedef struct {
+  const char *devices; /* "auto", "all", or a comma list of indexes or parts of names; NULL: VKFRACTAL_DEVICE */
+  gboolean no_fp64;    /* also set by VKFRACTAL_NO_FP64=1 */
+} VkfDeviceChoice;
+
+/* An array of VkfDeviceInfo, in the order that indexes refer to. */
+GArray *vkf_devices_list(GError **error);
+
+/* An array of at least one VkfGpu, which it owns. */
+GPtrArray *vkf_gpus_open(const VkfDeviceChoice *choice, GError **error);
+
+const VkfDeviceInfo *vkf_gpu_info(const VkfGpu *gpu);
+
+/* Totals since the device was opened. */
+typedef struct {
+  double compile_seconds, kernel_seconds, copy_seconds;
+  size_t peak_bytes;
+} VkfGpuUsage;
+
+VkfGpuUsage vkf_gpu_usage(const VkfGpu *gpu);
+
+/* Buffers */
+
+/* Makes *buffer, which may be NULL, a device-local buffer of at least `size` bytes.
+ * Its contents are lost if it has to grow. Not while commands that use it are waiting to run. */
+gboolean vkf_buffer_reserve(VkfGpu *gpu, VkfBuffer **buffer, size_t size, GError **error);
+void vkf_buffer_free(VkfBuffer *buffer);
+
+/* Kernels. All share one layout, which shaders/lib/buffers.glsl declares. */
+
+#define VKF_KERNEL_BUFFERS 4
+#define VKF_MAX_PUSH_SIZE 128
+#define VKF_MAX_PARAMS_SIZE 8192
+
+typedef struct {
+  const guint32 *words;
+  size_t size; /* in bytes */
+} VkfShader;
+
+/* The kernel with specialization constants 0, 1, ... set to `constants`. The device keeps and owns it. */
+const VkfKernel *vkf_gpu_kernel(VkfGpu *gpu, const VkfShader *shader, const guint32 *constants, size_t count,
+                                GError **error);
+
+/* Batches. Commands are recorded, and each sees the results of those before it. They run at the next
+ * vkf_gpu_run, _upload or _download, which reports any failure in recording them. */
+
+typedef struct {
+  const VkfKernel *kernel;
+  VkfBuffer *buffers[VKF_KERNEL_BUFFERS];
+  const void *push;
+  size_t push_size;
+  guint32 groups;
+} VkfDispatch;
+
+void vkf_gpu_dispatch(VkfGpu *gpu, const VkfDispatch *dispatch);
+
+/* Sets the uniform block that later dispatches see. */
+void vkf_gpu_set_params(VkfGpu *gpu, const void *params, size_t size);
+
+void vkf_gpu_zero(VkfGpu *gpu, VkfBuffer *buffer, size_t offset, size_t size);
+
+/* Runs the recorded commands and waits for them. */
+gboolean vkf_gpu_run(VkfGpu *gpu, GError **error);
+
+gboolean vkf_gpu_upload(VkfGpu *gpu, VkfBuffer *buffer, size_t offset, const void *data, size_t size,
+                        GError **error);
+
+/* The bytes in the staging buffer, valid until the next upload or download. */
+const void *vkf_gpu_download(VkfGpu *gpu, VkfBuffer *buffer, size_t offset, size_t size, GError **error);
+
+/* Forgets recorded commands. Call it after a failure, before their buffers are freed. */
+void vkf_gpu_discard(VkfGpu *gpu);

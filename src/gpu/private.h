@@ -1,0 +1,79 @@
+/* What the files of src/gpu share. */
+#pragma once
+
+#include "gpu/gpu.h"
+
+#include <vulkan/vulkan.h>
+
+/* The most commands that one batch may hold. */
+#define VKF_BATCH_COMMANDS 64
+#define VKF_TEXEL_SIZE 16
+
+/* Reference-counted with g_atomic_rc_box. */
+typedef struct {
+  VkInstance handle;
+} VkfInstance;
+
+typedef struct {
+  VkfDeviceInfo info;
+  VkPhysicalDevice handle;
+  VkPhysicalDeviceProperties properties;
+  VkPhysicalDeviceMemoryProperties memory;
+  guint32 queue_family, timestamp_bits;
+} VkfPhysicalDevice;
+
+struct VkfBuffer {
+  VkfGpu *gpu;
+  VkBuffer handle;
+  VkDeviceMemory memory;
+  VkBufferView texels;
+  size_t size;
+  void *mapped; /* only for staging */
+};
+
+struct VkfKernel {
+  VkfGpu *gpu;
+  VkPipeline pipeline;
+};
+
+typedef struct {
+  VkCommandPool pool;
+  VkCommandBuffer commands;
+  VkDescriptorPool descriptors;
+  VkQueryPool timestamps;
+  VkFence fence;
+  gboolean recording;
+  VkResult result; /* the first failure while recording */
+  guint32 count;
+  gboolean is_dispatch[VKF_BATCH_COMMANDS];
+} VkfCommands;
+
+struct VkfGpu {
+  VkfInstance *instance;
+  VkfPhysicalDevice physical;
+  VkDevice device;
+  VkQueue queue;
+  VkDescriptorSetLayout set_layout;
+  VkPipelineLayout pipeline_layout;
+  GHashTable *kernels;
+  VkfBuffer *params, *staging;
+  VkfCommands batch;
+  VkfGpuUsage usage;
+  size_t bytes;
+};
+
+/* Turns a failure into an error that says what was being done. */
+gboolean vkf_vk_check(VkResult result, const char *action, GError **error);
+
+void vkf_instance_unref(VkfInstance *instance);
+
+VkfGpu *vkf_gpu_open(VkfInstance *instance, const VkfPhysicalDevice *physical, GError **error);
+void vkf_gpu_close(VkfGpu *gpu);
+
+gboolean vkf_kernels_init(VkfGpu *gpu, GError **error);
+void vkf_kernels_clear(VkfGpu *gpu);
+
+gboolean vkf_batch_init(VkfGpu *gpu, GError **error);
+void vkf_batch_clear(VkfGpu *gpu);
+
+gboolean vkf_staging_reserve(VkfGpu *gpu, size_t size, GError **error);

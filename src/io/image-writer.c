@@ -1,0 +1,227 @@
+#include "io/image-writer.h"
+
+#include "abi.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <png.h>
+#include <tiffio.h>
+
+struct VkfImageWriter {
+  VkfImageSpec spec;
+  char *path, *temporary;
+  FILE *file;
+  png_structp png;
+  png_infop png_info;
+  TIFF *tiff;
+  guint32 rows_written;
+  guint8 *row;
+};
+
+static gboolean fail(const VkfImageWriter *self, GError **error) {
+  const char *reason = g_strerror(errno ? errno : EIO);
+  g_autofree char *name = g_filename_display_name(self->path);
+  return vkf_fail(error, VKF_ERROR_FAILED, _("cannot write %s: %s"), name, reason);
+}
+
+static size_t channel_bytes(const VkfImageWriter *self) {
+  return self->spec.pixels == VKF_PIXELS_LINEAR_FLOAT ? 4 : self->spec.pixels == VKF_PIXELS_RGBA16 ? 2 : 1;
+}
+
+static size_t row_bytes(const VkfImageWriter *self) {
+  return (size_t)self->spec.size.width * 4 * channel_bytes(self);
+}
+
+/* PNG */
+
+static void on_png_error(png_structp png, G_GNUC_UNUSED const char *message) {
+  png_longjmp(png, 1);
+}
+
+static gboolean png_begin(VkfImageWriter *self, const char *scene_text) {
+  self->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_png_error, NULL);
+  self->png_info = png_create_info_struct(self->png);
+  if (!self->png_info || setjmp(png_jmpbuf(self->png)))
+    return FALSE;
+  png_init_io(self->png, self->file);
+  png_set_IHDR(self->png, self->png_info, (guint32)self->spec.size.width, (guint32)self->spec.size.height,
+               8 * (int)channel_bytes(self), PNG_COLOR_TYPE_RGB_ALPHA, PNG_INTERLACE_NONE,
+               PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_set_sRGB(self->png, self->png_info, PNG_sRGB_INTENT_PERCEPTUAL);
+  /* libpng's defaults would take several times as long as most renders. */
+  png_set_filter(self->png, 0, PNG_FILTER_SUB);
+  png_set_compression_level(self->png, 2);
+  png_text text = {.compression = PNG_ITXT_COMPRESSION_NONE, .key = "vkfractal", .text = (char *)scene_text};
+  png_set_text(self->png, self->png_info, &text, scene_text ? 1 : 0);
+  png_write_info(self->png, self->png_info);
+  if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
+    png_set_swap(self->png);
+  return TRUE;
+}
+
+static gboolean png_row(VkfImageWriter *self, const guint8 *row) {
+  if (setjmp(png_jmpbuf(self->png)))
+    return FALSE;
+  png_write_row(self->png, row);
+  if (self->rows_written + 1 == (guint32)self->spec.size.height)
+    png_write_end(self->png, NULL);
+  return TRUE;
+}
+
+/* PPM, which has no alpha: the picture is shown over black. */
+
+static gboolean ppm_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *scene_text) {
+  return fprintf(self->file, "P6\n%d %d\n255\n", self->spec.size.width, self->spec.size.height) > 0;
+}
+
+static gboolean ppm_row(VkfImageWriter *self, const guint8 *row) {
+  size_t width = (size_t)self->spec.size.width;
+  for (guint8 *to = self->row; to < self->row + 3 * width; to += 3, row += 4) {
+    memcpy(to, row, 4);
+    for (int i = 0; row[3] < 255 && i < 3; i++)
+      to[i] = (guint8)((row[i] * row[3] + 127) / 255);
+  }
+  return fwrite(self->row, 3, width, self->file) == width;
+}
+
+/* TIFF */
+
+static int ignore_tiff_message(G_GNUC_UNUSED TIFF *tiff, G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *module,
+                               G_GNUC_UNUSED const char *format, G_GNUC_UNUSED va_list arguments) {
+  return 1;
+}
+
+static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
+  gboolean big = row_bytes(self) * (size_t)self->spec.size.height > G_MAXINT32;
+  TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+  TIFFOpenOptionsSetErrorHandlerExtR(options, ignore_tiff_message, NULL);
+  TIFF *tiff = self->tiff = TIFFOpenExt(self->temporary, big ? "w8" : "w", options);
+  TIFFOpenOptionsFree(options);
+  const guint16 alpha = EXTRASAMPLE_UNASSALPHA;
+  gboolean floats = self->spec.pixels == VKF_PIXELS_LINEAR_FLOAT;
+  return tiff && TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, self->spec.size.width) &&
+         TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, self->spec.size.height) &&
+         TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 4) && TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha) &&
+         TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * (int)channel_bytes(self)) &&
+         TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, floats ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT) &&
+         TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB) &&
+         TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
+         TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(tiff, 0)) &&
+         (!scene_text || TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, scene_text));
+}
+
+static gboolean tiff_row(VkfImageWriter *self, const guint8 *row) {
+  memcpy(self->row, row, row_bytes(self));
+  return TIFFWriteScanline(self->tiff, self->row, self->rows_written, 0) == 1 &&
+         (self->rows_written + 1 < (guint32)self->spec.size.height || TIFFFlush(self->tiff));
+}
+
+/* NumPy */
+
+static gboolean counts_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *scene_text) {
+  enum { PREAMBLE = 10, HEADER = 128 - PREAMBLE };
+  g_autofree char *header = g_strdup_printf("{'descr': '<u4', 'fortran_order': False, 'shape': (%d, %d), }",
+                                            self->spec.size.height, self->spec.size.width);
+  return fprintf(self->file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER, 0, HEADER - 1, header) > 0;
+}
+
+static gboolean counts_row(VkfImageWriter *self, const guint8 *row) {
+  guint32 *little = (void *)self->row;
+  size_t width = (size_t)self->spec.size.width;
+  for (size_t x = 0; x < width; x++)
+    little[x] = GUINT32_TO_LE(((const guint32 *)(const void *)row)[x]);
+  return fwrite(little, sizeof *little, width, self->file) == width;
+}
+
+static const struct {
+  gboolean (*begin)(VkfImageWriter *self, const char *scene_text);
+  gboolean (*row)(VkfImageWriter *self, const guint8 *row);
+} encoders[] = {
+    [VKF_IMAGE_PNG] = {png_begin, png_row},
+    [VKF_IMAGE_PPM] = {ppm_begin, ppm_row},
+    [VKF_IMAGE_TIFF] = {tiff_begin, tiff_row},
+    [VKF_IMAGE_COUNTS] = {counts_begin, counts_row},
+};
+
+gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, GError **error) {
+  static const struct {
+    const char *extension;
+    VkfImageFormat format;
+    int usual_depth, deepest;
+  } known[] = {{".png", VKF_IMAGE_PNG, 8, 16},
+               {".ppm", VKF_IMAGE_PPM, 8, 8},
+               {".tif", VKF_IMAGE_TIFF, 32, 32},
+               {".tiff", VKF_IMAGE_TIFF, 32, 32}};
+  const char *extension = strrchr(spec->path, '.');
+  for (size_t i = 0; extension && i < G_N_ELEMENTS(known); i++) {
+    if (g_ascii_strcasecmp(extension, known[i].extension) != 0)
+      continue;
+    depth = depth ? depth : known[i].usual_depth;
+    if ((depth != 8 && depth != 16 && depth != 32) || depth > known[i].deepest)
+      return vkf_fail(error, VKF_ERROR_INPUT, _("depth %d: PPM holds 8 bits, PNG 8 or 16, and TIFF 8, 16 or 32"),
+                      depth);
+    spec->format = known[i].format;
+    spec->pixels = depth == 32 ? VKF_PIXELS_LINEAR_FLOAT : depth == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8;
+    return TRUE;
+  }
+  g_autofree char *name = g_filename_display_name(spec->path);
+  return vkf_fail(error, VKF_ERROR_INPUT, _("%s: the picture's name must end in .png, .ppm or .tif"), name);
+}
+
+VkfImageWriter *vkf_image_writer_new(const VkfImageSpec *spec, GError **error) {
+  g_autoptr(VkfImageWriter) self = g_new0(VkfImageWriter, 1);
+  self->spec = *spec;
+  self->spec.path = self->path = g_strdup(spec->path);
+  self->row = g_malloc(row_bytes(self));
+  /* Renaming would replace a device or a pipe, and fail on a folder only after the render. */
+  if (g_file_test(spec->path, G_FILE_TEST_EXISTS) && !g_file_test(spec->path, G_FILE_TEST_IS_REGULAR)) {
+    g_autofree char *name = g_filename_display_name(spec->path);
+    vkf_fail(error, VKF_ERROR_FAILED, _("cannot write %s: it is not a regular file"), name);
+    return NULL;
+  }
+  g_autofree char *temporary = g_strconcat(spec->path, ".part-XXXXXX", NULL);
+  int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor >= 0) {
+    self->temporary = g_steal_pointer(&temporary);
+    self->file = fdopen(descriptor, "wb");
+  }
+  return self->file || fail(self, error) ? g_steal_pointer(&self) : NULL;
+}
+
+gboolean vkf_image_writer_begin(VkfImageWriter *self, const char *scene_text, GError **error) {
+  errno = 0;
+  return encoders[self->spec.format].begin(self, scene_text) || fail(self, error);
+}
+
+gboolean vkf_image_writer_add(const VkfStrip *strip, void *writer, GError **error) {
+  VkfImageWriter *self = writer;
+  errno = 0;
+  for (size_t y = 0; y < (size_t)strip->rect.height; y++, self->rows_written++)
+    if (!encoders[self->spec.format].row(self, (const guint8 *)strip->pixels + y * row_bytes(self)))
+      return fail(self, error);
+  return TRUE;
+}
+
+gboolean vkf_image_writer_finish(VkfImageWriter *self, GError **error) {
+  g_clear_pointer(&self->tiff, TIFFClose);
+  if (fclose(g_steal_pointer(&self->file)) != 0 || g_rename(self->temporary, self->path) != 0)
+    return fail(self, error);
+  g_clear_pointer(&self->temporary, g_free);
+  return TRUE;
+}
+
+void vkf_image_writer_free(VkfImageWriter *self) {
+  if (!self)
+    return;
+  png_destroy_write_struct(&self->png, &self->png_info);
+  g_clear_pointer(&self->tiff, TIFFClose);
+  if (self->file)
+    (void)fclose(self->file);
+  if (self->temporary)
+    (void)g_unlink(self->temporary);
+  g_free(self->temporary);
+  g_free(self->path);
+  g_free(self->row);
+  g_free(self);
+}

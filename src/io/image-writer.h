@@ -1,0 +1,32 @@
+/* Writes a picture strip by strip into a temporary file, which replaces the target only when complete. */
+#pragma once
+
+#include "render/strips.h"
+
+typedef struct VkfImageWriter VkfImageWriter;
+
+typedef enum { VKF_IMAGE_PNG, VKF_IMAGE_PPM, VKF_IMAGE_TIFF, VKF_IMAGE_COUNTS } VkfImageFormat;
+
+typedef struct {
+  const char *path;
+  VkfImageFormat format;
+  VkfSize size;
+  int pixels; /* the VKF_PIXELS_* of the strips to come */
+} VkfImageSpec;
+
+/* Fills in format and pixels from the path's extension and `depth`: 8, 16, 32, or 0 for the format's usual. */
+gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, GError **error);
+
+VkfImageWriter *vkf_image_writer_new(const VkfImageSpec *spec, GError **error);
+
+/* Before the first strip. `scene_text` may be NULL; formats that can hold it do. */
+gboolean vkf_image_writer_begin(VkfImageWriter *self, const char *scene_text, GError **error);
+
+/* A VkfStripSink whose data is the writer. */
+gboolean vkf_image_writer_add(const VkfStrip *strip, void *writer, GError **error);
+
+gboolean vkf_image_writer_finish(VkfImageWriter *self, GError **error);
+
+/* Removes the temporary file of an unfinished picture. */
+void vkf_image_writer_free(VkfImageWriter *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfImageWriter, vkf_image_writer_free)

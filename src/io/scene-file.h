@@ -1,0 +1,15 @@
+/* Scene files (.vkf). The same text is stored with layers. */
+#pragma once
+
+#include "scene/scene.h"
+
+#define VKF_SCENE_FORMAT 1
+
+/* Missing keys take their defaults. `text` is UTF-8. */
+VkfScene *vkf_scene_from_text(const char *text, size_t length, GError **error);
+
+/* Writes every key. Resolve the scene first, so that it gives the same picture in later releases. */
+char *vkf_scene_to_text(const VkfScene *scene);
+
+/* Replaces the file in one step, or leaves it as it was. */
+gboolean vkf_scene_save(const VkfScene *scene, const char *path, GError **error);

@@ -1,0 +1,65 @@
+engine_dependencies = [
+  dependency('gio-2.0', version: '>=2.70', include_type: 'system'),
+  dependency('mpfr', version: '>=4'),
+  dependency('vulkan', version: '>=1.3.216'),
+  cc.find_library('m'),
+  dependency('threads'),
+]
+engine_includes = include_directories('.', '../shaders')
+
+engine_library = static_library(
+  'vkf-engine',
+  'scene/base.c',
+  'scene/color.c',
+  'scene/formula.c',
+  'scene/gradient.c',
+  'scene/number.c',
+  'scene/scene.c',
+  'scene/settings.c',
+  'scene/view.c',
+  'gpu/batch.c',
+  'gpu/buffer.c',
+  'gpu/devices.c',
+  'gpu/gpu.c',
+  'gpu/kernel.c',
+  'deep/exact.c',
+  'deep/minibrot.c',
+  'deep/orbit.c',
+  'deep/reference.c',
+  'deep/stepper.c',
+  'deep/table.c',
+  'render/painter.c',
+  'render/palette.c',
+  'render/plan.c',
+  'render/probe.c',
+  'render/renderer.c',
+  'render/sampler.c',
+  'render/shaders.c',
+  'render/strips.c',
+  'render/verify.c',
+  'io/load.c',
+  'io/request.c',
+  'io/scene-file.c',
+  shader_headers,
+  include_directories: engine_includes,
+  dependencies: engine_dependencies,
+)
+engine = declare_dependency(
+  link_with: engine_library,
+  include_directories: engine_includes,
+  dependencies: engine_dependencies,
+)
+
+cli = executable(
+  'vkfractal',
+  'cli/options.c',
+  'cli/terminal.c',
+  'cli/vkfractal.c',
+  'io/image-writer.c',
+  dependencies: [
+    engine,
+    dependency('libpng', include_type: 'system'),
+    dependency('libtiff-4', version: '>=4.5', include_type: 'system'),
+  ],
+  install: true,
+)

@@ -1,0 +1,13 @@
+/* The coloring half of a plan. */
+#pragma once
+
+#include "render/plan.h"
+
+/* How many samples a pixel gets before it is decided whether it needs them all. */
+#define VKF_FEW_SAMPLES 4
+
+/* Plans coloring and antialiasing for a fully resolved scene. `pixels` is a VKF_PIXELS_* format. */
+void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels);
+
+/* The scene's gradient as VKF_GRADIENT_STEPS + 1 texels of premultiplied linear light. */
+GBytes *vkf_palette_bake(const VkfScene *scene);

@@ -1,0 +1,124 @@
+#include "render/plan.h"
+
+/* A pixel must span this many rounding errors. At 14, 0.3% of the stable pixels of Seahorse Valley are wrong. */
+#define ERRORS_A_PIXEL 32
+
+const char *vkf_numbers_name(VkfNumbers numbers) {
+  static const char *const names[] = {"fp32", "fp64", "perturbation"};
+  return names[numbers];
+}
+
+static double log2_pixel(const VkfScene *scene, VkfSize size) {
+  VkfPlace step = vkf_view_pixel_step(scene, size);
+  return vkf_view_log2_height(scene) + log2(fmin(step.u, fabs(step.v))) - fabs(log2(scene->stretch));
+}
+
+/* By how many bits one orbit's rounding errors grow when traced back to its start. */
+static double log2_error_growth_at(const VkfScene *scene, VkfPlace place) {
+  const int most_steps = 500, escaping = 16, settled = -64, undecided_growth = 12;
+  g_auto(VkfPoint) point;
+  vkf_view_point(scene, place, 127, &point);
+  g_auto(VkfStepper) stepper;
+  vkf_stepper_init(&stepper, vkf_scene_rule(scene), 127);
+  vkf_stepper_start(&stepper, scene, &point);
+  VkfWide slope = {1, 0}, growth = {1, 0};
+  for (int n = 0; n < most_steps; n++) {
+    VkfWideMatrix derivative = vkf_rule_derivative(stepper.rule, vkf_wide_point(&stepper.z));
+    slope = vkf_wide_multiply(slope, vkf_wide_matrix_size(derivative));
+    growth = vkf_wide_add(growth, vkf_wide_reciprocal(slope));
+    vkf_stepper_step(&stepper);
+    if (slope.e > escaping)
+      return vkf_wide_log2(growth);
+    if (slope.e < settled * scene->power)
+      return 0;
+  }
+  return fmin(vkf_wide_log2(growth), undecided_growth);
+}
+
+/* With c fixed, nothing keeps neighboring orbits apart when they pass close to 0. */
+static double log2_error_growth(const VkfScene *scene) {
+  double worst = 0;
+  for (int i = 0; scene->julia && i < 16; i++) {
+    VkfPlace place = {fmod(0.3 + i * 0.7549, 1) - 0.5, fmod(0.4 + i * 0.5698, 1) - 0.5};
+    worst = fmax(worst, log2_error_growth_at(scene, place));
+  }
+  return worst;
+}
+
+VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, gboolean fast_fp64) {
+  double magnitude = fmax(fabs(g_ascii_strtod(scene->re, NULL)), fabs(g_ascii_strtod(scene->im, NULL)));
+  double bits = log2(fmax(magnitude, 0.5) * ERRORS_A_PIXEL) - log2_pixel(scene, size);
+  if (bits <= DBL_MANT_DIG)
+    bits += log2_error_growth(scene);
+  if (bits <= FLT_MANT_DIG)
+    return VKF_NUMBERS_FP32;
+  return fast_fp64 && bits <= DBL_MANT_DIG ? VKF_NUMBERS_FP64 : VKF_NUMBERS_PERTURBED;
+}
+
+static void pack_point(uint32_t bits[4], VkfNumbers numbers, double re, double im) {
+  double doubles[2] = {re, im};
+  float floats[4] = {(float)re, (float)im, (float)(re - (float)re), (float)(im - (float)im)};
+  memcpy(bits, numbers == VKF_NUMBERS_FP64 ? (void *)doubles : (void *)floats, sizeof doubles);
+}
+
+static void plan_view(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
+  VkfParams *params = &plan->params;
+  MPFR_DECL_INIT(height, 64);
+  mpfr_set_str(height, scene->zoom, 10, MPFR_RNDN);
+  mpfr_ui_div(height, 4, height, MPFR_RNDN);
+  VkfWide wide_height = vkf_wide_from_mpfr(height);
+  params->height = (float)wide_height.m;
+  params->height_exponent = wide_height.e;
+
+  VkfMatrix shape = vkf_view_shape(scene);
+  VkfPlace step = vkf_view_pixel_step(scene, size);
+  memcpy(params->shape, (float[]){(float)shape.xx, (float)shape.yx, (float)shape.xy, (float)shape.yy},
+         sizeof params->shape);
+  params->pixel_step[0] = (float)step.u;
+  params->pixel_step[1] = (float)step.v;
+  params->half_width = (float)size.width / 2;
+  params->half_height = (float)size.height / 2;
+
+  double scale = vkf_wide_at(wide_height, 0);
+  pack_point(params->per_u, plan->numbers, shape.xx * scale, shape.yx * scale);
+  pack_point(params->per_v, plan->numbers, shape.xy * scale, shape.yy * scale);
+  pack_point(params->center, plan->numbers, g_ascii_strtod(scene->re, NULL), g_ascii_strtod(scene->im, NULL));
+  params->subpixels[0][0] = params->subpixels[0][1] = 0.5F;
+}
+
+void vkf_plan_init(VkfPlan *plan, const VkfScene *scene, VkfSize size, gboolean fast_fp64) {
+  *plan = (VkfPlan){.numbers = vkf_choose_numbers(scene, size, fast_fp64), .antialias = 1};
+  plan_view(plan, scene, size);
+
+  VkfParams *params = &plan->params;
+  double c_re = g_ascii_strtod(scene->julia_re, NULL), c_im = g_ascii_strtod(scene->julia_im, NULL);
+  pack_point(params->julia_c, plan->numbers, c_re, c_im);
+  plan->may_return = scene->julia && hypot(c_re, c_im) > scene->bailout * 0.99;
+  params->limit = (guint32)scene->iterations;
+  params->bailout = (float)scene->bailout;
+  params->stripes = (guint32)scene->stripes;
+
+  /* Both interior tests must outlast slow escapes near parabolic points. There an orbit moves by at least
+   * its distance from the set each step, and its derivative falls no faster than 1/n^2. */
+  double log2_tolerance = log2_pixel(scene, size) - 10 - (scene->julia ? 10 : 0);
+  params->cycle_tolerance = (float)exp2(fmax(log2_tolerance, -100));
+  params->interior_exponent = (int)floor(-2 * (10 + 2 * log2(scene->iterations)) / (scene->power - 1));
+
+  int coloring = scene->coloring;
+  gboolean measured =
+      coloring == VKF_COLORING_DISTANCE || coloring == VKF_COLORING_STRIPES || coloring == VKF_COLORING_TRAP;
+  plan->iterate[VKF_CONSTANT_POWER] = (guint32)scene->power;
+  plan->iterate[VKF_CONSTANT_FOLDS] = vkf_scene_formula(scene)->folds;
+  plan->iterate[VKF_CONSTANT_JULIA] = (guint32)scene->julia;
+  plan->iterate[VKF_CONSTANT_SLOPES] = coloring == VKF_COLORING_DISTANCE;
+  plan->iterate[VKF_CONSTANT_MEASURE] = measured ? (guint32)coloring : VKF_COLORING_SMOOTH;
+  plan->iterate[VKF_CONSTANT_TRAP] = coloring == VKF_COLORING_TRAP ? (guint32)scene->trap : 0;
+}
+
+void vkf_plan_use_reference(VkfPlan *plan, const VkfReferenceUse *use) {
+  plan->reference = *use;
+  plan->params.first_step = use->table.first_step;
+  plan->params.critical_step = use->table.critical_step;
+  plan->params.pixel_step[2] = (float)use->center.u;
+  plan->params.pixel_step[3] = (float)use->center.v;
+}

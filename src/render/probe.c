@@ -1,0 +1,115 @@
+#include "render/probe.h"
+
+#include "scene/number.h"
+
+#include <math.h>
+
+enum { LEAST_LIMIT = 1024, NEGLIGIBLE = VKF_PROBE_SAMPLES / 1000 };
+
+VkfScene *vkf_probe_scene(const VkfScene *scene, VkfSize size) {
+  VkfScene *probe = vkf_scene_copy(scene);
+  double aspect = isnan(scene->aspect) ? (double)size.width / size.height : scene->aspect;
+  /* The classes change at 0.95, 1.9, 3.8 and so on, clear of the shapes that images usually have. */
+  probe->aspect = 16.0 / 9 * exp2(ceil(log2(aspect / 1.9)));
+  return probe;
+}
+
+static guint count_between(const VkfSample *samples, guint64 above, guint64 most) {
+  guint count = 0;
+  for (int i = 0; i < VKF_PROBE_SAMPLES; i++)
+    count += samples[i].count > above && samples[i].count <= most;
+  return count;
+}
+
+static guint count_undecided(const VkfSample *samples) {
+  guint count = 0;
+  for (int i = 0; i < VKF_PROBE_SAMPLES; i++)
+    count += samples[i].count == 0 && samples[i].fraction == 0;
+  return count;
+}
+
+/* The lowest limit from which no doubling, up to `probed`, lets more than a negligible number escape. */
+static guint64 settled_limit(const VkfSample *samples, guint64 probed) {
+  guint64 limit = LEAST_LIMIT;
+  for (guint64 half = LEAST_LIMIT; half < probed; half *= 2) {
+    guint escapes = count_between(samples, half, 2 * half);
+    if (escapes > NEGLIGIBLE / 2 || (escapes > 0 && count_between(samples, 0, half) == 0))
+      limit = 2 * half;
+  }
+  return limit;
+}
+
+static gboolean find_limit(VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe, void *data, GError **error) {
+  for (guint64 probed = 8 * (guint64)LEAST_LIMIT;;) {
+    scene->iterations = (int)MIN(probed, VKF_MAX_ITERATIONS);
+    if (!probe(scene, run, data, error))
+      return FALSE;
+    guint64 limit = settled_limit(run->samples, probed);
+    guint undecided = count_undecided(run->samples);
+    gboolean none_escaped = count_between(run->samples, 0, probed) == 0;
+    /* The more is undecided, the longer a lull in the escapes must last to be believed. */
+    guint64 lull = undecided > VKF_PROBE_SAMPLES / 10 ? 8 : 2;
+    if (undecided <= NEGLIGIBLE / 2 || probed >= run->hopeless_limit || (!none_escaped && limit * lull <= probed)) {
+      scene->iterations = (int)MIN(limit, VKF_MAX_ITERATIONS);
+      return TRUE;
+    }
+    probed *= none_escaped ? 8 : 4;
+    while (probed / 2 >= run->hopeless_limit)
+      probed /= 2;
+  }
+}
+
+static int compare_doubles(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static gboolean colors_by_count(const VkfScene *scene) {
+  return scene->coloring == VKF_COLORING_SMOOTH || scene->coloring == VKF_COLORING_BANDS ||
+         scene->coloring == VKF_COLORING_HEIGHT;
+}
+
+gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
+                           GError **error) {
+  g_autoptr(VkfScene) scene = vkf_scene_copy(probe_scene);
+  VkfProbeRun result = {0};
+  if (!(scene->iterations ? run(scene, &result, data, error) : find_limit(scene, &result, run, data, error)))
+    return FALSE;
+  self->iterations = scene->iterations;
+  g_array_set_size(self->values, 0);
+  for (const VkfSample *sample = result.samples; sample < result.samples + VKF_PROBE_SAMPLES; sample++) {
+    double value = colors_by_count(scene) ? sample->count + (double)sample->fraction : sample->measure;
+    if (sample->count > 0 && sample->count <= (guint)scene->iterations && isfinite(value))
+      g_array_append_val(self->values, value);
+  }
+  g_array_sort(self->values, compare_doubles);
+  return TRUE;
+}
+
+static double quantile(const VkfProbe *self, double share) {
+  return self->values->len ? g_array_index(self->values, double, (guint)(share * (self->values->len - 1))) : 0;
+}
+
+static double fit_period(const VkfProbe *self, const VkfScene *scene) {
+  double start = scene->color_start;
+  switch (scene->coloring) {
+  case VKF_COLORING_HEIGHT:
+    return fmax(quantile(self, 0.98) - start, 1);
+  case VKF_COLORING_DISTANCE:
+    return fmax(quantile(self, 0.9) - start, 10);
+  case VKF_COLORING_STRIPES:
+  case VKF_COLORING_TRAP:
+    return fmax(quantile(self, 0.99) - start, 0.05);
+  default:
+    /* The bulk of the view gets most of the first pass; the curve tames the long tail near the set. */
+    return fmax(1.5 * (quantile(self, 0.75) - start), 24);
+  }
+}
+
+void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene) {
+  if (isnan(scene->color_start)) {
+    double lowest = quantile(self, colors_by_count(scene) ? 0 : 0.01);
+    scene->color_start = colors_by_count(scene) ? floor(lowest) : round(lowest * 100) / 100;
+  }
+  if (isnan(scene->period))
+    scene->period = vkf_round_to_digits(fit_period(self, scene), 3);
+}

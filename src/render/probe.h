@@ -1,0 +1,30 @@
+/* Automatic values, measured on a fixed grid of samples so that they do not depend on the image's size. */
+#pragma once
+
+#include "abi.h"
+#include "scene/scene.h"
+
+#define VKF_PROBE_SIZE ((VkfSize){96, 54})
+#define VKF_PROBE_SAMPLES (96 * 54)
+
+typedef struct {
+  const VkfSample *samples; /* VKF_PROBE_SAMPLES of them, valid until the next probe */
+  guint hopeless_limit;     /* if nothing has escaped by this, searching on is not worth the wait */
+} VkfProbeRun;
+
+/* Renders `scene` at VKF_PROBE_SIZE. */
+typedef gboolean (*VkfProbeFunc)(const VkfScene *scene, VkfProbeRun *run, void *data, GError **error);
+
+typedef struct {
+  int iterations;
+  GArray *values; /* of double: what the coloring reads from each escaped sample, in rising order */
+} VkfProbe;
+
+/* The scene to probe for this one: the same view and coloring, with its shape rounded to a few classes. */
+VkfScene *vkf_probe_scene(const VkfScene *scene, VkfSize size);
+
+gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
+                           GError **error);
+
+/* Fills in the scene's automatic color-start and period. Its transfer must be resolved. */
+void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene);

@@ -1,0 +1,149 @@
+/* Samples go through rounds of a bounded number of steps. Those still unfinished after a round are packed
+ * into a queue for the next. Each round is cut into slices, sized from the measured rate so that a slice
+ * stays short even if every sample in it takes every step. */
+#include "render/sampler.h"
+
+#include "render/shaders.h"
+
+#define SLICE_SECONDS 0.025
+#define FIRST_RATE 2e8 /* steps a second, before any has been measured */
+
+enum {
+  DIRECT_BLOCK = 16,
+  FIRST_DIRECT_STEPS = 512,
+  /* Before Mesa 25, lavapipe silently ends all loops after 65,535 trips in one group of eight invocations.
+   * A direct round makes one trip a block; a deep round, at worst, eight a step. */
+  MOST_DIRECT_STEPS = 1 << 16,
+  DEEP_STEPS = 6000,
+};
+
+gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, GBytes *bytes, GError **error) {
+  if (self->contents == bytes)
+    return TRUE;
+  g_clear_pointer(&self->contents, g_bytes_unref);
+  size_t size = 0;
+  const void *data = g_bytes_get_data(bytes, &size);
+  if (!vkf_buffer_reserve(gpu, &self->buffer, size, error) ||
+      !vkf_gpu_upload(gpu, self->buffer, 0, data, size, error))
+    return FALSE;
+  self->contents = g_bytes_ref(bytes);
+  return TRUE;
+}
+
+void vkf_mirror_clear(VkfMirror *self) {
+  vkf_buffer_free(self->buffer);
+  g_bytes_unref(self->contents);
+}
+
+void vkf_sampler_init(VkfSampler *self, VkfGpu *gpu) {
+  *self = (VkfSampler){.gpu = gpu,
+                       .capacity = vkf_gpu_info(gpu)->is_cpu ? 1 << 18 : 1 << 19,
+                       .rates = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+}
+
+void vkf_sampler_clear(VkfSampler *self) {
+  vkf_buffer_free(self->queue);
+  vkf_mirror_clear(&self->reference);
+  g_hash_table_unref(self->rates);
+}
+
+static int tune(const char *name, int value) { return getenv(name) ? atoi(getenv(name)) : value; }
+
+/* A CPU needs several independent orbits to fill its pipelines, where a GPU has other invocations. */
+static const VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
+  const VkfPlan *plan = self->plan;
+  const VkfDeviceInfo *device = vkf_gpu_info(self->gpu);
+  guint32 constants[VKF_ITERATE_CONSTANTS];
+  memcpy(constants, plan->iterate, sizeof constants);
+  gboolean deep = plan->numbers == VKF_NUMBERS_PERTURBED;
+  gboolean heavy = constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_MEASURE] != VKF_COLORING_SMOOTH;
+  self->lanes = deep || !device->is_cpu ? 1 : tune("LANES", heavy ? 2 : 4);
+  constants[VKF_CONSTANT_TEXEL_READS] = (guint32)device->texel_reads;
+  constants[VKF_CONSTANT_LANES] = self->lanes;
+  constants[VKF_CONSTANT_BLOCK] = tune("BLOCK", deep ? 4 : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK);
+  constants[VKF_CONSTANT_CHECK_EVERY_STEP] = !device->is_cpu || plan->may_return;
+  const VkfShader *shaders[] = {&vkf_shader_direct32, &vkf_shader_direct64, &vkf_shader_deep};
+  return vkf_gpu_kernel(self->gpu, shaders[plan->numbers], constants, G_N_ELEMENTS(constants), error);
+}
+
+gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **error) {
+  self->plan = plan;
+  GBytes *table = plan->reference.table.texels;
+  const VkfDeviceInfo *device = vkf_gpu_info(self->gpu);
+  if (table && g_bytes_get_size(table) > device->max_read_size)
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("This view's reference orbit of %u steps needs %zu MB, and %s allows %zu MB; use fewer "
+                      "iterations"),
+                    plan->reference.table.steps, g_bytes_get_size(table) >> 20, device->name,
+                    device->max_read_size >> 20);
+  if (table && !vkf_mirror_update(&self->reference, self->gpu, table, error))
+    return FALSE;
+  self->kernel = choose_kernel(self, error);
+  if (!self->kernel)
+    return FALSE;
+  vkf_gpu_set_params(self->gpu, &plan->params, sizeof plan->params);
+  return vkf_gpu_run(self->gpu, error);
+}
+
+static double *rate_of(VkfSampler *self) {
+  if (!g_hash_table_contains(self->rates, self->kernel))
+    g_hash_table_insert(self->rates, (void *)self->kernel, g_memdup2(&(double){FIRST_RATE}, sizeof(double)));
+  return g_hash_table_lookup(self->rates, self->kernel);
+}
+
+/* Rounds double in length, so that neither packing nor waiting for neighbors takes much of the time. */
+static guint32 round_steps(const VkfSampler *self, guint32 done) {
+  if (self->plan->numbers == VKF_NUMBERS_PERTURBED)
+    return DEEP_STEPS;
+  guint32 left = (self->plan->params.limit - done + DIRECT_BLOCK - 1) / DIRECT_BLOCK * DIRECT_BLOCK;
+  return MIN(CLAMP(done, (guint32)tune("FIRST", FIRST_DIRECT_STEPS), MOST_DIRECT_STEPS), left);
+}
+
+/* Runs push->first to push->end, and gives the number of samples that the round has queued so far. */
+static gboolean run_slice(VkfSampler *self, const VkfBatch *batch, const VkfIteratePush *push, guint32 *queued,
+                          GError **error) {
+  guint32 per_group = VKF_GROUP_SIZE * self->lanes;
+  VkfDispatch dispatch = {.kernel = self->kernel,
+                          .buffers = {batch->samples, batch->pixels, self->queue, self->reference.buffer},
+                          .push = push,
+                          .push_size = sizeof *push,
+                          .groups = (push->end - push->first + per_group - 1) / per_group};
+  double start = vkf_now();
+  size_t kept = push->first == 0 ? 0 : sizeof *queued;
+  vkf_gpu_zero(self->gpu, self->queue, kept, VKF_TEXEL_BYTES - kept);
+  vkf_gpu_dispatch(self->gpu, &dispatch);
+  const guint32 *counters = vkf_gpu_download(self->gpu, self->queue, 0, VKF_TEXEL_BYTES, error);
+  if (!counters)
+    return FALSE;
+  *queued = counters[0];
+  /* Small or easy slices are mostly overhead and understate the rate, so only a slow one lowers it. */
+  double seconds = fmax(vkf_now() - start, 1e-6), measured = (double)counters[1] * VKF_GROUP_SIZE / seconds;
+  double *rate = rate_of(self);
+  *rate = seconds > 1.5 * SLICE_SECONDS ? fmax(measured, *rate / 4) : fmax(measured, *rate);
+  if (g_getenv("TRACE")) g_printerr("slice done %u n %u queued %u work/sample %.0f  %.2f ms %.2f G/s\n", push->done, push->end-push->first, *queued, 64.0*counters[1]/(push->end-push->first), seconds*1e3, measured/1e9);
+  return TRUE;
+}
+
+gboolean vkf_sampler_run(VkfSampler *self, const VkfBatch *batch, const VkfWatch *watch, GError **error) {
+  guint32 half = batch->count * VKF_QUEUE_ENTRY_TEXELS, per_group = VKF_GROUP_SIZE * self->lanes;
+  if (!vkf_gpu_run(self->gpu, error) ||
+      !vkf_buffer_reserve(self->gpu, &self->queue, (1 + 2 * (size_t)half) * VKF_TEXEL_BYTES, error))
+    return FALSE;
+  VkfIteratePush push = {.batch = batch->push, .queue_in = 1 + half, .queue_out = 1};
+  for (guint32 pending = batch->count, queued = 0; pending > 0; pending = queued) {
+    push.steps = round_steps(self, push.done);
+    for (push.first = 0; push.first < pending; push.first = push.end) {
+      double groups = CLAMP(*rate_of(self) * SLICE_SECONDS / push.steps / per_group, 2, pending + 2);
+      push.end = (guint32)MIN(push.first + (size_t)groups * per_group, pending);
+      if (!run_slice(self, batch, &push, &queued, error) ||
+          !vkf_watch_report(watch, VKF_PHASE_PIXELS, 1 - (double)(pending - push.end + queued) / batch->count,
+                            error))
+        return FALSE;
+    }
+    /* The deep kernel only asks whether this is 0. */
+    push.done = self->plan->numbers == VKF_NUMBERS_PERTURBED ? 1 : push.done + push.steps;
+    push.queue_in = push.queue_out;
+    push.queue_out = 2 + half - push.queue_in;
+  }
+  return TRUE;
+}

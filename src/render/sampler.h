@@ -1,0 +1,43 @@
+/* Iterates batches of samples on one device, in submissions short enough for watchdogs and for Cancel. */
+#pragma once
+
+#include "gpu/gpu.h"
+#include "render/plan.h"
+
+/* A device buffer, and the bytes that it is known to hold. */
+typedef struct {
+  VkfBuffer *buffer;
+  GBytes *contents;
+} VkfMirror;
+
+/* Uploads `bytes` unless the very same GBytes is there already. */
+gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, GBytes *bytes, GError **error);
+void vkf_mirror_clear(VkfMirror *self);
+
+typedef struct {
+  VkfGpu *gpu;
+  guint32 capacity; /* the most samples in one batch */
+  VkfBuffer *queue;
+  VkfMirror reference;
+  GHashTable *rates; /* kernel -> steps a second */
+
+  /* The current plan's. */
+  const VkfPlan *plan;
+  const VkfKernel *kernel;
+  guint32 lanes;
+} VkfSampler;
+
+typedef struct {
+  VkfBatchPush push;
+  guint32 count;
+  VkfBuffer *samples, *pixels;
+} VkfBatch;
+
+void vkf_sampler_init(VkfSampler *self, VkfGpu *gpu);
+void vkf_sampler_clear(VkfSampler *self);
+
+/* `plan` is borrowed until the next call. */
+gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **error);
+
+/* Fills the batch's samples. Progress is the share of them that is finished. */
+gboolean vkf_sampler_run(VkfSampler *self, const VkfBatch *batch, const VkfWatch *watch, GError **error);

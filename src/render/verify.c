@@ -1,0 +1,75 @@
+#include "render/verify.h"
+
+#include "deep/exact.h"
+
+#include <math.h>
+
+typedef struct {
+  int x, y;
+  guint32 rendered;
+  gboolean agrees, stable;
+} Spot;
+
+typedef struct {
+  const VkfScene *scene;
+  VkfSize size;
+  GCancellable *cancel;
+  GArray *spots;
+} Check;
+
+static gboolean collect(const VkfStrip *strip, void *data, G_GNUC_UNUSED GError **error) {
+  GArray *spots = data;
+  const guint32 *counts = strip->pixels;
+  for (guint i = 0; i < spots->len; i++) {
+    Spot *spot = &g_array_index(spots, Spot, i);
+    int row = spot->y - strip->rect.y;
+    if (row >= 0 && row < strip->rect.height)
+      spot->rendered = counts[(size_t)row * (size_t)strip->rect.width + (size_t)(spot->x - strip->rect.x)];
+  }
+  return TRUE;
+}
+
+static void compare(void *item, void *data) {
+  Spot *spot = item;
+  const Check *check = data;
+  guint32 exact = vkf_exact_count(check->scene, check->size, spot->x + 0.5, spot->y + 0.5, check->cancel);
+  spot->agrees = exact == spot->rendered;
+  spot->stable = vkf_exact_is_stable(check->scene, check->size, spot->x, spot->y, exact, check->cancel);
+  mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+}
+
+gboolean vkf_verify(VkfRenderer *renderer, const VkfRenderJob *job, guint samples, VkfVerdict *verdict,
+                    const VkfWatch *watch, GError **error) {
+  g_autoptr(VkfScene) scene = vkf_renderer_resolve(renderer, job, watch, error);
+  if (!scene)
+    return FALSE;
+  VkfRect region = job->region.width ? job->region : (VkfRect){0, 0, job->size.width, job->size.height};
+  g_autoptr(GArray) spots = g_array_new(FALSE, FALSE, sizeof(Spot));
+  for (guint i = 0; i < MIN(samples, (guint64)region.width * (guint64)region.height); i++) {
+    /* An additive sequence that covers the region evenly. */
+    Spot spot = {.x = region.x + (int)(fmod(0.3 + i * 0.7548776662, 1) * region.width),
+                 .y = region.y + (int)(fmod(0.6 + i * 0.5698402910, 1) * region.height)};
+    g_array_append_val(spots, spot);
+  }
+  VkfRenderJob counts = {scene, job->size, job->region, VKF_PIXELS_COUNTS, job->flags, collect, spots};
+  if (!vkf_renderer_run(renderer, &counts, watch, error))
+    return FALSE;
+
+  Check check = {scene, job->size, vkf_watch_quiet(watch).cancel, spots};
+  GThreadPool *pool = g_thread_pool_new(compare, &check, (int)g_get_num_processors(), FALSE, NULL);
+  for (guint i = 0; i < spots->len; i++)
+    g_thread_pool_push(pool, &g_array_index(spots, Spot, i), NULL);
+  for (guint left = spots->len; left > 0; left = g_thread_pool_unprocessed(pool)) {
+    vkf_watch_report(watch, VKF_PHASE_VERIFY, 1 - (double)left / spots->len, NULL);
+    g_usleep(2000);
+  }
+  g_thread_pool_free(pool, FALSE, TRUE);
+
+  *verdict = (VkfVerdict){.sampled = spots->len};
+  for (guint i = 0; i < spots->len; i++) {
+    const Spot *spot = &g_array_index(spots, Spot, i);
+    verdict->agree += spot->stable && spot->agrees;
+    verdict->wrong += spot->stable && !spot->agrees;
+  }
+  return vkf_watch_report(watch, VKF_PHASE_VERIFY, 1, error);
+}

@@ -1,0 +1,239 @@
+#include "scene/scene.h"
+
+#include "abi.h"
+#include "scene/gradient.h"
+#include "scene/number.h"
+
+/* The keys whose automatic value is measured from the view, and so goes stale when the view moves. */
+static const char *const measured_keys[] = {"iterations", "color-start", "period", "transfer", NULL};
+
+static const VkfChoice colorings[] = {
+    [VKF_COLORING_SMOOTH] = {"smooth", N_("Smooth count")},
+    [VKF_COLORING_BANDS] = {"bands", N_("Bands")},
+    [VKF_COLORING_DISTANCE] = {"distance", N_("Distance estimate")},
+    [VKF_COLORING_STRIPES] = {"stripes", N_("Stripe average")},
+    [VKF_COLORING_TRAP] = {"trap", N_("Orbit trap")},
+    [VKF_COLORING_HEIGHT] = {"height", N_("Height map")},
+    {NULL, NULL},
+};
+
+static const VkfChoice traps[] = {
+    [VKF_TRAP_POINT] = {"point", N_("Point")},
+    [VKF_TRAP_CROSS] = {"cross", N_("Cross")},
+    [VKF_TRAP_RING] = {"ring", N_("Ring")},
+    {NULL, NULL},
+};
+
+static const VkfChoice transfers[] = {
+    [VKF_TRANSFER_LINEAR] = {"linear", N_("Linear")},
+    [VKF_TRANSFER_SQUARE_ROOT] = {"square-root", N_("Square root")},
+    [VKF_TRANSFER_CUBE_ROOT] = {"cube-root", N_("Cube root")},
+    [VKF_TRANSFER_LOG] = {"log", N_("Logarithmic")},
+    {NULL, NULL},
+};
+
+static gboolean is_julia(const void *scene) {
+  return ((const VkfScene *)scene)->julia;
+}
+
+static gboolean has_stripes(const void *scene) {
+  return ((const VkfScene *)scene)->coloring == VKF_COLORING_STRIPES;
+}
+
+static gboolean has_trap(const void *scene) {
+  return ((const VkfScene *)scene)->coloring == VKF_COLORING_TRAP;
+}
+
+static gboolean check_stops(const char *text, GError **error) {
+  g_autoptr(VkfGradient) gradient = vkf_gradient_parse(text, error);
+  return gradient != NULL;
+}
+
+static gboolean check_auto_keys(const char *text, GError **error) {
+  g_auto(GStrv) keys = g_strsplit(text, ",", -1);
+  for (char **key = keys; *key; key++)
+    if (!g_strv_contains(measured_keys, *key))
+      return vkf_fail(error, VKF_ERROR_INPUT,
+                      _("expected none, or a comma list of iterations, color-start, period and transfer"));
+  return TRUE;
+}
+
+#define ROW(name, kind, member, value, changes)                                                             \
+  .key = (name), .type = VKF_SETTING_##kind, .offset = offsetof(VkfScene, member), .initial = (value),       \
+  .stage = VKF_STAGE_##changes
+#define RANGE(low, high) .min = (low), .max = (high)
+#define SLIDER(low, high) .slider_min = (low), .slider_max = (high)
+#define COORDINATE RANGE(-VKF_MAX_COORDINATE, VKF_MAX_COORDINATE)
+#define ANGLE RANGE(-3600, 3600), SLIDER(-180, 180)
+
+static const VkfSetting rows[] = {
+    {ROW("formula", CHOICE, formula, "mandelbrot", COMPUTE), .choices = &vkf_formulas[0].choice,
+     .choice_stride = sizeof(VkfFormula), .label = N_("_Formula"), .help = N_("The map that is iterated.")},
+    {ROW("power", INTEGER, power, "2", COMPUTE), RANGE(2, 8), SLIDER(2, 8), .label = N_("Po_wer"),
+     .help = N_("The exponent p in z^p + c.")},
+    {ROW("julia", BOOLEAN, julia, "false", COMPUTE), .label = N_("_Julia set"),
+     .help = N_("Start z at the pixel and keep c fixed, rather than start z at 0 with c at the pixel.")},
+    {ROW("julia-re", DECIMAL, julia_re, "-0.8", COMPUTE), COORDINATE, .shows = is_julia,
+     .label = N_("Julia re_al"), .help = N_("The real part of the Julia set's c.")},
+    {ROW("julia-im", DECIMAL, julia_im, "0.156", COMPUTE), COORDINATE, .shows = is_julia,
+     .label = N_("Julia i_maginary"), .help = N_("The imaginary part of the Julia set's c.")},
+
+    {ROW("re", DECIMAL, re, "auto", COMPUTE), COORDINATE, .keyword = "auto", .label = N_("R_eal"),
+     .help = N_("The real part of the view's center, with as many digits as you like. auto is the formula's "
+                "home view.")},
+    {ROW("im", DECIMAL, im, "auto", COMPUTE), COORDINATE, .keyword = "auto", .label = N_("_Imaginary"),
+     .help = N_("The imaginary part of the view's center.")},
+    {ROW("zoom", DECIMAL, zoom, "auto", COMPUTE), RANGE(VKF_MIN_ZOOM_POWER, VKF_MAX_ZOOM_POWER),
+     .logarithmic = TRUE, .keyword = "auto", .label = N_("_Zoom"),
+     .help = N_("The view is 4/zoom high. auto fits the home view to the image.")},
+    {ROW("rotation", REAL, rotation, "0", COMPUTE), ANGLE, .label = N_("Ro_tation"),
+     .help = N_("Turns the view counterclockwise over the plane, in degrees.")},
+    {ROW("flip", BOOLEAN, flip, "false", COMPUTE), .label = N_("F_lip vertically"),
+     .help = N_("Make the imaginary axis point down.")},
+    {ROW("stretch", REAL, stretch, "1", COMPUTE), RANGE(1e-6, 1e6), SLIDER(0.1, 10), .logarithmic = TRUE,
+     .label = N_("Stretc_h"),
+     .help = N_("Skews the view: longer by this factor along the stretch angle, and shorter across it.")},
+    {ROW("stretch-angle", REAL, stretch_angle, "0", COMPUTE), ANGLE, .label = N_("Stretch a_ngle"),
+     .help = N_("The direction of the stretch, in degrees.")},
+    {ROW("aspect", REAL, aspect, "square", COMPUTE), RANGE(1e-9, 1e9), SLIDER(0.25, 4), .logarithmic = TRUE,
+     .keyword = "square", .label = N_("_Aspect"),
+     .help = N_("The view is this many times as wide as high, stretched over the image. square keeps pixels "
+                "square.")},
+
+    {ROW("iterations", INTEGER, iterations, "auto", COMPUTE), RANGE(1, VKF_MAX_ITERATIONS),
+     SLIDER(10, 1000000), .logarithmic = TRUE, .keyword = "auto", .label = N_("_Iterations"),
+     .help = N_("A point that has not escaped after this many steps is interior. auto finds a limit that "
+                "doubling would hardly change.")},
+    {ROW("bailout", REAL, bailout, "256", COMPUTE), RANGE(2, 10000), SLIDER(2, 10000), .logarithmic = TRUE,
+     .label = N_("_Escape radius"), .help = N_("A point escapes when |z| reaches this. Large values give smooth color.")},
+    {ROW("antialias", INTEGER, antialias, "3", COLOR), RANGE(1, VKF_MAX_ANTIALIAS), SLIDER(1, 8),
+     .label = N_("_Antialiasing"), .help = N_("n gives up to n x n samples a pixel. 1 samples the pixel's center.")},
+    {ROW("adaptive", BOOLEAN, adaptive, "true", COLOR), .label = N_("Only _where it shows"),
+     .help = N_("Spend extra samples only on pixels that differ from their neighbors.")},
+
+    {ROW("coloring", CHOICE, coloring, "smooth", COMPUTE), .choices = colorings, .label = N_("Colori_ng"),
+     .help = N_("The value of each point that picks its color. height is linear gray and uses no gradient.")},
+    {ROW("stripes", INTEGER, stripes, "5", COMPUTE), RANGE(1, VKF_MAX_STRIPES), SLIDER(1, VKF_MAX_STRIPES),
+     .shows = has_stripes, .label = N_("Str_ipes"), .help = N_("Stripes in one turn, for coloring=stripes.")},
+    {ROW("trap", CHOICE, trap, "cross", COMPUTE), .choices = traps, .shows = has_trap, .label = N_("Tr_ap"),
+     .help = N_("The shape whose distance from the orbit is measured, for coloring=trap.")},
+    {ROW("gradient", TEXT, gradient, "Twilight", COLOR), .label = N_("Gradi_ent"),
+     .help = N_("The name of a built-in gradient or, in GIMP, of any GIMP gradient.")},
+    {ROW("gradient-stops", TEXT, gradient_stops, "auto", COLOR), .keyword = "auto", .check = check_stops,
+     .label = N_("Gradient stops"),
+     .help = N_("The gradient's own colors, such as '0:#000000 0.5:#ff8000', after the word smooth for curved "
+                "blending. They win over its name; setting gradient resets them to auto.")},
+    {ROW("color-start", REAL, color_start, "auto", COLOR), RANGE(-4e9, 4e9), SLIDER(0, 1000),
+     .keyword = "auto", .label = N_("S_tart"),
+     .help = N_("The value at which the gradient starts. auto takes the lowest in the view.")},
+    {ROW("period", REAL, period, "auto", COLOR), RANGE(1e-6, 1e15), SLIDER(0.01, 100000), .logarithmic = TRUE,
+     .keyword = "auto", .label = N_("Perio_d"),
+     .help = N_("How far the value (iterations, for the counts) rises in the gradient's first pass. auto fits "
+                "it to the view.")},
+    {ROW("transfer", CHOICE, transfer, "auto", COLOR), .choices = transfers, .keyword = "auto",
+     .label = N_("Trans_fer"),
+     .help = N_("The curve from value to gradient position. auto is log for smooth and bands, else linear.")},
+    {ROW("cycles", REAL, cycles, "1", COLOR), RANGE(1e-9, 1e6), SLIDER(0.1, 10), .logarithmic = TRUE,
+     .label = N_("C_ycles"), .help = N_("Multiplies the gradient position: more cycles, denser color.")},
+    {ROW("offset", REAL, offset, "0", COLOR), RANGE(-1000, 1000), SLIDER(0, 1), .label = N_("Off_set"),
+     .help = N_("Shifts the gradient; 1 is a whole turn.")},
+    {ROW("reverse", BOOLEAN, reverse, "false", COLOR), .label = N_("Re_verse"),
+     .help = N_("Run the gradient backward.")},
+    {ROW("interior", COLOR, interior, "#000000", COLOR), .label = N_("_Interior"),
+     .help = N_("The color of points that never escape.")},
+    {ROW("relief", REAL, relief, "0", COLOR), RANGE(0, 1), SLIDER(0, 1), .label = N_("R_elief"),
+     .help = N_("The strength of the relief lighting; 0 is none.")},
+    {ROW("light-angle", REAL, light_angle, "135", COLOR), ANGLE, .label = N_("Light _angle"),
+     .help = N_("Where the light comes from, in degrees counterclockwise from the right.")},
+    {ROW("light-height", REAL, light_height, "40", COLOR), RANGE(5, 90), SLIDER(5, 90),
+     .label = N_("Light _height"), .help = N_("The light's elevation, in degrees.")},
+    {ROW("dither", BOOLEAN, dither, "true", COLOR), .label = N_("_Dither"),
+     .help = N_("Hide the steps of 8-bit output in fine noise.")},
+
+    {ROW("auto-keys", TEXT, auto_keys, "none", NONE), .keyword = "none", .check = check_auto_keys,
+     .label = N_("Automatic keys"),
+     .help = N_("Written when saving: the keys that were auto. It changes no picture; the dialog measures "
+                "them again when the view moves.")},
+};
+
+static gboolean was_automatic(const VkfScene *self, const char *key) {
+  g_auto(GStrv) keys = g_strsplit(self->auto_keys ? self->auto_keys : "", ",", -1);
+  return g_strv_contains((const char *const *)keys, key);
+}
+
+/* Rewrites `auto-keys`: adds the keys that are automatic now, or takes out `pinned`. */
+static void list_automatic(VkfScene *self, const char *pinned) {
+  GString *list = g_string_new(NULL);
+  for (const char *const *key = measured_keys; *key; key++) {
+    gboolean is_now = !pinned && vkf_setting_is_keyword(vkf_settings_find(&vkf_scene_settings, *key), self);
+    if (is_now || (was_automatic(self, *key) && g_strcmp0(*key, pinned) != 0))
+      g_string_append_printf(list, "%s%s", list->len ? "," : "", *key);
+  }
+  g_free(self->auto_keys);
+  self->auto_keys = g_string_free(list, list->len == 0);
+}
+
+static void after_set(void *values, const VkfSetting *row) {
+  VkfScene *self = values;
+  if (row->offset == offsetof(VkfScene, gradient))
+    g_clear_pointer(&self->gradient_stops, g_free);
+  if (g_strv_contains(measured_keys, row->key))
+    list_automatic(self, row->key);
+}
+
+const VkfSettingTable vkf_scene_settings = {rows, G_N_ELEMENTS(rows), sizeof(VkfScene), after_set};
+
+void vkf_scene_note_automatic(VkfScene *self) {
+  list_automatic(self, NULL);
+}
+
+void vkf_scene_restore_automatic(VkfScene *self) {
+  for (const char *const *key = measured_keys; *key; key++)
+    if (was_automatic(self, *key))
+      vkf_scene_set(self, *key, "auto", NULL);
+}
+
+gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GError **error) {
+  if (self->gradient_stops)
+    return TRUE;
+  GError *failure = NULL;
+  const VkfBuiltinGradient *builtin = vkf_builtin_gradient(self->gradient);
+  if (builtin || finder)
+    self->gradient_stops = builtin ? g_strdup(builtin->stops) : finder(self->gradient, &failure);
+  if (self->gradient_stops)
+    return TRUE;
+  if (!failure) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (builtin = vkf_builtin_gradients; builtin->name; builtin++)
+      g_string_append_printf(names, "%s%s", names->len ? ", " : "", builtin->name);
+    vkf_fail(&failure, VKF_ERROR_INPUT, _("no such gradient; the built-in ones are %s"), names->str);
+  }
+  g_autofree char *shown = vkf_excerpt(self->gradient);
+  g_propagate_prefixed_error(error, failure, "gradient=%s: ", shown);
+  return FALSE;
+}
+
+VkfScene *vkf_scene_new(void) {
+  return vkf_settings_new(&vkf_scene_settings);
+}
+
+VkfScene *vkf_scene_copy(const VkfScene *self) {
+  return vkf_settings_copy(&vkf_scene_settings, self);
+}
+
+void vkf_scene_free(VkfScene *self) {
+  vkf_settings_free(&vkf_scene_settings, self);
+}
+
+gboolean vkf_scene_set(VkfScene *self, const char *key, const char *text, GError **error) {
+  return vkf_settings_set(&vkf_scene_settings, self, key, text, error);
+}
+
+gboolean vkf_scene_set_number(VkfScene *self, const char *key, double value, GError **error) {
+  g_autofree char *text = vkf_double_format(value);
+  return vkf_scene_set(self, key, text, error);
+}
+
+char *vkf_scene_to_string(const VkfScene *self) {
+  return vkf_settings_to_string(&vkf_scene_settings, self);
+}

@@ -1,0 +1,149 @@
+#include "scene/view.h"
+
+#include <math.h>
+
+enum { SPARE_DIGITS = 10, SPARE_BITS = 96, ZOOM_DIGITS = 7 };
+
+void vkf_point_init(VkfPoint *point, const char *re, const char *im, mpfr_prec_t bits) {
+  mpfr_init2(point->re, bits);
+  mpfr_init2(point->im, bits);
+  mpfr_set_str(point->re, re ? re : "0", 10, MPFR_RNDN);
+  mpfr_set_str(point->im, im ? im : "0", 10, MPFR_RNDN);
+}
+
+void vkf_point_clear(VkfPoint *point) {
+  mpfr_clear(point->re);
+  mpfr_clear(point->im);
+}
+
+VkfMatrix vkf_matrix_invert(VkfMatrix m) {
+  double determinant = m.xx * m.yy - m.xy * m.yx;
+  return (VkfMatrix){m.yy / determinant, -m.xy / determinant, -m.yx / determinant, m.xx / determinant};
+}
+
+static VkfMatrix rotation(double degrees) {
+  double radians = fmod(degrees, 360) * G_PI / 180;
+  return (VkfMatrix){cos(radians), -sin(radians), sin(radians), cos(radians)};
+}
+
+VkfMatrix vkf_view_shape(const VkfScene *scene) {
+  VkfMatrix stretch = {scene->stretch, 0, 0, 1 / scene->stretch};
+  VkfMatrix turned = vkf_matrix_multiply(rotation(scene->rotation + scene->stretch_angle), stretch);
+  return vkf_matrix_multiply(turned, rotation(-scene->stretch_angle));
+}
+
+void vkf_view_fit(VkfScene *scene, VkfSize size) {
+  VkfHomeView home = vkf_scene_formula(scene)->home;
+  if (scene->julia)
+    home = (VkfHomeView){0, 0, 3.6, 2.7};
+  else if (scene->power > 2)
+    home = (VkfHomeView){0, 0, 3, 3};
+  double aspect = isnan(scene->aspect) ? (double)size.width / size.height : scene->aspect;
+  if (!scene->re)
+    scene->re = vkf_double_format(home.re);
+  if (!scene->im)
+    scene->im = vkf_double_format(home.im);
+  if (!scene->zoom) {
+    double zoom = fmax(4 / fmax(home.height, home.width / aspect), pow(10, VKF_MIN_ZOOM_POWER));
+    scene->zoom = vkf_double_format(vkf_round_to_digits(zoom, 3));
+  }
+}
+
+double vkf_view_log2_height(const VkfScene *scene) {
+  return 2 - vkf_decimal_log10(scene->zoom) * log2(10);
+}
+
+/* How much finer than its height the view is in its finest direction, in bits. */
+static double distortion_bits(const VkfScene *scene) {
+  return fabs(log2(scene->stretch)) + (scene->aspect < 1 ? -log2(scene->aspect) : 0);
+}
+
+mpfr_prec_t vkf_view_bits(const VkfScene *scene) {
+  return (mpfr_prec_t)(fmax(0, -vkf_view_log2_height(scene)) + distortion_bits(scene)) + SPARE_BITS;
+}
+
+VkfPlace vkf_view_pixel_step(const VkfScene *scene, VkfSize size) {
+  return (VkfPlace){isnan(scene->aspect) ? 1.0 / size.height : scene->aspect / size.width,
+                    (scene->flip ? 1.0 : -1.0) / size.height};
+}
+
+VkfPlace vkf_view_place(const VkfScene *scene, VkfSize size, double x, double y) {
+  VkfPlace step = vkf_view_pixel_step(scene, size);
+  return (VkfPlace){(x - size.width / 2.0) * step.u, (y - size.height / 2.0) * step.v};
+}
+
+static void add_over_zoom(mpfr_ptr sum, double distance, mpfr_srcptr zoom) {
+  MPFR_DECL_INIT(offset, 64);
+  mpfr_d_div(offset, 4 * distance, zoom, MPFR_RNDN);
+  mpfr_add(sum, sum, offset, MPFR_RNDN);
+}
+
+void vkf_view_point(const VkfScene *scene, VkfPlace place, mpfr_prec_t bits, VkfPoint *point) {
+  MPFR_DECL_INIT(zoom, 64);
+  mpfr_set_str(zoom, scene->zoom, 10, MPFR_RNDN);
+  VkfMatrix shape = vkf_view_shape(scene);
+  vkf_point_init(point, scene->re, scene->im, bits);
+  add_over_zoom(point->re, shape.xx * place.u + shape.xy * place.v, zoom);
+  add_over_zoom(point->im, shape.yx * place.u + shape.yy * place.v, zoom);
+}
+
+static double heights_between(mpfr_srcptr from, mpfr_srcptr to, const char *zoom_text) {
+  MPFR_DECL_INIT(zoom, 64);
+  MPFR_DECL_INIT(difference, 64);
+  mpfr_set_str(zoom, zoom_text, 10, MPFR_RNDN);
+  mpfr_sub(difference, to, from, MPFR_RNDN);
+  mpfr_mul(difference, difference, zoom, MPFR_RNDN);
+  return mpfr_get_d(difference, MPFR_RNDN) / 4;
+}
+
+VkfPlace vkf_view_locate(const VkfScene *scene, const VkfPoint *point) {
+  g_auto(VkfPoint) center;
+  vkf_point_init(&center, scene->re, scene->im, vkf_view_bits(scene));
+  double x = heights_between(center.re, point->re, scene->zoom);
+  double y = heights_between(center.im, point->im, scene->zoom);
+  if (!isfinite(x + y))
+    return (VkfPlace){INFINITY, INFINITY};
+  VkfMatrix inverse = vkf_matrix_invert(vkf_view_shape(scene));
+  return (VkfPlace){inverse.xx * x + inverse.xy * y, inverse.yx * x + inverse.yy * y};
+}
+
+char *vkf_view_format_coordinate(const VkfScene *scene, mpfr_srcptr value) {
+  if (mpfr_cmpabs_ui(value, VKF_MAX_COORDINATE) > 0)
+    return vkf_double_format(mpfr_sgn(value) * VKF_MAX_COORDINATE);
+  double bits = distortion_bits(scene) - vkf_view_log2_height(scene);
+  double digits = mpfr_zero_p(value) ? 0 : (bits + (double)mpfr_get_exp(value)) * log10(2) + SPARE_DIGITS;
+  return digits < 1 ? g_strdup("0") : vkf_decimal_format(value, (size_t)digits + 1);
+}
+
+void vkf_view_center_on(VkfScene *scene, const VkfPoint *point) {
+  g_free(scene->re);
+  g_free(scene->im);
+  scene->re = vkf_view_format_coordinate(scene, point->re);
+  scene->im = vkf_view_format_coordinate(scene, point->im);
+}
+
+void vkf_view_move_to(VkfScene *scene, VkfPlace place) {
+  /* Standing still keeps every digit, so that a pasted location can be zoomed into. */
+  if (place.u == 0 && place.v == 0)
+    return;
+  g_auto(VkfPoint) point;
+  vkf_view_point(scene, place, vkf_view_bits(scene), &point);
+  vkf_view_center_on(scene, &point);
+}
+
+void vkf_view_set_zoom_power(VkfScene *scene, double power) {
+  MPFR_DECL_INIT(zoom, 64);
+  power = CLAMP(power, VKF_MIN_ZOOM_POWER, VKF_MAX_ZOOM_POWER);
+  mpfr_set_ui(zoom, 10, MPFR_RNDN);
+  mpfr_pow_si(zoom, zoom, (long)floor(power), MPFR_RNDN);
+  mpfr_mul_d(zoom, zoom, pow(10, power - floor(power)), MPFR_RNDN);
+  g_free(scene->zoom);
+  scene->zoom = vkf_decimal_format(zoom, ZOOM_DIGITS);
+}
+
+void vkf_view_zoom_at(VkfScene *scene, VkfPlace fixed, double factor) {
+  double before = vkf_decimal_log10(scene->zoom);
+  vkf_view_set_zoom_power(scene, before + log10(factor));
+  double growth = pow(10, vkf_decimal_log10(scene->zoom) - before) - 1;
+  vkf_view_move_to(scene, (VkfPlace){fixed.u * growth, fixed.v * growth});
+}

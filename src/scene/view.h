@@ -1,0 +1,70 @@
+/* Where pixels lie in the plane, and moving a view without losing digits.
+ *
+ * A VkfPlace is a position in the view, measured from its center in view heights, with v along the
+ * unrotated imaginary axis. Its point is center + 4/zoom * shape * place. Except for vkf_view_fit,
+ * everything here needs a scene whose re, im and zoom are not automatic. */
+#pragma once
+
+#include "scene/number.h"
+#include "scene/scene.h"
+
+typedef struct {
+  double u, v;
+} VkfPlace;
+
+/* The linear map (x, y) -> (xx x + xy y, yx x + yy y). */
+typedef struct {
+  double xx, xy, yx, yy;
+} VkfMatrix;
+
+typedef struct {
+  mpfr_t re, im;
+} VkfPoint;
+
+/* NULL text is zero. */
+void vkf_point_init(VkfPoint *point, const char *re, const char *im, mpfr_prec_t bits);
+void vkf_point_clear(VkfPoint *point);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfPoint, vkf_point_clear)
+
+static inline VkfMatrix vkf_matrix_multiply(VkfMatrix a, VkfMatrix b) {
+  return (VkfMatrix){a.xx * b.xx + a.xy * b.yx, a.xx * b.xy + a.xy * b.yy, a.yx * b.xx + a.yy * b.yx,
+                     a.yx * b.xy + a.yy * b.yy};
+}
+
+VkfMatrix vkf_matrix_invert(VkfMatrix m);
+
+/* Replaces an automatic re, im or zoom by that of the home view, fitted to `size`. */
+void vkf_view_fit(VkfScene *scene, VkfSize size);
+
+/* Rotation times skew. */
+VkfMatrix vkf_view_shape(const VkfScene *scene);
+
+/* log2 of the view's height, 4/zoom. */
+double vkf_view_log2_height(const VkfScene *scene);
+
+/* Bits that place a point in this view far more finely than any pixel. */
+mpfr_prec_t vkf_view_bits(const VkfScene *scene);
+
+/* How far one pixel to the right moves u, and one pixel down moves v. */
+VkfPlace vkf_view_pixel_step(const VkfScene *scene, VkfSize size);
+
+/* (x, y) is in pixels from the top left corner, so the first pixel's center is (0.5, 0.5). */
+VkfPlace vkf_view_place(const VkfScene *scene, VkfSize size, double x, double y);
+
+/* Initializes `point` to the plane's point at `place`. */
+void vkf_view_point(const VkfScene *scene, VkfPlace place, mpfr_prec_t bits, VkfPoint *point);
+
+/* The inverse of vkf_view_point. Infinite if the point is absurdly far outside. */
+VkfPlace vkf_view_locate(const VkfScene *scene, const VkfPoint *point);
+
+/* Writes `value` with the digits that matter at this scene's depth, kept within the plane's limits. */
+char *vkf_view_format_coordinate(const VkfScene *scene, mpfr_srcptr value);
+
+void vkf_view_center_on(VkfScene *scene, const VkfPoint *point);
+void vkf_view_move_to(VkfScene *scene, VkfPlace place);
+
+/* Sets the zoom to 10^power, within its limits. */
+void vkf_view_set_zoom_power(VkfScene *scene, double power);
+
+/* Multiplies the zoom by `factor`, within its limits, keeping `fixed` where it is. */
+void vkf_view_zoom_at(VkfScene *scene, VkfPlace fixed, double factor);
