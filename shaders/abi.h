@@ -48,8 +48,8 @@
 
 /* Stripes and traps slowly forget old steps. Otherwise the steps that a deep view's points have in common
  * would drown the few in which they differ. */
-#define VKF_STRIPE_FADE 0.94
-#define VKF_TRAP_FADE 1.06
+#define VKF_STRIPE_FADE 0.99
+#define VKF_TRAP_FADE 1.015
 #define VKF_TRAP_FAR 4.0
 #define VKF_MAX_STRIPES 15
 
@@ -122,7 +122,8 @@ VKF_STRUCT(VkfReferenceMark) {
   int folded_re_exponent, folded_im_exponent;
 };
 
-/* `length` steps at once. The first is taken exactly, but without c, giving d; then z = A d + B c. */
+/* `length` steps at once. The first is taken exactly, but without c, giving d. Then
+ * z = A d (1 + b2 t + b3 t^2) + B c, where t is d over 2 to the whole part of log2_max_d. */
 VKF_STRUCT(VkfSkip) {
   float log2_max_d, log2_max_c;
   VKF_UINT length;
@@ -130,7 +131,8 @@ VKF_STRUCT(VkfSkip) {
   float a_re, a_im;
   int a_exponent, b_exponent;
   VKF_VEC4(b);  /* by columns, applied to a place in the view times the view's height */
-  float mirror; /* -1 if A conjugates d first */
+  VKF_VEC4(series); /* b2, b3 */
+  float mirror; /* -1 if A conjugates first */
   float measure, fade;
   float unused;
 };

@@ -85,7 +85,8 @@ uint plain_block(inout State state, inout vec2 kept_z) {
     if (rebase) {
       z = w;
       next.at = critical_step;
-      [[unroll]] for (int j = i; j < BLOCK; j++) ahead[j] = critical[j - i];
+      // Constant bounds, or Mesa unrolls neither loop.
+      [[unroll]] for (int j = 0; j < BLOCK; j++) if (j >= i) ahead[j] = critical[max(j - i, 0)];
     }
     vec2 quotient = power_quotient(ahead[i].Z, w);
     vec2 folded = offset_before(ahead[i].Z, z);
@@ -191,8 +192,13 @@ uint wide_step(inout State state, inout Step step, inout uint work) {
   uvec4 scales = read_reference(skip + 1);
   vec2 a = uintBitsToFloat(scales.xy);
   vec4 columns = uintBitsToFloat(read_reference(skip + 2));
-  vec4 extras = FOLDS != 0 || VISITS ? uintBitsToFloat(read_reference(skip + 3)) : vec4(1);
-  Wide carried = Wide(times(a, d.m * vec2(1, extras.x)), d.e + int(scales.z));
+  vec4 extras = FOLDS != 0 || VISITS ? uintBitsToFloat(read_reference(skip + 4)) : vec4(1);
+  vec4 series = uintBitsToFloat(read_reference(skip + 3));
+  vec2 t = at_exponent(d, int(uintBitsToFloat(bounds.x))), mirror = vec2(1, extras.x);
+  vec2 bent = times(d.m, multiply_add(multiply_add(series.zw, t, series.xy), t, vec2(1, 0)));
+  Wide carried = Wide(times(a, bent * mirror), d.e + int(scales.z));
+  // From here on, a is the skip's derivative at d.
+  a = times(a, multiply_add(multiply_add(3 * series.zw, t, 2 * series.xy), t, vec2(1, 0)) * mirror);
   precise vec2 added = columns.xy * wide_c.m.x + columns.zw * wide_c.m.y;
   next.z = JULIA ? widen(carried.m, carried.e) : wide_add(carried, Wide(added, wide_c.e + int(scales.w)));
   next.at += bounds.z * STRIDE;

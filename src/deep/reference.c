@@ -77,7 +77,7 @@ static VkfTableSpec spec_for(const VkfReference *self, const VkfScene *scene, Vk
   guint side_bits = MAX(g_bit_storage((gulong)MAX(size.width, size.height) - 1), 12);
   VkfTableSpec spec = {.shape = vkf_view_shape(scene),
                        .max_steps = MIN(longest, (guint)scene->iterations),
-                       .tolerance = vkf_two_to(-7 - (int)side_bits)};
+                       .log2_tolerance = -7.0 - side_bits};
   if (scene->coloring == VKF_COLORING_STRIPES || scene->coloring == VKF_COLORING_TRAP)
     spec.measure = (VkfMeasureRule){scene->coloring, scene->stripes, scene->trap};
   return spec;

@@ -3,6 +3,8 @@
  * step exactly, so one skip can carry a point through a whole period even when the dip cannot be skipped. */
 #include "deep/table.h"
 
+#include "deep/series.h"
+
 enum {
   /* The kernel fetches this many steps ahead. */
   PADDING_STEPS = 8,
@@ -12,18 +14,22 @@ enum {
 };
 
 /* How much balance counts against depth when choosing what to merge, in bits for each doubling. */
-#define BALANCE 0.5
+#define BALANCE 0.4
 /* The plain steps' floats must stay clear of underflow, even squared. */
 #define LOG2_SMALLEST_PLAIN (-50.0)
 
-/* After the exact first step gives d: z = a d + b c, while d_strain |d| and c_strain |c| are under 1. */
+/* After the exact first step gives d: z = a series(d) + b c. In c that is only linear, with a relative
+ * error of c_strain |c|. */
 typedef struct {
   guint start, length;
   VkfWideMatrix a, b;
-  VkfWide d_strain, c_strain;
+  VkfSeries series;
+  VkfWide c_strain;
   VkfMeasure measure;
-  VkfWide entry_strain; /* the same for z itself, if the first step is to be linear too */
-  guint32 skip;         /* the longest stored so far */
+  VkfSeries entry; /* the first step, for when this run is joined to the one before */
+  double depth;    /* log2 of that step's strain */
+  double join_cost;
+  guint32 skip; /* the longest stored so far */
 } Run;
 
 typedef struct {
@@ -31,6 +37,7 @@ typedef struct {
   GArray *texels;
   guint32 blank_mark, single_skip;
   guint shortest_stored, skips;
+  double log2_reach; /* the most that strain times |d| may be */
 
   const VkfOrbit *orbit;
   VkfRule rule;
@@ -106,49 +113,57 @@ static void write_step(Builder *self, guint step) {
   }
 }
 
-static VkfWide add_barrier(VkfWide strain, unsigned applies, VkfWide distance, VkfWide stretch) {
-  if (!applies)
-    return strain;
-  stretch.e += 2; /* the kernel's sizes are rough */
-  return vkf_wide_add(strain, vkf_wide_multiply(stretch, vkf_wide_reciprocal(distance)));
+/* Keeps offsets, multiplied by `stretch`, well under `distance`. */
+static VkfSeries add_barrier(const Builder *self, VkfSeries series, VkfWide distance, VkfWide stretch) {
+  stretch.e += 2 + (int)self->log2_reach; /* the kernel's sizes are rough */
+  return vkf_series_strained(series, vkf_wide_multiply(stretch, vkf_wide_reciprocal(distance)));
 }
 
-/* The reciprocal of the largest offset for which this step is linear: small beside Z, and crossing
- * neither a fold nor the escape radius. */
-static VkfWide strain_of_step(const Builder *self, guint step, const VkfOrbitGap *gap) {
+/* A step's series holds only for offsets that cross neither a fold nor the escape radius. */
+static VkfSeries series_of_step(const Builder *self, guint step, const VkfOrbitGap *gap) {
   const VkfWide one = {1, 0};
   VkfWidePoint point = point_at(self, step);
-  VkfWide size = vkf_wide_point_size(point);
-  VkfWide bend = vkf_wide((self->rule.power - 1) / (2 * self->spec->tolerance), 0);
-  VkfWide strain = vkf_wide_multiply(bend, vkf_wide_reciprocal(size));
+  VkfSeries series = vkf_series_of_step(self->rule.power, point);
   unsigned folds = self->rule.folds;
-  strain = add_barrier(strain, folds & VKF_FOLD_X, point.re, one);
-  strain = add_barrier(strain, folds & VKF_FOLD_Y, point.im, one);
+  if (folds & VKF_FOLD_X)
+    series = add_barrier(self, series, point.re, one);
+  if (folds & VKF_FOLD_Y)
+    series = add_barrier(self, series, point.im, one);
   if (folds & VKF_FOLDS_AFTER) {
     VkfWidePoint raised = g_array_index(self->orbit->raised, VkfWidePoint, step);
     VkfWide stretch = vkf_wide_matrix_size(vkf_rule_derivative(self->rule, point));
-    strain = add_barrier(strain, folds & VKF_FOLD_REAL, raised.re, stretch);
-    strain = add_barrier(strain, folds & VKF_FOLD_IMAGINARY, raised.im, stretch);
+    if (folds & VKF_FOLD_REAL)
+      series = add_barrier(self, series, raised.re, stretch);
+    if (folds & VKF_FOLD_IMAGINARY)
+      series = add_barrier(self, series, raised.im, stretch);
   }
-  if (gap ? gap->gap.m <= 0 : vkf_wide_at(size, 0) >= self->orbit->bailout)
-    return vkf_wide_reciprocal(vkf_wide(0, 0));
-  return gap ? add_barrier(strain, TRUE, gap->gap, vkf_wide_add(size, size)) : strain;
+  double bailout = self->orbit->bailout;
+  VkfWide room = gap ? vkf_wide(gap->gap.m / (2 * bailout), gap->gap.e)
+                     : vkf_wide(bailout - vkf_wide_at(vkf_wide_point_size(point), 0), 0);
+  return add_barrier(self, series, room.m > 0 ? room : vkf_wide(0, 0), one);
 }
 
 static Run single_step(const Builder *self) {
   return (Run){.length = 1,
                .a = {{1, 0, 0, 1}, 0},
                .b = vkf_wide_matrix(self->spec->shape, 0),
-               .d_strain = vkf_wide(0, 0),
+               .series = VKF_SERIES_NONE,
                .c_strain = vkf_wide(0, 0),
                .measure = vkf_measure_none(self->spec->measure),
                .skip = self->single_skip};
 }
 
+static double log2_max_offset(const Builder *self, const Run *run) {
+  return self->log2_reach - vkf_series_log2_strain(&run->series);
+}
+
 static guint32 store_skip(Builder *self, const Run *run) {
   VkfMatrix a = run->a.m, b = run->b.m;
-  VkfSkip skip = {.log2_max_d = (float)-vkf_wide_log2(run->d_strain),
-                  .log2_max_c = (float)-vkf_wide_log2(run->c_strain),
+  float log2_max_d = (float)log2_max_offset(self, run);
+  VkfSeries series = vkf_series_in_unit(run->series, -(int)log2_max_d);
+  VkfSkip skip = {.log2_max_d = log2_max_d,
+                  .log2_max_c = (float)(self->spec->log2_tolerance - vkf_wide_log2(run->c_strain)),
+                  .series = {(float)series.b2.re, (float)series.b2.im, (float)series.b3.re, (float)series.b3.im},
                   .length = run->length,
                   .shorter = run->skip,
                   .a_re = (float)a.xx,
@@ -156,20 +171,20 @@ static guint32 store_skip(Builder *self, const Run *run) {
                   .a_exponent = run->a.e,
                   .b_exponent = run->b.e,
                   .b = {(float)b.xx, (float)b.yx, (float)b.xy, (float)b.yy},
-                  .mirror = a.xx * a.yy < a.xy * a.yx ? -1 : 1,
+                  .mirror = vkf_matrix_reflects(a) ? -1 : 1,
                   .measure = (float)run->measure.value,
                   .fade = (float)run->measure.fade};
   self->skips++;
   return append(self, &skip, sizeof skip);
 }
 
-/* Extends `first` over `second`, whose exact first step becomes a linear one. */
+/* Extends `first` over `second`, whose exact first step becomes a series. */
 static void merge(Builder *self, Run *first, const Run *second) {
   VkfWidePoint joint = point_at(self, second->start);
   VkfWideMatrix derivative = vkf_rule_derivative(self->rule, joint);
-  VkfWide strain =
-      vkf_wide_add(second->entry_strain, vkf_wide_multiply(vkf_wide_matrix_size(derivative), second->d_strain));
-  first->d_strain = vkf_wide_add(first->d_strain, vkf_wide_multiply(vkf_wide_matrix_size(first->a), strain));
+  VkfSeries rest = vkf_series_then(second->entry, derivative, second->series);
+  first->series = vkf_series_then(first->series, first->a, rest);
+  VkfWide strain = {0.8 + 0.2 * rest.strain_cubed, rest.e}; /* about K */
   first->c_strain = vkf_wide_add(vkf_wide_add(first->c_strain, second->c_strain),
                                  vkf_wide_multiply(vkf_wide_matrix_size(first->b), strain));
   VkfWideMatrix onward = vkf_wide_matrix_multiply(second->a, derivative);
@@ -192,30 +207,44 @@ static void merge(Builder *self, Run *first, const Run *second) {
   mark_at(self, first->start)->skip = first->skip;
   if (was_short && first->length >= worthwhile) {
     VkfWide size = vkf_wide_point_size(point_at(self, first->start));
-    take_wide_steps_below(self, first->start, log2_offset_giving(self, size, -vkf_wide_log2(first->d_strain)) - 0.5);
+    take_wide_steps_below(self, first->start, log2_offset_giving(self, size, log2_max_offset(self, first)) - 0.5);
   }
 }
 
-static double merge_cost(const Run *pair) {
-  return vkf_wide_log2(pair[1].entry_strain) + BALANCE * vkf_wide_log2(vkf_wide(pair[0].length + pair[1].length, 0));
+static void price_join(Run *run) {
+  run->join_cost = run->depth + BALANCE * vkf_wide_log2(vkf_wide(run[-1].length + run->length, 0));
 }
 
+static Run *run_at(const Builder *self, guint index) {
+  return &g_array_index(self->runs, Run, index);
+}
+
+/* Joins wait on the stack, each dearer than the next, until one arrives that is no cheaper. */
 static void push_run(Builder *self, const Run *run) {
-  g_array_append_vals(self->runs, run, 1);
-  for (; self->runs->len >= 3; self->runs->len--) {
-    Run *top = &g_array_index(self->runs, Run, self->runs->len - 3);
-    if (merge_cost(top) > merge_cost(top + 1))
-      break;
-    merge(self, top, top + 1);
-    top[1] = top[2];
+  guint count = self->runs->len + 1;
+  g_array_set_size(self->runs, count);
+  Run *runs = run_at(self, 0);
+  runs[count - 1] = *run;
+  if (count > 1)
+    price_join(&runs[count - 1]);
+  for (guint at = MAX(count, 3) - 2; at + 1 < count;) {
+    if (runs[at].join_cost > runs[at + 1].join_cost) {
+      at++;
+      continue;
+    }
+    merge(self, &runs[at - 1], &runs[at]);
+    memmove(&runs[at], &runs[at + 1], (--count - at) * sizeof *runs);
+    price_join(&runs[at]);
+    if (at > 1)
+      price_join(&runs[at - 1]);
+    at = MAX(at, 3) - 2;
   }
+  self->runs->len = count;
 }
 
 static void merge_all(Builder *self) {
-  for (; self->runs->len >= 2; self->runs->len--) {
-    Run *top = &g_array_index(self->runs, Run, self->runs->len - 2);
-    merge(self, top, top + 1);
-  }
+  for (guint count = self->runs->len; count >= 2; count--)
+    merge(self, run_at(self, count - 2), run_at(self, count - 1));
   g_array_set_size(self->runs, 0);
 }
 
@@ -261,7 +290,9 @@ static gboolean add_orbit(Builder *self, const VkfOrbit *orbit, const VkfWatch *
       merge_all(self);
     if (step < last) {
       run.start = step;
-      run.entry_strain = strain_of_step(self, step, gap);
+      run.entry = series_of_step(self, step, gap);
+      /* Rounded, or a slowly falling depth would always favor the next boundary, and make the tree a chain. */
+      run.depth = (int)(4 * vkf_series_log2_strain(&run.entry)) / 4.0;
       push_run(self, &run);
     }
   }
@@ -279,7 +310,9 @@ gboolean vkf_table_build(VkfTable *table, const VkfOrbit *center, const VkfOrbit
                   .runs = runs,
                   .rule = center->stepper.rule,
                   .stride = center->stepper.rule.folds & VKF_FOLDS_AFTER ? 2 : 1,
-                  .shortest_stored = CLAMP(steps >> 16, 6, 64)};
+                  .shortest_stored = CLAMP(steps >> 16, 6, 64),
+                  /* Stripes and traps take skipped points for the reference's, so they must stay closer. */
+                  .log2_reach = spec->measure.coloring ? -11 : spec->log2_tolerance / 3};
   Run single = single_step(&self);
   self.single_skip = store_skip(&self, &single);
   VkfReferenceMark blank = {.skip = self.single_skip};

@@ -9,7 +9,7 @@ typedef struct {
   VkfMatrix shape;
   VkfMeasureRule measure;
   guint max_steps;
-  double tolerance; /* the relative error that a skip may add to an offset */
+  double log2_tolerance; /* of the relative error that a skip may add to an offset */
 } VkfTableSpec;
 
 typedef struct {

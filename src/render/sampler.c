@@ -10,7 +10,8 @@
 
 enum {
   DIRECT_BLOCK = 16,
-  FIRST_DIRECT_STEPS = 512,
+  DEEP_BLOCK = 4,
+  FIRST_DIRECT_STEPS = 1024,
   /* Before Mesa 25, lavapipe silently ends all loops after 65,535 trips in one group of eight invocations.
    * A direct round makes one trip a block; a deep round, at worst, eight a step. */
   MOST_DIRECT_STEPS = 1 << 16,
@@ -47,8 +48,6 @@ void vkf_sampler_clear(VkfSampler *self) {
   g_hash_table_unref(self->rates);
 }
 
-static int tune(const char *name, int value) { return getenv(name) ? atoi(getenv(name)) : value; }
-
 /* A CPU needs several independent orbits to fill its pipelines, where a GPU has other invocations. */
 static const VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
   const VkfPlan *plan = self->plan;
@@ -57,10 +56,10 @@ static const VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
   memcpy(constants, plan->iterate, sizeof constants);
   gboolean deep = plan->numbers == VKF_NUMBERS_PERTURBED;
   gboolean heavy = constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_MEASURE] != VKF_COLORING_SMOOTH;
-  self->lanes = deep || !device->is_cpu ? 1 : tune("LANES", heavy ? 2 : 4);
+  self->lanes = deep || !device->is_cpu ? 1 : heavy || plan->numbers == VKF_NUMBERS_FP64 ? 2 : 4;
   constants[VKF_CONSTANT_TEXEL_READS] = (guint32)device->texel_reads;
   constants[VKF_CONSTANT_LANES] = self->lanes;
-  constants[VKF_CONSTANT_BLOCK] = tune("BLOCK", deep ? 4 : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK);
+  constants[VKF_CONSTANT_BLOCK] = deep ? DEEP_BLOCK : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
   constants[VKF_CONSTANT_CHECK_EVERY_STEP] = !device->is_cpu || plan->may_return;
   const VkfShader *shaders[] = {&vkf_shader_direct32, &vkf_shader_direct64, &vkf_shader_deep};
   return vkf_gpu_kernel(self->gpu, shaders[plan->numbers], constants, G_N_ELEMENTS(constants), error);
@@ -96,7 +95,7 @@ static guint32 round_steps(const VkfSampler *self, guint32 done) {
   if (self->plan->numbers == VKF_NUMBERS_PERTURBED)
     return DEEP_STEPS;
   guint32 left = (self->plan->params.limit - done + DIRECT_BLOCK - 1) / DIRECT_BLOCK * DIRECT_BLOCK;
-  return MIN(CLAMP(done, (guint32)tune("FIRST", FIRST_DIRECT_STEPS), MOST_DIRECT_STEPS), left);
+  return MIN(CLAMP(done, FIRST_DIRECT_STEPS, MOST_DIRECT_STEPS), left);
 }
 
 /* Runs push->first to push->end, and gives the number of samples that the round has queued so far. */

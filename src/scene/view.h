@@ -31,6 +31,10 @@ static inline VkfMatrix vkf_matrix_multiply(VkfMatrix a, VkfMatrix b) {
                      a.yx * b.xy + a.yy * b.yy};
 }
 
+static inline gboolean vkf_matrix_reflects(VkfMatrix m) {
+  return m.xx * m.yy < m.xy * m.yx;
+}
+
 VkfMatrix vkf_matrix_invert(VkfMatrix m);
 
 /* Replaces an automatic re, im or zoom by that of the home view, fitted to `size`. */
