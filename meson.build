@@ -27,3 +27,4 @@ add_project_arguments(
 
 subdir('shaders')
 subdir('src')
+subdir('plugin')

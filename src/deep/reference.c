@@ -31,9 +31,8 @@ guint vkf_reference_full_length(const VkfReference *self) {
   return vkf_orbit_steps(self->center) + (self->critical ? vkf_orbit_steps(self->critical) : 0) + 1;
 }
 
-static gboolean same_map(const VkfScene *a, const VkfScene *b) {
-  return a->formula == b->formula && a->power == b->power && a->bailout == b->bailout && a->julia == b->julia &&
-         (!a->julia || (g_str_equal(a->julia_re, b->julia_re) && g_str_equal(a->julia_im, b->julia_im))) &&
+static gboolean same_orbits(const VkfScene *a, const VkfScene *b) {
+  return vkf_scene_same_set(a, b) && a->bailout == b->bailout &&
          a->stretch == b->stretch && a->stretch_angle == b->stretch_angle;
 }
 
@@ -87,7 +86,7 @@ gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSiz
                                VkfReferenceUse *use, const VkfWatch *watch, GError **error) {
   *use = (VkfReferenceUse){0};
   double start = vkf_now();
-  gboolean keep = self->scene && same_map(self->scene, scene);
+  gboolean keep = self->scene && same_orbits(self->scene, scene);
   if (keep && nearby)
     keep = serves_nearby(self, scene, &use->center);
   else if (keep) /* A Julia set's second orbit depends on how far the first went. */

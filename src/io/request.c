@@ -18,7 +18,7 @@ static const VkfSetting rows[] = {
                 "VKFRACTAL_DEVICE, or else auto.")},
     {ROW("layer-name", TEXT, layer_name, "auto"), .keyword = "auto", .label = N_("Layer name"),
      .help = N_("In GIMP: the new layer's name. auto names it after the formula.")},
-    {ROW("replace", BOOLEAN, replace, "false"), .label = N_("Replace the layer"),
+    {ROW("replace", BOOLEAN, replace, "false"), .label = N_("Replace the e_xisting layer"),
      .help = N_("In GIMP: take the place of the drawable, keeping its size, position, name, mode and mask.")},
     {ROW("precision", CHOICE, precision, "8"), .choices = precisions, .label = N_("_Precision"),
      .help = N_("In GIMP, for a new image: bits a channel.")},

@@ -52,7 +52,9 @@ VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, gboolean fast
     bits += log2_error_growth(scene);
   if (bits <= FLT_MANT_DIG)
     return VKF_NUMBERS_FP32;
-  return fast_fp64 && bits <= DBL_MANT_DIG ? VKF_NUMBERS_FP64 : VKF_NUMBERS_PERTURBED;
+  /* Deep enough for skips to be long, and with many steps to skip, perturbation beats even fast doubles. */
+  gboolean skips_pay = bits > 42 && scene->iterations > 16384;
+  return fast_fp64 && bits <= DBL_MANT_DIG && !skips_pay ? VKF_NUMBERS_FP64 : VKF_NUMBERS_PERTURBED;
 }
 
 static void pack_point(uint32_t bits[4], VkfNumbers numbers, double re, double im) {

@@ -96,7 +96,7 @@ static const VkfSetting rows[] = {
     {ROW("stretch-angle", REAL, stretch_angle, "0", COMPUTE), ANGLE, .label = N_("Stretch a_ngle"),
      .help = N_("The direction of the stretch, in degrees.")},
     {ROW("aspect", REAL, aspect, "square", COMPUTE), RANGE(1e-9, 1e9), SLIDER(0.25, 4), .logarithmic = TRUE,
-     .keyword = "square", .label = N_("_Aspect"),
+     .keyword = "square", .label = N_("As_pect"),
      .help = N_("The view is this many times as wide as high, stretched over the image. square keeps pixels "
                 "square.")},
 
@@ -114,8 +114,8 @@ static const VkfSetting rows[] = {
     {ROW("coloring", CHOICE, coloring, "smooth", COMPUTE), .choices = colorings, .label = N_("Colori_ng"),
      .help = N_("The value of each point that picks its color. height is linear gray and uses no gradient.")},
     {ROW("stripes", INTEGER, stripes, "5", COMPUTE), RANGE(1, VKF_MAX_STRIPES), SLIDER(1, VKF_MAX_STRIPES),
-     .shows = has_stripes, .label = N_("Str_ipes"), .help = N_("Stripes in one turn, for coloring=stripes.")},
-    {ROW("trap", CHOICE, trap, "cross", COMPUTE), .choices = traps, .shows = has_trap, .label = N_("Tr_ap"),
+     .shows = has_stripes, .label = N_("Stri_pes"), .help = N_("Stripes in one turn, for coloring=stripes.")},
+    {ROW("trap", CHOICE, trap, "cross", COMPUTE), .choices = traps, .shows = has_trap, .label = N_("Tra_p"),
      .help = N_("The shape whose distance from the orbit is measured, for coloring=trap.")},
     {ROW("gradient", TEXT, gradient, "Twilight", COLOR), .label = N_("Gradi_ent"),
      .help = N_("The name of a built-in gradient or, in GIMP, of any GIMP gradient.")},
@@ -141,12 +141,12 @@ static const VkfSetting rows[] = {
      .help = N_("Run the gradient backward.")},
     {ROW("interior", COLOR, interior, "#000000", COLOR), .label = N_("_Interior"),
      .help = N_("The color of points that never escape.")},
-    {ROW("relief", REAL, relief, "0", COLOR), RANGE(0, 1), SLIDER(0, 1), .label = N_("R_elief"),
+    {ROW("relief", REAL, relief, "0", COLOR), RANGE(0, 1), SLIDER(0, 1), .label = N_("Re_lief"),
      .help = N_("The strength of the relief lighting; 0 is none.")},
     {ROW("light-angle", REAL, light_angle, "135", COLOR), ANGLE, .label = N_("Light _angle"),
      .help = N_("Where the light comes from, in degrees counterclockwise from the right.")},
     {ROW("light-height", REAL, light_height, "40", COLOR), RANGE(5, 90), SLIDER(5, 90),
-     .label = N_("Light _height"), .help = N_("The light's elevation, in degrees.")},
+     .label = N_("Lig_ht height"), .help = N_("The light's elevation, in degrees.")},
     {ROW("dither", BOOLEAN, dither, "true", COLOR), .label = N_("_Dither"),
      .help = N_("Hide the steps of 8-bit output in fine noise.")},
 
@@ -193,13 +193,21 @@ void vkf_scene_restore_automatic(VkfScene *self) {
       vkf_scene_set(self, *key, "auto", NULL);
 }
 
+gboolean vkf_scene_same_set(const VkfScene *a, const VkfScene *b) {
+  return a->formula == b->formula && a->power == b->power && a->julia == b->julia &&
+         (!a->julia || (g_str_equal(a->julia_re, b->julia_re) && g_str_equal(a->julia_im, b->julia_im)));
+}
+
 gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GError **error) {
   if (self->gradient_stops)
     return TRUE;
   GError *failure = NULL;
   const VkfBuiltinGradient *builtin = vkf_builtin_gradient(self->gradient);
-  if (builtin || finder)
-    self->gradient_stops = builtin ? g_strdup(builtin->stops) : finder(self->gradient, &failure);
+  /* The default gradient is always ours. */
+  if (finder && builtin != vkf_builtin_gradients)
+    self->gradient_stops = finder(self->gradient, &failure);
+  if (builtin && !self->gradient_stops && !failure)
+    self->gradient_stops = g_strdup(builtin->stops);
   if (self->gradient_stops)
     return TRUE;
   if (!failure) {

@@ -54,11 +54,14 @@ static inline const VkfFormula *vkf_scene_formula(const VkfScene *self) {
   return &vkf_formulas[self->formula];
 }
 
+/* Whether the two show the same set, wherever they look at it. */
+gboolean vkf_scene_same_set(const VkfScene *a, const VkfScene *b);
+
 /* The stops of the gradient called `name`. NULL, with `error` unset, if the finder knows no such gradient. */
 typedef char *(*VkfGradientFinder)(const char *name, GError **error);
 
-/* Unless the scene has its gradient's stops, takes them from the built-in gradients or else from `finder`,
- * which may be NULL. */
+/* Unless the scene has its gradient's stops, takes them from `finder`, which may be NULL, or else from the
+ * built-in gradients. */
 gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GError **error);
 
 /* Records in `auto-keys` which measured values are automatic now, before they are resolved. */

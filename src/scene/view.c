@@ -107,6 +107,24 @@ VkfPlace vkf_view_locate(const VkfScene *scene, const VkfPoint *point) {
   return (VkfPlace){inverse.xx * x + inverse.xy * y, inverse.yx * x + inverse.yy * y};
 }
 
+gboolean vkf_view_map(const VkfScene *from, VkfSize from_size, const VkfScene *to, VkfSize to_size,
+                      VkfPixelMap *map) {
+  const double most_bits = 9, farthest = 1000;
+  double bits = vkf_view_log2_height(from) - vkf_view_log2_height(to);
+  g_auto(VkfPoint) center;
+  vkf_point_init(&center, from->re, from->im, vkf_view_bits(to));
+  VkfPlace place = vkf_view_locate(to, &center);
+  if (fabs(bits) > most_bits || hypot(place.u, place.v) > farthest)
+    return FALSE;
+  VkfPlace in = vkf_view_pixel_step(from, from_size), out = vkf_view_pixel_step(to, to_size);
+  VkfMatrix m = vkf_matrix_multiply(vkf_matrix_invert(vkf_view_shape(to)), vkf_view_shape(from));
+  m = vkf_matrix_multiply(m, (VkfMatrix){in.u * exp2(bits), 0, 0, in.v * exp2(bits)});
+  m = vkf_matrix_multiply((VkfMatrix){1 / out.u, 0, 0, 1 / out.v}, m);
+  *map = (VkfPixelMap){m, place.u / out.u + (to_size.width - m.xx * from_size.width - m.xy * from_size.height) / 2,
+                       place.v / out.v + (to_size.height - m.yx * from_size.width - m.yy * from_size.height) / 2};
+  return TRUE;
+}
+
 char *vkf_view_format_coordinate(const VkfScene *scene, mpfr_srcptr value) {
   if (mpfr_cmpabs_ui(value, VKF_MAX_COORDINATE) > 0)
     return vkf_double_format(mpfr_sgn(value) * VKF_MAX_COORDINATE);

@@ -61,6 +61,16 @@ void vkf_view_point(const VkfScene *scene, VkfPlace place, mpfr_prec_t bits, Vkf
 /* The inverse of vkf_view_point. Infinite if the point is absurdly far outside. */
 VkfPlace vkf_view_locate(const VkfScene *scene, const VkfPoint *point);
 
+/* The map from pixels of one view to pixels of another: linear * (x, y) + (x0, y0). */
+typedef struct {
+  VkfMatrix linear;
+  double x0, y0;
+} VkfPixelMap;
+
+/* FALSE if the views are too far apart for a picture of one to be of use in the other. */
+gboolean vkf_view_map(const VkfScene *from, VkfSize from_size, const VkfScene *to, VkfSize to_size,
+                      VkfPixelMap *map);
+
 /* Writes `value` with the digits that matter at this scene's depth, kept within the plane's limits. */
 char *vkf_view_format_coordinate(const VkfScene *scene, mpfr_srcptr value);
 

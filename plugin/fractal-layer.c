@@ -1,0 +1,139 @@
+#include "fractal-layer.h"
+
+#include "layer-sink.h"
+#include "stored.h"
+#include "ui/dialog.h"
+
+#define LAST_SIZE "vkfractal-new-size"
+
+static void show_progress(VkfPhase phase, double fraction, void *data) {
+  int *shown_phase = data;
+  if (*shown_phase != (int)phase)
+    gimp_progress_set_text(vkf_phase_label(phase));
+  *shown_phase = (int)phase;
+  gimp_progress_update(fraction);
+}
+
+static char *layer_name(const VkfRequest *request) {
+  const char *formula = _(vkf_scene_formula(request->scene)->choice.label);
+  if (request->call->layer_name)
+    return g_strdup(request->call->layer_name);
+  return request->scene->julia ? g_strdup_printf(_("%s Julia set"), formula) : g_strdup(formula);
+}
+
+static gint32 render_layer(const VkfRequest *request, const VkfTarget *target, VkfRenderer *renderer,
+                           GError **error) {
+  int shown_phase = -1;
+  VkfWatch watch = {.progress = show_progress, .data = &shown_phase};
+  gimp_progress_init(_("Rendering the fractal"));
+  VkfRenderJob job = {.scene = request->scene, .size = {target->bounds.width, target->bounds.height}};
+  g_autoptr(VkfScene) scene = vkf_renderer_resolve(renderer, &job, &watch, error);
+  if (!scene)
+    return -1;
+  g_autofree char *name = layer_name(request);
+  g_auto(VkfLayerSink) sink;
+  if (!vkf_layer_sink_init(&sink, target, name, error))
+    return -1;
+  job = (VkfRenderJob){scene, job.size, .pixels = sink.pixels, .sink = vkf_layer_sink_add, .sink_data = &sink};
+  if (!vkf_renderer_run(renderer, &job, &watch, error))
+    return -1;
+  vkf_layer_store_scene(sink.layer, scene);
+  gimp_progress_update(1);
+  return vkf_layer_sink_commit(&sink, error);
+}
+
+static gboolean render_new_image(VkfInvocation *call, const VkfRequest *request, VkfRenderer *renderer,
+                                 GError **error) {
+  static const GimpPrecision precisions[] = {[VKF_PRECISION_8] = GIMP_PRECISION_U8_GAMMA,
+                                             [VKF_PRECISION_16] = GIMP_PRECISION_U16_GAMMA,
+                                             [VKF_PRECISION_FLOAT] = GIMP_PRECISION_FLOAT_LINEAR};
+  call->image =
+      gimp_image_new_with_precision(call->size.width, call->size.height, GIMP_RGB, precisions[request->call->precision]);
+  VkfTarget target;
+  if (!vkf_target_find(&target, call->image, -1, FALSE, error))
+    return FALSE;
+  gimp_image_undo_disable(call->image);
+  call->layer = render_layer(request, &target, renderer, error);
+  if (call->layer == -1) {
+    gimp_image_delete(call->image);
+    return FALSE;
+  }
+  gimp_image_undo_enable(call->image);
+  if (call->mode != GIMP_RUN_NONINTERACTIVE)
+    gimp_display_new(call->image);
+  return TRUE;
+}
+
+/* What the call starts from, before its own settings: the active layer's scene, or the last one used. */
+static VkfScene *starting_scene(const VkfInvocation *call, gint32 layer) {
+  if (call->mode == GIMP_RUN_NONINTERACTIVE)
+    return NULL;
+  if (call->mode == GIMP_RUN_INTERACTIVE && vkf_layer_has_scene(layer)) {
+    g_autoptr(GError) damaged = NULL;
+    VkfScene *scene = vkf_layer_scene(layer, &damaged);
+    if (scene)
+      return scene;
+    gimp_message(damaged->message);
+  }
+  return vkf_last_scene();
+}
+
+static gboolean gather(VkfInvocation *call, VkfRequest *request, GError **error) {
+  VkfTarget target = {.layer = -1};
+  if (call->new_image && call->mode != GIMP_RUN_NONINTERACTIVE && call->size.width <= 0) {
+    call->size = (VkfSize){1920, 1080};
+    gimp_get_data(LAST_SIZE, &call->size);
+  }
+  if (!(call->new_image ? vkf_size_check(call->size, error)
+                        : vkf_target_find(&target, call->image, call->drawable, FALSE, error)))
+    return FALSE;
+  VkfScene *start = starting_scene(call, target.layer);
+  if (start) {
+    vkf_scene_free(request->scene);
+    request->scene = start;
+  }
+  return vkf_request_apply(request, call->mode == GIMP_RUN_WITH_LAST_VALS ? NULL : call->settings, error) &&
+         vkf_scene_find_gradient(request->scene, vkf_gimp_gradient, error);
+}
+
+static gboolean ask(VkfInvocation *call, VkfRequest *request, VkfRenderer **renderer, GError **error) {
+  VkfDialogSetup setup = {.new_image = call->new_image, .size = call->size};
+  VkfTarget target;
+  if (!call->new_image && vkf_target_find(&target, call->image, call->drawable, FALSE, NULL)) {
+    setup.size = (VkfSize){target.bounds.width, target.bounds.height};
+    setup.gray = gimp_image_base_type(call->image) == GIMP_GRAY;
+    if ((request->call->replace || vkf_layer_has_scene(target.layer)) &&
+        vkf_target_find(&target, call->image, call->drawable, TRUE, NULL))
+      setup.replaced_size = (VkfSize){target.bounds.width, target.bounds.height};
+  }
+  if (!vkf_dialog_run(&setup, request, renderer)) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
+    return FALSE;
+  }
+  vkf_remember_scene(request->scene);
+  call->size = setup.size;
+  if (call->new_image)
+    gimp_set_data(LAST_SIZE, &call->size, sizeof call->size);
+  return TRUE;
+}
+
+gboolean vkf_fractal_layer_run(VkfInvocation *call, GError **error) {
+  g_auto(VkfRequest) request = vkf_request_new(TRUE);
+  g_autoptr(VkfRenderer) renderer = NULL;
+  if (!gather(call, &request, error) || (call->mode == GIMP_RUN_INTERACTIVE && !ask(call, &request, &renderer, error)))
+    return FALSE;
+  /* Only now: the dialog is not modal, so the image may have changed. */
+  VkfTarget target;
+  if (!call->new_image && !vkf_target_find(&target, call->image, call->drawable, request.call->replace, error))
+    return FALSE;
+  if (!renderer)
+    renderer = vkf_renderer_new(&(VkfDeviceChoice){.devices = request.call->device}, error);
+  if (!renderer)
+    return FALSE;
+  if (call->new_image)
+    return render_new_image(call, &request, renderer, error);
+  call->layer = render_layer(&request, &target, renderer, error);
+  if (call->mode != GIMP_RUN_NONINTERACTIVE)
+    gimp_displays_flush();
+  return call->layer != -1;
+}

@@ -1,0 +1,40 @@
+/* Turns strips into a layer. The layer stays outside its image until it is complete, so a failure, or
+ * GIMP killing the plug-in on Cancel, leaves the image untouched. */
+#pragma once
+
+#include "render/strips.h"
+
+#include <libgimp/gimp.h>
+
+/* Where a result goes. */
+typedef struct {
+  gint32 image;
+  gint32 layer; /* to go above or be replaced; -1: on top */
+  gboolean replace;
+  gboolean masked; /* by the selection */
+  VkfRect bounds;
+} VkfTarget;
+
+/* Looks at the image as it is now. `drawable` may be -1, a channel or a layer mask. */
+gboolean vkf_target_find(VkfTarget *target, gint32 image, gint32 drawable, gboolean replace, GError **error);
+
+typedef struct {
+  VkfTarget target;
+  gint32 layer;
+  int pixels; /* the VKF_PIXELS_* that it wants */
+  const Babl *strip_format, *layer_format;
+  GimpColorTransform *transform;
+} VkfLayerSink;
+
+/* Clear `self` afterward, whether or not this succeeds. */
+gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const char *name, GError **error);
+
+/* A VkfStripSink whose data is the VkfLayerSink. */
+gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error);
+
+/* Puts the layer into its image as one undo step, and returns it; or -1. */
+gint32 vkf_layer_sink_commit(VkfLayerSink *self, GError **error);
+
+/* Deletes a layer that was not committed. */
+void vkf_layer_sink_clear(VkfLayerSink *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfLayerSink, vkf_layer_sink_clear)

@@ -1,0 +1,1 @@
+<gresources><gresource prefix="/vkfractal/presets"><file>whole.vkf</file></gresource></gresources>

@@ -1,0 +1,60 @@
+#include "stored.h"
+
+#include "io/scene-file.h"
+#include "scene/gradient.h"
+
+#include <libgimp/gimp.h>
+
+#define STORE_NAME "vkfractal-scene"
+
+enum { GRADIENT_SAMPLES = 2049 };
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GimpParasite, gimp_parasite_free)
+
+void vkf_layer_store_scene(gint32 layer, const VkfScene *scene) {
+  g_autofree char *text = vkf_scene_to_text(scene);
+  g_autoptr(GimpParasite) parasite =
+      gimp_parasite_new(STORE_NAME, GIMP_PARASITE_PERSISTENT, (guint32)strlen(text), text);
+  gimp_item_attach_parasite(layer, parasite);
+}
+
+gboolean vkf_layer_has_scene(gint32 layer) {
+  g_autoptr(GimpParasite) parasite = layer != -1 ? gimp_item_get_parasite(layer, STORE_NAME) : NULL;
+  return parasite != NULL;
+}
+
+VkfScene *vkf_layer_scene(gint32 layer, GError **error) {
+  if (!vkf_layer_has_scene(layer)) {
+    vkf_fail(error, VKF_ERROR_INPUT, _("This layer holds no vkfractal scene."));
+    return NULL;
+  }
+  g_autoptr(GimpParasite) parasite = gimp_item_get_parasite(layer, STORE_NAME);
+  g_autofree char *text = g_strndup(parasite->size ? parasite->data : "", parasite->size);
+  g_autoptr(VkfScene) scene = vkf_scene_from_text(text, strlen(text), error);
+  /* Every stored scene is whole lines, with its view and colors resolved. Less than that has been cut short. */
+  if (scene && !(g_str_has_suffix(text, "\n") && scene->zoom && scene->gradient_stops && strstr(text, "\nauto-keys="))) {
+    vkf_fail(error, VKF_ERROR_INPUT, _("it is incomplete"));
+    g_clear_pointer(&scene, vkf_scene_free);
+  }
+  g_prefix_error(error, "%s", _("The scene stored with this layer cannot be read: "));
+  return g_steal_pointer(&scene);
+}
+
+void vkf_remember_scene(const VkfScene *scene) {
+  g_autofree char *text = vkf_scene_to_text(scene);
+  gimp_set_data(STORE_NAME, text, (guint32)strlen(text));
+}
+
+VkfScene *vkf_last_scene(void) {
+  size_t size = (size_t)gimp_get_data_size(STORE_NAME);
+  g_autofree char *text = g_malloc(size + 1);
+  return size && gimp_get_data(STORE_NAME, text) ? vkf_scene_from_text(text, size, NULL) : NULL;
+}
+
+char *vkf_gimp_gradient(const char *name, G_GNUC_UNUSED GError **error) {
+  int count = 0;
+  g_autofree double *channels = NULL;
+  if (!gimp_gradient_get_uniform_samples(name, GRADIENT_SAMPLES, FALSE, &count, &channels))
+    return NULL;
+  return vkf_gradient_text_from_samples((const VkfColor *)channels, (size_t)count / 4);
+}

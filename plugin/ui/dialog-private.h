@@ -1,0 +1,37 @@
+/* What the dialog's parts share: dialog.c ties them together, toolbar.c has the commands, pages.c the settings. */
+#pragma once
+
+#include "ui/canvas.h"
+#include "ui/dialog.h"
+#include "ui/form.h"
+#include "ui/gradient-picker.h"
+#include "ui/previewer.h"
+
+#include <libgimp/gimp.h>
+#include <libgimp/gimpui.h>
+
+typedef struct {
+  VkfDialogSetup *setup;
+  VkfCall *call;
+  VkfExplorer *explorer;
+  VkfScene *resolved; /* the explorer's scene as the preview shows it, once that is known */
+  VkfPreviewer *previewer, *inset_previewer;
+  VkfSize preview_size;
+
+  GtkWidget *window, *status, *progress;
+  GtkWidget *back, *forward, *minibrot, *julia;
+  char *message; /* for the status line, when no field is bad */
+  VkfCanvas canvas;
+  VkfForm *scene_form, *call_form;
+  VkfGradientPicker gradients;
+} VkfDialog;
+
+void vkf_dialog_say(VkfDialog *self, const char *message);
+void vkf_dialog_update_status(void *dialog);
+void vkf_dialog_request(VkfDialog *self, gboolean find_minibrot);
+
+GtkWidget *vkf_toolbar_new(VkfDialog *self);
+void vkf_toolbar_update(VkfDialog *self);
+
+GtkWidget *vkf_pages_new(VkfDialog *self);
+GtkWidget *vkf_replace_choice_new(VkfDialog *self);

@@ -1,0 +1,189 @@
+#include "ui/dialog-private.h"
+
+enum { RESPONSE_RESET = 1, INSET_ITERATIONS = 400 };
+
+void vkf_dialog_update_status(void *dialog) {
+  VkfDialog *self = dialog;
+  const char *problem = vkf_form_problem(self->scene_form);
+  gtk_label_set_text(GTK_LABEL(self->status), problem ? problem : self->message);
+  gtk_widget_set_tooltip_text(self->status, problem ? problem : self->message);
+  gtk_dialog_set_response_sensitive(GTK_DIALOG(self->window), GTK_RESPONSE_OK, !problem);
+}
+
+void vkf_dialog_say(VkfDialog *self, const char *message) {
+  g_free(self->message);
+  self->message = g_strdup(message);
+  vkf_dialog_update_status(self);
+}
+
+void vkf_dialog_request(VkfDialog *self, gboolean find_minibrot) {
+  VkfRect area = vkf_canvas_area(&self->canvas);
+  self->preview_size = (VkfSize){area.width, area.height};
+  vkf_previewer_request(self->previewer,
+                        &(VkfPreviewRequest){vkf_explorer_scene(self->explorer), vkf_explorer_size(self->explorer),
+                                             self->preview_size, self->call->device, .find_minibrot = find_minibrot});
+}
+
+static void show_scene(VkfDialog *self) {
+  vkf_form_show(self->scene_form, vkf_explorer_scene(self->explorer), self->resolved);
+  vkf_gradient_picker_update(&self->gradients);
+  vkf_toolbar_update(self);
+}
+
+static void on_changed(void *data) {
+  VkfDialog *self = data;
+  g_clear_pointer(&self->resolved, vkf_scene_free);
+  vkf_dialog_request(self, FALSE);
+  gtk_widget_queue_draw(self->canvas.widget);
+  show_scene(self);
+}
+
+static void on_resized(void *data) {
+  VkfDialog *self = data;
+  VkfRect area = vkf_canvas_area(&self->canvas);
+  if (area.width != self->preview_size.width || area.height != self->preview_size.height)
+    vkf_dialog_request(self, FALSE);
+}
+
+static VkfFrame *take_frame(const VkfDialog *self, VkfPreviewEvent *event) {
+  cairo_surface_t *surface = event->frame->surface;
+  if (self->setup->gray) {
+    long count = (long)cairo_image_surface_get_width(surface) * cairo_image_surface_get_height(surface);
+    g_autofree guint8 *gray = g_malloc_n((size_t)count, 2);
+    babl_process(babl_fish("cairo-ARGB32", "Y'A u8"), cairo_image_surface_get_data(surface), gray, count);
+    babl_process(babl_fish("Y'A u8", "cairo-ARGB32"), gray, cairo_image_surface_get_data(surface), count);
+    cairo_surface_mark_dirty(surface);
+  }
+  return g_steal_pointer(&event->frame);
+}
+
+static void describe_frame(VkfDialog *self, const VkfPreviewEvent *event) {
+  const VkfScene *scene = event->frame->scene;
+  if (!self->resolved) {
+    self->resolved = vkf_scene_copy(scene);
+    show_scene(self);
+  }
+  double power = vkf_decimal_log10(scene->zoom);
+  g_autofree char *zoom = power < 6 ? g_strdup_printf("%.4g", pow(10, power))
+                                    : g_strdup_printf("%.1fe%d", pow(10, power - floor(power)), (int)power);
+  g_autofree char *text = g_strdup_printf(_("Zoom %s  \u00b7  %d iterations  \u00b7  %.2f s  \u00b7  %s on %s"), zoom,
+                                          scene->iterations, event->seconds, event->numbers, event->device);
+  vkf_dialog_say(self, text);
+}
+
+static void on_preview(VkfPreviewEvent *event, void *data) {
+  VkfDialog *self = data;
+  if (event->current) {
+    gboolean working = event->kind == VKF_PREVIEW_PROGRESS;
+    gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), working ? CLAMP(event->fraction, 0, 1) : 0);
+    if (working && event->phase != VKF_PHASE_PIXELS)
+      vkf_dialog_say(self, vkf_phase_label(event->phase));
+    else if (event->frame)
+      describe_frame(self, event);
+    else if (event->error)
+      vkf_dialog_say(self, event->error->message);
+    else if (event->found)
+      vkf_explorer_open(self->explorer, event->found);
+  }
+  /* Even an outdated frame is newer than the one on show. */
+  if (event->frame)
+    vkf_canvas_show(&self->canvas, take_frame(self, event));
+}
+
+static void on_inset(VkfPreviewEvent *event, void *data) {
+  VkfDialog *self = data;
+  if (event->frame)
+    vkf_canvas_show_inset(&self->canvas, take_frame(self, event));
+}
+
+static void on_hovered(double x, double y, void *data) {
+  VkfDialog *self = data;
+  g_autoptr(VkfScene) julia = vkf_explorer_julia_at(self->explorer, x, y);
+  julia->iterations = INSET_ITERATIONS;
+  julia->antialias = 2;
+  if (!self->inset_previewer)
+    self->inset_previewer = vkf_previewer_new(on_inset, self);
+  vkf_previewer_request(self->inset_previewer, &(VkfPreviewRequest){julia, VKF_INSET_SIZE, VKF_INSET_SIZE,
+                                                                    self->call->device, .one_pass = TRUE});
+}
+
+static void on_picked(double x, double y, void *data) {
+  VkfDialog *self = data;
+  g_autoptr(VkfScene) julia = vkf_explorer_julia_at(self->explorer, x, y);
+  vkf_explorer_open(self->explorer, julia);
+}
+
+static void pack(GtkWidget *box, GtkWidget *child, gboolean expand) {
+  gtk_box_pack_start(GTK_BOX(box), child, expand, TRUE, 0);
+}
+
+static void build(VkfDialog *self) {
+  self->window = gimp_dialog_new(_("vkfractal"), "vkfractal", NULL, 0, NULL, NULL, _("_Reset"), RESPONSE_RESET,
+                                 _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
+  gtk_dialog_set_alternative_button_order(GTK_DIALOG(self->window), RESPONSE_RESET, GTK_RESPONSE_OK,
+                                          GTK_RESPONSE_CANCEL, -1);
+  gtk_dialog_set_default_response(GTK_DIALOG(self->window), GTK_RESPONSE_OK);
+  /* A normal window, so that it can be maximized. */
+  gtk_window_set_type_hint(GTK_WINDOW(self->window), GDK_WINDOW_TYPE_HINT_NORMAL);
+  gimp_window_set_transient(GTK_WINDOW(self->window));
+  GdkScreen *screen = gtk_widget_get_screen(self->window);
+  GdkRectangle monitor;
+  gdk_screen_get_monitor_geometry(screen, gdk_screen_get_primary_monitor(screen), &monitor);
+  gtk_window_set_default_size(GTK_WINDOW(self->window), MIN(monitor.width * 9 / 10, 1500),
+                              MIN(monitor.height * 85 / 100, 800));
+
+  vkf_canvas_init(&self->canvas, self->explorer, (VkfCanvasListener){on_resized, on_hovered, on_picked, self});
+  self->status = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  self->progress = g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL);
+  GtkWidget *status_line = gtk_hbox_new(FALSE, 6), *left = gtk_vbox_new(FALSE, 6), *right = gtk_vbox_new(FALSE, 6);
+  pack(status_line, self->status, TRUE);
+  pack(status_line, self->progress, FALSE);
+  pack(left, vkf_toolbar_new(self), FALSE);
+  pack(left, self->canvas.widget, TRUE);
+  pack(left, status_line, FALSE);
+  pack(right, vkf_pages_new(self), TRUE);
+  if (self->setup->replaced_size.width)
+    pack(right, vkf_replace_choice_new(self), FALSE);
+  GtkWidget *columns = g_object_new(GTK_TYPE_HBOX, "spacing", 12, "border-width", 12, NULL);
+  pack(columns, left, TRUE);
+  pack(columns, right, FALSE);
+  pack(gtk_dialog_get_content_area(GTK_DIALOG(self->window)), columns, TRUE);
+  gtk_widget_show_all(columns);
+  vkf_form_show(self->call_form, self->call, NULL);
+  show_scene(self);
+  vkf_dialog_say(self, _("Starting"));
+  gtk_widget_grab_focus(self->canvas.widget);
+}
+
+static void reset(VkfDialog *self) {
+  g_autoptr(VkfScene) scene = vkf_scene_new();
+  vkf_scene_find_gradient(scene, NULL, NULL);
+  vkf_explorer_open(self->explorer, scene);
+}
+
+gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfRenderer **renderer) {
+  gimp_ui_init("vkfractal", TRUE);
+  VkfDialog self = {.setup = setup, .call = request->call};
+  self.call->replace &= setup->replaced_size.width > 0;
+  self.explorer =
+      vkf_explorer_new(request->scene, self.call->replace ? setup->replaced_size : setup->size, on_changed, &self);
+  self.previewer = vkf_previewer_new(on_preview, &self);
+  build(&self);
+  int response = 0;
+  while ((response = gimp_dialog_run(GIMP_DIALOG(self.window))) == RESPONSE_RESET)
+    reset(&self);
+
+  /* The values that the preview measured, so that the layer has the very same. */
+  vkf_scene_free(request->scene);
+  request->scene = self.resolved ? g_steal_pointer(&self.resolved) : vkf_scene_copy(vkf_explorer_scene(self.explorer));
+  gtk_widget_destroy(self.window);
+  gdk_flush();
+  vkf_previewer_free(self.inset_previewer);
+  *renderer = vkf_previewer_finish(self.previewer, self.call->device);
+  vkf_canvas_clear(&self.canvas);
+  vkf_form_free(self.scene_form);
+  vkf_form_free(self.call_form);
+  vkf_explorer_free(self.explorer);
+  g_free(self.message);
+  return response == GTK_RESPONSE_OK;
+}

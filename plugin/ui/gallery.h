@@ -1,0 +1,12 @@
+/* A window of presets with thumbnails. */
+#pragma once
+
+#include "scene/scene.h"
+
+#include <gtk/gtk.h>
+
+/* Where the user's own presets are. */
+char *vkf_gallery_folder(void);
+
+/* The chosen scene, or NULL. */
+VkfScene *vkf_gallery_run(GtkWidget *parent, const char *device);
