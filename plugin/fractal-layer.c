@@ -34,7 +34,8 @@ static gint32 render_layer(const VkfRequest *request, const VkfTarget *target, V
   g_auto(VkfLayerSink) sink;
   if (!vkf_layer_sink_init(&sink, target, name, error))
     return -1;
-  job = (VkfRenderJob){scene, job.size, .pixels = sink.pixels, .sink = vkf_layer_sink_add, .sink_data = &sink};
+  job =
+      (VkfRenderJob){scene, job.size, .pixels = sink.pixels, .sink = vkf_layer_sink_add, .sink_data = &sink};
   if (!vkf_renderer_run(renderer, &job, &watch, error))
     return -1;
   vkf_layer_store_scene(sink.layer, scene);
@@ -47,8 +48,8 @@ static gboolean render_new_image(VkfInvocation *call, const VkfRequest *request,
   static const GimpPrecision precisions[] = {[VKF_PRECISION_8] = GIMP_PRECISION_U8_GAMMA,
                                              [VKF_PRECISION_16] = GIMP_PRECISION_U16_GAMMA,
                                              [VKF_PRECISION_FLOAT] = GIMP_PRECISION_FLOAT_LINEAR};
-  call->image =
-      gimp_image_new_with_precision(call->size.width, call->size.height, GIMP_RGB, precisions[request->call->precision]);
+  call->image = gimp_image_new_with_precision(call->size.width, call->size.height, GIMP_RGB,
+                                              precisions[request->call->precision]);
   VkfTarget target;
   if (!vkf_target_find(&target, call->image, -1, FALSE, error))
     return FALSE;
@@ -120,11 +121,13 @@ static gboolean ask(VkfInvocation *call, VkfRequest *request, VkfRenderer **rend
 gboolean vkf_fractal_layer_run(VkfInvocation *call, GError **error) {
   g_auto(VkfRequest) request = vkf_request_new(TRUE);
   g_autoptr(VkfRenderer) renderer = NULL;
-  if (!gather(call, &request, error) || (call->mode == GIMP_RUN_INTERACTIVE && !ask(call, &request, &renderer, error)))
+  if (!gather(call, &request, error) ||
+      (call->mode == GIMP_RUN_INTERACTIVE && !ask(call, &request, &renderer, error)))
     return FALSE;
   /* Only now: the dialog is not modal, so the image may have changed. */
   VkfTarget target;
-  if (!call->new_image && !vkf_target_find(&target, call->image, call->drawable, request.call->replace, error))
+  if (!call->new_image &&
+      !vkf_target_find(&target, call->image, call->drawable, request.call->replace, error))
     return FALSE;
   if (!renderer)
     renderer = vkf_renderer_new(&(VkfDeviceChoice){.devices = request.call->device}, error);

@@ -6,7 +6,8 @@ static gboolean find_layer(VkfTarget *target, gint32 drawable, GError **error) {
   if (drawable == -1)
     return TRUE;
   if (!gimp_item_is_valid(drawable) || gimp_item_get_image(drawable) != target->image)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("drawable %d is not in this image; it may have been deleted"), drawable);
+    return vkf_fail(error, VKF_ERROR_INPUT, _("drawable %d is not in this image; it may have been deleted"),
+                    drawable);
   gint32 layer = gimp_item_is_layer_mask(drawable) ? gimp_layer_from_mask(drawable) : drawable;
   target->layer = gimp_item_is_layer(layer) ? layer : -1;
   return TRUE;
@@ -14,13 +15,16 @@ static gboolean find_layer(VkfTarget *target, gint32 drawable, GError **error) {
 
 /* A deleted layer stays valid for as long as Undo could bring it back. */
 static gboolean is_in_image(gint32 image, gint32 layer) {
-  return gimp_item_is_valid(layer) && gimp_image_get_layer_by_tattoo(image, gimp_item_get_tattoo(layer)) == layer;
+  return gimp_item_is_valid(layer) &&
+         gimp_image_get_layer_by_tattoo(image, gimp_item_get_tattoo(layer)) == layer;
 }
 
 static gboolean find_replaced(VkfTarget *target, GError **error) {
   gint32 layer = target->layer;
-  if (layer == -1 || gimp_item_is_group(layer) || gimp_item_is_text_layer(layer) || gimp_layer_is_floating_sel(layer))
-    return vkf_fail(error, VKF_ERROR_INPUT, _("replace=true: the drawable must be an ordinary layer of the image"));
+  if (layer == -1 || gimp_item_is_group(layer) || gimp_item_is_text_layer(layer) ||
+      gimp_layer_is_floating_sel(layer))
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("replace=true: the drawable must be an ordinary layer of the image"));
   if (gimp_item_get_lock_content(layer))
     return vkf_fail(error, VKF_ERROR_INPUT, _("replace=true: the layer's pixels are locked"));
   target->bounds = (VkfRect){0, 0, gimp_drawable_width(layer), gimp_drawable_height(layer)};
@@ -55,9 +59,9 @@ static gint32 create_layer(const VkfTarget *target, const char *name) {
   }
   static const GimpImageType types[] = {
       [GIMP_RGB] = GIMP_RGBA_IMAGE, [GIMP_GRAY] = GIMP_GRAYA_IMAGE, [GIMP_INDEXED] = GIMP_INDEXEDA_IMAGE};
-  gint32 layer =
-      gimp_layer_new(target->image, name, target->bounds.width, target->bounds.height,
-                     types[gimp_image_base_type(target->image)], 100, gimp_image_get_default_new_layer_mode(target->image));
+  gint32 layer = gimp_layer_new(target->image, name, target->bounds.width, target->bounds.height,
+                                types[gimp_image_base_type(target->image)], 100,
+                                gimp_image_get_default_new_layer_mode(target->image));
   return layer != -1 && gimp_layer_set_offsets(layer, target->bounds.x, target->bounds.y) ? layer : -1;
 }
 
@@ -67,9 +71,11 @@ static void match_profile(VkfLayerSink *self) {
   g_autoptr(GObject) profile = G_OBJECT(gimp_image_get_color_profile(self->target.image));
   if (!profile)
     return;
-  g_autoptr(GObject) ours = G_OBJECT(self->pixels == VKF_PIXELS_RGBA8 ? gimp_color_profile_new_rgb_srgb()
-                                                                      : gimp_color_profile_new_rgb_srgb_linear());
-  const Babl *format = gimp_drawable_is_indexed(self->layer) ? self->strip_format : gimp_drawable_get_format(self->layer);
+  g_autoptr(GObject) ours =
+      G_OBJECT(self->pixels == VKF_PIXELS_RGBA8 ? gimp_color_profile_new_rgb_srgb()
+                                                : gimp_color_profile_new_rgb_srgb_linear());
+  const Babl *format =
+      gimp_drawable_is_indexed(self->layer) ? self->strip_format : gimp_drawable_get_format(self->layer);
   self->transform = gimp_color_transform_new(
       GIMP_COLOR_PROFILE(ours), self->strip_format, GIMP_COLOR_PROFILE(profile), format,
       GIMP_COLOR_RENDERING_INTENT_RELATIVE_COLORIMETRIC, GIMP_COLOR_TRANSFORM_FLAGS_BLACK_POINT_COMPENSATION);
@@ -99,13 +105,13 @@ gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
   g_autofree void *converted = NULL;
   if (self->transform) {
     converted = g_malloc_n(count, (size_t)babl_format_get_bytes_per_pixel(self->layer_format));
-    gimp_color_transform_process_pixels(self->transform, self->strip_format, strip->pixels, self->layer_format,
-                                        converted, count);
+    gimp_color_transform_process_pixels(self->transform, self->strip_format, strip->pixels,
+                                        self->layer_format, converted, count);
   }
   /* A buffer for each strip: one that lived longer would keep the whole layer in this process. */
   GeglBuffer *buffer = gimp_drawable_get_buffer(self->layer);
-  gegl_buffer_set(buffer, GEGL_RECTANGLE(strip->rect.x, strip->rect.y, strip->rect.width, strip->rect.height), 0,
-                  self->layer_format, converted ? converted : strip->pixels, GEGL_AUTO_ROWSTRIDE);
+  gegl_buffer_set(buffer, GEGL_RECTANGLE(strip->rect.x, strip->rect.y, strip->rect.width, strip->rect.height),
+                  0, self->layer_format, converted ? converted : strip->pixels, GEGL_AUTO_ROWSTRIDE);
   g_object_unref(buffer);
   return TRUE;
 }
@@ -113,7 +119,8 @@ gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
 static gboolean insert(const VkfLayerSink *self) {
   const VkfTarget *target = &self->target;
   gboolean anchored = target->layer != -1 && is_in_image(target->image, target->layer);
-  if (!gimp_image_insert_layer(target->image, self->layer, anchored ? MAX(gimp_item_get_parent(target->layer), 0) : 0,
+  if (!gimp_image_insert_layer(target->image, self->layer,
+                               anchored ? MAX(gimp_item_get_parent(target->layer), 0) : 0,
                                anchored ? gimp_image_get_item_position(target->image, target->layer) : 0))
     return FALSE;
   if (target->replace && anchored) {

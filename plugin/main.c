@@ -22,7 +22,8 @@ static VkfInvocation layer_invocation(const GimpParam *arguments) {
                          .drawable = arguments[2].data.d_drawable};
 }
 
-static gboolean run_layer(const GimpParam *arguments, gboolean complete, GimpParamData *results, GError **error) {
+static gboolean run_layer(const GimpParam *arguments, gboolean complete, GimpParamData *results,
+                          GError **error) {
   VkfInvocation call = layer_invocation(arguments);
   call.settings = complete ? arguments[3].data.d_string : NULL;
   gboolean done = vkf_fractal_layer_run(&call, error);
@@ -30,7 +31,8 @@ static gboolean run_layer(const GimpParam *arguments, gboolean complete, GimpPar
   return done;
 }
 
-static gboolean run_view(const GimpParam *arguments, gboolean complete, GimpParamData *results, GError **error) {
+static gboolean run_view(const GimpParam *arguments, gboolean complete, GimpParamData *results,
+                         GError **error) {
   if (!complete)
     return run_layer(arguments, FALSE, results, error);
   g_autofree char *re = vkf_double_format(arguments[3].data.d_float);
@@ -40,13 +42,14 @@ static gboolean run_view(const GimpParam *arguments, gboolean complete, GimpPara
   g_autofree char *iterations = limit ? g_strdup_printf("%d", limit) : g_strdup("auto");
   const char *settings = arguments[7].data.d_string;
   /* A new line, so that a comment at the end of the settings cannot swallow the numbers. */
-  g_autofree char *words =
-      g_strdup_printf("%s \nre=%s im=%s zoom=%s iterations=%s", settings ? settings : "", re, im, zoom, iterations);
+  g_autofree char *words = g_strdup_printf("%s \nre=%s im=%s zoom=%s iterations=%s", settings ? settings : "",
+                                           re, im, zoom, iterations);
   GimpParam joined[] = {arguments[0], arguments[1], arguments[2], {GIMP_PDB_STRING, {.d_string = words}}};
   return run_layer(joined, TRUE, results, error);
 }
 
-static gboolean run_new(const GimpParam *arguments, gboolean complete, GimpParamData *results, GError **error) {
+static gboolean run_new(const GimpParam *arguments, gboolean complete, GimpParamData *results,
+                        GError **error) {
   VkfInvocation call = {.mode = (GimpRunMode)arguments[0].data.d_int32, .new_image = TRUE};
   if (complete) {
     call.size = (VkfSize){arguments[1].data.d_int32, arguments[2].data.d_int32};
@@ -62,14 +65,18 @@ static gboolean run_get_settings(const GimpParam *arguments, G_GNUC_UNUSED gbool
                                  GimpParamData *results, GError **error) {
   VkfInvocation call = layer_invocation(arguments);
   VkfTarget target;
-  g_autoptr(VkfScene) scene =
-      vkf_target_find(&target, call.image, call.drawable, FALSE, error) ? vkf_layer_scene(target.layer, error) : NULL;
+  g_autoptr(VkfScene) scene = vkf_target_find(&target, call.image, call.drawable, FALSE, error)
+                                  ? vkf_layer_scene(target.layer, error)
+                                  : NULL;
   results[0].d_string = scene ? vkf_scene_to_string(scene) : NULL;
   return scene != NULL;
 }
 
 #define RUN_MODE                                                                                             \
-  { GIMP_PDB_INT32, "run-mode", "The run mode { RUN-INTERACTIVE (0), RUN-NONINTERACTIVE (1), RUN-WITH-LAST-VALS (2) }" }
+  {                                                                                                          \
+    GIMP_PDB_INT32, "run-mode",                                                                              \
+        "The run mode { RUN-INTERACTIVE (0), RUN-NONINTERACTIVE (1), RUN-WITH-LAST-VALS (2) }"               \
+  }
 #define IMAGE                                                                                                \
   { GIMP_PDB_IMAGE, "image", "The image" }
 #define ANCHOR                                                                                               \
@@ -92,7 +99,8 @@ static const GimpParamDef view_arguments[] = {
 };
 static const GimpParamDef new_arguments[] = {
     RUN_MODE, {GIMP_PDB_INT32, "width", "In pixels"}, {GIMP_PDB_INT32, "height", "In pixels"}, SETTINGS};
-static const GimpParamDef get_arguments[] = {RUN_MODE, IMAGE, {GIMP_PDB_DRAWABLE, "drawable", "A fractal layer"}};
+static const GimpParamDef get_arguments[] = {
+    RUN_MODE, IMAGE, {GIMP_PDB_DRAWABLE, "drawable", "A fractal layer"}};
 static const GimpParamDef layer_results[] = {NEW_LAYER};
 static const GimpParamDef new_results[] = {{GIMP_PDB_IMAGE, "image", "The new image"}, NEW_LAYER};
 static const GimpParamDef get_results[] = {{GIMP_PDB_STRING, "settings", "The layer's whole scene"}};
@@ -102,13 +110,16 @@ static const GimpParamDef get_results[] = {{GIMP_PDB_STRING, "settings", "The la
 
 static const Procedure procedures[] = {
     {"plug-in-vkfractal", N_("Explore a fractal and render it as a new layer"),
-     "Adds a fractal layer as one undo step. It fills the image, or covers the selection's bounds and takes the "
-     "selection as its mask. For example: (plug-in-vkfractal RUN-NONINTERACTIVE image -1 \"re=-0.7453 im=0.1127 "
+     "Adds a fractal layer as one undo step. It fills the image, or covers the selection's bounds and takes "
+     "the "
+     "selection as its mask. For example: (plug-in-vkfractal RUN-NONINTERACTIVE image -1 \"re=-0.7453 "
+     "im=0.1127 "
      "zoom=300\")",
      N_("_vkfractal..."), "<Image>/Filters/Render/Fractals", "*", SIGNATURE(layer_arguments, layer_results),
      .takes_settings = TRUE, .run = run_layer},
     {"plug-in-vkfractal-view", N_("Render a fractal layer at a computed position"),
-     "The same as plug-in-vkfractal, with the view given as numbers, which win over the settings. Numbers hold "
+     "The same as plug-in-vkfractal, with the view given as numbers, which win over the settings. Numbers "
+     "hold "
      "about 16 digits; give deeper locations as settings.",
      NULL, NULL, "*", SIGNATURE(view_arguments, layer_results), .takes_settings = TRUE, .run = run_view},
     {"plug-in-vkfractal-new", N_("Explore a fractal and render it as a new image"),
@@ -116,7 +127,8 @@ static const Procedure procedures[] = {
      N_("_Fractal (vkfractal)..."), "<Image>/File/Create", NULL, SIGNATURE(new_arguments, new_results),
      .takes_settings = TRUE, .run = run_new},
     {"plug-in-vkfractal-get-settings", N_("Get the scene of a fractal layer"),
-     "Returns every setting of a layer that vkfractal made, as a string that the other procedures take. Append "
+     "Returns every setting of a layer that vkfractal made, as a string that the other procedures take. "
+     "Append "
      "words to change some, and replace=true to redraw the layer.",
      NULL, NULL, "*", SIGNATURE(get_arguments, get_results), .run = run_get_settings},
 };
@@ -124,10 +136,10 @@ static const Procedure procedures[] = {
 static void query(void) {
   g_autofree char *scene_keys = vkf_settings_help(&vkf_scene_settings);
   g_autofree char *call_keys = vkf_settings_help(&vkf_call_settings);
-  g_autofree char *keys = g_strconcat(
-      "\n\nSettings are key=value words with shell quoting. Later words win, and load=FILE reads a scene file. "
-      "A non-interactive call starts from these defaults:\n",
-      scene_keys, call_keys, NULL);
+  g_autofree char *keys = g_strconcat("\n\nSettings are key=value words with shell quoting. Later words win, "
+                                      "and load=FILE reads a scene file. "
+                                      "A non-interactive call starts from these defaults:\n",
+                                      scene_keys, call_keys, NULL);
   for (const Procedure *it = procedures; it < procedures + G_N_ELEMENTS(procedures); it++) {
     g_autofree char *help = g_strconcat(it->help, it->takes_settings ? keys : NULL, NULL);
     gimp_install_procedure(it->name, it->blurb, help, "The vkfractal authors", "GPL-3.0-or-later", "2026",
@@ -142,10 +154,12 @@ static void query(void) {
 static GimpPDBStatusType status_of(const GError *error) {
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return GIMP_PDB_CANCEL;
-  return g_error_matches(error, VKF_ERROR, VKF_ERROR_INPUT) ? GIMP_PDB_CALLING_ERROR : GIMP_PDB_EXECUTION_ERROR;
+  return g_error_matches(error, VKF_ERROR, VKF_ERROR_INPUT) ? GIMP_PDB_CALLING_ERROR
+                                                            : GIMP_PDB_EXECUTION_ERROR;
 }
 
-static void run(const char *name, int count, const GimpParam *arguments, int *value_count, GimpParam **values) {
+static void run(const char *name, int count, const GimpParam *arguments, int *value_count,
+                GimpParam **values) {
   /* libgimp reads the values after this returns, and then the process ends. */
   static GimpParam returned[1 + MOST_RESULTS];
   const Procedure *procedure = procedures;
@@ -165,7 +179,8 @@ static void run(const char *name, int count, const GimpParam *arguments, int *va
   for (int i = 0; done && i < procedure->result_count; i++)
     returned[(*value_count)++] = (GimpParam){procedure->results[i].type, results[i]};
   if (error && status != GIMP_PDB_CANCEL)
-    returned[(*value_count)++] = (GimpParam){GIMP_PDB_STRING, {.d_string = g_utf8_make_valid(error->message, -1)}};
+    returned[(*value_count)++] =
+        (GimpParam){GIMP_PDB_STRING, {.d_string = g_utf8_make_valid(error->message, -1)}};
 }
 
 int main(int argc, char **argv) {

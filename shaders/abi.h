@@ -130,9 +130,9 @@ VKF_STRUCT(VkfSkip) {
   VKF_UINT shorter; /* texel of the next VkfSkip to try */
   float a_re, a_im;
   int a_exponent, b_exponent;
-  VKF_VEC4(b);  /* by columns, applied to a place in the view times the view's height */
+  VKF_VEC4(b);      /* by columns, applied to a place in the view times the view's height */
   VKF_VEC4(series); /* b2, b3 */
-  float mirror; /* -1 if A conjugates first */
+  float mirror;     /* -1 if A conjugates first */
   float measure, fade;
   float unused;
 };
@@ -148,7 +148,7 @@ VKF_STRUCT(VkfParams) {
   VKF_VEC4(shape);      /* by columns */
   VKF_VEC4(pixel_step); /* in u and v; then the center's place as seen from the reference */
   VKF_VEC4(interior);
-  VKF_VEC4(light);                                                 /* direction, then strength */
+  VKF_VEC4(light);                                                /* direction, then strength */
   VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
 
   float half_width, half_height;
@@ -170,7 +170,7 @@ VKF_STRUCT(VkfParams) {
 VKF_STRUCT(VkfBatchPush) {
   int x, y;
   VKF_UINT width, height;
-  VKF_UINT list;       /* texel where the list of pixels starts; 0: all of the tile's */
+  VKF_UINT list;        /* texel where the list of pixels starts; 0: all of the tile's */
   VKF_UINT first_pixel; /* in that list */
   VKF_UINT per_pixel, first_subpixel;
   VKF_UINT first_sample; /* texel of the sample buffer */

@@ -41,7 +41,8 @@ static void outline(cairo_t *cr, double x, double y, double width, double height
 }
 
 /* What the frame does not cover stays dark: a checkerboard there would pass for transparency. */
-static void draw_frame(cairo_t *cr, const VkfFrame *frame, const VkfScene *scene, VkfSize full_size, VkfRect area) {
+static void draw_frame(cairo_t *cr, const VkfFrame *frame, const VkfScene *scene, VkfSize full_size,
+                       VkfRect area) {
   cairo_save(cr);
   cairo_translate(cr, area.x, area.y);
   cairo_rectangle(cr, 0, 0, area.width, area.height);
@@ -62,7 +63,8 @@ static void draw_inset(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
   gboolean left = self->x + 2 * INSET_MARGIN + size.width > area.x + area.width;
   gboolean above = self->y + 2 * INSET_MARGIN + size.height > area.y + area.height;
   VkfRect inset = {(int)self->x + (left ? -size.width - INSET_MARGIN : 2 * INSET_MARGIN),
-                   (int)self->y + (above ? -size.height - INSET_MARGIN : 2 * INSET_MARGIN), size.width, size.height};
+                   (int)self->y + (above ? -size.height - INSET_MARGIN : 2 * INSET_MARGIN), size.width,
+                   size.height};
   draw_frame(cr, self->inset, self->inset->scene, size, inset);
   outline(cr, inset.x, inset.y, inset.width, inset.height);
 }
@@ -146,8 +148,8 @@ static gboolean on_motion(GtkWidget *widget, GdkEventMotion *event, VkfCanvas *s
   if (self->drag == VKF_DRAG_PAN)
     vkf_explorer_pan(self->explorer, (event->x - self->x) / area.width, (event->y - self->y) / area.height);
   else if (self->drag == VKF_DRAG_TURN)
-    vkf_explorer_turn(self->explorer,
-                      degrees_from_center(area, event->x, event->y) - degrees_from_center(area, self->x, self->y));
+    vkf_explorer_turn(self->explorer, degrees_from_center(area, event->x, event->y) -
+                                          degrees_from_center(area, self->x, self->y));
   else if (self->picking && !self->drag)
     self->listener.hovered(share_x(self, event->x), share_y(self, event->y), self->listener.data);
   self->x = event->x;
@@ -160,7 +162,8 @@ static gboolean on_motion(GtkWidget *widget, GdkEventMotion *event, VkfCanvas *s
 static gboolean on_release(GtkWidget *widget, const GdkEventButton *event, VkfCanvas *self) {
   double x = share_x(self, event->x), y = share_y(self, event->y);
   if (self->drag == VKF_DRAG_BOX && hypot(event->x - self->start_x, event->y - self->start_y) >= SMALLEST_BOX)
-    vkf_explorer_zoom_to_box(self->explorer, share_x(self, self->start_x), share_y(self, self->start_y), x, y);
+    vkf_explorer_zoom_to_box(self->explorer, share_x(self, self->start_x), share_y(self, self->start_y), x,
+                             y);
   else if (self->drag == VKF_DRAG_PAN && !self->moved && self->picking)
     self->listener.picked(x, y, self->listener.data);
   self->drag = VKF_DRAG_NONE;
@@ -182,7 +185,8 @@ static gboolean on_scroll(GtkWidget *widget, const GdkEventScroll *event, VkfCan
   if (event->state & GDK_CONTROL_MASK)
     vkf_explorer_turn(self->explorer, sign * STEP_DEGREES);
   else
-    vkf_explorer_zoom(self->explorer, share_x(self, event->x), share_y(self, event->y), pow(WHEEL_ZOOM, sign));
+    vkf_explorer_zoom(self->explorer, share_x(self, event->x), share_y(self, event->y),
+                      pow(WHEEL_ZOOM, sign));
   return TRUE;
 }
 
@@ -191,9 +195,9 @@ static gboolean on_key(G_GNUC_UNUSED GtkWidget *widget, const GdkEventKey *event
     guint key;
     double right, down, zoom, turn;
   } moves[] = {
-      {GDK_KEY_Left, .right = 1},       {GDK_KEY_Right, .right = -1},    {GDK_KEY_Up, .down = 1},
-      {GDK_KEY_Down, .down = -1},       {GDK_KEY_plus, .zoom = 1},       {GDK_KEY_equal, .zoom = 1},
-      {GDK_KEY_KP_Add, .zoom = 1},      {GDK_KEY_minus, .zoom = -1},     {GDK_KEY_KP_Subtract, .zoom = -1},
+      {GDK_KEY_Left, .right = 1},       {GDK_KEY_Right, .right = -1},       {GDK_KEY_Up, .down = 1},
+      {GDK_KEY_Down, .down = -1},       {GDK_KEY_plus, .zoom = 1},          {GDK_KEY_equal, .zoom = 1},
+      {GDK_KEY_KP_Add, .zoom = 1},      {GDK_KEY_minus, .zoom = -1},        {GDK_KEY_KP_Subtract, .zoom = -1},
       {GDK_KEY_bracketleft, .turn = 1}, {GDK_KEY_bracketright, .turn = -1},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(moves) && !(event->state & GDK_MOD1_MASK); i++) {
@@ -217,11 +221,11 @@ void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener l
   gtk_widget_set_can_focus(widget, TRUE);
   gtk_widget_add_events(widget, GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK | GDK_POINTER_MOTION_MASK |
                                     GDK_POINTER_MOTION_HINT_MASK | GDK_SCROLL_MASK | GDK_LEAVE_NOTIFY_MASK);
-  g_object_connect(widget, "signal::expose-event", on_expose, self, "signal::button-press-event", on_press, self,
-                   "signal::motion-notify-event", on_motion, self, "signal::button-release-event", on_release, self,
-                   "signal::leave-notify-event", on_leave, self, "signal::scroll-event", on_scroll, self,
-                   "signal::key-press-event", on_key, self, "swapped-signal-after::size-allocate",
-                   listener.resized, listener.data, NULL);
+  g_object_connect(widget, "signal::expose-event", on_expose, self, "signal::button-press-event", on_press,
+                   self, "signal::motion-notify-event", on_motion, self, "signal::button-release-event",
+                   on_release, self, "signal::leave-notify-event", on_leave, self, "signal::scroll-event",
+                   on_scroll, self, "signal::key-press-event", on_key, self,
+                   "swapped-signal-after::size-allocate", listener.resized, listener.data, NULL);
 }
 
 void vkf_canvas_clear(VkfCanvas *self) {

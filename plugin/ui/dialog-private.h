@@ -1,4 +1,5 @@
-/* What the dialog's parts share: dialog.c ties them together, toolbar.c has the commands, pages.c the settings. */
+/* What the dialog's parts share: dialog.c ties them together, toolbar.c has the commands, pages.c the
+ * settings. */
 #pragma once
 
 #include "ui/canvas.h"

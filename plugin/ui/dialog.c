@@ -20,8 +20,9 @@ void vkf_dialog_request(VkfDialog *self, gboolean find_minibrot) {
   VkfRect area = vkf_canvas_area(&self->canvas);
   self->preview_size = (VkfSize){area.width, area.height};
   vkf_previewer_request(self->previewer,
-                        &(VkfPreviewRequest){vkf_explorer_scene(self->explorer), vkf_explorer_size(self->explorer),
-                                             self->preview_size, self->call->device, .find_minibrot = find_minibrot});
+                        &(VkfPreviewRequest){vkf_explorer_scene(self->explorer),
+                                             vkf_explorer_size(self->explorer), self->preview_size,
+                                             self->call->device, .find_minibrot = find_minibrot});
 }
 
 static void show_scene(VkfDialog *self) {
@@ -66,8 +67,9 @@ static void describe_frame(VkfDialog *self, const VkfPreviewEvent *event) {
   double power = vkf_decimal_log10(scene->zoom);
   g_autofree char *zoom = power < 6 ? g_strdup_printf("%.4g", pow(10, power))
                                     : g_strdup_printf("%.1fe%d", pow(10, power - floor(power)), (int)power);
-  g_autofree char *text = g_strdup_printf(_("Zoom %s  \u00b7  %d iterations  \u00b7  %.2f s  \u00b7  %s on %s"), zoom,
-                                          scene->iterations, event->seconds, event->numbers, event->device);
+  g_autofree char *text =
+      g_strdup_printf(_("Zoom %s  \u00b7  %d iterations  \u00b7  %.2f s  \u00b7  %s on %s"), zoom,
+                      scene->iterations, event->seconds, event->numbers, event->device);
   vkf_dialog_say(self, text);
 }
 
@@ -75,7 +77,8 @@ static void on_preview(VkfPreviewEvent *event, void *data) {
   VkfDialog *self = data;
   if (event->current) {
     gboolean working = event->kind == VKF_PREVIEW_PROGRESS;
-    gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), working ? CLAMP(event->fraction, 0, 1) : 0);
+    gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress),
+                                  working ? CLAMP(event->fraction, 0, 1) : 0);
     if (working && event->phase != VKF_PHASE_PIXELS)
       vkf_dialog_say(self, vkf_phase_label(event->phase));
     else if (event->frame)
@@ -118,8 +121,9 @@ static void pack(GtkWidget *box, GtkWidget *child, gboolean expand) {
 }
 
 static void build(VkfDialog *self) {
-  self->window = gimp_dialog_new(_("vkfractal"), "vkfractal", NULL, 0, NULL, NULL, _("_Reset"), RESPONSE_RESET,
-                                 _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
+  self->window =
+      gimp_dialog_new(_("vkfractal"), "vkfractal", NULL, 0, NULL, NULL, _("_Reset"), RESPONSE_RESET,
+                      _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
   gtk_dialog_set_alternative_button_order(GTK_DIALOG(self->window), RESPONSE_RESET, GTK_RESPONSE_OK,
                                           GTK_RESPONSE_CANCEL, -1);
   gtk_dialog_set_default_response(GTK_DIALOG(self->window), GTK_RESPONSE_OK);
@@ -132,10 +136,12 @@ static void build(VkfDialog *self) {
   gtk_window_set_default_size(GTK_WINDOW(self->window), MIN(monitor.width * 9 / 10, 1500),
                               MIN(monitor.height * 85 / 100, 800));
 
-  vkf_canvas_init(&self->canvas, self->explorer, (VkfCanvasListener){on_resized, on_hovered, on_picked, self});
+  vkf_canvas_init(&self->canvas, self->explorer,
+                  (VkfCanvasListener){on_resized, on_hovered, on_picked, self});
   self->status = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   self->progress = g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL);
-  GtkWidget *status_line = gtk_hbox_new(FALSE, 6), *left = gtk_vbox_new(FALSE, 6), *right = gtk_vbox_new(FALSE, 6);
+  GtkWidget *status_line = gtk_hbox_new(FALSE, 6), *left = gtk_vbox_new(FALSE, 6),
+            *right = gtk_vbox_new(FALSE, 6);
   pack(status_line, self->status, TRUE);
   pack(status_line, self->progress, FALSE);
   pack(left, vkf_toolbar_new(self), FALSE);
@@ -165,8 +171,8 @@ gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfRenderer 
   gimp_ui_init("vkfractal", TRUE);
   VkfDialog self = {.setup = setup, .call = request->call};
   self.call->replace &= setup->replaced_size.width > 0;
-  self.explorer =
-      vkf_explorer_new(request->scene, self.call->replace ? setup->replaced_size : setup->size, on_changed, &self);
+  self.explorer = vkf_explorer_new(request->scene, self.call->replace ? setup->replaced_size : setup->size,
+                                   on_changed, &self);
   self.previewer = vkf_previewer_new(on_preview, &self);
   build(&self);
   int response = 0;
@@ -175,7 +181,8 @@ gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfRenderer 
 
   /* The values that the preview measured, so that the layer has the very same. */
   vkf_scene_free(request->scene);
-  request->scene = self.resolved ? g_steal_pointer(&self.resolved) : vkf_scene_copy(vkf_explorer_scene(self.explorer));
+  request->scene =
+      self.resolved ? g_steal_pointer(&self.resolved) : vkf_scene_copy(vkf_explorer_scene(self.explorer));
   gtk_widget_destroy(self.window);
   gdk_flush();
   vkf_previewer_free(self.inset_previewer);

@@ -47,7 +47,8 @@ void vkf_explorer_resize(VkfExplorer *self, VkfSize size) {
 static void commit(VkfExplorer *self, VkfScene *scene, const char *gesture) {
   vkf_view_fit(scene, self->size);
   gesture = g_intern_string(gesture);
-  gboolean continues = gesture && gesture == self->last_gesture && vkf_now() - self->last_time < SAME_GESTURE_SECONDS;
+  gboolean continues =
+      gesture && gesture == self->last_gesture && vkf_now() - self->last_time < SAME_GESTURE_SECONDS;
   g_ptr_array_set_size(self->history, (int)self->at + !continues);
   if (self->history->len == MOST_HISTORY)
     g_ptr_array_remove_index(self->history, 0);

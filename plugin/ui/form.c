@@ -80,7 +80,8 @@ static void report(Field *field, GtkWidget *source, const char *text) {
 static char *typed_text(const Field *field) {
   char *text = NULL;
   gboolean is_long = GTK_IS_TEXT_VIEW(field->input);
-  g_object_get(is_long ? (void *)gtk_text_view_get_buffer(GTK_TEXT_VIEW(field->input)) : field->input, "text", &text, NULL);
+  g_object_get(is_long ? (void *)gtk_text_view_get_buffer(GTK_TEXT_VIEW(field->input)) : field->input, "text",
+               &text, NULL);
   return text;
 }
 
@@ -102,7 +103,8 @@ static void on_automatic(Field *field, GtkToggleButton *button) {
 static void on_chosen(Field *field, GimpIntComboBox *combo) {
   int index = 0;
   if (gimp_int_combo_box_get_active(combo, &index))
-    report(field, NULL, index == AUTOMATIC_CHOICE ? field->row->keyword : vkf_setting_choice(field->row, index)->name);
+    report(field, NULL,
+           index == AUTOMATIC_CHOICE ? field->row->keyword : vkf_setting_choice(field->row, index)->name);
 }
 
 static void on_color(Field *field, GimpColorButton *button) {
@@ -139,14 +141,16 @@ static gboolean on_long_text_mnemonic(GtkWidget *view) {
 
 /* A text view, since an entry holds at most 65,535 characters and shows few. */
 static void build_long_text(Field *field) {
-  field->input = g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_CHAR, "accepts-tab", FALSE, "left-margin", 3,
-                              "pixels-above-lines", 2, NULL);
+  field->input = g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_CHAR, "accepts-tab", FALSE,
+                              "left-margin", 3, "pixels-above-lines", 2, NULL);
   g_signal_connect(field->input, "key-press-event", G_CALLBACK(on_long_text_key), NULL);
   g_signal_connect(field->input, "mnemonic-activate", G_CALLBACK(on_long_text_mnemonic), NULL);
-  g_signal_connect_swapped(gtk_text_view_get_buffer(GTK_TEXT_VIEW(field->input)), "changed", G_CALLBACK(on_typed), field);
-  GtkWidget *window = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "shadow-type", GTK_SHADOW_IN, "hscrollbar-policy",
-                                   GTK_POLICY_AUTOMATIC, "vscrollbar-policy", GTK_POLICY_AUTOMATIC, "height-request",
-                                   LONG_TEXT_HEIGHT, "child", field->input, NULL);
+  g_signal_connect_swapped(gtk_text_view_get_buffer(GTK_TEXT_VIEW(field->input)), "changed",
+                           G_CALLBACK(on_typed), field);
+  GtkWidget *window =
+      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "shadow-type", GTK_SHADOW_IN, "hscrollbar-policy",
+                   GTK_POLICY_AUTOMATIC, "vscrollbar-policy", GTK_POLICY_AUTOMATIC, "height-request",
+                   LONG_TEXT_HEIGHT, "child", field->input, NULL);
   gtk_box_pack_start(GTK_BOX(field->box), window, TRUE, TRUE, 0);
 }
 
@@ -193,13 +197,14 @@ GtkWidget *vkf_form_grid_add(GtkWidget *grid, const char *label, GtkWidget *widg
   guint top = 0;
   gtk_table_get_size(GTK_TABLE(grid), &top, NULL);
   /* Padding rather than row spacing, so that hidden rows take no room. */
-  gtk_table_attach(GTK_TABLE(grid), widget, label ? 1 : 0, 2, top, top + 1, GTK_EXPAND | GTK_FILL, GTK_FILL, 0, 2);
+  gtk_table_attach(GTK_TABLE(grid), widget, label ? 1 : 0, 2, top, top + 1, GTK_EXPAND | GTK_FILL, GTK_FILL,
+                   0, 2);
   gtk_widget_set_tooltip_text(widget, tooltip);
   gtk_widget_show_all(widget);
   if (!label)
     return NULL;
-  GtkWidget *text = g_object_new(GTK_TYPE_LABEL, "use-underline", TRUE, "xalign", 0.0, "mnemonic-widget", widget,
-                                 "tooltip-text", tooltip, "visible", TRUE, NULL);
+  GtkWidget *text = g_object_new(GTK_TYPE_LABEL, "use-underline", TRUE, "xalign", 0.0, "mnemonic-widget",
+                                 widget, "tooltip-text", tooltip, "visible", TRUE, NULL);
   g_autofree char *with_colon = g_strdup_printf(_("%s:"), label);
   gtk_label_set_label(GTK_LABEL(text), with_colon);
   gtk_table_attach(GTK_TABLE(grid), text, 0, 1, top, top + 1, GTK_FILL, GTK_FILL, 0, 2);
@@ -217,14 +222,16 @@ void vkf_form_add(VkfForm *self, GtkWidget *grid, const char *key) {
     build_simple(field, choice_box(row), "changed", G_CALLBACK(on_chosen));
   else if (row->type == VKF_SETTING_COLOR)
     build_simple(field,
-                 g_object_new(GIMP_TYPE_COLOR_BUTTON, "title", _("Choose a Color"), "type", GIMP_COLOR_AREA_SMALL_CHECKS,
-                              "continuous-update", TRUE, "area-height", 16, NULL),
+                 g_object_new(GIMP_TYPE_COLOR_BUTTON, "title", _("Choose a Color"), "type",
+                              GIMP_COLOR_AREA_SMALL_CHECKS, "continuous-update", TRUE, "area-height", 16,
+                              NULL),
                  "color-changed", G_CALLBACK(on_color));
   else if (row->type == VKF_SETTING_DECIMAL && !row->logarithmic)
     build_long_text(field);
   else
     build_number(field);
-  field->label = vkf_form_grid_add(grid, row->type == VKF_SETTING_BOOLEAN ? NULL : _(row->label), field->box, _(row->help));
+  field->label = vkf_form_grid_add(grid, row->type == VKF_SETTING_BOOLEAN ? NULL : _(row->label), field->box,
+                                   _(row->help));
   gtk_widget_set_no_show_all(field->box, TRUE);
   if (field->label) {
     gtk_label_set_mnemonic_widget(GTK_LABEL(field->label), field->input);
@@ -241,7 +248,8 @@ static void show_number(Field *field, const char *text) {
   else if (field->input != busy)
     gtk_entry_set_text(GTK_ENTRY(field->input), text);
   if (field->slider && field->slider != busy)
-    gtk_range_set_value(GTK_RANGE(field->slider), to_slider(field->row, *text ? g_ascii_strtod(text, NULL) : 1));
+    gtk_range_set_value(GTK_RANGE(field->slider),
+                        to_slider(field->row, *text ? g_ascii_strtod(text, NULL) : 1));
 }
 
 static void show_value(Field *field, const void *values, const char *text) {
@@ -254,7 +262,8 @@ static void show_value(Field *field, const void *values, const char *text) {
     show_number(field, vkf_setting_is_keyword(row, values) ? "" : text);
   } else if (field->input != field->form->being_edited) {
     const double *rgba = VKF_SETTING_MEMBER(VkfColor, row, values).rgba;
-    gimp_color_button_set_color(GIMP_COLOR_BUTTON(field->input), &(GimpRGB){rgba[0], rgba[1], rgba[2], rgba[3]});
+    gimp_color_button_set_color(GIMP_COLOR_BUTTON(field->input),
+                                &(GimpRGB){rgba[0], rgba[1], rgba[2], rgba[3]});
   }
 }
 

@@ -1,4 +1,5 @@
-/* Widgets for the rows of a settings table. They hold no values: they report text, and are told what to show. */
+/* Widgets for the rows of a settings table. They hold no values: they report text, and are told what to show.
+ */
 #pragma once
 
 #include "scene/settings.h"

@@ -32,15 +32,18 @@ gboolean vkf_frame_add(const VkfStrip *strip, void *frame, G_GNUC_UNUSED GError 
   return TRUE;
 }
 
-void vkf_frame_paint(const VkfFrame *self, cairo_t *cr, const VkfScene *scene, VkfSize full_size, VkfSize size) {
+void vkf_frame_paint(const VkfFrame *self, cairo_t *cr, const VkfScene *scene, VkfSize full_size,
+                     VkfSize size) {
   /* Another set's picture stays where it is until the new one comes. */
   gboolean moves = vkf_scene_same_set(self->scene, scene);
   VkfPixelMap map = {{1, 0, 0, 1}, 0, 0};
   if (moves && !vkf_view_map(self->scene, self->full_size, scene, full_size, &map))
     return;
   VkfSize shown = moves ? full_size : self->full_size;
-  double width = cairo_image_surface_get_width(self->surface), height = cairo_image_surface_get_height(self->surface);
-  cairo_matrix_t matrix = {map.linear.xx, map.linear.yx, map.linear.xy, map.linear.yy, map.x0, map.y0}, shrink;
+  double width = cairo_image_surface_get_width(self->surface),
+         height = cairo_image_surface_get_height(self->surface);
+  cairo_matrix_t matrix = {map.linear.xx, map.linear.yx, map.linear.xy, map.linear.yy, map.x0, map.y0},
+                 shrink;
   cairo_matrix_scale(&matrix, self->full_size.width / width, self->full_size.height / height);
   cairo_matrix_init_scale(&shrink, (double)size.width / shown.width, (double)size.height / shown.height);
   cairo_matrix_multiply(&matrix, &matrix, &shrink);

@@ -21,7 +21,8 @@ gboolean vkf_frame_add(const VkfStrip *strip, void *frame, GError **error);
 
 /* Paints the frame where it lies in the view of `scene` at `full_size`, shown `size` large from (0, 0).
  * The context's source goes under it, to show through where it is transparent. */
-void vkf_frame_paint(const VkfFrame *self, cairo_t *cr, const VkfScene *scene, VkfSize full_size, VkfSize size);
+void vkf_frame_paint(const VkfFrame *self, cairo_t *cr, const VkfScene *scene, VkfSize full_size,
+                     VkfSize size);
 
 /* The largest size of this shape that fits. */
 VkfSize vkf_size_fit(VkfSize shape, VkfSize room);

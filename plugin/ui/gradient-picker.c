@@ -19,8 +19,8 @@ static GdkPixbuf *draw_swatch(const char *stops) {
     for (int i = 0; i < 4; i++)
       *bytes++ = (guchar)lround(255 * color.rgba[i]);
   }
-  return gdk_pixbuf_composite_color_simple(line, SWATCH_WIDTH, SWATCH_HEIGHT, GDK_INTERP_NEAREST, 255, CHECK_SIZE,
-                                           0x666666, 0x999999);
+  return gdk_pixbuf_composite_color_simple(line, SWATCH_WIDTH, SWATCH_HEIGHT, GDK_INTERP_NEAREST, 255,
+                                           CHECK_SIZE, 0x666666, 0x999999);
 }
 
 static void add_row(VkfGradientPicker *self, const char *name, const char *stops, GtkTreeIter *row) {
@@ -46,19 +46,22 @@ static void on_gimp_gradient(VkfGradientPicker *self, const char *name) {
 
 void vkf_gradient_picker_init(VkfGradientPicker *self, VkfExplorer *explorer, GtkWidget *grid) {
   GtkListStore *store = gtk_list_store_new(COLUMNS, G_TYPE_STRING, G_TYPE_STRING, GDK_TYPE_PIXBUF);
-  *self = (VkfGradientPicker){explorer, GTK_COMBO_BOX(gtk_combo_box_new_with_model(GTK_TREE_MODEL(store))), store};
+  *self = (VkfGradientPicker){explorer, GTK_COMBO_BOX(gtk_combo_box_new_with_model(GTK_TREE_MODEL(store))),
+                              store};
   g_object_unref(store);
   for (const VkfBuiltinGradient *builtin = vkf_builtin_gradients; builtin->name; builtin++)
     add_row(self, builtin->name, builtin->stops, NULL);
   GtkCellLayout *layout = GTK_CELL_LAYOUT(self->combo);
   GtkCellRenderer *swatch = gtk_cell_renderer_pixbuf_new();
-  GtkCellRenderer *name = g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize", PANGO_ELLIPSIZE_END, "xpad", 6, NULL);
+  GtkCellRenderer *name =
+      g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize", PANGO_ELLIPSIZE_END, "xpad", 6, NULL);
   gtk_cell_layout_pack_start(layout, swatch, FALSE);
   gtk_cell_layout_pack_start(layout, name, TRUE);
   gtk_cell_layout_add_attribute(layout, swatch, "pixbuf", SWATCH);
   gtk_cell_layout_add_attribute(layout, name, "text", NAME);
   g_signal_connect_swapped(self->combo, "changed", G_CALLBACK(on_chosen), self);
-  vkf_form_grid_add(grid, _(vkf_settings_find(&vkf_scene_settings, "gradient")->label), GTK_WIDGET(self->combo),
+  vkf_form_grid_add(grid, _(vkf_settings_find(&vkf_scene_settings, "gradient")->label),
+                    GTK_WIDGET(self->combo),
                     _("The built-in gradients, and any others that have been used here."));
 
   GtkWidget *chooser = gimp_gradient_select_button_new(_("Fractal Gradient"), NULL);

@@ -61,9 +61,10 @@ static void add_side(VkfDialog *self, GtkWidget *grid, const char *label, int *s
 
 static GtkWidget *add_page(GtkWidget *notebook, const char *title) {
   GtkWidget *page = g_object_new(GTK_TYPE_VBOX, "spacing", 8, "border-width", 10, NULL);
-  GtkWidget *window = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vscrollbar-policy",
-                                   GTK_POLICY_AUTOMATIC, "child",
-                                   g_object_new(GTK_TYPE_VIEWPORT, "shadow-type", GTK_SHADOW_NONE, "child", page, NULL), NULL);
+  GtkWidget *window = g_object_new(
+      GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vscrollbar-policy",
+      GTK_POLICY_AUTOMATIC, "child",
+      g_object_new(GTK_TYPE_VIEWPORT, "shadow-type", GTK_SHADOW_NONE, "child", page, NULL), NULL);
   gtk_notebook_append_page(GTK_NOTEBOOK(notebook), window, gtk_label_new(title));
   return page;
 }
@@ -80,8 +81,10 @@ static GtkWidget *add_group(VkfDialog *self, GtkWidget *page, const char *title,
 }
 
 GtkWidget *vkf_pages_new(VkfDialog *self) {
-  self->scene_form = vkf_form_new(&vkf_scene_settings, (VkfFormListener){on_scene_edited, vkf_dialog_update_status, self});
-  self->call_form = vkf_form_new(&vkf_call_settings, (VkfFormListener){on_call_edited, vkf_dialog_update_status, self});
+  self->scene_form =
+      vkf_form_new(&vkf_scene_settings, (VkfFormListener){on_scene_edited, vkf_dialog_update_status, self});
+  self->call_form =
+      vkf_form_new(&vkf_call_settings, (VkfFormListener){on_call_edited, vkf_dialog_update_status, self});
   GtkWidget *notebook = g_object_new(GTK_TYPE_NOTEBOOK, "width-request", PANEL_WIDTH, NULL);
 
   GtkWidget *page = add_page(notebook, _("Fractal"));
@@ -89,7 +92,8 @@ GtkWidget *vkf_pages_new(VkfDialog *self) {
   add_group(self, page, _("View"), "re im zoom rotation flip stretch stretch-angle aspect");
 
   page = add_page(notebook, _("Color"));
-  vkf_gradient_picker_init(&self->gradients, self->explorer, add_group(self, page, _("Colors"), "coloring stripes trap interior"));
+  vkf_gradient_picker_init(&self->gradients, self->explorer,
+                           add_group(self, page, _("Colors"), "coloring stripes trap interior"));
   add_group(self, page, _("Mapping"), "period color-start transfer cycles offset reverse");
   add_group(self, page, _("Light"), "relief light-angle light-height");
 

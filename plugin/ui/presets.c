@@ -14,7 +14,8 @@ static void free_preset(void *data) {
 }
 
 /* Takes `scene` and `error`. */
-static VkfPreset *preset_new(const char *file_name, VkfScene *scene, GError *error, VkfGradientFinder finder) {
+static VkfPreset *preset_new(const char *file_name, VkfScene *scene, GError *error,
+                             VkfGradientFinder finder) {
   if (scene && !vkf_scene_find_gradient(scene, finder, &error))
     g_clear_pointer(&scene, vkf_scene_free);
   VkfPreset *preset = g_new(VkfPreset, 1);

@@ -74,7 +74,8 @@ static void post(const Task *task, VkfPreviewEvent event) {
 static gboolean deliver(GSource *source, G_GNUC_UNUSED GSourceFunc callback, void *data) {
   VkfPreviewer *self = data;
   g_source_set_ready_time(source, -1);
-  for (Letter *letter = g_async_queue_try_pop(self->events); letter; letter = g_async_queue_try_pop(self->events)) {
+  for (Letter *letter = g_async_queue_try_pop(self->events); letter;
+       letter = g_async_queue_try_pop(self->events)) {
     letter->event.current = letter->serial == self->serial;
     self->listener(&letter->event, self->data);
     free_letter(letter);
@@ -145,8 +146,8 @@ static gboolean run_pass(Task *task, const VkfScene *resolved, Pass pass, gboole
     self->seconds_a_pixel = (stats.kernels - before.kernels) / (double)(stats.samples - before.samples);
   post(task, (VkfPreviewEvent){VKF_PREVIEW_FRAME, .frame = g_steal_pointer(&frame),
                                .full_resolution = pass.divisor == 1, .final = final,
-                               .samples = stats.samples - task->samples_before, .device = g_strdup(stats.devices),
-                               .numbers = stats.numbers});
+                               .samples = stats.samples - task->samples_before,
+                               .device = g_strdup(stats.devices), .numbers = stats.numbers});
   g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->mutex);
   self->grace_until = 0;
   cancel_if_stale(self);

@@ -1,5 +1,6 @@
 /* Renders previews on a thread of its own, from coarse to antialiased, always for the latest request.
- * Call it from the thread that runs the default main context; results come back there. Knows nothing of GTK. */
+ * Call it from the thread that runs the default main context; results come back there. Knows nothing of GTK.
+ */
 #pragma once
 
 #include "render/renderer.h"
@@ -21,7 +22,7 @@ typedef struct {
   double fraction;
   VkfFrame *frame; /* the listener may steal it */
   gboolean full_resolution, final;
-  double seconds; /* since the request */
+  double seconds;  /* since the request */
   guint64 samples; /* iterated for the request so far */
   char *device;
   const char *numbers;

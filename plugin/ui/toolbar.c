@@ -78,7 +78,8 @@ static char *choose_file(const VkfDialog *self, gboolean saving) {
   gtk_file_chooser_set_current_folder(chooser, folder);
   if (saving)
     gtk_file_chooser_set_current_name(chooser, _("Untitled.vkf"));
-  char *path = gtk_dialog_run(GTK_DIALOG(dialog)) == GTK_RESPONSE_OK ? gtk_file_chooser_get_filename(chooser) : NULL;
+  char *path =
+      gtk_dialog_run(GTK_DIALOG(dialog)) == GTK_RESPONSE_OK ? gtk_file_chooser_get_filename(chooser) : NULL;
   gtk_widget_destroy(dialog);
   return path;
 }
@@ -100,7 +101,8 @@ static void save_file(VkfDialog *self) {
 }
 
 static void copy_settings(VkfDialog *self) {
-  g_autofree char *text = vkf_scene_to_string(self->resolved ? self->resolved : vkf_explorer_scene(self->explorer));
+  g_autofree char *text =
+      vkf_scene_to_string(self->resolved ? self->resolved : vkf_explorer_scene(self->explorer));
   GtkClipboard *clipboard = gtk_widget_get_clipboard(self->window, GDK_SELECTION_CLIPBOARD);
   gtk_clipboard_set_text(clipboard, text, -1);
   gtk_clipboard_store(clipboard);
@@ -108,7 +110,8 @@ static void copy_settings(VkfDialog *self) {
 
 /* Keys that the text leaves out stay as they are, so a bare location keeps the colors. */
 static void paste_settings(VkfDialog *self) {
-  g_autofree char *text = gtk_clipboard_wait_for_text(gtk_widget_get_clipboard(self->window, GDK_SELECTION_CLIPBOARD));
+  g_autofree char *text =
+      gtk_clipboard_wait_for_text(gtk_widget_get_clipboard(self->window, GDK_SELECTION_CLIPBOARD));
   g_autoptr(GError) error = NULL;
   g_auto(VkfRequest) request = vkf_request_new(TRUE);
   vkf_scene_free(request.scene);
@@ -127,16 +130,18 @@ static const struct {
   GdkModifierType modifier;
   size_t slot; /* where the dialog keeps the button, if it does */
 } commands[] = {
-    {go_back, GIMP_ICON_GO_PREVIOUS, NULL, N_("Back (Alt+Left)"), GDK_KEY_Left, GDK_MOD1_MASK, offsetof(VkfDialog, back)},
+    {go_back, GIMP_ICON_GO_PREVIOUS, NULL, N_("Back (Alt+Left)"), GDK_KEY_Left, GDK_MOD1_MASK,
+     offsetof(VkfDialog, back)},
     {go_forward, GIMP_ICON_GO_NEXT, NULL, N_("Forward (Alt+Right)"), GDK_KEY_Right, GDK_MOD1_MASK,
      offsetof(VkfDialog, forward)},
     {go_home, GIMP_ICON_ZOOM_FIT_BEST, NULL, N_("Show the whole fractal (Home)"), GDK_KEY_Home},
     {zoom_in, GIMP_ICON_ZOOM_IN, NULL,
-     N_("Zoom in (+)\nIn the preview: the wheel zooms, dragging pans, Shift+drag draws a zoom box, and Ctrl+drag "
+     N_("Zoom in (+)\nIn the preview: the wheel zooms, dragging pans, Shift+drag draws a zoom box, and "
+        "Ctrl+drag "
         "rotates.")},
     {zoom_out, GIMP_ICON_ZOOM_OUT, NULL, N_("Zoom out (-)")},
-    {find_minibrot, NULL, N_("Mini_brot"), N_("Zoom to the nearest small copy of the whole set (M)"), GDK_KEY_m, 0,
-     offsetof(VkfDialog, minibrot)},
+    {find_minibrot, NULL, N_("Mini_brot"), N_("Zoom to the nearest small copy of the whole set (M)"),
+     GDK_KEY_m, 0, offsetof(VkfDialog, minibrot)},
     {toggle_julia, NULL, NULL, N_("Pick a Julia set from the preview, or go back from one (J)"), GDK_KEY_j, 0,
      offsetof(VkfDialog, julia)},
     {NULL},
@@ -145,9 +150,10 @@ static const struct {
     {save_file, GIMP_ICON_DOCUMENT_SAVE, NULL,
      N_("Save a scene file (Ctrl+S). Scenes in the folder that is offered appear in the gallery."), GDK_KEY_s,
      GDK_CONTROL_MASK},
-    {copy_settings, GIMP_ICON_EDIT_COPY, NULL, N_("Copy all settings as text (Ctrl+C)"), GDK_KEY_c, GDK_CONTROL_MASK},
-    {paste_settings, GIMP_ICON_EDIT_PASTE, NULL, N_("Paste settings, such as re=-0.75 im=0.1 zoom=100 (Ctrl+V)"),
-     GDK_KEY_v, GDK_CONTROL_MASK},
+    {copy_settings, GIMP_ICON_EDIT_COPY, NULL, N_("Copy all settings as text (Ctrl+C)"), GDK_KEY_c,
+     GDK_CONTROL_MASK},
+    {paste_settings, GIMP_ICON_EDIT_PASTE, NULL,
+     N_("Paste settings, such as re=-0.75 im=0.1 zoom=100 (Ctrl+V)"), GDK_KEY_v, GDK_CONTROL_MASK},
 };
 
 static gboolean on_key(VkfDialog *self, const GdkEventKey *event) {
@@ -167,10 +173,11 @@ GtkWidget *vkf_toolbar_new(VkfDialog *self) {
       gtk_box_pack_start(GTK_BOX(bar), gtk_label_new(NULL), TRUE, TRUE, 0);
       continue;
     }
-    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "use-underline", TRUE, "focus-on-click", FALSE, "tooltip-text",
-                                     _(commands[i].tooltip), NULL);
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "use-underline", TRUE, "focus-on-click", FALSE,
+                                     "tooltip-text", _(commands[i].tooltip), NULL);
     if (commands[i].icon)
-      gtk_container_add(GTK_CONTAINER(button), gtk_image_new_from_icon_name(commands[i].icon, GTK_ICON_SIZE_BUTTON));
+      gtk_container_add(GTK_CONTAINER(button),
+                        gtk_image_new_from_icon_name(commands[i].icon, GTK_ICON_SIZE_BUTTON));
     else if (commands[i].label)
       gtk_button_set_label(GTK_BUTTON(button), _(commands[i].label));
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(commands[i].run), self);
@@ -189,7 +196,9 @@ void vkf_toolbar_update(VkfDialog *self) {
   gtk_widget_set_sensitive(self->back, vkf_explorer_can_step(self->explorer, -1));
   gtk_widget_set_sensitive(self->forward, vkf_explorer_can_step(self->explorer, 1));
   gtk_widget_set_sensitive(self->minibrot, !julia);
-  const char *label = julia ? _("Leave J_ulia") : self->canvas.picking ? _("Cancel J_ulia") : _("Pick J_ulia");
+  const char *label = julia                  ? _("Leave J_ulia")
+                      : self->canvas.picking ? _("Cancel J_ulia")
+                                             : _("Pick J_ulia");
   if (g_strcmp0(label, gtk_button_get_label(GTK_BUTTON(self->julia))) != 0)
     gtk_button_set_label(GTK_BUTTON(self->julia), label);
 }

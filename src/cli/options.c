@@ -19,7 +19,8 @@ static gboolean scan(const char *pattern, const char *text, int *const *numbers)
 
 static gboolean parse_geometry(VkfOptions *self, const char *size, const char *region, GError **error) {
   VkfRect *part = &self->region;
-  if (size && !scan("^" NUMBER "x" NUMBER "$", size, (int *[]){&self->size.width, &self->size.height, NULL})) {
+  if (size &&
+      !scan("^" NUMBER "x" NUMBER "$", size, (int *[]){&self->size.width, &self->size.height, NULL})) {
     g_autofree char *shown = vkf_excerpt(size);
     return vkf_fail(error, VKF_ERROR_INPUT, _("--size %s: expected WIDTHxHEIGHT, each from 1 to %d"), shown,
                     VKF_MAX_SIDE);
@@ -28,8 +29,8 @@ static gboolean parse_geometry(VkfOptions *self, const char *size, const char *r
                        (int *[]){&part->width, &part->height, &part->x, &part->y, NULL}) ||
                  part->width == 0)) {
     g_autofree char *shown = vkf_excerpt(region);
-    return vkf_fail(error, VKF_ERROR_INPUT, _("--region %s: expected WIDTHxHEIGHT+X+Y, such as 640x360+0+360"),
-                    shown);
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("--region %s: expected WIDTHxHEIGHT+X+Y, such as 640x360+0+360"), shown);
   }
   self->picture.size = self->counts.size = region ? (VkfSize){part->width, part->height} : self->size;
   return vkf_region_check(self->size, self->region, error);
@@ -56,18 +57,25 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
   g_auto(GStrv) words = NULL;
   int depth = 0;
   const GOptionEntry entries[] = {
-      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->picture.path, N_("Write the picture: .png, .ppm or .tif"), "OUT"},
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->picture.path,
+       N_("Write the picture: .png, .ppm or .tif"), "OUT"},
       {"size", 0, 0, G_OPTION_ARG_FILENAME, &size, N_("The image's size (1920x1080)"), "WxH"},
       {"region", 0, 0, G_OPTION_ARG_FILENAME, &region, N_("Render only this part of the image"), "WxH+X+Y"},
-      {"depth", 0, 0, G_OPTION_ARG_INT, &depth, N_("Bits a channel: 8, 16, or 32 for float (8; TIFF 32)"), "BITS"},
-      {"counts", 0, 0, G_OPTION_ARG_FILENAME, &self->counts.path, N_("Write the escape counts for NumPy"), "OUT.npy"},
+      {"depth", 0, 0, G_OPTION_ARG_INT, &depth, N_("Bits a channel: 8, 16, or 32 for float (8; TIFF 32)"),
+       "BITS"},
+      {"counts", 0, 0, G_OPTION_ARG_FILENAME, &self->counts.path, N_("Write the escape counts for NumPy"),
+       "OUT.npy"},
       {"print-scene", 0, 0, G_OPTION_ARG_NONE, &self->print_scene, N_("Print the full scene file"), NULL},
-      {"find-minibrot", 0, 0, G_OPTION_ARG_NONE, &self->find_minibrot, N_("First zoom to the nearest minibrot"), NULL},
+      {"find-minibrot", 0, 0, G_OPTION_ARG_NONE, &self->find_minibrot,
+       N_("First zoom to the nearest minibrot"), NULL},
       {"list-devices", 0, 0, G_OPTION_ARG_NONE, &self->list_devices, N_("List the Vulkan devices"), NULL},
-      {"device", 0, 0, G_OPTION_ARG_FILENAME, &device, N_("auto, all, or a comma list of indexes or parts of names"), "D"},
+      {"device", 0, 0, G_OPTION_ARG_FILENAME, &device,
+       N_("auto, all, or a comma list of indexes or parts of names"), "D"},
       {"no-fp64", 0, 0, G_OPTION_ARG_NONE, &self->no_fp64, N_("Behave as on a device without doubles"), NULL},
-      {"stats", 0, 0, G_OPTION_ARG_NONE, &self->stats, N_("Report the device, number format and times"), NULL},
-      {"verify", 0, 0, G_OPTION_ARG_NONE, &self->verify, N_("Check sampled pixels against exact iteration"), NULL},
+      {"stats", 0, 0, G_OPTION_ARG_NONE, &self->stats, N_("Report the device, number format and times"),
+       NULL},
+      {"verify", 0, 0, G_OPTION_ARG_NONE, &self->verify, N_("Check sampled pixels against exact iteration"),
+       NULL},
       {"version", 0, 0, G_OPTION_ARG_NONE, &self->version, N_("Print the version"), NULL},
       {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words, NULL, "[FILE] [key=value...]"},
       G_OPTION_ENTRY_NULL,
@@ -76,8 +84,8 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
   g_option_context_set_summary(context, _("Renders a fractal. For example:\n"
                                           "  vkfractal re=-0.7453 im=0.1127 zoom=300 -o valley.png"));
   g_autofree char *keys = vkf_settings_help(&vkf_scene_settings);
-  g_autofree char *description =
-      g_strdup_printf(_("Settings, with their defaults. Later ones win; load=FILE reads a scene file.\n%s"), keys);
+  g_autofree char *description = g_strdup_printf(
+      _("Settings, with their defaults. Later ones win; load=FILE reads a scene file.\n%s"), keys);
   g_option_context_set_description(context, description);
   g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
 

@@ -66,6 +66,7 @@ int vkf_terminal_finish(VkfTerminal *self, const GError *error) {
   if (!message)
     return EXIT_SUCCESS;
   g_printerr("%s: %s\n", g_get_prgname(), message);
-  gboolean bad_input = error && (g_error_matches(error, VKF_ERROR, VKF_ERROR_INPUT) || error->domain == G_OPTION_ERROR);
+  gboolean bad_input =
+      error && (g_error_matches(error, VKF_ERROR, VKF_ERROR_INPUT) || error->domain == G_OPTION_ERROR);
   return bad_input ? EXIT_BAD_INPUT : EXIT_FAILURE;
 }

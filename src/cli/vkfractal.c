@@ -52,14 +52,15 @@ static gboolean verify(const Run *run, GError **error) {
   const VkfScene *scene = run->job.scene;
   double cost = scene->iterations * pow(1 + (double)vkf_view_bits(scene) / 512, 1.6);
   VkfVerdict verdict;
-  if (!vkf_verify(run->renderer, &run->job, (guint)CLAMP(1e8 / cost, 12, 1000), &verdict, &run->terminal->watch,
-                  error))
+  if (!vkf_verify(run->renderer, &run->job, (guint)CLAMP(1e8 / cost, 12, 1000), &verdict,
+                  &run->terminal->watch, error))
     return FALSE;
   vkf_terminal_clear_line(run->terminal);
   g_printerr(_("verify: %u of %u stable pixels are exact (%u sampled)\n"), verdict.agree,
              verdict.agree + verdict.wrong, verdict.sampled);
   return vkf_verdict_is_right(verdict) ||
-         vkf_fail(error, VKF_ERROR_FAILED, _("the render is not right: under 99.5%% of the stable pixels are exact"));
+         vkf_fail(error, VKF_ERROR_FAILED,
+                  _("the render is not right: under 99.5%% of the stable pixels are exact"));
 }
 
 /* Not translated: scripts read it. */

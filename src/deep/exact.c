@@ -29,7 +29,8 @@ gboolean vkf_exact_is_stable(const VkfScene *scene, VkfSize size, int x, int y, 
                              GCancellable *cancel) {
   static const double nudges[][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
   for (size_t i = 0; i < G_N_ELEMENTS(nudges); i++)
-    if (vkf_exact_count(scene, size, x + 0.5 + nudges[i][0] / 32, y + 0.5 + nudges[i][1] / 32, cancel) != count)
+    if (vkf_exact_count(scene, size, x + 0.5 + nudges[i][0] / 32, y + 0.5 + nudges[i][1] / 32, cancel) !=
+        count)
       return FALSE;
   return TRUE;
 }

@@ -31,6 +31,7 @@ static inline VkfMeasure vkf_measure_visit(VkfMeasureRule rule, double x, double
 
 static inline VkfMeasure vkf_measure_then(VkfMeasureRule rule, VkfMeasure first, VkfMeasure second) {
   double carried = first.value * second.fade;
-  return (VkfMeasure){rule.coloring == VKF_COLORING_TRAP ? fmin(carried, second.value) : carried + second.value,
+  return (VkfMeasure){rule.coloring == VKF_COLORING_TRAP ? fmin(carried, second.value)
+                                                         : carried + second.value,
                       fmin(first.fade * second.fade, 1e30)};
 }

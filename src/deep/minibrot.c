@@ -43,7 +43,8 @@ static gboolean walk_step(Walk *self, const VkfWatch *watch) {
 
 static VkfWideMatrix inverse(VkfWideMatrix a) {
   gboolean singular = a.m.xx * a.m.yy == a.m.xy * a.m.yx;
-  return vkf_wide_matrix(singular ? identity.m : vkf_matrix_invert(a.m), singular ? -VKF_ZERO_EXPONENT : -a.e);
+  return vkf_wide_matrix(singular ? identity.m : vkf_matrix_invert(a.m),
+                         singular ? -VKF_ZERO_EXPONENT : -a.e);
 }
 
 /* Newton's step toward z = 0, as the first column of a matrix. */
@@ -63,7 +64,8 @@ static VkfWideMatrix minibrot_shape(const Walk *self) {
   double log2_lambda = log2_size(self->by_first) / (self->stepper.rule.power - 1);
   VkfWideMatrix shape = inverse(self->by_c);
   double scale = exp2(ceil(log2_lambda) - log2_lambda);
-  return vkf_wide_matrix_multiply(shape, vkf_wide_matrix((VkfMatrix){scale, 0, 0, scale}, -(int)ceil(log2_lambda)));
+  return vkf_wide_matrix_multiply(shape,
+                                  vkf_wide_matrix((VkfMatrix){scale, 0, 0, scale}, -(int)ceil(log2_lambda)));
 }
 
 static void add_wide(mpfr_ptr sum, double m, int e) {
@@ -151,6 +153,7 @@ gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *wa
     }
   }
   return vkf_watch_report(watch, VKF_PHASE_SEARCH, 1, error) &&
-         vkf_fail(error, VKF_ERROR_FAILED,
-                  _("No minibrot was found here. Center the view on some detail outside the set, and try again."));
+         vkf_fail(
+             error, VKF_ERROR_FAILED,
+             _("No minibrot was found here. Center the view on some detail outside the set, and try again."));
 }

@@ -8,7 +8,8 @@ enum {
 
 static mpfr_prec_t bits_for(double log2_spread) {
   /* One bit short of whole limbs, where MPFR is fastest. */
-  return ((mpfr_prec_t)fmax(-log2_spread, 0) + GUARD_BITS) / GMP_NUMB_BITS * GMP_NUMB_BITS + GMP_NUMB_BITS - 1;
+  return ((mpfr_prec_t)fmax(-log2_spread, 0) + GUARD_BITS) / GMP_NUMB_BITS * GMP_NUMB_BITS + GMP_NUMB_BITS -
+         1;
 }
 
 static VkfWideMatrix view_spread(const VkfScene *scene, double log2_size) {
@@ -90,7 +91,8 @@ VkfOrbit *vkf_orbit_new(const VkfScene *scene) {
   VkfWideMatrix view = view_spread(scene, vkf_view_log2_height(scene));
   double log2_view = vkf_wide_log2(vkf_wide_matrix_least(view));
   /* A pass close to 0 raises a Julia view's size to the power p, with no c added to keep it up. */
-  VkfOrbit *self = orbit_new(scene, scene->re, scene->im, bits_for(log2_view * (scene->julia ? scene->power : 1)));
+  VkfOrbit *self =
+      orbit_new(scene, scene->re, scene->im, bits_for(log2_view * (scene->julia ? scene->power : 1)));
   *(scene->julia ? &self->spread : &self->spread_added) = view;
   self->least_log2_spread = log2_view;
   record(self, log2_view, scene->julia);
@@ -123,8 +125,8 @@ void vkf_orbit_free(VkfOrbit *self) {
  * the steps need fewer bits. */
 static void step(VkfOrbit *self) {
   VkfWidePoint point = g_array_index(self->points, VkfWidePoint, vkf_orbit_steps(self));
-  self->spread =
-      vkf_wide_matrix_multiply_add(vkf_rule_derivative(self->stepper.rule, point), self->spread, self->spread_added);
+  self->spread = vkf_wide_matrix_multiply_add(vkf_rule_derivative(self->stepper.rule, point), self->spread,
+                                              self->spread_added);
   double log2_spread = vkf_wide_log2(vkf_wide_matrix_least(self->spread));
   self->least_log2_spread = MIN(self->least_log2_spread, log2_spread);
   mpfr_prec_t bits = MIN(bits_for(log2_spread), self->max_bits);

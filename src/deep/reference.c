@@ -32,8 +32,8 @@ guint vkf_reference_full_length(const VkfReference *self) {
 }
 
 static gboolean same_orbits(const VkfScene *a, const VkfScene *b) {
-  return vkf_scene_same_set(a, b) && a->bailout == b->bailout &&
-         a->stretch == b->stretch && a->stretch_angle == b->stretch_angle;
+  return vkf_scene_same_set(a, b) && a->bailout == b->bailout && a->stretch == b->stretch &&
+         a->stretch_angle == b->stretch_angle;
 }
 
 static gboolean same_view(const VkfScene *a, const VkfScene *b) {

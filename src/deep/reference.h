@@ -13,6 +13,7 @@ typedef struct {
 
 VkfReference *vkf_reference_new(void);
 void vkf_reference_free(VkfReference *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfReference, vkf_reference_free)
 
 /* With `nearby`, an orbit made for a neighboring view may serve. The picture is then just as right, but
  * its chaotic pixels depend on what was rendered before. */

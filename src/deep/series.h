@@ -89,11 +89,13 @@ static inline VkfSeries vkf_series_then(VkfSeries first, VkfWideMatrix a, VkfSer
   VkfSeries x = vkf_series_in_unit(first, e), y = vkf_series_in_unit(second, e);
 
   VkfComplex cross = vkf_complex_multiply(x.b2, y.b2);
-  VkfSeries both = {vkf_complex_add(x.b2, 1, y.b2), vkf_complex_add(vkf_complex_add(x.b3, 1, y.b3), 2, cross), 0, e};
+  VkfSeries both = {vkf_complex_add(x.b2, 1, y.b2), vkf_complex_add(vkf_complex_add(x.b3, 1, y.b3), 2, cross),
+                    0, e};
   VkfComplex dropped = vkf_complex_add(vkf_complex_multiply(x.b2, vkf_complex_add(cross, 3, y.b3)), 2,
                                        vkf_complex_multiply(y.b2, x.b3));
   /* The kept terms must stay small too, or those past the fourth would matter. */
   double kept = MAX(vkf_complex_squared(both.b2), fabs(both.b3.re) + fabs(both.b3.im));
-  both.strain_cubed = MAX(x.strain_cubed + y.strain_cubed + sqrt(vkf_complex_squared(dropped)), kept * sqrt(kept));
+  both.strain_cubed =
+      MAX(x.strain_cubed + y.strain_cubed + sqrt(vkf_complex_squared(dropped)), kept * sqrt(kept));
   return vkf_series_normalize(both);
 }

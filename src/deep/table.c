@@ -161,19 +161,20 @@ static guint32 store_skip(Builder *self, const Run *run) {
   VkfMatrix a = run->a.m, b = run->b.m;
   float log2_max_d = (float)log2_max_offset(self, run);
   VkfSeries series = vkf_series_in_unit(run->series, -(int)log2_max_d);
-  VkfSkip skip = {.log2_max_d = log2_max_d,
-                  .log2_max_c = (float)(self->spec->log2_tolerance - vkf_wide_log2(run->c_strain)),
-                  .series = {(float)series.b2.re, (float)series.b2.im, (float)series.b3.re, (float)series.b3.im},
-                  .length = run->length,
-                  .shorter = run->skip,
-                  .a_re = (float)a.xx,
-                  .a_im = (float)a.yx,
-                  .a_exponent = run->a.e,
-                  .b_exponent = run->b.e,
-                  .b = {(float)b.xx, (float)b.yx, (float)b.xy, (float)b.yy},
-                  .mirror = vkf_matrix_reflects(a) ? -1 : 1,
-                  .measure = (float)run->measure.value,
-                  .fade = (float)run->measure.fade};
+  VkfSkip skip = {
+      .log2_max_d = log2_max_d,
+      .log2_max_c = (float)(self->spec->log2_tolerance - vkf_wide_log2(run->c_strain)),
+      .series = {(float)series.b2.re, (float)series.b2.im, (float)series.b3.re, (float)series.b3.im},
+      .length = run->length,
+      .shorter = run->skip,
+      .a_re = (float)a.xx,
+      .a_im = (float)a.yx,
+      .a_exponent = run->a.e,
+      .b_exponent = run->b.e,
+      .b = {(float)b.xx, (float)b.yx, (float)b.xy, (float)b.yy},
+      .mirror = vkf_matrix_reflects(a) ? -1 : 1,
+      .measure = (float)run->measure.value,
+      .fade = (float)run->measure.fade};
   self->skips++;
   return append(self, &skip, sizeof skip);
 }
@@ -207,7 +208,8 @@ static void merge(Builder *self, Run *first, const Run *second) {
   mark_at(self, first->start)->skip = first->skip;
   if (was_short && first->length >= worthwhile) {
     VkfWide size = vkf_wide_point_size(point_at(self, first->start));
-    take_wide_steps_below(self, first->start, log2_offset_giving(self, size, log2_max_offset(self, first)) - 0.5);
+    take_wide_steps_below(self, first->start,
+                          log2_offset_giving(self, size, log2_max_offset(self, first)) - 0.5);
   }
 }
 
@@ -291,7 +293,8 @@ static gboolean add_orbit(Builder *self, const VkfOrbit *orbit, const VkfWatch *
     if (step < last) {
       run.start = step;
       run.entry = series_of_step(self, step, gap);
-      /* Rounded, or a slowly falling depth would always favor the next boundary, and make the tree a chain. */
+      /* Rounded, or a slowly falling depth would always favor the next boundary, and make the tree a chain.
+       */
       run.depth = (int)(4 * vkf_series_log2_strain(&run.entry)) / 4.0;
       push_run(self, &run);
     }

@@ -85,7 +85,8 @@ static inline VkfWideMatrix vkf_wide_matrix_multiply_add(VkfWideMatrix a, VkfWid
   int e = MAX(a.e + b.e, c.e);
   double s = vkf_two_to(a.e + b.e - e), t = vkf_two_to(c.e - e);
   return vkf_wide_matrix(
-      (VkfMatrix){s * p.xx + t * c.m.xx, s * p.xy + t * c.m.xy, s * p.yx + t * c.m.yx, s * p.yy + t * c.m.yy}, e);
+      (VkfMatrix){s * p.xx + t * c.m.xx, s * p.xy + t * c.m.xy, s * p.yx + t * c.m.yx, s * p.yy + t * c.m.yy},
+      e);
 }
 
 /* The Frobenius norm over sqrt 2: the scale of a rotation, and within 0.71 of any largest stretch. */

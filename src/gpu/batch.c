@@ -53,7 +53,8 @@ void vkf_batch_clear(VkfGpu *gpu) {
 
 static void write_timestamp(VkfCommands *batch) {
   if (batch->timestamps)
-    vkCmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, batch->timestamps, batch->count);
+    vkCmdWriteTimestamp(batch->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, batch->timestamps,
+                        batch->count);
 }
 
 static void barrier(VkfCommands *batch, VkPipelineStageFlags stages, VkAccessFlags access) {
@@ -97,15 +98,17 @@ static void bind_buffers(VkfGpu *gpu, VkDescriptorSet set, VkfBuffer *const *buf
   VkDescriptorBufferInfo ranges[1 + VKF_KERNEL_BUFFERS] = {{gpu->params->handle, 0, VKF_MAX_PARAMS_SIZE}};
   VkWriteDescriptorSet writes[1 + 2 * VKF_KERNEL_BUFFERS];
   for (guint32 i = 0; i < G_N_ELEMENTS(writes); i++)
-    writes[i] = (VkWriteDescriptorSet){
-        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = set, .dstBinding = i, .descriptorCount = 1};
+    writes[i] = (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                       .dstSet = set,
+                                       .dstBinding = i,
+                                       .descriptorCount = 1};
   writes[0].descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
   writes[0].pBufferInfo = &ranges[0];
   for (int i = 0; i < VKF_KERNEL_BUFFERS; i++) {
     /* A slot that this variant of the kernel leaves alone still needs a valid buffer. */
     const VkfBuffer *buffer = buffers[i] ? buffers[i] : gpu->params;
-    ranges[1 + i] = (VkDescriptorBufferInfo){buffer->handle, 0,
-                                             MIN(buffer->size, gpu->physical.info.max_written_size & ~(size_t)15)};
+    ranges[1 + i] = (VkDescriptorBufferInfo){
+        buffer->handle, 0, MIN(buffer->size, gpu->physical.info.max_written_size & ~(size_t)15)};
     writes[1 + 2 * i].descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     writes[1 + 2 * i].pBufferInfo = &ranges[1 + i];
     writes[2 + 2 * i].descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
@@ -128,8 +131,8 @@ void vkf_gpu_dispatch(VkfGpu *gpu, const VkfDispatch *dispatch) {
     return;
   bind_buffers(gpu, set, dispatch->buffers);
   vkCmdBindPipeline(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, dispatch->kernel->pipeline);
-  vkCmdBindDescriptorSets(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, gpu->pipeline_layout, 0, 1, &set, 0,
-                          NULL);
+  vkCmdBindDescriptorSets(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE, gpu->pipeline_layout, 0, 1, &set,
+                          0, NULL);
   vkCmdPushConstants(batch->commands, gpu->pipeline_layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                      (guint32)dispatch->push_size, dispatch->push);
   vkCmdDispatch(batch->commands, dispatch->groups, 1, 1);
@@ -157,8 +160,9 @@ static VkResult add_times(VkfGpu *gpu, double wall_seconds) {
     return vkGetFenceStatus(gpu->device, batch->fence);
   }
   guint64 ticks[VKF_BATCH_COMMANDS + 1];
-  VkResult result = vkGetQueryPoolResults(gpu->device, batch->timestamps, 0, batch->count + 1, sizeof ticks, ticks,
-                                          sizeof *ticks, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+  VkResult result =
+      vkGetQueryPoolResults(gpu->device, batch->timestamps, 0, batch->count + 1, sizeof ticks, ticks,
+                            sizeof *ticks, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
   guint64 mask = G_MAXUINT64 >> (64 - gpu->physical.timestamp_bits);
   double tick_seconds = 1e-9 * gpu->physical.properties.limits.timestampPeriod;
   for (guint32 i = 0; result == VK_SUCCESS && i < batch->count; i++) {
@@ -194,10 +198,12 @@ gboolean vkf_gpu_run(VkfGpu *gpu, GError **error) {
   if (!batch->recording)
     return TRUE;
   batch->recording = FALSE;
-  return vkf_vk_check(batch->result == VK_SUCCESS ? submit_and_wait(gpu) : batch->result, _("computing"), error);
+  return vkf_vk_check(batch->result == VK_SUCCESS ? submit_and_wait(gpu) : batch->result, _("computing"),
+                      error);
 }
 
-static gboolean copy_and_run(VkfGpu *gpu, VkfBuffer *from, VkfBuffer *to, VkBufferCopy range, GError **error) {
+static gboolean copy_and_run(VkfGpu *gpu, VkfBuffer *from, VkfBuffer *to, VkBufferCopy range,
+                             GError **error) {
   if (next_command(gpu, FALSE))
     vkCmdCopyBuffer(gpu->batch.commands, from->handle, to->handle, 1, &range);
   return vkf_gpu_run(gpu, error);

@@ -13,9 +13,10 @@ void vkf_instance_unref(VkfInstance *instance) {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfInstance, vkf_instance_unref)
 
 static void fail_without_driver(GError **error) {
-  vkf_fail(error, VKF_ERROR_DEVICE,
-           _("No Vulkan device was found. Install the Vulkan driver for your graphics card, or Mesa's lavapipe, "
-             "which needs none (on Debian and Ubuntu: apt install mesa-vulkan-drivers)."));
+  vkf_fail(
+      error, VKF_ERROR_DEVICE,
+      _("No Vulkan device was found. Install the Vulkan driver for your graphics card, or Mesa's lavapipe, "
+        "which needs none (on Debian and Ubuntu: apt install mesa-vulkan-drivers)."));
 }
 
 static VkfInstance *create_instance(GError **error) {

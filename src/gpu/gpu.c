@@ -36,7 +36,8 @@ static gboolean create_device(VkfGpu *gpu, GError **error) {
   VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                              .queueCreateInfoCount = 1,
                              .pQueueCreateInfos = &queue,
-                             .enabledExtensionCount = has_extension(gpu->physical.handle, portability) ? 1 : 0,
+                             .enabledExtensionCount =
+                                 has_extension(gpu->physical.handle, portability) ? 1 : 0,
                              .ppEnabledExtensionNames = &portability,
                              .pEnabledFeatures = &features};
   VkDevice device = VK_NULL_HANDLE;

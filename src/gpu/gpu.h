@@ -21,8 +21,9 @@ typedef struct {
 } VkfDeviceInfo;
 
 typedef struct {
-  const char *devices; /* "auto", "all", or a comma list of indexes or parts of names; NULL: VKFRACTAL_DEVICE */
-  gboolean no_fp64;    /* also set by VKFRACTAL_NO_FP64=1 */
+  const char
+      *devices;     /* "auto", "all", or a comma list of indexes or parts of names; NULL: VKFRACTAL_DEVICE */
+  gboolean no_fp64; /* also set by VKFRACTAL_NO_FP64=1 */
 } VkfDeviceChoice;
 
 /* An array of VkfDeviceInfo, in the order that indexes refer to. */

@@ -9,7 +9,8 @@ static void free_kernel(void *data) {
 }
 
 gboolean vkf_kernels_init(VkfGpu *gpu, GError **error) {
-  gpu->kernels = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, free_kernel);
+  gpu->kernels =
+      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, free_kernel);
 
   /* Binding 0 is the uniform block. Then each buffer is bound twice: as storage, and as texels. */
   VkDescriptorSetLayoutBinding bindings[1 + 2 * VKF_KERNEL_BUFFERS];

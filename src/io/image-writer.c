@@ -87,8 +87,9 @@ static gboolean ppm_row(VkfImageWriter *self, const guint8 *row) {
 
 /* TIFF */
 
-static int ignore_tiff_message(G_GNUC_UNUSED TIFF *tiff, G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *module,
-                               G_GNUC_UNUSED const char *format, G_GNUC_UNUSED va_list arguments) {
+static int ignore_tiff_message(G_GNUC_UNUSED TIFF *tiff, G_GNUC_UNUSED void *data,
+                               G_GNUC_UNUSED const char *module, G_GNUC_UNUSED const char *format,
+                               G_GNUC_UNUSED va_list arguments) {
   return 1;
 }
 
@@ -102,7 +103,8 @@ static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
   gboolean floats = self->spec.pixels == VKF_PIXELS_LINEAR_FLOAT;
   return tiff && TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, self->spec.size.width) &&
          TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, self->spec.size.height) &&
-         TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 4) && TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha) &&
+         TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 4) &&
+         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha) &&
          TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * (int)channel_bytes(self)) &&
          TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, floats ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT) &&
          TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB) &&
@@ -159,8 +161,8 @@ gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, GError **error) {
       continue;
     depth = depth ? depth : known[i].usual_depth;
     if ((depth != 8 && depth != 16 && depth != 32) || depth > known[i].deepest)
-      return vkf_fail(error, VKF_ERROR_INPUT, _("depth %d: PPM holds 8 bits, PNG 8 or 16, and TIFF 8, 16 or 32"),
-                      depth);
+      return vkf_fail(error, VKF_ERROR_INPUT,
+                      _("depth %d: PPM holds 8 bits, PNG 8 or 16, and TIFF 8, 16 or 32"), depth);
     spec->format = known[i].format;
     spec->pixels = depth == 32 ? VKF_PIXELS_LINEAR_FLOAT : depth == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8;
     return TRUE;

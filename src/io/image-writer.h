@@ -14,7 +14,8 @@ typedef struct {
   int pixels; /* the VKF_PIXELS_* of the strips to come */
 } VkfImageSpec;
 
-/* Fills in format and pixels from the path's extension and `depth`: 8, 16, 32, or 0 for the format's usual. */
+/* Fills in format and pixels from the path's extension and `depth`: 8, 16, 32, or 0 for the format's usual.
+ */
 gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, GError **error);
 
 VkfImageWriter *vkf_image_writer_new(const VkfImageSpec *spec, GError **error);

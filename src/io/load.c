@@ -15,7 +15,8 @@ static char *read_text(const char *path, size_t *length, GError **error) {
   if (failure)
     vkf_fail(error, VKF_ERROR_INPUT, "%s", g_strerror(failure));
   else if (*length > VKF_MAX_FILE_BYTES)
-    vkf_fail(error, VKF_ERROR_INPUT, _("the file is larger than the limit of %d MB"), VKF_MAX_FILE_BYTES >> 20);
+    vkf_fail(error, VKF_ERROR_INPUT, _("the file is larger than the limit of %d MB"),
+             VKF_MAX_FILE_BYTES >> 20);
   else if (memchr(text, '\0', *length))
     vkf_fail(error, VKF_ERROR_INPUT, _("this is not a text file in UTF-8"));
   else

@@ -14,8 +14,9 @@ static const VkfChoice precisions[] = {
 
 static const VkfSetting rows[] = {
     {ROW("device", TEXT, device, "default"), .keyword = "default", .label = N_("De_vice"),
-     .help = N_("auto (the fastest), all, or a comma list of device indexes or parts of names. The default is "
-                "VKFRACTAL_DEVICE, or else auto.")},
+     .help =
+         N_("auto (the fastest), all, or a comma list of device indexes or parts of names. The default is "
+            "VKFRACTAL_DEVICE, or else auto.")},
     {ROW("layer-name", TEXT, layer_name, "auto"), .keyword = "auto", .label = N_("Layer name"),
      .help = N_("In GIMP: the new layer's name. auto names it after the formula.")},
     {ROW("replace", BOOLEAN, replace, "false"), .label = N_("Replace the e_xisting layer"),
@@ -51,7 +52,8 @@ gboolean vkf_request_apply_word(VkfRequest *self, const char *word, GError **err
   if (!parts[0] || !parts[1] || !*parts[0]) {
     g_autofree char *shown = vkf_excerpt(word);
     return vkf_fail(error, VKF_ERROR_INPUT,
-                    _("'%s' is not a setting: write key=value, with quotes around a value that has spaces"), shown);
+                    _("'%s' is not a setting: write key=value, with quotes around a value that has spaces"),
+                    shown);
   }
   if (g_ascii_strcasecmp(parts[0], "load") == 0)
     return load(self, parts[1], error);
@@ -70,7 +72,8 @@ gboolean vkf_request_apply(VkfRequest *self, const char *settings, GError **erro
   g_autoptr(GError) malformed = NULL;
   if (!g_shell_parse_argv(text, NULL, &words, &malformed))
     return g_error_matches(malformed, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING) ||
-           vkf_fail(error, VKF_ERROR_INPUT, _("the settings have a quote that is not closed, or end in a backslash"));
+           vkf_fail(error, VKF_ERROR_INPUT,
+                    _("the settings have a quote that is not closed, or end in a backslash"));
   for (char **word = words; *word; word++)
     if (!vkf_request_apply_word(self, *word, error))
       return FALSE;

@@ -8,8 +8,9 @@ static gboolean check_format(const char *text, GError **error) {
   if (!g_ascii_string_to_unsigned(shown, 10, 1, G_MAXUINT64, &format, NULL))
     return vkf_fail(error, VKF_ERROR_INPUT, _("format=%s: expected %d"), shown, VKF_SCENE_FORMAT);
   if (format > VKF_SCENE_FORMAT)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("format=%s: this scene needs a newer vkfractal; this one reads format %d"),
-                    shown, VKF_SCENE_FORMAT);
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("format=%s: this scene needs a newer vkfractal; this one reads format %d"), shown,
+                    VKF_SCENE_FORMAT);
   return TRUE;
 }
 

@@ -44,7 +44,8 @@ static gboolean shade(VkfPainter *self, guint32 kind, const VkfShadePush *push, 
   memcpy(constants, self->sampler.plan->shade, sizeof constants);
   constants[VKF_CONSTANT_TEXEL_READS] = (guint32)vkf_gpu_info(gpu)->texel_reads;
   constants[VKF_CONSTANT_PASS] = kind;
-  VkfDispatch dispatch = {.kernel = vkf_gpu_kernel(gpu, &vkf_shader_shade, constants, VKF_SHADE_CONSTANTS, error),
+  VkfDispatch dispatch = {.kernel =
+                              vkf_gpu_kernel(gpu, &vkf_shader_shade, constants, VKF_SHADE_CONSTANTS, error),
                           .buffers = {samples, self->pixels, self->palette.buffer, self->picture},
                           .push = push,
                           .push_size = sizeof *push,
@@ -64,8 +65,8 @@ static void report_batch(VkfPhase phase, double fraction, void *data) {
   const BatchProgress *batch = data;
   const Pass *pass = batch->pass;
   double of_pass = batch->from + batch->share * fraction;
-  vkf_watch_report(pass->watch, phase, pass->progress_from + (pass->progress_to - pass->progress_from) * of_pass,
-                   NULL);
+  vkf_watch_report(pass->watch, phase,
+                   pass->progress_from + (pass->progress_to - pass->progress_from) * of_pass, NULL);
 }
 
 static gboolean run_pass(VkfPainter *self, const Pass *pass, GError **error) {
@@ -151,7 +152,8 @@ const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *ke
                               GError **error) {
   const VkfPlan *plan = self->sampler.plan;
   VkfGpu *gpu = self->sampler.gpu;
-  size_t size = (size_t)tile.width * (size_t)tile.height * vkf_pixel_bytes((int)plan->shade[VKF_CONSTANT_PIXELS]);
+  size_t size =
+      (size_t)tile.width * (size_t)tile.height * vkf_pixel_bytes((int)plan->shade[VKF_CONSTANT_PIXELS]);
   if (!vkf_buffer_reserve(gpu, &self->picture, size, error))
     return NULL;
   Pass pass = whole_tile(tile, 0, watch);
@@ -159,7 +161,8 @@ const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *ke
   pass.kept = kept;
   pass.push.batch.per_pixel = (guint32)(plan->antialias * plan->antialias);
   pass.push.batch.first_subpixel = plan->antialias > 1;
-  gboolean painted = plan->adaptive ? paint_adaptively(self, tile, watch, error) : run_pass(self, &pass, error);
+  gboolean painted =
+      plan->adaptive ? paint_adaptively(self, tile, watch, error) : run_pass(self, &pass, error);
   return painted ? vkf_gpu_download(gpu, self->picture, 0, size, error) : NULL;
 }
 

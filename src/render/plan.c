@@ -1,7 +1,7 @@
 #include "render/plan.h"
 
-/* A pixel must span this many rounding errors. At 14, 0.3% of the stable pixels of Seahorse Valley are wrong. */
-#define ERRORS_A_PIXEL 32
+/* A pixel must span this many rounding errors. At 32, up to 0.5% of the stable pixels are wrong. */
+#define ERRORS_A_PIXEL 100
 
 const char *vkf_numbers_name(VkfNumbers numbers) {
   static const char *const names[] = {"fp32", "fp64", "perturbation"};

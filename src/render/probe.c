@@ -39,7 +39,8 @@ static guint64 settled_limit(const VkfSample *samples, guint64 probed) {
   return limit;
 }
 
-static gboolean find_limit(VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe, void *data, GError **error) {
+static gboolean find_limit(VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe, void *data,
+                           GError **error) {
   for (guint64 probed = 8 * (guint64)LEAST_LIMIT;;) {
     scene->iterations = (int)MIN(probed, VKF_MAX_ITERATIONS);
     if (!probe(scene, run, data, error))
@@ -49,7 +50,8 @@ static gboolean find_limit(VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe
     gboolean none_escaped = count_between(run->samples, 0, probed) == 0;
     /* The more is undecided, the longer a lull in the escapes must last to be believed. */
     guint64 lull = undecided > VKF_PROBE_SAMPLES / 10 ? 8 : 2;
-    if (undecided <= NEGLIGIBLE / 2 || probed >= run->hopeless_limit || (!none_escaped && limit * lull <= probed)) {
+    if (undecided <= NEGLIGIBLE / 2 || probed >= run->hopeless_limit ||
+        (!none_escaped && limit * lull <= probed)) {
       scene->iterations = (int)MIN(limit, VKF_MAX_ITERATIONS);
       return TRUE;
     }
@@ -86,7 +88,8 @@ gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbe
 }
 
 static double quantile(const VkfProbe *self, double share) {
-  return self->values->len ? g_array_index(self->values, double, (guint)(share * (self->values->len - 1))) : 0;
+  return self->values->len ? g_array_index(self->values, double, (guint)(share * (self->values->len - 1)))
+                           : 0;
 }
 
 static double fit_period(const VkfProbe *self, const VkfScene *scene) {

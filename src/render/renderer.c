@@ -184,7 +184,8 @@ static VkfScene *resolve(VkfRenderer *self, const VkfRenderJob *job, gboolean co
   return g_steal_pointer(&scene);
 }
 
-VkfScene *vkf_renderer_resolve(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch, GError **error) {
+VkfScene *vkf_renderer_resolve(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch,
+                               GError **error) {
   return resolve(self, job, TRUE, watch, error);
 }
 
@@ -210,7 +211,8 @@ static gboolean frame_serves(const KeptFrame *frame, const VkfScene *scene, VkfS
 
 gboolean vkf_renderer_has_samples(const VkfRenderer *self, const VkfRenderJob *job) {
   const KeptFrame *frame = &self->kept[job->scene->antialias > 1];
-  return frame_serves(frame, job->scene, job->size) && frame->samples.valid == frame_samples(job->scene, job->size);
+  return frame_serves(frame, job->scene, job->size) &&
+         frame->samples.valid == frame_samples(job->scene, job->size);
 }
 
 static VkfKeptSamples *keep_frame(VkfRenderer *self, const VkfScene *scene, VkfSize size, GError **error) {

@@ -45,7 +45,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfRenderer, vkf_renderer_free)
 
 /* A copy of the job's scene with every automatic value filled in, fit for saving. Only the job's scene,
  * size and flags are used. A gradient that is not built in must have its stops. */
-VkfScene *vkf_renderer_resolve(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch, GError **error);
+VkfScene *vkf_renderer_resolve(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch,
+                               GError **error);
 
 /* On failure the sink may have seen some strips, and the renderer stays usable unless the error is
  * VKF_ERROR_DEVICE_LOST. */

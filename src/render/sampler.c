@@ -99,8 +99,8 @@ static guint32 round_steps(const VkfSampler *self, guint32 done) {
 }
 
 /* Runs push->first to push->end, and gives the number of samples that the round has queued so far. */
-static gboolean run_slice(VkfSampler *self, const VkfBatch *batch, const VkfIteratePush *push, guint32 *queued,
-                          GError **error) {
+static gboolean run_slice(VkfSampler *self, const VkfBatch *batch, const VkfIteratePush *push,
+                          guint32 *queued, GError **error) {
   guint32 per_group = VKF_GROUP_SIZE * self->lanes;
   VkfDispatch dispatch = {.kernel = self->kernel,
                           .buffers = {batch->samples, batch->pixels, self->queue, self->reference.buffer},
@@ -119,7 +119,6 @@ static gboolean run_slice(VkfSampler *self, const VkfBatch *batch, const VkfIter
   double seconds = fmax(vkf_now() - start, 1e-6), measured = (double)counters[1] * VKF_GROUP_SIZE / seconds;
   double *rate = rate_of(self);
   *rate = seconds > 1.5 * SLICE_SECONDS ? fmax(measured, *rate / 4) : fmax(measured, *rate);
-  if (g_getenv("TRACE")) g_printerr("slice done %u n %u queued %u work/sample %.0f  %.2f ms %.2f G/s\n", push->done, push->end-push->first, *queued, 64.0*counters[1]/(push->end-push->first), seconds*1e3, measured/1e9);
   return TRUE;
 }
 

@@ -94,7 +94,8 @@ static gboolean paint_tile(Worker *worker, int tile, GError **error) {
   VkfWatch watch = {self->stop, note_progress, worker};
   const guint8 *from = job->paint(worker->index, rect, &watch, job->paint_data, error);
   guint8 *to = self->strips[tile / self->columns].pixels + (size_t)left * job->pixel_bytes;
-  size_t tile_row = (size_t)rect.width * job->pixel_bytes, strip_row = (size_t)job->region.width * job->pixel_bytes;
+  size_t tile_row = (size_t)rect.width * job->pixel_bytes,
+         strip_row = (size_t)job->region.width * job->pixel_bytes;
   for (size_t row = 0; from && row < (size_t)rect.height; row++)
     memcpy(to + row * strip_row, from + row * tile_row, tile_row);
   return from != NULL;

@@ -34,7 +34,13 @@ typedef struct {
 
 gboolean vkf_size_check(VkfSize size, GError **error);
 
-typedef enum { VKF_PHASE_REFERENCE, VKF_PHASE_PROBE, VKF_PHASE_PIXELS, VKF_PHASE_SEARCH, VKF_PHASE_VERIFY } VkfPhase;
+typedef enum {
+  VKF_PHASE_REFERENCE,
+  VKF_PHASE_PROBE,
+  VKF_PHASE_PIXELS,
+  VKF_PHASE_SEARCH,
+  VKF_PHASE_VERIFY
+} VkfPhase;
 
 const char *vkf_phase_label(VkfPhase phase);
 

@@ -55,8 +55,8 @@ VkfGradient *vkf_gradient_parse(const char *text, GError **error) {
       g_array_append_val(self->stops, stop);
     } else if (**word) {
       g_autofree char *shown = vkf_excerpt(*word);
-      vkf_fail(error, VKF_ERROR_INPUT, _("'%s' is not a stop like 0.5:#ff8000, with positions rising from 0 to 1"),
-               shown);
+      vkf_fail(error, VKF_ERROR_INPUT,
+               _("'%s' is not a stop like 0.5:#ff8000, with positions rising from 0 to 1"), shown);
       return NULL;
     }
   }
@@ -120,7 +120,8 @@ static gboolean is_straight(const VkfColor *samples, size_t first, size_t last) 
   for (size_t at = first + 1; at < last; at++)
     for (int i = 0; i < 4; i++) {
       double t = (double)(at - first) / (double)(last - first);
-      if (fabs((1 - t) * samples[first].rgba[i] + t * samples[last].rgba[i] - samples[at].rgba[i]) > tolerance)
+      if (fabs((1 - t) * samples[first].rgba[i] + t * samples[last].rgba[i] - samples[at].rgba[i]) >
+          tolerance)
         return FALSE;
     }
   return TRUE;

@@ -58,7 +58,7 @@ static gboolean check_auto_keys(const char *text, GError **error) {
   return TRUE;
 }
 
-#define ROW(name, kind, member, value, changes)                                                             \
+#define ROW(name, kind, member, value, changes)                                                              \
   .key = (name), .type = VKF_SETTING_##kind, .offset = offsetof(VkfScene, member), .initial = (value),       \
   .stage = VKF_STAGE_##changes
 #define RANGE(low, high) .min = (low), .max = (high)
@@ -105,9 +105,11 @@ static const VkfSetting rows[] = {
      .help = N_("A point that has not escaped after this many steps is interior. auto finds a limit that "
                 "doubling would hardly change.")},
     {ROW("bailout", REAL, bailout, "256", COMPUTE), RANGE(2, 10000), SLIDER(2, 10000), .logarithmic = TRUE,
-     .label = N_("_Escape radius"), .help = N_("A point escapes when |z| reaches this. Large values give smooth color.")},
+     .label = N_("_Escape radius"),
+     .help = N_("A point escapes when |z| reaches this. Large values give smooth color.")},
     {ROW("antialias", INTEGER, antialias, "3", COLOR), RANGE(1, VKF_MAX_ANTIALIAS), SLIDER(1, 8),
-     .label = N_("_Antialiasing"), .help = N_("n gives up to n x n samples a pixel. 1 samples the pixel's center.")},
+     .label = N_("_Antialiasing"),
+     .help = N_("n gives up to n x n samples a pixel. 1 samples the pixel's center.")},
     {ROW("adaptive", BOOLEAN, adaptive, "true", COLOR), .label = N_("Only _where it shows"),
      .help = N_("Spend extra samples only on pixels that differ from their neighbors.")},
 
@@ -121,15 +123,17 @@ static const VkfSetting rows[] = {
      .help = N_("The name of a built-in gradient or, in GIMP, of any GIMP gradient.")},
     {ROW("gradient-stops", TEXT, gradient_stops, "auto", COLOR), .keyword = "auto", .check = check_stops,
      .label = N_("Gradient stops"),
-     .help = N_("The gradient's own colors, such as '0:#000000 0.5:#ff8000', after the word smooth for curved "
-                "blending. They win over its name; setting gradient resets them to auto.")},
+     .help =
+         N_("The gradient's own colors, such as '0:#000000 0.5:#ff8000', after the word smooth for curved "
+            "blending. They win over its name; setting gradient resets them to auto.")},
     {ROW("color-start", REAL, color_start, "auto", COLOR), RANGE(-4e9, 4e9), SLIDER(0, 1000),
      .keyword = "auto", .label = N_("S_tart"),
      .help = N_("The value at which the gradient starts. auto takes the lowest in the view.")},
     {ROW("period", REAL, period, "auto", COLOR), RANGE(1e-6, 1e15), SLIDER(0.01, 100000), .logarithmic = TRUE,
      .keyword = "auto", .label = N_("Perio_d"),
-     .help = N_("How far the value (iterations, for the counts) rises in the gradient's first pass. auto fits "
-                "it to the view.")},
+     .help =
+         N_("How far the value (iterations, for the counts) rises in the gradient's first pass. auto fits "
+            "it to the view.")},
     {ROW("transfer", CHOICE, transfer, "auto", COLOR), .choices = transfers, .keyword = "auto",
      .label = N_("Trans_fer"),
      .help = N_("The curve from value to gradient position. auto is log for smooth and bands, else linear.")},

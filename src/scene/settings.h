@@ -31,9 +31,9 @@ typedef struct {
   const char *keyword; /* a word allowed in place of a value, such as "auto" */
   double min, max;
   double slider_min, slider_max;
-  gboolean logarithmic;    /* a DECIMAL's min and max are powers of ten; a slider moves by ratios */
+  gboolean logarithmic;     /* a DECIMAL's min and max are powers of ten; a slider moves by ratios */
   const VkfChoice *choices; /* ends with a NULL name */
-  size_t choice_stride;    /* if the choices are the first member of a larger struct */
+  size_t choice_stride;     /* if the choices are the first member of a larger struct */
   VkfStage stage;
   gboolean (*shows)(const void *values);
   gboolean (*check)(const char *text, GError **error); /* for TEXT */

@@ -120,8 +120,9 @@ gboolean vkf_view_map(const VkfScene *from, VkfSize from_size, const VkfScene *t
   VkfMatrix m = vkf_matrix_multiply(vkf_matrix_invert(vkf_view_shape(to)), vkf_view_shape(from));
   m = vkf_matrix_multiply(m, (VkfMatrix){in.u * exp2(bits), 0, 0, in.v * exp2(bits)});
   m = vkf_matrix_multiply((VkfMatrix){1 / out.u, 0, 0, 1 / out.v}, m);
-  *map = (VkfPixelMap){m, place.u / out.u + (to_size.width - m.xx * from_size.width - m.xy * from_size.height) / 2,
-                       place.v / out.v + (to_size.height - m.yx * from_size.width - m.yy * from_size.height) / 2};
+  *map = (VkfPixelMap){
+      m, place.u / out.u + (to_size.width - m.xx * from_size.width - m.xy * from_size.height) / 2,
+      place.v / out.v + (to_size.height - m.yx * from_size.width - m.yy * from_size.height) / 2};
   return TRUE;
 }
 

@@ -1,0 +1,196 @@
+#!/usr/bin/python3
+"""Times vkfractal beside its peers in one run, checks its pictures, and prints Markdown tables.
+
+usage: bench.py BUILD_FOLDER [shallow] [rates] [deep] [preview] [antialias]
+"""
+
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
+
+from expected import SCENES, read_ppm  # noqa: E402
+from gimp_process import Gimp  # noqa: E402
+
+RUNS = 3
+BUILD = Path(sys.argv[1] if len(sys.argv) > 1 else "build").resolve()
+CLI = BUILD / "src/vkfractal"
+
+
+def settings_of(name):
+    return dict(re.findall(r"^([a-z-]+)=(.*)$", (SCENES / f"{name}.vkf").read_text(), re.M))
+
+
+def timed(action, runs=RUNS):
+    """The median time, and that run's result."""
+    results = []
+    for _ in range(runs):
+        start = time.monotonic()
+        result = action()
+        results.append((time.monotonic() - start, result))
+    return sorted(results, key=lambda pair: pair[0])[runs // 2]
+
+
+def run(*command):
+    return subprocess.run(list(map(str, command)), cwd=WORK, check=True, capture_output=True, text=True)
+
+
+def vkfractal(name, size, *words):
+    """With a warm shader cache. Gives the time, and the figures of --stats with the peak memory."""
+    def once():
+        text = run("time", "-f", "peak: %M", CLI, SCENES / f"{name}.vkf", "--size", size, "--stats", *words).stderr
+        return {key: float(value) for key, value in re.findall(r"^([a-z -]+): ([0-9.]+)", text, re.M)}
+    once()
+    return timed(once)
+
+
+def table(title, header, rows):
+    print(f"\n{title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    for row in rows:
+        print("| " + " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row) + " |", flush=True)
+
+
+def check_shallow(scene, counts, picture):
+    """Against NumPy's doubles, on scattered stable pixels."""
+    height, width = counts.shape
+    random = np.random.default_rng(1)
+    x, y = random.integers(width, size=4000), random.integers(height, size=4000)
+    nudges = np.array([0, 1, -1, 1j, -1j])[:, None] / 32
+    offsets = x + 0.5 - width / 2 + 1j * (height / 2 - y - 0.5) + nudges
+    c = complex(float(scene["re"]), float(scene["im"])) + 4 / (float(scene["zoom"]) * height) * offsets
+    z, exact = np.zeros_like(c), np.zeros(c.shape, int)
+    for n in range(1, int(scene["iterations"]) + 1):
+        z = np.where(exact == 0, z * z + c, 0)
+        exact[abs(z) >= 2] = n
+    stable = (exact == exact[0]).all(axis=0)
+    assert np.mean((counts[y, x] == exact[0])[stable]) >= 0.995, "wrong counts"
+    assert ((picture.max(axis=2) == 0) == (counts == 0)).all(), "the picture does not show those counts"
+
+
+def shallow_rows(gimp):
+    width, height = 3840, 2160
+    for name, gimp_target, gmic_target in ("whole", 4, 3), ("valley", 15, 8), ("mandelbrot-1e06", 3, 2):
+        scene = settings_of(name)
+        half = 2 / float(scene["zoom"])
+        left, right = (float(scene["re"]) + sign * half * width / height for sign in (-1, 1))
+        low, high = (float(scene["im"]) + sign * half for sign in (-1, 1))
+        image = gimp.image(width, height)
+        words = f"load='{SCENES / name}.vkf' antialias=1"
+        layer = gimp.render(image, words)
+        ours, _ = timed(lambda: gimp.render(image, words))
+        pixels = gimp.pixels(image, layer)[..., :3]
+        explorer, _ = timed(lambda: gimp(f"(plug-in-fractalexplorer 1 {image} {layer} 0 {left!r} {right!r} {low!r} "
+                                         f"{high!r} {scene['iterations']} 0 0 0 1 1 1 1 1 0 0 0 0 256)"), 1)
+        gimp(f"(gimp-image-delete {image})")
+        command, stats = vkfractal(name, f"{width}x{height}", "antialias=1", "-o", "a.ppm")
+        gmic, _ = timed(lambda: run("gmic", "-v", "-1", f"{width},{height}", "mandelbrot",
+                                    f"{left!r},{low!r},{right!r},{high!r},{scene['iterations']}", "quit"), 1)
+        run(CLI, SCENES / f"{name}.vkf", "--size", f"{width}x{height}", "--counts", "a.npy")
+        check_shallow(scene, np.load(WORK / "a.npy"), pixels)
+        assert (np.round(255 * read_ppm(WORK / "a.ppm")) == pixels).all(), "the layer and the PPM differ"
+        yield (f"`{name}`", ours, explorer, f"{explorer / ours:.1f}x ({gimp_target}x)", command, gmic,
+               f"{gmic / command:.1f}x ({gmic_target}x)", stats["set-up"], stats["kernels"], stats["encoding"])
+
+
+def shallow():
+    gimp = Gimp(WORK, BUILD / "plugin/vkfractal")
+    try:
+        table("3840x2160, one sample a pixel; seconds, and targets in parentheses",
+              ["Scene", "In GIMP", "Fractal Explorer", "Ratio", "Command line", "gmic", "Ratio", "Set-up", "Kernels",
+               "Encoding"], shallow_rows(gimp))
+        image = gimp.image(8, 8)
+        gimp.render(image)
+        print(f"\nA call for an 8x8 layer, which is all start-up: {timed(lambda: gimp.render(image))[0]:.2f} s")
+    finally:
+        gimp.close()
+
+
+def rates():
+    def row(label, name, size, *words):
+        _, stats = vkfractal(name, size, "--counts", "a.npy", *words)
+        steps = np.load(WORK / "a.npy").sum(dtype=float)
+        return label, f"`{name}`", steps / stats["kernels"] / 1e9 / int(run("nproc").stdout)
+    table("10^9 iterations of escaping pixels a second on one core", ["Kernel", "Scene", "Rate"], [
+        row("fp32", "julia", "3840x2160"), row("fp64", "mandelbrot-1e06", "3840x2160"),
+        row("perturbation", "mandelbrot-1e06", "1920x1080", "--no-fp64")])
+
+
+def fraktaler_modes():
+    """Hardware files for OpenCL alone and for native threads alone, the latter also preferring long double."""
+    run("fraktaler-3", "-W", "-w", "all.toml")
+    text = (WORK / "all.toml").read_text()
+    for mode, unwanted in ("opencl", "-1"), ("native", "0"), ("long-double", "0"):
+        chosen = re.sub(rf"enabled = true(\ndevice = 0\n(?:speed = \S+\n)?platform = {unwanted}\n)", r"enabled = false\1", text)
+        (WORK / f"{mode}.toml").write_text(chosen.replace("speed = 0.2\n", "speed = 0.45\n") if mode == "long-double" else chosen)
+        yield f"{mode}.toml"
+
+
+def fraktaler(scene, modes):
+    """In its fastest mode. At its default limits it would stop early, and only look fast."""
+    limits = "".join(f"{key} = {scene['iterations']}\n" for key in (
+        "iterations", "maximum_reference_iterations", "maximum_perturb_iterations", "maximum_bla_steps"))
+    def attempt(mode, width, height):
+        (WORK / "a.f3.toml").write_text(
+            f'[location]\nreal = "{scene["re"]}"\nimag = "{scene["im"]}"\nzoom = "{scene["zoom"]}"\n'
+            f'[bailout]\n{limits}escape_radius = 625.0\n[image]\nwidth = {width}\nheight = {height}\nsubframes = 1\n'
+            '[render]\nfilename = "peer"\n')
+        return timed(lambda: run("fraktaler-3", "-b", "-P", "-w", mode, "a.f3.toml"), 1)[0]
+    attempt(modes[0], 16, 9)  # fills OpenCL's kernel cache
+    return min(attempt(mode, 640, 360) for mode in modes)
+
+
+def deep():
+    yardstick, _ = timed(lambda: run(BUILD / "tests/bench-yardstick"))
+    modes = list(fraktaler_modes()) if shutil.which("fraktaler-3") else None
+    ratios = []
+
+    def rows():
+        for name in "1e14", "1e50", "5e113", "5e227", "4e533", "1e1086":
+            name = "public-" + name
+            seconds, stats = vkfractal(name, "640x360", "antialias=1", "bailout=625", "-o", "a.png")
+            run(CLI, SCENES / f"{name}.vkf", "--size", "640x360", "bailout=625", "--verify")
+            peer = fraktaler(settings_of(name), modes) if modes else None
+            ratios.append(peer and peer / seconds)
+            yield (f"`{name}`", seconds, seconds / yardstick, peer or "not found", f"{ratios[-1]:.1f}x" if peer else "",
+                   stats["set-up"], stats["reference orbit"], stats["skip table"], stats["kernels"],
+                   round(stats["peak"] / 1024))
+    table(f"640x360, one sample a pixel, escape radius 625; seconds. One yardstick is {yardstick:.2f} s",
+          ["Scene", "vkfractal", "Yardsticks", "Fraktaler 3", "Ratio", "Set-up", "Reference", "Table", "Kernels", "Peak MB"],
+          rows())
+    if modes:
+        print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x")
+
+
+def preview():
+    targets = {"response": 30, "frame": 100, "recolor": 30, "cancel": 100}
+    run(BUILD / "tests/bench-preview", SCENES)
+    lines = [re.split("[: ]", line) for line in run(BUILD / "tests/bench-preview", SCENES).stdout.splitlines()]
+    table("An 800x450 preview; milliseconds", ["Measure", "Scene", "Median", "Worst of 15", "Target"],
+          [(measure, f"`{scene}`", median, worst, targets[measure]) for measure, scene, median, worst in sorted(lines)])
+
+
+def antialias():
+    def row(size):
+        full, _ = vkfractal("seahorse", size, "antialias=4", "adaptive=false", "-o", "a.ppm")
+        adaptive, _ = vkfractal("seahorse", size, "antialias=4", "-o", "b.ppm")
+        squares = np.mean((read_ppm(WORK / "a.ppm") - read_ppm(WORK / "b.ppm")) ** 2)
+        return size, full, adaptive, f"{full / adaptive:.1f}x", f"{-10 * np.log10(squares):.1f} dB"
+    table("`seahorse` with antialias=4; seconds for the whole process", ["Size", "Full", "Adaptive", "Ratio", "PSNR"],
+          map(row, ["800x450", "1920x1080", "3840x2160"]))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (shallow, rates, deep, preview, antialias)}
+    with tempfile.TemporaryDirectory() as folder:
+        WORK = Path(folder)
+        print(run(CLI, "--list-devices").stdout, end="")
+        for wanted in sys.argv[2:] or parts:
+            parts[wanted]()

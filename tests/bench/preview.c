@@ -1,0 +1,144 @@
+/* Times the dialog's preview at 800x450, through the very code that the dialog runs.
+ * Usage: bench-preview SCENE_FOLDER. Prints "name median worst", in milliseconds. */
+#include "io/load.h"
+#include "ui/explorer.h"
+#include "ui/previewer.h"
+
+#include <stdio.h>
+
+enum { RUNS = 15 };
+
+static const VkfSize size = {800, 450};
+
+typedef struct {
+  VkfExplorer *explorer;
+  VkfPreviewer *previewer;
+  VkfFrame *frame;
+  double first_complete; /* seconds until a frame at full resolution */
+  gboolean final;
+} Bench;
+
+static void on_changed(void *data) {
+  Bench *self = data;
+  self->first_complete = 0;
+  self->final = FALSE;
+  vkf_previewer_request(self->previewer,
+                        &(VkfPreviewRequest){vkf_explorer_scene(self->explorer), size, size});
+}
+
+static void on_event(VkfPreviewEvent *event, void *data) {
+  Bench *self = data;
+  if (event->error)
+    g_error("%s", event->error->message);
+  if (!event->frame || !event->current)
+    return;
+  if (event->full_resolution && self->first_complete == 0)
+    self->first_complete = event->seconds;
+  self->final = event->final;
+  vkf_frame_free(self->frame);
+  self->frame = g_steal_pointer(&event->frame);
+}
+
+static double finish(Bench *self) {
+  while (!self->final)
+    g_main_context_iteration(NULL, TRUE);
+  return self->first_complete;
+}
+
+static int compare(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void report(const char *name, const char *scene, double *seconds) {
+  qsort(seconds, RUNS, sizeof *seconds, compare);
+  printf("%s:%s %.1f %.1f\n", name, scene, 1000 * seconds[RUNS / 2], 1000 * seconds[RUNS - 1]);
+}
+
+/* From a turn of the wheel to the old picture redrawn in its new place, while the device is busy. */
+static double respond(Bench *self, int run) {
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, size.width, size.height);
+  double start = vkf_now();
+  vkf_explorer_zoom(self->explorer, 0.4, 0.4, run % 2 ? 0.8 : 1.25);
+  cairo_t *cr = cairo_create(surface);
+  vkf_frame_paint(self->frame, cr, vkf_explorer_scene(self->explorer), size, size);
+  cairo_destroy(cr);
+  cairo_surface_destroy(surface);
+  return vkf_now() - start;
+}
+
+static void measure_frames(Bench *self, const char *name) {
+  double frame[RUNS], recolor[RUNS];
+  for (int run = 0; run < RUNS; run++) {
+    vkf_explorer_pan(self->explorer, run % 2 ? 0.01 : -0.01, 0);
+    frame[run] = finish(self);
+    vkf_explorer_set(self->explorer, "offset", run % 2 ? "0" : "0.5", NULL);
+    recolor[run] = finish(self);
+  }
+  report("frame", name, frame);
+  report("recolor", name, recolor);
+}
+
+static gboolean discard(G_GNUC_UNUSED const VkfStrip *strip, G_GNUC_UNUSED void *data,
+                        G_GNUC_UNUSED GError **error) {
+  return TRUE;
+}
+
+typedef struct {
+  GCancellable *cancel;
+  gulong microseconds;
+  double when;
+} Fuse;
+
+static void *burn(void *data) {
+  Fuse *fuse = data;
+  g_usleep(fuse->microseconds);
+  fuse->when = vkf_now();
+  g_cancellable_cancel(fuse->cancel);
+  return NULL;
+}
+
+/* From the cancel to the render's return, at moments spread over the reference, the probe and the pixels. */
+static void measure_cancels(const VkfScene *loose, const char *name) {
+  g_autoptr(VkfRenderer) renderer = vkf_renderer_new(&(VkfDeviceChoice){0}, NULL);
+  g_autoptr(VkfScene) scene = vkf_scene_copy(loose);
+  scene->antialias = 16;
+  scene->adaptive = FALSE;
+  vkf_renderer_run(renderer, &(VkfRenderJob){scene, {8, 4}, .sink = discard}, NULL, NULL);
+  double seconds[RUNS];
+  for (int run = 0; run < RUNS; run++) {
+    scene->rotation = run + 1; /* so that the reference is computed again */
+    g_autoptr(GCancellable) cancel = g_cancellable_new();
+    Fuse fuse = {cancel, 20000 + 90000 * (gulong)run};
+    GThread *thread = g_thread_new("fuse", burn, &fuse);
+    vkf_renderer_run(renderer, &(VkfRenderJob){scene, size, .sink = discard}, &(VkfWatch){cancel}, NULL);
+    double end = vkf_now();
+    g_thread_join(thread);
+    seconds[run] = end - fuse.when;
+  }
+  report("cancel", name, seconds);
+}
+
+int main(G_GNUC_UNUSED int argc, char **argv) {
+  static const char *const names[] = {"whole", "public-5e227", "public-1e1086"};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    g_autofree char *path = g_strdup_printf("%s/%s.vkf", argv[1], names[i]);
+    g_autoptr(VkfScene) scene = vkf_scene_load(path, NULL);
+    scene->antialias = i == 0 ? scene->antialias : 1;
+    Bench self = {0};
+    self.explorer = vkf_explorer_new(scene, size, on_changed, &self);
+    self.previewer = vkf_previewer_new(on_event, &self);
+    on_changed(&self);
+    finish(&self);
+    if (i == 0)
+      measure_frames(&self, names[i]);
+    double seconds[RUNS];
+    for (int run = 0; run < RUNS; run++)
+      seconds[run] = respond(&self, run);
+    report("response", names[i], seconds);
+    vkf_previewer_free(self.previewer);
+    vkf_explorer_free(self.explorer);
+    vkf_frame_free(self.frame);
+    measure_cancels(scene, names[i]);
+  }
+  return 0;
+}

@@ -1,0 +1,48 @@
+"""Fixtures. meson names the built programs in VKF_CLI and VKF_PLUGIN."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parent / "support"))
+
+from gimp_process import Gimp  # noqa: E402
+
+
+@pytest.fixture
+def vkfractal(tmp_path):
+    def run(*words, status=0, env=None, **options):
+        result = subprocess.run([os.environ["VKF_CLI"], *map(str, words)], cwd=tmp_path, capture_output=True,
+                                text=True, env={**os.environ, **(env or {})}, timeout=300, **options)
+        assert result.returncode == status, result.stderr + result.stdout
+        return result
+    return run
+
+
+@pytest.fixture(scope="session")
+def german(tmp_path_factory):
+    """The environment of a locale with a decimal comma."""
+    folder = tmp_path_factory.mktemp("locale")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
+    env = {"LOCPATH": str(folder), "LC_ALL": "de_DE.UTF-8"}
+    assert subprocess.check_output(["locale", "decimal_point"], env={**os.environ, **env}, text=True) == ",\n"
+    return env
+
+
+@pytest.fixture(scope="session")
+def start_gimp(tmp_path_factory):
+    started = []
+
+    def start(env=None, gui=False):
+        started.append(Gimp(tmp_path_factory.mktemp("gimp"), os.environ["VKF_PLUGIN"], env, gui))
+        return started[-1]
+
+    yield start
+    for gimp in started:
+        gimp.close()
+    for gimp in started:
+        for line in gimp.log.read_text().splitlines():
+            assert "Validation" not in line and not ("vkfractal" in line and "CRITICAL" in line), line

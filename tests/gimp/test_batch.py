@@ -1,0 +1,208 @@
+"""The procedures, in a GIMP with no display."""
+
+import re
+
+import numpy as np
+import pytest
+
+from expected import DATA, PLAIN, ROOT, SCENES, read_ppm, shade, share_close
+from gimp_process import SchemeError, quote
+
+
+@pytest.fixture(scope="module")
+def gimp(start_gimp):
+    return start_gimp()
+
+
+def add_layer(gimp, image, name, parent=0):
+    layer = gimp.number(f'(gimp-layer-new {image} 10 10 RGB-IMAGE "{name}" 100 0)')
+    gimp(f"(gimp-image-insert-layer {image} {layer} {parent} 0)")
+    return layer
+
+
+def assert_plain(gimp, image, layer, tolerance=0.6, **view):
+    pixels = gimp.pixels(image, layer)
+    height, width, _ = pixels.shape
+    assert share_close(pixels[..., 1], 255 * shade(width, height, **view), tolerance) > 0.99
+
+
+def test_a_layer_goes_above_the_drawable(gimp):
+    image = gimp.image(300, 270)
+    bottom, top = add_layer(gimp, image, "bottom"), add_layer(gimp, image, "top")
+    layer = gimp.render(image, PLAIN + " layer-name='100% <b>mine'", bottom)
+    assert_plain(gimp, image, layer)
+    assert gimp.text(f"(gimp-item-get-name {layer})") == "100% <b>mine"
+    assert gimp.layers(image) == [top, layer, bottom]
+    assert [gimp.render(image), top] == gimp.layers(image)[:2]
+
+    group = gimp.number(f"(gimp-layer-group-new {image})")
+    gimp(f"(gimp-image-insert-layer {image} {group} 0 0)")
+    inner = gimp.render(image, PLAIN, add_layer(gimp, image, "inner", group))
+    assert gimp.number(f"(gimp-item-get-parent {inner})") == group
+
+
+def test_the_numbers_of_view_win(gimp):
+    image = gimp.image(90, 60)
+    layer = gimp.number(f"(plug-in-vkfractal-view 1 {image} -1 -0.75 0.125 5.5 40 {quote(PLAIN)})")
+    assert_plain(gimp, image, layer, re=-0.75, im=0.125, zoom=5.5, limit=40)
+
+
+@pytest.mark.parametrize("word, precision", [("8", 150), ("16", 250), ("float", 600)])
+def test_a_new_image(gimp, word, precision):
+    image, layer = gimp.numbers(f"(plug-in-vkfractal-new 1 90 60 {quote(PLAIN + ' precision=' + word)})")
+    assert gimp.layers(image) == [layer] and gimp.number(f"(gimp-image-get-precision {image})") == precision
+    assert gimp.number(f"(gimp-image-undo-is-enabled {image})")
+
+
+@pytest.mark.parametrize("precision", ["U8-LINEAR", "U16-GAMMA", "U16-LINEAR", "HALF-GAMMA", "FLOAT-LINEAR", "U32-GAMMA"])
+@pytest.mark.parametrize("kind", ["RGB", "GRAY"])
+def test_every_precision_holds_what_it_can(gimp, kind, precision):
+    image = gimp.image(90, 140, kind, "PRECISION-" + precision)
+    layer = gimp.render(image, PLAIN)
+    path = gimp.folder / "deep.pnm"
+    gimp(f"(gimp-image-convert-precision {image} PRECISION-FLOAT-GAMMA)")
+    gimp(f'(file-pnm-save 1 {image} (car (gimp-image-flatten {image})) "{path}" "name" 1)')
+    tolerance = {"U8-LINEAR": 0.03, "HALF-GAMMA": 0.0005}.get(precision, 0.0003)
+    assert layer > 0 and share_close(read_ppm(path)[..., 0], shade(90, 140), tolerance) > 0.99
+
+
+def test_an_indexed_image(gimp):
+    image = gimp.image(90, 60, "INDEXED")
+    gimp(f"(gimp-image-set-colormap {image} 96 #({' '.join(str(8 * (i // 3)) for i in range(96))}))")
+    assert_plain(gimp, image, gimp.render(image, PLAIN), tolerance=5)
+
+
+@pytest.mark.parametrize("precision", ["U8-GAMMA", "U16-GAMMA"])
+def test_colors_are_right_under_another_profile(gimp, precision):
+    image = gimp.image(8, 8, "RGB", "PRECISION-" + precision)
+    numbers = gimp.numbers(f"(gimp-image-get-effective-color-profile {image})")
+    srgb = bytes(number % 256 for number in numbers[1:])
+    # The same, with its red and green primaries swapped.
+    swapped = srgb.replace(b"rXYZ", b"tmp!").replace(b"gXYZ", b"rXYZ").replace(b"tmp!", b"gXYZ")
+    (gimp.folder / "swapped.icc").write_bytes(swapped)
+    gimp(f'(gimp-image-set-color-profile-from-file {image} "file://{gimp.folder}/swapped.icc")')
+    layer = gimp.render(image, "re=0 im=0 zoom=100 interior=#c8641480")
+    pixel = gimp.numbers(f"(gimp-drawable-get-pixel {layer} 3 3)")[1:]
+    pixel = np.array(pixel if len(pixel) == 4 else pixel[1::2]) % 256
+    assert abs(pixel - [100, 200, 20, 128]).max() <= 1
+
+
+def test_a_selection_sets_the_bounds_and_the_mask(gimp):
+    image = gimp.image(200, 200)
+    gimp(f"(gimp-image-select-ellipse {image} CHANNEL-OP-REPLACE 30 40 90 60)")
+    layer = gimp.render(image, PLAIN)
+    assert gimp.numbers(f"(gimp-drawable-offsets {layer})") == [30, 40]
+    mask = gimp.number(f"(gimp-layer-get-mask {layer})")
+    assert gimp.numbers(f"(gimp-drawable-get-pixel {mask} 0 0)") == [1, 0]
+    assert gimp.numbers(f"(gimp-drawable-get-pixel {mask} 45 30)")[1] % 256 == 255
+    gimp(f"(gimp-layer-remove-mask {layer} MASK-DISCARD)")
+    assert gimp.pixels(image, layer).shape == (60, 90, 4)
+    assert_plain(gimp, image, layer)
+
+
+def test_replacing_keeps_the_layers_place_and_looks(gimp):
+    image = gimp.image(200, 200)
+    add_layer(gimp, image, "bottom")
+    gimp(f"(gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 30 40 90 60)")
+    old = gimp.render(image, "layer-name=Sky")
+    top = add_layer(gimp, image, "top")
+    gimp(f"(gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 0 0 5 5)")
+    gimp(f"(begin (gimp-layer-set-mode {old} LAYER-MODE-SCREEN) (gimp-layer-set-opacity {old} 50))")
+    layer = gimp.render(image, PLAIN + " replace=true", old)
+    assert gimp.layers(image)[:2] == [top, layer] and len(gimp.layers(image)) == 3
+    assert gimp.text(f"(gimp-item-get-name {layer})") == "Sky"
+    assert gimp.numbers(f"(gimp-drawable-offsets {layer})") == [30, 40]
+    assert gimp(f"(= (car (gimp-layer-get-mode {layer})) LAYER-MODE-SCREEN)") == "#t"
+    assert gimp.number(f"(gimp-layer-get-mask {layer})") > 0
+    assert "iterations=60" in gimp.settings(image, layer)
+    gimp(f"(gimp-layer-remove-mask {layer} MASK-DISCARD)")
+    assert_plain(gimp, image, layer)
+
+
+def test_a_gimp_gradient_with_alpha_travels_with_the_layer(gimp):
+    name = gimp.text('(gimp-gradient-new "Passing")')
+    gimp(f'(gimp-gradient-segment-set-left-color "{name}" 0 \'(255 0 0) 100)')
+    gimp(f'(gimp-gradient-segment-set-right-color "{name}" 0 \'(255 0 0) 0)')
+    image = gimp.image(90, 60)
+    layer = gimp.render(image, f"{PLAIN} gradient='{name}'")
+    pixels = gimp.pixels(image, layer)
+    assert share_close(pixels[..., 3], 255 * (1 - shade(90, 60)), 1) > 0.99
+
+    path = gimp.folder / "kept.xcf"
+    gimp(f'(begin (gimp-xcf-save 0 {image} {layer} "{path}" "name") (gimp-gradient-delete "{name}"))')
+    reopened = gimp.number(f'(gimp-xcf-load 0 "{path}" "name")')
+    settings = gimp.settings(reopened, gimp.layers(reopened)[0])
+    assert (gimp.pixels(reopened, gimp.render(reopened, settings)) == pixels).all()
+
+
+def test_the_saved_sample_layer_opens_whole(gimp):
+    image = gimp.number(f'(gimp-xcf-load 0 {quote(DATA / "format-1.xcf")} "name")')
+    assert_plain(gimp, image, gimp.render(image, gimp.settings(image, gimp.layers(image)[0])))
+
+
+def test_a_deep_location_keeps_every_digit(gimp):
+    image = gimp.image(64, 36)
+    scene = SCENES / "mandelbrot-1e330.vkf"
+    settings = gimp.settings(image, gimp.render(image, f"load='{scene}'")).split()
+    assert [line for line in scene.read_text().splitlines()[3:] if line not in settings] == []
+
+
+@pytest.mark.parametrize("data", ["", "junk", "[vkfractal]\nformat=1\nre=0.25\n", "[vkfractal]\nformat=99\n"])
+def test_a_damaged_parasite_gives_a_message(gimp, data):
+    image = gimp.image(8, 8)
+    layer = add_layer(gimp, image, "damaged")
+    with pytest.raises(SchemeError, match="holds no vkfractal scene"):
+        gimp.settings(image, layer)
+    gimp(f'(gimp-item-attach-parasite {layer} (list "vkfractal-scene" 1 {quote(data + " ")}))')
+    with pytest.raises(SchemeError, match="cannot be read"):
+        gimp.settings(image, layer)
+
+
+@pytest.mark.parametrize("call, message", [
+    ('plug-in-vkfractal 1 {} -1 "zoom=0"', "zoom=0: expected"),
+    ('plug-in-vkfractal 1 {} -1 "zooom=%s%n"', "zooom=%s%n: unknown key"),
+    ('plug-in-vkfractal 1 {} -1 "gradient=Nonesuch"', "no such gradient"),
+    ('plug-in-vkfractal 1 {} -1 "replace=true"', "ordinary layer"),
+    ('plug-in-vkfractal 1 {} -1 "device=77"', "device=77"),
+    ('plug-in-vkfractal-view 1 {} -1 0 0 -1 0 ""', "zoom=-1"),
+    ('plug-in-vkfractal-view 1 {} -1 0 0 1 -5 ""', "iterations=-5"),
+    ('plug-in-vkfractal-new 1 0 {} ""', "size 0x"),
+])
+def test_bad_input_changes_nothing(gimp, call, message):
+    image = gimp.image(8, 8)
+    images = gimp("(gimp-image-list)")
+    with pytest.raises(SchemeError, match=message):
+        gimp(f"({call.format(image)})")
+    assert gimp.layers(image) == [] and gimp("(gimp-image-list)") == images
+
+
+def test_repeat_with_nothing_saved_takes_the_defaults(gimp):
+    image = gimp.image(30, 20)
+    layer = gimp.number(f'(plug-in-vkfractal RUN-WITH-LAST-VALS {image} -1 "")')
+    assert gimp.settings(image, layer) == gimp.settings(image, gimp.render(image))
+
+
+def test_without_a_driver_the_message_says_what_to_install(start_gimp):
+    gimp = start_gimp({"VK_ICD_FILENAMES": "/nonexistent"})
+    image = gimp.image(8, 8)
+    with pytest.raises(SchemeError, match="mesa-vulkan-drivers"):
+        gimp.render(image)
+    assert gimp.layers(image) == []
+
+
+def test_a_german_gimp(start_gimp, german):
+    gimp = start_gimp(german)
+    image = gimp.image(90, 60)
+    layer = gimp.number(f"(plug-in-vkfractal-view 1 {image} -1 -0.5 0 1.6 60 {quote(PLAIN + ' offset=0,0')})")
+    assert_plain(gimp, image, layer)
+    assert " zoom=1.6 " in gimp.settings(image, layer)
+
+
+def test_the_examples_in_the_docs_run(gimp):
+    examples = re.findall(r"```scheme\n(.*?)```", (ROOT / "docs/scripting.md").read_text(), re.S)
+    assert len(examples) >= 3
+    for example in examples:
+        image = gimp.number(example.replace('"fractal.png"', quote(gimp.folder / "fractal.png")))
+        assert all("zoom=" in gimp.settings(image, layer) for layer in gimp.layers(image))
+        assert gimp.pixels(image, gimp.layers(image)[0]).std() > 20
+    assert (gimp.folder / "fractal.png").exists()

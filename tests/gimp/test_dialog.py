@@ -1,0 +1,329 @@
+"""The real dialog, driven with mouse and keyboard on a 1366x768 screen."""
+
+import os
+import re
+import shlex
+import signal
+import time
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from desktop import Desktop
+from expected import PLAIN, ROOT, SCENES, shade, share_close
+from gimp_process import SchemeError, quote, wait_for
+
+ENDLESS = "re=0.25 im=0 zoom=1e90000 iterations=30000000"
+MAGENTA = "re=0 im=0 zoom=100 interior=#ff00ff"
+
+
+def as_dict(settings):
+    return dict(word.split("=", 1) for word in shlex.split(settings))
+
+
+class Session:
+    def __init__(self, gimp, desktop):
+        self.gimp, self.desktop, self.do = gimp, desktop, desktop.do
+        # A flat picture shows where the preview is.
+        self.open(gimp.image(800, 450), MAGENTA)
+        rows, columns = np.nonzero(wait_for(self._magenta, "the first preview")[0])
+        self.left, self.top = columns.min(), rows.min()
+        self.width, self.height = columns.max() + 1 - self.left, rows.max() + 1 - self.top
+        self.cancel()
+
+    def _magenta(self):
+        mask = (self.desktop.screen() == [255, 0, 255]).all(axis=2)
+        return [mask] if mask.sum() > 100000 else None
+
+    def open(self, image, settings="", drawable=-1):
+        self.image = image
+        self.gimp.send(f"(plug-in-vkfractal RUN-INTERACTIVE {image} {drawable} {quote(settings)})")
+        self.focus()
+
+    def focus(self):
+        self.window = self.desktop.activate("^vkfractal$")
+
+    def ok(self):
+        self.do("key", "alt+o")
+        return int(self.gimp.receive().strip("()").split()[-1])
+
+    def cancel(self):
+        self.do("key", "Escape")
+        self.gimp.receive()
+
+    def point(self, x, y):
+        return "mousemove", self.left + round(x * self.width), self.top + round(y * self.height)
+
+    def drag(self, start, end, button=1):
+        self.do(*self.point(*start), "mousedown", button, *self.point(*end), "sleep", 0.3, "mouseup", button)
+
+    def settings(self):
+        """By the dialog's own Copy."""
+        self.desktop.set_clipboard("nothing yet")
+        self.do(*self.point(0.5, 0.5), "click", 2, "key", "ctrl+c")
+        return as_dict(wait_for(lambda: "zoom=" in (text := self.desktop.clipboard()) and text, "the settings"))
+
+    def view(self):
+        settings = self.settings()
+        return [float(settings[key]) for key in ("re", "im", "zoom")]
+
+    def preview(self):
+        return self.desktop.screen()[self.top:self.top + self.height, self.left:self.left + self.width]
+
+    def wait_for_plain(self, **view):
+        expected = 255 * shade(self.width, self.height, **view)
+        wait_for(lambda: share_close(self.preview()[..., 0], expected, 2) > 0.97, "the preview")
+
+
+@pytest.fixture(scope="module")
+def session(start_gimp):
+    desktop = Desktop()
+    yield Session(start_gimp({"DISPLAY": desktop.display}, gui=True), desktop)
+    desktop.close()
+
+
+@pytest.fixture
+def ui(session):
+    yield session
+    # After a failure, do not leave the next test waiting for this dialog.
+    if session.desktop.find("^vkfractal$"):
+        for process in session.gimp.plugin_processes():
+            os.kill(process, signal.SIGKILL)
+        with pytest.raises(SchemeError):
+            session.gimp.receive()
+
+
+def test_it_fits_the_screen_and_the_preview_grows(ui):
+    ui.open(ui.gimp.image(800, 450), MAGENTA)
+    left, top, width, height = ui.desktop.geometry(ui.window)
+    assert left + width <= 1366 and top + height <= 768
+    assert ui.width > 750 and ui.width / ui.height == pytest.approx(800 / 450, abs=0.01)
+    ui.do("windowmove", ui.window, 0, 0, "windowsize", ui.window, 1360, 730)
+    wait_for(lambda: (found := ui._magenta()) and found[0].sum() > 1.2 * ui.width * ui.height, "a larger preview")
+    ui.cancel()
+    assert ui.gimp.layers(ui.image) == []
+
+
+def test_navigating(ui):
+    ui.open(ui.gimp.image(800, 450), PLAIN)
+    ui.wait_for_plain()
+    wide = 2.5 * 800 / 450
+    ui.do(*ui.point(0.3, 0.3), "click", "--repeat", 2, 1, "click", 3)
+    assert ui.view() == [-0.5, 0, 1.6]
+
+    ui.do(*ui.point(0.25, 0.25), "click", "--repeat", 2, 4)
+    assert ui.view() == pytest.approx([-0.5 - wide / 8, 2.5 / 8, 3.2], abs=0.005)
+    ui.wait_for_plain(**dict(zip(("re", "im", "zoom"), ui.view())))
+    ui.drag((0.5, 0.5), (0.25, 0.25))
+    assert ui.view() == pytest.approx([-0.5, 0, 3.2], abs=0.005)
+    ui.drag((0.5, 0.5), (0.75, 0.75), button=3)
+    boxed = ui.view()
+    assert boxed == pytest.approx([-0.5 + wide / 16, -2.5 / 16, 12.8], rel=0.02)
+    ui.do("key", "minus", "Up", "bracketright")
+    assert ui.view() == pytest.approx([boxed[0], boxed[1] + 0.5 / boxed[2] * 2, boxed[2] / 2], rel=1e-5)
+    assert ui.settings()["rotation"] == "5"
+    ui.do("key", "alt+Left", "alt+Left", "alt+Left", "alt+Left", "alt+Right")
+    assert ui.view() == boxed
+    assert ui.gimp.settings(ui.image, layer := ui.ok()) and ui.gimp.layers(ui.image) == [layer]
+
+    # Repeat takes the same scene, and an ordinary script call does not.
+    again = ui.gimp.number(f'(plug-in-vkfractal RUN-WITH-LAST-VALS {ui.image} -1 "")')
+    assert (ui.gimp.pixels(ui.image, again) == ui.gimp.pixels(ui.image, layer)).all()
+    assert "zoom=1.6 " in ui.gimp.settings(ui.image, ui.gimp.render(ui.image))
+
+
+def test_julia_sets_and_minibrots(ui):
+    ui.open(ui.gimp.image(800, 450), PLAIN + " re=-1.8 im=0.02 zoom=6")
+    ui.wait_for_plain(re=-1.8, im=0.02, zoom=6)
+    before = ui.preview()
+    ui.do("key", "j", *ui.point(0.49, 0.5), *ui.point(0.5, 0.5))
+    wait_for(lambda: (abs(ui.preview() - before).max(axis=2) > 8).sum() > 5000, "the inset")
+    ui.do("click", 1)
+    settings = ui.settings()
+    assert settings["julia"] == "true" and float(settings["julia-re"]) == pytest.approx(-1.8, abs=0.002)
+    ui.do("key", "j")
+    assert ui.view() == [-1.8, 0.02, 6] and ui.settings()["julia"] == "false"
+    ui.do("key", "m")
+    wait_for(lambda: ui.settings()["re"].startswith("-1.754877666"), "the minibrot")
+    ui.cancel()
+
+
+def test_a_pasted_deep_location_keeps_its_digits(ui):
+    scene = dict(line.split("=") for line in (SCENES / "public-4e533.vkf").read_text().splitlines()[2:])
+    ui.open(ui.gimp.image(160, 90), PLAIN)
+    ui.desktop.set_clipboard("iterations=auto period=auto color-start=auto")
+    ui.do("key", "ctrl+v")
+    wait_for(lambda: ui.settings()["iterations"] != "60", "the pasted settings")
+    for mnemonic, key in ("e", "re"), ("i", "im"), ("z", "zoom"):
+        ui.desktop.set_clipboard(scene[key] + "\n")
+        ui.do("key", f"alt+{mnemonic}", "ctrl+v", "sleep", 0.3)
+        wait_for(lambda: ui.settings()[key] == scene[key], f"the pasted {key}")
+    layer = ui.ok()
+    stored = as_dict(ui.gimp.settings(ui.image, layer))
+    assert [stored[key] for key in ("re", "im", "zoom")] == [scene[key] for key in ("re", "im", "zoom")]
+    assert int(stored["iterations"]) > 105000 and ui.gimp.pixels(ui.image, layer)[..., 0].std() > 20
+
+    # Far past a double's range, the wheel still holds the point under the pointer.
+    ui.open(ui.image, drawable=layer)
+    ui.do(*ui.point(0.5, 0.25), "click", 4)
+    moved = ui.settings()
+    heights = (Decimal(moved["im"]) - Decimal(scene["im"])) * Decimal(scene["zoom"]) / 4
+    assert float(heights) == pytest.approx(0.25 * (1 - 0.5 ** 0.5), abs=0.002)
+    ui.cancel()
+
+
+def test_a_bad_field_is_marked_and_harms_nothing(ui):
+    ui.open(ui.gimp.image(800, 450), PLAIN)
+    ui.wait_for_plain()
+    ui.do("key", "alt+z", "type", "x")
+    wait_for(lambda: (ui.desktop.screen() == [0xb0, 0x1c, 0x1c]).all(axis=2).sum() > 1000, "the red mark")
+    ui.do("key", "alt+o", "sleep", 0.3)
+    ui.wait_for_plain()
+    ui.do("key", "alt+z", "type", "2,5")
+    ui.wait_for_plain(zoom=2.5)
+    assert " zoom=2.5 " in ui.gimp.settings(ui.image, ui.ok())
+
+
+def test_a_large_render_scaled_down_matches_the_preview(ui):
+    ui.open(ui.gimp.image(2400, 1350), "")
+    ui.desktop.set_clipboard(f"load='{SCENES}/valley.vkf' rotation=25 bailout=256")
+    ui.do("key", "ctrl+v", "sleep", 2)
+    ui.do("key", "alt+t", "sleep", 0.2)
+    previews = [ui.preview()]
+    wait_for(lambda: time.sleep(1) or previews.append(ui.preview()) or (previews[-1] == previews[-2]).all(), "rest")
+    layer = Image.fromarray(ui.gimp.pixels(ui.image, ui.ok())[..., :3].astype("uint8"))
+    small = (ui.width // 4, ui.height // 4)
+    preview = Image.fromarray(previews[-1].astype("uint8"))
+    difference = np.array(layer.resize(small, Image.BOX)).astype(int) - np.array(preview.resize(small, Image.BOX))
+    assert np.array(layer).std() > 30 and abs(difference).mean() < 4
+
+
+def test_a_reopened_xcf_gives_the_same_pixels_and_can_be_replaced(ui):
+    gimp = ui.gimp
+    image = gimp.image(320, 180)
+    layer = gimp.render(image, f"load='{SCENES}/mandelbrot-1e40.vkf' iterations=auto gradient='Tropical Colors' relief=0.5")
+    settings, pixels = gimp.settings(image, layer), gimp.pixels(image, layer)
+    gimp(f'(gimp-xcf-save 0 {image} {layer} "{gimp.folder}/a.xcf" "name")')
+    image = gimp.number(f'(gimp-xcf-load 0 "{gimp.folder}/a.xcf" "name")')
+    ui.open(image, drawable=gimp.layers(image)[0])
+    assert ui.settings() == as_dict(settings)
+    ui.do("key", "alt+x", "sleep", 0.3)
+    replaced = ui.ok()
+    assert gimp.layers(image) == [replaced]
+    assert gimp.settings(image, replaced) == settings and (gimp.pixels(image, replaced) == pixels).all()
+
+
+def test_a_damaged_layer_still_opens_the_dialog(ui):
+    image = ui.gimp.image(80, 45)
+    layer = ui.gimp.render(image)
+    ui.gimp(f'(gimp-item-attach-parasite {layer} (list "vkfractal-scene" 1 "junk"))')
+    ui.open(image, drawable=layer)
+    ui.cancel()
+    assert "cannot be read" in ui.gimp.log.read_text()
+
+
+def test_saving_opening_and_the_gallery(ui):
+    ui.open(ui.gimp.image(800, 450), PLAIN + " zoom=2.25")
+    ui.wait_for_plain(zoom=2.25)
+    ui.do("key", "ctrl+s")
+    ui.desktop.activate("^Save Scene$")
+    ui.do("sleep", 0.5, "key", "ctrl+a", "type", "Mine.vkf\n")
+    saved = ui.gimp.folder / "profile/vkfractal/Mine.vkf"
+    wait_for(saved.exists, "the saved scene")
+    assert "\nzoom=2.25\n" in saved.read_text()
+
+    ui.focus()
+    ui.do("key", "ctrl+o")
+    ui.desktop.activate("^Open Scene$")
+    ui.do("sleep", 0.5, "key", "ctrl+l", "type", f"{SCENES}/valley.vkf")
+    ui.do("sleep", 0.5, "key", "Return")
+    wait_for(lambda: not ui.desktop.find("^Open Scene$"), "the chooser to close")
+    ui.focus()
+    assert ui.view() == [-0.7453, 0.1127, 300]
+
+    # The user's own presets come last.
+    ui.do("key", "g")
+    ui.desktop.activate("^Fractal Gallery$")
+    ui.do("sleep", 0.5, "key", "End", "alt+o")
+    wait_for(lambda: not ui.desktop.find("^Fractal Gallery$"), "the gallery to close")
+    ui.focus()
+    ui.wait_for_plain(zoom=2.25)
+    ui.cancel()
+
+
+def test_a_new_image_from_the_dialog(ui):
+    ui.gimp.send(f"(plug-in-vkfractal-new RUN-INTERACTIVE 0 0 {quote(PLAIN)})")
+    ui.focus()
+    ui.do("key", "alt+t", "ctrl+a", "type", "120")
+    ui.do("key", "alt+h", "ctrl+a", "type", "80")
+    layer = ui.ok()
+    pixels = ui.gimp.pixels(ui.gimp.number(f"(gimp-item-get-image {layer})"), layer)
+    assert pixels.shape == (80, 120, 4)
+
+
+def test_closing_in_mid_render(ui):
+    ui.open(ui.gimp.image(80, 45), ENDLESS)
+    ui.do("sleep", 1, "key", "alt+F4")
+    ui.gimp.receive()
+    wait_for(lambda: not ui.gimp.plugin_processes(), "the plug-in to end")
+    assert ui.gimp.layers(ui.image) == []
+
+
+def show(ui, name):
+    image = ui.gimp.image(1600, 900)
+    ui.gimp(f'(begin (gimp-image-set-filename {image} "{name}.xcf") (gimp-display-new {image}))')
+    return image
+
+
+def test_a_layer_is_one_undo_step_and_a_killed_render_is_none(ui):
+    gimp = ui.gimp
+    image = show(ui, "undone")
+    gimp(f"(gimp-image-select-ellipse {image} CHANNEL-OP-REPLACE 30 40 90 60)")
+    first = gimp.render(image, PLAIN)
+    gimp.render(image, "replace=true", first)
+    gimp.send(f'(plug-in-vkfractal 1 {image} -1 "formula=burning-ship re=0.250000001 im=0 zoom=1e30 antialias=16 '
+              'adaptive=false iterations=200000 period=1 color-start=0")')
+    process = wait_for(gimp.plugin_processes, "the plug-in")[0]
+    time.sleep(2)
+    os.kill(process, signal.SIGKILL)
+    with pytest.raises(SchemeError):
+        gimp.receive()
+    ui.desktop.activate("undone")
+    for left in [first], []:
+        ui.do("key", "ctrl+z")
+        wait_for(lambda: gimp.layers(image) == left, "the undo", 10)
+
+
+def test_the_image_is_closed_while_the_dialog_is_open(ui):
+    image = show(ui, "doomed")
+    ui.gimp(f"(gimp-image-clean-all {image})")
+    ui.open(image, PLAIN)
+    ui.desktop.activate("doomed")
+    ui.do("key", "ctrl+w")
+    wait_for(lambda: not ui.desktop.find("doomed"), "the image to close")
+    ui.focus()
+    with pytest.raises(SchemeError, match="may have been closed"):
+        ui.ok()
+
+
+def test_mnemonics_are_unique_on_every_page():
+    def letters(text):
+        return [letter.lower() for letter in re.findall(r'_\("[^"_]*_(\w)', text)]
+
+    def source(path):
+        return (ROOT / path).read_text()
+
+    tables = source("src/scene/scene.c") + source("src/io/request.c")
+    of_key = {row.split('"')[0]: letters(row)[:1] for row in tables.split('{ROW("')[1:]}
+    commands = source("plugin/ui/toolbar.c").split("commands[] =")[1]
+    always = [*letters(source("plugin/ui/dialog.c")), *set(letters(commands)), *of_key["replace"]]
+    pages = source("plugin/ui/pages.c").split("page = add_page(")[1:]
+    extras = [[], of_key["gradient"] + letters(source("plugin/ui/gradient-picker.c")), of_key["device"] + of_key["precision"]]
+    for page, extra in zip(pages, extras, strict=True):
+        keys = " ".join(re.findall(r'add_group\(.*?\),\s*"(.*?)"', page, re.S)).split()
+        # The trap's row shows only in place of the stripes'.
+        used = always + extra + letters(page) + [of_key[key][0] for key in keys if key != "trap"]
+        assert len(keys) >= 5 and sorted(used) == sorted(set(used))
+    assert of_key["trap"] == of_key["stripes"]

@@ -1,0 +1,87 @@
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+test_env = environment(
+  {
+    'VK_INSTANCE_LAYERS': 'VK_LAYER_KHRONOS_validation',
+    'VK_LAYER_SETTINGS_PATH': meson.current_source_dir(),
+    'G_DEBUG': 'fatal-criticals',
+    'G_SLICE': 'always-malloc',
+    'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
+    'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  },
+)
+
+support = static_library(
+  'test-support',
+  'unit/support.c',
+  'unit/truth.c',
+  c_args: '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'),
+  dependencies: [engine, cmocka],
+)
+foreach name : ['scene', 'exactness', 'color', 'renderer', 'exploring']
+  program = executable(
+    'test-' + name,
+    'unit/test-@0@.c'.format(name),
+    link_with: support,
+    dependencies: [exploring, cmocka],
+  )
+  test(name, program, env: test_env, suite: 'unit', timeout: 900)
+endforeach
+
+spirv_val = find_program('spirv-val')
+foreach module : shader_modules
+  test(
+    'valid-' + import('fs').name(module.full_path()),
+    spirv_val,
+    args: ['--target-env', 'vulkan1.0', module],
+    suite: 'unit',
+  )
+endforeach
+
+# Debian's pytest-3 runs the Python that has Debian's NumPy and Pillow, whichever comes first in PATH.
+pytest = find_program('pytest-3', 'pytest')
+test_env.set('VKF_CLI', cli.full_path())
+test_env.set('VKF_PLUGIN', plugin.full_path())
+test_env.set('PYTHONDONTWRITEBYTECODE', '1')
+foreach name, file : {
+  'command-line': 'cli/test_command_line.py',
+  'batch': 'gimp/test_batch.py',
+  'dialog': 'gimp/test_dialog.py',
+}
+  test(
+    name,
+    pytest,
+    args: ['-q', '-p', 'no:cacheprovider', files(file)],
+    env: test_env,
+    depends: [cli, plugin],
+    suite: 'programs',
+    is_parallel: name != 'dialog',
+    timeout: 1200,
+  )
+endforeach
+
+corpus = meson.current_build_dir() / 'corpus'
+run_command('mkdir', '-p', corpus, check: true)
+foreach name : ['settings']
+  source = 'fuzz/@0@.c'.format(name)
+  if not get_option('fuzz')
+    # Compiled all the same, for the warnings and the linter.
+    static_library('fuzz-' + name, source, dependencies: engine)
+    continue
+  endif
+  test(
+    'fuzz-' + name,
+    executable('fuzz-' + name, source, dependencies: engine, link_args: '-fsanitize=fuzzer'),
+    # New finds go into the first folder.
+    args: ['-seed=1', '-runs=30000', '-max_len=2000', corpus, meson.current_source_dir() / 'fuzz/seeds'],
+    env: test_env,
+    suite: 'fuzz',
+    timeout: 300,
+  )
+endforeach
+
+executable('bench-preview', 'bench/preview.c', dependencies: exploring)
+executable('bench-yardstick', 'bench/yardstick.c', override_options: ['optimization=2'])

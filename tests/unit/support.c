@@ -1,0 +1,94 @@
+#include "support.h"
+
+#include "io/request.h"
+#include "render/painter.h"
+
+#include <dlfcn.h>
+
+void assert_refused(GError **error, const char *words) {
+  if (!g_error_matches(*error, VKF_ERROR, VKF_ERROR_INPUT) || !strstr((*error)->message, words))
+    fail_msg("expected a refusal with \"%s\", not \"%s\"", words, *error ? (*error)->message : "success");
+  g_clear_error(error);
+}
+
+VkfScene *scene_from(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *settings = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  g_auto(VkfRequest) request = vkf_request_new(FALSE);
+  GError *error = NULL;
+  vkf_request_apply(&request, settings, &error);
+  assert_ok(error);
+  return g_steal_pointer(&request.scene);
+}
+
+VkfScene *known_scene(const char *name, const char *settings) {
+  g_autofree char *folder = g_shell_quote(TEST_DATA);
+  return scene_from("load=%s/scenes/%s.vkf %s", folder, name, settings);
+}
+
+int open_renderers(void **state) {
+  GError *error = NULL;
+  Renderers *renderers = *state = g_new(Renderers, 1);
+  renderers->any = vkf_renderer_new(&(VkfDeviceChoice){0}, &error);
+  assert_ok(error);
+  renderers->no_fp64 = vkf_renderer_new(&(VkfDeviceChoice){.no_fp64 = TRUE}, &error);
+  assert_ok(error);
+  /* The loader passes over a missing layer in silence. */
+  if (g_getenv("VK_INSTANCE_LAYERS") && !dlopen("libVkLayer_khronos_validation.so", RTLD_LAZY | RTLD_NOLOAD))
+    fail_msg("the validation layer is not installed");
+  return 0;
+}
+
+int close_renderers(void **state) {
+  Renderers *renderers = *state;
+  vkf_renderer_free(renderers->any);
+  vkf_renderer_free(renderers->no_fp64);
+  g_free(renderers);
+  return 0;
+}
+
+typedef struct {
+  GByteArray *bytes;
+  size_t pixel_bytes;
+  int next_row;
+} Collector;
+
+static gboolean collect(const VkfStrip *strip, void *data, G_GNUC_UNUSED GError **error) {
+  Collector *collector = data;
+  assert_int_equal(strip->rect.y, collector->next_row);
+  collector->next_row += strip->rect.height;
+  size_t size = (size_t)strip->rect.width * (size_t)strip->rect.height * collector->pixel_bytes;
+  g_byte_array_append(collector->bytes, strip->pixels, (guint)size);
+  return TRUE;
+}
+
+void *render(VkfRenderer *renderer, VkfRenderJob job) {
+  Collector collector = {g_byte_array_new(), vkf_pixel_bytes(job.pixels), job.region.y};
+  job.sink = collect;
+  job.sink_data = &collector;
+  GError *error = NULL;
+  vkf_renderer_run(renderer, &job, NULL, &error);
+  assert_ok(error);
+  assert_int_equal(collector.next_row,
+                   job.region.height ? job.region.y + job.region.height : job.size.height);
+  return g_byte_array_free(collector.bytes, FALSE);
+}
+
+VkfScene *resolved(VkfRenderer *renderer, const VkfScene *scene, VkfSize size) {
+  GError *error = NULL;
+  VkfScene *result = vkf_renderer_resolve(renderer, &(VkfRenderJob){scene, size}, NULL, &error);
+  assert_ok(error);
+  return result;
+}
+
+GRand *test_random(void) {
+  const char *seed = g_getenv("VKF_TEST_SEED");
+  return g_rand_new_with_seed(seed ? (guint32)g_ascii_strtoull(seed, NULL, 10) : 1);
+}
+
+int test_cases(int usual) {
+  const char *cases = g_getenv("VKF_TEST_CASES");
+  return cases ? (int)g_ascii_strtoll(cases, NULL, 10) : usual;
+}

@@ -1,0 +1,65 @@
+/* What the unit tests share. */
+#pragma once
+
+#include "render/renderer.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+#include <math.h>
+
+#define assert_near(actual, expected, tolerance)                                                             \
+  do {                                                                                                       \
+    double actual_ = (actual), expected_ = (expected);                                                       \
+    if (!(fabs(actual_ - expected_) <= (tolerance)))                                                         \
+      fail_msg("%s is %.17g, not %.17g", #actual, actual_, expected_);                                       \
+  } while (0)
+
+#define assert_ok(error)                                                                                     \
+  do {                                                                                                       \
+    if (error)                                                                                               \
+      fail_msg("%s", (error)->message);                                                                      \
+  } while (0)
+
+/* Asserts that `*error` is bad input whose message has `words`, and clears it. */
+void assert_refused(GError **error, const char *words);
+
+VkfScene *scene_from(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* One of tests/data/scenes, with further settings. */
+VkfScene *known_scene(const char *name, const char *settings);
+
+/* The state of a test group: a renderer with fp64, and one without. */
+typedef struct {
+  VkfRenderer *any, *no_fp64;
+} Renderers;
+
+int open_renderers(void **state);
+int close_renderers(void **state);
+
+/* The job's pixels; its sink is ignored. */
+void *render(VkfRenderer *renderer, VkfRenderJob job);
+VkfScene *resolved(VkfRenderer *renderer, const VkfScene *scene, VkfSize size);
+
+/* An orbit by the letter of the documented rules, in MPFR. Shares no arithmetic with the engine. */
+typedef struct {
+  guint32 count;
+  double log_radius; /* ln |z| at the escape */
+  double measure;    /* for the stripe and trap colorings */
+} Truth;
+
+/* (x, y) is in pixels from the top left corner. */
+Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y);
+
+typedef struct {
+  guint stable, wrong;
+} Score;
+
+/* Compares about `samples` pixels of rendered counts with true_orbit, and prints those that are wrong. */
+Score score_counts(const VkfScene *scene, VkfSize size, const guint32 *counts, int samples);
+
+/* VKF_TEST_SEED and VKF_TEST_CASES let the property tests search further than the suite has time for. */
+GRand *test_random(void);
+int test_cases(int usual);

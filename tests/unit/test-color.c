@@ -1,0 +1,207 @@
+/* Coloring and antialiasing, against values worked out from exact orbits. */
+#include "support.h"
+
+/* Position t in the gradient is gray t, in sRGB. */
+#define RAMP "antialias=1 gradient-stops='0:#000000 1:#ffffff' "
+
+static const VkfSize size = {96, 60};
+
+typedef float Light[4];
+
+static VkfRenderer *renderer_of(void **state) {
+  return ((Renderers *)*state)->no_fp64;
+}
+
+static double gray_at(const guint16 *pixels, int x, int y) {
+  return pixels[4 * (size_t)(y * size.width + x)] / 65535.0;
+}
+
+static double smooth_count(const VkfScene *scene, double x, double y) {
+  Truth truth = true_orbit(scene, size, x, y);
+  return truth.count ? truth.count + 1 - log(truth.log_radius / log(scene->bailout)) / log(scene->power)
+                     : NAN;
+}
+
+/* The slope of the smooth count for each view height, rightward and upward. */
+static void slope_at(const VkfScene *scene, double x, double y, double slope[2]) {
+  const double h = 1e-6;
+  slope[0] = (smooth_count(scene, x + h, y) - smooth_count(scene, x - h, y)) / (2 * h) * size.height;
+  slope[1] = (smooth_count(scene, x, y - h) - smooth_count(scene, x, y + h)) / (2 * h) * size.height;
+}
+
+static double value_at(const VkfScene *scene, double x, double y) {
+  Truth truth = true_orbit(scene, size, x, y);
+  double slope[2];
+  switch (truth.count ? scene->coloring : -1) {
+  case VKF_COLORING_BANDS:
+    return truth.count;
+  case VKF_COLORING_STRIPES:
+  case VKF_COLORING_TRAP:
+    return truth.measure;
+  case VKF_COLORING_DISTANCE:
+    slope_at(scene, x, y, slope);
+    /* Closer than this, the picture fades to the interior color. */
+    double value = log2(hypot(slope[0], slope[1]) * log(scene->power));
+    return value < 10 ? value : NAN;
+  default:
+    return smooth_count(scene, x, y);
+  }
+}
+
+static double gray_for(const VkfScene *scene, double value) {
+  double x = (value - scene->color_start) / scene->period;
+  double curves[] = {[VKF_TRANSFER_LINEAR] = fabs(x),
+                     [VKF_TRANSFER_SQUARE_ROOT] = sqrt(fabs(x)),
+                     [VKF_TRANSFER_CUBE_ROOT] = cbrt(fabs(x)),
+                     [VKF_TRANSFER_LOG] = log2(1 + fabs(x))};
+  double t = scene->cycles * copysign(curves[scene->transfer], x) + scene->offset;
+  if (scene->coloring == VKF_COLORING_HEIGHT)
+    return CLAMP(t, 0, 1);
+  return (scene->reverse ? -t : t) - floor(scene->reverse ? -t : t);
+}
+
+static void colorings_follow_their_definitions(void **state) {
+  static const char *const cases[][2] = {
+      {"whole", "bailout=100 period=7 transfer=linear offset=0.3 reverse=true"},
+      {"whole", "coloring=bands period=9.5 transfer=square-root cycles=2.1 color-start=0.5"},
+      {"whole", "coloring=height bailout=1000 power=3 transfer=cube-root"},
+      {"whole", "coloring=distance bailout=1000 rotation=40 stretch=1.4"},
+      {"whole", "coloring=distance formula=burning-ship power=3 bailout=1000"},
+      {"julia", "coloring=stripes stripes=7"},
+      {"julia", "coloring=trap trap=ring"},
+      {"mandelbrot-1e40", "bailout=256"},
+      {"mandelbrot-1e40", "coloring=distance bailout=256"},
+      {"mandelbrot-1e40", "coloring=stripes bailout=256"},
+      {"cubic-1e50", "coloring=trap trap=cross bailout=256"},
+      {"tricorn-1e40", "coloring=distance bailout=256"},
+      {"julia-critical-1e30", "coloring=distance bailout=256"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *settings = g_strconcat(RAMP, cases[i][1], NULL);
+    g_autoptr(VkfScene) loose = known_scene(cases[i][0], settings);
+    g_autoptr(VkfScene) scene = resolved(renderer_of(state), loose, size);
+    g_autofree guint16 *pixels =
+        render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
+    int compared = 0, close = 0;
+    for (int k = 0; k < 60; k++) {
+      int x = k * 37 % size.width, y = k * 23 % size.height;
+      double gray = gray_for(scene, value_at(scene, x + 0.5, y + 0.5));
+      /* Chaotic pixels, and those with no value, prove nothing. */
+      if (!(fabs(gray - gray_for(scene, value_at(scene, x + 0.501, y + 0.5007))) < 0.004))
+        continue;
+      compared++;
+      close += fabs(remainder(gray_at(pixels, x, y) - gray, 1)) < 0.004;
+    }
+    if (compared < 15 || close < compared - 1)
+      fail_msg("%s %s: %d of %d pixels have their color", cases[i][0], cases[i][1], close, compared);
+  }
+}
+
+static void relief_is_bright_toward_the_light(void **state) {
+  static const char *const cases[][2] = {{"whole", "flip=true rotation=70"}, {"mandelbrot-1e40", ""}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *settings = g_strconcat(
+        "antialias=1 gradient-stops=0:#808080 relief=1 light-angle=30 bailout=256 ", cases[i][1], NULL);
+    g_autoptr(VkfScene) scene = known_scene(cases[i][0], settings);
+    g_autofree guint16 *pixels =
+        render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
+    int facing = 0, averted = 0;
+    for (int k = 0; k < 60; k++) {
+      int x = k * 37 % size.width, y = k * 23 % size.height;
+      double slope[2];
+      slope_at(scene, x + 0.5, y + 0.5, slope);
+      /* Slopes face away from the set, where the count falls. */
+      double toward = hypot(slope[0], slope[1]) < 2000 ? -cos(atan2(slope[1], slope[0]) - G_PI / 6) : 0;
+      assert_true(!(toward > 0.9) || gray_at(pixels, x, y) > 0.5);
+      assert_true(!(toward < -0.5) || gray_at(pixels, x, y) < 0.2);
+      facing += toward > 0.9;
+      averted += toward < -0.5;
+    }
+    assert_true(facing > 0 && averted > 0);
+  }
+}
+
+/* At a Julia set of c = 0, the unit disc, a pixel's cover is known from geometry. */
+static void antialiasing_averages_light_and_leaves_no_fringe(void **state) {
+  const char *disc =
+      "julia=true julia-re=0 julia-im=0 re=0.013 im=0.007 zoom=1.7 iterations=100 adaptive=false";
+  for (int n = 2; n <= 5; n++) {
+    g_autoptr(VkfScene) black = scene_from("%s antialias=%d gradient-stops=0:#ffffff", disc, n);
+    g_autoptr(VkfScene) clear =
+        scene_from("%s antialias=%d gradient-stops=0:#ffffff interior=transparent", disc, n);
+    g_autofree Light *on_black =
+        render(renderer_of(state), (VkfRenderJob){black, size, .pixels = VKF_PIXELS_LINEAR_FLOAT});
+    g_autofree Light *on_clear =
+        render(renderer_of(state), (VkfRenderJob){clear, size, .pixels = VKF_PIXELS_LINEAR_FLOAT});
+    for (int at = 0; at < size.width * size.height; at++) {
+      int outside = 0, row = at / size.width;
+      for (int k = 0; k < n * n; k++) {
+        int sub_row = k / n;
+        double u = at % size.width + (k % n + 0.5) / n - size.width / 2.0,
+               v = size.height / 2.0 - row - (sub_row + 0.5) / n;
+        outside += hypot(0.013 + u * 4 / 1.7 / size.height, 0.007 + v * 4 / 1.7 / size.height) > 1;
+      }
+      assert_near(on_black[at][0], (double)outside / (n * n), 1e-5);
+      assert_near(on_clear[at][3], (double)outside / (n * n), 1e-5);
+      assert_near(on_clear[at][0], outside > 0, 1e-5);
+    }
+  }
+}
+
+static void adaptive_antialiasing_looks_the_same_for_fewer_samples(void **state) {
+  const VkfSize large = {480, 270};
+  guint8 *pictures[2];
+  double samples[2];
+  for (int adaptive = 0; adaptive < 2; adaptive++) {
+    g_autoptr(VkfScene) scene =
+        known_scene("seahorse", adaptive ? "antialias=4" : "antialias=4 adaptive=false");
+    guint64 before = vkf_renderer_stats(renderer_of(state)).samples;
+    pictures[adaptive] = render(renderer_of(state), (VkfRenderJob){scene, large});
+    samples[adaptive] = (double)(vkf_renderer_stats(renderer_of(state)).samples - before);
+  }
+  double squares = 0;
+  for (int i = 0; i < large.width * large.height * 4; i++)
+    squares += pow(pictures[0][i] - pictures[1][i], 2);
+  assert_true(sqrt(squares / (large.width * large.height * 3)) < 6);
+  assert_true(samples[1] < samples[0] / 2.5);
+  g_free(pictures[0]);
+  g_free(pictures[1]);
+}
+
+static void dither_keeps_the_mean_and_exact_colors(void **state) {
+  g_autoptr(VkfScene) scene = scene_from("re=3 zoom=100 gradient-stops=0:#40804040c0c0 antialias=1");
+  g_autofree guint8 *pixels = render(renderer_of(state), (VkfRenderJob){scene, size});
+  double red = 0;
+  for (size_t i = 0; i < (size_t)size.width * (size_t)size.height; i++) {
+    red += pixels[4 * i];
+    assert_memory_equal(pixels + 4 * i + 1, ((guint8[]){0x40, 0xc0, 0xff}), 3);
+  }
+  assert_near(red / (size.width * size.height), 0x4080 / 257.0, 0.03);
+}
+
+static void default_colors_spread_at_every_depth(void **state) {
+  static const char *const names[] = {"whole", "mandelbrot-1e13", "mandelbrot-1e330", "public-4e533",
+                                      "needle-i-1e600"};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    g_autoptr(VkfScene) scene = known_scene(names[i], RAMP "bailout=256 interior=#000000");
+    g_autofree guint16 *pixels =
+        render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
+    int tenths[11] = {0}, used = 0;
+    for (int at = 0; at < size.width * size.height; at++)
+      used += ++tenths[(int)(10 * gray_at(pixels, at, 0))] == 10;
+    assert_true(used >= 4);
+  }
+}
+
+int main(int argc, char **argv) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(colorings_follow_their_definitions),
+      cmocka_unit_test(relief_is_bright_toward_the_light),
+      cmocka_unit_test(antialiasing_averages_light_and_leaves_no_fringe),
+      cmocka_unit_test(adaptive_antialiasing_looks_the_same_for_fewer_samples),
+      cmocka_unit_test(dither_keeps_the_mean_and_exact_colors),
+      cmocka_unit_test(default_colors_spread_at_every_depth),
+  };
+  cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
+  return cmocka_run_group_tests(tests, open_renderers, close_renderers);
+}

@@ -1,0 +1,137 @@
+/* The dialog's logic: moves, history, the previewer and the presets. */
+#include "support.h"
+#include "ui/explorer.h"
+#include "ui/presets.h"
+#include "ui/previewer.h"
+
+static const VkfSize size = {400, 200};
+
+static void ignore(G_GNUC_UNUSED void *data) {
+}
+
+static void assert_view(const VkfExplorer *explorer, double re, double im, double zoom) {
+  const VkfScene *scene = vkf_explorer_scene(explorer);
+  assert_near(g_ascii_strtod(scene->re, NULL), re, 1e-8);
+  assert_near(g_ascii_strtod(scene->im, NULL), im, 1e-8);
+  assert_near(g_ascii_strtod(scene->zoom, NULL), zoom, 1e-6);
+}
+
+static void moves_and_history(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfScene) scene = scene_from("re=0 im=0 zoom=1");
+  VkfExplorer *explorer = vkf_explorer_new(scene, size, ignore, NULL);
+  assert_false(vkf_explorer_can_step(explorer, -1));
+  vkf_explorer_pan(explorer, 0.125, 0.25);
+  assert_view(explorer, -1, 1, 1);
+  vkf_explorer_zoom(explorer, 0.75, 0.5, 2);
+  assert_view(explorer, 0, 1, 2);
+  vkf_explorer_zoom_to_box(explorer, 0.5, 0.5, 0.75, 0.6);
+  assert_view(explorer, 0.5, 0.9, 8);
+  /* Turned a quarter counterclockwise, the picture has the real axis pointing up. */
+  vkf_explorer_turn(explorer, 90);
+  vkf_explorer_pan(explorer, 0, 1);
+  assert_view(explorer, 1, 0.9, 8);
+  vkf_explorer_step(explorer, -3);
+  assert_view(explorer, 0, 1, 2);
+  vkf_explorer_step(explorer, 1);
+  assert_view(explorer, 0.5, 0.9, 8);
+  assert_false(vkf_explorer_set(explorer, "zoom", "x", NULL));
+  assert_true(vkf_explorer_can_step(explorer, 1));
+
+  g_autoptr(VkfScene) julia = vkf_explorer_julia_at(explorer, 1, 0.5);
+  assert_string_equal(julia->julia_re, "1");
+  vkf_explorer_open(explorer, julia);
+  assert_false(vkf_explorer_can_step(explorer, 1));
+  vkf_explorer_zoom(explorer, 0.1, 0.1, 2);
+  vkf_explorer_leave_julia(explorer);
+  assert_view(explorer, 0.5, 0.9, 8);
+  vkf_explorer_free(explorer);
+}
+
+static void an_old_frame_is_drawn_where_it_belongs(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfScene) before = scene_from("re=0 im=1 zoom=1e500");
+  /* Half the zoom, and a quarter of the new height further up. */
+  g_autofree char *zeros = g_strnfill(499, '0');
+  g_autoptr(VkfScene) after = scene_from("re=0 im=1.%s2 zoom=5e499", zeros);
+  g_autoptr(VkfFrame) frame = vkf_frame_new(before, size, (VkfSize){2, 1});
+  vkf_frame_add(&(VkfStrip){{0, 0, 2, 1}, (guint8[]){255, 0, 0, 255, 0, 0, 255, 255}}, frame, NULL);
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 80, 40);
+  cairo_t *cr = cairo_create(surface);
+  vkf_frame_paint(frame, cr, after, size, (VkfSize){80, 40});
+  const guint32 *pixels = (const void *)cairo_image_surface_get_data(surface);
+  assert_int_equal(pixels[21 * 80 + 21], 0xffff0000);
+  assert_int_equal(pixels[39 * 80 + 59], 0xff0000ff);
+  assert_int_equal(pixels[19 * 80 + 21] | pixels[21 * 80 + 19] | pixels[39 * 80 + 60], 0);
+  cairo_destroy(cr);
+  cairo_surface_destroy(surface);
+}
+
+typedef struct {
+  gboolean done;
+  int frames, last_width;
+  guint64 samples;
+  char *zoom;
+} Log;
+
+static void on_event(VkfPreviewEvent *event, void *data) {
+  Log *log = data;
+  assert_ok(event->error);
+  if (!event->frame || !event->current)
+    return;
+  assert_true(cairo_image_surface_get_width(event->frame->surface) >= log->last_width);
+  g_free(log->zoom);
+  *log = (Log){event->final, log->frames + 1, cairo_image_surface_get_width(event->frame->surface),
+               event->samples, g_strdup(event->frame->scene->zoom)};
+}
+
+static void preview(VkfPreviewer *previewer, Log *log, const char *settings, gboolean wait) {
+  g_autoptr(VkfScene) scene = scene_from("%s", settings);
+  *log = (Log){.zoom = log->zoom};
+  vkf_previewer_request(previewer, &(VkfPreviewRequest){scene, {4000, 2000}, size});
+  while (wait && !log->done)
+    g_main_context_iteration(NULL, TRUE);
+}
+
+static void previews_refine_recolor_and_drop_stale_work(G_GNUC_UNUSED void **state) {
+  const char *endless = "re=0.25 im=0 zoom=1e90000 iterations=30000000";
+  Log log = {0};
+  VkfPreviewer *previewer = vkf_previewer_new(on_event, &log);
+  preview(previewer, &log, endless, FALSE);
+  g_usleep(300000);
+  preview(previewer, &log, "zoom=2", TRUE);
+  assert_string_equal(log.zoom, "2");
+  assert_true(log.frames >= 2);
+  assert_int_equal(log.last_width, size.width);
+  preview(previewer, &log, "zoom=2 gradient=Ember period=9 offset=0.5", TRUE);
+  assert_int_equal(log.samples, 0);
+  preview(previewer, &log, "zoom=2 relief=0.7 light-angle=10", TRUE);
+  assert_int_equal(log.samples, 0);
+  preview(previewer, &log, endless, FALSE);
+  g_usleep(100000);
+  vkf_previewer_free(previewer);
+  g_free(log.zoom);
+}
+
+static void presets_load_and_vary(G_GNUC_UNUSED void **state) {
+  g_autoptr(GPtrArray) presets = vkf_presets_load("/no/such/folder", NULL);
+  guint formulas = 0, colorings = 0, deep = 0;
+  for (guint i = 0; i < presets->len; i++) {
+    const VkfScene *scene = ((const VkfPreset *)presets->pdata[i])->scene;
+    assert_non_null(scene);
+    formulas |= 1U << scene->formula;
+    colorings |= 1U << scene->coloring;
+    deep += vkf_decimal_log10(scene->zoom) > 16;
+  }
+  assert_true(presets->len >= 16 && deep >= 4);
+  assert_int_equal(formulas & 15, 15);
+  assert_true(__builtin_popcount(colorings) >= 5);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(moves_and_history),
+      cmocka_unit_test(an_old_frame_is_drawn_where_it_belongs),
+      cmocka_unit_test(previews_refine_recolor_and_drop_stale_work),
+      cmocka_unit_test(presets_load_and_vary),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,190 @@
+/* Settings, scene files, gradients and view arithmetic. */
+#include "io/load.h"
+#include "io/request.h"
+#include "io/scene-file.h"
+#include "scene/gradient.h"
+#include "scene/view.h"
+#include "support.h"
+
+static void assert_reads_as(const char *settings, const char *key, const char *expected) {
+  g_autoptr(VkfScene) scene = scene_from("%s", settings);
+  g_autofree char *text = vkf_setting_get(vkf_settings_find(&vkf_scene_settings, key), scene);
+  assert_string_equal(text, expected);
+}
+
+static void values_as_people_type_them(G_GNUC_UNUSED void **state) {
+  static const char *const cases[][3] = {
+      {"re=-0,75", "re", "-0.75"},
+      {"re=\u22120.75", "re", "-0.75"},
+      {"re=-1,768", "re", "-1.768"}, /* -1768 is out of range, so this has one meaning */
+      {"re=1e\u22123", "re", "1e-3"},
+      {"re='0.123 456\n789'", "re", "0.123456789"},
+      {"re=+.5000", "re", ".5000"},
+      {"ZOOM=1E1086", "zoom", "1E1086"},
+      {"zoom=0,125", "zoom", "0.125"},
+      {"zoom=1e100000", "zoom", "1e100000"},
+      {"iterations=1e6", "iterations", "1000000"},
+      {"iterations=5 iterations=AUTO", "iterations", "auto"},
+      {"formula='Burning Ship'", "formula", "burning-ship"},
+      {"julia=TRUE\r\nflip=no", "julia", "true"},
+      {"interior=#FF000080", "interior", "#ff000080"},
+      {"interior=#00000000", "interior", "transparent"},
+      {"rotation=0.1", "rotation", "0.1"},
+      {"gradient-stops=0:#ffffff gradient=Ember", "gradient-stops", "auto"},
+      {"", "formula", "mandelbrot"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_reads_as(cases[i][0], cases[i][1], cases[i][2]);
+}
+
+static void bad_values_are_refused_by_name(G_GNUC_UNUSED void **state) {
+  static const char *const cases[][2] = {
+      {"zoom=0", "zoom=0: expected a number from 1e-3 to 1e100000"},
+      {"zoom=-2", "zoom=-2"},
+      {"zoom=nan", "zoom=nan"},
+      {"zoom=inf", "zoom=inf"},
+      {"zoom=", "zoom=:"},
+      {"zoom=1e100001", "zoom=1e100001"},
+      {"zoom=1e99999999999999999999", "zoom=1e9"},
+      {"zoom=1,000", "could be 1.000 or 1000"},
+      {"iterations=5.000", "iterations=5.000"},
+      {"iterations=0", "from 1 to 2000000000, or auto"},
+      {"iterations=2000000001", "iterations="},
+      {"power=2.5", "a whole number from 2 to 8"},
+      {"re=0x10", "re=0x10"},
+      {"re='1 2'", "re=1 2"},
+      {"bailout=1.9", "bailout=1.9"},
+      {"stretch=0", "stretch=0"},
+      {"formula=julia", "mandelbrot, burning-ship"},
+      {"interior=red", "#rrggbb"},
+      {"gradient-stops='0.5:#000000 0.2:#ffffff'", "'0.2:#ffffff' is not a stop"},
+      {"zom=3", "zom=3: unknown key"},
+      {"gradient=Deep Sea", "'Sea' is not a setting"},
+      {"gradient='Deep", "quote"},
+      {"replace=true", "only for GIMP"},
+      {"load=/no/such/file", "/no/such/file"},
+      {"load=/dev/zero", "limit"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_auto(VkfRequest) request = vkf_request_new(FALSE);
+    GError *error = NULL;
+    assert_false(vkf_request_apply(&request, cases[i][0], &error));
+    assert_refused(&error, cases[i][1]);
+  }
+}
+
+static void bad_scene_files_are_refused(G_GNUC_UNUSED void **state) {
+  static const char *const cases[][2] = {
+      {"[vkfractal]\nnew-key=1\nformat=2\n", "format=2: this scene needs a newer"},
+      {"[vkfractal]\nformat=one\n", "format=one"},
+      {"[vkfractal]\nload=other.vkf\n", "unknown key"},
+      {"[vkfractal]\nre[de]=1\n", "unknown key"},
+      {"[vkfractal]\n[more]\nzoom=2\n", "one group"},
+      {"zoom=2\n", "not a vkfractal scene"},
+      {"", "not a vkfractal scene"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    GError *error = NULL;
+    assert_null(vkf_scene_from_text(cases[i][0], strlen(cases[i][0]), &error));
+    assert_refused(&error, cases[i][1]);
+  }
+}
+
+static char *random_value(GRand *random, const VkfSetting *row) {
+  switch (row->type) {
+  case VKF_SETTING_BOOLEAN:
+    return g_strdup(g_rand_boolean(random) ? "true" : "false");
+  case VKF_SETTING_INTEGER:
+    return g_strdup_printf("%d", g_rand_int_range(random, (int)row->min, (int)row->max));
+  case VKF_SETTING_REAL:
+    return g_strdup_printf("%.17g", g_rand_double_range(random, row->min, row->max));
+  case VKF_SETTING_DECIMAL:
+    return g_strdup_printf("1.%u%u%u000", g_rand_int(random), g_rand_int(random), g_rand_int(random));
+  case VKF_SETTING_COLOR:
+    return g_strdup_printf("#%08x%08x", g_rand_int(random), g_rand_int(random));
+  default:
+    return g_strdup(g_str_equal(row->key, "gradient") ? "it's \"50% <b>\" \\ #\u00e9\n$x" : row->initial);
+  }
+}
+
+static void random_scenes_survive_saving(G_GNUC_UNUSED void **state) {
+  g_autoptr(GRand) random = test_random();
+  for (int i = 0; i < test_cases(100); i++) {
+    g_autoptr(VkfScene) scene = vkf_scene_new();
+    for (size_t k = 0; k < vkf_scene_settings.count; k++) {
+      g_autofree char *value = random_value(random, &vkf_scene_settings.rows[k]);
+      assert_true(vkf_scene_set(scene, vkf_scene_settings.rows[k].key, value, NULL));
+    }
+    g_autofree char *file = vkf_scene_to_text(scene);
+    g_autofree char *words = vkf_scene_to_string(scene);
+    g_autoptr(VkfScene) from_file = vkf_scene_from_text(file, strlen(file), NULL);
+    g_autoptr(VkfScene) from_words = scene_from("%s", words);
+    assert_int_equal(vkf_settings_compare(&vkf_scene_settings, scene, from_file), VKF_STAGE_NONE);
+    assert_int_equal(vkf_settings_compare(&vkf_scene_settings, scene, from_words), VKF_STAGE_NONE);
+    assert_true(from_file->rotation == scene->rotation && from_words->period == scene->period);
+  }
+}
+
+static void automatic_values_come_back_unless_pinned(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfScene) scene =
+      scene_from("iterations=99 period=5 color-start=3 auto-keys=iterations,period period=7");
+  vkf_scene_restore_automatic(scene);
+  assert_int_equal(scene->iterations, 0);
+  assert_near(scene->period, 7, 0);
+  assert_near(scene->color_start, 3, 0);
+}
+
+static void gradients_blend_and_wrap(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfGradient) gradient =
+      vkf_gradient_parse("0.25:#ff0000 0.5:#00ff00 0.5:#0000ff 0.75:#0000ff00", NULL);
+  assert_near(vkf_gradient_at(gradient, 0.3).rgba[1], 0.2, 1e-12);
+  assert_near(vkf_gradient_at(gradient, 0.5).rgba[2], 1, 0);
+  assert_near(vkf_gradient_at(gradient, 0).rgba[3], 0.5, 1e-12);
+  g_autoptr(VkfGradient) smooth = vkf_gradient_parse("smooth 0:#000000 0.5:#ffffff", NULL);
+  assert_near(vkf_gradient_at(smooth, 0.125).rgba[0], 3 * 0.0625 - 2 * 0.015625, 1e-12);
+  VkfColor samples[101];
+  for (int i = 0; i <= 100; i++)
+    samples[i] = (VkfColor){{MIN(i, 50) / 50.0, 0, 0, 1}};
+  g_autofree char *text = vkf_gradient_text_from_samples(samples, 101);
+  assert_string_equal(text, "0:#000000 0.5:#ff0000 1:#ff0000");
+}
+
+static void zooming_keeps_the_point_under_the_pointer(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfScene) scene = scene_from("re=-0.75 im=0.1 zoom=1 rotation=30 stretch=2 stretch-angle=10");
+  const VkfPlace pointer = {0.3, -0.2};
+  for (int i = 0; i < 400; i++) {
+    g_auto(VkfPoint) before;
+    vkf_view_point(scene, pointer, 6000, &before);
+    vkf_view_zoom_at(scene, pointer, 1000);
+    VkfPlace after = vkf_view_locate(scene, &before);
+    assert_near(hypot(after.u - pointer.u, after.v - pointer.v), 0, 1e-6);
+  }
+  assert_string_equal(scene->zoom, "1e1200");
+  assert_in_range(strlen(scene->re), 1200, 1220);
+  vkf_view_zoom_at(scene, pointer, 1e-300);
+  assert_in_range(strlen(scene->re), 900, 920);
+}
+
+static void moves_stay_within_the_limits(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfScene) scene = scene_from("re=1 im=0 zoom=1");
+  vkf_view_move_to(scene, (VkfPlace){0.25, -0.5});
+  assert_string_equal(scene->re, "2");
+  assert_string_equal(scene->im, "-2");
+  vkf_view_zoom_at(scene, (VkfPlace){5, 0}, 1e-9);
+  assert_string_equal(scene->zoom, "0.001");
+  assert_string_equal(scene->re, "-1000");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(values_as_people_type_them),
+      cmocka_unit_test(bad_values_are_refused_by_name),
+      cmocka_unit_test(bad_scene_files_are_refused),
+      cmocka_unit_test(random_scenes_survive_saving),
+      cmocka_unit_test(automatic_values_come_back_unless_pinned),
+      cmocka_unit_test(gradients_blend_and_wrap),
+      cmocka_unit_test(zooming_keeps_the_point_under_the_pointer),
+      cmocka_unit_test(moves_stay_within_the_limits),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

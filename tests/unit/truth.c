@@ -1,0 +1,118 @@
+/* The tests' own statement of docs/settings.md's mathematics. */
+#include "support.h"
+
+#include <complex.h>
+#include <mpfr.h>
+
+static double complex turned(double complex z, double degrees) {
+  return z * cexp(I * degrees * G_PI / 180);
+}
+
+/* In view heights. */
+static double complex offset_of(const VkfScene *scene, VkfSize size, double x, double y) {
+  double u = x - size.width / 2.0, v = (size.height / 2.0 - y) * (scene->flip ? -1 : 1);
+  if (!isnan(scene->aspect))
+    u *= scene->aspect * size.height / size.width;
+  double complex z = turned(u + I * v, -scene->stretch_angle);
+  z = creal(z) * scene->stretch + I * cimag(z) / scene->stretch;
+  return turned(z, scene->stretch_angle + scene->rotation) / size.height;
+}
+
+static double visited(const VkfScene *scene, double measure, double complex z) {
+  if (scene->coloring == VKF_COLORING_STRIPES)
+    return 0.99 * measure + 0.01 * sin(scene->stripes * carg(z));
+  double distances[] = {[VKF_TRAP_POINT] = cabs(z),
+                        [VKF_TRAP_CROSS] = fmin(fabs(creal(z)), fabs(cimag(z))) + 0.01 * cabs(z) * cabs(z),
+                        [VKF_TRAP_RING] = fabs(cabs(z) - 1)};
+  return fmin(1.015 * measure, fmin(distances[scene->trap], 4));
+}
+
+typedef struct {
+  mpfr_t x, y, cx, cy, px, py, t;
+} Numbers;
+
+static void step(const VkfScene *scene, Numbers *n) {
+  const char *formula = vkf_scene_formula(scene)->choice.name;
+  if (g_str_equal(formula, "burning-ship")) {
+    mpfr_abs(n->x, n->x, MPFR_RNDN);
+    mpfr_abs(n->y, n->y, MPFR_RNDN);
+  }
+  if (g_str_equal(formula, "tricorn"))
+    mpfr_neg(n->y, n->y, MPFR_RNDN);
+  mpfr_set(n->px, n->x, MPFR_RNDN);
+  mpfr_set(n->py, n->y, MPFR_RNDN);
+  for (int k = 1; k < scene->power; k++) {
+    mpfr_fmms(n->t, n->px, n->x, n->py, n->y, MPFR_RNDN);
+    mpfr_fmma(n->py, n->px, n->y, n->py, n->x, MPFR_RNDN);
+    mpfr_swap(n->px, n->t);
+  }
+  if (g_str_equal(formula, "celtic"))
+    mpfr_abs(n->px, n->px, MPFR_RNDN);
+  mpfr_add(n->x, n->px, n->cx, MPFR_RNDN);
+  mpfr_add(n->y, n->py, n->cy, MPFR_RNDN);
+}
+
+static void place(mpfr_ptr out, mpfr_ptr scratch, const char *center, const char *zoom, double offset) {
+  mpfr_set_str(scratch, zoom, 10, MPFR_RNDN);
+  mpfr_d_div(scratch, 4 * offset, scratch, MPFR_RNDN);
+  mpfr_set_str(out, center, 10, MPFR_RNDN);
+  mpfr_add(out, out, scratch, MPFR_RNDN);
+}
+
+Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
+  MPFR_DECL_INIT(zoom, 32);
+  mpfr_set_str(zoom, scene->zoom, 10, MPFR_RNDN);
+  Numbers n;
+  mpfr_inits2(MAX(mpfr_get_exp(zoom), 0) * (scene->julia ? scene->power : 1) + 160, n.x, n.y, n.cx, n.cy,
+              n.px, n.py, n.t, NULL);
+  double complex offset = offset_of(scene, size, x, y);
+  place(scene->julia ? n.x : n.cx, n.t, scene->re, scene->zoom, creal(offset));
+  place(scene->julia ? n.y : n.cy, n.t, scene->im, scene->zoom, cimag(offset));
+  mpfr_set_str(scene->julia ? n.cx : n.x, scene->julia ? scene->julia_re : "0", 10, MPFR_RNDN);
+  mpfr_set_str(scene->julia ? n.cy : n.y, scene->julia ? scene->julia_im : "0", 10, MPFR_RNDN);
+
+  gboolean measures = scene->coloring == VKF_COLORING_STRIPES || scene->coloring == VKF_COLORING_TRAP;
+  Truth truth = {.measure = scene->coloring == VKF_COLORING_TRAP ? 4 : 0};
+  double complex z = mpfr_get_d(n.x, MPFR_RNDN) + I * mpfr_get_d(n.y, MPFR_RNDN);
+  for (guint32 count = 1; !truth.count && count <= (guint32)scene->iterations; count++) {
+    if (measures && (count > 1 || scene->julia))
+      truth.measure = visited(scene, truth.measure, z);
+    step(scene, &n);
+    z = mpfr_get_d(n.x, MPFR_RNDN) + I * mpfr_get_d(n.y, MPFR_RNDN);
+    if (cabs(z) < 0.99 * scene->bailout)
+      continue;
+    mpfr_fmma(n.t, n.x, n.x, n.y, n.y, MPFR_RNDD);
+    truth.count = mpfr_cmp_d(n.t, scene->bailout * scene->bailout) >= 0 ? count : 0;
+  }
+  truth.log_radius = log(cabs(z));
+  double fraction = fmax(1 - log(truth.log_radius / log(scene->bailout)) / log(scene->power), 0);
+  truth.measure += fraction * (visited(scene, truth.measure, z) - truth.measure);
+  truth.measure = scene->coloring == VKF_COLORING_TRAP ? sqrt(truth.measure) : truth.measure;
+  mpfr_clears(n.x, n.y, n.cx, n.cy, n.px, n.py, n.t, NULL);
+  return truth;
+}
+
+static gboolean is_stable(const VkfScene *scene, VkfSize size, double x, double y, guint32 count) {
+  const double nudge = 1.0 / 32;
+  return true_orbit(scene, size, x - nudge, y).count == count &&
+         true_orbit(scene, size, x + nudge, y).count == count &&
+         true_orbit(scene, size, x, y - nudge).count == count &&
+         true_orbit(scene, size, x, y + nudge).count == count;
+}
+
+Score score_counts(const VkfScene *scene, VkfSize size, const guint32 *counts, int samples) {
+  Score score = {0, 0};
+  for (int i = 0; i < samples; i++) {
+    int x = (int)(fmod(0.1 + i * 0.7548776662, 1) * size.width),
+        y = (int)(fmod(0.2 + i * 0.569840291, 1) * size.height);
+    guint32 exact = true_orbit(scene, size, x + 0.5, y + 0.5).count, rendered = counts[y * size.width + x];
+    /* A pixel that agrees is taken for stable, which spares four orbits. */
+    if (exact != rendered && !is_stable(scene, size, x + 0.5, y + 0.5, exact))
+      continue;
+    score.stable++;
+    score.wrong += exact != rendered;
+    if (exact != rendered && score.wrong <= 3)
+      print_message("pixel %d,%d is %u, not %u\n", x, y, rendered, exact);
+  }
+  return score;
+}
