@@ -93,8 +93,13 @@ static gboolean gather(VkfInvocation *call, VkfRequest *request, GError **error)
     vkf_scene_free(request->scene);
     request->scene = start;
   }
-  return vkf_request_apply(request, call->mode == GIMP_RUN_WITH_LAST_VALS ? NULL : call->settings, error) &&
-         vkf_scene_find_gradient(request->scene, vkf_gimp_gradient, error);
+  if (!vkf_request_apply(request, call->mode == GIMP_RUN_WITH_LAST_VALS ? NULL : call->settings, error) ||
+      !vkf_scene_load_gradient(request->scene, &request->loader, error))
+    return FALSE;
+  g_autofree char *warnings = vkf_request_take_warnings(request);
+  if (warnings)
+    gimp_message(warnings);
+  return TRUE;
 }
 
 static gboolean ask(VkfInvocation *call, VkfRequest *request, VkfRenderer **renderer, GError **error) {
@@ -119,7 +124,7 @@ static gboolean ask(VkfInvocation *call, VkfRequest *request, VkfRenderer **rend
 }
 
 gboolean vkf_fractal_layer_run(VkfInvocation *call, GError **error) {
-  g_auto(VkfRequest) request = vkf_request_new(TRUE);
+  g_auto(VkfRequest) request = vkf_request_new(vkf_gimp_gradient);
   g_autoptr(VkfRenderer) renderer = NULL;
   if (!gather(call, &request, error) ||
       (call->mode == GIMP_RUN_INTERACTIVE && !ask(call, &request, &renderer, error)))

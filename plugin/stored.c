@@ -7,8 +7,6 @@
 
 #define STORE_NAME "vkfractal-scene"
 
-enum { GRADIENT_SAMPLES = 2049 };
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GimpParasite, gimp_parasite_free)
 
 void vkf_layer_store_scene(gint32 layer, const VkfScene *scene) {
@@ -54,9 +52,11 @@ VkfScene *vkf_last_scene(void) {
 }
 
 char *vkf_gimp_gradient(const char *name, G_GNUC_UNUSED GError **error) {
+  g_autofree char *active = name ? NULL : gimp_context_get_gradient();
   int count = 0;
   g_autofree double *channels = NULL;
-  if (!gimp_gradient_get_uniform_samples(name, GRADIENT_SAMPLES, FALSE, &count, &channels))
+  if (!gimp_gradient_get_uniform_samples(name ? name : active, VKF_GRADIENT_SAMPLES, FALSE, &count,
+                                         &channels))
     return NULL;
   return vkf_gradient_text_from_samples((const VkfColor *)channels, (size_t)count / 4);
 }

@@ -30,6 +30,13 @@
 #define VKF_FOLD_IMAGINARY 16
 #define VKF_FOLDS_AFTER (VKF_FOLD_REAL | VKF_FOLD_IMAGINARY)
 
+/* What a formula that is not a folded z^p + c needs. */
+#define VKF_TRAIT_MEMORY 1          /* a second number, w, which starts at 0 */
+#define VKF_TRAIT_PIXEL_IN_MEMORY 2 /* w starts where z does */
+#define VKF_TRAIT_NO_C 4            /* the pixel is always the start */
+#define VKF_TRAIT_ROOTS 8           /* z starts at 0; w converges on a root of unity, which picks the color */
+#define VKF_TRAIT_Q 16
+
 #define VKF_COLORING_SMOOTH 0
 #define VKF_COLORING_BANDS 1
 #define VKF_COLORING_DISTANCE 2
@@ -80,17 +87,21 @@
 #define VKF_CONSTANT_SLOPES 7
 #define VKF_CONSTANT_MEASURE 8
 #define VKF_CONSTANT_TRAP 9
-#define VKF_ITERATE_CONSTANTS 10
+#define VKF_CONSTANT_STEP 10
+#define VKF_CONSTANT_TRAITS 11
+#define VKF_CONSTANT_ROOTS 12
+#define VKF_ITERATE_CONSTANTS 13
 
 #define VKF_CONSTANT_PASS 1
 #define VKF_CONSTANT_PIXELS 2
 #define VKF_CONSTANT_COLORING 3
 #define VKF_CONSTANT_TRANSFER 4
 #define VKF_CONSTANT_RELIEF 5
-#define VKF_SHADE_CONSTANTS 6
+#define VKF_CONSTANT_ROOT_COLORS 6
+#define VKF_SHADE_CONSTANTS 7
 
 /* Texel 0 of the queue counts its entries and the work done; the entries follow. */
-#define VKF_QUEUE_ENTRY_TEXELS 4
+#define VKF_QUEUE_ENTRY_TEXELS 5
 
 /* The exponent of zero: far below any view, yet eight times it is still an int. */
 #define VKF_ZERO_EXPONENT (-0x4000000)
@@ -100,7 +111,8 @@
 /* The result of iterating one point. */
 VKF_STRUCT(VkfSample) {
   VKF_UINT count; /* 0: did not escape */
-  float fraction; /* of the smooth count; for count 0, 1 if the point is known to be interior */
+  float fraction; /* of the smooth count; for count 0, 1 if the point is known to be interior.
+                   * Its last three bits number the root, for formulas that find one. */
   float measure;  /* for the distance, stripe and trap colorings */
   VKF_UINT normal;
 };
@@ -142,6 +154,8 @@ VKF_STRUCT(VkfParams) {
   /* Direct iteration. Each is two doubles, or two floats and what rounding took from them. */
   VKF_UVEC4(center);
   VKF_UVEC4(julia_c);
+  VKF_UVEC4(start);
+  VKF_UVEC4(q);
   VKF_UVEC4(per_u);
   VKF_UVEC4(per_v);
 

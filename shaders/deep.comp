@@ -295,6 +295,6 @@ void main() {
   if (next <= WIDE)
     save_state(id, state);
   else
-    save_sample(id, make_sample(next == ESCAPED ? state.n : 0, next == INTERIOR, at_exponent(state.z, 0),
+    save_sample(id, make_sample(next == ESCAPED ? state.n : 0, next == INTERIOR, at_exponent(state.z, 0), 0,
                                 state.traits));
 }

@@ -9,9 +9,11 @@
 #ifdef FP64
 #define real double
 #define real2 dvec2
+#define HALF_THE_BITS 26
 #else
 #define real float
 #define real2 vec2
+#define HALF_THE_BITS 12
 #endif
 
 #include "abi.h"
@@ -23,6 +25,7 @@
 #include "lib/traits.glsl"
 
 #include "lib/iterate.glsl"
+#include "lib/other-orbit.glsl"
 
 layout(constant_id = VKF_CONSTANT_LANES) const int LANES = 1;
 // Needed where an orbit can come back inside the radius, or the device may not carry infinity and NaN.
@@ -71,7 +74,7 @@ bool is_inside(real2 z, real bailout_squared) {
 }
 
 bool in_cardioid_or_bulb(real2 c) {
-  if (POWER != 2 || FOLDS != 0 || JULIA)
+  if (POWER != 2 || FOLDS != 0 || STEP != 0 || JULIA)
     return false;
   precise real x = c.x - 0.25, yy = c.y * c.y, q = x * x + yy;
   precise real cardioid = q * (q + x) - 0.25 * yy, bulb = (c.x + 1) * (c.x + 1) + yy;
@@ -79,12 +82,38 @@ bool in_cardioid_or_bulb(real2 c) {
 }
 
 struct Orbit {
-  real2 z;
+  real2 z, w;
   Traits traits;
 };
 
+Orbit start_orbit(real2 point) {
+  real2 z = JULIA ? point : STEP == 0 ? real2(0) : unpack_point(params.start);
+  return Orbit(HAS_TRAIT(VKF_TRAIT_ROOTS) ? real2(0) : z, HAS_TRAIT(VKF_TRAIT_PIXEL_IN_MEMORY) ? z : real2(0),
+               start_traits());
+}
+
 Orbit advance(Orbit orbit, real2 c) {
-  return Orbit(formula_step(orbit.z, c), step_traits(orbit.traits, orbit.z));
+  Traits traits = step_traits(orbit.traits, orbit.z);
+  if (STEP == 0)
+    return Orbit(formula_step(orbit.z, c), orbit.w, traits);
+  real2 q = unpack_point(params.q);
+  VkfPair before = VkfPair(orbit.z, orbit.w), after = other_step(STEP, orbit.z, orbit.w, c, q, ROOTS);
+  if (SLOPES) {
+    vec4 dc = JULIA ? vec4(0) : pixel_slopes() * two_to(params.height_exponent - traits.exponent);
+    vec4 along_u = other_slopes(before, after, c, q, vec4(traits.du, traits.memory.xy), dc.xy);
+    vec4 along_v = other_slopes(before, after, c, q, vec4(traits.dv, traits.memory.zw), dc.zw);
+    traits = Traits(along_u.xy, along_v.xy, MEMORY ? vec4(along_u.zw, along_v.zw) : vec4(0), traits.exponent,
+                    traits.measure);
+  }
+  return Orbit(after.z, MEMORY ? after.w : orbit.w, traits);
+}
+
+uvec4 finish(Orbit orbit, real2 c, uint count, bool known_interior) {
+  float growth = POWER == 1 ? 0.5 * log2(squared(vec2(advance(orbit, c).z)) / max(squared(vec2(orbit.z)), 1)) : 0;
+  uvec4 result = make_sample(count, known_interior, vec2(orbit.z), growth, orbit.traits);
+  if (HAS_TRAIT(VKF_TRAIT_ROOTS) && count != 0)
+    result.y = result.y & ~7u | nearest_root(vec2(orbit.w));
+  return result;
 }
 
 void main() {
@@ -103,11 +132,12 @@ void main() {
     id[lane] = fresh ? index : read_queue(entry).x;
     real2 point = point_of(id[lane]);
     c[lane] = JULIA ? unpack_point(params.julia_c) : point;
-    orbit[lane] = Orbit(JULIA ? point : real2(0), start_traits());
+    orbit[lane] = start_orbit(point);
     checkpoint[lane] = real2(1e30);
     if (!fresh) {
-      orbit[lane] = Orbit(unpack_point(read_queue(entry + 1)), load_traits(entry));
+      // A formula with memory keeps w in place of the checkpoint, and looks for no cycles.
       checkpoint[lane] = unpack_point(read_queue(entry + 2));
+      orbit[lane] = Orbit(unpack_point(read_queue(entry + 1)), MEMORY ? checkpoint[lane] : real2(0), load_traits(entry));
     }
     steps[lane] = push.done;
     interior[lane] = in_cardioid_or_bulb(point);
@@ -135,9 +165,9 @@ void main() {
     any_running = false;
     EACH_LANE {
       real2 drift = abs(next[lane].z - checkpoint[lane]);
-      bool cycled = all(bvec2(inside[lane], drift.x + drift.y < tolerance));
+      bool cycled = !MEMORY && all(bvec2(inside[lane], drift.x + drift.y < tolerance));
       if (inside[lane]) {
-        orbit[lane] = Orbit(next[lane].z, rescale(next[lane].traits));
+        orbit[lane] = Orbit(next[lane].z, next[lane].w, rescale(next[lane].traits));
         steps[lane] = step;
       }
       checkpoint[lane] = take_checkpoint ? next[lane].z : checkpoint[lane];
@@ -156,7 +186,7 @@ void main() {
     EACH_LANE {
       Orbit next = advance(orbit[lane], c[lane]);
       if (replaying[lane]) {
-        orbit[lane] = Orbit(next.z, rescale(next.traits));
+        orbit[lane] = Orbit(next.z, next.w, rescale(next.traits));
         steps[lane]++;
       }
       replaying[lane] = all(bvec2(replaying[lane], is_inside(next.z, bailout_squared)));
@@ -170,15 +200,14 @@ void main() {
     running[lane] = running[lane] && step < params.limit && first + lane < push.end;
     unfinished += uint(running[lane]);
     if (!running[lane] && first + lane < push.end)
-      save_sample(id[lane],
-                  make_sample(escaped ? steps[lane] : 0, interior[lane], vec2(orbit[lane].z), orbit[lane].traits));
+      save_sample(id[lane], finish(orbit[lane], c[lane], escaped ? steps[lane] : 0, interior[lane]));
   }
   if (unfinished > 0) {
     uint entry = claim_entries(unfinished);
     EACH_LANE if (running[lane]) {
       queue[entry].x = id[lane];
       save_point(entry + 1, orbit[lane].z);
-      save_point(entry + 2, checkpoint[lane]);
+      save_point(entry + 2, MEMORY ? orbit[lane].w : checkpoint[lane]);
       save_traits(entry, orbit[lane].traits);
       entry += VKF_QUEUE_ENTRY_TEXELS;
     }

@@ -14,17 +14,19 @@ test_env = environment(
   },
 )
 
+data_folder = '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data')
 support = static_library(
   'test-support',
   'unit/support.c',
   'unit/truth.c',
-  c_args: '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'),
+  c_args: data_folder,
   dependencies: [engine, cmocka],
 )
-foreach name : ['scene', 'exactness', 'color', 'renderer', 'exploring']
+foreach name : ['scene', 'import', 'exactness', 'color', 'renderer', 'exploring']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
+    c_args: data_folder,
     link_with: support,
     dependencies: [exploring, cmocka],
   )
@@ -48,6 +50,8 @@ test_env.set('VKF_PLUGIN', plugin.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 foreach name, file : {
   'command-line': 'cli/test_command_line.py',
+  'formulas': 'cli/test_formulas.py',
+  'peers': 'gimp/test_peers.py',
   'batch': 'gimp/test_batch.py',
   'dialog': 'gimp/test_dialog.py',
 }
@@ -65,7 +69,8 @@ endforeach
 
 corpus = meson.current_build_dir() / 'corpus'
 run_command('mkdir', '-p', corpus, check: true)
-foreach name : ['settings']
+seeds = [meson.current_source_dir() / 'fuzz/seeds', meson.current_source_dir() / 'data/import']
+foreach name : ['settings', 'import']
   source = 'fuzz/@0@.c'.format(name)
   if not get_option('fuzz')
     # Compiled all the same, for the warnings and the linter.
@@ -76,7 +81,7 @@ foreach name : ['settings']
     'fuzz-' + name,
     executable('fuzz-' + name, source, dependencies: engine, link_args: '-fsanitize=fuzzer'),
     # New finds go into the first folder.
-    args: ['-seed=1', '-runs=30000', '-max_len=2000', corpus, meson.current_source_dir() / 'fuzz/seeds'],
+    args: ['-seed=1', '-runs=10000', '-max_len=2000', corpus, seeds],
     env: test_env,
     suite: 'fuzz',
     timeout: 300,

@@ -1,5 +1,7 @@
 #include "ui/explorer.h"
 
+#include "abi.h"
+
 #include <math.h>
 
 #define SAME_GESTURE_SECONDS 0.8
@@ -92,6 +94,9 @@ gboolean vkf_explorer_set(VkfExplorer *self, const char *key, const char *text, 
     vkf_scene_restore_automatic(scene);
   if (scene->formula != before->formula || scene->power != before->power || scene->julia != before->julia)
     reset_view(scene);
+  /* With two roots, Newton's method draws only a straight line. */
+  if (scene->formula != before->formula && vkf_scene_formula(scene)->traits & VKF_TRAIT_ROOTS)
+    scene->power = MAX(scene->power, 3);
   /* Another coloring reads another kind of value. */
   if (scene->coloring != before->coloring)
     reset_color_range(scene);

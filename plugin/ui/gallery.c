@@ -77,19 +77,20 @@ static void on_activated(GtkDialog *dialog) {
   gtk_dialog_response(dialog, GTK_RESPONSE_OK);
 }
 
-static VkfScene *chosen_scene(const Gallery *self, GtkIconView *view) {
+static char *chosen_settings(const Gallery *self, GtkIconView *view) {
   GList *selected = gtk_icon_view_get_selected_items(view);
   const VkfPreset *preset =
       selected ? self->presets->pdata[gtk_tree_path_get_indices(selected->data)[0]] : NULL;
   g_list_free_full(selected, (GDestroyNotify)gtk_tree_path_free);
-  if (preset && preset->problem)
-    gimp_message(preset->problem);
-  return preset && preset->scene ? vkf_scene_copy(preset->scene) : NULL;
+  return preset ? g_strdup(preset->settings) : NULL;
 }
 
-VkfScene *vkf_gallery_run(GtkWidget *parent, const char *device) {
+char *vkf_gallery_run(GtkWidget *parent, const char *device) {
   g_autofree char *folder = vkf_gallery_folder();
-  g_autoptr(GPtrArray) presets = vkf_presets_load(folder, vkf_gimp_gradient);
+  g_autofree char *shipped = g_build_filename(gimp_data_directory(), "fractalexplorer", NULL);
+  g_autofree char *saved = g_build_filename(gimp_directory(), "fractalexplorer", NULL);
+  g_autoptr(GPtrArray) presets =
+      vkf_presets_load((const char *[]){shipped, saved, folder, NULL}, vkf_gimp_gradient);
   Gallery self = {presets, gtk_list_store_new(COLUMNS, G_TYPE_STRING, G_TYPE_STRING, GDK_TYPE_PIXBUF),
                   .device = device};
   fill_store(&self);
@@ -116,9 +117,9 @@ VkfScene *vkf_gallery_run(GtkWidget *parent, const char *device) {
   gtk_widget_grab_focus(view);
 
   gboolean accepted = gimp_dialog_run(GIMP_DIALOG(dialog)) == GTK_RESPONSE_OK;
-  VkfScene *scene = accepted ? chosen_scene(&self, GTK_ICON_VIEW(view)) : NULL;
+  char *settings = accepted ? chosen_settings(&self, GTK_ICON_VIEW(view)) : NULL;
   gtk_widget_destroy(dialog);
   vkf_previewer_free(self.previewer);
   g_object_unref(self.store);
-  return scene;
+  return settings;
 }

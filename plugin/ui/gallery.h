@@ -8,5 +8,5 @@
 /* Where the user's own presets are. */
 char *vkf_gallery_folder(void);
 
-/* The chosen scene, or NULL. */
-VkfScene *vkf_gallery_run(GtkWidget *parent, const char *device);
+/* The settings string that opens the chosen preset, or NULL. */
+char *vkf_gallery_run(GtkWidget *parent, const char *device);

@@ -88,7 +88,7 @@ GtkWidget *vkf_pages_new(VkfDialog *self) {
   GtkWidget *notebook = g_object_new(GTK_TYPE_NOTEBOOK, "width-request", PANEL_WIDTH, NULL);
 
   GtkWidget *page = add_page(notebook, _("Fractal"));
-  add_group(self, page, _("Set"), "formula power julia julia-re julia-im");
+  add_group(self, page, _("Set"), "formula power julia julia-re julia-im phoenix-re phoenix-im");
   add_group(self, page, _("View"), "re im zoom rotation flip stretch stretch-angle aspect");
 
   page = add_page(notebook, _("Color"));

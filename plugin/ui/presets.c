@@ -1,6 +1,6 @@
 #include "ui/presets.h"
 
-#include "io/load.h"
+#include "io/request.h"
 #include "io/scene-file.h"
 
 #define BUILT_IN "/vkfractal/presets/"
@@ -8,6 +8,7 @@
 static void free_preset(void *data) {
   VkfPreset *preset = data;
   g_free(preset->name);
+  g_free(preset->settings);
   vkf_scene_free(preset->scene);
   g_free(preset->problem);
   g_free(preset);
@@ -16,10 +17,11 @@ static void free_preset(void *data) {
 /* Takes `scene` and `error`. */
 static VkfPreset *preset_new(const char *file_name, VkfScene *scene, GError *error,
                              VkfGradientFinder finder) {
-  if (scene && !vkf_scene_find_gradient(scene, finder, &error))
+  if (scene && !vkf_scene_load_gradient(scene, &(VkfLoader){finder}, &error))
     g_clear_pointer(&scene, vkf_scene_free);
   VkfPreset *preset = g_new(VkfPreset, 1);
-  *preset = (VkfPreset){g_filename_display_name(file_name), scene, error ? g_strdup(error->message) : NULL};
+  *preset = (VkfPreset){g_strdelimit(g_filename_display_name(file_name), "_", ' '), NULL, scene,
+                        error ? g_strdup(error->message) : NULL};
   g_clear_error(&error);
   char *extension = strrchr(preset->name, '.');
   if (extension && extension > preset->name)
@@ -40,6 +42,7 @@ static GPtrArray *load_built_in(void) {
     GError *error = NULL;
     VkfScene *scene = vkf_scene_from_text(g_bytes_get_data(text, NULL), g_bytes_get_size(text), &error);
     VkfPreset *preset = preset_new(*name, scene, error, NULL);
+    preset->settings = vkf_scene_to_string(preset->scene);
     g_strdelimit(preset->name, "-", ' ');
     preset->name[0] = g_ascii_toupper(preset->name[0]);
     g_ptr_array_add(presets, preset);
@@ -56,15 +59,18 @@ static GPtrArray *load_folder(const char *folder, VkfGradientFinder finder) {
     if (*name == '.' || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
       continue;
     GError *error = NULL;
-    VkfScene *scene = vkf_scene_load(path, &error);
-    g_ptr_array_add(presets, preset_new(name, scene, error, finder));
+    VkfScene *scene = vkf_scene_load(path, NULL, &(VkfLoader){finder}, &error);
+    VkfPreset *preset = preset_new(name, scene, error, finder);
+    preset->settings = vkf_settings_to_load(path);
+    g_ptr_array_add(presets, preset);
   }
   g_ptr_array_sort(presets, compare_names);
   return presets;
 }
 
-GPtrArray *vkf_presets_load(const char *user_folder, VkfGradientFinder finder) {
+GPtrArray *vkf_presets_load(const char *const *folders, VkfGradientFinder finder) {
   GPtrArray *presets = load_built_in();
-  g_ptr_array_extend_and_steal(presets, load_folder(user_folder, finder));
+  for (; *folders; folders++)
+    g_ptr_array_extend_and_steal(presets, load_folder(*folders, finder));
   return presets;
 }

@@ -1,5 +1,5 @@
 /* The commands above the preview, and their keys. */
-#include "io/load.h"
+#include "abi.h"
 #include "io/scene-file.h"
 #include "stored.h"
 #include "ui/dialog-private.h"
@@ -32,6 +32,8 @@ static void find_minibrot(VkfDialog *self) {
 }
 
 static void toggle_julia(VkfDialog *self) {
+  if (!gtk_widget_get_sensitive(self->julia))
+    return;
   if (vkf_explorer_scene(self->explorer)->julia) {
     vkf_explorer_leave_julia(self->explorer);
     return;
@@ -42,26 +44,37 @@ static void toggle_julia(VkfDialog *self) {
     vkf_dialog_say(self, _("Point anywhere to see that point's Julia set, and click to enter it."));
 }
 
-static void show_error(const VkfDialog *self, const GError *error) {
-  GtkWidget *box = gtk_message_dialog_new(GTK_WINDOW(self->window), GTK_DIALOG_MODAL, GTK_MESSAGE_ERROR,
-                                          GTK_BUTTONS_CLOSE, "%s", error->message);
-  gtk_window_set_title(GTK_WINDOW(box), _("Fractal Error"));
+static void show_message(const VkfDialog *self, GtkMessageType type, const char *text) {
+  GtkWidget *box =
+      gtk_message_dialog_new(GTK_WINDOW(self->window), GTK_DIALOG_MODAL, type, GTK_BUTTONS_CLOSE, "%s", text);
+  gtk_window_set_title(GTK_WINDOW(box),
+                       type == GTK_MESSAGE_ERROR ? _("Fractal Error") : _("Fractal Warning"));
   gtk_dialog_run(GTK_DIALOG(box));
   gtk_widget_destroy(box);
 }
 
-/* Takes `scene`, which is NULL if `error` is set. */
-static void open_scene(VkfDialog *self, VkfScene *scene, GError **error) {
-  if (scene && vkf_scene_find_gradient(scene, vkf_gimp_gradient, error))
-    vkf_explorer_open(self->explorer, scene);
-  else if (*error)
-    show_error(self, *error);
-  vkf_scene_free(scene);
+/* Keys that the settings leave out stay as they are: a bare location keeps the colors, a palette the view. */
+static void apply_settings(VkfDialog *self, const char *settings) {
+  g_auto(VkfRequest) request = vkf_request_new(vkf_gimp_gradient);
+  vkf_scene_free(request.scene);
+  request.scene = vkf_scene_copy(vkf_explorer_scene(self->explorer));
+  vkf_scene_restore_automatic(request.scene);
+  g_autoptr(GError) error = NULL;
+  if (!vkf_request_apply(&request, settings, &error) ||
+      !vkf_scene_load_gradient(request.scene, &request.loader, &error)) {
+    show_message(self, GTK_MESSAGE_ERROR, error->message);
+    return;
+  }
+  vkf_explorer_open(self->explorer, request.scene);
+  g_autofree char *warnings = vkf_request_take_warnings(&request);
+  if (warnings)
+    show_message(self, GTK_MESSAGE_WARNING, warnings);
 }
 
 static void open_gallery(VkfDialog *self) {
-  g_autoptr(GError) error = NULL;
-  open_scene(self, vkf_gallery_run(self->window, self->call->device), &error);
+  g_autofree char *settings = vkf_gallery_run(self->window, self->call->device);
+  if (settings)
+    apply_settings(self, settings);
 }
 
 static char *choose_file(const VkfDialog *self, gboolean saving) {
@@ -86,9 +99,9 @@ static char *choose_file(const VkfDialog *self, gboolean saving) {
 
 static void open_file(VkfDialog *self) {
   g_autofree char *path = choose_file(self, FALSE);
-  g_autoptr(GError) error = NULL;
-  if (path)
-    open_scene(self, vkf_scene_load(path, &error), &error);
+  g_autofree char *settings = path ? vkf_settings_to_load(path) : NULL;
+  if (settings)
+    apply_settings(self, settings);
 }
 
 static void save_file(VkfDialog *self) {
@@ -97,7 +110,7 @@ static void save_file(VkfDialog *self) {
   if (path && !self->resolved)
     vkf_fail(&error, VKF_ERROR_FAILED, _("Nothing was saved: wait until the preview shows this view."));
   if (path && (error || !vkf_scene_save(self->resolved, path, &error)))
-    show_error(self, error);
+    show_message(self, GTK_MESSAGE_ERROR, error->message);
 }
 
 static void copy_settings(VkfDialog *self) {
@@ -108,19 +121,13 @@ static void copy_settings(VkfDialog *self) {
   gtk_clipboard_store(clipboard);
 }
 
-/* Keys that the text leaves out stay as they are, so a bare location keeps the colors. */
 static void paste_settings(VkfDialog *self) {
   g_autofree char *text =
       gtk_clipboard_wait_for_text(gtk_widget_get_clipboard(self->window, GDK_SELECTION_CLIPBOARD));
-  g_autoptr(GError) error = NULL;
-  g_auto(VkfRequest) request = vkf_request_new(TRUE);
-  vkf_scene_free(request.scene);
-  request.scene = vkf_scene_copy(vkf_explorer_scene(self->explorer));
-  vkf_scene_restore_automatic(request.scene);
-  if (!text)
-    vkf_fail(&error, VKF_ERROR_INPUT, _("The clipboard holds no text."));
-  gboolean understood = text && vkf_request_apply(&request, text, &error);
-  open_scene(self, understood ? g_steal_pointer(&request.scene) : NULL, &error);
+  if (text)
+    apply_settings(self, text);
+  else
+    show_message(self, GTK_MESSAGE_ERROR, _("The clipboard holds no text."));
 }
 
 static const struct {
@@ -146,7 +153,10 @@ static const struct {
      offsetof(VkfDialog, julia)},
     {NULL},
     {open_gallery, NULL, N_("_Gallery"), N_("Start from a preset (G)"), GDK_KEY_g},
-    {open_file, GIMP_ICON_DOCUMENT_OPEN, NULL, N_("Open a scene file (Ctrl+O)"), GDK_KEY_o, GDK_CONTROL_MASK},
+    {open_file, GIMP_ICON_DOCUMENT_OPEN, NULL,
+     N_("Open a scene, a PNG that holds one, a palette, or a file of Fractal Explorer, Kalles Fraktaler or "
+        "Fraktaler 3 (Ctrl+O)"),
+     GDK_KEY_o, GDK_CONTROL_MASK},
     {save_file, GIMP_ICON_DOCUMENT_SAVE, NULL,
      N_("Save a scene file (Ctrl+S). Scenes in the folder that is offered appear in the gallery."), GDK_KEY_s,
      GDK_CONTROL_MASK},
@@ -190,15 +200,17 @@ GtkWidget *vkf_toolbar_new(VkfDialog *self) {
 }
 
 void vkf_toolbar_update(VkfDialog *self) {
-  gboolean julia = vkf_explorer_scene(self->explorer)->julia;
+  const VkfFormula *formula = vkf_scene_formula(vkf_explorer_scene(self->explorer));
+  gboolean julia = vkf_scene_is_julia(vkf_explorer_scene(self->explorer));
   if (julia && self->canvas.picking)
     vkf_canvas_set_picking(&self->canvas, FALSE);
   gtk_widget_set_sensitive(self->back, vkf_explorer_can_step(self->explorer, -1));
   gtk_widget_set_sensitive(self->forward, vkf_explorer_can_step(self->explorer, 1));
-  gtk_widget_set_sensitive(self->minibrot, !julia);
-  const char *label = julia                  ? _("Leave J_ulia")
-                      : self->canvas.picking ? _("Cancel J_ulia")
-                                             : _("Pick J_ulia");
+  gtk_widget_set_sensitive(self->minibrot, !julia && !formula->step);
+  gtk_widget_set_sensitive(self->julia, !(formula->traits & VKF_TRAIT_NO_C));
+  const char *label = vkf_explorer_scene(self->explorer)->julia ? _("Leave J_ulia")
+                      : self->canvas.picking                    ? _("Cancel J_ulia")
+                                                                : _("Pick J_ulia");
   if (g_strcmp0(label, gtk_button_get_label(GTK_BUTTON(self->julia))) != 0)
     gtk_button_set_label(GTK_BUTTON(self->julia), label);
 }

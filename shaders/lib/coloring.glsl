@@ -3,6 +3,7 @@
 layout(constant_id = VKF_CONSTANT_COLORING) const int COLORING = VKF_COLORING_SMOOTH;
 layout(constant_id = VKF_CONSTANT_TRANSFER) const int TRANSFER = VKF_TRANSFER_LINEAR;
 layout(constant_id = VKF_CONSTANT_RELIEF) const bool RELIEF = false;
+layout(constant_id = VKF_CONSTANT_ROOT_COLORS) const int ROOT_COLORS = 0;
 
 BUFFER(2, gradient, Gradient, gradient_texels, read_gradient)
 
@@ -49,7 +50,12 @@ vec4 light(vec4 color, vec2 outward) {
 }
 
 vec4 color_of(uvec4 point) {
-  vec4 color = gradient_color(params.cycles * transfer(value_of(point) * params.per_period) + params.offset);
+  float position = params.cycles * transfer(value_of(point) * params.per_period);
+  // Each root has its share of the gradient, and darkens as the value rises.
+  float of_root = (float(point.y & 7) + 0.5) / float(max(ROOT_COLORS, 1));
+  vec4 color = gradient_color((ROOT_COLORS > 0 ? of_root : position) + params.offset);
+  if (ROOT_COLORS > 0)
+    color.rgb *= exp2(-5 * max(position, 0));
   if (RELIEF)
     color = light(color, unpackSnorm2x16(point.w));
   // Filaments too thin for any sample to hit are drawn about a thousandth of the view wide.

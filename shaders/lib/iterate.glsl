@@ -14,8 +14,8 @@ vec2 place_of(uint id) {
   return place;
 }
 
-// An entry's first texel holds the id, a word for the kernel, and two traits; its last holds the slopes.
-// The two between are the kernel's.
+// An entry's first texel holds the id, a word for the kernel, and two traits; its last two hold
+// the slopes. The two between are the kernel's.
 uint entry_to_resume(uint index) {
   return push.queue_in + VKF_QUEUE_ENTRY_TEXELS * index;
 }
@@ -27,7 +27,7 @@ uint claim_entries(uint count) {
 Traits load_traits(uint entry) {
   uvec4 head = read_queue(entry);
   vec4 slopes = uintBitsToFloat(read_queue(entry + 3));
-  return Traits(slopes.xy, slopes.zw, int(head.z), uintBitsToFloat(head.w));
+  return Traits(slopes.xy, slopes.zw, uintBitsToFloat(read_queue(entry + 4)), int(head.z), uintBitsToFloat(head.w));
 }
 
 // Stores are dear on a CPU, so these two write only the words that will be read.
@@ -36,6 +36,8 @@ void save_traits(uint entry, Traits traits) {
     queue[entry].z = uint(traits.exponent);
     queue[entry + 3] = floatBitsToUint(vec4(traits.du, traits.dv));
   }
+  if (SLOPES && MEMORY)
+    queue[entry + 4] = floatBitsToUint(traits.memory);
   if (VISITS)
     queue[entry].w = floatBitsToUint(traits.measure);
 }

@@ -7,10 +7,12 @@ layout(constant_id = VKF_CONSTANT_TRAP) const int TRAP = VKF_TRAP_POINT;
 const bool STRIPES = MEASURE == VKF_COLORING_STRIPES;
 const bool VISITS = STRIPES || MEASURE == VKF_COLORING_TRAP;
 // Where the step is complex-differentiable, the slope along v follows from that along u.
-const bool BOTH_SLOPES = FOLDS != 0;
+const bool BOTH_SLOPES = FOLDS != 0 || STEP != 0;
+const bool MEMORY = HAS_TRAIT(VKF_TRAIT_MEMORY);
 
 struct Traits {
   vec2 du, dv; // slopes of z along the view's axes, per view height, times 2^exponent
+  vec4 memory; // the same two for w
   int exponent;
   float measure;
 };
@@ -22,7 +24,8 @@ vec4 pixel_slopes() {
 
 Traits start_traits() {
   vec4 slopes = JULIA ? pixel_slopes() : vec4(0);
-  return Traits(slopes.xy, slopes.zw, params.height_exponent, STRIPES ? 0.0 : VKF_TRAP_FAR);
+  vec4 of_z = HAS_TRAIT(VKF_TRAIT_ROOTS) ? vec4(0) : slopes;
+  return Traits(of_z.xy, of_z.zw, HAS_TRAIT(VKF_TRAIT_PIXEL_IN_MEMORY) ? slopes : vec4(0), params.height_exponent, STRIPES ? 0.0 : VKF_TRAP_FAR);
 }
 
 // src/deep/measure.h does the same for skipped steps.
@@ -49,7 +52,7 @@ float visit(float measure, vec2 z) {
 Traits step_traits(Traits traits, real2 z) {
   if (VISITS)
     traits.measure = visit(traits.measure, vec2(z));
-  if (SLOPES) {
+  if (SLOPES && STEP == 0) {
     precise vec4 slopes = vec4(formula_tangent(z, traits.du), BOTH_SLOPES ? formula_tangent(z, traits.dv) : vec2(0));
     if (!JULIA)
       slopes += pixel_slopes() * two_to(params.height_exponent - traits.exponent);
@@ -63,21 +66,26 @@ Traits step_traits(Traits traits, real2 z) {
 Traits rescale(Traits traits) {
   if (SLOPES) {
     float size = largest(BOTH_SLOPES ? vec2(largest(traits.du), largest(traits.dv)) : traits.du);
+    if (MEMORY)
+      size = max(size, largest(vec2(largest(traits.memory.xy), largest(traits.memory.zw))));
     int shift = size > 0 ? min(exponent_of(size), 126) : 0;
     traits.du *= two_to(-shift);
     traits.dv = BOTH_SLOPES ? traits.dv * two_to(-shift) : traits.dv;
+    traits.memory = MEMORY ? traits.memory * two_to(-shift) : traits.memory;
     traits.exponent = clamp(traits.exponent + shift, VKF_ZERO_EXPONENT, -VKF_ZERO_EXPONENT);
   }
   return traits;
 }
 
 // The sample of a point that escaped to `z` at step `count`, or, if that is 0, of one that did not.
-uvec4 make_sample(uint count, bool known_interior, vec2 z, Traits traits) {
+// Formulas of degree 1 give `log2_growth`, by which a step multiplies z.
+uvec4 make_sample(uint count, bool known_interior, vec2 z, float log2_growth, Traits traits) {
   // An overflow, far outside the set, is replaced by any large point.
   z = floatBitsToUint(largest(z)) < floatBitsToUint(1e37) ? z : vec2(1e37);
   int exponent = exponent_of(largest(z));
   float log2_radius = max(0.5 * log2(max(squared(z * two_to(-exponent)), 1)) + float(exponent), 0.5);
-  float fraction = 1 - log2(log2_radius / log2(params.bailout)) / log2(float(POWER));
+  float fraction = POWER == 1 ? clamp(1 - (log2_radius - log2(params.bailout)) / max(log2_growth, 1e-3), 0, 1)
+                              : 1 - log2(log2_radius / log2(params.bailout)) / log2(float(POWER));
 
   float measure = 0;
   uint normal = 0;

@@ -44,11 +44,11 @@ static gboolean apply_words(VkfOptions *self, char **words, GError **error) {
     if (!vkf_request_apply_word(&self->request, setting, error))
       return FALSE;
   }
-  return vkf_scene_find_gradient(self->request.scene, NULL, error);
+  return vkf_scene_load_gradient(self->request.scene, &self->request.loader, error);
 }
 
 gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **error) {
-  *self = (VkfOptions){.request = vkf_request_new(FALSE),
+  *self = (VkfOptions){.request = vkf_request_new(NULL),
                        .size = {1920, 1080},
                        .counts = {.format = VKF_IMAGE_COUNTS, .pixels = VKF_PIXELS_COUNTS}};
   g_autofree char *size = NULL;

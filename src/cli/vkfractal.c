@@ -121,6 +121,8 @@ int main(int argc, char **argv) {
   g_auto(VkfOptions) options;
   g_autoptr(GError) error = NULL;
   if (vkf_options_parse(&options, argc, argv, &error)) {
+    for (guint i = 0; i < options.request.loader.warnings->len; i++)
+      g_printerr(_("%s: warning: %s\n"), g_get_prgname(), (char *)options.request.loader.warnings->pdata[i]);
     if (options.version)
       printf("vkfractal %s\n", VKF_VERSION);
     else if (options.list_devices)

@@ -1,6 +1,7 @@
 #include "deep/exact.h"
 
 #include "deep/stepper.h"
+#include "scene/other-steps.h"
 
 static gboolean has_escaped(VkfStepper *stepper, double bailout) {
   double roughly = hypot(mpfr_get_d(stepper->z.re, MPFR_RNDN), mpfr_get_d(stepper->z.im, MPFR_RNDN));
@@ -10,6 +11,24 @@ static gboolean has_escaped(VkfStepper *stepper, double bailout) {
   return mpfr_cmp_d(stepper->sum, bailout) >= 0;
 }
 
+/* These formulas go no deeper than fp64, so long double is as good as exact. */
+static guint32 count_other(const VkfScene *scene, const VkfStepper *start, GCancellable *cancel) {
+  const VkfFormula *formula = vkf_scene_formula(scene);
+  real2 z = PAIR(mpfr_get_ld(start->z.re, MPFR_RNDN), mpfr_get_ld(start->z.im, MPFR_RNDN));
+  real2 c = PAIR(mpfr_get_ld(start->c.re, MPFR_RNDN), mpfr_get_ld(start->c.im, MPFR_RNDN));
+  if (!scene->julia)
+    z = formula->traits & VKF_TRAIT_NO_C ? c : formula->start;
+  VkfPair state = {formula->traits & VKF_TRAIT_ROOTS ? 0 : z,
+                   formula->traits & VKF_TRAIT_PIXEL_IN_MEMORY ? z : 0};
+  for (guint32 n = 1; n <= (guint32)scene->iterations && !g_cancellable_is_cancelled(cancel); n++) {
+    state = other_step((int)formula->step, state.z, state.w, c, PAIR(scene->phoenix_re, scene->phoenix_im),
+                       scene->power);
+    if (norm_of(state.z) >= scene->bailout * scene->bailout)
+      return n;
+  }
+  return 0;
+}
+
 guint32 vkf_exact_count(const VkfScene *scene, VkfSize size, double x, double y, GCancellable *cancel) {
   mpfr_prec_t bits = vkf_view_bits(scene) * (scene->julia ? scene->power : 1);
   g_auto(VkfPoint) point;
@@ -17,6 +36,8 @@ guint32 vkf_exact_count(const VkfScene *scene, VkfSize size, double x, double y,
   g_auto(VkfStepper) stepper;
   vkf_stepper_init(&stepper, vkf_scene_rule(scene), bits);
   vkf_stepper_start(&stepper, scene, &point);
+  if (vkf_scene_formula(scene)->step)
+    return count_other(scene, &stepper, cancel);
   for (guint32 n = 1; n <= (guint32)scene->iterations && !g_cancellable_is_cancelled(cancel); n++) {
     vkf_stepper_step(&stepper);
     if (has_escaped(&stepper, scene->bailout))

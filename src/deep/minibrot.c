@@ -128,6 +128,9 @@ static void frame(VkfScene *scene, const VkfPoint *nucleus, VkfWideMatrix shape)
 gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *watch, GError **error) {
   if (scene->julia)
     return vkf_fail(error, VKF_ERROR_INPUT, _("A Julia set has no minibrots."));
+  if (vkf_scene_formula(scene)->step)
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("Minibrots can be found only in the formulas built on z^p + c."));
   double log2_height = vkf_view_log2_height(scene);
   VkfWideMatrix to_view = inverse(vkf_wide_matrix(vkf_view_shape(scene), 0));
   g_auto(VkfPoint) center;

@@ -1,6 +1,7 @@
 #include "io/image-writer.h"
 
 #include "abi.h"
+#include "io/scene-file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -52,7 +53,8 @@ static gboolean png_begin(VkfImageWriter *self, const char *scene_text) {
   /* libpng's defaults would take several times as long as most renders. */
   png_set_filter(self->png, 0, PNG_FILTER_SUB);
   png_set_compression_level(self->png, 2);
-  png_text text = {.compression = PNG_ITXT_COMPRESSION_NONE, .key = "vkfractal", .text = (char *)scene_text};
+  png_text text = {
+      .compression = PNG_ITXT_COMPRESSION_NONE, .key = VKF_PNG_KEYWORD, .text = (char *)scene_text};
   png_set_text(self->png, self->png_info, &text, scene_text ? 1 : 0);
   png_write_info(self->png, self->png_info);
   if (G_BYTE_ORDER == G_LITTLE_ENDIAN)

@@ -1,37 +1,108 @@
 #include "io/load.h"
 
+#include "io/import.h"
 #include "io/scene-file.h"
 
 #include <errno.h>
-#include <stdio.h>
 
-static char *read_text(const char *path, size_t *length, GError **error) {
-  FILE *file = fopen(path, "rbe");
-  g_autofree char *text = g_malloc(VKF_MAX_FILE_BYTES + 1);
-  *length = file ? fread(text, 1, VKF_MAX_FILE_BYTES + 1, file) : 0;
-  int failure = !file || ferror(file) ? errno : 0;
-  if (file)
-    (void)fclose(file);
-  if (failure)
-    vkf_fail(error, VKF_ERROR_INPUT, "%s", g_strerror(failure));
-  else if (*length > VKF_MAX_FILE_BYTES)
+#define BYTE_ORDER_MARK "\ufeff"
+
+typedef struct {
+  const char *extension, *first_words;
+  VkfImporter import;
+  gboolean is_palette;
+} Format;
+
+static const Format formats[] = {
+    {NULL, "Fractal Explorer Plug-In", vkf_import_explorer},
+    {".kfr", NULL, vkf_import_kf},
+    {".toml", NULL, vkf_import_fraktaler},
+    {".kfp", NULL, vkf_import_kf_palette, TRUE},
+    {".map", NULL, vkf_import_map, TRUE},
+    {".ggr", "GIMP Gradient", vkf_import_ggr, TRUE},
+};
+
+/* NULL for our own scenes. */
+static const Format *format_of(const char *path, const char *text) {
+  const char *extension = strrchr(path, '.');
+  text += strspn(text, " \t\r\n");
+  for (const Format *format = formats; format < formats + G_N_ELEMENTS(formats); format++)
+    if ((format->first_words && g_str_has_prefix(text, format->first_words)) ||
+        (format->extension && extension && g_ascii_strcasecmp(extension, format->extension) == 0))
+      return format;
+  return NULL;
+}
+
+static gboolean names_palette(const char *name) {
+  const Format *format = format_of(name, "");
+  return format && format->is_palette;
+}
+
+VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene *base,
+                              const VkfLoader *loader, GError **error) {
+  text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+  const Format *format = format_of(path, text);
+  if (!format)
+    return vkf_scene_from_text(text, strlen(text), error);
+  g_autoptr(VkfScene) scene = base && format->is_palette ? vkf_scene_copy(base) : vkf_scene_new();
+  g_autofree char *name = g_filename_display_basename(path);
+  g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+  if (!format->import(&(VkfImport){scene, name, loader->finder, warnings}, text, error))
+    return NULL;
+  if (loader->warnings)
+    g_ptr_array_extend_and_steal(loader->warnings, g_steal_pointer(&warnings));
+  return g_steal_pointer(&scene);
+}
+
+static char *read_text(FILE *file, GError **error) {
+  g_autofree char *text = g_malloc(VKF_MAX_FILE_BYTES + 2);
+  size_t length = fread(text, 1, VKF_MAX_FILE_BYTES + 1, file);
+  text[length] = '\0';
+  if (ferror(file))
+    vkf_fail(error, VKF_ERROR_INPUT, "%s", g_strerror(errno));
+  else if (length > VKF_MAX_FILE_BYTES)
     vkf_fail(error, VKF_ERROR_INPUT, _("the file is larger than the limit of %d MB"),
              VKF_MAX_FILE_BYTES >> 20);
-  else if (memchr(text, '\0', *length))
-    vkf_fail(error, VKF_ERROR_INPUT, _("this is not a text file in UTF-8"));
+  else if (strlen(text) != length)
+    vkf_fail(error, VKF_ERROR_INPUT, _("this is neither a PNG nor a text file in UTF-8"));
   else
     return g_steal_pointer(&text);
   return NULL;
 }
 
-VkfScene *vkf_scene_load(const char *path, GError **error) {
-  size_t length = 0;
-  g_autofree char *text = read_text(path, &length, error);
-  size_t mark = text && length >= 3 && memcmp(text, "\ufeff", 3) == 0 ? 3 : 0;
-  VkfScene *scene = text ? vkf_scene_from_text(text + mark, length - mark, error) : NULL;
+static VkfScene *load(const char *path, const VkfScene *base, const VkfLoader *loader, GError **error) {
+  const int png_first_byte = 0x89;
+  FILE *file = fopen(path, "rbe");
+  if (!file) {
+    vkf_fail(error, VKF_ERROR_INPUT, "%s", g_strerror(errno));
+    return NULL;
+  }
+  gboolean is_png = ungetc(getc(file), file) == png_first_byte;
+  g_autofree char *text = is_png ? vkf_png_scene_text(file, error) : read_text(file, error);
+  (void)fclose(file);
+  return text ? vkf_scene_load_text(is_png ? "" : path, text, base, loader, error) : NULL;
+}
+
+VkfScene *vkf_scene_load(const char *path, const VkfScene *base, const VkfLoader *loader, GError **error) {
+  VkfScene *scene = load(path, base, loader, error);
   if (!scene) {
     g_autofree char *name = g_filename_display_name(path);
     g_prefix_error(error, "%s: ", name);
+  } else if (!scene->gradient_stops && names_palette(scene->gradient) &&
+             !g_path_is_absolute(scene->gradient)) {
+    /* A palette that a scene file names lies beside that file. */
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *beside = g_build_filename(folder, scene->gradient, NULL);
+    vkf_scene_set(scene, "gradient", beside, NULL);
   }
   return scene;
+}
+
+gboolean vkf_scene_load_gradient(VkfScene *scene, const VkfLoader *loader, GError **error) {
+  if (scene->gradient_stops || !names_palette(scene->gradient))
+    return vkf_scene_find_gradient(scene, loader->finder, error);
+  g_autoptr(VkfScene) palette = vkf_scene_load(scene->gradient, NULL, loader, error);
+  return palette && vkf_scene_find_gradient(palette, NULL, error) &&
+         vkf_scene_set(scene, "gradient", palette->gradient, error) &&
+         vkf_scene_set(scene, "gradient-stops", palette->gradient_stops, error);
 }

@@ -1,9 +1,22 @@
-/* The one way in for files that hold a scene. */
+/* The one way in for files: scenes, PNGs that hold one, other programs' locations, and palettes.
+ * Every failure is VKF_ERROR_INPUT, and names the file. */
 #pragma once
 
 #include "scene/scene.h"
 
 #define VKF_MAX_FILE_BYTES (4 << 20)
 
-/* Every failure is VKF_ERROR_INPUT, and names the file. */
-VkfScene *vkf_scene_load(const char *path, GError **error);
+typedef struct {
+  VkfGradientFinder finder; /* the host's gradients; may be NULL */
+  GPtrArray *warnings;      /* gets a string for each feature that is left out; may be NULL */
+} VkfLoader;
+
+/* A palette gives `base` with new colors; any other file, a scene of its own. `base` may be NULL. */
+VkfScene *vkf_scene_load(const char *path, const VkfScene *base, const VkfLoader *loader, GError **error);
+
+/* The same for a file's contents. `path` tells the format, and is not opened. */
+VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene *base,
+                              const VkfLoader *loader, GError **error);
+
+/* Makes sure that the scene has its gradient's stops, from a palette file if that is what it names. */
+gboolean vkf_scene_load_gradient(VkfScene *scene, const VkfLoader *loader, GError **error);

@@ -1,7 +1,5 @@
 #include "io/request.h"
 
-#include "io/load.h"
-
 static const VkfChoice precisions[] = {
     [VKF_PRECISION_8] = {"8", N_("8-bit integer")},
     [VKF_PRECISION_16] = {"16", N_("16-bit integer")},
@@ -27,19 +25,30 @@ static const VkfSetting rows[] = {
 
 const VkfSettingTable vkf_call_settings = {rows, G_N_ELEMENTS(rows), sizeof(VkfCall), NULL};
 
-VkfRequest vkf_request_new(gboolean in_gimp) {
-  return (VkfRequest){vkf_scene_new(), vkf_settings_new(&vkf_call_settings), in_gimp};
+VkfRequest vkf_request_new(VkfGradientFinder gimp_gradients) {
+  return (VkfRequest){vkf_scene_new(),
+                      vkf_settings_new(&vkf_call_settings),
+                      {gimp_gradients, g_ptr_array_new_with_free_func(g_free)}};
 }
 
 void vkf_request_clear(VkfRequest *self) {
   g_clear_pointer(&self->scene, vkf_scene_free);
   vkf_settings_free(&vkf_call_settings, g_steal_pointer(&self->call));
+  g_clear_pointer(&self->loader.warnings, g_ptr_array_unref);
+}
+
+char *vkf_request_take_warnings(VkfRequest *self) {
+  GPtrArray *warnings = self->loader.warnings;
+  g_ptr_array_add(warnings, NULL);
+  char *text = warnings->len > 1 ? g_strjoinv("\n", (char **)warnings->pdata) : NULL;
+  g_ptr_array_set_size(warnings, 0);
+  return text;
 }
 
 static gboolean load(VkfRequest *self, const char *path, GError **error) {
   if (!*path)
     return vkf_fail(error, VKF_ERROR_INPUT, _("load=: expected the name of a file"));
-  VkfScene *scene = vkf_scene_load(path, error);
+  VkfScene *scene = vkf_scene_load(path, self->scene, &self->loader, error);
   if (!scene)
     return FALSE;
   vkf_scene_free(self->scene);
@@ -60,9 +69,14 @@ gboolean vkf_request_apply_word(VkfRequest *self, const char *word, GError **err
   const VkfSetting *row = vkf_settings_find(&vkf_call_settings, parts[0]);
   if (!row)
     return vkf_scene_set(self->scene, parts[0], parts[1], error);
-  if (!self->in_gimp && row->offset != offsetof(VkfCall, device))
+  if (!self->loader.finder && row->offset != offsetof(VkfCall, device))
     return vkf_fail(error, VKF_ERROR_INPUT, _("%s: this key is only for GIMP"), row->key);
   return vkf_settings_set(&vkf_call_settings, self->call, parts[0], parts[1], error);
+}
+
+char *vkf_settings_to_load(const char *path) {
+  g_autofree char *quoted = g_shell_quote(path);
+  return g_strconcat("load=", quoted, NULL);
 }
 
 gboolean vkf_request_apply(VkfRequest *self, const char *settings, GError **error) {

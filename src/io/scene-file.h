@@ -4,6 +4,8 @@
 #include "scene/scene.h"
 
 #define VKF_SCENE_FORMAT 1
+/* Of the text chunk that holds a PNG's scene. */
+#define VKF_PNG_KEYWORD "vkfractal"
 
 /* Missing keys take their defaults. `text` is UTF-8. */
 VkfScene *vkf_scene_from_text(const char *text, size_t length, GError **error);

@@ -40,6 +40,8 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   plan->shade[VKF_CONSTANT_RELIEF] = scene->relief > 0;
   plan->shade[VKF_CONSTANT_COLORING] = (guint32)scene->coloring;
   plan->shade[VKF_CONSTANT_TRANSFER] = (guint32)scene->transfer;
+  if (vkf_scene_formula(scene)->traits & VKF_TRAIT_ROOTS && scene->coloring != VKF_COLORING_HEIGHT)
+    plan->shade[VKF_CONSTANT_ROOT_COLORS] = (guint32)scene->power;
 
   VkfParams *params = &plan->params;
   params->start_whole = (int)CLAMP(scene->color_start, 0, VKF_MAX_ITERATIONS);

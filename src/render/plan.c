@@ -10,7 +10,9 @@ const char *vkf_numbers_name(VkfNumbers numbers) {
 
 static double log2_pixel(const VkfScene *scene, VkfSize size) {
   VkfPlace step = vkf_view_pixel_step(scene, size);
-  return vkf_view_log2_height(scene) + log2(fmin(step.u, fabs(step.v))) - fabs(log2(scene->stretch));
+  /* A pixel that is a mere sliver is not meant to differ from its neighbors on that side. */
+  double side = fmax(fmin(step.u, fabs(step.v)), fmax(step.u, fabs(step.v)) / 4096);
+  return vkf_view_log2_height(scene) + log2(side) - fabs(log2(scene->stretch));
 }
 
 /* By how many bits one orbit's rounding errors grow when traced back to its start. */
@@ -45,16 +47,39 @@ static double log2_error_growth(const VkfScene *scene) {
   return worst;
 }
 
-VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, gboolean fast_fp64) {
+static double bits_needed(const VkfScene *scene, VkfSize size) {
   double magnitude = fmax(fabs(g_ascii_strtod(scene->re, NULL)), fabs(g_ascii_strtod(scene->im, NULL)));
-  double bits = log2(fmax(magnitude, 0.5) * ERRORS_A_PIXEL) - log2_pixel(scene, size);
+  return log2(fmax(magnitude, 0.5) * ERRORS_A_PIXEL) - log2_pixel(scene, size);
+}
+
+gboolean vkf_check_depth(const VkfScene *scene, VkfSize size, VkfDoubles doubles, GError **error) {
+  /* With nothing better to turn to, a format is used to the very edge of a right picture. */
+  double excess =
+      bits_needed(scene, size) - log2(ERRORS_A_PIXEL / 32.0) - (doubles ? DBL_MANT_DIG : FLT_MANT_DIG);
+  if (!vkf_scene_formula(scene)->step || excess <= 0)
+    return TRUE;
+  g_autofree char *shown = vkf_excerpt(scene->zoom);
+  g_autofree char *deepest =
+      vkf_double_format(vkf_round_to_digits(0.95 * exp2(2 - vkf_view_log2_height(scene) - excess), 2));
+  return vkf_fail(error, VKF_ERROR_INPUT,
+                  _("zoom=%s: %s has no deep zoom, and with this device's %s it reaches zoom %s at %dx%d"),
+                  shown, vkf_scene_formula(scene)->choice.name, doubles ? "fp64" : "fp32", deepest,
+                  size.width, size.height);
+}
+
+VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, VkfDoubles doubles) {
+  double bits = bits_needed(scene, size);
+  /* How these formulas amplify rounding is not measured, so they get a wide margin instead. */
+  if (vkf_scene_formula(scene)->step)
+    return doubles && bits + 8 > FLT_MANT_DIG ? VKF_NUMBERS_FP64 : VKF_NUMBERS_FP32;
   if (bits <= DBL_MANT_DIG)
     bits += log2_error_growth(scene);
   if (bits <= FLT_MANT_DIG)
     return VKF_NUMBERS_FP32;
   /* Deep enough for skips to be long, and with many steps to skip, perturbation beats even fast doubles. */
   gboolean skips_pay = bits > 42 && scene->iterations > 16384;
-  return fast_fp64 && bits <= DBL_MANT_DIG && !skips_pay ? VKF_NUMBERS_FP64 : VKF_NUMBERS_PERTURBED;
+  return doubles == VKF_DOUBLES_FAST && bits <= DBL_MANT_DIG && !skips_pay ? VKF_NUMBERS_FP64
+                                                                           : VKF_NUMBERS_PERTURBED;
 }
 
 static void pack_point(uint32_t bits[4], VkfNumbers numbers, double re, double im) {
@@ -88,30 +113,36 @@ static void plan_view(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   params->subpixels[0][0] = params->subpixels[0][1] = 0.5F;
 }
 
-void vkf_plan_init(VkfPlan *plan, const VkfScene *scene, VkfSize size, gboolean fast_fp64) {
-  *plan = (VkfPlan){.numbers = vkf_choose_numbers(scene, size, fast_fp64), .antialias = 1};
+void vkf_plan_init(VkfPlan *plan, const VkfScene *scene, VkfSize size, VkfDoubles doubles) {
+  *plan = (VkfPlan){.numbers = vkf_choose_numbers(scene, size, doubles), .antialias = 1};
   plan_view(plan, scene, size);
 
   VkfParams *params = &plan->params;
   double c_re = g_ascii_strtod(scene->julia_re, NULL), c_im = g_ascii_strtod(scene->julia_im, NULL);
   pack_point(params->julia_c, plan->numbers, c_re, c_im);
-  plan->may_return = scene->julia && hypot(c_re, c_im) > scene->bailout * 0.99;
+  const VkfFormula *formula = vkf_scene_formula(scene);
+  pack_point(params->start, plan->numbers, formula->start, 0);
+  pack_point(params->q, plan->numbers, scene->phoenix_re, scene->phoenix_im);
+  plan->may_return = formula->step || (scene->julia && hypot(c_re, c_im) > scene->bailout * 0.99);
   params->limit = (guint32)scene->iterations;
   params->bailout = (float)scene->bailout;
   params->stripes = (guint32)scene->stripes;
 
   /* Both interior tests must outlast slow escapes near parabolic points. There an orbit moves by at least
    * its distance from the set each step, and its derivative falls no faster than 1/n^2. */
-  double log2_tolerance = log2_pixel(scene, size) - 10 - (scene->julia ? 10 : 0);
+  double log2_tolerance = log2_pixel(scene, size) - 10 - (vkf_scene_is_julia(scene) ? 10 : 0);
   params->cycle_tolerance = (float)exp2(fmax(log2_tolerance, -100));
   params->interior_exponent = (int)floor(-2 * (10 + 2 * log2(scene->iterations)) / (scene->power - 1));
 
   int coloring = scene->coloring;
   gboolean measured =
       coloring == VKF_COLORING_DISTANCE || coloring == VKF_COLORING_STRIPES || coloring == VKF_COLORING_TRAP;
-  plan->iterate[VKF_CONSTANT_POWER] = (guint32)scene->power;
-  plan->iterate[VKF_CONSTANT_FOLDS] = vkf_scene_formula(scene)->folds;
-  plan->iterate[VKF_CONSTANT_JULIA] = (guint32)scene->julia;
+  plan->iterate[VKF_CONSTANT_POWER] = (guint32)(formula->step ? formula->degree : scene->power);
+  plan->iterate[VKF_CONSTANT_FOLDS] = formula->folds;
+  plan->iterate[VKF_CONSTANT_STEP] = formula->step;
+  plan->iterate[VKF_CONSTANT_TRAITS] = formula->traits;
+  plan->iterate[VKF_CONSTANT_ROOTS] = formula->traits & VKF_TRAIT_ROOTS ? (guint32)scene->power : 2;
+  plan->iterate[VKF_CONSTANT_JULIA] = (guint32)vkf_scene_is_julia(scene);
   plan->iterate[VKF_CONSTANT_SLOPES] = coloring == VKF_COLORING_DISTANCE;
   plan->iterate[VKF_CONSTANT_MEASURE] = measured ? (guint32)coloring : VKF_COLORING_SMOOTH;
   plan->iterate[VKF_CONSTANT_TRAP] = coloring == VKF_COLORING_TRAP ? (guint32)scene->trap : 0;

@@ -5,6 +5,9 @@
 
 typedef enum { VKF_NUMBERS_FP32, VKF_NUMBERS_FP64, VKF_NUMBERS_PERTURBED } VkfNumbers;
 
+/* What the devices offer of fp64. */
+typedef enum { VKF_DOUBLES_NONE, VKF_DOUBLES_SLOW, VKF_DOUBLES_FAST } VkfDoubles;
+
 typedef struct {
   VkfNumbers numbers;
   VkfParams params;
@@ -18,10 +21,13 @@ typedef struct {
 
 const char *vkf_numbers_name(VkfNumbers numbers);
 
+/* Fails if the formula cannot be perturbed, and the view is too deep for the device's numbers. */
+gboolean vkf_check_depth(const VkfScene *scene, VkfSize size, VkfDoubles doubles, GError **error);
+
 /* The cheapest format that gives a right picture. */
-VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, gboolean fast_fp64);
+VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, VkfDoubles doubles);
 
 /* Plans the iteration, all but the reference orbit. The view and the limit must be resolved. */
-void vkf_plan_init(VkfPlan *plan, const VkfScene *scene, VkfSize size, gboolean fast_fp64);
+void vkf_plan_init(VkfPlan *plan, const VkfScene *scene, VkfSize size, VkfDoubles doubles);
 
 void vkf_plan_use_reference(VkfPlan *plan, const VkfReferenceUse *use);

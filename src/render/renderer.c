@@ -16,7 +16,7 @@ struct VkfRenderer {
   GPtrArray *gpus;
   VkfPainter *painters; /* one a device */
   char *device_names;
-  gboolean fast_fp64;
+  VkfDoubles doubles;
   VkfReference *reference;
   VkfPlan plan;
 
@@ -39,13 +39,16 @@ VkfRenderer *vkf_renderer_new(const VkfDeviceChoice *choice, GError **error) {
   self->painters = g_new(VkfPainter, gpus->len);
   self->reference = vkf_reference_new();
   self->probe.values = g_array_new(FALSE, FALSE, sizeof(double));
-  self->fast_fp64 = TRUE;
+  self->doubles = VKF_DOUBLES_FAST;
   GString *names = g_string_new(NULL);
   for (guint i = 0; i < gpus->len; i++) {
     const VkfDeviceInfo *device = vkf_gpu_info(gpus->pdata[i]);
     vkf_painter_init(&self->painters[i], gpus->pdata[i]);
     /* Most GPUs that have fp64 run it at 1/32 speed or less, far slower than perturbation in fp32. */
-    self->fast_fp64 &= device->fp64 && device->is_cpu;
+    VkfDoubles doubles = !device->fp64    ? VKF_DOUBLES_NONE
+                         : device->is_cpu ? VKF_DOUBLES_FAST
+                                          : VKF_DOUBLES_SLOW;
+    self->doubles = MIN(self->doubles, doubles);
     g_string_append_printf(names, "%s%s", i ? " + " : "", device->name);
   }
   self->stats.devices = self->device_names = g_string_free(names, FALSE);
@@ -99,7 +102,7 @@ gboolean vkf_region_check(VkfSize size, VkfRect region, GError **error) {
 
 static gboolean plan_iteration(VkfRenderer *self, const VkfScene *scene, VkfSize size, gboolean draft,
                                const VkfWatch *watch, GError **error) {
-  vkf_plan_init(&self->plan, scene, size, self->fast_fp64);
+  vkf_plan_init(&self->plan, scene, size, self->doubles);
   VkfReferenceUse use = {0};
   if (self->plan.numbers == VKF_NUMBERS_PERTURBED &&
       !vkf_reference_prepare(self->reference, scene, size, draft, &use, watch, error))
@@ -170,6 +173,8 @@ static VkfScene *resolve(VkfRenderer *self, const VkfRenderJob *job, gboolean co
   if (!vkf_region_check(job->size, job->region, error) || !vkf_scene_find_gradient(scene, NULL, error))
     return NULL;
   vkf_view_fit(scene, job->size);
+  if (!vkf_check_depth(scene, job->size, self->doubles, error))
+    return NULL;
   vkf_scene_note_automatic(scene);
   if (scene->transfer < 0) {
     gboolean counts = scene->coloring == VKF_COLORING_SMOOTH || scene->coloring == VKF_COLORING_BANDS;

@@ -55,11 +55,17 @@ static const VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
   guint32 constants[VKF_ITERATE_CONSTANTS];
   memcpy(constants, plan->iterate, sizeof constants);
   gboolean deep = plan->numbers == VKF_NUMBERS_PERTURBED;
-  gboolean heavy = constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_MEASURE] != VKF_COLORING_SMOOTH;
+  gboolean heavy = constants[VKF_CONSTANT_STEP] || constants[VKF_CONSTANT_SLOPES] ||
+                   constants[VKF_CONSTANT_MEASURE] != VKF_COLORING_SMOOTH;
   self->lanes = deep || !device->is_cpu ? 1 : heavy || plan->numbers == VKF_NUMBERS_FP64 ? 2 : 4;
   constants[VKF_CONSTANT_TEXEL_READS] = (guint32)device->texel_reads;
   constants[VKF_CONSTANT_LANES] = self->lanes;
   constants[VKF_CONSTANT_BLOCK] = deep ? DEEP_BLOCK : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
+  /* Unrolled, their slopes would take seconds to compile. */
+  if (constants[VKF_CONSTANT_STEP] && (constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_ROOTS] > 2)) {
+    constants[VKF_CONSTANT_LANES] = self->lanes = 1;
+    constants[VKF_CONSTANT_BLOCK] = 2;
+  }
   constants[VKF_CONSTANT_CHECK_EVERY_STEP] = !device->is_cpu || plan->may_return;
   const VkfShader *shaders[] = {&vkf_shader_direct32, &vkf_shader_direct64, &vkf_shader_deep};
   return vkf_gpu_kernel(self->gpu, shaders[plan->numbers], constants, G_N_ELEMENTS(constants), error);

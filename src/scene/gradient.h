@@ -9,6 +9,8 @@
 #include "scene/color.h"
 
 #define VKF_MAX_GRADIENT_STOPS 8192
+/* How finely other programs' gradients are sampled. */
+#define VKF_GRADIENT_SAMPLES 2049
 
 typedef struct {
   double position;

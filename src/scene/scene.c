@@ -32,8 +32,20 @@ static const VkfChoice transfers[] = {
     {NULL, NULL},
 };
 
+static gboolean has_c(const void *scene) {
+  return !(vkf_scene_formula(scene)->traits & VKF_TRAIT_NO_C);
+}
+
 static gboolean is_julia(const void *scene) {
-  return ((const VkfScene *)scene)->julia;
+  return ((const VkfScene *)scene)->julia && has_c(scene);
+}
+
+static gboolean has_q(const void *scene) {
+  return (vkf_scene_formula(scene)->traits & VKF_TRAIT_Q) != 0;
+}
+
+static gboolean has_power(const void *scene) {
+  return !vkf_scene_formula(scene)->step || vkf_scene_formula(scene)->traits & VKF_TRAIT_ROOTS;
 }
 
 static gboolean has_stripes(const void *scene) {
@@ -69,14 +81,20 @@ static gboolean check_auto_keys(const char *text, GError **error) {
 static const VkfSetting rows[] = {
     {ROW("formula", CHOICE, formula, "mandelbrot", COMPUTE), .choices = &vkf_formulas[0].choice,
      .choice_stride = sizeof(VkfFormula), .label = N_("_Formula"), .help = N_("The map that is iterated.")},
-    {ROW("power", INTEGER, power, "2", COMPUTE), RANGE(2, 8), SLIDER(2, 8), .label = N_("Po_wer"),
-     .help = N_("The exponent p in z^p + c.")},
-    {ROW("julia", BOOLEAN, julia, "false", COMPUTE), .label = N_("_Julia set"),
+    {ROW("power", INTEGER, power, "2", COMPUTE), RANGE(2, 8), SLIDER(2, 8), .shows = has_power,
+     .label = N_("Po_wer"),
+     .help = N_("The exponent p in z^p + c, and in Newton's z^p - 1. The other formulas have none.")},
+    {ROW("julia", BOOLEAN, julia, "false", COMPUTE), .shows = has_c, .label = N_("_Julia set"),
      .help = N_("Start z at the pixel and keep c fixed, rather than start z at 0 with c at the pixel.")},
     {ROW("julia-re", DECIMAL, julia_re, "-0.8", COMPUTE), COORDINATE, .shows = is_julia,
      .label = N_("Julia re_al"), .help = N_("The real part of the Julia set's c.")},
     {ROW("julia-im", DECIMAL, julia_im, "0.156", COMPUTE), COORDINATE, .shows = is_julia,
      .label = N_("Julia i_maginary"), .help = N_("The imaginary part of the Julia set's c.")},
+
+    {ROW("phoenix-re", REAL, phoenix_re, "-0.5", COMPUTE), RANGE(-10, 10), SLIDER(-1, 1), .shows = has_q,
+     .label = N_("Phoenix _q, real"), .help = N_("The real part of q in z^2 + c + q times the previous z.")},
+    {ROW("phoenix-im", REAL, phoenix_im, "0", COMPUTE), RANGE(-10, 10), SLIDER(-1, 1), .shows = has_q,
+     .label = N_("q, imaginar_y"), .help = N_("The imaginary part of that q.")},
 
     {ROW("re", DECIMAL, re, "auto", COMPUTE), COORDINATE, .keyword = "auto", .label = N_("R_eal"),
      .help = N_("The real part of the view's center, with as many digits as you like. auto is the formula's "
@@ -120,7 +138,8 @@ static const VkfSetting rows[] = {
     {ROW("trap", CHOICE, trap, "cross", COMPUTE), .choices = traps, .shows = has_trap, .label = N_("Tra_p"),
      .help = N_("The shape whose distance from the orbit is measured, for coloring=trap.")},
     {ROW("gradient", TEXT, gradient, "Twilight", COLOR), .label = N_("Gradi_ent"),
-     .help = N_("The name of a built-in gradient or, in GIMP, of any GIMP gradient.")},
+     .help = N_(
+         "The name of a built-in gradient or, in GIMP, of any GIMP gradient; or a .ggr, .map or .kfp file.")},
     {ROW("gradient-stops", TEXT, gradient_stops, "auto", COLOR), .keyword = "auto", .check = check_stops,
      .label = N_("Gradient stops"),
      .help =
@@ -197,8 +216,13 @@ void vkf_scene_restore_automatic(VkfScene *self) {
       vkf_scene_set(self, *key, "auto", NULL);
 }
 
+gboolean vkf_scene_is_julia(const VkfScene *self) {
+  return self->julia || !has_c(self);
+}
+
 gboolean vkf_scene_same_set(const VkfScene *a, const VkfScene *b) {
   return a->formula == b->formula && a->power == b->power && a->julia == b->julia &&
+         a->phoenix_re == b->phoenix_re && a->phoenix_im == b->phoenix_im &&
          (!a->julia || (g_str_equal(a->julia_re, b->julia_re) && g_str_equal(a->julia_im, b->julia_im)));
 }
 

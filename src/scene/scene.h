@@ -13,6 +13,7 @@ typedef struct {
   int formula, power;
   gboolean julia;
   char *julia_re, *julia_im;
+  double phoenix_re, phoenix_im;
 
   char *re, *im, *zoom;
   double rotation;
@@ -54,10 +55,14 @@ static inline const VkfFormula *vkf_scene_formula(const VkfScene *self) {
   return &vkf_formulas[self->formula];
 }
 
+/* Whether the pixel is the orbit's start, rather than c. */
+gboolean vkf_scene_is_julia(const VkfScene *self);
+
 /* Whether the two show the same set, wherever they look at it. */
 gboolean vkf_scene_same_set(const VkfScene *a, const VkfScene *b);
 
-/* The stops of the gradient called `name`. NULL, with `error` unset, if the finder knows no such gradient. */
+/* The stops of the gradient called `name`, or of the active one for NULL. NULL, with `error` unset, if the
+ * finder knows no such gradient. */
 typedef char *(*VkfGradientFinder)(const char *name, GError **error);
 
 /* Unless the scene has its gradient's stops, takes them from `finder`, which may be NULL, or else from the

@@ -34,9 +34,10 @@ VkfMatrix vkf_view_shape(const VkfScene *scene) {
 
 void vkf_view_fit(VkfScene *scene, VkfSize size) {
   VkfHomeView home = vkf_scene_formula(scene)->home;
-  if (scene->julia)
-    home = (VkfHomeView){0, 0, 3.6, 2.7};
-  else if (scene->power > 2)
+  VkfHomeView julia_home = vkf_scene_formula(scene)->julia_home;
+  if (vkf_scene_is_julia(scene))
+    home = julia_home.width > 0 ? julia_home : (VkfHomeView){0, 0, 3.6, 2.7};
+  else if (scene->power > 2 && !vkf_scene_formula(scene)->step)
     home = (VkfHomeView){0, 0, 3, 3};
   double aspect = isnan(scene->aspect) ? (double)size.width / size.height : scene->aspect;
   if (!scene->re)

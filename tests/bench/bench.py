@@ -141,7 +141,7 @@ def fraktaler(scene, modes):
         (WORK / "a.f3.toml").write_text(
             f'[location]\nreal = "{scene["re"]}"\nimag = "{scene["im"]}"\nzoom = "{scene["zoom"]}"\n'
             f'[bailout]\n{limits}escape_radius = 625.0\n[image]\nwidth = {width}\nheight = {height}\nsubframes = 1\n'
-            '[render]\nfilename = "peer"\n')
+            '[render]\nfilename = "peer"\nsave_exr = true\nexr_channels = ["N0", "NF"]\n')
         return timed(lambda: run("fraktaler-3", "-b", "-P", "-w", mode, "a.f3.toml"), 1)[0]
     attempt(modes[0], 16, 9)  # fills OpenCL's kernel cache
     return min(attempt(mode, 640, 360) for mode in modes)

@@ -122,7 +122,7 @@ int main(G_GNUC_UNUSED int argc, char **argv) {
   static const char *const names[] = {"whole", "public-5e227", "public-1e1086"};
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
     g_autofree char *path = g_strdup_printf("%s/%s.vkf", argv[1], names[i]);
-    g_autoptr(VkfScene) scene = vkf_scene_load(path, NULL);
+    g_autoptr(VkfScene) scene = vkf_scene_load(path, NULL, &(VkfLoader){0}, NULL);
     scene->antialias = i == 0 ? scene->antialias : 1;
     Bench self = {0};
     self.explorer = vkf_explorer_new(scene, size, on_changed, &self);

@@ -127,3 +127,28 @@ def test_the_settings_page_lists_every_key_with_its_default(vkfractal):
     keys = re.findall(r"^  ([a-z-]+)=(.*)$", vkfractal("--help").stdout, re.M)
     assert len(keys) > 30
     assert [key for key, default in keys if f"| `{key}` | `{default}` |" not in page] == []
+
+
+def test_a_png_opens_as_its_scene(vkfractal, tmp_path):
+    printed = vkfractal("julia=true", "gradient=Orchid", "--size=60x40", "-o", "a.png", "--print-scene").stdout
+    assert vkfractal("a.png", "--print-scene").stdout == printed
+    (tmp_path / "cut.png").write_bytes((tmp_path / "a.png").read_bytes()[:200])
+    Image.new("RGB", (4, 4)).save(tmp_path / "photo.png")
+    (tmp_path / "binary.kfr").write_bytes(bytes(range(256)))
+    (tmp_path / "huge.map").write_text("1 2 3\n" * 1000000)
+    for name, message in {"cut.png": "cut short", "photo.png": "holds no", "binary.kfr": "neither", "huge.map": "4 MB"}.items():
+        assert message in vkfractal(name, "--print-scene", status=2).stderr
+
+
+def test_palettes_go_wherever_a_gradient_does(vkfractal, tmp_path):
+    (tmp_path / "art").mkdir()
+    (tmp_path / "art/é 4.MAP").write_bytes((DATA / "import/four.map").read_bytes())
+    (tmp_path / "art/a.vkf").write_text("[vkfractal]\nzoom=3\ngradient=é 4.MAP\n")
+    for words in ["zoom=3", "gradient=art/é 4.MAP"], ["zoom=3", "load=art/é 4.MAP"], ["art/a.vkf"]:
+        printed = vkfractal(*words, "--print-scene").stdout
+        assert "\nzoom=3\n" in printed and "\ngradient=é 4.MAP\ngradient-stops=0:#000000 0.25:#ff8000 " in printed
+
+
+def test_a_left_out_feature_is_a_warning(vkfractal, tmp_path):
+    (tmp_path / "a.kfr").write_text("Zoom: 2\nSlopes: 1\n")
+    assert "warning: a.kfr: the coloring effect Slopes" in vkfractal("a.kfr", "--print-scene").stderr

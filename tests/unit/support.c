@@ -16,7 +16,7 @@ VkfScene *scene_from(const char *format, ...) {
   va_start(arguments, format);
   g_autofree char *settings = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  g_auto(VkfRequest) request = vkf_request_new(FALSE);
+  g_auto(VkfRequest) request = vkf_request_new(NULL);
   GError *error = NULL;
   vkf_request_apply(&request, settings, &error);
   assert_ok(error);

@@ -3,6 +3,9 @@
 #include "scene/view.h"
 #include "support.h"
 
+/* The first rows of the table. */
+enum { FOLDED_FORMULAS = 10 };
+
 static const VkfSize size = {161, 90};
 
 static Score score_with(VkfRenderer *renderer, const VkfScene *loose, int samples) {
@@ -135,10 +138,11 @@ static void dive(VkfRenderer *renderer, GRand *random, VkfScene *scene, double p
 }
 
 static VkfScene *random_view(VkfRenderer *renderer, GRand *random, int index) {
-  VkfScene *scene = scene_from("iterations=12000 formula=%s power=%d", vkf_formulas[index % 4].choice.name,
-                               index % 3 ? g_rand_int_range(random, 2, 9) : 2);
+  VkfScene *scene =
+      scene_from("iterations=12000 formula=%s power=%d", vkf_formulas[index % FOLDED_FORMULAS].choice.name,
+                 index % 3 ? g_rand_int_range(random, 2, 9) : 2);
   scene->bailout = g_rand_boolean(random) ? 2 : floor(exp(g_rand_double_range(random, 1, 9.2)));
-  if (index / 4 % 2) {
+  if ((index + index / FOLDED_FORMULAS) % 2) {
     /* Near the set, where Julia sets are intricate. */
     dive(renderer, random, scene, g_rand_double_range(random, 1, 4));
     VkfScene *parent = scene;
@@ -180,7 +184,7 @@ static void random_views(void **state) {
   Renderers *renderers = *state;
   g_autoptr(GRand) random = test_random();
   Score total = {0, 0};
-  int perturbed = 0, cases = test_cases(16), failures = 0;
+  int perturbed = 0, cases = test_cases(2 * FOLDED_FORMULAS), failures = 0;
   for (int i = 0; i < cases; i++) {
     g_autoptr(VkfScene) scene = random_view(renderers->no_fp64, random, i);
     VkfRenderer *renderer = i % 5 == 4 ? renderers->any : renderers->no_fp64;

@@ -112,7 +112,7 @@ static void previews_refine_recolor_and_drop_stale_work(G_GNUC_UNUSED void **sta
 }
 
 static void presets_load_and_vary(G_GNUC_UNUSED void **state) {
-  g_autoptr(GPtrArray) presets = vkf_presets_load("/no/such/folder", NULL);
+  g_autoptr(GPtrArray) presets = vkf_presets_load((const char *[]){"/no/such/folder", NULL}, NULL);
   guint formulas = 0, colorings = 0, deep = 0;
   for (guint i = 0; i < presets->len; i++) {
     const VkfScene *scene = ((const VkfPreset *)presets->pdata[i])->scene;

@@ -61,9 +61,9 @@ static void no_jump_where_the_number_format_changes(void **state) {
     for (VkfNumbers numbers = VKF_NUMBERS_FP32; numbers != VKF_NUMBERS_PERTURBED;) {
       g_autoptr(VkfScene) before = vkf_scene_copy(scene);
       vkf_view_zoom_at(scene, (VkfPlace){0, 0}, 1.05);
-      if (vkf_choose_numbers(scene, size, fp64) == numbers)
+      if (vkf_choose_numbers(scene, size, fp64 ? VKF_DOUBLES_FAST : VKF_DOUBLES_NONE) == numbers)
         continue;
-      numbers = vkf_choose_numbers(scene, size, fp64);
+      numbers = vkf_choose_numbers(scene, size, fp64 ? VKF_DOUBLES_FAST : VKF_DOUBLES_NONE);
       changes++;
       for (int side = 0; side < 2; side++) {
         VkfRenderJob job = {side ? scene : before, size, .pixels = VKF_PIXELS_COUNTS};

@@ -66,7 +66,7 @@ static void bad_values_are_refused_by_name(G_GNUC_UNUSED void **state) {
       {"load=/dev/zero", "limit"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_auto(VkfRequest) request = vkf_request_new(FALSE);
+    g_auto(VkfRequest) request = vkf_request_new(NULL);
     GError *error = NULL;
     assert_false(vkf_request_apply(&request, cases[i][0], &error));
     assert_refused(&error, cases[i][1]);

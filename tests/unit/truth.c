@@ -31,13 +31,15 @@ typedef struct {
   mpfr_t x, y, cx, cy, px, py, t;
 } Numbers;
 
+#define IS_ONE_OF(name, ...) g_strv_contains((const char *[]){__VA_ARGS__, NULL}, name)
+
 static void step(const VkfScene *scene, Numbers *n) {
   const char *formula = vkf_scene_formula(scene)->choice.name;
-  if (g_str_equal(formula, "burning-ship")) {
+  if (IS_ONE_OF(formula, "burning-ship", "perpendicular-mandelbrot", "perpendicular-celtic"))
     mpfr_abs(n->x, n->x, MPFR_RNDN);
+  if (IS_ONE_OF(formula, "burning-ship", "perpendicular-burning-ship", "perpendicular-buffalo"))
     mpfr_abs(n->y, n->y, MPFR_RNDN);
-  }
-  if (g_str_equal(formula, "tricorn"))
+  if (g_str_has_prefix(formula, "tricorn") || g_str_has_prefix(formula, "perpendicular"))
     mpfr_neg(n->y, n->y, MPFR_RNDN);
   mpfr_set(n->px, n->x, MPFR_RNDN);
   mpfr_set(n->py, n->y, MPFR_RNDN);
@@ -46,8 +48,10 @@ static void step(const VkfScene *scene, Numbers *n) {
     mpfr_fmma(n->py, n->px, n->y, n->py, n->x, MPFR_RNDN);
     mpfr_swap(n->px, n->t);
   }
-  if (g_str_equal(formula, "celtic"))
+  if (g_str_has_suffix(formula, "celtic") || g_str_has_suffix(formula, "buffalo"))
     mpfr_abs(n->px, n->px, MPFR_RNDN);
+  if (g_str_equal(formula, "buffalo"))
+    mpfr_abs(n->py, n->py, MPFR_RNDN);
   mpfr_add(n->x, n->px, n->cx, MPFR_RNDN);
   mpfr_add(n->y, n->py, n->cy, MPFR_RNDN);
 }

@@ -1,0 +1,24 @@
+/* What every reader must leave behind. */
+#pragma once
+
+#include "io/scene-file.h"
+#include "scene/gradient.h"
+#include "scene/view.h"
+
+#include <stdint.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static inline void check_scene(VkfScene *scene, const GError *error) {
+  g_assert((scene == NULL) == (error != NULL));
+  if (!scene)
+    return;
+  vkf_view_fit(scene, (VkfSize){640, 360});
+  g_autofree char *text = vkf_scene_to_text(scene);
+  g_autoptr(VkfScene) again = vkf_scene_from_text(text, strlen(text), NULL);
+  g_assert(again && vkf_settings_compare(&vkf_scene_settings, scene, again) == VKF_STAGE_NONE);
+  g_autoptr(VkfGradient) gradient =
+      scene->gradient_stops ? vkf_gradient_parse(scene->gradient_stops, NULL) : NULL;
+  for (int i = 0; gradient && i <= 8; i++)
+    g_assert(vkf_gradient_at(gradient, i / 8.0).rgba[0] < 1.001);
+}

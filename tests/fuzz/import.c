@@ -1,0 +1,15 @@
+/* Any text, as a file of each foreign format, is refused with a message or gives a scene that can be saved.
+ */
+#include "check-scene.h"
+#include "io/load.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  static const char *const names[] = {"preset", "a.kfr", "a.kfp", "a.f3.toml", "a.map", "a.ggr"};
+  g_autofree char *text = g_strndup((const char *)data, size);
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(VkfScene) scene = vkf_scene_load_text(names[i], text, NULL, &(VkfLoader){0}, &error);
+    check_scene(scene, error);
+  }
+  return 0;
+}
