@@ -1,4 +1,4 @@
-"""Fixtures. meson names the built programs in VKF_CLI and VKF_PLUGIN."""
+"""Fixtures. meson names the built programs in VKF_CLI, VKF_PLUGIN and VKF_AS_GPU."""
 
 import os
 import subprocess

@@ -45,6 +45,12 @@ endforeach
 
 # Debian's pytest-3 runs the Python that has Debian's NumPy and Pillow, whichever comes first in PATH.
 pytest = find_program('pytest-3', 'pytest')
+as_gpu = shared_module(
+  'as-gpu',
+  'support/as-gpu.c',
+  dependencies: dependency('vulkan').partial_dependency(compile_args: true),
+)
+test_env.set('VKF_AS_GPU', as_gpu.full_path())
 test_env.set('VKF_CLI', cli.full_path())
 test_env.set('VKF_PLUGIN', plugin.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
@@ -60,7 +66,7 @@ foreach name, file : {
     pytest,
     args: ['-q', '-p', 'no:cacheprovider', files(file)],
     env: test_env,
-    depends: [cli, plugin],
+    depends: [cli, plugin, as_gpu],
     suite: 'programs',
     is_parallel: name != 'dialog',
     timeout: 1200,

@@ -24,6 +24,17 @@ def test_known_scenes_are_exact(vkfractal, tmp_path, name, options):
     assert share_of_known_counts(name, np.load(tmp_path / "counts.npy")) >= 0.995
 
 
+@pytest.mark.parametrize("name", ["valley", "mandelbrot-1e06", "celtic-1e25", "public-1e50"])
+def test_the_kernels_that_gpus_get(vkfractal, tmp_path, name):
+    as_gpu = {"LD_PRELOAD": os.environ["VKF_AS_GPU"]}
+    assert "discrete GPU" in vkfractal("--list-devices", env=as_gpu).stdout
+    words = [SCENES / f"{name}.vkf", "--size", "320x180", "antialias=3", "relief=0.5", "color-start=0", "period=3000"]
+    assert "fp64" not in vkfractal(*words, "--counts", "a.npy", "-o", "a.ppm", "--stats", env=as_gpu).stderr
+    assert share_of_known_counts(name, np.load(tmp_path / "a.npy")) >= 0.995
+    vkfractal(*words, "-o", "b.ppm", "--no-fp64")
+    assert share_close(read_ppm(tmp_path / "a.ppm"), read_ppm(tmp_path / "b.ppm"), 0.01) > 0.99
+
+
 def test_every_output_format(vkfractal, tmp_path):
     for name, *options in ["a.PNG"], ["a.ppm"], ["b.png", "--depth=16"], ["a.tif", "--counts", "a.npy"]:
         vkfractal(*WORDS, "--size", "301x200", "-o", name, *options)
