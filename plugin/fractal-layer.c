@@ -26,17 +26,18 @@ static gint32 render_layer(const VkfRequest *request, const VkfTarget *target, V
   int shown_phase = -1;
   VkfWatch watch = {.progress = show_progress, .data = &shown_phase};
   gimp_progress_init(_("Rendering the fractal"));
-  VkfRenderJob job = {.scene = request->scene, .size = {target->bounds.width, target->bounds.height}};
-  g_autoptr(VkfScene) scene = vkf_renderer_resolve(renderer, &job, &watch, error);
-  if (!scene)
-    return -1;
   g_autofree char *name = layer_name(request);
   g_auto(VkfLayerSink) sink;
   if (!vkf_layer_sink_init(&sink, target, name, error))
     return -1;
-  job =
-      (VkfRenderJob){scene, job.size, .pixels = sink.pixels, .sink = vkf_layer_sink_add, .sink_data = &sink};
-  if (!vkf_renderer_run(renderer, &job, &watch, error))
+  VkfRenderJob job = {request->scene,
+                      {target->bounds.width, target->bounds.height},
+                      .pixels = sink.pixels,
+                      .sink = vkf_layer_sink_add,
+                      .sink_data = &sink};
+  g_autoptr(VkfScene) scene = vkf_renderer_resolve(renderer, &job, &watch, error);
+  job.scene = scene;
+  if (!scene || !vkf_renderer_run(renderer, &job, &watch, error))
     return -1;
   vkf_layer_store_scene(sink.layer, scene);
   gimp_progress_update(1);

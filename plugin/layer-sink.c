@@ -90,7 +90,10 @@ gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const 
                          .layer = create_layer(target, name),
                          .pixels = bytes ? VKF_PIXELS_RGBA8 : VKF_PIXELS_LINEAR_FLOAT,
                          .strip_format = babl_format(bytes ? "R'G'B'A u8" : "RGBA float")};
-  if (self->layer == -1)
+  /* The mask is taken now, since the selection may change during the render. */
+  if (self->layer == -1 ||
+      (target->masked &&
+       !gimp_layer_add_mask(self->layer, gimp_layer_create_mask(self->layer, GIMP_ADD_MASK_SELECTION))))
     return fail_in_gimp(error);
   match_profile(self);
   return TRUE;
@@ -129,10 +132,8 @@ static gboolean insert(const VkfLayerSink *self) {
     gimp_item_set_name(self->layer, name);
     gimp_image_set_active_layer(target->image, self->layer);
   }
-  if (target->masked) {
-    gimp_layer_add_mask(self->layer, gimp_layer_create_mask(self->layer, GIMP_ADD_MASK_SELECTION));
+  if (target->masked)
     gimp_layer_set_edit_mask(self->layer, FALSE);
-  }
   return TRUE;
 }
 

@@ -107,6 +107,7 @@ void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame) {
 
 void vkf_canvas_set_picking(VkfCanvas *self, gboolean picking) {
   self->picking = picking;
+  self->drag = VKF_DRAG_NONE;
   vkf_canvas_show_inset(self, NULL);
   GdkWindow *window = gtk_widget_get_window(self->widget);
   GdkCursor *cursor = gdk_cursor_new(GDK_CROSSHAIR);

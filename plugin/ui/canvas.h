@@ -40,4 +40,5 @@ VkfRect vkf_canvas_area(const VkfCanvas *self);
 void vkf_canvas_show(VkfCanvas *self, VkfFrame *frame);
 void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame);
 
+/* Also ends any drag. */
 void vkf_canvas_set_picking(VkfCanvas *self, gboolean picking);

@@ -18,6 +18,7 @@ typedef struct {
   VkfScene *resolved; /* the explorer's scene as the preview shows it, once that is known */
   VkfPreviewer *previewer, *inset_previewer;
   VkfSize preview_size;
+  gboolean refused; /* the scene cannot be rendered, so OK would only lose it */
 
   GtkWidget *window, *status, *progress;
   GtkWidget *back, *forward, *minibrot, *julia;
@@ -29,6 +30,7 @@ typedef struct {
 
 void vkf_dialog_say(VkfDialog *self, const char *message);
 void vkf_dialog_update_status(void *dialog);
+void vkf_dialog_open(VkfDialog *self, const VkfScene *scene);
 void vkf_dialog_request(VkfDialog *self, gboolean find_minibrot);
 
 GtkWidget *vkf_toolbar_new(VkfDialog *self);

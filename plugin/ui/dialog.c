@@ -7,7 +7,7 @@ void vkf_dialog_update_status(void *dialog) {
   const char *problem = vkf_form_problem(self->scene_form);
   gtk_label_set_text(GTK_LABEL(self->status), problem ? problem : self->message);
   gtk_widget_set_tooltip_text(self->status, problem ? problem : self->message);
-  gtk_dialog_set_response_sensitive(GTK_DIALOG(self->window), GTK_RESPONSE_OK, !problem);
+  gtk_dialog_set_response_sensitive(GTK_DIALOG(self->window), GTK_RESPONSE_OK, !problem && !self->refused);
 }
 
 void vkf_dialog_say(VkfDialog *self, const char *message) {
@@ -26,7 +26,11 @@ void vkf_dialog_request(VkfDialog *self, gboolean find_minibrot) {
 }
 
 static void show_scene(VkfDialog *self) {
-  vkf_form_show(self->scene_form, vkf_explorer_scene(self->explorer), self->resolved);
+  /* What a saved scene had automatic shows as such, with the saved value. */
+  const VkfScene *scene = vkf_explorer_scene(self->explorer);
+  g_autoptr(VkfScene) loose = vkf_scene_copy(scene);
+  vkf_scene_restore_automatic(loose);
+  vkf_form_show(self->scene_form, loose, self->resolved);
   vkf_gradient_picker_update(&self->gradients);
   vkf_toolbar_update(self);
 }
@@ -34,9 +38,16 @@ static void show_scene(VkfDialog *self) {
 static void on_changed(void *data) {
   VkfDialog *self = data;
   g_clear_pointer(&self->resolved, vkf_scene_free);
+  self->refused = FALSE;
+  vkf_dialog_update_status(self);
   vkf_dialog_request(self, FALSE);
   gtk_widget_queue_draw(self->canvas.widget);
   show_scene(self);
+}
+
+void vkf_dialog_open(VkfDialog *self, const VkfScene *scene) {
+  vkf_form_forget_typing(self->scene_form);
+  vkf_explorer_open(self->explorer, scene);
 }
 
 static void on_resized(void *data) {
@@ -73,6 +84,12 @@ static void describe_frame(VkfDialog *self, const VkfPreviewEvent *event) {
   vkf_dialog_say(self, text);
 }
 
+static void show_failure(VkfDialog *self, const VkfPreviewEvent *event) {
+  self->refused =
+      event->kind == VKF_PREVIEW_FAILED && g_error_matches(event->error, VKF_ERROR, VKF_ERROR_INPUT);
+  vkf_dialog_say(self, event->error->message);
+}
+
 static void on_preview(VkfPreviewEvent *event, void *data) {
   VkfDialog *self = data;
   if (event->current) {
@@ -84,7 +101,7 @@ static void on_preview(VkfPreviewEvent *event, void *data) {
     else if (event->frame)
       describe_frame(self, event);
     else if (event->error)
-      vkf_dialog_say(self, event->error->message);
+      show_failure(self, event);
     else if (event->found)
       vkf_explorer_open(self->explorer, event->found);
   }
@@ -164,7 +181,7 @@ static void build(VkfDialog *self) {
 static void reset(VkfDialog *self) {
   g_autoptr(VkfScene) scene = vkf_scene_new();
   vkf_scene_find_gradient(scene, NULL, NULL);
-  vkf_explorer_open(self->explorer, scene);
+  vkf_dialog_open(self, scene);
 }
 
 gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfRenderer **renderer) {

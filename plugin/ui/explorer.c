@@ -8,6 +8,10 @@
 
 enum { MOST_HISTORY = 500 };
 
+static const char *const view_keys[] = {"re",     "im", "zoom", "rotation", "stretch", "stretch-angle",
+                                        "aspect", NULL};
+static const char *const color_range_keys[] = {"color-start", "period", "transfer", NULL};
+
 struct VkfExplorer {
   GPtrArray *history; /* of VkfScene */
   guint at;
@@ -38,11 +42,6 @@ VkfExplorer *vkf_explorer_new(const VkfScene *scene, VkfSize size, void (*change
 void vkf_explorer_free(VkfExplorer *self) {
   g_ptr_array_unref(self->history);
   g_free(self);
-}
-
-void vkf_explorer_resize(VkfExplorer *self, VkfSize size) {
-  self->size = size;
-  self->changed(self->data);
 }
 
 /* Takes `scene`. A NULL gesture is always a step of its own. */
@@ -77,12 +76,25 @@ static void reset(VkfScene *scene, const char *const *keys) {
     vkf_scene_set(scene, *keys, vkf_settings_find(&vkf_scene_settings, *keys)->initial, NULL);
 }
 
-static void reset_view(VkfScene *scene) {
-  reset(scene, (const char *[]){"re", "im", "zoom", "rotation", "stretch", "stretch-angle", "aspect", NULL});
+static void take(VkfScene *scene, const VkfScene *from, const char *const *keys) {
+  for (; *keys; keys++) {
+    g_autofree char *text = vkf_setting_get(vkf_settings_find(&vkf_scene_settings, *keys), from);
+    vkf_scene_set(scene, *keys, text, NULL);
+  }
 }
 
-static void reset_color_range(VkfScene *scene) {
-  reset(scene, (const char *[]){"color-start", "period", "transfer", NULL});
+void vkf_explorer_resize(VkfExplorer *self, VkfSize size) {
+  /* The whole fractal stays whole in the new shape. */
+  VkfScene *scene = self->history->pdata[self->at];
+  g_autoptr(VkfScene) home = vkf_scene_copy(scene);
+  reset(home, view_keys);
+  g_autoptr(VkfScene) new_home = vkf_scene_copy(home);
+  vkf_view_fit(home, self->size);
+  vkf_view_fit(new_home, size);
+  if (vkf_settings_compare(&vkf_scene_settings, scene, home) == VKF_STAGE_NONE)
+    take(scene, new_home, view_keys);
+  self->size = size;
+  self->changed(self->data);
 }
 
 gboolean vkf_explorer_set(VkfExplorer *self, const char *key, const char *text, GError **error) {
@@ -93,13 +105,15 @@ gboolean vkf_explorer_set(VkfExplorer *self, const char *key, const char *text, 
   if (vkf_settings_compare(&vkf_scene_settings, before, scene) == VKF_STAGE_COMPUTE)
     vkf_scene_restore_automatic(scene);
   if (scene->formula != before->formula || scene->power != before->power || scene->julia != before->julia)
-    reset_view(scene);
+    reset(scene, view_keys);
   /* With two roots, Newton's method draws only a straight line. */
   if (scene->formula != before->formula && vkf_scene_formula(scene)->traits & VKF_TRAIT_ROOTS)
     scene->power = MAX(scene->power, 3);
+  else if (scene->formula != before->formula && vkf_scene_formula(before)->traits & VKF_TRAIT_ROOTS)
+    scene->power = 2;
   /* Another coloring reads another kind of value. */
   if (scene->coloring != before->coloring)
-    reset_color_range(scene);
+    reset(scene, color_range_keys);
   commit(self, g_steal_pointer(&scene), key);
   return TRUE;
 }
@@ -150,7 +164,7 @@ void vkf_explorer_turn(VkfExplorer *self, double degrees) {
 
 void vkf_explorer_go_home(VkfExplorer *self) {
   VkfScene *scene = movable(self);
-  reset_view(scene);
+  reset(scene, view_keys);
   commit(self, scene, NULL);
 }
 
@@ -163,22 +177,21 @@ VkfScene *vkf_explorer_julia_at(const VkfExplorer *self, double x, double y) {
   vkf_scene_set(scene, "julia-re", re, NULL);
   vkf_scene_set(scene, "julia-im", im, NULL);
   scene->julia = TRUE;
-  reset_view(scene);
-  reset_color_range(scene);
+  reset(scene, view_keys);
+  reset(scene, color_range_keys);
   return scene;
 }
 
 void vkf_explorer_leave_julia(VkfExplorer *self) {
   VkfScene *scene = movable(self);
   scene->julia = FALSE;
-  reset_view(scene);
+  reset(scene, view_keys);
   vkf_scene_set(scene, "re", scene->julia_re, NULL);
   vkf_scene_set(scene, "im", scene->julia_im, NULL);
   for (guint i = self->at; i-- > 0;) {
     const VkfScene *earlier = self->history->pdata[i];
     if (vkf_scene_same_set(earlier, scene)) {
-      vkf_scene_free(scene);
-      scene = vkf_scene_copy(earlier);
+      take(scene, earlier, view_keys);
       break;
     }
   }

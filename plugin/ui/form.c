@@ -52,6 +52,14 @@ const char *vkf_form_problem(const VkfForm *self) {
   return NULL;
 }
 
+void vkf_form_forget_typing(VkfForm *self) {
+  for (guint i = 0; i < self->fields->len; i++) {
+    Field *field = self->fields->pdata[i];
+    if (field->problem)
+      g_clear_pointer(&field->value, g_free);
+  }
+}
+
 static void mark(Field *field, const char *problem) {
   static const GdkColor red = {0, 0xb000, 0x1c00, 0x1c00}, white = {0, 0xffff, 0xffff, 0xffff};
   if (!problem && !field->problem)

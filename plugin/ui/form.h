@@ -32,5 +32,8 @@ GtkWidget *vkf_form_grid_add(GtkWidget *grid, const char *label, GtkWidget *widg
 /* Automatic values are taken from `resolved`; while that is NULL they keep what they show. */
 void vkf_form_show(VkfForm *self, const void *values, const void *resolved);
 
+/* Makes the next vkf_form_show replace what is typed in bad fields. */
+void vkf_form_forget_typing(VkfForm *self);
+
 /* The message of a field that is marked as bad, or NULL. */
 const char *vkf_form_problem(const VkfForm *self);

@@ -38,8 +38,9 @@ static void on_chosen(VkfGradientPicker *self) {
   vkf_explorer_set_gradient(self->explorer, name, stops);
 }
 
-static void on_gimp_gradient(VkfGradientPicker *self, const char *name) {
-  g_autofree char *stops = vkf_gimp_gradient(name, NULL);
+static void on_gimp_gradient(VkfGradientPicker *self, const char *name, G_GNUC_UNUSED int width,
+                             G_GNUC_UNUSED const double *samples, gboolean closing) {
+  g_autofree char *stops = closing ? NULL : vkf_gimp_gradient(name, NULL);
   if (stops)
     vkf_explorer_set_gradient(self->explorer, name, stops);
 }

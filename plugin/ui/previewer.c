@@ -115,28 +115,27 @@ typedef struct {
   VkfRenderFlags flags;
 } Pass;
 
-/* The job, whose scene is the caller's to free, shows exactly the final picture's part of the plane. */
-static VkfRenderJob job_for(const Task *task, const VkfScene *resolved, Pass pass) {
+/* Adapts `scene` to the pass. The job shows exactly the final picture's part of the plane. */
+static VkfRenderJob job_for(const Task *task, VkfScene *scene, Pass pass) {
   VkfSize full = task->request.full_size, size = task->request.size;
-  VkfScene *scene = vkf_scene_copy(resolved);
   if (isnan(scene->aspect))
     scene->aspect = (double)full.width / full.height;
   scene->antialias = pass.antialias;
   size = (VkfSize){MAX(size.width / pass.divisor, 1), MAX(size.height / pass.divisor, 1)};
-  return (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA8, .flags = pass.flags | VKF_RENDER_DRAFT,
-                        .sink = vkf_frame_add};
+  return (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA8,
+                        .flags = pass.flags | VKF_RENDER_DRAFT | VKF_RENDER_ANY_DEPTH, .sink = vkf_frame_add};
 }
 
 static gboolean is_kept(const Task *task, const VkfScene *resolved, Pass pass) {
-  VkfRenderJob job = job_for(task, resolved, pass);
-  g_autoptr(VkfScene) scene = (VkfScene *)job.scene;
+  g_autoptr(VkfScene) scene = vkf_scene_copy(resolved);
+  VkfRenderJob job = job_for(task, scene, pass);
   return (pass.flags & VKF_RENDER_KEEP) && vkf_renderer_has_samples(task->previewer->renderer, &job);
 }
 
 static gboolean run_pass(Task *task, const VkfScene *resolved, Pass pass, gboolean final, GError **error) {
   VkfPreviewer *self = task->previewer;
-  VkfRenderJob job = job_for(task, resolved, pass);
-  g_autoptr(VkfScene) scene = (VkfScene *)job.scene;
+  g_autoptr(VkfScene) scene = vkf_scene_copy(resolved);
+  VkfRenderJob job = job_for(task, scene, pass);
   g_autoptr(VkfFrame) frame = job.sink_data = vkf_frame_new(resolved, task->request.full_size, job.size);
   VkfRenderStats before = vkf_renderer_stats(self->renderer);
   if (!vkf_renderer_run(self->renderer, &job, &(VkfWatch){task->cancel, on_progress, task}, error))
@@ -148,7 +147,7 @@ static gboolean run_pass(Task *task, const VkfScene *resolved, Pass pass, gboole
                                .full_resolution = pass.divisor == 1, .final = final,
                                .samples = stats.samples - task->samples_before,
                                .device = g_strdup(stats.devices), .numbers = stats.numbers});
-  g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->mutex);
+  VKF_LOCK_SCOPE(&self->mutex);
   self->grace_until = 0;
   cancel_if_stale(self);
   return TRUE;
@@ -194,7 +193,7 @@ static gboolean find_minibrot(Task *task, GError **error) {
 }
 
 static Task *next_task(VkfPreviewer *self) {
-  g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->mutex);
+  VKF_LOCK_SCOPE(&self->mutex);
   g_clear_pointer(&self->running, free_task);
   while (!self->waiting && !self->stopping)
     g_cond_wait(&self->wake, &self->mutex);
@@ -208,10 +207,11 @@ static void *work(void *data) {
   VkfPreviewer *self = data;
   for (Task *task = next_task(self); task; task = next_task(self)) {
     g_autoptr(GError) error = NULL;
-    if (task->request.find_minibrot)
-      find_minibrot(task, &error);
-    else if (open_renderer(self, task->request.device, &error))
-      render(task, &error);
+    g_autoptr(GError) not_found = NULL;
+    if (task->request.find_minibrot && find_minibrot(task, &not_found))
+      continue;
+    if (open_renderer(self, task->request.device, &error) && render(task, &error) && not_found)
+      post(task, (VkfPreviewEvent){VKF_PREVIEW_NO_MINIBROT, .error = g_steal_pointer(&not_found)});
     if (g_error_matches(error, VKF_ERROR, VKF_ERROR_DEVICE_LOST))
       g_clear_pointer(&self->renderer, vkf_renderer_free);
     if (error && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
@@ -243,7 +243,7 @@ void vkf_previewer_request(VkfPreviewer *self, const VkfPreviewRequest *request)
                  .cancel = g_cancellable_new(), .previewer = self};
   task->request.scene = vkf_scene_copy(request->scene);
   task->request.device = g_strdup(request->device);
-  g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->mutex);
+  VKF_LOCK_SCOPE(&self->mutex);
   task->serial = ++self->serial;
   free_task(self->waiting);
   self->waiting = task;

@@ -11,7 +11,8 @@ typedef struct VkfPreviewer VkfPreviewer;
 typedef enum {
   VKF_PREVIEW_PROGRESS,
   VKF_PREVIEW_FRAME,
-  VKF_PREVIEW_MINIBROT, /* `found` is the scene to go to */
+  VKF_PREVIEW_MINIBROT,    /* `found` is the scene to go to */
+  VKF_PREVIEW_NO_MINIBROT, /* `error` says why; comes after the scene's frames */
   VKF_PREVIEW_FAILED,
 } VkfPreviewKind;
 
@@ -35,7 +36,7 @@ typedef struct {
   VkfSize full_size, size;
   const char *device;
   gboolean one_pass;      /* for thumbnails: only the final frame, and nothing is kept */
-  gboolean find_minibrot; /* instead of rendering */
+  gboolean find_minibrot; /* and render only if none is found */
 } VkfPreviewRequest;
 
 VkfPreviewer *vkf_previewer_new(void (*listener)(VkfPreviewEvent *event, void *data), void *data);

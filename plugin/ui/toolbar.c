@@ -65,7 +65,14 @@ static void apply_settings(VkfDialog *self, const char *settings) {
     show_message(self, GTK_MESSAGE_ERROR, error->message);
     return;
   }
-  vkf_explorer_open(self->explorer, request.scene);
+  vkf_dialog_open(self, request.scene);
+  g_auto(VkfRequest) untouched = vkf_request_new(NULL);
+  g_autofree char *usual = vkf_settings_to_string(&vkf_call_settings, untouched.call);
+  g_autofree char *asked = vkf_settings_to_string(&vkf_call_settings, request.call);
+  if (!g_str_equal(usual, asked))
+    g_ptr_array_add(
+        request.loader.warnings,
+        g_strdup(_("device, layer-name, replace and precision are not part of a scene, and were left out.")));
   g_autofree char *warnings = vkf_request_take_warnings(&request);
   if (warnings)
     show_message(self, GTK_MESSAGE_WARNING, warnings);
@@ -176,6 +183,15 @@ static gboolean on_key(VkfDialog *self, const GdkEventKey *event) {
   return FALSE;
 }
 
+/* Escape ends a pick or a drag before it may cancel the dialog. */
+static gboolean on_window_key(VkfDialog *self, const GdkEventKey *event) {
+  if (event->keyval != GDK_KEY_Escape || !(self->canvas.picking || self->canvas.drag))
+    return FALSE;
+  vkf_canvas_set_picking(&self->canvas, FALSE);
+  vkf_toolbar_update(self);
+  return TRUE;
+}
+
 GtkWidget *vkf_toolbar_new(VkfDialog *self) {
   GtkWidget *bar = gtk_hbox_new(FALSE, 2);
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
@@ -196,6 +212,7 @@ GtkWidget *vkf_toolbar_new(VkfDialog *self) {
       G_STRUCT_MEMBER(GtkWidget *, self, commands[i].slot) = button;
   }
   g_signal_connect_swapped(self->canvas.widget, "key-press-event", G_CALLBACK(on_key), self);
+  g_signal_connect_swapped(self->window, "key-press-event", G_CALLBACK(on_window_key), self);
   return bar;
 }
 

@@ -103,7 +103,8 @@ gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSiz
   use->orbit_seconds = vkf_now() - start;
 
   VkfTableSpec spec = spec_for(self, scene, size);
-  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false mismatch only costs a rebuild
+  // A false mismatch, as between 0 and -0, only costs a rebuild.
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
   if (!self->table.texels || memcmp(&spec, &self->spec, sizeof spec) != 0) {
     g_clear_pointer(&self->table.texels, g_bytes_unref);
     self->spec = spec;

@@ -167,6 +167,14 @@ gboolean vkf_import_kf(VkfImport *self, const char *text, GError **error) {
   g_auto(VkfFields) fields;
   vkf_fields_init(&fields);
   read_lines(&fields, text);
+  if (vkf_fields_text(&fields, "Re", NULL) && !vkf_fields_text(&fields, "Zoom", NULL)) {
+    /* Zoom follows the coordinates, which are most of a deep file. */
+    g_autofree char *copy = g_strchomp(g_strdup(text));
+    const char *last_line = strrchr(copy, '\n') ? strrchr(copy, '\n') + 1 : copy;
+    if (strlen(copy) == strlen(text) &&
+        (g_str_has_prefix(last_line, "Re:") || g_str_has_prefix(last_line, "Im:")))
+      vkf_fields_refuse(&fields, _("the file is cut short: it ends within the coordinates"));
+  }
   read_view(self, &fields);
   if (!self->scene->re || !self->scene->im || !self->scene->zoom)
     vkf_fields_refuse(&fields, _("Re, Im and Zoom must be numbers"));

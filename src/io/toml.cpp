@@ -7,6 +7,7 @@ namespace {
 
 using Visitor = void (*)(void *data, const char *key, const char *value);
 
+// NOLINTNEXTLINE(misc-no-recursion): toml++ limits nesting, and vkf_toml_read dotted keys
 void flatten(const toml::node &node, const std::string &key, Visitor visit, void *data) {
   const std::string prefix = key.empty() ? key : key + ".";
   char buffer[G_ASCII_DTOSTR_BUF_SIZE];

@@ -5,7 +5,7 @@
 #include "scene/scene.h"
 
 #define VKF_PROBE_SIZE ((VkfSize){96, 54})
-#define VKF_PROBE_SAMPLES (96 * 54)
+#define VKF_PROBE_SAMPLES 5184
 
 typedef struct {
   const VkfSample *samples; /* VKF_PROBE_SAMPLES of them, valid until the next probe */

@@ -173,7 +173,7 @@ static VkfScene *resolve(VkfRenderer *self, const VkfRenderJob *job, gboolean co
   if (!vkf_region_check(job->size, job->region, error) || !vkf_scene_find_gradient(scene, NULL, error))
     return NULL;
   vkf_view_fit(scene, job->size);
-  if (!vkf_check_depth(scene, job->size, self->doubles, error))
+  if (!(job->flags & VKF_RENDER_ANY_DEPTH) && !vkf_check_depth(scene, job->size, self->doubles, error))
     return NULL;
   vkf_scene_note_automatic(scene);
   if (scene->transfer < 0) {

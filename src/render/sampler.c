@@ -16,6 +16,8 @@ enum {
    * A direct round makes one trip a block; a deep round, at worst, eight a step. */
   MOST_DIRECT_STEPS = 1 << 16,
   DEEP_STEPS = 6000,
+  /* One GPU invocation is slow by itself. A round must fit in a slice however few of them run. */
+  MOST_GPU_STEPS = 1 << 12,
 };
 
 gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, GBytes *bytes, GError **error) {
@@ -100,8 +102,9 @@ static double *rate_of(VkfSampler *self) {
 static guint32 round_steps(const VkfSampler *self, guint32 done) {
   if (self->plan->numbers == VKF_NUMBERS_PERTURBED)
     return DEEP_STEPS;
+  guint32 most = vkf_gpu_info(self->gpu)->is_cpu ? MOST_DIRECT_STEPS : MOST_GPU_STEPS;
   guint32 left = (self->plan->params.limit - done + DIRECT_BLOCK - 1) / DIRECT_BLOCK * DIRECT_BLOCK;
-  return MIN(CLAMP(done, FIRST_DIRECT_STEPS, MOST_DIRECT_STEPS), left);
+  return MIN(CLAMP(done, FIRST_DIRECT_STEPS, most), left);
 }
 
 /* Runs push->first to push->end, and gives the number of samples that the round has queued so far. */

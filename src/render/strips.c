@@ -63,7 +63,7 @@ static VkfRect strip_rect(const Crew *self, int strip) {
 
 /* Waits for a tile to paint. -1 when there will be no more. */
 static int claim_tile(Crew *self) {
-  g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->mutex);
+  VKF_LOCK_SCOPE(&self->mutex);
   for (; !g_cancellable_is_cancelled(self->stop); g_cond_wait(&self->changed, &self->mutex)) {
     if (self->abandoned.length > 0)
       return GPOINTER_TO_INT(g_queue_pop_head(&self->abandoned));
@@ -80,7 +80,7 @@ static int claim_tile(Crew *self) {
 
 static void note_progress(G_GNUC_UNUSED VkfPhase phase, double fraction, void *data) {
   Worker *worker = data;
-  g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&worker->crew->mutex);
+  VKF_LOCK_SCOPE(&worker->crew->mutex);
   worker->tile_fraction = fraction;
 }
 
@@ -107,7 +107,7 @@ static void *work(void *data) {
   for (int tile = claim_tile(self); tile >= 0; tile = claim_tile(self)) {
     GError *error = NULL;
     gboolean painted = paint_tile(worker, tile, &error);
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->mutex);
+    VKF_LOCK_SCOPE(&self->mutex);
     g_cond_broadcast(&self->changed);
     worker->tile_fraction = 0;
     if (!painted) {

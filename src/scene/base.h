@@ -57,6 +57,9 @@ gboolean vkf_watch_report(const VkfWatch *watch, VkfPhase phase, double fraction
 /* For work whose own progress would confuse: keeps only the cancellation. */
 VkfWatch vkf_watch_quiet(const VkfWatch *watch);
 
+/* Holds the mutex until the end of the enclosing block. */
+#define VKF_LOCK_SCOPE(mutex) G_GNUC_UNUSED g_autoptr(GMutexLocker) scope_lock = g_mutex_locker_new(mutex)
+
 static inline double vkf_now(void) {
   return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }

@@ -39,8 +39,8 @@ def timed(action, runs=RUNS):
     return sorted(results, key=lambda pair: pair[0])[runs // 2]
 
 
-def run(*command):
-    return subprocess.run(list(map(str, command)), cwd=WORK, check=True, capture_output=True, text=True)
+def run(*command, timeout=None):
+    return subprocess.run(list(map(str, command)), cwd=WORK, check=True, capture_output=True, text=True, timeout=timeout)
 
 
 def vkfractal(name, size, *words):
@@ -137,14 +137,22 @@ def fraktaler(scene, modes):
     """In its fastest mode. At its default limits it would stop early, and only look fast."""
     limits = "".join(f"{key} = {scene['iterations']}\n" for key in (
         "iterations", "maximum_reference_iterations", "maximum_perturb_iterations", "maximum_bla_steps"))
-    def attempt(mode, width, height):
+
+    def attempt(mode, width, height, patience):
         (WORK / "a.f3.toml").write_text(
             f'[location]\nreal = "{scene["re"]}"\nimag = "{scene["im"]}"\nzoom = "{scene["zoom"]}"\n'
             f'[bailout]\n{limits}escape_radius = 625.0\n[image]\nwidth = {width}\nheight = {height}\nsubframes = 1\n'
             '[render]\nfilename = "peer"\nsave_exr = true\nexr_channels = ["N0", "NF"]\n')
-        return timed(lambda: run("fraktaler-3", "-b", "-P", "-w", mode, "a.f3.toml"), 1)[0]
-    attempt(modes[0], 16, 9)  # fills OpenCL's kernel cache
-    return min(attempt(mode, 640, 360) for mode in modes)
+        try:
+            return timed(lambda: run("fraktaler-3", "-b", "-P", "-w", mode, "a.f3.toml", timeout=patience), 1)[0]
+        except subprocess.TimeoutExpired:
+            return patience
+
+    attempt(modes[0], 16, 9, 600)  # fills OpenCL's kernel cache
+    best = 600
+    for mode in modes:
+        best = min(best, attempt(mode, 640, 360, best))
+    return best
 
 
 def deep():

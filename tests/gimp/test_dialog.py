@@ -138,7 +138,7 @@ def test_julia_sets_and_minibrots(ui):
     ui.open(ui.gimp.image(800, 450), PLAIN + " re=-1.8 im=0.02 zoom=6")
     ui.wait_for_plain(re=-1.8, im=0.02, zoom=6)
     before = ui.preview()
-    ui.do("key", "j", *ui.point(0.49, 0.5), *ui.point(0.5, 0.5))
+    ui.do("key", "j", "Escape", "j", *ui.point(0.49, 0.5), *ui.point(0.5, 0.5))
     wait_for(lambda: (abs(ui.preview() - before).max(axis=2) > 8).sum() > 5000, "the inset")
     ui.do("click", 1)
     settings = ui.settings()
@@ -184,6 +184,13 @@ def test_a_bad_field_is_marked_and_harms_nothing(ui):
     ui.do("key", "alt+z", "type", "2,5")
     ui.wait_for_plain(zoom=2.5)
     assert " zoom=2.5 " in ui.gimp.settings(ui.image, ui.ok())
+
+
+def test_ok_waits_for_a_scene_that_can_be_rendered(ui):
+    ui.open(ui.gimp.image(80, 45), "formula=lambda zoom=1e20 rotation=0")
+    ui.do("sleep", 3, "key", "alt+o", "alt+t", "type", "x")
+    ui.do("key", "alt+r", "sleep", 0.5)
+    assert "formula=mandelbrot " in ui.gimp.settings(ui.image, ui.ok())
 
 
 def test_a_large_render_scaled_down_matches_the_preview(ui):

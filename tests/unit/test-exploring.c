@@ -42,8 +42,18 @@ static void moves_and_history(G_GNUC_UNUSED void **state) {
   vkf_explorer_open(explorer, julia);
   assert_false(vkf_explorer_can_step(explorer, 1));
   vkf_explorer_zoom(explorer, 0.1, 0.1, 2);
+  vkf_explorer_set(explorer, "relief", "0.5", NULL);
   vkf_explorer_leave_julia(explorer);
+  assert_near(vkf_explorer_scene(explorer)->relief, 0.5, 0);
   assert_view(explorer, 0.5, 0.9, 8);
+
+  vkf_explorer_set(explorer, "formula", "newton", NULL);
+  assert_int_equal(vkf_explorer_scene(explorer)->power, 3);
+  vkf_explorer_set(explorer, "formula", "mandelbrot", NULL);
+  assert_view(explorer, -0.7, 0, 1.6);
+  /* The set is 3.1 wide, so at half as wide as high the view must be 6.2 high. */
+  vkf_explorer_resize(explorer, (VkfSize){100, 200});
+  assert_view(explorer, -0.7, 0, 0.645);
   vkf_explorer_free(explorer);
 }
 

@@ -92,8 +92,8 @@ static void kalles_fraktaler(G_GNUC_UNUSED void **state) {
   assert_has(palette, "zoom=77 ");
   assert_has(palette, "'0:#ff0000 0.5:#0000ff' color-start=1 period=1 transfer=log");
   assert_near(palette->cycles, log(2) / 2048, 1e-15);
-  g_autoptr(VkfScene) lit = read_as("a.kfr", "Re: 0\nSlopes: 1", "Slopes is left out");
-  g_autoptr(VkfScene) old = read_as("a.kfr", "Re: 0\nRotate: 1.5", "old Rotate");
+  vkf_scene_free(read_as("a.kfr", "Re: 0\nSlopes: 1", "Slopes is left out"));
+  vkf_scene_free(read_as("a.kfr", "Re: 0\nRotate: 1.5", "old Rotate"));
 }
 
 static void the_cubic_mandelbar_is_the_negative_of_ours(G_GNUC_UNUSED void **state) {
@@ -132,8 +132,7 @@ static void fraktaler_3(G_GNUC_UNUSED void **state) {
     g_autoptr(VkfScene) other = read_as("a.toml", text, NULL);
     assert_has(other, formulas[i][1]);
   }
-  g_autoptr(VkfScene) shaded =
-      read_as("a.toml", "location.zoom = '2'\ncolour.shader = '''\nvec3 x;'''", "shader");
+  vkf_scene_free(read_as("a.toml", "location.zoom = '2'\ncolour.shader = '''\nvec3 x;'''", "shader"));
 }
 
 static void palettes(G_GNUC_UNUSED void **state) {
@@ -174,8 +173,9 @@ static void what_cannot_be_drawn_is_refused(G_GNUC_UNUSED void **state) {
       {"a.kfr", "Power: 10", "Power: power=10"},
       {"a.kfr", "Re: 0\nExponentialMap: 1", "exponential map"},
       {"a.kfr", "Re: 0\nZoom: 1E", "Zoom: zoom=1E"},
-      {"a.kfr", "Re: auto", "must be numbers"},
+      {"a.kfr", "Re: auto\n", "must be numbers"},
       {"a.kfr", "Re: 0\nColors: 1,2,3,4,", "cut short"},
+      {"a.kfr", "Re: -0.75\r\nIm: 0.123", "cut short"},
       {"a.kfr", "Re: 0\nIter", "line 2"},
       {"a.kfr", "", "not a Kalles Fraktaler file"},
       {"a.kfp", "IterDiv: 1", "no Colors"},
