@@ -110,6 +110,11 @@ char *vkf_gallery_run(GtkWidget *parent, const char *device) {
                                    GTK_POLICY_AUTOMATIC, "border-width", 12, "child", view, NULL);
   gtk_box_pack_start(GTK_BOX(gtk_dialog_get_content_area(GTK_DIALOG(dialog))), window, TRUE, TRUE, 0);
   gtk_widget_show_all(window);
+  /* GIMP's dark theme would write the selected name in black on gray. */
+  gtk_widget_ensure_style(view);
+  GdkColor text = gtk_widget_get_style(view)->text[GTK_STATE_NORMAL];
+  gtk_widget_modify_text(view, GTK_STATE_SELECTED, &text);
+  gtk_widget_modify_text(view, GTK_STATE_ACTIVE, &text);
   GtkTreePath *first = gtk_tree_path_new_first();
   gtk_icon_view_set_cursor(GTK_ICON_VIEW(view), first, NULL, FALSE);
   gtk_icon_view_select_path(GTK_ICON_VIEW(view), first);

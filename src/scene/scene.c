@@ -145,8 +145,8 @@ static const VkfSetting rows[] = {
      .help =
          N_("The gradient's own colors, such as '0:#000000 0.5:#ff8000', after the word smooth for curved "
             "blending. They win over its name; setting gradient resets them to auto.")},
-    {ROW("color-start", REAL, color_start, "auto", COLOR), RANGE(-4e9, 4e9), SLIDER(0, 1000),
-     .keyword = "auto", .label = N_("S_tart"),
+    {ROW("color-start", REAL, color_start, "auto", COLOR), RANGE(-4e9, 4e9), .keyword = "auto",
+     .label = N_("S_tart"),
      .help = N_("The value at which the gradient starts. auto takes the lowest in the view.")},
     {ROW("period", REAL, period, "auto", COLOR), RANGE(1e-6, 1e15), SLIDER(0.01, 100000), .logarithmic = TRUE,
      .keyword = "auto", .label = N_("Perio_d"),
