@@ -1,7 +1,8 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
-// Iterates points directly, in fp32 or, with FP64 defined, in fp64.
+// Iterates points directly, in fp32 or, with FP64 defined, in fp64. OTHER_STEPS adds the formulas of
+// other-steps.glsl, which would double the time that a driver takes to load the common ones.
 //
 // Each invocation takes LANES points through blocks of BLOCK steps. A point that leaves the escape radius
 // in a block stays at the block's start, and at the end that block is replayed for the exact count.
@@ -25,7 +26,9 @@
 #include "lib/traits.glsl"
 
 #include "lib/iterate.glsl"
+#ifdef OTHER_STEPS
 #include "lib/other-orbit.glsl"
+#endif
 
 layout(constant_id = VKF_CONSTANT_LANES) const int LANES = 1;
 // Needed where an orbit can come back inside the radius, or the device may not carry infinity and NaN.
@@ -94,8 +97,9 @@ Orbit start_orbit(real2 point) {
 
 Orbit advance(Orbit orbit, real2 c) {
   Traits traits = step_traits(orbit.traits, orbit.z);
-  if (STEP == 0)
-    return Orbit(formula_step(orbit.z, c), orbit.w, traits);
+#ifndef OTHER_STEPS
+  return Orbit(formula_step(orbit.z, c), orbit.w, traits);
+#else
   real2 q = unpack_point(params.q);
   VkfPair before = VkfPair(orbit.z, orbit.w), after = other_step(STEP, orbit.z, orbit.w, c, q, ROOTS);
   if (SLOPES) {
@@ -106,14 +110,19 @@ Orbit advance(Orbit orbit, real2 c) {
                     traits.measure);
   }
   return Orbit(after.z, MEMORY ? after.w : orbit.w, traits);
+#endif
 }
 
 uvec4 finish(Orbit orbit, real2 c, uint count, bool known_interior) {
+#ifndef OTHER_STEPS
+  return make_sample(count, known_interior, vec2(orbit.z), 0, orbit.traits);
+#else
   float growth = POWER == 1 ? 0.5 * log2(squared(vec2(advance(orbit, c).z)) / max(squared(vec2(orbit.z)), 1)) : 0;
   uvec4 result = make_sample(count, known_interior, vec2(orbit.z), growth, orbit.traits);
   if (HAS_TRAIT(VKF_TRAIT_ROOTS) && count != 0)
     result.y = result.y & ~7u | nearest_root(vec2(orbit.w));
   return result;
+#endif
 }
 
 void main() {

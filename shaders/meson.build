@@ -6,6 +6,8 @@ shader_modules = []
 foreach name, source : {
   'direct32': ['direct.comp', []],
   'direct64': ['direct.comp', ['-DFP64']],
+  'other32': ['direct.comp', ['-DOTHER_STEPS']],
+  'other64': ['direct.comp', ['-DOTHER_STEPS', '-DFP64']],
   'deep': ['deep.comp', []],
   'shade': ['shade.comp', []],
 }

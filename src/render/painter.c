@@ -45,7 +45,7 @@ static gboolean shade(VkfPainter *self, guint32 kind, const VkfShadePush *push, 
   constants[VKF_CONSTANT_TEXEL_READS] = (guint32)vkf_gpu_info(gpu)->texel_reads;
   constants[VKF_CONSTANT_PASS] = kind;
   VkfDispatch dispatch = {.kernel =
-                              vkf_gpu_kernel(gpu, &vkf_shader_shade, constants, VKF_SHADE_CONSTANTS, error),
+                              vkf_gpu_kernel(gpu, vkf_shade_shader(), constants, VKF_SHADE_CONSTANTS, error),
                           .buffers = {samples, self->pixels, self->palette.buffer, self->picture},
                           .push = push,
                           .push_size = sizeof *push,

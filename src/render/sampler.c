@@ -69,8 +69,7 @@ static const VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
     constants[VKF_CONSTANT_BLOCK] = 2;
   }
   constants[VKF_CONSTANT_CHECK_EVERY_STEP] = !device->is_cpu || plan->may_return;
-  const VkfShader *shaders[] = {&vkf_shader_direct32, &vkf_shader_direct64, &vkf_shader_deep};
-  return vkf_gpu_kernel(self->gpu, shaders[plan->numbers], constants, G_N_ELEMENTS(constants), error);
+  return vkf_gpu_kernel(self->gpu, vkf_iterate_shader(plan), constants, G_N_ELEMENTS(constants), error);
 }
 
 gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **error) {

@@ -1,13 +1,22 @@
 #include "render/shaders.h"
 
-#include <stdint.h>
-
 #include "deep.spv.h"
 #include "direct32.spv.h"
 #include "direct64.spv.h"
+#include "other32.spv.h"
+#include "other64.spv.h"
 #include "shade.spv.h"
 
-const VkfShader vkf_shader_direct32 = {vkf_spirv_direct32, sizeof vkf_spirv_direct32};
-const VkfShader vkf_shader_direct64 = {vkf_spirv_direct64, sizeof vkf_spirv_direct64};
-const VkfShader vkf_shader_deep = {vkf_spirv_deep, sizeof vkf_spirv_deep};
-const VkfShader vkf_shader_shade = {vkf_spirv_shade, sizeof vkf_spirv_shade};
+#define SHADER(name)                                                                                         \
+  { vkf_spirv_##name, sizeof vkf_spirv_##name }
+
+const VkfShader *vkf_iterate_shader(const VkfPlan *plan) {
+  static const VkfShader powers[] = {SHADER(direct32), SHADER(direct64), SHADER(deep)};
+  static const VkfShader others[] = {SHADER(other32), SHADER(other64)};
+  return (plan->iterate[VKF_CONSTANT_STEP] ? others : powers) + plan->numbers;
+}
+
+const VkfShader *vkf_shade_shader(void) {
+  static const VkfShader shade = SHADER(shade);
+  return &shade;
+}

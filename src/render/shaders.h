@@ -2,5 +2,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
+#include "render/plan.h"
 
-extern const VkfShader vkf_shader_direct32, vkf_shader_direct64, vkf_shader_deep, vkf_shader_shade;
+const VkfShader *vkf_iterate_shader(const VkfPlan *plan);
+const VkfShader *vkf_shade_shader(void);

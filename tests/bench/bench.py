@@ -119,7 +119,7 @@ def rates():
         steps = np.load(WORK / "a.npy").sum(dtype=float)
         return label, f"`{' '.join([name, *words])}`", steps / stats["kernels"] / 1e9 / int(run("nproc").stdout)
     table("10^9 iterations of escaping pixels a second on one core", ["Kernel", "Scene", "Rate"], [
-        row("fp32", "valley", "3840x2160", "re=-0.75", "im=0.01"),
+        row("fp32", "valley", "3840x2160"),
         row("fp64", "mandelbrot-1e06", "3840x2160"),
         row("perturbation", "mandelbrot-1e06", "1920x1080", "--no-fp64")])
 
