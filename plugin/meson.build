@@ -22,7 +22,7 @@ exploring = declare_dependency(
 
 plugin_folder = get_option('plugin_dir')
 if plugin_folder == ''
-  plugin_folder = gimp.get_variable('gimplibdir') / 'plug-ins'
+  plugin_folder = dependency('gimp-2.0').get_variable('gimplibdir') / 'plug-ins'
 endif
 
 plugin = executable(
