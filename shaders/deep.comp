@@ -24,6 +24,15 @@
 
 BUFFER(3, reference, Reference, reference_texels, read_reference)
 
+// A do-while loop that reads buffers: REPEAT { ...; WHILE(condition); }
+// Testing at the end spares lavapipe a masked extra trip. But version 22 then loses what storage-buffer
+// reads gave the invocations that left early, so with those the test comes first.
+#define REPEAT for (bool again = push.steps > 0; TEXEL_READS || again;)
+#define WHILE(condition)                                                                                     \
+  again = (condition);                                                                                       \
+  if (TEXEL_READS && !again)                                                                                 \
+  break
+
 const uint STRIDE = HAS_FOLD(VKF_FOLDS_AFTER) ? 2 : 1;
 const uint WIDE_STEP_COST = 8;
 const int NEVER_INTERIOR = 0x20000000;
@@ -181,13 +190,14 @@ uint wide_step(inout State state, inout Step step, inout uint work) {
   uint room = max(limit - state.n, 1u);
   uvec4 bounds;
   bool valid;
-  do {
+  REPEAT {
     bounds = read_reference(skip);
     valid = all(bvec3(log2_d < uintBitsToFloat(bounds.x), JULIA || log2_c < uintBitsToFloat(bounds.y),
                       bounds.z <= room));
     skip = valid ? skip : bounds.w;
     work++;
-  } while (!valid);
+    WHILE(!valid);
+  }
 
   uvec4 scales = read_reference(skip + 1);
   vec2 a = uintBitsToFloat(scales.xy);
@@ -271,23 +281,26 @@ void main() {
     state = load_state(entry);
 
   uint work = 0, budget = push.steps, next;
-  do {
+  REPEAT {
     vec2 z = at_exponent(state.z, 0);
     uint n_before = state.n;
-    do {
+    REPEAT {
       next = plain_block(state, z);
       work += BLOCK;
-    } while (next == PLAIN && work < budget);
+      WHILE(next == PLAIN && work < budget);
+    }
     if (state.n != n_before)
       state.z = widen(z, 0);
 
     if (next == WIDE) {
       Step step = load_step(state.at);
-      do
+      REPEAT {
         next = wide_step(state, step, work);
-      while (next == WIDE && work < budget);
+        WHILE(next == WIDE && work < budget);
+      }
     }
-  } while (next <= WIDE && work < budget);
+    WHILE(next <= WIDE && work < budget);
+  }
   report_work(work);
 
   if (push.first + gl_GlobalInvocationID.x >= push.end)

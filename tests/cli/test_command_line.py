@@ -135,7 +135,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_nothing(tmp_path):
 
 def test_the_settings_page_lists_every_key_with_its_default(vkfractal):
     page = (ROOT / "docs/settings.md").read_text()
-    keys = re.findall(r"^  ([a-z-]+)=(.*)$", vkfractal("--help").stdout, re.M)
+    keys = re.findall(r"^  ([a-z][a-z-]*)=(.*)$", vkfractal("--help").stdout, re.M)
     assert len(keys) > 30
     assert [key for key, default in keys if f"| `{key}` | `{default}` |" not in page] == []
 
