@@ -77,7 +77,9 @@ static VkfScene *starting_scene(const VkfInvocation *call, gint32 layer) {
       return scene;
     gimp_message(damaged->message);
   }
-  return vkf_last_scene();
+  /* A script's settings must mean the same whatever the user did last. */
+  gboolean scripted = call->mode == GIMP_RUN_INTERACTIVE && call->settings && *call->settings;
+  return scripted ? NULL : vkf_last_scene();
 }
 
 static gboolean gather(VkfInvocation *call, VkfRequest *request, GError **error) {

@@ -202,7 +202,7 @@ def test_the_examples_in_the_docs_run(gimp):
     examples = re.findall(r"```scheme\n(.*?)```", (ROOT / "docs/scripting.md").read_text(), re.S)
     assert len(examples) >= 3
     for example in examples:
-        image = gimp.number(example.replace('"fractal.png"', quote(gimp.folder / "fractal.png")))
+        image = gimp.number(example.strip().replace('"fractal.png"', quote(gimp.folder / "fractal.png")))
         assert all("zoom=" in gimp.settings(image, layer) for layer in gimp.layers(image))
         assert gimp.pixels(image, gimp.layers(image)[0]).std() > 20
     assert (gimp.folder / "fractal.png").exists()
