@@ -140,8 +140,7 @@ static double degrees_from_center(VkfRect area, double x, double y) {
   return atan2(area.y + area.height / 2.0 - y, x - area.x - area.width / 2.0) * 180 / G_PI;
 }
 
-static gboolean on_motion(GtkWidget *widget, GdkEventMotion *event, VkfCanvas *self) {
-  gdk_event_request_motions(event);
+static gboolean on_motion(GtkWidget *widget, const GdkEventMotion *event, VkfCanvas *self) {
   if (self->drag && !self->moved && hypot(event->x - self->x, event->y - self->y) < DRAG_THRESHOLD)
     return TRUE;
   VkfRect area = vkf_canvas_area(self);
@@ -221,7 +220,7 @@ void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener l
   gtk_widget_set_size_request(widget, 480, 300);
   gtk_widget_set_can_focus(widget, TRUE);
   gtk_widget_add_events(widget, GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK | GDK_POINTER_MOTION_MASK |
-                                    GDK_POINTER_MOTION_HINT_MASK | GDK_SCROLL_MASK | GDK_LEAVE_NOTIFY_MASK);
+                                    GDK_SCROLL_MASK | GDK_LEAVE_NOTIFY_MASK);
   g_object_connect(widget, "signal::expose-event", on_expose, self, "signal::button-press-event", on_press,
                    self, "signal::motion-notify-event", on_motion, self, "signal::button-release-event",
                    on_release, self, "signal::leave-notify-event", on_leave, self, "signal::scroll-event",

@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from desktop import Desktop
-from expected import PLAIN, ROOT, SCENES, shade, share_close
+from expected import DATA, PLAIN, ROOT, SCENES, shade, share_close
 from gimp_process import SchemeError, quote, wait_for
 
 ENDLESS = "re=0.25 im=0 zoom=1e90000 iterations=30000000"
@@ -64,6 +64,18 @@ class Session:
         self.desktop.set_clipboard("nothing yet")
         self.do(*self.point(0.5, 0.5), "click", 2, "key", "ctrl+c")
         return as_dict(wait_for(lambda: "zoom=" in (text := self.desktop.clipboard()) and text, "the settings"))
+
+    def choose_file(self, key, title, path):
+        def answered():
+            # A chooser that is still loading its folder drops what is typed.
+            self.do("sleep", 0.5, "key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", 0.5, "key", "Return")
+            return any(time.sleep(0.1) or not self.desktop.find(title) for _ in range(80))
+
+        self.desktop.set_clipboard(str(path))
+        self.do("key", key)
+        self.desktop.activate(title)
+        wait_for(answered, "the chooser to close")
+        self.focus()
 
     def view(self):
         settings = self.settings()
@@ -188,23 +200,23 @@ def test_a_bad_field_is_marked_and_harms_nothing(ui):
 
 def test_ok_waits_for_a_scene_that_can_be_rendered(ui):
     ui.open(ui.gimp.image(80, 45), "formula=lambda zoom=1e20 rotation=0")
-    ui.do("sleep", 3, "key", "alt+o", "alt+t", "type", "x")
+    ui.do("sleep", 5, "key", "alt+o", "alt+t", "type", "x")
     ui.do("key", "alt+r", "sleep", 0.5)
     assert "formula=mandelbrot " in ui.gimp.settings(ui.image, ui.ok())
 
 
 def test_a_large_render_scaled_down_matches_the_preview(ui):
-    ui.open(ui.gimp.image(2400, 1350), "")
-    ui.desktop.set_clipboard(f"load='{SCENES}/valley.vkf' rotation=25 bailout=256")
-    ui.do("key", "ctrl+v", "sleep", 2)
-    ui.do("key", "alt+t", "sleep", 0.2)
-    previews = [ui.preview()]
-    wait_for(lambda: time.sleep(1) or previews.append(ui.preview()) or (previews[-1] == previews[-2]).all(), "rest")
-    layer = Image.fromarray(ui.gimp.pixels(ui.image, ui.ok())[..., :3].astype("uint8"))
-    small = (ui.width // 4, ui.height // 4)
-    preview = Image.fromarray(previews[-1].astype("uint8"))
-    difference = np.array(layer.resize(small, Image.BOX)).astype(int) - np.array(preview.resize(small, Image.BOX))
-    assert np.array(layer).std() > 30 and abs(difference).mean() < 4
+    def shrunk(pixels):
+        picture = Image.fromarray(pixels[..., :3].astype("uint8"))
+        return np.array(picture.resize((ui.width // 4, ui.height // 4), Image.BOX)).astype(int)
+
+    image = ui.gimp.image(2400, 1350)
+    settings = f"load='{SCENES}/valley.vkf' rotation=25 bailout=256"
+    large = shrunk(ui.gimp.pixels(image, ui.gimp.render(image, settings)))
+    assert large.std() > 30
+    ui.open(image, settings)
+    wait_for(lambda: abs(shrunk(ui.preview()) - large).mean() < 3, "the same picture")
+    ui.cancel()
 
 
 def test_a_reopened_xcf_gives_the_same_pixels_and_can_be_replaced(ui):
@@ -234,21 +246,12 @@ def test_a_damaged_layer_still_opens_the_dialog(ui):
 def test_saving_opening_and_the_gallery(ui):
     ui.open(ui.gimp.image(800, 450), PLAIN + " zoom=2.25")
     ui.wait_for_plain(zoom=2.25)
-    ui.do("key", "ctrl+s")
-    ui.desktop.activate("^Save Scene$")
-    ui.do("sleep", 0.5, "key", "ctrl+a", "type", "Mine.vkf\n")
     saved = ui.gimp.folder / "profile/vkfractal/Mine.vkf"
+    ui.choose_file("ctrl+s", "^Save Scene$", saved)
     wait_for(saved.exists, "the saved scene")
     assert "\nzoom=2.25\n" in saved.read_text()
-
-    ui.focus()
-    ui.do("key", "ctrl+o")
-    ui.desktop.activate("^Open Scene$")
-    ui.do("sleep", 0.5, "key", "ctrl+l", "type", f"{SCENES}/valley.vkf")
-    ui.do("sleep", 0.5, "key", "Return")
-    wait_for(lambda: not ui.desktop.find("^Open Scene$"), "the chooser to close")
-    ui.focus()
-    assert ui.view() == [-0.7453, 0.1127, 300]
+    ui.choose_file("ctrl+o", "^Open Scene$", DATA / "import/ship.kfr")
+    assert ui.view() == [-1.762, -0.028, 40]
 
     # The user's own presets come last.
     ui.do("key", "g")

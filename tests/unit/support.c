@@ -5,6 +5,11 @@
 
 #include <dlfcn.h>
 
+/* Libraries stay loaded, so that LeakSanitizer can tell the driver's leaks from ours. */
+int dlclose(G_GNUC_UNUSED void *handle) {
+  return 0;
+}
+
 void assert_refused(GError **error, const char *words) {
   if (!g_error_matches(*error, VKF_ERROR, VKF_ERROR_INPUT) || !strstr((*error)->message, words))
     fail_msg("expected a refusal with \"%s\", not \"%s\"", words, *error ? (*error)->message : "success");
