@@ -24,14 +24,17 @@
 
 BUFFER(3, reference, Reference, reference_texels, read_reference)
 
-// A do-while loop that reads buffers: REPEAT { ...; WHILE(condition); }
-// Testing at the end spares lavapipe a masked extra trip. But version 22 then loses what storage-buffer
-// reads gave the invocations that left early, so with those the test comes first.
-#define REPEAT for (bool again = push.steps > 0; TEXEL_READS || again;)
-#define WHILE(condition)                                                                                     \
-  again = (condition);                                                                                       \
-  if (TEXEL_READS && !again)                                                                                 \
-  break
+// A do-while loop: REPEAT { ... END_WHILE(condition);
+// lavapipe 22 recomputes a loop's results for invocations that left it early. That gives the same values
+// with texel fetches, but not with storage-buffer reads, which are masked. So with those (TEST_FIRST) the
+// test comes first, at the price of a masked extra trip there.
+#ifdef TEST_FIRST
+#define REPEAT for (bool again = push.steps > 0; again;)
+#define END_WHILE(condition) again = (condition); }
+#else
+#define REPEAT do
+#define END_WHILE(condition) } while (condition)
+#endif
 
 const uint STRIDE = HAS_FOLD(VKF_FOLDS_AFTER) ? 2 : 1;
 const uint WIDE_STEP_COST = 8;
@@ -196,8 +199,7 @@ uint wide_step(inout State state, inout Step step, inout uint work) {
                       bounds.z <= room));
     skip = valid ? skip : bounds.w;
     work++;
-    WHILE(!valid);
-  }
+  END_WHILE(!valid);
 
   uvec4 scales = read_reference(skip + 1);
   vec2 a = uintBitsToFloat(scales.xy);
@@ -287,8 +289,7 @@ void main() {
     REPEAT {
       next = plain_block(state, z);
       work += BLOCK;
-      WHILE(next == PLAIN && work < budget);
-    }
+    END_WHILE(next == PLAIN && work < budget);
     if (state.n != n_before)
       state.z = widen(z, 0);
 
@@ -296,11 +297,9 @@ void main() {
       Step step = load_step(state.at);
       REPEAT {
         next = wide_step(state, step, work);
-        WHILE(next == WIDE && work < budget);
-      }
+      END_WHILE(next == WIDE && work < budget);
     }
-    WHILE(next <= WIDE && work < budget);
-  }
+  END_WHILE(next <= WIDE && work < budget);
   report_work(work);
 
   if (push.first + gl_GlobalInvocationID.x >= push.end)

@@ -9,6 +9,7 @@ foreach name, source : {
   'other32': ['direct.comp', ['-DOTHER_STEPS']],
   'other64': ['direct.comp', ['-DOTHER_STEPS', '-DFP64']],
   'deep': ['deep.comp', []],
+  'deep_storage': ['deep.comp', ['-DTEST_FIRST']],
   'shade': ['shade.comp', []],
 }
   compile = [glslang, '--quiet', '-Os', '--target-env', 'vulkan1.0', source[1], '--depfile', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']

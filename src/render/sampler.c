@@ -69,7 +69,8 @@ static const VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
     constants[VKF_CONSTANT_BLOCK] = 2;
   }
   constants[VKF_CONSTANT_CHECK_EVERY_STEP] = !device->is_cpu || plan->may_return;
-  return vkf_gpu_kernel(self->gpu, vkf_iterate_shader(plan), constants, G_N_ELEMENTS(constants), error);
+  return vkf_gpu_kernel(self->gpu, vkf_iterate_shader(plan, device), constants, G_N_ELEMENTS(constants),
+                        error);
 }
 
 gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **error) {

@@ -24,7 +24,7 @@ def test_known_scenes_are_exact(vkfractal, tmp_path, name, options):
     assert share_of_known_counts(name, np.load(tmp_path / "counts.npy")) >= 0.995
 
 
-@pytest.mark.parametrize("name", ["valley", "mandelbrot-1e06", "celtic-1e25", "public-1e50"])
+@pytest.mark.parametrize("name", ["valley", "mandelbrot-1e06", "celtic-1e25", "public-1e1086"])
 def test_the_kernels_that_gpus_get(vkfractal, tmp_path, name):
     as_gpu = {"LD_PRELOAD": os.environ["VKF_AS_GPU"]}
     assert "discrete GPU" in vkfractal("--list-devices", env=as_gpu).stdout
