@@ -11,6 +11,8 @@ foreach name, source : {
   'deep': ['deep.comp', []],
   'deep_storage': ['deep.comp', ['-DTEST_FIRST']],
   'shade': ['shade.comp', []],
+  'sort': ['sort.comp', []],
+  'merge': ['merge.comp', []],
 }
   compile = [glslang, '--quiet', '-Os', '--target-env', 'vulkan1.0', source[1], '--depfile', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
   shader_headers += custom_target(

@@ -39,6 +39,8 @@ engine_library = static_library(
   'render/shaders.c',
   'render/strips.c',
   'render/verify.c',
+  'mesh/delaunay.c',
+  'mesh/mesh.c',
   'io/import.c',
   'io/import-explorer.c',
   'io/import-fraktaler.c',

@@ -22,7 +22,7 @@ support = static_library(
   c_args: data_folder,
   dependencies: [engine, cmocka],
 )
-foreach name : ['scene', 'import', 'exactness', 'color', 'renderer', 'exploring']
+foreach name : ['scene', 'import', 'exactness', 'color', 'renderer', 'exploring', 'delaunay']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),

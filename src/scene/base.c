@@ -37,6 +37,9 @@ const char *vkf_phase_label(VkfPhase phase) {
       [VKF_PHASE_PIXELS] = N_("Rendering"),
       [VKF_PHASE_SEARCH] = N_("Searching for a minibrot"),
       [VKF_PHASE_VERIFY] = N_("Verifying"),
+      [VKF_PHASE_READ] = N_("Reading the picture"),
+      [VKF_PHASE_POINTS] = N_("Placing points"),
+      [VKF_PHASE_TRIANGLES] = N_("Triangulating"),
   };
   return _(labels[phase]);
 }

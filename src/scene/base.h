@@ -39,7 +39,10 @@ typedef enum {
   VKF_PHASE_PROBE,
   VKF_PHASE_PIXELS,
   VKF_PHASE_SEARCH,
-  VKF_PHASE_VERIFY
+  VKF_PHASE_VERIFY,
+  VKF_PHASE_READ,
+  VKF_PHASE_POINTS,
+  VKF_PHASE_TRIANGLES,
 } VkfPhase;
 
 const char *vkf_phase_label(VkfPhase phase);
@@ -62,4 +65,11 @@ VkfWatch vkf_watch_quiet(const VkfWatch *watch);
 
 static inline double vkf_now(void) {
   return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+/* The seconds since `*clock`, which is then set to now. */
+static inline double vkf_lap(double *clock) {
+  double start = *clock;
+  *clock = vkf_now();
+  return *clock - start;
 }
