@@ -6,14 +6,6 @@
 
 #define LAST_SIZE "vkfractal-new-size"
 
-static void show_progress(VkfPhase phase, double fraction, void *data) {
-  int *shown_phase = data;
-  if (*shown_phase != (int)phase)
-    gimp_progress_set_text(vkf_phase_label(phase));
-  *shown_phase = (int)phase;
-  gimp_progress_update(fraction);
-}
-
 static char *layer_name(const VkfRequest *request) {
   const char *formula = _(vkf_scene_formula(request->scene)->choice.label);
   if (request->call->layer_name)
@@ -21,15 +13,14 @@ static char *layer_name(const VkfRequest *request) {
   return request->scene->julia ? g_strdup_printf(_("%s Julia set"), formula) : g_strdup(formula);
 }
 
-static gint32 render_layer(const VkfRequest *request, const VkfTarget *target, VkfRenderer *renderer,
-                           GError **error) {
-  int shown_phase = -1;
-  VkfWatch watch = {.progress = show_progress, .data = &shown_phase};
-  gimp_progress_init(_("Rendering the fractal"));
+static gint32 render_layer(VkfInvocation *call, const VkfRequest *request, const VkfTarget *target,
+                           VkfRenderer *renderer, GError **error) {
+  VkfWatch watch = vkf_invocation_watch(call, _("Rendering the fractal"));
   g_autofree char *name = layer_name(request);
   g_auto(VkfLayerSink) sink;
   if (!vkf_layer_sink_init(&sink, target, name, error))
     return -1;
+  vkf_layer_sink_expect_srgb(&sink);
   VkfRenderJob job = {request->scene,
                       {target->bounds.width, target->bounds.height},
                       .pixels = sink.pixels,
@@ -55,7 +46,7 @@ static gboolean render_new_image(VkfInvocation *call, const VkfRequest *request,
   if (!vkf_target_find(&target, call->image, -1, FALSE, error))
     return FALSE;
   gimp_image_undo_disable(call->image);
-  call->layer = render_layer(request, &target, renderer, error);
+  call->layer = render_layer(call, request, &target, renderer, error);
   if (call->layer == -1) {
     gimp_image_delete(call->image);
     return FALSE;
@@ -68,8 +59,6 @@ static gboolean render_new_image(VkfInvocation *call, const VkfRequest *request,
 
 /* What the call starts from, before its own settings: the active layer's scene, or the last one used. */
 static VkfScene *starting_scene(const VkfInvocation *call, gint32 layer) {
-  if (call->mode == GIMP_RUN_NONINTERACTIVE)
-    return NULL;
   if (call->mode == GIMP_RUN_INTERACTIVE && vkf_layer_has_scene(layer)) {
     g_autoptr(GError) damaged = NULL;
     VkfScene *scene = vkf_layer_scene(layer, &damaged);
@@ -77,26 +66,23 @@ static VkfScene *starting_scene(const VkfInvocation *call, gint32 layer) {
       return scene;
     gimp_message(damaged->message);
   }
-  /* A script's settings must mean the same whatever the user did last. */
-  gboolean scripted = call->mode == GIMP_RUN_INTERACTIVE && call->settings && *call->settings;
-  return scripted ? NULL : vkf_last_scene();
+  return vkf_invocation_resumes(call) ? vkf_last_scene() : NULL;
 }
 
-static gboolean gather(VkfInvocation *call, VkfRequest *request, GError **error) {
-  VkfTarget target = {.layer = -1};
+static gboolean gather(VkfInvocation *call, VkfRequest *request, VkfTarget *target, GError **error) {
   if (call->new_image && call->mode != GIMP_RUN_NONINTERACTIVE && call->size.width <= 0) {
     call->size = (VkfSize){1920, 1080};
     gimp_get_data(LAST_SIZE, &call->size);
   }
   if (!(call->new_image ? vkf_size_check(call->size, error)
-                        : vkf_target_find(&target, call->image, call->drawable, FALSE, error)))
+                        : vkf_target_find(target, call->image, call->drawable, FALSE, error)))
     return FALSE;
-  VkfScene *start = starting_scene(call, target.layer);
+  VkfScene *start = starting_scene(call, target->layer);
   if (start) {
     vkf_scene_free(request->scene);
     request->scene = start;
   }
-  if (!vkf_request_apply(request, call->mode == GIMP_RUN_WITH_LAST_VALS ? NULL : call->settings, error) ||
+  if (!vkf_request_apply(request, vkf_invocation_settings(call), error) ||
       !vkf_scene_load_gradient(request->scene, &request->loader, error))
     return FALSE;
   g_autofree char *warnings = vkf_request_take_warnings(request);
@@ -105,20 +91,18 @@ static gboolean gather(VkfInvocation *call, VkfRequest *request, GError **error)
   return TRUE;
 }
 
-static gboolean ask(VkfInvocation *call, VkfRequest *request, VkfRenderer **renderer, GError **error) {
+static gboolean ask(VkfInvocation *call, VkfRequest *request, VkfTarget target, VkfRenderer **renderer,
+                    GError **error) {
   VkfDialogSetup setup = {.new_image = call->new_image, .size = call->size};
-  VkfTarget target;
-  if (!call->new_image && vkf_target_find(&target, call->image, call->drawable, FALSE, NULL)) {
+  if (!call->new_image) {
     setup.size = (VkfSize){target.bounds.width, target.bounds.height};
     setup.gray = gimp_image_base_type(call->image) == GIMP_GRAY;
     if ((request->call->replace || vkf_layer_has_scene(target.layer)) &&
         vkf_target_find(&target, call->image, call->drawable, TRUE, NULL))
       setup.replaced_size = (VkfSize){target.bounds.width, target.bounds.height};
   }
-  if (!vkf_dialog_run(&setup, request, renderer)) {
-    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
-    return FALSE;
-  }
+  if (!vkf_dialog_run(&setup, request, renderer))
+    return vkf_fail_as_cancelled(error);
   vkf_remember_scene(request->scene);
   call->size = setup.size;
   if (call->new_image)
@@ -129,11 +113,11 @@ static gboolean ask(VkfInvocation *call, VkfRequest *request, VkfRenderer **rend
 gboolean vkf_fractal_layer_run(VkfInvocation *call, GError **error) {
   g_auto(VkfRequest) request = vkf_request_new(vkf_gimp_gradient);
   g_autoptr(VkfRenderer) renderer = NULL;
-  if (!gather(call, &request, error) ||
-      (call->mode == GIMP_RUN_INTERACTIVE && !ask(call, &request, &renderer, error)))
+  VkfTarget target = {.layer = -1};
+  if (!gather(call, &request, &target, error) ||
+      (call->mode == GIMP_RUN_INTERACTIVE && !ask(call, &request, target, &renderer, error)))
     return FALSE;
-  /* Only now: the dialog is not modal, so the image may have changed. */
-  VkfTarget target;
+  /* Again: the dialog is not modal, so the image may have changed. */
   if (!call->new_image &&
       !vkf_target_find(&target, call->image, call->drawable, request.call->replace, error))
     return FALSE;
@@ -143,7 +127,7 @@ gboolean vkf_fractal_layer_run(VkfInvocation *call, GError **error) {
     return FALSE;
   if (call->new_image)
     return render_new_image(call, &request, renderer, error);
-  call->layer = render_layer(&request, &target, renderer, error);
+  call->layer = render_layer(call, &request, &target, renderer, error);
   if (call->mode != GIMP_RUN_NONINTERACTIVE)
     gimp_displays_flush();
   return call->layer != -1;

@@ -65,9 +65,16 @@ static gint32 create_layer(const VkfTarget *target, const char *name) {
   return layer != -1 && gimp_layer_set_offsets(layer, target->bounds.x, target->bounds.y) ? layer : -1;
 }
 
-/* Buffers know nothing of the image's profile, so sRGB is converted to it here. */
-static void match_profile(VkfLayerSink *self) {
-  self->layer_format = self->strip_format;
+int vkf_image_pixels(gint32 image) {
+  return gimp_image_get_precision(image) == GIMP_PRECISION_U8_GAMMA ? VKF_PIXELS_RGBA8
+                                                                    : VKF_PIXELS_LINEAR_FLOAT;
+}
+
+const Babl *vkf_pixels_format(int pixels) {
+  return babl_format(pixels == VKF_PIXELS_RGBA8 ? "R'G'B'A u8" : "RGBA float");
+}
+
+void vkf_layer_sink_expect_srgb(VkfLayerSink *self) {
   g_autoptr(GObject) profile = G_OBJECT(gimp_image_get_color_profile(self->target.image));
   if (!profile)
     return;
@@ -85,17 +92,14 @@ static void match_profile(VkfLayerSink *self) {
 
 gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const char *name, GError **error) {
   gegl_init(NULL, NULL);
-  gboolean bytes = gimp_image_get_precision(target->image) == GIMP_PRECISION_U8_GAMMA;
-  *self = (VkfLayerSink){.target = *target,
-                         .layer = create_layer(target, name),
-                         .pixels = bytes ? VKF_PIXELS_RGBA8 : VKF_PIXELS_LINEAR_FLOAT,
-                         .strip_format = babl_format(bytes ? "R'G'B'A u8" : "RGBA float")};
+  *self = (VkfLayerSink){
+      .target = *target, .layer = create_layer(target, name), .pixels = vkf_image_pixels(target->image)};
+  self->strip_format = self->layer_format = vkf_pixels_format(self->pixels);
   /* The mask is taken now, since the selection may change during the render. */
   if (self->layer == -1 ||
       (target->masked &&
        !gimp_layer_add_mask(self->layer, gimp_layer_create_mask(self->layer, GIMP_ADD_MASK_SELECTION))))
     return fail_in_gimp(error);
-  match_profile(self);
   return TRUE;
 }
 
@@ -113,7 +117,9 @@ gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
   }
   /* A buffer for each strip: one that lived longer would keep the whole layer in this process. */
   GeglBuffer *buffer = gimp_drawable_get_buffer(self->layer);
-  gegl_buffer_set(buffer, GEGL_RECTANGLE(strip->rect.x, strip->rect.y, strip->rect.width, strip->rect.height),
+  gegl_buffer_set(buffer,
+                  GEGL_RECTANGLE(self->left + strip->rect.x, self->top + strip->rect.y, strip->rect.width,
+                                 strip->rect.height),
                   0, self->layer_format, converted ? converted : strip->pixels, GEGL_AUTO_ROWSTRIDE);
   g_object_unref(buffer);
   return TRUE;

@@ -1,6 +1,9 @@
 /* The procedures: what GIMP is told about them, and their arguments and results. */
 #include "fractal-layer.h"
+#include "io/call.h"
 #include "layer-sink.h"
+#include "lowpoly-layer.h"
+#include "mesh/style.h"
 #include "scene/number.h"
 #include "stored.h"
 
@@ -11,7 +14,7 @@ typedef struct {
   const char *menu_label, *menu_path, *image_types;
   const GimpParamDef *arguments, *results;
   int argument_count, result_count;
-  gboolean takes_settings;
+  const VkfSettingTable *settings; /* if it takes any */
   /* `arguments` has them all, unless the call came from a menu. */
   gboolean (*run)(const GimpParam *arguments, gboolean complete, GimpParamData *results, GError **error);
 } Procedure;
@@ -22,13 +25,24 @@ static VkfInvocation layer_invocation(const GimpParam *arguments) {
                          .drawable = arguments[2].data.d_drawable};
 }
 
-static gboolean run_layer(const GimpParam *arguments, gboolean complete, GimpParamData *results,
-                          GError **error) {
+static gboolean run_filter(gboolean (*filter)(VkfInvocation *call, GError **error),
+                           const GimpParam *arguments, gboolean complete, GimpParamData *results,
+                           GError **error) {
   VkfInvocation call = layer_invocation(arguments);
   call.settings = complete ? arguments[3].data.d_string : NULL;
-  gboolean done = vkf_fractal_layer_run(&call, error);
+  gboolean done = filter(&call, error);
   results[0].d_layer = call.layer;
   return done;
+}
+
+static gboolean run_layer(const GimpParam *arguments, gboolean complete, GimpParamData *results,
+                          GError **error) {
+  return run_filter(vkf_fractal_layer_run, arguments, complete, results, error);
+}
+
+static gboolean run_lowpoly(const GimpParam *arguments, gboolean complete, GimpParamData *results,
+                            GError **error) {
+  return run_filter(vkf_lowpoly_layer_run, arguments, complete, results, error);
 }
 
 static gboolean run_view(const GimpParam *arguments, gboolean complete, GimpParamData *results,
@@ -101,6 +115,12 @@ static const GimpParamDef new_arguments[] = {
     RUN_MODE, {GIMP_PDB_INT32, "width", "In pixels"}, {GIMP_PDB_INT32, "height", "In pixels"}, SETTINGS};
 static const GimpParamDef get_arguments[] = {
     RUN_MODE, IMAGE, {GIMP_PDB_DRAWABLE, "drawable", "A fractal layer"}};
+static const GimpParamDef lowpoly_arguments[] = {
+    RUN_MODE,
+    IMAGE,
+    {GIMP_PDB_DRAWABLE, "drawable", "The picture; -1 takes the visible image"},
+    {GIMP_PDB_STRING, "settings", "key=value words, such as \"points=3000 outline=1\""},
+};
 static const GimpParamDef layer_results[] = {NEW_LAYER};
 static const GimpParamDef new_results[] = {{GIMP_PDB_IMAGE, "image", "The new image"}, NEW_LAYER};
 static const GimpParamDef get_results[] = {{GIMP_PDB_STRING, "settings", "The layer's whole scene"}};
@@ -111,37 +131,43 @@ static const GimpParamDef get_results[] = {{GIMP_PDB_STRING, "settings", "The la
 static const Procedure procedures[] = {
     {"plug-in-vkfractal", N_("Explore a fractal and render it as a new layer"),
      "Adds a fractal layer as one undo step. It fills the image, or covers the selection's bounds and takes "
-     "the "
-     "selection as its mask. For example: (plug-in-vkfractal RUN-NONINTERACTIVE image -1 \"re=-0.7453 "
-     "im=0.1127 "
-     "zoom=300\")",
+     "the selection as its mask. For example: (plug-in-vkfractal RUN-NONINTERACTIVE image -1 \"re=-0.7453 "
+     "im=0.1127 zoom=300\")",
      N_("_vkfractal..."), "<Image>/Filters/Render/Fractals", "*", SIGNATURE(layer_arguments, layer_results),
-     .takes_settings = TRUE, .run = run_layer},
+     .settings = &vkf_scene_settings, .run = run_layer},
     {"plug-in-vkfractal-view", N_("Render a fractal layer at a computed position"),
      "The same as plug-in-vkfractal, with the view given as numbers, which win over the settings. Numbers "
-     "hold "
-     "about 16 digits; give deeper locations as settings.",
-     NULL, NULL, "*", SIGNATURE(view_arguments, layer_results), .takes_settings = TRUE, .run = run_view},
+     "hold about 16 digits; give deeper locations as settings.",
+     NULL, NULL, "*", SIGNATURE(view_arguments, layer_results), .settings = &vkf_scene_settings,
+     .run = run_view},
     {"plug-in-vkfractal-new", N_("Explore a fractal and render it as a new image"),
      "Makes an RGB image with one fractal layer. A non-interactive call opens no window for it.",
      N_("_Fractal (vkfractal)..."), "<Image>/File/Create", NULL, SIGNATURE(new_arguments, new_results),
-     .takes_settings = TRUE, .run = run_new},
+     .settings = &vkf_scene_settings, .run = run_new},
     {"plug-in-vkfractal-get-settings", N_("Get the scene of a fractal layer"),
      "Returns every setting of a layer that vkfractal made, as a string that the other procedures take. "
-     "Append "
-     "words to change some, and replace=true to redraw the layer.",
+     "Append words to change some, and replace=true to redraw the layer.",
      NULL, NULL, "*", SIGNATURE(get_arguments, get_results), .run = run_get_settings},
+    {"plug-in-vkfractal-lowpoly", N_("Redraw the layer as a new layer of triangles"),
+     "Adds a low-poly picture of the drawable above it, as one undo step. The layer fills the image, or "
+     "covers the selection's bounds and takes the selection as its mask.",
+     N_("_Low Poly..."), "<Image>/Filters/Artistic", "*", SIGNATURE(lowpoly_arguments, layer_results),
+     .settings = &vkf_style_settings, .run = run_lowpoly},
 };
 
-static void query(void) {
-  g_autofree char *scene_keys = vkf_settings_help(&vkf_scene_settings);
+static char *help_of(const Procedure *procedure) {
+  if (!procedure->settings)
+    return g_strdup(procedure->help);
+  g_autofree char *own_keys = vkf_settings_help(procedure->settings);
   g_autofree char *call_keys = vkf_settings_help(&vkf_call_settings);
-  g_autofree char *keys = g_strconcat("\n\nSettings are key=value words with shell quoting. Later words win, "
-                                      "and load=FILE reads a scene file. "
-                                      "A non-interactive call starts from these defaults:\n",
-                                      scene_keys, call_keys, NULL);
+  return g_strconcat(procedure->help, "\n\nSettings are key=value words with shell quoting. Later words win",
+                     procedure->settings == &vkf_scene_settings ? ", and load=FILE reads a scene file" : "",
+                     ". A non-interactive call starts from these defaults:\n", own_keys, call_keys, NULL);
+}
+
+static void query(void) {
   for (const Procedure *it = procedures; it < procedures + G_N_ELEMENTS(procedures); it++) {
-    g_autofree char *help = g_strconcat(it->help, it->takes_settings ? keys : NULL, NULL);
+    g_autofree char *help = help_of(it);
     gimp_install_procedure(it->name, it->blurb, help, "The vkfractal authors", "GPL-3.0-or-later", "2026",
                            it->menu_label, it->image_types, GIMP_PLUGIN, it->argument_count, it->result_count,
                            it->arguments, it->results);

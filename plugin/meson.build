@@ -3,14 +3,17 @@ plugin_includes = include_directories('.')
 
 preset_resources = import('gnome').compile_resources('presets', 'presets/presets.gresource.xml', source_dir: 'presets')
 
-# The dialog's logic, which needs neither GIMP nor GTK.
+# The dialogs' logic, which needs neither GIMP nor GTK.
 cairo = dependency('cairo', include_type: 'system')
 exploring_library = static_library(
   'vkf-exploring',
   'ui/explorer.c',
   'ui/frame.c',
+  'ui/lowpoly-previewer.c',
   'ui/presets.c',
   'ui/previewer.c',
+  'ui/surface.c',
+  'ui/worker.c',
   preset_resources,
   dependencies: [engine, cairo],
 )
@@ -27,8 +30,11 @@ endif
 
 plugin = executable(
   'vkfractal',
+  'drawable-source.c',
   'fractal-layer.c',
+  'invocation.c',
   'layer-sink.c',
+  'lowpoly-layer.c',
   'main.c',
   'stored.c',
   'ui/canvas.c',
@@ -36,7 +42,9 @@ plugin = executable(
   'ui/form.c',
   'ui/gallery.c',
   'ui/gradient-picker.c',
+  'ui/lowpoly-dialog.c',
   'ui/pages.c',
+  'ui/shell.c',
   'ui/toolbar.c',
   dependencies: [exploring, gimp],
   install: true,

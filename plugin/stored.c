@@ -40,15 +40,29 @@ VkfScene *vkf_layer_scene(gint32 layer, GError **error) {
   return g_steal_pointer(&scene);
 }
 
+void vkf_layer_forget_scene(gint32 layer) {
+  if (vkf_layer_has_scene(layer))
+    gimp_item_detach_parasite(layer, STORE_NAME);
+}
+
+void vkf_remember(const char *name, const char *text) {
+  gimp_set_data(name, text, (guint32)strlen(text));
+}
+
+char *vkf_recall(const char *name) {
+  size_t size = (size_t)gimp_get_data_size(name);
+  g_autofree char *text = g_malloc0(size + 1);
+  return size && gimp_get_data(name, text) ? g_steal_pointer(&text) : NULL;
+}
+
 void vkf_remember_scene(const VkfScene *scene) {
   g_autofree char *text = vkf_scene_to_text(scene);
-  gimp_set_data(STORE_NAME, text, (guint32)strlen(text));
+  vkf_remember(STORE_NAME, text);
 }
 
 VkfScene *vkf_last_scene(void) {
-  size_t size = (size_t)gimp_get_data_size(STORE_NAME);
-  g_autofree char *text = g_malloc(size + 1);
-  return size && gimp_get_data(STORE_NAME, text) ? vkf_scene_from_text(text, size, NULL) : NULL;
+  g_autofree char *text = vkf_recall(STORE_NAME);
+  return text ? vkf_scene_from_text(text, strlen(text), NULL) : NULL;
 }
 
 char *vkf_gimp_gradient(const char *name, G_GNUC_UNUSED GError **error) {

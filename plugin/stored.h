@@ -1,4 +1,5 @@
-/* Scenes kept inside GIMP, as the text of a scene file: with a layer, and as the last one used. */
+/* What is kept inside GIMP: a scene with its layer, as the text of a scene file, and the settings used last.
+ */
 #pragma once
 
 #include "scene/scene.h"
@@ -10,9 +11,12 @@ gboolean vkf_layer_has_scene(gint32 layer);
 /* Fails if the layer has none, or a damaged one. */
 VkfScene *vkf_layer_scene(gint32 layer, GError **error);
 
-void vkf_remember_scene(const VkfScene *scene);
+void vkf_layer_forget_scene(gint32 layer);
 
-/* NULL if none has been remembered since GIMP started. */
+/* These last until GIMP quits. NULL if nothing has been remembered. */
+void vkf_remember(const char *name, const char *text);
+char *vkf_recall(const char *name);
+void vkf_remember_scene(const VkfScene *scene);
 VkfScene *vkf_last_scene(void);
 
 /* A VkfGradientFinder for GIMP's gradients. */

@@ -1,21 +1,18 @@
 #include "ui/canvas.h"
 
+#include "ui/shell.h"
+
 #include <gdk/gdkkeysyms.h>
-#include <libgimp/gimp.h>
-#include <libgimp/gimpui.h>
 
 #define WHEEL_ZOOM G_SQRT2
 #define KEY_ZOOM 2.0
 #define KEY_PAN 0.125
 #define STEP_DEGREES 5.0
 
-enum { DRAG_THRESHOLD = 4, SMALLEST_BOX = 8, INSET_MARGIN = 10, CHECK_SIZE = 8 };
+enum { DRAG_THRESHOLD = 4, SMALLEST_BOX = 8, INSET_MARGIN = 10 };
 
 VkfRect vkf_canvas_area(const VkfCanvas *self) {
-  GtkAllocation room;
-  gtk_widget_get_allocation(self->widget, &room);
-  VkfSize size = vkf_size_fit(vkf_explorer_size(self->explorer), (VkfSize){room.width, room.height});
-  return (VkfRect){(room.width - size.width) / 2, (room.height - size.height) / 2, size.width, size.height};
+  return vkf_widget_fit(self->widget, vkf_explorer_size(self->explorer));
 }
 
 static double share_x(const VkfCanvas *self, double x) {
@@ -49,9 +46,7 @@ static void draw_frame(cairo_t *cr, const VkfFrame *frame, const VkfScene *scene
   cairo_clip(cr);
   cairo_set_source_rgb(cr, 0.1, 0.1, 0.12);
   cairo_paint(cr);
-  cairo_pattern_t *checks = gimp_cairo_checkerboard_create(cr, CHECK_SIZE, NULL, NULL);
-  cairo_set_source(cr, checks);
-  cairo_pattern_destroy(checks);
+  vkf_set_source_checks(cr);
   if (frame)
     vkf_frame_paint(frame, cr, scene, full_size, (VkfSize){area.width, area.height});
   cairo_restore(cr);

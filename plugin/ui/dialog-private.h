@@ -4,12 +4,9 @@
 
 #include "ui/canvas.h"
 #include "ui/dialog.h"
-#include "ui/form.h"
 #include "ui/gradient-picker.h"
 #include "ui/previewer.h"
-
-#include <libgimp/gimp.h>
-#include <libgimp/gimpui.h>
+#include "ui/shell.h"
 
 typedef struct {
   VkfDialogSetup *setup;
@@ -18,18 +15,14 @@ typedef struct {
   VkfScene *resolved; /* the explorer's scene as the preview shows it, once that is known */
   VkfPreviewer *previewer, *inset_previewer;
   VkfSize preview_size;
-  gboolean refused; /* the scene cannot be rendered, so OK would only lose it */
 
-  GtkWidget *window, *status, *progress;
+  VkfShell shell;
   GtkWidget *back, *forward, *minibrot, *julia;
-  char *message; /* for the status line, when no field is bad */
   VkfCanvas canvas;
-  VkfForm *scene_form, *call_form;
+  VkfForm *call_form;
   VkfGradientPicker gradients;
 } VkfDialog;
 
-void vkf_dialog_say(VkfDialog *self, const char *message);
-void vkf_dialog_update_status(void *dialog);
 void vkf_dialog_open(VkfDialog *self, const VkfScene *scene);
 void vkf_dialog_request(VkfDialog *self, gboolean find_minibrot);
 

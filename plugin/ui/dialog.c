@@ -1,20 +1,6 @@
 #include "ui/dialog-private.h"
 
-enum { RESPONSE_RESET = 1, INSET_ITERATIONS = 400 };
-
-void vkf_dialog_update_status(void *dialog) {
-  VkfDialog *self = dialog;
-  const char *problem = vkf_form_problem(self->scene_form);
-  gtk_label_set_text(GTK_LABEL(self->status), problem ? problem : self->message);
-  gtk_widget_set_tooltip_text(self->status, problem ? problem : self->message);
-  gtk_dialog_set_response_sensitive(GTK_DIALOG(self->window), GTK_RESPONSE_OK, !problem && !self->refused);
-}
-
-void vkf_dialog_say(VkfDialog *self, const char *message) {
-  g_free(self->message);
-  self->message = g_strdup(message);
-  vkf_dialog_update_status(self);
-}
+enum { INSET_ITERATIONS = 400 };
 
 void vkf_dialog_request(VkfDialog *self, gboolean find_minibrot) {
   VkfRect area = vkf_canvas_area(&self->canvas);
@@ -30,7 +16,7 @@ static void show_scene(VkfDialog *self) {
   const VkfScene *scene = vkf_explorer_scene(self->explorer);
   g_autoptr(VkfScene) loose = vkf_scene_copy(scene);
   vkf_scene_restore_automatic(loose);
-  vkf_form_show(self->scene_form, loose, self->resolved);
+  vkf_form_show(self->shell.form, loose, self->resolved);
   vkf_gradient_picker_update(&self->gradients);
   vkf_toolbar_update(self);
 }
@@ -38,15 +24,15 @@ static void show_scene(VkfDialog *self) {
 static void on_changed(void *data) {
   VkfDialog *self = data;
   g_clear_pointer(&self->resolved, vkf_scene_free);
-  self->refused = FALSE;
-  vkf_dialog_update_status(self);
+  self->shell.refused = FALSE;
+  vkf_shell_update_status(&self->shell);
   vkf_dialog_request(self, FALSE);
   gtk_widget_queue_draw(self->canvas.widget);
   show_scene(self);
 }
 
 void vkf_dialog_open(VkfDialog *self, const VkfScene *scene) {
-  vkf_form_forget_typing(self->scene_form);
+  vkf_form_forget_typing(self->shell.form);
   vkf_explorer_open(self->explorer, scene);
 }
 
@@ -81,23 +67,20 @@ static void describe_frame(VkfDialog *self, const VkfPreviewEvent *event) {
   g_autofree char *text =
       g_strdup_printf(_("Zoom %s  \u00b7  %d iterations  \u00b7  %.2f s  \u00b7  %s on %s"), zoom,
                       scene->iterations, event->seconds, event->numbers, event->device);
-  vkf_dialog_say(self, text);
+  vkf_shell_say(&self->shell, text);
 }
 
 static void show_failure(VkfDialog *self, const VkfPreviewEvent *event) {
-  self->refused =
+  self->shell.refused =
       event->kind == VKF_PREVIEW_FAILED && g_error_matches(event->error, VKF_ERROR, VKF_ERROR_INPUT);
-  vkf_dialog_say(self, event->error->message);
+  vkf_shell_say(&self->shell, event->error->message);
 }
 
 static void on_preview(VkfPreviewEvent *event, void *data) {
   VkfDialog *self = data;
   if (event->current) {
-    gboolean working = event->kind == VKF_PREVIEW_PROGRESS;
-    gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress),
-                                  working ? CLAMP(event->fraction, 0, 1) : 0);
-    if (working && event->phase != VKF_PHASE_PIXELS)
-      vkf_dialog_say(self, vkf_phase_label(event->phase));
+    if (event->kind == VKF_PREVIEW_PROGRESS)
+      vkf_shell_show_progress(&self->shell, event->phase, event->fraction);
     else if (event->frame)
       describe_frame(self, event);
     else if (event->error)
@@ -133,81 +116,46 @@ static void on_picked(double x, double y, void *data) {
   vkf_explorer_open(self->explorer, julia);
 }
 
-static void pack(GtkWidget *box, GtkWidget *child, gboolean expand) {
-  gtk_box_pack_start(GTK_BOX(box), child, expand, TRUE, 0);
-}
-
 static void build(VkfDialog *self) {
-  self->window =
-      gimp_dialog_new(_("vkfractal"), "vkfractal", NULL, 0, NULL, NULL, _("_Reset"), RESPONSE_RESET,
-                      _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
-  gtk_dialog_set_alternative_button_order(GTK_DIALOG(self->window), RESPONSE_RESET, GTK_RESPONSE_OK,
-                                          GTK_RESPONSE_CANCEL, -1);
-  gtk_dialog_set_default_response(GTK_DIALOG(self->window), GTK_RESPONSE_OK);
-  /* A normal window, so that it can be maximized. */
-  gtk_window_set_type_hint(GTK_WINDOW(self->window), GDK_WINDOW_TYPE_HINT_NORMAL);
-  gimp_window_set_transient(GTK_WINDOW(self->window));
-  GdkScreen *screen = gtk_widget_get_screen(self->window);
-  GdkRectangle monitor;
-  gdk_screen_get_monitor_geometry(screen, gdk_screen_get_primary_monitor(screen), &monitor);
-  gtk_window_set_default_size(GTK_WINDOW(self->window), MIN(monitor.width * 9 / 10, 1500),
-                              MIN(monitor.height * 85 / 100, 800));
-
+  VkfShell *shell = &self->shell;
   vkf_canvas_init(&self->canvas, self->explorer,
                   (VkfCanvasListener){on_resized, on_hovered, on_picked, self});
-  self->status = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  self->progress = g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL);
-  GtkWidget *status_line = gtk_hbox_new(FALSE, 6), *left = gtk_vbox_new(FALSE, 6),
-            *right = gtk_vbox_new(FALSE, 6);
-  pack(status_line, self->status, TRUE);
-  pack(status_line, self->progress, FALSE);
-  pack(left, vkf_toolbar_new(self), FALSE);
-  pack(left, self->canvas.widget, TRUE);
-  pack(left, status_line, FALSE);
-  pack(right, vkf_pages_new(self), TRUE);
+  vkf_pack(shell->left, vkf_toolbar_new(self), FALSE);
+  vkf_pack(shell->left, self->canvas.widget, TRUE);
+  vkf_pack(shell->right, vkf_pages_new(self), TRUE);
   if (self->setup->replaced_size.width)
-    pack(right, vkf_replace_choice_new(self), FALSE);
-  GtkWidget *columns = g_object_new(GTK_TYPE_HBOX, "spacing", 12, "border-width", 12, NULL);
-  pack(columns, left, TRUE);
-  pack(columns, right, FALSE);
-  pack(gtk_dialog_get_content_area(GTK_DIALOG(self->window)), columns, TRUE);
-  gtk_widget_show_all(columns);
+    vkf_pack(shell->right, vkf_replace_choice_new(self), FALSE);
+  gtk_widget_show_all(gtk_dialog_get_content_area(GTK_DIALOG(shell->window)));
   vkf_form_show(self->call_form, self->call, NULL);
   show_scene(self);
-  vkf_dialog_say(self, _("Starting"));
   gtk_widget_grab_focus(self->canvas.widget);
 }
 
-static void reset(VkfDialog *self) {
+static void reset(void *self) {
   g_autoptr(VkfScene) scene = vkf_scene_new();
   vkf_scene_find_gradient(scene, NULL, NULL);
   vkf_dialog_open(self, scene);
 }
 
 gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfRenderer **renderer) {
-  gimp_ui_init("vkfractal", TRUE);
   VkfDialog self = {.setup = setup, .call = request->call};
+  vkf_shell_init(&self.shell, _("vkfractal"), "vkfractal", (VkfSize){1500, 800});
   self.call->replace &= setup->replaced_size.width > 0;
   self.explorer = vkf_explorer_new(request->scene, self.call->replace ? setup->replaced_size : setup->size,
                                    on_changed, &self);
   self.previewer = vkf_previewer_new(on_preview, &self);
   build(&self);
-  int response = 0;
-  while ((response = gimp_dialog_run(GIMP_DIALOG(self.window))) == RESPONSE_RESET)
-    reset(&self);
+  gboolean ok = vkf_shell_run(&self.shell, reset, &self);
 
   /* The values that the preview measured, so that the layer has the very same. */
   vkf_scene_free(request->scene);
   request->scene =
       self.resolved ? g_steal_pointer(&self.resolved) : vkf_scene_copy(vkf_explorer_scene(self.explorer));
-  gtk_widget_destroy(self.window);
-  gdk_flush();
   vkf_previewer_free(self.inset_previewer);
   *renderer = vkf_previewer_finish(self.previewer, self.call->device);
   vkf_canvas_clear(&self.canvas);
-  vkf_form_free(self.scene_form);
+  vkf_form_free(self.shell.form);
   vkf_form_free(self.call_form);
   vkf_explorer_free(self.explorer);
-  g_free(self.message);
-  return response == GTK_RESPONSE_OK;
+  return ok;
 }

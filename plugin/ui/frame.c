@@ -2,8 +2,6 @@
 
 #include "scene/view.h"
 
-#include <math.h>
-
 VkfFrame *vkf_frame_new(const VkfScene *scene, VkfSize full_size, VkfSize size) {
   VkfFrame *self = g_new(VkfFrame, 1);
   *self = (VkfFrame){vkf_scene_copy(scene), full_size,
@@ -17,19 +15,6 @@ void vkf_frame_free(VkfFrame *self) {
   vkf_scene_free(self->scene);
   cairo_surface_destroy(self->surface);
   g_free(self);
-}
-
-gboolean vkf_frame_add(const VkfStrip *strip, void *frame, G_GNUC_UNUSED GError **error) {
-  cairo_surface_t *surface = ((VkfFrame *)frame)->surface;
-  size_t width = (size_t)strip->rect.width;
-  guint32 *to = (guint32 *)(void *)cairo_image_surface_get_data(surface) + (size_t)strip->rect.y * width;
-  const guint8 *from = strip->pixels;
-  for (size_t i = 0; i < width * (size_t)strip->rect.height; i++, from += 4) {
-    guint32 alpha = from[3];
-    to[i] = alpha << 24 | from[0] * alpha / 255 << 16 | from[1] * alpha / 255 << 8 | from[2] * alpha / 255;
-  }
-  cairo_surface_mark_dirty(surface);
-  return TRUE;
 }
 
 void vkf_frame_paint(const VkfFrame *self, cairo_t *cr, const VkfScene *scene, VkfSize full_size,
@@ -58,9 +43,4 @@ void vkf_frame_paint(const VkfFrame *self, cairo_t *cr, const VkfScene *scene, V
   cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
   cairo_fill(cr);
   cairo_restore(cr);
-}
-
-VkfSize vkf_size_fit(VkfSize shape, VkfSize room) {
-  double scale = fmin((double)room.width / shape.width, (double)room.height / shape.height);
-  return (VkfSize){MAX((int)lround(shape.width * scale), 1), MAX((int)lround(shape.height * scale), 1)};
 }

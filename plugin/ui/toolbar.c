@@ -41,12 +41,12 @@ static void toggle_julia(VkfDialog *self) {
   vkf_canvas_set_picking(&self->canvas, !self->canvas.picking);
   vkf_toolbar_update(self);
   if (self->canvas.picking)
-    vkf_dialog_say(self, _("Point anywhere to see that point's Julia set, and click to enter it."));
+    vkf_shell_say(&self->shell, _("Point anywhere to see that point's Julia set, and click to enter it."));
 }
 
 static void show_message(const VkfDialog *self, GtkMessageType type, const char *text) {
-  GtkWidget *box =
-      gtk_message_dialog_new(GTK_WINDOW(self->window), GTK_DIALOG_MODAL, type, GTK_BUTTONS_CLOSE, "%s", text);
+  GtkWidget *box = gtk_message_dialog_new(GTK_WINDOW(self->shell.window), GTK_DIALOG_MODAL, type,
+                                          GTK_BUTTONS_CLOSE, "%s", text);
   gtk_window_set_title(GTK_WINDOW(box),
                        type == GTK_MESSAGE_ERROR ? _("Fractal Error") : _("Fractal Warning"));
   gtk_dialog_run(GTK_DIALOG(box));
@@ -79,14 +79,14 @@ static void apply_settings(VkfDialog *self, const char *settings) {
 }
 
 static void open_gallery(VkfDialog *self) {
-  g_autofree char *settings = vkf_gallery_run(self->window, self->call->device);
+  g_autofree char *settings = vkf_gallery_run(self->shell.window, self->call->device);
   if (settings)
     apply_settings(self, settings);
 }
 
 static char *choose_file(const VkfDialog *self, gboolean saving) {
   GtkWidget *dialog = gtk_file_chooser_dialog_new(
-      saving ? _("Save Scene") : _("Open Scene"), GTK_WINDOW(self->window),
+      saving ? _("Save Scene") : _("Open Scene"), GTK_WINDOW(self->shell.window),
       saving ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, _("_Cancel"), GTK_RESPONSE_CANCEL,
       saving ? _("_Save") : _("_Open"), GTK_RESPONSE_OK, NULL);
   GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
@@ -123,14 +123,14 @@ static void save_file(VkfDialog *self) {
 static void copy_settings(VkfDialog *self) {
   g_autofree char *text =
       vkf_scene_to_string(self->resolved ? self->resolved : vkf_explorer_scene(self->explorer));
-  GtkClipboard *clipboard = gtk_widget_get_clipboard(self->window, GDK_SELECTION_CLIPBOARD);
+  GtkClipboard *clipboard = gtk_widget_get_clipboard(self->shell.window, GDK_SELECTION_CLIPBOARD);
   gtk_clipboard_set_text(clipboard, text, -1);
   gtk_clipboard_store(clipboard);
 }
 
 static void paste_settings(VkfDialog *self) {
   g_autofree char *text =
-      gtk_clipboard_wait_for_text(gtk_widget_get_clipboard(self->window, GDK_SELECTION_CLIPBOARD));
+      gtk_clipboard_wait_for_text(gtk_widget_get_clipboard(self->shell.window, GDK_SELECTION_CLIPBOARD));
   if (text)
     apply_settings(self, text);
   else
@@ -212,7 +212,7 @@ GtkWidget *vkf_toolbar_new(VkfDialog *self) {
       G_STRUCT_MEMBER(GtkWidget *, self, commands[i].slot) = button;
   }
   g_signal_connect_swapped(self->canvas.widget, "key-press-event", G_CALLBACK(on_key), self);
-  g_signal_connect_swapped(self->window, "key-press-event", G_CALLBACK(on_window_key), self);
+  g_signal_connect_swapped(self->shell.window, "key-press-event", G_CALLBACK(on_window_key), self);
   return bar;
 }
 

@@ -36,15 +36,12 @@ static gboolean parse_geometry(VkfOptions *self, const char *size, const char *r
   return vkf_region_check(self->size, self->region, error);
 }
 
-/* The first word is a file unless it looks like a setting. */
-static gboolean apply_words(VkfOptions *self, char **words, GError **error) {
-  for (char **word = words; word && *word; word++) {
-    gboolean is_file = word == words && (!strchr(*word, '=') || g_file_test(*word, G_FILE_TEST_EXISTS));
-    g_autofree char *setting = g_strconcat(is_file ? "load=" : "", *word, NULL);
-    if (!vkf_request_apply_word(&self->request, setting, error))
-      return FALSE;
-  }
-  return vkf_scene_load_gradient(self->request.scene, &self->request.loader, error);
+static gboolean apply_words(VkfOptions *self, GError **error) {
+  VkfWordSink sink = vkf_request_sink(&self->request);
+  const char *file = vkf_common_file(&self->common);
+  return (!file || sink.set("load", file, sink.data, error)) &&
+         vkf_common_apply(&self->common, &sink, error) &&
+         vkf_scene_load_gradient(self->request.scene, &self->request.loader, error);
 }
 
 gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **error) {
@@ -53,8 +50,6 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
                        .counts = {.format = VKF_IMAGE_COUNTS, .pixels = VKF_PIXELS_COUNTS}};
   g_autofree char *size = NULL;
   g_autofree char *region = NULL;
-  g_autofree char *device = NULL;
-  g_auto(GStrv) words = NULL;
   int depth = 0;
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->picture.path,
@@ -68,39 +63,27 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
       {"print-scene", 0, 0, G_OPTION_ARG_NONE, &self->print_scene, N_("Print the full scene file"), NULL},
       {"find-minibrot", 0, 0, G_OPTION_ARG_NONE, &self->find_minibrot,
        N_("First zoom to the nearest minibrot"), NULL},
-      {"list-devices", 0, 0, G_OPTION_ARG_NONE, &self->list_devices, N_("List the Vulkan devices"), NULL},
-      {"device", 0, 0, G_OPTION_ARG_FILENAME, &device,
-       N_("auto, all, or a comma list of indexes or parts of names"), "D"},
-      {"no-fp64", 0, 0, G_OPTION_ARG_NONE, &self->no_fp64, N_("Behave as on a device without doubles"), NULL},
-      {"stats", 0, 0, G_OPTION_ARG_NONE, &self->stats, N_("Report the device, number format and times"),
-       NULL},
       {"verify", 0, 0, G_OPTION_ARG_NONE, &self->verify, N_("Check sampled pixels against exact iteration"),
        NULL},
-      {"version", 0, 0, G_OPTION_ARG_NONE, &self->version, N_("Print the version"), NULL},
-      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words, NULL, "[FILE] [key=value...]"},
       G_OPTION_ENTRY_NULL,
   };
-  g_autoptr(GOptionContext) context = g_option_context_new(NULL);
-  g_option_context_set_summary(context, _("Renders a fractal. For example:\n"
-                                          "  vkfractal re=-0.7453 im=0.1127 zoom=300 -o valley.png"));
-  g_autofree char *keys = vkf_settings_help(&vkf_scene_settings);
-  g_autofree char *description = g_strdup_printf(
-      _("Settings, with their defaults. Later ones win; load=FILE reads a scene file.\n%s"), keys);
-  g_option_context_set_description(context, description);
-  g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
-
-  if (!g_option_context_parse(context, &argc, &argv, error) || !parse_geometry(self, size, region, error) ||
-      !apply_words(self, words, error) ||
-      (device && !vkf_settings_set(&vkf_call_settings, self->request.call, "device", device, error)) ||
-      (self->picture.path && !vkf_image_spec_choose(&self->picture, depth, error)))
+  VkfUsage usage = {"[FILE] [key=value...]",
+                    _("Renders a fractal. For example:\n"
+                      "  vkfractal re=-0.7453 im=0.1127 zoom=300 -o valley.png"),
+                    _("Settings, with their defaults. Later ones win; load=FILE reads a scene file."),
+                    entries, &vkf_scene_settings};
+  if (!vkf_common_parse(&self->common, &usage, argc, argv, error) ||
+      !parse_geometry(self, size, region, error) || !apply_words(self, error) ||
+      (self->picture.path && !vkf_image_spec_choose(&self->picture, depth, ".png, .ppm, .tif", error)))
     return FALSE;
-  if (self->picture.path || self->counts.path || self->print_scene || self->list_devices || self->verify ||
-      self->version)
+  if (self->picture.path || self->counts.path || self->print_scene || self->verify ||
+      vkf_common_is_question(&self->common))
     return TRUE;
   return vkf_fail(error, VKF_ERROR_INPUT, _("nothing to do: give -o OUT.png, or see --help"));
 }
 
 void vkf_options_clear(VkfOptions *self) {
+  vkf_common_clear(&self->common);
   vkf_request_clear(&self->request);
   g_free((char *)self->picture.path);
   g_free((char *)self->counts.path);

@@ -1,15 +1,17 @@
 /* The command line of vkfractal, checked. */
 #pragma once
 
+#include "cli/common.h"
 #include "io/image-writer.h"
 #include "io/request.h"
 
 typedef struct {
+  VkfCommonOptions common;
   VkfRequest request;
   VkfSize size;
   VkfRect region;
   VkfImageSpec picture, counts; /* no path: not asked for */
-  gboolean print_scene, list_devices, no_fp64, stats, verify, find_minibrot, version;
+  gboolean print_scene, verify, find_minibrot;
 } VkfOptions;
 
 /* Clear `self` afterward, whether or not this succeeds. --help prints and exits. */

@@ -15,15 +15,6 @@ typedef struct {
   VkfRenderJob job;
 } Run;
 
-static gboolean list_devices(GError **error) {
-  g_autoptr(GArray) devices = vkf_devices_list(error);
-  for (guint i = 0; devices && i < devices->len; i++) {
-    const VkfDeviceInfo *device = &g_array_index(devices, VkfDeviceInfo, i);
-    printf("%u: %s (%s, %s)\n", i, device->name, device->kind, device->fp64 ? "fp64" : "no fp64");
-  }
-  return devices != NULL;
-}
-
 static gboolean find_minibrot(const VkfOptions *options, VkfTerminal *terminal, GError **error) {
   VkfScene *scene = options->request.scene;
   guint period = 0;
@@ -90,7 +81,7 @@ static gboolean render(const VkfOptions *options, VkfTerminal *terminal, GError 
       (options->find_minibrot && !find_minibrot(options, terminal, error)))
     return FALSE;
   g_autoptr(VkfRenderer) renderer =
-      vkf_renderer_new(&(VkfDeviceChoice){options->request.call->device, options->no_fp64}, error);
+      vkf_renderer_new(&(VkfDeviceChoice){options->request.call->device, options->common.no_fp64}, error);
   if (!renderer)
     return FALSE;
   Run run = {options, terminal, renderer, {options->request.scene, options->size, options->region}};
@@ -110,7 +101,7 @@ static gboolean render(const VkfOptions *options, VkfTerminal *terminal, GError 
   if (!write_image(&run, picture, options->picture.pixels, scene_text, error) ||
       !write_image(&run, counts, VKF_PIXELS_COUNTS, NULL, error))
     return FALSE;
-  if (options->stats)
+  if (options->common.stats)
     print_stats(&run, vkf_now() - start);
   return !options->verify || verify(&run, error);
 }
@@ -123,10 +114,8 @@ int main(int argc, char **argv) {
   if (vkf_options_parse(&options, argc, argv, &error)) {
     for (guint i = 0; i < options.request.loader.warnings->len; i++)
       g_printerr(_("%s: warning: %s\n"), g_get_prgname(), (char *)options.request.loader.warnings->pdata[i]);
-    if (options.version)
-      printf("vkfractal %s\n", VKF_VERSION);
-    else if (options.list_devices)
-      list_devices(&error);
+    if (vkf_common_is_question(&options.common))
+      vkf_common_answer(&options.common, &error);
     else
       render(&options, &terminal, &error);
   }

@@ -1,18 +1,16 @@
 #include "io/image-writer.h"
 
 #include "abi.h"
+#include "io/output.h"
 #include "io/scene-file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
 #include <png.h>
 #include <tiffio.h>
 
 struct VkfImageWriter {
   VkfImageSpec spec;
-  char *path, *temporary;
-  FILE *file;
+  VkfOutput *output;
   png_structp png;
   png_infop png_info;
   TIFF *tiff;
@@ -20,18 +18,12 @@ struct VkfImageWriter {
   guint8 *row;
 };
 
-static gboolean fail(const VkfImageWriter *self, GError **error) {
-  const char *reason = g_strerror(errno ? errno : EIO);
-  g_autofree char *name = g_filename_display_name(self->path);
-  return vkf_fail(error, VKF_ERROR_FAILED, _("cannot write %s: %s"), name, reason);
-}
-
 static size_t channel_bytes(const VkfImageWriter *self) {
-  return self->spec.pixels == VKF_PIXELS_LINEAR_FLOAT ? 4 : self->spec.pixels == VKF_PIXELS_RGBA16 ? 2 : 1;
+  return vkf_pixel_bytes(self->spec.pixels) / 4;
 }
 
 static size_t row_bytes(const VkfImageWriter *self) {
-  return (size_t)self->spec.size.width * 4 * channel_bytes(self);
+  return (size_t)self->spec.size.width * vkf_pixel_bytes(self->spec.pixels);
 }
 
 /* PNG */
@@ -40,16 +32,26 @@ static void on_png_error(png_structp png, G_GNUC_UNUSED const char *message) {
   png_longjmp(png, 1);
 }
 
+static void on_png_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const char *message) {
+}
+
 static gboolean png_begin(VkfImageWriter *self, const char *scene_text) {
-  self->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_png_error, NULL);
+  self->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_png_error, on_png_warning);
   self->png_info = png_create_info_struct(self->png);
   if (!self->png_info || setjmp(png_jmpbuf(self->png)))
     return FALSE;
-  png_init_io(self->png, self->file);
+  png_init_io(self->png, self->output->file);
   png_set_IHDR(self->png, self->png_info, (guint32)self->spec.size.width, (guint32)self->spec.size.height,
                8 * (int)channel_bytes(self), PNG_COLOR_TYPE_RGB_ALPHA, PNG_INTERLACE_NONE,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-  png_set_sRGB(self->png, self->png_info, PNG_sRGB_INTENT_PERCEPTUAL);
+  GBytes *profile = self->spec.profile;
+  /* Or libpng would refuse to write some profiles that it reads, such as the most common one of sRGB. */
+  png_set_benign_errors(self->png, TRUE);
+  if (profile)
+    png_set_iCCP(self->png, self->png_info, "ICC profile", PNG_COMPRESSION_TYPE_BASE,
+                 g_bytes_get_data(profile, NULL), (guint32)g_bytes_get_size(profile));
+  else
+    png_set_sRGB(self->png, self->png_info, PNG_sRGB_INTENT_PERCEPTUAL);
   /* libpng's defaults would take several times as long as most renders. */
   png_set_filter(self->png, 0, PNG_FILTER_SUB);
   png_set_compression_level(self->png, 2);
@@ -74,7 +76,7 @@ static gboolean png_row(VkfImageWriter *self, const guint8 *row) {
 /* PPM, which has no alpha: the picture is shown over black. */
 
 static gboolean ppm_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *scene_text) {
-  return fprintf(self->file, "P6\n%d %d\n255\n", self->spec.size.width, self->spec.size.height) > 0;
+  return fprintf(self->output->file, "P6\n%d %d\n255\n", self->spec.size.width, self->spec.size.height) > 0;
 }
 
 static gboolean ppm_row(VkfImageWriter *self, const guint8 *row) {
@@ -84,7 +86,7 @@ static gboolean ppm_row(VkfImageWriter *self, const guint8 *row) {
     for (int i = 0; row[3] < 255 && i < 3; i++)
       to[i] = (guint8)((row[i] * row[3] + 127) / 255);
   }
-  return fwrite(self->row, 3, width, self->file) == width;
+  return fwrite(self->row, 3, width, self->output->file) == width;
 }
 
 /* TIFF */
@@ -99,7 +101,7 @@ static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
   gboolean big = row_bytes(self) * (size_t)self->spec.size.height > G_MAXINT32;
   TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
   TIFFOpenOptionsSetErrorHandlerExtR(options, ignore_tiff_message, NULL);
-  TIFF *tiff = self->tiff = TIFFOpenExt(self->temporary, big ? "w8" : "w", options);
+  TIFF *tiff = self->tiff = TIFFOpenExt(self->output->temporary, big ? "w8" : "w", options);
   TIFFOpenOptionsFree(options);
   const guint16 alpha = EXTRASAMPLE_UNASSALPHA;
   gboolean floats = self->spec.pixels == VKF_PIXELS_LINEAR_FLOAT;
@@ -127,7 +129,7 @@ static gboolean counts_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *sce
   enum { PREAMBLE = 10, HEADER = 128 - PREAMBLE };
   g_autofree char *header = g_strdup_printf("{'descr': '<u4', 'fortran_order': False, 'shape': (%d, %d), }",
                                             self->spec.size.height, self->spec.size.width);
-  return fprintf(self->file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER, 0, HEADER - 1, header) > 0;
+  return fprintf(self->output->file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER, 0, HEADER - 1, header) > 0;
 }
 
 static gboolean counts_row(VkfImageWriter *self, const guint8 *row) {
@@ -135,7 +137,7 @@ static gboolean counts_row(VkfImageWriter *self, const guint8 *row) {
   size_t width = (size_t)self->spec.size.width;
   for (size_t x = 0; x < width; x++)
     little[x] = GUINT32_TO_LE(((const guint32 *)(const void *)row)[x]);
-  return fwrite(little, sizeof *little, width, self->file) == width;
+  return fwrite(little, sizeof *little, width, self->output->file) == width;
 }
 
 static const struct {
@@ -148,7 +150,7 @@ static const struct {
     [VKF_IMAGE_COUNTS] = {counts_begin, counts_row},
 };
 
-gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, GError **error) {
+gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, const char *extensions, GError **error) {
   static const struct {
     const char *extension;
     VkfImageFormat format;
@@ -170,32 +172,21 @@ gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, GError **error) {
     return TRUE;
   }
   g_autofree char *name = g_filename_display_name(spec->path);
-  return vkf_fail(error, VKF_ERROR_INPUT, _("%s: the picture's name must end in .png, .ppm or .tif"), name);
+  return vkf_fail(error, VKF_ERROR_INPUT, _("%s: the picture's name must end in one of %s"), name,
+                  extensions);
 }
 
 VkfImageWriter *vkf_image_writer_new(const VkfImageSpec *spec, GError **error) {
   g_autoptr(VkfImageWriter) self = g_new0(VkfImageWriter, 1);
   self->spec = *spec;
-  self->spec.path = self->path = g_strdup(spec->path);
   self->row = g_malloc(row_bytes(self));
-  /* Renaming would replace a device or a pipe, and fail on a folder only after the render. */
-  if (g_file_test(spec->path, G_FILE_TEST_EXISTS) && !g_file_test(spec->path, G_FILE_TEST_IS_REGULAR)) {
-    g_autofree char *name = g_filename_display_name(spec->path);
-    vkf_fail(error, VKF_ERROR_FAILED, _("cannot write %s: it is not a regular file"), name);
-    return NULL;
-  }
-  g_autofree char *temporary = g_strconcat(spec->path, ".part-XXXXXX", NULL);
-  int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
-  if (descriptor >= 0) {
-    self->temporary = g_steal_pointer(&temporary);
-    self->file = fdopen(descriptor, "wb");
-  }
-  return self->file || fail(self, error) ? g_steal_pointer(&self) : NULL;
+  self->output = vkf_output_new(spec->path, error);
+  return self->output ? g_steal_pointer(&self) : NULL;
 }
 
 gboolean vkf_image_writer_begin(VkfImageWriter *self, const char *scene_text, GError **error) {
   errno = 0;
-  return encoders[self->spec.format].begin(self, scene_text) || fail(self, error);
+  return encoders[self->spec.format].begin(self, scene_text) || vkf_output_fail(self->output, error);
 }
 
 gboolean vkf_image_writer_add(const VkfStrip *strip, void *writer, GError **error) {
@@ -203,16 +194,13 @@ gboolean vkf_image_writer_add(const VkfStrip *strip, void *writer, GError **erro
   errno = 0;
   for (size_t y = 0; y < (size_t)strip->rect.height; y++, self->rows_written++)
     if (!encoders[self->spec.format].row(self, (const guint8 *)strip->pixels + y * row_bytes(self)))
-      return fail(self, error);
+      return vkf_output_fail(self->output, error);
   return TRUE;
 }
 
 gboolean vkf_image_writer_finish(VkfImageWriter *self, GError **error) {
   g_clear_pointer(&self->tiff, TIFFClose);
-  if (fclose(g_steal_pointer(&self->file)) != 0 || g_rename(self->temporary, self->path) != 0)
-    return fail(self, error);
-  g_clear_pointer(&self->temporary, g_free);
-  return TRUE;
+  return vkf_output_finish(self->output, error);
 }
 
 void vkf_image_writer_free(VkfImageWriter *self) {
@@ -220,12 +208,7 @@ void vkf_image_writer_free(VkfImageWriter *self) {
     return;
   png_destroy_write_struct(&self->png, &self->png_info);
   g_clear_pointer(&self->tiff, TIFFClose);
-  if (self->file)
-    (void)fclose(self->file);
-  if (self->temporary)
-    (void)g_unlink(self->temporary);
-  g_free(self->temporary);
-  g_free(self->path);
+  vkf_output_free(self->output);
   g_free(self->row);
   g_free(self);
 }

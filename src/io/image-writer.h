@@ -11,12 +11,13 @@ typedef struct {
   const char *path;
   VkfImageFormat format;
   VkfSize size;
-  int pixels; /* the VKF_PIXELS_* of the strips to come */
+  int pixels;      /* the VKF_PIXELS_* of the strips to come */
+  GBytes *profile; /* borrowed: an ICC profile for a PNG; NULL is sRGB */
 } VkfImageSpec;
 
 /* Fills in format and pixels from the path's extension and `depth`: 8, 16, 32, or 0 for the format's usual.
- */
-gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, GError **error);
+ * `extensions` lists, for the message, all that the program writes. */
+gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, const char *extensions, GError **error);
 
 VkfImageWriter *vkf_image_writer_new(const VkfImageSpec *spec, GError **error);
 

@@ -3,8 +3,6 @@
 
 #include "io/load.h"
 
-#include <stdio.h>
-
 /* A file being read into `scene`. Readers of whole scenes get the defaults; readers of palettes, the scene so
  * far. */
 typedef struct {
@@ -23,9 +21,6 @@ gboolean vkf_import_kf_palette(VkfImport *self, const char *text, GError **error
 gboolean vkf_import_fraktaler(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_map(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_ggr(VkfImport *self, const char *text, GError **error);
-
-/* The scene text that vkfractal put into a PNG. */
-char *vkf_png_scene_text(FILE *file, GError **error);
 
 void vkf_import_warn(VkfImport *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -1,11 +1,10 @@
 #include "io/load.h"
 
 #include "io/import.h"
+#include "io/png-reader.h"
 #include "io/scene-file.h"
 
 #include <errno.h>
-
-#define BYTE_ORDER_MARK "\ufeff"
 
 typedef struct {
   const char *extension, *first_words;
@@ -40,7 +39,7 @@ static gboolean names_palette(const char *name) {
 
 VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene *base,
                               const VkfLoader *loader, GError **error) {
-  text += g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+  text += g_str_has_prefix(text, VKF_BYTE_ORDER_MARK) ? strlen(VKF_BYTE_ORDER_MARK) : 0;
   const Format *format = format_of(path, text);
   if (!format)
     return vkf_scene_from_text(text, strlen(text), error);
@@ -70,15 +69,33 @@ static char *read_text(FILE *file, GError **error) {
   return NULL;
 }
 
+static char *read_png_text(FILE *file, GError **error) {
+  g_auto(VkfPng) png;
+  if (vkf_png_init(&png, file, error) && !png.scene_text)
+    vkf_fail(error, VKF_ERROR_INPUT, _("this PNG holds no vkfractal scene"));
+  return g_steal_pointer(&png.scene_text);
+}
+
+FILE *vkf_input_open(const char *path, GError **error) {
+  FILE *file = fopen(path, "rbe");
+  if (!file)
+    vkf_fail(error, VKF_ERROR_INPUT, "%s", g_strerror(errno));
+  return file;
+}
+
+gboolean vkf_blame_file(GError **error, const char *path) {
+  g_autofree char *name = g_filename_display_name(path);
+  g_prefix_error(error, "%s: ", name);
+  return FALSE;
+}
+
 static VkfScene *load(const char *path, const VkfScene *base, const VkfLoader *loader, GError **error) {
   const int png_first_byte = 0x89;
-  FILE *file = fopen(path, "rbe");
-  if (!file) {
-    vkf_fail(error, VKF_ERROR_INPUT, "%s", g_strerror(errno));
+  FILE *file = vkf_input_open(path, error);
+  if (!file)
     return NULL;
-  }
   gboolean is_png = ungetc(getc(file), file) == png_first_byte;
-  g_autofree char *text = is_png ? vkf_png_scene_text(file, error) : read_text(file, error);
+  g_autofree char *text = is_png ? read_png_text(file, error) : read_text(file, error);
   (void)fclose(file);
   return text ? vkf_scene_load_text(is_png ? "" : path, text, base, loader, error) : NULL;
 }
@@ -86,8 +103,7 @@ static VkfScene *load(const char *path, const VkfScene *base, const VkfLoader *l
 VkfScene *vkf_scene_load(const char *path, const VkfScene *base, const VkfLoader *loader, GError **error) {
   VkfScene *scene = load(path, base, loader, error);
   if (!scene) {
-    g_autofree char *name = g_filename_display_name(path);
-    g_prefix_error(error, "%s: ", name);
+    vkf_blame_file(error, path);
   } else if (!scene->gradient_stops && names_palette(scene->gradient) &&
              !g_path_is_absolute(scene->gradient)) {
     /* A palette that a scene file names lies beside that file. */

@@ -4,6 +4,9 @@
 
 #include "scene/scene.h"
 
+#include <stdio.h>
+
+#define VKF_BYTE_ORDER_MARK "\ufeff"
 #define VKF_MAX_FILE_BYTES (4 << 20)
 
 typedef struct {
@@ -20,3 +23,9 @@ VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene
 
 /* Makes sure that the scene has its gradient's stops, from a palette file if that is what it names. */
 gboolean vkf_scene_load_gradient(VkfScene *scene, const VkfLoader *loader, GError **error);
+
+/* A failure is VKF_ERROR_INPUT, and does not name the file. */
+FILE *vkf_input_open(const char *path, GError **error);
+
+/* Puts the file's name before the message, and returns FALSE. */
+gboolean vkf_blame_file(GError **error, const char *path);

@@ -1,30 +1,5 @@
 #include "io/request.h"
 
-static const VkfChoice precisions[] = {
-    [VKF_PRECISION_8] = {"8", N_("8-bit integer")},
-    [VKF_PRECISION_16] = {"16", N_("16-bit integer")},
-    [VKF_PRECISION_FLOAT] = {"float", N_("32-bit floating point")},
-    {NULL, NULL},
-};
-
-#define ROW(name, kind, member, value)                                                                       \
-  .key = (name), .type = VKF_SETTING_##kind, .offset = offsetof(VkfCall, member), .initial = (value)
-
-static const VkfSetting rows[] = {
-    {ROW("device", TEXT, device, "default"), .keyword = "default", .label = N_("De_vice"),
-     .help =
-         N_("auto (the fastest), all, or a comma list of device indexes or parts of names. The default is "
-            "VKFRACTAL_DEVICE, or else auto.")},
-    {ROW("layer-name", TEXT, layer_name, "auto"), .keyword = "auto", .label = N_("Layer name"),
-     .help = N_("In GIMP: the new layer's name. auto names it after the formula.")},
-    {ROW("replace", BOOLEAN, replace, "false"), .label = N_("Replace the e_xisting layer"),
-     .help = N_("In GIMP: take the place of the drawable, keeping its size, position, name, mode and mask.")},
-    {ROW("precision", CHOICE, precision, "8"), .choices = precisions, .label = N_("_Precision"),
-     .help = N_("In GIMP, for a new image: bits a channel.")},
-};
-
-const VkfSettingTable vkf_call_settings = {rows, G_N_ELEMENTS(rows), sizeof(VkfCall), NULL};
-
 VkfRequest vkf_request_new(VkfGradientFinder gimp_gradients) {
   return (VkfRequest){vkf_scene_new(),
                       vkf_settings_new(&vkf_call_settings),
@@ -56,22 +31,14 @@ static gboolean load(VkfRequest *self, const char *path, GError **error) {
   return TRUE;
 }
 
-gboolean vkf_request_apply_word(VkfRequest *self, const char *word, GError **error) {
-  g_auto(GStrv) parts = g_strsplit(word, "=", 2);
-  if (!parts[0] || !parts[1] || !*parts[0]) {
-    g_autofree char *shown = vkf_excerpt(word);
-    return vkf_fail(error, VKF_ERROR_INPUT,
-                    _("'%s' is not a setting: write key=value, with quotes around a value that has spaces"),
-                    shown);
-  }
-  if (g_ascii_strcasecmp(parts[0], "load") == 0)
-    return load(self, parts[1], error);
-  const VkfSetting *row = vkf_settings_find(&vkf_call_settings, parts[0]);
-  if (!row)
-    return vkf_scene_set(self->scene, parts[0], parts[1], error);
-  if (!self->loader.finder && row->offset != offsetof(VkfCall, device))
-    return vkf_fail(error, VKF_ERROR_INPUT, _("%s: this key is only for GIMP"), row->key);
-  return vkf_settings_set(&vkf_call_settings, self->call, parts[0], parts[1], error);
+static gboolean set_key(const char *key, const char *text, void *data, GError **error) {
+  VkfRequest *self = data;
+  return g_ascii_strcasecmp(key, "load") == 0 ? load(self, text, error)
+                                              : vkf_scene_set(self->scene, key, text, error);
+}
+
+VkfWordSink vkf_request_sink(VkfRequest *self) {
+  return (VkfWordSink){self->call, self->loader.finder != NULL, set_key, self};
 }
 
 char *vkf_settings_to_load(const char *path) {
@@ -80,16 +47,6 @@ char *vkf_settings_to_load(const char *path) {
 }
 
 gboolean vkf_request_apply(VkfRequest *self, const char *settings, GError **error) {
-  /* The shell's rules would keep the CR of a pasted line end as part of a word. */
-  g_autofree char *text = g_strdelimit(g_strdup(settings ? settings : ""), "\r", ' ');
-  g_auto(GStrv) words = NULL;
-  g_autoptr(GError) malformed = NULL;
-  if (!g_shell_parse_argv(text, NULL, &words, &malformed))
-    return g_error_matches(malformed, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING) ||
-           vkf_fail(error, VKF_ERROR_INPUT,
-                    _("the settings have a quote that is not closed, or end in a backslash"));
-  for (char **word = words; *word; word++)
-    if (!vkf_request_apply_word(self, *word, error))
-      return FALSE;
-  return TRUE;
+  VkfWordSink sink = vkf_request_sink(self);
+  return vkf_words_apply(&sink, settings, error);
 }

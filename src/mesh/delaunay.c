@@ -26,8 +26,8 @@ typedef struct {
   guint32 starts[VKF_SORT_DIGITS]; /* of the last sort's digits */
 } Job;
 
-static guint32 divide_up(guint32 dividend, guint32 divisor) {
-  return (dividend + divisor - 1) / divisor;
+static guint32 groups_for(guint32 invocations) {
+  return (invocations + VKF_GROUP_SIZE - 1) / VKF_GROUP_SIZE;
 }
 
 static gboolean compile(Job *self, GError **error) {
@@ -40,19 +40,19 @@ static gboolean compile(Job *self, GError **error) {
 }
 
 static gboolean counting_sort(Job *self, VkfSortPush push, VkfBuffer *sorted, GError **error) {
-  guint32 chunks = divide_up(self->count, VKF_SORT_CHUNK);
+  guint32 chunks = (self->count + VKF_SORT_CHUNK - 1) / VKF_SORT_CHUNK;
   size_t tally_bytes = (2 + (size_t)chunks) * sizeof self->starts;
   if (!vkf_buffer_reserve(self->gpu, &self->tallies, tally_bytes, error))
     return FALSE;
   vkf_gpu_zero(self->gpu, self->tallies, 0, tally_bytes);
   push.count = self->count;
   for (push.pass = VKF_SORT_COUNT; push.pass <= VKF_SORT_MOVE; push.pass++) {
-    guint32 invocations = push.pass == VKF_SORT_COUNT || push.pass == VKF_SORT_MOVE ? chunks : VKF_SORT_DIGITS;
-    vkf_gpu_dispatch(self->gpu, &(VkfDispatch){self->sort,
-                                               {self->points, sorted, self->tallies},
-                                               &push,
-                                               sizeof push,
-                                               divide_up(invocations, VKF_GROUP_SIZE)});
+    guint32 invocations =
+        push.pass == VKF_SORT_COUNT || push.pass == VKF_SORT_MOVE ? chunks : VKF_SORT_DIGITS;
+    vkf_gpu_dispatch(
+        self->gpu,
+        &(VkfDispatch){
+            self->sort, {self->points, sorted, self->tallies}, &push, sizeof push, groups_for(invocations)});
   }
   const void *starts = vkf_gpu_download(self->gpu, self->tallies, 0, sizeof self->starts, error);
   if (!starts)
@@ -97,7 +97,7 @@ static gboolean merge_slice(Job *self, VkfMergePush push, GError **error) {
                           {self->points, self->corners, self->twins, self->work},
                           &push,
                           sizeof push,
-                          divide_up(push.merges, VKF_GROUP_SIZE)};
+                          groups_for(push.merges)};
   double progress = (double)(push.first_merge - FIRST_MERGE) / self->count;
   for (guint32 unfinished = push.merges; unfinished > 0; push.resume = TRUE) {
     push.steps = MIN(STEP_BUDGET / unfinished, MOST_STEPS);
@@ -124,7 +124,8 @@ static gboolean merge_regions(Job *self, GError **error) {
       !vkf_buffer_reserve(self->gpu, &self->twins, triangle_bytes(self), error))
     return FALSE;
   VkfMergePush push = {.first_region = FIRST_MERGE + self->count};
-  vkf_gpu_zero(self->gpu, self->work, (size_t)push.first_region * PAIR_BYTES, (size_t)self->count * PAIR_BYTES);
+  vkf_gpu_zero(self->gpu, self->work, (size_t)push.first_region * PAIR_BYTES,
+               (size_t)self->count * PAIR_BYTES);
   for (guint32 cut = 0; cut < 2 * COORDINATE_BITS; cut++)
     for (guint32 first = self->starts[cut]; first < self->starts[cut + 1]; first += push.merges) {
       push.first_merge = FIRST_MERGE + first;
@@ -166,22 +167,33 @@ static VkfMesh *read_mesh(const Job *self, GError **error) {
   return g_steal_pointer(&mesh);
 }
 
-VkfMesh *vkf_delaunay(VkfGpu *gpu, const GArray *points, VkfDelaunayTimes *times, const VkfWatch *watch,
-                      GError **error) {
+static VkfMesh *triangulate(VkfGpu *gpu, const GArray *points, VkfDelaunayStats *stats, const VkfWatch *watch,
+                            GError **error) {
   Job job = {.gpu = gpu, .watch = watch, .count = points->len};
-  if (!vkf_points_check(points, error) || !compile(&job, error))
+  *stats = (VkfDelaunayStats){gpu};
+  if (!compile(&job, error))
     return NULL;
   double clock = vkf_now();
   gboolean ok = sort_points(&job, points, error);
-  times->sort += vkf_lap(&clock);
+  stats->sort = vkf_lap(&clock);
   ok = ok && merge_regions(&job, error);
-  times->merge += vkf_lap(&clock);
+  stats->merge = vkf_lap(&clock);
   VkfMesh *mesh = ok ? read_mesh(&job, error) : NULL;
-  times->readback += vkf_lap(&clock);
+  stats->readback = vkf_lap(&clock);
 
   vkf_gpu_discard(gpu);
   VkfBuffer *buffers[] = {job.points, job.spare_points, job.tallies, job.corners, job.twins, job.work};
   for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
     vkf_buffer_free(buffers[i]);
+  return mesh;
+}
+
+VkfMesh *vkf_delaunay(GPtrArray *gpus, const GArray *points, VkfDelaunayStats *stats, const VkfWatch *watch,
+                      GError **error) {
+  if (!vkf_points_check(points, error))
+    return NULL;
+  VkfMesh *mesh = NULL;
+  for (guint i = 0; !mesh && i < gpus->len; i++)
+    mesh = triangulate(gpus->pdata[i], points, stats, watch, i + 1 < gpus->len ? NULL : error);
   return mesh;
 }

@@ -4,12 +4,12 @@
 #include "gpu/gpu.h"
 #include "mesh/mesh.h"
 
-/* In seconds, without compiling. Each call adds to them. */
 typedef struct {
-  double sort, merge, readback;
-} VkfDelaunayTimes;
+  const VkfGpu *gpu;            /* that did the work */
+  double sort, merge, readback; /* in seconds, without compiling */
+} VkfDelaunayStats;
 
-/* Triangulates an array of VkfVertex; repeated points count once. The mesh depends only on the set of
- * points, not on their order or on the device. */
-VkfMesh *vkf_delaunay(VkfGpu *gpu, const GArray *points, VkfDelaunayTimes *times, const VkfWatch *watch,
+/* Triangulates an array of VkfVertex on the first of `gpus` that does not fail. Repeated points count once.
+ * The mesh depends only on the set of points, not on their order or on the device. */
+VkfMesh *vkf_delaunay(GPtrArray *gpus, const GArray *points, VkfDelaunayStats *stats, const VkfWatch *watch,
                       GError **error);

@@ -2,10 +2,7 @@
 
 #include "render/palette.h"
 #include "render/shaders.h"
-
-size_t vkf_pixel_bytes(int pixels) {
-  return pixels == VKF_PIXELS_LINEAR_FLOAT ? 16 : pixels == VKF_PIXELS_RGBA16 ? 8 : 4;
-}
+#include "render/strips.h"
 
 void vkf_painter_init(VkfPainter *self, VkfGpu *gpu) {
   *self = (VkfPainter){0};

@@ -30,5 +30,3 @@ const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *ke
 
 /* The samples at the centers of the tile's pixels, in no particular order. */
 const VkfSample *vkf_painter_sample(VkfPainter *self, VkfRect tile, const VkfWatch *watch, GError **error);
-
-size_t vkf_pixel_bytes(int pixels);

@@ -1,7 +1,8 @@
 #include "render/strips.h"
 
+#include "abi.h"
+
 enum {
-  GIMP_TILE_ROWS = 128,
   MOST_STRIP_BYTES = 48 << 20,
   MOST_TILE_SIDE = 1 << 15,
   REPORT_MICROSECONDS = 20000,
@@ -37,22 +38,23 @@ struct Crew {
   GError *error;
 };
 
-static int divide_up(int dividend, int divisor) {
-  return (dividend + divisor - 1) / divisor;
+size_t vkf_pixel_bytes(int pixels) {
+  return pixels == VKF_PIXELS_LINEAR_FLOAT ? 16 : pixels == VKF_PIXELS_RGBA16 ? 8 : 4;
 }
 
 static void lay_out(Crew *self) {
   const VkfStripJob *job = self->job;
   int width = job->region.width, capacity = (int)job->tile_pixels;
-  int rows = MAX(MIN(capacity / (width + 2) - 2, MOST_TILE_SIDE) / GIMP_TILE_ROWS, 1) * GIMP_TILE_ROWS;
+  int rows =
+      MAX(MIN(capacity / (width + 2) - 2, MOST_TILE_SIDE) / VKF_GIMP_TILE_ROWS, 1) * VKF_GIMP_TILE_ROWS;
   while ((size_t)rows * (size_t)width * job->pixel_bytes > MOST_STRIP_BYTES)
     rows /= 2;
   self->strip_height = MIN(rows, job->region.height);
-  self->strip_count = divide_up(job->region.height, self->strip_height);
-  self->columns = divide_up(width, MIN(capacity / (self->strip_height + 2) - 2, MOST_TILE_SIDE));
-  self->tile_width = divide_up(width, self->columns);
-  self->columns = divide_up(width, self->tile_width);
-  self->window = 1 + divide_up((int)job->workers, self->columns);
+  self->strip_count = vkf_divide_up(job->region.height, self->strip_height);
+  self->columns = vkf_divide_up(width, MIN(capacity / (self->strip_height + 2) - 2, MOST_TILE_SIDE));
+  self->tile_width = vkf_divide_up(width, self->columns);
+  self->columns = vkf_divide_up(width, self->tile_width);
+  self->window = 1 + vkf_divide_up((int)job->workers, self->columns);
 }
 
 static VkfRect strip_rect(const Crew *self, int strip) {

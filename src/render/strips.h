@@ -3,6 +3,11 @@
 
 #include "scene/base.h"
 
+#define VKF_GIMP_TILE_ROWS 128
+
+/* Of one of the VKF_PIXELS_*. */
+size_t vkf_pixel_bytes(int pixels);
+
 typedef struct {
   VkfRect rect;       /* in the whole image */
   const void *pixels; /* rows without padding, valid during the call */
@@ -21,7 +26,7 @@ typedef struct {
   void *paint_data;
 
   /* Called top to bottom on the calling thread, while the workers go on. Strips are a multiple of
-   * 128 rows high, GIMP's tile height, unless the picture is extremely wide. */
+   * VKF_GIMP_TILE_ROWS high, unless the picture is extremely wide. */
   VkfStripSink sink;
   void *sink_data;
 } VkfStripJob;

@@ -40,6 +40,7 @@ const char *vkf_phase_label(VkfPhase phase) {
       [VKF_PHASE_READ] = N_("Reading the picture"),
       [VKF_PHASE_POINTS] = N_("Placing points"),
       [VKF_PHASE_TRIANGLES] = N_("Triangulating"),
+      [VKF_PHASE_WRITE] = N_("Writing"),
   };
   return _(labels[phase]);
 }

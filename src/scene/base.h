@@ -34,6 +34,10 @@ typedef struct {
 
 gboolean vkf_size_check(VkfSize size, GError **error);
 
+static inline int vkf_divide_up(int dividend, int divisor) {
+  return (dividend + divisor - 1) / divisor;
+}
+
 typedef enum {
   VKF_PHASE_REFERENCE,
   VKF_PHASE_PROBE,
@@ -43,6 +47,7 @@ typedef enum {
   VKF_PHASE_READ,
   VKF_PHASE_POINTS,
   VKF_PHASE_TRIANGLES,
+  VKF_PHASE_WRITE,
 } VkfPhase;
 
 const char *vkf_phase_label(VkfPhase phase);

@@ -37,11 +37,16 @@ char *vkf_color_format(VkfColor color) {
   return g_string_free(text, FALSE);
 }
 
+double vkf_srgb_to_linear(double encoded) {
+  return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+double vkf_linear_to_srgb(double linear) {
+  return linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}
+
 void vkf_color_to_light(VkfColor color, float light[4]) {
-  for (int i = 0; i < 3; i++) {
-    double encoded = color.rgba[i];
-    double linear = encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
-    light[i] = (float)(linear * color.rgba[3]);
-  }
+  for (int i = 0; i < 3; i++)
+    light[i] = (float)(vkf_srgb_to_linear(color.rgba[i]) * color.rgba[3]);
   light[3] = (float)color.rgba[3];
 }

@@ -71,17 +71,14 @@ static gboolean check_auto_keys(const char *text, GError **error) {
 }
 
 #define ROW(name, kind, member, value, changes)                                                              \
-  .key = (name), .type = VKF_SETTING_##kind, .offset = offsetof(VkfScene, member), .initial = (value),       \
-  .stage = VKF_STAGE_##changes
-#define RANGE(low, high) .min = (low), .max = (high)
-#define SLIDER(low, high) .slider_min = (low), .slider_max = (high)
-#define COORDINATE RANGE(-VKF_MAX_COORDINATE, VKF_MAX_COORDINATE)
-#define ANGLE RANGE(-3600, 3600), SLIDER(-180, 180)
+  VKF_ROW(VkfScene, name, kind, member, value), .stage = VKF_STAGE_##changes
+#define COORDINATE VKF_RANGE(-VKF_MAX_COORDINATE, VKF_MAX_COORDINATE)
+#define ANGLE VKF_RANGE(-3600, 3600), VKF_SLIDER(-180, 180)
 
 static const VkfSetting rows[] = {
     {ROW("formula", CHOICE, formula, "mandelbrot", COMPUTE), .choices = &vkf_formulas[0].choice,
      .choice_stride = sizeof(VkfFormula), .label = N_("_Formula"), .help = N_("The map that is iterated.")},
-    {ROW("power", INTEGER, power, "2", COMPUTE), RANGE(2, 8), SLIDER(2, 8), .shows = has_power,
+    {ROW("power", INTEGER, power, "2", COMPUTE), VKF_RANGE(2, 8), VKF_SLIDER(2, 8), .shows = has_power,
      .label = N_("Po_wer"),
      .help = N_("The exponent p in z^p + c, and in Newton's z^p - 1. The other formulas have none.")},
     {ROW("julia", BOOLEAN, julia, "false", COMPUTE), .shows = has_c, .label = N_("_Julia set"),
@@ -91,9 +88,10 @@ static const VkfSetting rows[] = {
     {ROW("julia-im", DECIMAL, julia_im, "0.156", COMPUTE), COORDINATE, .shows = is_julia,
      .label = N_("Julia i_maginary"), .help = N_("The imaginary part of the Julia set's c.")},
 
-    {ROW("phoenix-re", REAL, phoenix_re, "-0.5", COMPUTE), RANGE(-10, 10), SLIDER(-1, 1), .shows = has_q,
-     .label = N_("Phoenix _q, real"), .help = N_("The real part of q in z^2 + c + q times the previous z.")},
-    {ROW("phoenix-im", REAL, phoenix_im, "0", COMPUTE), RANGE(-10, 10), SLIDER(-1, 1), .shows = has_q,
+    {ROW("phoenix-re", REAL, phoenix_re, "-0.5", COMPUTE), VKF_RANGE(-10, 10), VKF_SLIDER(-1, 1),
+     .shows = has_q, .label = N_("Phoenix _q, real"),
+     .help = N_("The real part of q in z^2 + c + q times the previous z.")},
+    {ROW("phoenix-im", REAL, phoenix_im, "0", COMPUTE), VKF_RANGE(-10, 10), VKF_SLIDER(-1, 1), .shows = has_q,
      .label = N_("q, imaginar_y"), .help = N_("The imaginary part of that q.")},
 
     {ROW("re", DECIMAL, re, "auto", COMPUTE), COORDINATE, .keyword = "auto", .label = N_("R_eal"),
@@ -101,31 +99,31 @@ static const VkfSetting rows[] = {
                 "home view.")},
     {ROW("im", DECIMAL, im, "auto", COMPUTE), COORDINATE, .keyword = "auto", .label = N_("_Imaginary"),
      .help = N_("The imaginary part of the view's center.")},
-    {ROW("zoom", DECIMAL, zoom, "auto", COMPUTE), RANGE(VKF_MIN_ZOOM_POWER, VKF_MAX_ZOOM_POWER),
+    {ROW("zoom", DECIMAL, zoom, "auto", COMPUTE), VKF_RANGE(VKF_MIN_ZOOM_POWER, VKF_MAX_ZOOM_POWER),
      .logarithmic = TRUE, .keyword = "auto", .label = N_("_Zoom"),
      .help = N_("The view is 4/zoom high. auto fits the home view to the image.")},
     {ROW("rotation", REAL, rotation, "0", COMPUTE), ANGLE, .label = N_("Ro_tation"),
      .help = N_("Turns the view counterclockwise over the plane, in degrees.")},
     {ROW("flip", BOOLEAN, flip, "false", COMPUTE), .label = N_("F_lip vertically"),
      .help = N_("Make the imaginary axis point down.")},
-    {ROW("stretch", REAL, stretch, "1", COMPUTE), RANGE(1e-6, 1e6), SLIDER(0.1, 10), .logarithmic = TRUE,
-     .label = N_("Stretc_h"),
+    {ROW("stretch", REAL, stretch, "1", COMPUTE), VKF_RANGE(1e-6, 1e6), VKF_SLIDER(0.1, 10),
+     .logarithmic = TRUE, .label = N_("Stretc_h"),
      .help = N_("Skews the view: longer by this factor along the stretch angle, and shorter across it.")},
     {ROW("stretch-angle", REAL, stretch_angle, "0", COMPUTE), ANGLE, .label = N_("Stretch a_ngle"),
      .help = N_("The direction of the stretch, in degrees.")},
-    {ROW("aspect", REAL, aspect, "square", COMPUTE), RANGE(1e-9, 1e9), SLIDER(0.25, 4), .logarithmic = TRUE,
-     .keyword = "square", .label = N_("As_pect"),
+    {ROW("aspect", REAL, aspect, "square", COMPUTE), VKF_RANGE(1e-9, 1e9), VKF_SLIDER(0.25, 4),
+     .logarithmic = TRUE, .keyword = "square", .label = N_("As_pect"),
      .help = N_("The view is this many times as wide as high, stretched over the image. square keeps pixels "
                 "square.")},
 
-    {ROW("iterations", INTEGER, iterations, "auto", COMPUTE), RANGE(1, VKF_MAX_ITERATIONS),
-     SLIDER(10, 1000000), .logarithmic = TRUE, .keyword = "auto", .label = N_("_Iterations"),
+    {ROW("iterations", INTEGER, iterations, "auto", COMPUTE), VKF_RANGE(1, VKF_MAX_ITERATIONS),
+     VKF_SLIDER(10, 1000000), .logarithmic = TRUE, .keyword = "auto", .label = N_("_Iterations"),
      .help = N_("A point that has not escaped after this many steps is interior. auto finds a limit that "
                 "doubling would hardly change.")},
-    {ROW("bailout", REAL, bailout, "256", COMPUTE), RANGE(2, 10000), SLIDER(2, 10000), .logarithmic = TRUE,
-     .label = N_("_Escape radius"),
+    {ROW("bailout", REAL, bailout, "256", COMPUTE), VKF_RANGE(2, 10000), VKF_SLIDER(2, 10000),
+     .logarithmic = TRUE, .label = N_("_Escape radius"),
      .help = N_("A point escapes when |z| reaches this. Large values give smooth color.")},
-    {ROW("antialias", INTEGER, antialias, "3", COLOR), RANGE(1, VKF_MAX_ANTIALIAS), SLIDER(1, 8),
+    {ROW("antialias", INTEGER, antialias, "3", COLOR), VKF_RANGE(1, VKF_MAX_ANTIALIAS), VKF_SLIDER(1, 8),
      .label = N_("_Antialiasing"),
      .help = N_("n gives up to n x n samples a pixel. 1 samples the pixel's center.")},
     {ROW("adaptive", BOOLEAN, adaptive, "true", COLOR), .label = N_("Only _where it shows"),
@@ -133,8 +131,9 @@ static const VkfSetting rows[] = {
 
     {ROW("coloring", CHOICE, coloring, "smooth", COMPUTE), .choices = colorings, .label = N_("Colori_ng"),
      .help = N_("The value of each point that picks its color. height is linear gray and uses no gradient.")},
-    {ROW("stripes", INTEGER, stripes, "5", COMPUTE), RANGE(1, VKF_MAX_STRIPES), SLIDER(1, VKF_MAX_STRIPES),
-     .shows = has_stripes, .label = N_("Stri_pes"), .help = N_("Stripes in one turn, for coloring=stripes.")},
+    {ROW("stripes", INTEGER, stripes, "5", COMPUTE), VKF_RANGE(1, VKF_MAX_STRIPES),
+     VKF_SLIDER(1, VKF_MAX_STRIPES), .shows = has_stripes, .label = N_("Stri_pes"),
+     .help = N_("Stripes in one turn, for coloring=stripes.")},
     {ROW("trap", CHOICE, trap, "cross", COMPUTE), .choices = traps, .shows = has_trap, .label = N_("Tra_p"),
      .help = N_("The shape whose distance from the orbit is measured, for coloring=trap.")},
     {ROW("gradient", TEXT, gradient, "Twilight", COLOR), .label = N_("Gradi_ent"),
@@ -145,30 +144,30 @@ static const VkfSetting rows[] = {
      .help =
          N_("The gradient's own colors, such as '0:#000000 0.5:#ff8000', after the word smooth for curved "
             "blending. They win over its name; setting gradient resets them to auto.")},
-    {ROW("color-start", REAL, color_start, "auto", COLOR), RANGE(-4e9, 4e9), .keyword = "auto",
+    {ROW("color-start", REAL, color_start, "auto", COLOR), VKF_RANGE(-4e9, 4e9), .keyword = "auto",
      .label = N_("S_tart"),
      .help = N_("The value at which the gradient starts. auto takes the lowest in the view.")},
-    {ROW("period", REAL, period, "auto", COLOR), RANGE(1e-6, 1e15), SLIDER(0.01, 100000), .logarithmic = TRUE,
-     .keyword = "auto", .label = N_("Perio_d"),
+    {ROW("period", REAL, period, "auto", COLOR), VKF_RANGE(1e-6, 1e15), VKF_SLIDER(0.01, 100000),
+     .logarithmic = TRUE, .keyword = "auto", .label = N_("Perio_d"),
      .help =
          N_("How far the value (iterations, for the counts) rises in the gradient's first pass. auto fits "
             "it to the view.")},
     {ROW("transfer", CHOICE, transfer, "auto", COLOR), .choices = transfers, .keyword = "auto",
      .label = N_("Trans_fer"),
      .help = N_("The curve from value to gradient position. auto is log for smooth and bands, else linear.")},
-    {ROW("cycles", REAL, cycles, "1", COLOR), RANGE(1e-9, 1e6), SLIDER(0.1, 10), .logarithmic = TRUE,
+    {ROW("cycles", REAL, cycles, "1", COLOR), VKF_RANGE(1e-9, 1e6), VKF_SLIDER(0.1, 10), .logarithmic = TRUE,
      .label = N_("C_ycles"), .help = N_("Multiplies the gradient position: more cycles, denser color.")},
-    {ROW("offset", REAL, offset, "0", COLOR), RANGE(-1000, 1000), SLIDER(0, 1), .label = N_("Off_set"),
-     .help = N_("Shifts the gradient; 1 is a whole turn.")},
+    {ROW("offset", REAL, offset, "0", COLOR), VKF_RANGE(-1000, 1000), VKF_SLIDER(0, 1),
+     .label = N_("Off_set"), .help = N_("Shifts the gradient; 1 is a whole turn.")},
     {ROW("reverse", BOOLEAN, reverse, "false", COLOR), .label = N_("Re_verse"),
      .help = N_("Run the gradient backward.")},
     {ROW("interior", COLOR, interior, "#000000", COLOR), .label = N_("_Interior"),
      .help = N_("The color of points that never escape.")},
-    {ROW("relief", REAL, relief, "0", COLOR), RANGE(0, 1), SLIDER(0, 1), .label = N_("Re_lief"),
+    {ROW("relief", REAL, relief, "0", COLOR), VKF_RANGE(0, 1), VKF_SLIDER(0, 1), .label = N_("Re_lief"),
      .help = N_("The strength of the relief lighting; 0 is none.")},
     {ROW("light-angle", REAL, light_angle, "135", COLOR), ANGLE, .label = N_("Light _angle"),
      .help = N_("Where the light comes from, in degrees counterclockwise from the right.")},
-    {ROW("light-height", REAL, light_height, "40", COLOR), RANGE(5, 90), SLIDER(5, 90),
+    {ROW("light-height", REAL, light_height, "40", COLOR), VKF_RANGE(5, 90), VKF_SLIDER(5, 90),
      .label = N_("Lig_ht height"), .help = N_("The light's elevation, in degrees.")},
     {ROW("dither", BOOLEAN, dither, "true", COLOR), .label = N_("_Dither"),
      .help = N_("Hide the steps of 8-bit output in fine noise.")},

@@ -46,6 +46,12 @@ typedef struct {
   void (*after_set)(void *values, const VkfSetting *row);
 } VkfSettingTable;
 
+/* For writing rows. */
+#define VKF_ROW(Values, name, kind, member, value)                                                           \
+  .key = (name), .type = VKF_SETTING_##kind, .offset = offsetof(Values, member), .initial = (value)
+#define VKF_RANGE(low, high) .min = (low), .max = (high)
+#define VKF_SLIDER(low, high) .slider_min = (low), .slider_max = (high)
+
 #define VKF_SETTING_MEMBER(type, row, values) (*(type *)((char *)(values) + (row)->offset))
 
 void *vkf_settings_new(const VkfSettingTable *table);

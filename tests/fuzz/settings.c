@@ -13,9 +13,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_auto(VkfRequest) request = vkf_request_new(NULL);
   g_auto(GStrv) words = NULL;
   g_shell_parse_argv(text, NULL, &words, NULL);
+  VkfWordSink sink = vkf_request_sink(&request);
   for (char **word = words; word && *word && !error; word++)
     if (g_ascii_strncasecmp(*word, "load=", strlen("load=")) != 0)
-      vkf_request_apply_word(&request, *word, &error);
+      vkf_word_apply(&sink, *word, &error);
   check_scene(error ? NULL : request.scene, error);
   return 0;
 }

@@ -102,7 +102,8 @@ static void check_circle_is_empty(const VkfMesh *mesh, guint32 triangle, const G
       fail_msg("the circle of %d %d, %d %d, %d %d holds a point", a.x, a.y, b.x, b.y, c.x, c.y);
 }
 
-/* Empty circles across every edge prove that all are empty. Up to `full_checks` are also tried on every point. */
+/* Empty circles across every edge prove that all are empty. Up to `full_checks` are also tried on every
+ * point. */
 static void check_mesh(const VkfMesh *mesh, const GArray *points, guint full_checks) {
   g_autoptr(GArray) set = sorted_set((void *)points->data, points->len);
   g_autoptr(GArray) vertices = sorted_set(mesh->vertices, mesh->vertex_count);
@@ -132,7 +133,7 @@ static void check_mesh(const VkfMesh *mesh, const GArray *points, guint full_che
 
 static VkfMesh *triangulate(void **state, const GArray *points) {
   g_autoptr(GError) error = NULL;
-  VkfMesh *mesh = vkf_delaunay(((GPtrArray *)*state)->pdata[0], points, &(VkfDelaunayTimes){0}, NULL, &error);
+  VkfMesh *mesh = vkf_delaunay(*state, points, &(VkfDelaunayStats){0}, NULL, &error);
   assert_ok(error);
   return mesh;
 }
@@ -205,7 +206,8 @@ static void collinear_runs(void **state) {
 
 static void tight_clusters_far_apart(void **state) {
   g_autoptr(GRand) random = test_random();
-  static const VkfVertex origins[] = {{0, 0}, {LAST - 39, 3}, {262120, 262130}, {5, LAST - 39}, {LAST - 39, LAST - 39}};
+  static const VkfVertex origins[] = {
+      {0, 0}, {LAST - 39, 3}, {262120, 262130}, {5, LAST - 39}, {LAST - 39, LAST - 39}};
   GArray *points = random_points(random, 5000, 40);
   for (guint i = 0; i < points->len; i++) {
     g_array_index(points, VkfVertex, i).x += origins[i % G_N_ELEMENTS(origins)].x;
@@ -221,7 +223,8 @@ static void random_degenerate_sets(void **state) {
     int side = g_rand_int_range(random, 2, 9), nudge = g_rand_int_range(random, 1, 3);
     int scale = g_rand_boolean(random) ? (LAST - 1) / (side - 1) : g_rand_int_range(random, 1, 9);
     g_autoptr(GArray) points = random_points(random, g_rand_int_range(random, 3, 40), side);
-    for (gint32 *value = (void *)points->data; value < (gint32 *)(void *)points->data + 2 * (size_t)points->len; value++)
+    for (gint32 *value = (void *)points->data;
+         value < (gint32 *)(void *)points->data + 2 * (size_t)points->len; value++)
       *value = *value * scale + g_rand_int_range(random, 0, nudge);
     g_autoptr(GArray) set = sorted_set((void *)points->data, points->len);
     assert_int_equal(vkf_points_check(points, NULL), twice_hull_area(set) > 0);
@@ -250,7 +253,7 @@ static void it_can_be_cancelled_and_used_again(void **state) {
   g_autoptr(GCancellable) cancel = g_cancellable_new();
   g_autoptr(GError) error = NULL;
   GArray *points = random_points(random, 2000, 1000);
-  assert_null(vkf_delaunay(((GPtrArray *)*state)->pdata[0], points, &(VkfDelaunayTimes){0},
+  assert_null(vkf_delaunay(*state, points, &(VkfDelaunayStats){0},
                            &(VkfWatch){cancel, cancel_halfway, cancel}, &error));
   assert_true(g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED));
   check(state, points, 10);

@@ -63,7 +63,8 @@ static void an_old_frame_is_drawn_where_it_belongs(G_GNUC_UNUSED void **state) {
   g_autofree char *zeros = g_strnfill(499, '0');
   g_autoptr(VkfScene) after = scene_from("re=0 im=1.%s2 zoom=5e499", zeros);
   g_autoptr(VkfFrame) frame = vkf_frame_new(before, size, (VkfSize){2, 1});
-  vkf_frame_add(&(VkfStrip){{0, 0, 2, 1}, (guint8[]){255, 0, 0, 255, 0, 0, 255, 255}}, frame, NULL);
+  vkf_surface_add(&(VkfStrip){{0, 0, 2, 1}, (guint8[]){255, 0, 0, 255, 0, 0, 255, 255}}, frame->surface,
+                  NULL);
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 80, 40);
   cairo_t *cr = cairo_create(surface);
   vkf_frame_paint(frame, cr, after, size, (VkfSize){80, 40});

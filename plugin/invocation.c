@@ -1,0 +1,30 @@
+#include "invocation.h"
+
+gboolean vkf_invocation_resumes(const VkfInvocation *self) {
+  /* A script's settings must mean the same whatever the user did last. */
+  gboolean scripted = self->settings && *self->settings;
+  return self->mode == GIMP_RUN_WITH_LAST_VALS || (self->mode == GIMP_RUN_INTERACTIVE && !scripted);
+}
+
+const char *vkf_invocation_settings(const VkfInvocation *self) {
+  return self->mode == GIMP_RUN_WITH_LAST_VALS ? NULL : self->settings;
+}
+
+static void show_progress(VkfPhase phase, double fraction, void *data) {
+  VkfInvocation *self = data;
+  if (self->shown_phase != (int)phase)
+    gimp_progress_set_text(vkf_phase_label(phase));
+  self->shown_phase = (int)phase;
+  gimp_progress_update(fraction);
+}
+
+VkfWatch vkf_invocation_watch(VkfInvocation *self, const char *title) {
+  self->shown_phase = -1;
+  gimp_progress_init(title);
+  return (VkfWatch){.progress = show_progress, .data = self};
+}
+
+gboolean vkf_fail_as_cancelled(GError **error) {
+  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
+  return FALSE;
+}

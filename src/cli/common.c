@@ -1,0 +1,61 @@
+#include "cli/common.h"
+
+#include <stdio.h>
+
+gboolean vkf_common_parse(VkfCommonOptions *self, const VkfUsage *usage, int argc, char **argv,
+                          GError **error) {
+  *self = (VkfCommonOptions){0};
+  const GOptionEntry entries[] = {
+      {"list-devices", 0, 0, G_OPTION_ARG_NONE, &self->list_devices, N_("List the Vulkan devices"), NULL},
+      {"device", 0, 0, G_OPTION_ARG_FILENAME, &self->device,
+       N_("auto, all, or a comma list of indexes or parts of names"), "D"},
+      {"no-fp64", 0, 0, G_OPTION_ARG_NONE, &self->no_fp64, N_("Behave as on a device without doubles"), NULL},
+      {"stats", 0, 0, G_OPTION_ARG_NONE, &self->stats, N_("Report the device, its memory and the times"),
+       NULL},
+      {"version", 0, 0, G_OPTION_ARG_NONE, &self->version, N_("Print the version"), NULL},
+      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->words, NULL, usage->words},
+      G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+  g_autofree char *keys = vkf_settings_help(usage->settings);
+  g_autofree char *description = g_strconcat(usage->about_settings, "\n", keys, NULL);
+  g_option_context_set_summary(context, usage->summary);
+  g_option_context_set_description(context, description);
+  g_option_context_add_main_entries(context, usage->entries, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+  return g_option_context_parse(context, &argc, &argv, error);
+}
+
+void vkf_common_clear(VkfCommonOptions *self) {
+  g_free(self->device);
+  g_strfreev(self->words);
+}
+
+const char *vkf_common_file(const VkfCommonOptions *self) {
+  const char *first = self->words ? self->words[0] : NULL;
+  return first && (!strchr(first, '=') || g_file_test(first, G_FILE_TEST_EXISTS)) ? first : NULL;
+}
+
+gboolean vkf_common_apply(const VkfCommonOptions *self, const VkfWordSink *sink, GError **error) {
+  for (int i = vkf_common_file(self) ? 1 : 0; self->words && self->words[i]; i++)
+    if (!vkf_word_apply(sink, self->words[i], error))
+      return FALSE;
+  return !self->device || vkf_settings_set(&vkf_call_settings, sink->call, "device", self->device, error);
+}
+
+gboolean vkf_common_is_question(const VkfCommonOptions *self) {
+  return self->version || self->list_devices;
+}
+
+gboolean vkf_common_answer(const VkfCommonOptions *self, GError **error) {
+  if (self->version) {
+    printf("%s %s\n", g_get_prgname(), VKF_VERSION);
+    return TRUE;
+  }
+  g_autoptr(GArray) devices = vkf_devices_list(error);
+  for (guint i = 0; devices && i < devices->len; i++) {
+    const VkfDeviceInfo *device = &g_array_index(devices, VkfDeviceInfo, i);
+    printf("%u: %s (%s, %s)\n", i, device->name, device->kind, device->fp64 ? "fp64" : "no fp64");
+  }
+  return devices != NULL;
+}

@@ -1,0 +1,32 @@
+/* The options that both programs have. */
+#pragma once
+
+#include "gpu/gpu.h"
+#include "io/call.h"
+
+typedef struct {
+  char *device;
+  char **words;
+  gboolean list_devices, no_fp64, stats, version;
+} VkfCommonOptions;
+
+typedef struct {
+  const char *words, *summary, *about_settings; /* translated */
+  const GOptionEntry *entries;                  /* the program's own */
+  const VkfSettingTable *settings;
+} VkfUsage;
+
+/* Clear `self` afterward, whether or not this succeeds. --help prints and exits. */
+gboolean vkf_common_parse(VkfCommonOptions *self, const VkfUsage *usage, int argc, char **argv,
+                          GError **error);
+void vkf_common_clear(VkfCommonOptions *self);
+
+/* The first word, unless it looks like a setting; or NULL. */
+const char *vkf_common_file(const VkfCommonOptions *self);
+
+/* Applies the other words, and then --device. */
+gboolean vkf_common_apply(const VkfCommonOptions *self, const VkfWordSink *sink, GError **error);
+
+/* Whether --version or --list-devices was given, which is then all that the program does. */
+gboolean vkf_common_is_question(const VkfCommonOptions *self);
+gboolean vkf_common_answer(const VkfCommonOptions *self, GError **error);

@@ -1,0 +1,166 @@
+#include "abi.h"
+#include "cli/common.h"
+#include "cli/terminal.h"
+#include "io/image-writer.h"
+#include "io/load.h"
+#include "io/lowpoly-request.h"
+#include "io/mesh-writer.h"
+#include "io/png-reader.h"
+#include "mesh/lowpoly.h"
+
+typedef struct {
+  VkfCommonOptions common;
+  VkfLowpolyRequest request;
+  char *points_path, *picture_path, *triangles_path;
+  int depth;
+
+  VkfPng png;
+  VkfImageSpec spec;
+  VkfImageWriter *picture;
+  VkfOutput *svg, *triangles;
+} Run;
+
+static void run_clear(Run *self) {
+  vkf_output_free(self->triangles);
+  vkf_output_free(self->svg);
+  vkf_image_writer_free(self->picture);
+  if (self->png.file)
+    (void)fclose(self->png.file);
+  vkf_png_clear(&self->png);
+  g_free(self->points_path);
+  g_free(self->picture_path);
+  g_free(self->triangles_path);
+  vkf_lowpoly_request_clear(&self->request);
+  vkf_common_clear(&self->common);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+static gboolean parse(Run *self, int argc, char **argv, GError **error) {
+  const GOptionEntry entries[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->picture_path,
+       N_("Write the picture: .png, .svg, .ppm or .tif"), "OUT"},
+      {"triangles", 0, 0, G_OPTION_ARG_FILENAME, &self->triangles_path,
+       N_("Write the triangles as text: x0 y0 x1 y1 x2 y2"), "OUT.txt"},
+      {"points", 0, 0, G_OPTION_ARG_FILENAME, &self->points_path, N_("Read the points: one 'x y' a line"),
+       "POINTS.txt"},
+      {"depth", 0, 0, G_OPTION_ARG_INT, &self->depth,
+       N_("Bits a channel: 8, 16, or 32 for float (as IN.png; TIFF 32)"), "BITS"},
+      G_OPTION_ENTRY_NULL,
+  };
+  VkfUsage usage = {"[IN.png] [key=value...]",
+                    _("Turns a picture into triangles, or triangulates points. For example:\n"
+                      "  vkfractal-lowpoly photo.png points=3000 -o facets.svg\n"
+                      "  vkfractal-lowpoly --points points.txt --triangles triangles.txt"),
+                    _("Settings, with their defaults. Later ones win."), entries, &vkf_style_settings};
+  VkfWordSink sink = vkf_lowpoly_request_sink(&self->request, FALSE);
+  return vkf_common_parse(&self->common, &usage, argc, argv, error) &&
+         vkf_common_apply(&self->common, &sink, error);
+}
+
+static gboolean open_inputs(Run *self, GError **error) {
+  const char *path = vkf_common_file(&self->common);
+  VkfStyle *style = self->request.style;
+  /* Not through the setting, which must be UTF-8 and knows the word none. */
+  if (self->points_path) {
+    g_free(style->points_file);
+    style->points_file = g_strdup(self->points_path);
+  }
+  if (!self->picture_path && !self->triangles_path)
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("nothing to do: give -o OUT.png or --triangles OUT.txt, or see --help"));
+  if (!path && (self->picture_path || !style->points_file))
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("give a PNG picture as the first word; only --points with --triangles needs none"));
+  FILE *file = path ? vkf_input_open(path, error) : NULL;
+  if (path && (!file || !vkf_png_init(&self->png, file, error) ||
+               !vkf_lowpoly_check_size(self->png.source.size, error)))
+    return vkf_blame_file(error, path);
+  return vkf_lowpoly_request_load(&self->request, error);
+}
+
+static gboolean open_picture(Run *self, GError **error) {
+  g_autofree char *name = g_ascii_strdown(self->picture_path, -1);
+  gboolean is_png = g_str_has_suffix(name, ".png");
+  if (self->png.profile && !is_png)
+    g_printerr(_("%s: warning: the picture's color profile is kept only in a PNG\n"), g_get_prgname());
+  if (g_str_has_suffix(name, ".svg")) {
+    self->svg = vkf_output_new(self->picture_path, error);
+    return self->svg != NULL;
+  }
+  self->spec =
+      (VkfImageSpec){self->picture_path, .size = self->png.source.size, .profile = self->png.profile};
+  int usual_depth = is_png && self->png.source.pixels == VKF_PIXELS_RGBA16 ? 16 : 0;
+  if (vkf_image_spec_choose(&self->spec, self->depth ? self->depth : usual_depth, ".png, .svg, .ppm, .tif",
+                            error))
+    self->picture = vkf_image_writer_new(&self->spec, error);
+  return self->picture != NULL;
+}
+
+static gboolean open_outputs(Run *self, GError **error) {
+  if (self->picture_path && !open_picture(self, error))
+    return FALSE;
+  self->triangles = self->triangles_path ? vkf_output_new(self->triangles_path, error) : NULL;
+  return self->triangles || !self->triangles_path;
+}
+
+static gboolean write_outputs(const Run *self, const VkfLowpoly *made, const VkfWatch *watch,
+                              GError **error) {
+  const VkfStyle *style = self->request.style;
+  VkfPaintJob job = {made->facets,         style,        self->spec.size, self->spec.pixels,
+                     vkf_image_writer_add, self->picture};
+  return (!self->triangles || vkf_write_triangles(self->triangles, made->mesh, watch, error)) &&
+         (!self->svg || (vkf_write_svg(self->svg, made->facets, style, watch, error) &&
+                         vkf_output_finish(self->svg, error))) &&
+         (!self->picture ||
+          (vkf_image_writer_begin(self->picture, NULL, error) && vkf_facets_paint(&job, watch, error) &&
+           vkf_image_writer_finish(self->picture, error))) &&
+         (!self->triangles || vkf_output_finish(self->triangles, error));
+}
+
+static gboolean convert(Run *self, VkfTerminal *terminal, GError **error) {
+  double start = vkf_now(), clock = start;
+  if (!open_inputs(self, error) || !open_outputs(self, error))
+    return FALSE;
+  double input_seconds = vkf_lap(&clock);
+  g_autoptr(GPtrArray) gpus =
+      vkf_gpus_open(&(VkfDeviceChoice){self->request.call->device, self->common.no_fp64}, error);
+  if (!gpus)
+    return FALSE;
+  double setup_seconds = vkf_lap(&clock);
+  VkfLowpolyJob job = {self->request.style, self->request.points, self->png.file ? &self->png.source : NULL,
+                       gpus};
+  g_auto(VkfLowpoly) made;
+  if (!vkf_lowpoly_init(&made, &job, &terminal->watch, error))
+    return FALSE;
+  clock = vkf_now();
+  if (!write_outputs(self, &made, &terminal->watch, error))
+    return FALSE;
+  if (!self->common.stats)
+    return TRUE;
+
+  /* Not translated: scripts read it. */
+  VkfGpuUsage usage = vkf_gpu_usage(made.stats.gpu);
+  vkf_terminal_clear_line(terminal);
+  g_printerr("device: %s\npoints: %u\ntriangles: %u\ndevice memory: %.1f MB\n",
+             vkf_gpu_info(made.stats.gpu)->name, made.mesh->vertex_count, made.mesh->triangle_count,
+             (double)usage.peak_bytes / (1 << 20));
+  g_printerr("input: %.3f s\nset-up: %.3f s\nplacement: %.3f s\nsort: %.3f s\nmerge: %.3f s\n", input_seconds,
+             setup_seconds + usage.compile_seconds, made.point_seconds, made.stats.sort, made.stats.merge);
+  g_printerr("read-back: %.3f s\ncolors: %.3f s\noutput: %.3f s\ntotal: %.3f s\n", made.stats.readback,
+             made.color_seconds, vkf_now() - clock, vkf_now() - start);
+  return TRUE;
+}
+
+int main(int argc, char **argv) {
+  VkfTerminal terminal;
+  vkf_terminal_init(&terminal);
+  g_auto(Run) run = {.request = vkf_lowpoly_request_new()};
+  g_autoptr(GError) error = NULL;
+  if (parse(&run, argc, argv, &error)) {
+    if (vkf_common_is_question(&run.common))
+      vkf_common_answer(&run.common, &error);
+    else
+      convert(&run, &terminal, &error);
+  }
+  return vkf_terminal_finish(&terminal, error);
+}

@@ -1,0 +1,22 @@
+/* A file that is written under a temporary name, and replaces its target only when complete. */
+#pragma once
+
+#include "scene/base.h"
+
+#include <stdio.h>
+
+typedef struct {
+  FILE *file;
+  char *path, *temporary;
+} VkfOutput;
+
+VkfOutput *vkf_output_new(const char *path, GError **error);
+
+/* Sets `error` from errno, after a write has failed, and returns FALSE. */
+gboolean vkf_output_fail(const VkfOutput *self, GError **error);
+
+gboolean vkf_output_finish(VkfOutput *self, GError **error);
+
+/* Removes the temporary file of an unfinished output. */
+void vkf_output_free(VkfOutput *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfOutput, vkf_output_free)

@@ -1,0 +1,114 @@
+#include "io/png-reader.h"
+
+#include "abi.h"
+#include "io/scene-file.h"
+
+#include <png.h>
+
+typedef struct {
+  png_structp png;
+  png_infop info;
+  int passes;
+} Decoder;
+
+static void decoder_clear(Decoder *self) {
+  png_destroy_read_struct(&self->png, &self->info, NULL);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decoder, decoder_clear)
+
+static void on_error(png_structp png, G_GNUC_UNUSED const char *message) {
+  png_longjmp(png, 1);
+}
+
+static void on_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const char *message) {
+}
+
+static gboolean fail_as_damaged(GError **error) {
+  return vkf_fail(error, VKF_ERROR_INPUT, _("the PNG is damaged or cut short"));
+}
+
+static gboolean read_header(Decoder *self, FILE *file, GError **error) {
+  png_byte signature[8];
+  if (fread(signature, sizeof signature, 1, file) != 1 || png_sig_cmp(signature, 0, sizeof signature) != 0)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("this is not a PNG file"));
+  self->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, on_warning);
+  self->info = png_create_info_struct(self->png);
+  if (!self->info || setjmp(png_jmpbuf(self->png)))
+    return fail_as_damaged(error);
+  png_init_io(self->png, file);
+  png_set_sig_bytes(self->png, sizeof signature);
+  png_read_info(self->png, self->info);
+  /* Light is light whatever the curve: a file that states a gamma of its own, and no profile, is converted.
+   */
+  if (!png_get_valid(self->png, self->info, PNG_INFO_iCCP))
+    png_set_alpha_mode(self->png, PNG_ALPHA_PNG, PNG_DEFAULT_sRGB);
+  png_set_expand(self->png);
+  png_set_gray_to_rgb(self->png);
+  png_set_add_alpha(self->png, G_MAXUINT16, PNG_FILLER_AFTER);
+  if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
+    png_set_swap(self->png);
+  self->passes = png_set_interlace_handling(self->png);
+  return TRUE;
+}
+
+static gboolean read_rows(const Decoder *self, guint8 *pixels, int rows, size_t row_bytes, GError **error) {
+  if (setjmp(png_jmpbuf(self->png)))
+    return fail_as_damaged(error);
+  for (int i = 0; i < self->passes * rows; i++)
+    png_read_row(self->png, pixels + (size_t)(i % rows) * row_bytes, NULL);
+  return TRUE;
+}
+
+static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GError **error) {
+  const VkfPng *self = data;
+  VkfSize size = self->source.size;
+  g_auto(Decoder) decoder = {0};
+  if (fseek(self->file, 0, SEEK_SET) != 0)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("the picture must be a file, not a pipe"));
+  if (!read_header(&decoder, self->file, error))
+    return FALSE;
+  if (png_get_image_width(decoder.png, decoder.info) != (guint32)size.width ||
+      (png_get_bit_depth(decoder.png, decoder.info) == 16) != (self->source.pixels == VKF_PIXELS_RGBA16))
+    return vkf_fail(error, VKF_ERROR_INPUT, _("the PNG changed while it was being read"));
+  if (decoder.passes > 1 && (double)size.width * size.height > VKF_MAX_INTERLACED_PIXELS)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("an interlaced PNG may have at most %d pixels"),
+                    VKF_MAX_INTERLACED_PIXELS);
+  int rows = decoder.passes > 1 ? size.height : vkf_source_rows(size);
+  size_t row_bytes = (size_t)size.width * vkf_pixel_bytes(self->source.pixels);
+  g_autofree guint8 *pixels = g_malloc_n((size_t)rows, row_bytes);
+  for (int y = 0; y < size.height; y += rows) {
+    VkfStrip strip = {{0, y, size.width, MIN(rows, size.height - y)}, pixels};
+    if (!read_rows(&decoder, pixels, strip.rect.height, row_bytes, error) || !sink(&strip, sink_data, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean vkf_png_init(VkfPng *self, FILE *file, GError **error) {
+  *self = (VkfPng){.file = file};
+  g_auto(Decoder) decoder = {0};
+  if (!read_header(&decoder, file, error))
+    return FALSE;
+  png_structp png = decoder.png;
+  png_infop info = decoder.info;
+  self->source = (VkfSource){{(int)png_get_image_width(png, info), (int)png_get_image_height(png, info)},
+                             png_get_bit_depth(png, info) == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8,
+                             read_pixels,
+                             self};
+  png_textp texts = NULL;
+  for (int i = 0, count = png_get_text(png, info, &texts, NULL); i < count && !self->scene_text; i++)
+    if (g_str_equal(texts[i].key, VKF_PNG_KEYWORD))
+      self->scene_text = g_strdup(texts[i].text);
+  png_charp name = NULL;
+  png_bytep profile = NULL;
+  png_uint_32 length = 0;
+  if (png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR &&
+      png_get_iCCP(png, info, &name, &(int){0}, &profile, &length))
+    self->profile = g_bytes_new(profile, length);
+  return TRUE;
+}
+
+void vkf_png_clear(VkfPng *self) {
+  g_free(self->scene_text);
+  g_bytes_unref(self->profile);
+}
