@@ -10,6 +10,7 @@ project(
 cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_POSIX_C_SOURCE=200809L',
+  '-DG_LOG_DOMAIN="vkfractal"',
   '-DGETTEXT_PACKAGE="vkfractal"',
   '-DVKF_VERSION="@0@"'.format(meson.project_version()),
   '-DVKF_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),

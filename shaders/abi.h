@@ -62,6 +62,7 @@
 
 #define VKF_MAX_ANTIALIAS 16
 #define VKF_GRADIENT_STEPS 4096
+#define VKF_MAX_MARKS 64
 
 /* Pixel formats. The integer ones are sRGB; all have straight alpha. */
 #define VKF_PIXELS_RGBA8 0
@@ -98,7 +99,8 @@
 #define VKF_CONSTANT_TRANSFER 4
 #define VKF_CONSTANT_RELIEF 5
 #define VKF_CONSTANT_ROOT_COLORS 6
-#define VKF_SHADE_CONSTANTS 7
+#define VKF_CONSTANT_LEAD 7
+#define VKF_SHADE_CONSTANTS 8
 
 /* Texel 0 of the queue counts its entries and the work done; the entries follow. */
 #define VKF_QUEUE_ENTRY_TEXELS 5
@@ -164,6 +166,7 @@ VKF_STRUCT(VkfParams) {
   VKF_VEC4(interior);
   VKF_VEC4(light);                                                /* direction, then strength */
   VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
+  VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
 
   float half_width, half_height;
   float height; /* the view's height is this times 2^height_exponent */

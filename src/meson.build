@@ -15,6 +15,7 @@ engine_library = static_library(
   'scene/color.c',
   'scene/formula.c',
   'scene/gradient.c',
+  'scene/lead.c',
   'scene/number.c',
   'scene/scene.c',
   'scene/settings.c',
@@ -30,6 +31,7 @@ engine_library = static_library(
   'deep/reference.c',
   'deep/stepper.c',
   'deep/table.c',
+  'render/movie.c',
   'render/painter.c',
   'render/palette.c',
   'render/plan.c',
@@ -86,6 +88,7 @@ cli_library = static_library(
 )
 cli = executable(
   'vkfractal',
+  'cli/frames.c',
   'cli/options.c',
   'cli/vkfractal.c',
   link_with: cli_library,

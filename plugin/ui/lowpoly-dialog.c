@@ -191,9 +191,11 @@ static void add_settings(Dialog *self, GtkWidget *panel) {
   vkf_shell_add_group(&self->shell, panel, _("Picture"), "fill outline outline-color");
   vkf_device_row_add(vkf_shell_add_group(&self->shell, panel, _("Computing"), ""), self->request->call,
                      request_preview, self);
-  gtk_box_pack_end(GTK_BOX(panel),
-                   gimp_hint_box_new(_("Hold a mouse button on the preview to see the original.")), FALSE,
-                   FALSE, 0);
+  GtkWidget *hint =
+      g_object_new(GTK_TYPE_LABEL, "label", _("Hold a mouse button on the preview to see the original."),
+                   "wrap", TRUE, "xalign", 0.0, "width-request", PANEL_WIDTH, NULL);
+  gimp_label_set_attributes(GTK_LABEL(hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);
+  gtk_box_pack_end(GTK_BOX(panel), hint, FALSE, FALSE, 0);
 }
 
 static void reset(void *data) {

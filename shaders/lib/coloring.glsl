@@ -4,6 +4,7 @@ layout(constant_id = VKF_CONSTANT_COLORING) const int COLORING = VKF_COLORING_SM
 layout(constant_id = VKF_CONSTANT_TRANSFER) const int TRANSFER = VKF_TRANSFER_LINEAR;
 layout(constant_id = VKF_CONSTANT_RELIEF) const bool RELIEF = false;
 layout(constant_id = VKF_CONSTANT_ROOT_COLORS) const int ROOT_COLORS = 0;
+layout(constant_id = VKF_CONSTANT_LEAD) const bool LEAD = false;
 
 BUFFER(2, gradient, Gradient, gradient_texels, read_gradient)
 
@@ -28,6 +29,15 @@ float transfer(float x) {
   return x;
 }
 
+float lead_position(uvec4 point) {
+  uint at = 0;
+  [[unroll]] for (uint leap = VKF_MAX_MARKS / 2; leap > 0; leap /= 2)
+    at += params.marks[at + leap].x <= point.x ? leap : 0;
+  uvec4 mark = params.marks[at];
+  float past = float(int(point.x - mark.x)) + (COLORING == VKF_COLORING_BANDS ? 0 : uintBitsToFloat(point.y));
+  return uintBitsToFloat(mark.y) + past * uintBitsToFloat(mark.z);
+}
+
 vec4 gradient_color(float position) {
   if (COLORING == VKF_COLORING_HEIGHT)
     position = clamp(params.direction < 0 ? 1 - position : position, 0, 1);
@@ -50,7 +60,8 @@ vec4 light(vec4 color, vec2 outward) {
 }
 
 vec4 color_of(uvec4 point) {
-  float position = params.cycles * transfer(value_of(point) * params.per_period);
+  float value = value_of(point);
+  float position = params.cycles * (LEAD && value < 0 ? lead_position(point) : transfer(value * params.per_period));
   // Each root has its share of the gradient, and darkens as the value rises.
   float of_root = (float(point.y & 7) + 0.5) / float(max(ROOT_COLORS, 1));
   vec4 color = gradient_color((ROOT_COLORS > 0 ? of_root : position) + params.offset);

@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "render/renderer.h"
+#include "cli/frames.h"
 
 /* Reads the pattern's groups as numbers. */
 static gboolean scan(const char *pattern, const char *text, int *const *numbers) {
@@ -36,6 +36,52 @@ static gboolean parse_geometry(VkfOptions *self, const char *size, const char *r
   return vkf_region_check(self->size, self->region, error);
 }
 
+/* By the rules of the setting. */
+static gboolean clean_zoom(char **zoom, const char *option, GError **error) {
+  if (!*zoom)
+    return TRUE;
+  g_autoptr(VkfScene) scene = vkf_scene_new();
+  if (vkf_scene_set(scene, "zoom", *zoom, error) && !scene->zoom)
+    vkf_fail(error, VKF_ERROR_INPUT, _("expected a number"));
+  g_prefix_error(error, "%s: ", option);
+  g_free(*zoom);
+  *zoom = g_steal_pointer(&scene->zoom);
+  return *zoom != NULL;
+}
+
+static gboolean is_pattern(const char *path, GError **error) {
+  g_autofree char *first = path ? vkf_frame_path(path, 0, error) : NULL;
+  return first || !path;
+}
+
+static gboolean parse_movie(VkfOptions *self, const char *frames, const char *range, GError **error) {
+  VkfMoviePath *movie = &self->movie;
+  if (!frames)
+    return (!range && !movie->from_zoom && !movie->to_zoom) ||
+           vkf_fail(error, VKF_ERROR_INPUT, _("--from-zoom, --to-zoom and --frame-range need --frames"));
+  if (!scan("^" NUMBER "$", frames, (int *[]){&movie->frames, NULL}) || movie->frames < 2 ||
+      movie->frames > VKF_MAX_FRAMES) {
+    g_autofree char *shown = vkf_excerpt(frames);
+    return vkf_fail(error, VKF_ERROR_INPUT, _("--frames %s: expected a whole number from 2 to %d"), shown,
+                    VKF_MAX_FRAMES);
+  }
+  int *first = &self->first_frame, *last = &self->last_frame;
+  *last = movie->frames - 1;
+  if (range && !((scan("^" NUMBER "-" NUMBER "$", range, (int *[]){first, last, NULL}) ||
+                  scan("^(" NUMBER ")$", range, (int *[]){first, last, NULL})) &&
+                 *first <= *last && *first < movie->frames)) {
+    g_autofree char *shown = vkf_excerpt(range);
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("--frame-range %s: expected FIRST-LAST or one frame, from 0 to %d"), shown,
+                    movie->frames - 1);
+  }
+  /* A scheduler's last block of frames may reach past the end. */
+  *last = MIN(*last, movie->frames - 1);
+  return clean_zoom(&movie->from_zoom, "--from-zoom", error) &&
+         clean_zoom(&movie->to_zoom, "--to-zoom", error) && is_pattern(self->picture.path, error) &&
+         is_pattern(self->counts.path, error);
+}
+
 static gboolean apply_words(VkfOptions *self, GError **error) {
   VkfWordSink sink = vkf_request_sink(&self->request);
   const char *file = vkf_common_file(&self->common);
@@ -50,6 +96,8 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
                        .counts = {.format = VKF_IMAGE_COUNTS, .pixels = VKF_PIXELS_COUNTS}};
   g_autofree char *size = NULL;
   g_autofree char *region = NULL;
+  g_autofree char *frames = NULL;
+  g_autofree char *range = NULL;
   int depth = 0;
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->picture.path,
@@ -63,6 +111,14 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
       {"print-scene", 0, 0, G_OPTION_ARG_NONE, &self->print_scene, N_("Print the full scene file"), NULL},
       {"find-minibrot", 0, 0, G_OPTION_ARG_NONE, &self->find_minibrot,
        N_("First zoom to the nearest minibrot"), NULL},
+      {"frames", 0, 0, G_OPTION_ARG_FILENAME, &frames,
+       N_("Render a zoom movie; OUT then needs a %d, as in frame-%05d.png"), "N"},
+      {"from-zoom", 0, 0, G_OPTION_ARG_FILENAME, &self->movie.from_zoom,
+       N_("The first frame's zoom (the home view's; with --to-zoom, the scene's)"), "Z"},
+      {"to-zoom", 0, 0, G_OPTION_ARG_FILENAME, &self->movie.to_zoom,
+       N_("The last frame's zoom (the scene's)"), "Z"},
+      {"frame-range", 0, 0, G_OPTION_ARG_FILENAME, &range, N_("Render only these frames, counted from 0"),
+       "FIRST[-LAST]"},
       {"verify", 0, 0, G_OPTION_ARG_NONE, &self->verify, N_("Check sampled pixels against exact iteration"),
        NULL},
       G_OPTION_ENTRY_NULL,
@@ -73,7 +129,8 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
                     _("Settings, with their defaults. Later ones win; load=FILE reads a scene file."),
                     entries, &vkf_scene_settings};
   if (!vkf_common_parse(&self->common, &usage, argc, argv, error) ||
-      !parse_geometry(self, size, region, error) || !apply_words(self, error) ||
+      !parse_geometry(self, size, region, error) || !parse_movie(self, frames, range, error) ||
+      !apply_words(self, error) ||
       (self->picture.path && !vkf_image_spec_choose(&self->picture, depth, ".png, .ppm, .tif", error)))
     return FALSE;
   if (self->picture.path || self->counts.path || self->print_scene || self->verify ||
@@ -85,6 +142,8 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
 void vkf_options_clear(VkfOptions *self) {
   vkf_common_clear(&self->common);
   vkf_request_clear(&self->request);
+  g_free(self->movie.from_zoom);
+  g_free(self->movie.to_zoom);
   g_free((char *)self->picture.path);
   g_free((char *)self->counts.path);
 }

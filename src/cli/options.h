@@ -4,6 +4,7 @@
 #include "cli/common.h"
 #include "io/image-writer.h"
 #include "io/request.h"
+#include "render/movie.h"
 
 typedef struct {
   VkfCommonOptions common;
@@ -11,6 +12,8 @@ typedef struct {
   VkfSize size;
   VkfRect region;
   VkfImageSpec picture, counts; /* no path: not asked for */
+  VkfMoviePath movie;           /* no frames: a still */
+  int first_frame, last_frame;
   gboolean print_scene, verify, find_minibrot;
 } VkfOptions;
 

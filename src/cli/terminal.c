@@ -36,6 +36,11 @@ static void draw_bar(VkfPhase phase, double fraction, void *data) {
   g_printerr("\r[%-*s] %3d%% %s\033[K", BAR_WIDTH, filled, (int)(100 * fraction), vkf_phase_label(phase));
 }
 
+static void print_warning(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+                          const char *message, G_GNUC_UNUSED void *data) {
+  g_printerr(_("%s%s: warning: %s\n"), isatty(STDERR_FILENO) ? "\r\033[K" : "", g_get_prgname(), message);
+}
+
 void vkf_terminal_init(VkfTerminal *self) {
   (void)setlocale(LC_ALL, "");
   (void)setlocale(LC_NUMERIC, "C");
@@ -43,6 +48,7 @@ void vkf_terminal_init(VkfTerminal *self) {
   bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
   *self = (VkfTerminal){.watch = {g_cancellable_new(), isatty(STDERR_FILENO) ? draw_bar : NULL, self},
                         .next_draw = vkf_now() + 0.2};
+  g_log_set_handler(G_LOG_DOMAIN, G_LOG_LEVEL_MESSAGE, print_warning, NULL);
   sigset_t signals = stopping_signals();
   pthread_sigmask(SIG_BLOCK, &signals, NULL);
   /* A file past its size limit then fails like any other write, and is cleaned up. */

@@ -10,7 +10,7 @@ typedef struct {
   gboolean bar_shown;
 } VkfTerminal;
 
-/* Also sets the locale. Call it before any thread is started. */
+/* Also sets the locale, and makes g_message print a warning. Call it before any thread is started. */
 void vkf_terminal_init(VkfTerminal *self);
 
 /* Takes the progress bar away, so that a message can be printed. */

@@ -82,7 +82,7 @@ static gboolean open_picture(Run *self, GError **error) {
   g_autofree char *name = g_ascii_strdown(self->picture_path, -1);
   gboolean is_png = g_str_has_suffix(name, ".png");
   if (self->png.profile && !is_png)
-    g_printerr(_("%s: warning: the picture's color profile is kept only in a PNG\n"), g_get_prgname());
+    g_message("%s", _("the picture's color profile is kept only in a PNG"));
   if (g_str_has_suffix(name, ".svg")) {
     self->svg = vkf_output_new(self->picture_path, error);
     return self->svg != NULL;

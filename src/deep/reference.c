@@ -94,7 +94,7 @@ gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSiz
            (!scene->julia || vkf_orbit_steps(self->center) <= (guint)scene->iterations);
   if (!keep) {
     forget(self);
-    use->center = (VkfPlace){0, 0};
+    *use = (VkfReferenceUse){.is_new = TRUE};
     self->scene = vkf_scene_copy(scene);
     self->center = vkf_orbit_new(scene);
   }

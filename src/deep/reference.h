@@ -8,6 +8,7 @@ typedef struct VkfReference VkfReference;
 typedef struct {
   VkfTable table;  /* borrowed until the next call */
   VkfPlace center; /* the view's center, seen from the reference's */
+  gboolean is_new;
   double orbit_seconds, table_seconds;
 } VkfReferenceUse;
 

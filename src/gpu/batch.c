@@ -12,7 +12,8 @@ gboolean vkf_batch_init(VkfGpu *gpu, GError **error) {
   VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                   .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                   .queueFamilyIndex = gpu->physical.queue_family};
-  VkResult result = vkCreateCommandPool(gpu->device, &pool, NULL, &batch->pool);
+  VkResult result = VK_SUCCESS;
+  VKF_VK_MAKE(result, vkCreateCommandPool, gpu->device, &pool, batch->pool);
 
   VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                           .commandPool = batch->pool,
@@ -29,18 +30,16 @@ gboolean vkf_batch_init(VkfGpu *gpu, GError **error) {
                                             .maxSets = VKF_BATCH_COMMANDS,
                                             .poolSizeCount = G_N_ELEMENTS(sizes),
                                             .pPoolSizes = sizes};
-  if (result == VK_SUCCESS)
-    result = vkCreateDescriptorPool(gpu->device, &descriptors, NULL, &batch->descriptors);
+  VKF_VK_MAKE(result, vkCreateDescriptorPool, gpu->device, &descriptors, batch->descriptors);
 
   VkQueryPoolCreateInfo timestamps = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                       .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                       .queryCount = VKF_BATCH_COMMANDS + 1};
-  if (result == VK_SUCCESS && gpu->physical.timestamp_bits)
-    result = vkCreateQueryPool(gpu->device, &timestamps, NULL, &batch->timestamps);
+  if (gpu->physical.timestamp_bits)
+    VKF_VK_MAKE(result, vkCreateQueryPool, gpu->device, &timestamps, batch->timestamps);
 
   VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-  if (result == VK_SUCCESS)
-    result = vkCreateFence(gpu->device, &fence, NULL, &batch->fence);
+  VKF_VK_MAKE(result, vkCreateFence, gpu->device, &fence, batch->fence);
   return vkf_vk_check(result, _("opening it"), error);
 }
 

@@ -27,7 +27,8 @@ static VkResult allocate(VkfBuffer *buffer, VkMemoryPropertyFlags needed, VkMemo
       VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                    .allocationSize = requirements.size,
                                    .memoryTypeIndex = i};
-      result = vkAllocateMemory(device, &info, NULL, &buffer->memory);
+      result = VK_SUCCESS;
+      VKF_VK_MAKE(result, vkAllocateMemory, device, &info, buffer->memory);
     }
   return result == VK_SUCCESS ? vkBindBufferMemory(device, buffer->handle, buffer->memory, 0) : result;
 }
@@ -38,7 +39,9 @@ static VkResult create_texel_view(VkfBuffer *buffer) {
                                  .buffer = buffer->handle,
                                  .format = VK_FORMAT_R32G32B32A32_UINT,
                                  .range = MIN(buffer->size, most)};
-  return vkCreateBufferView(buffer->gpu->device, &info, NULL, &buffer->texels);
+  VkResult result = VK_SUCCESS;
+  VKF_VK_MAKE(result, vkCreateBufferView, buffer->gpu->device, &info, buffer->texels);
+  return result;
 }
 
 static VkResult create(VkfBuffer *buffer, gboolean staging) {
@@ -49,7 +52,8 @@ static VkResult create(VkfBuffer *buffer, gboolean staging) {
   if (!staging)
     info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
                   VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
-  VkResult result = vkCreateBuffer(device, &info, NULL, &buffer->handle);
+  VkResult result = VK_SUCCESS;
+  VKF_VK_MAKE(result, vkCreateBuffer, device, &info, buffer->handle);
   if (result != VK_SUCCESS)
     return result;
   result = staging ? allocate(buffer, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT, VK_MEMORY_PROPERTY_HOST_CACHED_BIT)

@@ -194,10 +194,16 @@ GPtrArray *vkf_gpus_open(const VkfDeviceChoice *choice, GError **error) {
   for (guint i = 0; i < chosen->len; i++) {
     VkfPhysicalDevice *physical = chosen->pdata[i];
     physical->info.fp64 &= !no_fp64;
-    VkfGpu *gpu = vkf_gpu_open(instance, physical, error);
-    if (!gpu)
+    g_autoptr(GError) failure = NULL;
+    VkfGpu *gpu = vkf_gpu_open(instance, physical, &failure);
+    if (gpu) {
+      g_ptr_array_add(gpus, gpu);
+    } else if (gpus->len > 0 || i + 1 < chosen->len) {
+      vkf_warn_of_device(&physical->info, failure);
+    } else {
+      g_propagate_error(error, g_steal_pointer(&failure));
       return NULL;
-    g_ptr_array_add(gpus, gpu);
+    }
   }
   return g_steal_pointer(&gpus);
 }

@@ -76,6 +76,29 @@ const VkfDeviceInfo *vkf_gpu_info(const VkfGpu *gpu) {
   return &gpu->physical.info;
 }
 
+void vkf_warn_of_device(const VkfDeviceInfo *device, const GError *failure) {
+  g_message(_("going on without %s: %s"), device->name, failure->message);
+}
+
+void vkf_gpu_warn_of(VkfGpu *gpu, const GError *failure) {
+  if (gpu->warned || g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return;
+  gpu->warned = TRUE;
+  vkf_warn_of_device(vkf_gpu_info(gpu), failure);
+}
+
+gboolean vkf_gpus_pass_on(GPtrArray *gpus, guint index, GError *failure, GError **error) {
+  if (!failure)
+    return FALSE;
+  if (index + 1 == gpus->len || g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+    g_propagate_error(error, failure);
+    return FALSE;
+  }
+  vkf_gpu_warn_of(gpus->pdata[index], failure);
+  g_error_free(failure);
+  return TRUE;
+}
+
 VkfGpuUsage vkf_gpu_usage(const VkfGpu *gpu) {
   return gpu->usage;
 }

@@ -29,10 +29,19 @@ typedef struct {
 /* An array of VkfDeviceInfo, in the order that indexes refer to. */
 GArray *vkf_devices_list(GError **error);
 
-/* An array of at least one VkfGpu, which it owns. */
+/* An array of at least one VkfGpu, which it owns. Of several, those that do not open are left out, with a
+ * warning. */
 GPtrArray *vkf_gpus_open(const VkfDeviceChoice *choice, GError **error);
 
 const VkfDeviceInfo *vkf_gpu_info(const VkfGpu *gpu);
+
+/* Logs, with g_message and only once, that the device has failed and others have to do its work. Cancellation
+ * is no failure. */
+void vkf_gpu_warn_of(VkfGpu *gpu, const GError *failure);
+
+/* For work that one device does alone. Takes `failure`, the outcome on device `index`, which may be NULL.
+ * Returns whether to try the next device; if not, a failure becomes `error`. */
+gboolean vkf_gpus_pass_on(GPtrArray *gpus, guint index, GError *failure, GError **error);
 
 /* Totals since the device was opened. */
 typedef struct {

@@ -30,9 +30,9 @@ gboolean vkf_kernels_init(VkfGpu *gpu, GError **error) {
                                        .pSetLayouts = &gpu->set_layout,
                                        .pushConstantRangeCount = 1,
                                        .pPushConstantRanges = &push};
-  VkResult result = vkCreateDescriptorSetLayout(gpu->device, &set, NULL, &gpu->set_layout);
-  if (result == VK_SUCCESS)
-    result = vkCreatePipelineLayout(gpu->device, &layout, NULL, &gpu->pipeline_layout);
+  VkResult result = VK_SUCCESS;
+  VKF_VK_MAKE(result, vkCreateDescriptorSetLayout, gpu->device, &set, gpu->set_layout);
+  VKF_VK_MAKE(result, vkCreatePipelineLayout, gpu->device, &layout, gpu->pipeline_layout);
   return vkf_vk_check(result, _("opening it"), error);
 }
 

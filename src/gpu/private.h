@@ -60,10 +60,20 @@ struct VkfGpu {
   VkfCommands batch;
   VkfGpuUsage usage;
   size_t bytes;
+  gboolean warned;
 };
 
 /* Turns a failure into an error that says what was being done. */
 gboolean vkf_vk_check(VkResult result, const char *action, GError **error);
+
+/* A call that fails to make an object leaves its handle undefined, and that must not be destroyed. */
+#define VKF_VK_MAKE(result, call, device, info, handle)                                                      \
+  do {                                                                                                       \
+    if ((result) == VK_SUCCESS && ((result) = call(device, info, NULL, &(handle))) != VK_SUCCESS)            \
+      (handle) = VK_NULL_HANDLE;                                                                             \
+  } while (0)
+
+void vkf_warn_of_device(const VkfDeviceInfo *device, const GError *failure);
 
 void vkf_instance_unref(VkfInstance *instance);
 

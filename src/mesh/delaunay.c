@@ -192,8 +192,10 @@ VkfMesh *vkf_delaunay(GPtrArray *gpus, const GArray *points, VkfDelaunayStats *s
                       GError **error) {
   if (!vkf_points_check(points, error))
     return NULL;
-  VkfMesh *mesh = NULL;
-  for (guint i = 0; !mesh && i < gpus->len; i++)
-    mesh = triangulate(gpus->pdata[i], points, stats, watch, i + 1 < gpus->len ? NULL : error);
-  return mesh;
+  for (guint i = 0;; i++) {
+    GError *failure = NULL;
+    VkfMesh *mesh = triangulate(gpus->pdata[i], points, stats, watch, &failure);
+    if (!vkf_gpus_pass_on(gpus, i, failure, error))
+      return mesh;
+  }
 }

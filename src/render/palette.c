@@ -1,6 +1,7 @@
 #include "render/palette.h"
 
 #include "scene/gradient.h"
+#include "scene/lead.h"
 
 /* In units of the square root of linear light. */
 #define COARSE_CONTRAST 0.04F
@@ -30,6 +31,27 @@ static void plan_light(VkfParams *params, const VkfScene *scene) {
   params->light[3] = (float)scene->relief;
 }
 
+/* The marks below the start, each with the slope to the next. Returns whether there are any. */
+static gboolean plan_lead(VkfParams *params, const VkfScene *scene) {
+  if (!scene->color_lead || !vkf_scene_colors_counts(scene))
+    return FALSE;
+  g_autoptr(GArray) marks = vkf_lead_parse(scene->color_lead, NULL);
+  double next_count = scene->color_start, next_position = 0;
+  for (guint i = VKF_MAX_MARKS; i-- > 0;) {
+    params->marks[i][0] = G_MAXUINT32;
+    if (i >= marks->len || g_array_index(marks, VkfMark, i).count >= next_count)
+      continue;
+    VkfMark mark = g_array_index(marks, VkfMark, i);
+    float line[] = {(float)mark.position,
+                    (float)((next_position - mark.position) / (next_count - mark.count))};
+    params->marks[i][0] = (guint32)mark.count;
+    memcpy(&params->marks[i][1], line, sizeof line);
+    next_count = mark.count;
+    next_position = mark.position;
+  }
+  return next_count < scene->color_start;
+}
+
 void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   plan->shade[VKF_CONSTANT_PIXELS] = (guint32)pixels;
   if (pixels == VKF_PIXELS_COUNTS)
@@ -54,6 +76,7 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   params->coarse_contrast = COARSE_CONTRAST;
   params->fine_contrast = FINE_CONTRAST;
   vkf_color_to_light(scene->interior, params->interior);
+  plan->shade[VKF_CONSTANT_LEAD] = (guint32)plan_lead(params, scene);
   plan_light(params, scene);
   place_subpixels(params, scene->antialias);
 }

@@ -61,13 +61,8 @@ static gboolean find_limit(VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe
   }
 }
 
-static int compare_doubles(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static gboolean colors_by_count(const VkfScene *scene) {
-  return scene->coloring == VKF_COLORING_SMOOTH || scene->coloring == VKF_COLORING_BANDS ||
-         scene->coloring == VKF_COLORING_HEIGHT;
+  return vkf_scene_colors_counts(scene) || scene->coloring == VKF_COLORING_HEIGHT;
 }
 
 gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
@@ -83,7 +78,7 @@ gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbe
     if (sample->count > 0 && sample->count <= (guint)scene->iterations && isfinite(value))
       g_array_append_val(self->values, value);
   }
-  g_array_sort(self->values, compare_doubles);
+  g_array_sort(self->values, vkf_compare_doubles);
   return TRUE;
 }
 

@@ -25,6 +25,7 @@ struct VkfRenderer {
   VkfProbe probe;
   VkfScene *probed_scene;
   gboolean probed_as_draft;
+  char *probed_reference_zoom;
   KeptFrame kept[2]; /* without and with antialiasing, on the first device */
   VkfRenderStats stats;
 };
@@ -73,6 +74,7 @@ void vkf_renderer_free(VkfRenderer *self) {
   g_free(self->palette_key);
   g_array_unref(self->probe.values);
   vkf_scene_free(self->probed_scene);
+  g_free(self->probed_reference_zoom);
   g_free(self);
 }
 
@@ -89,6 +91,15 @@ VkfRenderStats vkf_renderer_stats(const VkfRenderer *self) {
   return stats;
 }
 
+char *vkf_renderer_shares(const VkfRenderer *self) {
+  double total = (double)MAX(vkf_renderer_stats(self).samples, 1);
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < self->gpus->len; i++)
+    g_string_append_printf(text, "%s%.0f%%", i ? " + " : "",
+                           100 * (double)self->painters[i].samples_taken / total);
+  return g_string_free(text, FALSE);
+}
+
 gboolean vkf_region_check(VkfSize size, VkfRect region, GError **error) {
   if (!vkf_size_check(size, error))
     return FALSE;
@@ -100,13 +111,19 @@ gboolean vkf_region_check(VkfSize size, VkfRect region, GError **error) {
                   region.width, region.height, region.x, region.y, size.width, size.height);
 }
 
-static gboolean plan_iteration(VkfRenderer *self, const VkfScene *scene, VkfSize size, gboolean draft,
-                               const VkfWatch *watch, GError **error) {
+/* The scene and size are the job's own, or its probe's. */
+static gboolean plan_iteration(VkfRenderer *self, const VkfScene *scene, VkfSize size,
+                               const VkfRenderJob *job, const VkfWatch *watch, GError **error) {
   vkf_plan_init(&self->plan, scene, size, self->doubles);
+  VkfScene deepest = *scene;
+  if (job->reference_zoom)
+    deepest.zoom = (char *)job->reference_zoom;
   VkfReferenceUse use = {0};
   if (self->plan.numbers == VKF_NUMBERS_PERTURBED &&
-      !vkf_reference_prepare(self->reference, scene, size, draft, &use, watch, error))
+      !vkf_reference_prepare(self->reference, &deepest, size, (job->flags & VKF_RENDER_DRAFT) != 0, &use,
+                             watch, error))
     return FALSE;
+  self->stats.references += use.is_new != 0;
   vkf_plan_use_reference(&self->plan, &use);
   self->stats.numbers = vkf_numbers_name(self->plan.numbers);
   self->stats.reference_steps = use.table.steps;
@@ -118,7 +135,7 @@ static gboolean plan_iteration(VkfRenderer *self, const VkfScene *scene, VkfSize
 
 typedef struct {
   VkfRenderer *renderer;
-  gboolean draft;
+  const VkfRenderJob *job;
   const VkfWatch *watch;
 } Probing;
 
@@ -138,14 +155,23 @@ static gboolean run_probe(const VkfScene *scene, VkfProbeRun *run, void *data, G
   Probing *probing = data;
   VkfRenderer *self = probing->renderer;
   VkfSize size = VKF_PROBE_SIZE;
-  if (!plan_iteration(self, scene, size, probing->draft, probing->watch, error) ||
-      !vkf_painter_use_plan(self->painters, &self->plan, NULL, error))
+  if (!plan_iteration(self, scene, size, probing->job, probing->watch, error))
     return FALSE;
-  double start = vkf_now();
   VkfWatch watch = {vkf_watch_quiet(probing->watch).cancel, report_probe, probing};
-  run->samples = vkf_painter_sample(self->painters, (VkfRect){0, 0, size.width, size.height}, &watch, error);
+  double seconds = 0;
+  for (guint i = 0;; i++) {
+    g_autoptr(GError) failure = NULL;
+    gboolean ready = vkf_painter_use_plan(&self->painters[i], &self->plan, NULL, &failure);
+    double start = vkf_now();
+    run->samples = ready ? vkf_painter_sample(&self->painters[i], (VkfRect){0, 0, size.width, size.height},
+                                              &watch, &failure)
+                         : NULL;
+    seconds += vkf_now() - start;
+    if (!vkf_gpus_pass_on(self->gpus, i, g_steal_pointer(&failure), error))
+      break;
+  }
   run->hopeless_limit = hopeless_limit(self, scene);
-  self->stats.probe += vkf_now() - start;
+  self->stats.probe += seconds;
   return run->samples != NULL;
 }
 
@@ -155,15 +181,19 @@ static gboolean same_samples(const VkfScene *a, const VkfScene *b) {
 
 static gboolean update_probe(VkfRenderer *self, const VkfScene *scene, const VkfRenderJob *job,
                              const VkfWatch *watch, GError **error) {
-  Probing probing = {self, (job->flags & VKF_RENDER_DRAFT) != 0, watch};
+  Probing probing = {self, job, watch};
+  gboolean draft = (job->flags & VKF_RENDER_DRAFT) != 0;
   g_autoptr(VkfScene) wanted = vkf_probe_scene(scene, job->size);
-  if (same_samples(self->probed_scene, wanted) && self->probed_as_draft == probing.draft)
+  if (same_samples(self->probed_scene, wanted) && self->probed_as_draft == draft &&
+      g_strcmp0(self->probed_reference_zoom, job->reference_zoom) == 0)
     return TRUE;
   g_clear_pointer(&self->probed_scene, vkf_scene_free);
   if (!vkf_probe_measure(&self->probe, wanted, run_probe, &probing, error))
     return FALSE;
   self->probed_scene = g_steal_pointer(&wanted);
-  self->probed_as_draft = probing.draft;
+  self->probed_as_draft = draft;
+  g_free(self->probed_reference_zoom);
+  self->probed_reference_zoom = g_strdup(job->reference_zoom);
   return TRUE;
 }
 
@@ -176,10 +206,8 @@ static VkfScene *resolve(VkfRenderer *self, const VkfRenderJob *job, gboolean co
   if (!(job->flags & VKF_RENDER_ANY_DEPTH) && !vkf_check_depth(scene, job->size, self->doubles, error))
     return NULL;
   vkf_scene_note_automatic(scene);
-  if (scene->transfer < 0) {
-    gboolean counts = scene->coloring == VKF_COLORING_SMOOTH || scene->coloring == VKF_COLORING_BANDS;
-    scene->transfer = counts ? VKF_TRANSFER_LOG : VKF_TRANSFER_LINEAR;
-  }
+  if (scene->transfer < 0)
+    scene->transfer = vkf_scene_colors_counts(scene) ? VKF_TRANSFER_LOG : VKF_TRANSFER_LINEAR;
   if (scene->iterations == 0 || (colors && isnan(scene->color_start + scene->period))) {
     if (!update_probe(self, scene, job, watch, error))
       return NULL;
@@ -249,10 +277,13 @@ static const void *paint(guint worker, VkfRect tile, const VkfWatch *watch, void
   const Painting *painting = data;
   VkfRenderer *self = painting->renderer;
   VkfPainter *painter = &self->painters[worker];
-  if (!painting->prepared[worker] && !vkf_painter_use_plan(painter, &self->plan, self->palette, error))
-    return NULL;
-  painting->prepared[worker] = TRUE;
-  return vkf_painter_paint(painter, tile, painting->kept, watch, error);
+  painting->prepared[worker] =
+      painting->prepared[worker] || vkf_painter_use_plan(painter, &self->plan, self->palette, error);
+  const void *pixels =
+      painting->prepared[worker] ? vkf_painter_paint(painter, tile, painting->kept, watch, error) : NULL;
+  if (!pixels && self->gpus->len > 1)
+    vkf_gpu_warn_of(self->gpus->pdata[worker], *error);
+  return pixels;
 }
 
 static gboolean timed_sink(const VkfStrip *strip, void *data, GError **error) {
@@ -266,7 +297,7 @@ static gboolean timed_sink(const VkfStrip *strip, void *data, GError **error) {
 gboolean vkf_renderer_run(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch, GError **error) {
   gboolean colors = job->pixels != VKF_PIXELS_COUNTS;
   g_autoptr(VkfScene) scene = resolve(self, job, colors, watch, error);
-  if (!scene || !plan_iteration(self, scene, job->size, (job->flags & VKF_RENDER_DRAFT) != 0, watch, error))
+  if (!scene || !plan_iteration(self, scene, job->size, job, watch, error))
     return FALSE;
   vkf_plan_colors(&self->plan, scene, job->pixels);
   self->plan.iterate[VKF_CONSTANT_SLOPES] |= (job->flags & VKF_RENDER_SLOPES) != 0;
@@ -291,6 +322,7 @@ gboolean vkf_renderer_run(VkfRenderer *self, const VkfRenderJob *job, const VkfW
     strips.region = whole;
     strips.workers = 1;
   }
+  strips.racing = strips.workers > 1;
   for (guint i = 0; i < strips.workers; i++)
     strips.tile_pixels = MIN(strips.tile_pixels, self->painters[i].sampler.capacity);
   return vkf_strips_run(&strips, watch, error);

@@ -30,12 +30,16 @@ typedef struct {
   VkfRenderFlags flags;
   VkfStripSink sink; /* called top to bottom, on the calling thread */
   void *sink_data;
+  /* NULL, or a zoom at least as deep as the scene's. Jobs that differ only in zoom then share one reference
+   * orbit. */
+  const char *reference_zoom;
 } VkfRenderJob;
 
-/* Seconds and samples are totals since the renderer was made; the rest is of the last job. */
+/* Seconds, samples and references are totals since the renderer was made; the rest is of the last job. */
 typedef struct {
   const char *devices, *numbers;
   guint reference_steps, skips;
+  guint references; /* how many were computed */
   guint64 samples;
   double setup, orbit, table, probe, kernels, readback, sink;
   size_t device_bytes;
@@ -58,6 +62,9 @@ gboolean vkf_renderer_run(VkfRenderer *self, const VkfRenderJob *job, const VkfW
 gboolean vkf_renderer_has_samples(const VkfRenderer *self, const VkfRenderJob *job);
 
 VkfRenderStats vkf_renderer_stats(const VkfRenderer *self);
+
+/* The share of all samples that each device took, such as "75% + 25%". */
+char *vkf_renderer_shares(const VkfRenderer *self);
 
 /* Checks the size, and that `region` is empty or lies inside it. */
 gboolean vkf_region_check(VkfSize size, VkfRect region, GError **error);

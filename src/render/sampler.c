@@ -59,15 +59,13 @@ static const VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
   gboolean deep = plan->numbers == VKF_NUMBERS_PERTURBED;
   gboolean heavy = constants[VKF_CONSTANT_STEP] || constants[VKF_CONSTANT_SLOPES] ||
                    constants[VKF_CONSTANT_MEASURE] != VKF_COLORING_SMOOTH;
-  self->lanes = deep || !device->is_cpu ? 1 : heavy || plan->numbers == VKF_NUMBERS_FP64 ? 2 : 4;
+  /* Unrolled, the slopes of the other formulas would take seconds to compile. */
+  gboolean huge =
+      constants[VKF_CONSTANT_STEP] && (constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_ROOTS] > 2);
+  self->lanes = deep || huge || !device->is_cpu ? 1 : heavy || plan->numbers == VKF_NUMBERS_FP64 ? 2 : 4;
   constants[VKF_CONSTANT_TEXEL_READS] = (guint32)device->texel_reads;
   constants[VKF_CONSTANT_LANES] = self->lanes;
-  constants[VKF_CONSTANT_BLOCK] = deep ? DEEP_BLOCK : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
-  /* Unrolled, their slopes would take seconds to compile. */
-  if (constants[VKF_CONSTANT_STEP] && (constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_ROOTS] > 2)) {
-    constants[VKF_CONSTANT_LANES] = self->lanes = 1;
-    constants[VKF_CONSTANT_BLOCK] = 2;
-  }
+  constants[VKF_CONSTANT_BLOCK] = deep ? DEEP_BLOCK : huge ? 2 : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
   constants[VKF_CONSTANT_CHECK_EVERY_STEP] = !device->is_cpu || plan->may_return;
   return vkf_gpu_kernel(self->gpu, vkf_iterate_shader(plan, device), constants, G_N_ELEMENTS(constants),
                         error);

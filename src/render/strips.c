@@ -3,9 +3,14 @@
 #include "abi.h"
 
 enum {
-  MOST_STRIP_BYTES = 48 << 20,
+  MOST_STRIP_BYTES = 32 << 20,
+  MOST_WINDOW_BYTES = 2 * MOST_STRIP_BYTES,
   MOST_TILE_SIDE = 1 << 15,
+  /* With several workers: enough tiles to share, though not so small that starting them takes the time. */
+  TILES_A_WORKER = 6,
+  LEAST_TILE_PIXELS = 1 << 14,
   REPORT_MICROSECONDS = 20000,
+  IDLE = -1,
 };
 
 typedef struct {
@@ -19,6 +24,8 @@ typedef struct {
   Crew *crew;
   guint index;
   GThread *thread;
+  GCancellable *stop; /* for its tile */
+  int tile;           /* IDLE once another worker has finished it */
   double tile_fraction;
 } Worker;
 
@@ -26,10 +33,10 @@ struct Crew {
   const VkfStripJob *job;
   int tile_width, strip_height, columns, strip_count;
   int window; /* strips that may be in memory at once */
-  GCancellable *stop;
 
   GMutex mutex; /* guards the rest */
   GCond changed;
+  gboolean stopping;
   Strip *strips;
   Worker *workers;
   int next_tile, tiles_done, strips_delivered;
@@ -45,16 +52,22 @@ size_t vkf_pixel_bytes(int pixels) {
 static void lay_out(Crew *self) {
   const VkfStripJob *job = self->job;
   int width = job->region.width, capacity = (int)job->tile_pixels;
+  double share = (double)width * job->region.height / (TILES_A_WORKER * job->workers);
+  if (job->workers > 1)
+    capacity = (int)MIN(capacity, MAX(share, LEAST_TILE_PIXELS));
   int rows =
       MAX(MIN(capacity / (width + 2) - 2, MOST_TILE_SIDE) / VKF_GIMP_TILE_ROWS, 1) * VKF_GIMP_TILE_ROWS;
-  while ((size_t)rows * (size_t)width * job->pixel_bytes > MOST_STRIP_BYTES)
+  size_t row_bytes = (size_t)width * job->pixel_bytes;
+  while ((size_t)rows * row_bytes > MOST_STRIP_BYTES)
     rows /= 2;
   self->strip_height = MIN(rows, job->region.height);
   self->strip_count = vkf_divide_up(job->region.height, self->strip_height);
   self->columns = vkf_divide_up(width, MIN(capacity / (self->strip_height + 2) - 2, MOST_TILE_SIDE));
   self->tile_width = vkf_divide_up(width, self->columns);
   self->columns = vkf_divide_up(width, self->tile_width);
-  self->window = 1 + vkf_divide_up((int)job->workers, self->columns);
+  /* The farther the fast workers may run ahead, the slower a worker can be and still be of use. */
+  self->window = job->racing ? (int)(MOST_WINDOW_BYTES / ((size_t)rows * row_bytes))
+                             : 1 + vkf_divide_up((int)job->workers, self->columns);
 }
 
 static VkfRect strip_rect(const Crew *self, int strip) {
@@ -63,21 +76,85 @@ static VkfRect strip_rect(const Crew *self, int strip) {
   return (VkfRect){region.x, region.y + top, region.width, MIN(self->strip_height, region.height - top)};
 }
 
-/* Waits for a tile to paint. -1 when there will be no more. */
-static int claim_tile(Crew *self) {
-  VKF_LOCK_SCOPE(&self->mutex);
-  for (; !g_cancellable_is_cancelled(self->stop); g_cond_wait(&self->changed, &self->mutex)) {
-    if (self->abandoned.length > 0)
-      return GPOINTER_TO_INT(g_queue_pop_head(&self->abandoned));
-    int strip = self->next_tile / self->columns;
-    if (strip >= MIN(self->strip_count, self->strips_delivered + self->window))
-      continue;
-    if (!self->strips[strip].pixels)
-      self->strips[strip].pixels =
-          g_malloc_n((size_t)self->strip_height * (size_t)self->job->region.width, self->job->pixel_bytes);
-    return self->next_tile++;
+static VkfRect tile_rect(const Crew *self, int tile) {
+  VkfRect rect = strip_rect(self, tile / self->columns);
+  int left = tile % self->columns * self->tile_width;
+  return (VkfRect){rect.x + left, rect.y, MIN(self->tile_width, rect.width - left), rect.height};
+}
+
+/* With the mutex held, as for all up to `work`. */
+static guint workers_on(const Crew *self, int tile) {
+  guint count = 0;
+  for (guint i = 0; i < self->job->workers; i++)
+    count += self->workers[i].tile == tile;
+  return count;
+}
+
+/* Of the tiles being painted, the earliest among those with the fewest workers. */
+static int tile_to_race_for(const Crew *self) {
+  int best = IDLE;
+  for (guint i = 0; self->job->racing && i < self->job->workers; i++) {
+    int tile = self->workers[i].tile;
+    if (tile != IDLE && (best == IDLE || workers_on(self, tile) < workers_on(self, best) ||
+                         (workers_on(self, tile) == workers_on(self, best) && tile < best)))
+      best = tile;
   }
-  return -1;
+  return best;
+}
+
+static int next_tile(Crew *self) {
+  if (self->abandoned.length > 0)
+    return GPOINTER_TO_INT(g_queue_pop_head(&self->abandoned));
+  int strip = self->next_tile / self->columns;
+  if (strip >= MIN(self->strip_count, self->strips_delivered + self->window))
+    return tile_to_race_for(self);
+  if (!self->strips[strip].pixels)
+    self->strips[strip].pixels =
+        g_malloc_n((size_t)self->strip_height * (size_t)self->job->region.width, self->job->pixel_bytes);
+  return self->next_tile++;
+}
+
+static void call_off(Crew *self, int tile) {
+  for (Worker *worker = self->workers; worker < self->workers + self->job->workers; worker++)
+    if (worker->tile == tile || self->stopping) {
+      worker->tile = IDLE;
+      g_cancellable_cancel(worker->stop);
+    }
+}
+
+static void store_tile(Crew *self, int tile, const guint8 *from) {
+  const VkfStripJob *job = self->job;
+  VkfRect rect = tile_rect(self, tile);
+  Strip *strip = &self->strips[tile / self->columns];
+  guint8 *to = strip->pixels + (size_t)(rect.x - job->region.x) * job->pixel_bytes;
+  size_t tile_row = (size_t)rect.width * job->pixel_bytes,
+         strip_row = (size_t)job->region.width * job->pixel_bytes;
+  for (size_t row = 0; row < (size_t)rect.height; row++)
+    memcpy(to + row * strip_row, from + row * tile_row, tile_row);
+  strip->tiles_done++;
+  self->tiles_done++;
+  call_off(self, tile);
+}
+
+/* Takes the error, if there is one. Returns whether the worker can go on. */
+static gboolean hand_in(Worker *worker, const void *pixels, GError *error) {
+  Crew *self = worker->crew;
+  int tile = worker->tile;
+  worker->tile = IDLE;
+  worker->tile_fraction = 0;
+  g_cond_broadcast(&self->changed);
+  if (pixels && tile != IDLE)
+    store_tile(self, tile, pixels);
+  if (pixels || g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED)) {
+    g_clear_error(&error);
+    return TRUE;
+  }
+  if (tile != IDLE && workers_on(self, tile) == 0)
+    g_queue_push_tail(&self->abandoned, GINT_TO_POINTER(tile));
+  g_clear_error(&self->error);
+  self->error = error;
+  self->workers_left--;
+  return FALSE;
 }
 
 static void note_progress(G_GNUC_UNUSED VkfPhase phase, double fraction, void *data) {
@@ -86,41 +163,25 @@ static void note_progress(G_GNUC_UNUSED VkfPhase phase, double fraction, void *d
   worker->tile_fraction = fraction;
 }
 
-static gboolean paint_tile(Worker *worker, int tile, GError **error) {
-  Crew *self = worker->crew;
-  const VkfStripJob *job = self->job;
-  VkfRect rect = strip_rect(self, tile / self->columns);
-  int left = tile % self->columns * self->tile_width;
-  rect.x += left;
-  rect.width = MIN(self->tile_width, rect.width - left);
-  VkfWatch watch = {self->stop, note_progress, worker};
-  const guint8 *from = job->paint(worker->index, rect, &watch, job->paint_data, error);
-  guint8 *to = self->strips[tile / self->columns].pixels + (size_t)left * job->pixel_bytes;
-  size_t tile_row = (size_t)rect.width * job->pixel_bytes,
-         strip_row = (size_t)job->region.width * job->pixel_bytes;
-  for (size_t row = 0; from && row < (size_t)rect.height; row++)
-    memcpy(to + row * strip_row, from + row * tile_row, tile_row);
-  return from != NULL;
-}
-
 static void *work(void *data) {
   Worker *worker = data;
   Crew *self = worker->crew;
-  for (int tile = claim_tile(self); tile >= 0; tile = claim_tile(self)) {
-    GError *error = NULL;
-    gboolean painted = paint_tile(worker, tile, &error);
-    VKF_LOCK_SCOPE(&self->mutex);
-    g_cond_broadcast(&self->changed);
-    worker->tile_fraction = 0;
-    if (!painted) {
-      g_queue_push_tail(&self->abandoned, GINT_TO_POINTER(tile));
-      g_clear_error(&self->error);
-      self->error = error;
-      self->workers_left--;
-      break;
+  const VkfStripJob *job = self->job;
+  VKF_LOCK_SCOPE(&self->mutex);
+  for (gboolean able = TRUE; able && !self->stopping;) {
+    worker->tile = next_tile(self);
+    if (worker->tile == IDLE) {
+      g_cond_wait(&self->changed, &self->mutex);
+      continue;
     }
-    self->strips[tile / self->columns].tiles_done++;
-    self->tiles_done++;
+    g_cancellable_reset(worker->stop);
+    VkfRect rect = tile_rect(self, worker->tile);
+    g_mutex_unlock(&self->mutex);
+    GError *error = NULL;
+    const void *pixels = job->paint(worker->index, rect, &(VkfWatch){worker->stop, note_progress, worker},
+                                    job->paint_data, &error);
+    g_mutex_lock(&self->mutex);
+    able = hand_in(worker, pixels, error);
   }
   return NULL;
 }
@@ -133,10 +194,10 @@ static gboolean wait_for_strip(Crew *self, int strip, const VkfWatch *watch, GEr
     if (self->strips[strip].tiles_done < self->columns && self->workers_left > 0)
       g_cond_wait_until(&self->changed, &self->mutex, g_get_monotonic_time() + REPORT_MICROSECONDS);
     ready = self->strips[strip].tiles_done == self->columns;
-    GError *failure = self->workers_left == 0 ? g_steal_pointer(&self->error) : NULL;
+    GError *failure = !ready && self->workers_left == 0 ? g_steal_pointer(&self->error) : NULL;
     double tiles = self->tiles_done;
-    for (guint i = 0; i < self->job->workers; i++)
-      tiles += self->workers[i].tile_fraction;
+    for (const Worker *worker = self->workers; worker < self->workers + self->job->workers; worker++)
+      tiles += worker->tile == IDLE ? 0 : worker->tile_fraction / workers_on(self, worker->tile);
     g_mutex_unlock(&self->mutex);
 
     if (failure) {
@@ -149,24 +210,27 @@ static gboolean wait_for_strip(Crew *self, int strip, const VkfWatch *watch, GEr
   return TRUE;
 }
 
-static void pass_on_cancel(G_GNUC_UNUSED GCancellable *cancel, void *stop) {
-  g_cancellable_cancel(stop);
+static void stop(G_GNUC_UNUSED GCancellable *cancel, void *data) {
+  Crew *self = data;
+  VKF_LOCK_SCOPE(&self->mutex);
+  self->stopping = TRUE;
+  call_off(self, IDLE);
+  g_cond_broadcast(&self->changed);
 }
 
 gboolean vkf_strips_run(const VkfStripJob *job, const VkfWatch *watch, GError **error) {
-  g_autoptr(GCancellable) stop = g_cancellable_new();
-  GCancellable *cancel = watch ? watch->cancel : NULL;
-  gulong handler = cancel ? g_cancellable_connect(cancel, G_CALLBACK(pass_on_cancel), stop, NULL) : 0;
-  Crew self = {.job = job, .stop = stop, .workers_left = job->workers};
+  Crew self = {.job = job, .workers_left = job->workers};
   lay_out(&self);
   g_mutex_init(&self.mutex);
   g_cond_init(&self.changed);
   self.strips = g_new0(Strip, (size_t)self.strip_count);
   self.workers = g_new0(Worker, job->workers);
-  for (guint i = 0; i < job->workers; i++) {
-    self.workers[i] = (Worker){.crew = &self, .index = i};
+  for (guint i = 0; i < job->workers; i++)
+    self.workers[i] = (Worker){.crew = &self, .index = i, .stop = g_cancellable_new(), .tile = IDLE};
+  GCancellable *cancel = watch ? watch->cancel : NULL;
+  gulong handler = cancel ? g_cancellable_connect(cancel, G_CALLBACK(stop), &self, NULL) : 0;
+  for (guint i = 0; i < job->workers; i++)
     self.workers[i].thread = g_thread_new("vkf-device", work, &self.workers[i]);
-  }
 
   gboolean ok = TRUE;
   for (int i = 0; ok && i < self.strip_count; i++) {
@@ -177,12 +241,11 @@ gboolean vkf_strips_run(const VkfStripJob *job, const VkfWatch *watch, GError **
   }
 
   g_cancellable_disconnect(cancel, handler);
-  g_cancellable_cancel(stop);
-  g_mutex_lock(&self.mutex);
-  g_cond_broadcast(&self.changed);
-  g_mutex_unlock(&self.mutex);
-  for (guint i = 0; i < job->workers; i++)
+  stop(NULL, &self);
+  for (guint i = 0; i < job->workers; i++) {
     g_thread_join(self.workers[i].thread);
+    g_object_unref(self.workers[i].stop);
+  }
   for (int i = 0; i < self.strip_count; i++)
     g_free(self.strips[i].pixels);
   g_free(self.strips);

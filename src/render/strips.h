@@ -20,8 +20,12 @@ typedef struct {
   size_t pixel_bytes;
   guint tile_pixels; /* the most in a tile with a halo of one pixel */
   guint workers;
+  /* For workers of unknown speeds: one that would wait paints another's tile too, and the first to finish
+   * counts. */
+  gboolean racing;
 
-  /* Called on the worker's own thread. The pixels stay valid until its next call. */
+  /* Called on the worker's own thread. The pixels stay valid until its next call. A worker that fails is not
+   * called again, unless it was only cancelled. */
   const void *(*paint)(guint worker, VkfRect tile, const VkfWatch *watch, void *data, GError **error);
   void *paint_data;
 

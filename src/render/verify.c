@@ -51,7 +51,8 @@ gboolean vkf_verify(VkfRenderer *renderer, const VkfRenderJob *job, guint sample
                  .y = region.y + (int)(fmod(0.6 + i * 0.5698402910, 1) * region.height)};
     g_array_append_val(spots, spot);
   }
-  VkfRenderJob counts = {scene, job->size, job->region, VKF_PIXELS_COUNTS, job->flags, collect, spots};
+  VkfRenderJob counts = {scene,      job->size, job->region, VKF_PIXELS_COUNTS,
+                         job->flags, collect,   spots,       job->reference_zoom};
   if (!vkf_renderer_run(renderer, &counts, watch, error))
     return FALSE;
 

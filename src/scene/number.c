@@ -103,3 +103,7 @@ double vkf_round_to_digits(double value, int digits) {
   g_autofree char *text = format_digits(value, (size_t)digits);
   return g_ascii_strtod(text, NULL);
 }
+
+int vkf_compare_doubles(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}

@@ -22,3 +22,6 @@ char *vkf_decimal_format(mpfr_srcptr value, size_t digits);
 char *vkf_double_format(double value);
 
 double vkf_round_to_digits(double value, int digits);
+
+/* For sorting. */
+int vkf_compare_doubles(const void *a, const void *b);

@@ -2,6 +2,7 @@
 
 #include "abi.h"
 #include "scene/gradient.h"
+#include "scene/lead.h"
 #include "scene/number.h"
 
 /* The keys whose automatic value is measured from the view, and so goes stale when the view moves. */
@@ -59,6 +60,11 @@ static gboolean has_trap(const void *scene) {
 static gboolean check_stops(const char *text, GError **error) {
   g_autoptr(VkfGradient) gradient = vkf_gradient_parse(text, error);
   return gradient != NULL;
+}
+
+static gboolean check_lead(const char *text, GError **error) {
+  g_autoptr(GArray) marks = vkf_lead_parse(text, error);
+  return marks != NULL;
 }
 
 static gboolean check_auto_keys(const char *text, GError **error) {
@@ -147,6 +153,11 @@ static const VkfSetting rows[] = {
     {ROW("color-start", REAL, color_start, "auto", COLOR), VKF_RANGE(-4e9, 4e9), .keyword = "auto",
      .label = N_("S_tart"),
      .help = N_("The value at which the gradient starts. auto takes the lowest in the view.")},
+    {ROW("color-lead", TEXT, color_lead, "none", COLOR), .keyword = "none", .check = check_lead,
+     .label = N_("Color lead"),
+     .help =
+         N_("Gradient positions for the counts below color-start, as count:position marks such as '4:-3.5 "
+            "90:-1.2'. A zoom movie finds them if there are none; setting color-start resets them.")},
     {ROW("period", REAL, period, "auto", COLOR), VKF_RANGE(1e-6, 1e15), VKF_SLIDER(0.01, 100000),
      .logarithmic = TRUE, .keyword = "auto", .label = N_("Perio_d"),
      .help =
@@ -199,6 +210,8 @@ static void after_set(void *values, const VkfSetting *row) {
   VkfScene *self = values;
   if (row->offset == offsetof(VkfScene, gradient))
     g_clear_pointer(&self->gradient_stops, g_free);
+  if (row->offset == offsetof(VkfScene, color_start))
+    g_clear_pointer(&self->color_lead, g_free);
   if (g_strv_contains(measured_keys, row->key))
     list_automatic(self, row->key);
 }
@@ -217,6 +230,10 @@ void vkf_scene_restore_automatic(VkfScene *self) {
 
 gboolean vkf_scene_is_julia(const VkfScene *self) {
   return self->julia || !has_c(self);
+}
+
+gboolean vkf_scene_colors_counts(const VkfScene *self) {
+  return self->coloring == VKF_COLORING_SMOOTH || self->coloring == VKF_COLORING_BANDS;
 }
 
 gboolean vkf_scene_same_set(const VkfScene *a, const VkfScene *b) {

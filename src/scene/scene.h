@@ -30,6 +30,7 @@ typedef struct {
   int trap; /* VKF_TRAP_* */
   char *gradient, *gradient_stops;
   double color_start, period;
+  char *color_lead;
   int transfer; /* VKF_TRANSFER_* */
   double cycles, offset;
   gboolean reverse;
@@ -57,6 +58,9 @@ static inline const VkfFormula *vkf_scene_formula(const VkfScene *self) {
 
 /* Whether the pixel is the orbit's start, rather than c. */
 gboolean vkf_scene_is_julia(const VkfScene *self);
+
+/* Whether the escape count picks the color from the gradient. */
+gboolean vkf_scene_colors_counts(const VkfScene *self);
 
 /* Whether the two show the same set, wherever they look at it. */
 gboolean vkf_scene_same_set(const VkfScene *a, const VkfScene *b);

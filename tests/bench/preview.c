@@ -45,12 +45,8 @@ static double finish(Bench *self) {
   return self->first_complete;
 }
 
-static int compare(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void report(const char *name, const char *scene, double *seconds) {
-  qsort(seconds, RUNS, sizeof *seconds, compare);
+  qsort(seconds, RUNS, sizeof *seconds, vkf_compare_doubles);
   printf("%s:%s %.1f %.1f\n", name, scene, 1000 * seconds[RUNS / 2], 1000 * seconds[RUNS - 1]);
 }
 

@@ -1,0 +1,45 @@
+#include "cli/frames.h"
+
+#include "io/load.h"
+#include "io/png-reader.h"
+
+char *vkf_frame_path(const char *pattern, int frame, GError **error) {
+  g_autoptr(GString) path = g_string_new(NULL);
+  int numbers = 0, strays = 0;
+  for (const char *at = pattern; *at; at++) {
+    if (*at != '%' || *++at == '%') {
+      g_string_append_c(path, *at);
+      continue;
+    }
+    int width = at[0] == '0' && g_ascii_isdigit(at[1]) ? g_ascii_digit_value(at[1]) : -1;
+    at += width < 0 ? 0 : 2;
+    if (*at != 'd') {
+      strays++;
+      break;
+    }
+    g_string_append_printf(path, "%0*d", MAX(width, 0), frame);
+    numbers++;
+  }
+  if (numbers == 1 && strays == 0)
+    return g_string_free(g_steal_pointer(&path), FALSE);
+  vkf_fail(error, VKF_ERROR_INPUT,
+           _("a movie's file name needs one %%d for the frame's number, as in frame-%%05d.png; %%%% is a "
+             "percent sign"));
+  vkf_blame_file(error, pattern);
+  return NULL;
+}
+
+gboolean vkf_frame_is_finished(const VkfImageSpec *spec, const char *scene_text) {
+  FILE *file = g_file_test(spec->path, G_FILE_TEST_IS_REGULAR) ? vkf_input_open(spec->path, NULL) : NULL;
+  if (!file)
+    return FALSE;
+  g_auto(VkfPng) png = {0};
+  gboolean finished = spec->format != VKF_IMAGE_PNG
+                          ? getc(file) != EOF
+                          : vkf_png_init(&png, file, NULL) && g_strcmp0(png.scene_text, scene_text) == 0 &&
+                                png.source.size.width == spec->size.width &&
+                                png.source.size.height == spec->size.height &&
+                                png.source.pixels == spec->pixels;
+  (void)fclose(file);
+  return finished;
+}

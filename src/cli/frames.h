@@ -1,0 +1,10 @@
+/* The files of a movie. */
+#pragma once
+
+#include "io/image-writer.h"
+
+/* `pattern` with its one %d, or %05d and the like, replaced by the number; %% is a percent sign. */
+char *vkf_frame_path(const char *pattern, int frame, GError **error);
+
+/* A file gets its name only when it is complete. A PNG must also have this size and this scene. */
+gboolean vkf_frame_is_finished(const VkfImageSpec *spec, const char *scene_text);

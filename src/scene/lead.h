@@ -1,0 +1,16 @@
+/* The setting color-lead: gradient positions for the counts below color-start, which a zoom movie passes
+ * through on its way to the scene. */
+#pragma once
+
+#include "scene/base.h"
+
+typedef struct {
+  int count;
+  double position;
+} VkfMark;
+
+/* An array of VkfMark with rising counts, from text such as "4:-3.5 90:-1.2". */
+GArray *vkf_lead_parse(const char *text, GError **error);
+
+/* NULL if there is no mark. */
+char *vkf_lead_format(const GArray *marks);
