@@ -7,6 +7,8 @@ test_env = environment(
   {
     'VK_INSTANCE_LAYERS': 'VK_LAYER_KHRONOS_validation',
     'VK_LAYER_SETTINGS_PATH': meson.current_source_dir(),
+    'VK_ADD_LAYER_PATH': meson.current_build_dir(),
+    'TSAN_OPTIONS': 'halt_on_error=1:ignore_noninstrumented_modules=1',
     'G_DEBUG': 'fatal-criticals',
     'G_SLICE': 'always-malloc',
     'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
@@ -22,7 +24,25 @@ support = static_library(
   c_args: data_folder,
   dependencies: [engine, cmocka],
 )
-foreach name : ['scene', 'import', 'exactness', 'color', 'renderer', 'exploring', 'delaunay']
+
+configure_file(input: 'support/fault-layer.json', output: 'fault-layer.json', copy: true)
+fault_layer = shared_module(
+  'fault-layer',
+  'support/fault-layer.c',
+  dependencies: [dependency('glib-2.0', include_type: 'system'), dependency('vulkan').partial_dependency(compile_args: true)],
+)
+
+# Compiled in every build, for the warnings and the linter.
+tsan_glib = static_library('tsan-glib', 'support/tsan-glib.c', dependencies: engine_dependencies)
+if get_option('b_sanitize') == 'thread'
+  wraps = []
+  foreach name : ['mutex_lock', 'mutex_unlock', 'cond_wait', 'cond_wait_until', 'async_queue_push', 'async_queue_try_pop']
+    wraps += '-Wl,--wrap=g_' + name
+  endforeach
+  exploring = declare_dependency(dependencies: exploring, link_whole: tsan_glib, link_args: wraps)
+endif
+
+foreach name : ['scene', 'import', 'exactness', 'color', 'renderer', 'exploring', 'delaunay', 'lowpoly', 'threads', 'faults']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
@@ -30,7 +50,7 @@ foreach name : ['scene', 'import', 'exactness', 'color', 'renderer', 'exploring'
     link_with: support,
     dependencies: [exploring, cmocka],
   )
-  test(name, program, env: test_env, suite: 'unit', timeout: 900)
+  test(name, program, env: test_env, depends: fault_layer, suite: 'unit', timeout: 900)
 endforeach
 
 spirv_val = find_program('spirv-val')
@@ -45,12 +65,9 @@ endforeach
 
 # Debian's pytest-3 runs the Python that has Debian's NumPy and Pillow, whichever comes first in PATH.
 pytest = find_program('pytest-3', 'pytest')
-as_gpu = shared_module(
-  'as-gpu',
-  'support/as-gpu.c',
-  dependencies: dependency('vulkan').partial_dependency(compile_args: true),
-)
-test_env.set('VKF_AS_GPU', as_gpu.full_path())
+full_disk = shared_module('full-disk', 'support/full-disk.c')
+test_env.set('VKF_FULL_DISK', full_disk.full_path())
+test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
 test_env.set('VKF_CLI', cli.full_path())
 test_env.set('VKF_PLUGIN', plugin.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
@@ -66,7 +83,7 @@ foreach name, file : {
     pytest,
     args: ['-q', '-p', 'no:cacheprovider', files(file)],
     env: test_env,
-    depends: [cli, plugin, as_gpu],
+    depends: [cli, lowpoly_cli, plugin, fault_layer, full_disk],
     suite: 'programs',
     is_parallel: name != 'dialog',
     timeout: 1200,
@@ -76,7 +93,7 @@ endforeach
 corpus = meson.current_build_dir() / 'corpus'
 run_command('mkdir', '-p', corpus, check: true)
 seeds = [meson.current_source_dir() / 'fuzz/seeds', meson.current_source_dir() / 'data/import']
-foreach name : ['settings', 'import']
+foreach name : ['settings', 'import', 'points']
   source = 'fuzz/@0@.c'.format(name)
   if not get_option('fuzz')
     # Compiled all the same, for the warnings and the linter.

@@ -101,7 +101,8 @@ static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
   gboolean big = row_bytes(self) * (size_t)self->spec.size.height > G_MAXINT32;
   TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
   TIFFOpenOptionsSetErrorHandlerExtR(options, ignore_tiff_message, NULL);
-  TIFF *tiff = self->tiff = TIFFOpenExt(self->output->temporary, big ? "w8" : "w", options);
+  TIFF *tiff = self->tiff =
+      TIFFFdOpenExt(fileno(self->output->file), self->output->path, big ? "w8" : "w", options);
   TIFFOpenOptionsFree(options);
   const guint16 alpha = EXTRASAMPLE_UNASSALPHA;
   gboolean floats = self->spec.pixels == VKF_PIXELS_LINEAR_FLOAT;
@@ -199,7 +200,7 @@ gboolean vkf_image_writer_add(const VkfStrip *strip, void *writer, GError **erro
 }
 
 gboolean vkf_image_writer_finish(VkfImageWriter *self, GError **error) {
-  g_clear_pointer(&self->tiff, TIFFClose);
+  g_clear_pointer(&self->tiff, TIFFCleanup);
   return vkf_output_finish(self->output, error);
 }
 
@@ -207,7 +208,7 @@ void vkf_image_writer_free(VkfImageWriter *self) {
   if (!self)
     return;
   png_destroy_write_struct(&self->png, &self->png_info);
-  g_clear_pointer(&self->tiff, TIFFClose);
+  g_clear_pointer(&self->tiff, TIFFCleanup);
   vkf_output_free(self->output);
   g_free(self->row);
   g_free(self);

@@ -25,7 +25,7 @@ VkfOutput *vkf_output_new(const char *path, GError **error) {
   g_autofree char *temporary = g_strconcat(path, ".part-XXXXXX", NULL);
   /* It would also replace a file that its owner has protected. */
   gboolean allowed = access(path, W_OK) == 0 || errno == ENOENT;
-  int descriptor = allowed ? g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666) : -1;
+  int descriptor = allowed ? g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, 0666) : -1;
   if (descriptor >= 0) {
     self->temporary = g_steal_pointer(&temporary);
     self->file = fdopen(descriptor, "wb");

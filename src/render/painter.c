@@ -151,6 +151,7 @@ const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *ke
   VkfGpu *gpu = self->sampler.gpu;
   size_t size =
       (size_t)tile.width * (size_t)tile.height * vkf_pixel_bytes((int)plan->shade[VKF_CONSTANT_PIXELS]);
+  vkf_gpu_discard(gpu); /* what a cancelled tile left */
   if (!vkf_buffer_reserve(gpu, &self->picture, size, error))
     return NULL;
   Pass pass = whole_tile(tile, 0, watch);

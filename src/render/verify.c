@@ -15,6 +15,7 @@ typedef struct {
   VkfSize size;
   GCancellable *cancel;
   GArray *spots;
+  int next; /* atomic */
 } Check;
 
 static gboolean collect(const VkfStrip *strip, void *data, G_GNUC_UNUSED GError **error) {
@@ -29,13 +30,16 @@ static gboolean collect(const VkfStrip *strip, void *data, G_GNUC_UNUSED GError 
   return TRUE;
 }
 
-static void compare(void *item, void *data) {
-  Spot *spot = item;
-  const Check *check = data;
-  guint32 exact = vkf_exact_count(check->scene, check->size, spot->x + 0.5, spot->y + 0.5, check->cancel);
-  spot->agrees = exact == spot->rendered;
-  spot->stable = vkf_exact_is_stable(check->scene, check->size, spot->x, spot->y, exact, check->cancel);
+static void *compare(void *data) {
+  Check *check = data;
+  for (int i = 0; (i = g_atomic_int_add(&check->next, 1)) < (int)check->spots->len;) {
+    Spot *spot = &g_array_index(check->spots, Spot, i);
+    guint32 exact = vkf_exact_count(check->scene, check->size, spot->x + 0.5, spot->y + 0.5, check->cancel);
+    spot->agrees = exact == spot->rendered;
+    spot->stable = vkf_exact_is_stable(check->scene, check->size, spot->x, spot->y, exact, check->cancel);
+  }
   mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+  return NULL;
 }
 
 gboolean vkf_verify(VkfRenderer *renderer, const VkfRenderJob *job, guint samples, VkfVerdict *verdict,
@@ -57,14 +61,16 @@ gboolean vkf_verify(VkfRenderer *renderer, const VkfRenderJob *job, guint sample
     return FALSE;
 
   Check check = {scene, job->size, vkf_watch_quiet(watch).cancel, spots};
-  GThreadPool *pool = g_thread_pool_new(compare, &check, (int)g_get_num_processors(), FALSE, NULL);
-  for (guint i = 0; i < spots->len; i++)
-    g_thread_pool_push(pool, &g_array_index(spots, Spot, i), NULL);
-  for (guint left = spots->len; left > 0; left = g_thread_pool_unprocessed(pool)) {
-    vkf_watch_report(watch, VKF_PHASE_VERIFY, 1 - (double)left / spots->len, NULL);
+  GPtrArray *threads = g_ptr_array_new();
+  while (threads->len < g_get_num_processors())
+    g_ptr_array_add(threads, g_thread_new("vkf-verify", compare, &check));
+  for (int begun = 0; begun < (int)spots->len; begun = g_atomic_int_get(&check.next)) {
+    vkf_watch_report(watch, VKF_PHASE_VERIFY, (double)begun / spots->len, NULL);
     g_usleep(2000);
   }
-  g_thread_pool_free(pool, FALSE, TRUE);
+  for (guint i = 0; i < threads->len; i++)
+    g_thread_join(threads->pdata[i]);
+  g_ptr_array_unref(threads);
 
   *verdict = (VkfVerdict){.sampled = spots->len};
   for (guint i = 0; i < spots->len; i++) {

@@ -1,0 +1,146 @@
+/* Everything that uses several threads. These also run under ThreadSanitizer. */
+#include "render/verify.h"
+#include "support.h"
+#include "ui/lowpoly-previewer.h"
+#include "ui/previewer.h"
+
+enum { WORKERS = 5, TILE_PIXELS = 1 << 15 };
+
+typedef enum { WORKS, DAWDLES, HANGS, FAILS_SOON } Habit;
+
+/* Each pixel holds its own place. */
+typedef struct {
+  Habit habits[WORKERS];
+  int tiles[WORKERS];
+  guint32 pixels[WORKERS][TILE_PIXELS];
+  int next_row;
+} Places;
+
+static guint32 place(int x, int y) {
+  return (guint32)y << 16 | (guint32)x;
+}
+
+static const void *paint_places(guint worker, VkfRect tile, const VkfWatch *watch, void *data,
+                                GError **error) {
+  Places *self = data;
+  Habit habit = self->habits[worker];
+  if (habit == FAILS_SOON && self->tiles[worker]++ == (int)worker % 3) {
+    vkf_fail(error, VKF_ERROR_DEVICE_LOST, "gone");
+    return NULL;
+  }
+  do {
+    g_usleep(habit == DAWDLES || habit == HANGS ? 2000 : 0);
+    if (!vkf_watch_report(watch, VKF_PHASE_PIXELS, 0.5, error))
+      return NULL;
+  } while (habit == HANGS);
+  assert_true((tile.width + 2) * (tile.height + 2) <= TILE_PIXELS);
+  for (int i = 0; i < tile.width * tile.height; i++)
+    self->pixels[worker][i] = place(tile.x + i % tile.width, tile.y + i / tile.width);
+  return self->pixels[worker];
+}
+
+static gboolean check_places(const VkfStrip *strip, void *data, G_GNUC_UNUSED GError **error) {
+  Places *self = data;
+  VkfRect rect = strip->rect;
+  assert_int_equal(rect.y, self->next_row);
+  self->next_row += rect.height;
+  for (int i = 0; i < rect.width * rect.height; i++)
+    if (((const guint32 *)strip->pixels)[i] != place(rect.x + i % rect.width, rect.y + i / rect.width))
+      fail_msg("pixel %d of the strip at row %d is from elsewhere", i, rect.y);
+  return TRUE;
+}
+
+static void strips_are_whole_whatever_the_workers_do(G_GNUC_UNUSED void **state) {
+  g_autoptr(GRand) random = test_random();
+  for (int i = 0; i < test_cases(40); i++) {
+    g_autofree Places *places = g_new0(Places, 1);
+    guint workers = (guint)g_rand_int_range(random, 1, WORKERS + 1);
+    gboolean doomed = i % 8 == 7;
+    for (guint j = 0; j < workers; j++)
+      places->habits[j] = doomed ? FAILS_SOON : (Habit)g_rand_int_range(random, WORKS, FAILS_SOON + 1);
+    if (!doomed)
+      places->habits[g_rand_int_range(random, 0, (int)workers)] = WORKS;
+    VkfRect region = {3, places->next_row = 5, g_rand_int_range(random, doomed ? 900 : 1, 1200)};
+    region.height = g_rand_int_range(random, doomed ? 500 : 1, 700);
+    g_autoptr(GError) error = NULL;
+    VkfStripJob job = {region,       sizeof(guint32), TILE_PIXELS,  workers, TRUE,
+                       paint_places, places,          check_places, places};
+    assert_int_equal(vkf_strips_run(&job, NULL, &error), !doomed);
+    assert_int_equal(g_error_matches(error, VKF_ERROR, VKF_ERROR_DEVICE_LOST), doomed);
+    assert_true(doomed || places->next_row == region.y + region.height);
+  }
+}
+
+static void four_devices_paint_an_exact_picture(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfRenderer) renderer = vkf_renderer_new(&(VkfDeviceChoice){"0,0,0,0"}, NULL);
+  g_autoptr(VkfScene) scene = scene_from("re=0 im=1 zoom=1e20 iterations=200");
+  VkfRenderJob job = {scene, {400, 300}, .pixels = VKF_PIXELS_COUNTS};
+  g_autofree guint32 *counts = render(renderer, job);
+  Score score = score_counts(scene, job.size, counts, 100);
+  assert_true(score.stable > 50 && score.wrong == 0);
+  VkfVerdict verdict;
+  assert_true(vkf_verify(renderer, &job, 40, &verdict, NULL, NULL));
+  assert_true(verdict.agree > 20 && verdict.wrong == 0);
+}
+
+static void on_fractal(VkfPreviewEvent *event, void *zoom) {
+  assert_ok(event->error);
+  if (event->current && event->final)
+    *(double *)zoom = g_ascii_strtod(event->frame->scene->zoom, NULL);
+}
+
+static void a_burst_of_requests_ends_in_the_last(G_GNUC_UNUSED void **state) {
+  double shown = 0;
+  VkfPreviewer *previewer = vkf_previewer_new(on_fractal, &shown);
+  for (int zoom = 1; zoom <= 30; zoom++) {
+    g_autoptr(VkfScene) scene = scene_from("zoom=%d iterations=100 antialias=2", zoom);
+    vkf_previewer_request(previewer, &(VkfPreviewRequest){scene, {4000, 2000}, {400, 200}});
+    g_usleep(1000UL * (gulong)zoom);
+    g_main_context_iteration(NULL, FALSE);
+  }
+  while (shown != 30)
+    g_main_context_iteration(NULL, TRUE);
+  vkf_previewer_free(previewer);
+}
+
+static void on_lowpoly(const VkfNews *news, void *points) {
+  const VkfLowpolyPreview *preview = news->result;
+  if (!preview || !news->current)
+    return;
+  assert_ok(preview->error);
+  const guint32 *pixels = (const void *)cairo_image_surface_get_data(preview->surface);
+  for (int i = 0; i < 600 * 400; i++)
+    assert_int_equal(pixels[i], 0xffff0000);
+  *(guint *)points = preview->points;
+}
+
+static void low_poly_previews_too(G_GNUC_UNUSED void **state) {
+  static VkfLight red[90 * 60];
+  for (size_t i = 0; i < G_N_ELEMENTS(red); i++)
+    red[i] = (VkfLight){1, 0, 0, 1};
+  VkfSketch sketch = {{179, 120}, {90, 60}, 2, red};
+  guint shown = 0;
+  VkfLowpolyPreviewer *previewer = vkf_lowpoly_previewer_new(&sketch, on_lowpoly, &shown);
+  g_auto(VkfLowpolyRequest) request = vkf_lowpoly_request_new();
+  for (int i = 1; i <= 20; i++) {
+    request.style->points = i / 2 * 100 + 4;
+    request.style->fill = i % 3;
+    request.style->placement = i / 4 % 3;
+    vkf_lowpoly_previewer_request(previewer, &request, (VkfSize){600, 400});
+    g_usleep(2000UL * (gulong)i);
+    g_main_context_iteration(NULL, FALSE);
+  }
+  while (shown != 1004)
+    g_main_context_iteration(NULL, TRUE);
+  vkf_lowpoly_previewer_free(previewer);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(strips_are_whole_whatever_the_workers_do),
+      cmocka_unit_test(four_devices_paint_an_exact_picture),
+      cmocka_unit_test(a_burst_of_requests_ends_in_the_last),
+      cmocka_unit_test(low_poly_previews_too),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
