@@ -34,4 +34,5 @@ endif
 subdir('shaders')
 subdir('src')
 subdir('plugin')
+subdir('packaging')
 subdir('tests')

@@ -1,4 +1,4 @@
-"""Fixtures. meson names the built programs in VKF_CLI, VKF_PLUGIN and VKF_AS_GPU."""
+"""Fixtures. meson names the built programs in VKF_CLI, VKF_LOWPOLY, VKF_PLUGIN and VKF_FULL_DISK."""
 
 import os
 import subprocess
@@ -12,14 +12,23 @@ sys.path.insert(0, str(Path(__file__).parent / "support"))
 from gimp_process import Gimp  # noqa: E402
 
 
-@pytest.fixture
-def vkfractal(tmp_path):
+def runner(program, folder):
     def run(*words, status=0, env=None, **options):
-        result = subprocess.run([os.environ["VKF_CLI"], *map(str, words)], cwd=tmp_path, capture_output=True,
+        result = subprocess.run([os.environ[program], *map(str, words)], cwd=folder, capture_output=True,
                                 text=True, env={**os.environ, **(env or {})}, timeout=300, **options)
         assert result.returncode == status, result.stderr + result.stdout
         return result
     return run
+
+
+@pytest.fixture
+def vkfractal(tmp_path):
+    return runner("VKF_CLI", tmp_path)
+
+
+@pytest.fixture
+def lowpoly(tmp_path):
+    return runner("VKF_LOWPOLY", tmp_path)
 
 
 @pytest.fixture(scope="session")
@@ -36,8 +45,8 @@ def german(tmp_path_factory):
 def start_gimp(tmp_path_factory):
     started = []
 
-    def start(env=None, gui=False):
-        started.append(Gimp(tmp_path_factory.mktemp("gimp"), os.environ["VKF_PLUGIN"], env, gui))
+    def start(env=None, gui=False, plugin=None):
+        started.append(Gimp(tmp_path_factory.mktemp("gimp"), plugin or os.environ["VKF_PLUGIN"], env, gui))
         return started[-1]
 
     yield start

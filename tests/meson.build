@@ -74,6 +74,12 @@ test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 foreach name, file : {
   'command-line': 'cli/test_command_line.py',
   'formulas': 'cli/test_formulas.py',
+  'lowpoly': 'cli/test_lowpoly.py',
+  'movies': 'cli/test_movies.py',
+  'failures': 'cli/test_failures.py',
+  'posters': 'gimp/test_posters.py',
+  'lowpoly-layer': 'gimp/test_lowpoly_layer.py',
+  'package': 'gimp/test_package.py',
   'peers': 'gimp/test_peers.py',
   'batch': 'gimp/test_batch.py',
   'dialog': 'gimp/test_dialog.py',

@@ -1,7 +1,6 @@
 import os
 import pty
 import re
-import resource
 import shlex
 import signal
 import subprocess
@@ -10,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from expected import DATA, PLAIN, ROOT, SCENES, escape, read_ppm, shade, share_close, share_of_known_counts, to_linear
+from expected import DATA, PLAIN, SCENES, escape, read_ppm, shade, share_close, share_of_known_counts, to_linear
 from gimp_process import wait_for
 
 WORDS = shlex.split(PLAIN)
@@ -22,17 +21,6 @@ ENDLESS = ["re=0.25", "im=0", "zoom=1e90000", "iterations=30000000"]
 def test_known_scenes_are_exact(vkfractal, tmp_path, name, options):
     vkfractal(SCENES / f"{name}.vkf", "--size", "320x180", "--counts", "counts.npy", *options)
     assert share_of_known_counts(name, np.load(tmp_path / "counts.npy")) >= 0.995
-
-
-@pytest.mark.parametrize("name", ["valley", "mandelbrot-1e06", "celtic-1e25", "public-1e1086"])
-def test_the_kernels_that_gpus_get(vkfractal, tmp_path, name):
-    as_gpu = {"LD_PRELOAD": os.environ["VKF_AS_GPU"]}
-    assert "discrete GPU" in vkfractal("--list-devices", env=as_gpu).stdout
-    words = [SCENES / f"{name}.vkf", "--size", "320x180", "antialias=3", "relief=0.5", "color-start=0", "period=3000"]
-    assert "fp64" not in vkfractal(*words, "--counts", "a.npy", "-o", "a.ppm", "--stats", env=as_gpu).stderr
-    assert share_of_known_counts(name, np.load(tmp_path / "a.npy")) >= 0.995
-    vkfractal(*words, "-o", "b.ppm", "--no-fp64")
-    assert share_close(read_ppm(tmp_path / "a.ppm"), read_ppm(tmp_path / "b.ppm"), 0.01) > 0.99
 
 
 def test_every_output_format(vkfractal, tmp_path):
@@ -88,6 +76,12 @@ def test_a_german_locale_changes_nothing(vkfractal, german):
     (["--size", "big"], "--size big"),
     (["--region", "9x9+1915+0"], "does not lie inside"),
     (["--depth", "32"], "depth 32"),
+    (["color-lead=9:1 3:2"], "rising counts"),
+    (["--frames", "1"], "--frames 1"),
+    (["--frames", "9"], "needs one %d"),
+    (["--frames", "9", "--frame-range", "9"], "from 0 to 8"),
+    (["--frames", "9", "--to-zoom", "1,000"], "--to-zoom: zoom=1,000: this could be"),
+    (["--to-zoom", "9"], "need --frames"),
     (["--frobnicate"], "--frobnicate"),
 ])
 def test_bad_input_is_refused_before_vulkan_is_touched(vkfractal, tmp_path, words, message):
@@ -112,16 +106,6 @@ def test_verify_and_find_minibrot(vkfractal):
     assert "No minibrot" in vkfractal("re=5", "zoom=100", "--find-minibrot", "--print-scene", status=1).stderr
 
 
-def test_a_failed_write_keeps_the_old_file(vkfractal, tmp_path):
-    (tmp_path / "a.png").write_text("old")
-    result = vkfractal("-o", "a.png", "--size", "800x600", "antialias=1", status=1,
-                       env={"MESA_SHADER_CACHE_DISABLE": "true"},
-                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000)))
-    assert "cannot write a.png: File too large" in result.stderr
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
-    assert "No such file" in vkfractal("-o", "no/a.png", status=1).stderr
-
-
 def test_a_terminal_shows_progress_and_ctrl_c_leaves_nothing(tmp_path):
     terminal, line = pty.openpty()
     with subprocess.Popen([os.environ["VKF_CLI"], *ENDLESS, "-o", "a.png"], cwd=tmp_path, stderr=line) as process:
@@ -131,13 +115,6 @@ def test_a_terminal_shows_progress_and_ctrl_c_leaves_nothing(tmp_path):
         assert process.wait(60) == 1
     os.close(terminal)
     assert not list(tmp_path.iterdir())
-
-
-def test_the_settings_page_lists_every_key_with_its_default(vkfractal):
-    page = (ROOT / "docs/settings.md").read_text()
-    keys = re.findall(r"^  ([a-z][a-z-]*)=(.*)$", vkfractal("--help").stdout, re.M)
-    assert len(keys) > 30
-    assert [key for key, default in keys if f"| `{key}` | `{default}` |" not in page] == []
 
 
 def test_a_png_opens_as_its_scene(vkfractal, tmp_path):

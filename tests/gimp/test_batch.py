@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from expected import DATA, PLAIN, ROOT, SCENES, read_ppm, shade, share_close
+from faults import with_fault
 from gimp_process import SchemeError, quote
 
 
@@ -75,12 +76,7 @@ def test_an_indexed_image(gimp):
 @pytest.mark.parametrize("precision", ["U8-GAMMA", "U16-GAMMA"])
 def test_colors_are_right_under_another_profile(gimp, precision):
     image = gimp.image(8, 8, "RGB", "PRECISION-" + precision)
-    numbers = gimp.numbers(f"(gimp-image-get-effective-color-profile {image})")
-    srgb = bytes(number % 256 for number in numbers[1:])
-    # The same, with its red and green primaries swapped.
-    swapped = srgb.replace(b"rXYZ", b"tmp!").replace(b"gXYZ", b"rXYZ").replace(b"tmp!", b"gXYZ")
-    (gimp.folder / "swapped.icc").write_bytes(swapped)
-    gimp(f'(gimp-image-set-color-profile-from-file {image} "file://{gimp.folder}/swapped.icc")')
+    gimp.swap_red_and_green_primaries(image)
     layer = gimp.render(image, "re=0 im=0 zoom=100 interior=#c8641480")
     pixel = gimp.numbers(f"(gimp-drawable-get-pixel {layer} 3 3)")[1:]
     pixel = np.array(pixel if len(pixel) == 4 else pixel[1::2]) % 256
@@ -190,6 +186,19 @@ def test_without_a_driver_the_message_says_what_to_install(start_gimp):
     assert gimp.layers(image) == []
 
 
+@pytest.mark.parametrize("fault, message", [("vkQueueSubmit 14 lost", "was lost"), ("vkAllocateMemory 5 device-memory", "out of memory")])
+def test_a_device_that_fails_in_mid_render_leaves_no_half_layer(start_gimp, fault, message):
+    gimp = start_gimp(with_fault(fault))
+    image, layer = gimp.load(np.full((1500, 1000, 3), 77))
+    images = gimp("(gimp-image-list)")
+    for call in (f"plug-in-vkfractal 1 {image} {layer} {quote(PLAIN + ' replace=true')}", f"plug-in-vkfractal-new 1 1000 1500 {quote(PLAIN)}",
+                 f'plug-in-vkfractal-lowpoly 1 {image} {layer} "replace=true"'):
+        with pytest.raises(SchemeError, match=message):
+            gimp(f"({call})")
+    assert gimp.layers(image) == [layer] and gimp("(gimp-image-list)") == images
+    assert (gimp.pixels(image, layer)[..., :3] == 77).all()
+
+
 def test_a_german_gimp(start_gimp, german):
     gimp = start_gimp(german)
     image = gimp.image(90, 60)
@@ -203,6 +212,6 @@ def test_the_examples_in_the_docs_run(gimp):
     assert len(examples) >= 3
     for example in examples:
         image = gimp.number(example.strip().replace('"fractal.png"', quote(gimp.folder / "fractal.png")))
-        assert all("zoom=" in gimp.settings(image, layer) for layer in gimp.layers(image))
+        assert "zoom=" in gimp.settings(image, gimp.layers(image)[-1])
         assert gimp.pixels(image, gimp.layers(image)[0]).std() > 20
     assert (gimp.folder / "fractal.png").exists()

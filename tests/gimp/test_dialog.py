@@ -65,7 +65,7 @@ class Session:
         self.do(*self.point(0.5, 0.5), "click", 2, "key", "ctrl+c")
         return as_dict(wait_for(lambda: "zoom=" in (text := self.desktop.clipboard()) and text, "the settings"))
 
-    def choose_file(self, key, title, path):
+    def choose_file(self, key, title, path, parent="^vkfractal$"):
         def answered():
             # A chooser that is still loading its folder drops what is typed.
             self.do("sleep", 0.5, "key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", 0.5, "key", "Return")
@@ -75,7 +75,7 @@ class Session:
         self.do("key", key)
         self.desktop.activate(title)
         wait_for(answered, "the chooser to close")
-        self.focus()
+        self.desktop.activate(parent)
 
     def view(self):
         settings = self.settings()
@@ -100,7 +100,7 @@ def session(start_gimp):
 def ui(session):
     yield session
     # After a failure, do not leave the next test waiting for this dialog.
-    if session.desktop.find("^vkfractal$"):
+    if session.desktop.find("^(vkfractal|Low Poly)$"):
         for process in session.gimp.plugin_processes():
             os.kill(process, signal.SIGKILL)
         with pytest.raises(SchemeError):
@@ -292,7 +292,8 @@ def test_a_layer_is_one_undo_step_and_a_killed_render_is_none(ui):
     image = show(ui, "undone")
     gimp(f"(gimp-image-select-ellipse {image} CHANNEL-OP-REPLACE 30 40 90 60)")
     first = gimp.render(image, PLAIN)
-    gimp.render(image, "replace=true", first)
+    second = gimp.render(image, "replace=true", first)
+    gimp.lowpoly(image, second)
     gimp.send(f'(plug-in-vkfractal 1 {image} -1 "formula=burning-ship re=0.250000001 im=0 zoom=1e30 antialias=16 '
               'adaptive=false iterations=200000 period=1 color-start=0")')
     process = wait_for(gimp.plugin_processes, "the plug-in")[0]
@@ -301,7 +302,7 @@ def test_a_layer_is_one_undo_step_and_a_killed_render_is_none(ui):
     with pytest.raises(SchemeError):
         gimp.receive()
     ui.desktop.activate("undone")
-    for left in [first], []:
+    for left in [second], [first], []:
         ui.do("key", "ctrl+z")
         wait_for(lambda: gimp.layers(image) == left, "the undo", 10)
 
@@ -318,6 +319,53 @@ def test_the_image_is_closed_while_the_dialog_is_open(ui):
         ui.ok()
 
 
+def test_the_low_poly_dialog(ui, tmp_path):
+    def shown():
+        screen = ui.desktop.screen()
+        rows, columns = np.nonzero((screen[..., 1] == 0) & (screen[..., 0] > 200))
+        return screen[rows.min():rows.max() + 1, columns.min():columns.max() + 1] if len(rows) > 100000 else None
+
+    def preview_matches(pixels):
+        picture = shown()
+        if picture is None:
+            return False
+        scaled = Image.fromarray(pixels[..., :3].astype("u1")).resize(picture.shape[1::-1], Image.BOX)
+        return share_close(picture[..., 2], np.array(scaled)[..., 2], 6) > 0.85
+
+    def open_dialog():
+        gimp.send(f'(plug-in-vkfractal-lowpoly RUN-INTERACTIVE {image} {source} "")')
+        ui.desktop.activate("^Low Poly$")
+
+    gimp = ui.gimp
+    y, x = np.mgrid[:1000, :1600]
+    photo = np.dstack([np.full(x.shape, 255), 0 * x, 127 + 127 * np.sin(x / 90) * np.cos(y / 70)])
+    image, source = gimp.load(photo)
+    expected = gimp.pixels(image, gimp.lowpoly(image, source, "points=60 seed=7"))
+    open_dialog()
+    ui.do("key", "alt+p", "type", "3")
+    ui.do("sleep", 0.3, "key", "alt+o", "sleep", 0.5)
+    assert ui.desktop.find("^Low Poly$")
+    ui.do("key", "alt+p", "type", "60")
+    ui.do("key", "alt+s", "type", "7")
+    wait_for(lambda: preview_matches(expected), "the preview")
+    assert not preview_matches(photo)
+    ui.do("mousemove", 500, 350, "mousedown", 1)
+    wait_for(lambda: preview_matches(photo), "the original")
+    ui.do("mouseup", 1)
+    assert (gimp.pixels(image, ui.ok()) == expected).all()
+    again = gimp.number(f'(plug-in-vkfractal-lowpoly RUN-WITH-LAST-VALS {image} {source} "")')
+    assert (gimp.pixels(image, again) == expected).all()
+
+    (tmp_path / "100% <b>.txt").write_text("300 200\n900 800\n1300 100\n")
+    expected = gimp.pixels(image, gimp.lowpoly(image, source, f"points-file='{tmp_path}/100% <b>.txt'"))
+    layers = gimp.layers(image)
+    open_dialog()
+    ui.choose_file("alt+i", "^Open Points$", tmp_path / "100% <b>.txt", "^Low Poly$")
+    wait_for(lambda: preview_matches(expected), "the preview of the file's points")
+    ui.cancel()
+    assert gimp.layers(image) == layers
+
+
 def test_mnemonics_are_unique_on_every_page():
     def letters(text):
         return [letter.lower() for letter in re.findall(r'_\("[^"_]*_(\w)', text)]
@@ -325,10 +373,10 @@ def test_mnemonics_are_unique_on_every_page():
     def source(path):
         return (ROOT / path).read_text()
 
-    tables = source("src/scene/scene.c") + source("src/io/request.c")
+    tables = source("src/scene/scene.c") + source("src/io/call.c")
     of_key = {row.split('"')[0]: letters(row)[:1] for row in tables.split('{ROW("')[1:]}
     commands = source("plugin/ui/toolbar.c").split("commands[] =")[1]
-    always = [*letters(source("plugin/ui/dialog.c")), *set(letters(commands)), *of_key["replace"]]
+    always = [*letters(source("plugin/ui/shell.c")), *set(letters(commands)), *of_key["replace"]]
     pages = source("plugin/ui/pages.c").split("page = add_page(")[1:]
     extras = [[], of_key["gradient"] + letters(source("plugin/ui/gradient-picker.c")), of_key["device"] + of_key["precision"]]
     for page, extra in zip(pages, extras, strict=True):
@@ -337,3 +385,6 @@ def test_mnemonics_are_unique_on_every_page():
         used = always + extra + letters(page) + [of_key[key][0] for key in keys if key != "trap"]
         assert len(keys) >= 5 and sorted(used) == sorted(set(used))
     assert of_key["trap"] == of_key["stripes"]
+    low_poly = letters(source("plugin/ui/shell.c") + source("src/mesh/style.c")) + of_key["device"]
+    low_poly += letters(source("plugin/ui/lowpoly-dialog.c").split("static GtkWidget *button_new")[1])
+    assert len(low_poly) > 12 and sorted(low_poly) == sorted(set(low_poly))

@@ -13,9 +13,9 @@ PLAIN = ("re=-0.5 im=0 zoom=1.6 iterations=60 bailout=100 antialias=1 dither=fal
          "transfer=linear gradient-stops='0:#000000 1:#ffffff'")
 
 
-def escape(width, height, re=-0.5, im=0.0, zoom=1.6, limit=60, bailout=100.0):
+def escape(width, height, re=-0.5, im=0.0, zoom=1.6, limit=60, bailout=100.0, rows=slice(None), columns=slice(None)):
     """The Mandelbrot set's counts and smooth counts; both are 0 inside."""
-    y, x = np.mgrid[:height, :width]
+    y, x = np.arange(height)[rows, None], np.arange(width)[None, columns]
     c = re + 1j * im + 4 / (zoom * height) * (x + 0.5 - width / 2 + 1j * (height / 2 - y - 0.5))
     z = np.zeros_like(c)
     counts, smooth = np.zeros(c.shape, int), np.zeros(c.shape)
@@ -33,6 +33,10 @@ def shade(width, height, **view):
 
 def to_linear(encoded):
     return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+
+
+def to_srgb(linear):
+    return np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * np.maximum(linear, 0) ** (1 / 2.4) - 0.055)
 
 
 def share_close(actual, expected, tolerance):

@@ -106,6 +106,16 @@ class Gimp:
     def render(self, image, settings="", drawable=-1):
         return self.number(f"(plug-in-vkfractal RUN-NONINTERACTIVE {image} {drawable} {quote(settings)})")
 
+    def lowpoly(self, image, drawable, settings=""):
+        return self.number(f"(plug-in-vkfractal-lowpoly RUN-NONINTERACTIVE {image} {drawable} {quote(settings)})")
+
+    def load(self, pixels):
+        """A new image with these 8-bit pixels, and its layer."""
+        path = self.folder / "loaded.png"
+        Image.fromarray(pixels.astype("u1")).save(path, compress_level=1)
+        image = self.number(f'(file-png-load RUN-NONINTERACTIVE "{path}" "name")')
+        return image, self.layers(image)[0]
+
     def settings(self, image, layer):
         return self.text(f"(plug-in-vkfractal-get-settings RUN-NONINTERACTIVE {image} {layer})")
 
@@ -113,6 +123,13 @@ class Gimp:
         path = self.folder / "layer.png"
         self(f'(file-png-save RUN-NONINTERACTIVE {image} {layer} "{path}" "name" 0 1 0 0 0 0 0)')
         return np.array(Image.open(path).convert("RGBA")).astype(int)
+
+    def swap_red_and_green_primaries(self, image):
+        numbers = self.numbers(f"(gimp-image-get-effective-color-profile {image})")
+        srgb = bytes(number % 256 for number in numbers[1:])
+        swapped = srgb.replace(b"rXYZ", b"tmp!").replace(b"gXYZ", b"rXYZ").replace(b"tmp!", b"gXYZ")
+        (self.folder / "swapped.icc").write_bytes(swapped)
+        self(f'(gimp-image-set-color-profile-from-file {image} "file://{self.folder}/swapped.icc")')
 
     def plugin_processes(self):
         found = subprocess.run(["pgrep", "-f", str(self.folder / "stage/vkfractal/vkfractal")], capture_output=True)

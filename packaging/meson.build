@@ -1,0 +1,26 @@
+from_help = find_program('from_help.py')
+data_folder = get_option('datadir')
+
+# They are made by running the programs.
+if meson.can_run_host_binaries() and get_option('b_sanitize') == 'none'
+  foreach name, program : {'vkfractal': cli, 'vkfractal-lowpoly': lowpoly_cli}
+    custom_target(
+      output: name + '.1',
+      command: [from_help, 'man', program, '@OUTPUT@'],
+      install: true,
+      install_dir: get_option('mandir') / 'man1',
+    )
+    custom_target(
+      output: name,
+      command: [from_help, 'bash', program, '@OUTPUT@'],
+      install: true,
+      install_dir: data_folder / 'bash-completion/completions',
+    )
+  endforeach
+endif
+
+run_target('settings-page', command: [from_help, 'page', cli, lowpoly_cli, files('../docs/settings.md')])
+
+install_data('org.gimp.GIMP.Plugin.vkfractal.metainfo.xml', install_dir: data_folder / 'metainfo')
+install_subdir('../plugin/presets', install_dir: data_folder / 'vkfractal', exclude_files: 'presets.gresource.xml')
+install_subdir('../docs', install_dir: data_folder / 'doc/vkfractal', strip_directory: true)

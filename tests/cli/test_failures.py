@@ -1,0 +1,101 @@
+"""Poor devices, failing devices and failing disks."""
+
+import os
+import re
+import resource
+import shlex
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from expected import PLAIN, SCENES, read_ppm, shade, share_close, share_of_known_counts
+from faults import disguised, with_fault
+from gimp_process import wait_for
+
+WORDS = shlex.split(PLAIN)
+
+
+@pytest.fixture
+def photo(tmp_path_factory):
+    path = tmp_path_factory.mktemp("input") / "noise.png"
+    Image.fromarray(np.random.default_rng(1).integers(0, 256, (300, 400, 3), "u1")).save(path)
+    return path
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("kind, name", [("minimal", "valley"), ("gpu", "mandelbrot-1e06"), ("minimal", "celtic-1e25"),
+                                        ("minimal", "public-1e1086")])
+def test_the_kernels_that_gpus_get(vkfractal, tmp_path, kind, name):
+    env = disguised(kind)
+    assert f"(discrete GPU, {'fp64' if kind == 'gpu' else 'no fp64'})" in vkfractal("--list-devices", env=env).stdout
+    words = [SCENES / f"{name}.vkf", "--size", "320x180", "antialias=3", "relief=0.5", "color-start=0", "period=3000"]
+    assert "fp64" not in vkfractal(*words, "--counts", "a.npy", "-o", "a.ppm", "--stats", env=env).stderr
+    assert share_of_known_counts(name, np.load(tmp_path / "a.npy")) >= 0.995
+    vkfractal(*words, "-o", "b.ppm", "--no-fp64")
+    assert share_close(read_ppm(tmp_path / "a.ppm"), read_ppm(tmp_path / "b.ppm"), 0.01) > 0.99
+
+
+def test_a_minimal_device_makes_the_same_mesh(lowpoly, tmp_path):
+    np.savetxt(tmp_path / "in.txt", np.random.default_rng(1).integers(0, 1 << 19, (150000, 2)), "%d")
+    lowpoly("--points", "in.txt", "--triangles", "a.txt")
+    lowpoly("--points", "in.txt", "--triangles", "b.txt", env=disguised("minimal"))
+    assert (tmp_path / "a.txt").read_bytes() == (tmp_path / "b.txt").read_bytes()
+
+
+def test_a_lost_device_keeps_the_old_files(vkfractal, lowpoly, photo, tmp_path):
+    for name in "a.png", "a.txt":
+        (tmp_path / name).write_text("old")
+    lost = with_fault("vkQueueSubmit 20 lost")
+    assert "device was lost" in vkfractal(*WORDS, "-o", "a.png", status=1, env=lost).stderr
+    assert "device was lost" in lowpoly(photo, "-o", "a.png", "--triangles", "a.txt", status=1, env=lost).stderr
+    assert contents(tmp_path) == {"a.png": b"old", "a.txt": b"old"}
+
+
+def test_three_devices_finish_what_the_fourth_began(vkfractal, tmp_path):
+    result = vkfractal(*WORDS, "--size=1200x800", "--device=0,0,0,0", "-o", "a.ppm", env=with_fault("vkQueueSubmit 4 lost"))
+    assert result.stderr.count("warning: going on without") == 1
+    assert share_close(read_ppm(tmp_path / "a.ppm")[..., 0], shade(1200, 800), 0.6 / 255) > 0.995
+
+
+def test_a_slow_device_gets_less_to_do(vkfractal, tmp_path):
+    words = [*WORDS, "--size=1600x1200", "--stats"]
+    report = vkfractal(*words, "--device=0,0,0,0", "-o", "a.ppm", env=with_fault("vkQueueSubmit 1 slow 2")).stderr
+    shares = [int(share) for share in re.findall(r"(\d+)%", report)]
+    assert len(shares) == 4 and shares[2] < 20
+    vkfractal(*words, "-o", "b.ppm")
+    assert (tmp_path / "a.ppm").read_bytes() == (tmp_path / "b.ppm").read_bytes()
+
+
+def limit_file_size():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
+
+
+@pytest.mark.parametrize("program, option, name", [
+    *[("vkfractal", "-o", f"a.{kind}") for kind in ("png", "ppm", "tif")], ("vkfractal", "--counts", "a.npy"),
+    ("lowpoly", "-o", "a.png"), ("lowpoly", "-o", "a.svg"), ("lowpoly", "--triangles", "a.txt")])
+def test_a_failed_write_keeps_the_old_file(request, photo, tmp_path, program, option, name):
+    run = request.getfixturevalue(program)
+    words = [photo, option] if program == "lowpoly" else [*WORDS, "--size=800x600", option]
+    (tmp_path / name).write_text("old")
+    full = run(*words, name, status=1, env={"LD_PRELOAD": os.environ["VKF_FULL_DISK"]})
+    assert f"cannot write {name}: No space left" in full.stderr
+    assert f"cannot write {name}: File too large" in run(*words, name, status=1, preexec_fn=limit_file_size).stderr
+    assert contents(tmp_path) == {name: b"old"}
+    for folder, reason in ("missing", "No such file"), (name, "Not a directory"), ("/proc", "cannot write"):
+        assert reason in run(*words, f"{folder}/{name}", status=1).stderr
+
+
+def test_ctrl_c_in_the_triangulation_leaves_nothing(photo, tmp_path):
+    (tmp_path / "a.png").write_text("old")
+    with subprocess.Popen([os.environ["VKF_LOWPOLY"], photo, "points=100000", "-o", "a.png"], cwd=tmp_path,
+                          env={**os.environ, **with_fault("vkQueueSubmit 1 slow")}) as process:
+        wait_for(lambda: len(list(tmp_path.iterdir())) == 2, "the temporary file")
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 1
+    assert contents(tmp_path) == {"a.png": b"old"}

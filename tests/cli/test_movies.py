@@ -1,0 +1,112 @@
+import os
+import re
+import shlex
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from expected import PLAIN, ROOT, SCENES, escape, read_ppm, share_close, share_of_known_counts
+
+DIVE = ["re=0", "im=1", "zoom=1e40", "--size=96x54", "--frames=8"]
+
+
+def contents(folder, pattern):
+    return {path.name: path.read_bytes() for path in sorted(folder.glob(pattern))}
+
+
+def scene_of(path):
+    return dict(re.findall(r"^([a-z-]+)=(.*)$", Image.open(path).text["vkfractal"], re.M))
+
+
+@pytest.mark.parametrize("words, zooms", [(["--from-zoom=2"], [2, 4, 8, 16]), (["--to-zoom=2"], [16, 8, 4, 2]),
+                                          (["--from-zoom=1", "--to-zoom=1e3"], [1, 10, 100, 1000])])
+def test_the_zoom_changes_at_a_steady_rate(vkfractal, tmp_path, words, zooms):
+    vkfractal(*shlex.split(PLAIN), "re=0", "im=1", "zoom=16", *words, "--frames=4", "--size=90x60", "--counts", "100%%-%02d.npy")
+    for frame, zoom in enumerate(zooms):
+        assert np.mean(np.load(tmp_path / f"100%-0{frame}.npy") == escape(90, 60, 0, 1, zoom)[0]) > 0.995
+
+
+@pytest.mark.parametrize("name", ["mandelbrot-1e40", "julia-1e40", "burning-ship-1e30"])
+def test_one_reference_orbit_serves_all_frames_exactly(vkfractal, tmp_path, name):
+    zoom = name.split("-")[-1]
+    words = [SCENES / f"{name}.vkf", "--size=320x180", "--frames=4", "--from-zoom=1e16", "--no-fp64", "--stats"]
+    assert "references: 1\n" in vkfractal(*words, "--counts", "%d.npy").stderr
+    assert share_of_known_counts(name, np.load(tmp_path / "3.npy")) >= 0.995
+    # The known view as the first frame, iterated against the orbit of a view 1e5 times deeper.
+    vkfractal(*words, f"--from-zoom={zoom}", f"--to-zoom=100000{zoom[1:]}", "--frame-range=0", "--counts", "deeper-%d.npy")
+    assert share_of_known_counts(name, np.load(tmp_path / "deeper-0.npy")) >= 0.995
+
+
+def test_the_lead_colors_counts_below_the_start(vkfractal, tmp_path):
+    vkfractal(*shlex.split(PLAIN), "color-start=12", "color-lead=4:-0,9 7:-0.3 50:9", "--size=150x100", "-o", "a.ppm")
+    counts, smooth = escape(150, 100)
+    position = np.where(smooth < 12, np.interp(smooth, [4, 7, 12], [-0.9, -0.3, 0]), (smooth - 12) / 64)
+    assert share_close(read_ppm(tmp_path / "a.ppm")[..., 0], np.where(counts, position % 1, 0), 0.6 / 255) > 0.99
+
+
+def test_a_count_keeps_its_color_and_every_frame_has_some(vkfractal, tmp_path):
+    words = [*DIVE, "--frames=40", "coloring=bands", "antialias=1", "dither=false"]
+    vkfractal(*words, "-o", "%d.png", "--counts", "%d.npy")
+    colors = {}
+    for frame in range(40):
+        pixels = np.array(Image.open(tmp_path / f"{frame}.png")).view("u4").ravel()
+        assert len(set(pixels)) > 8
+        for count, color in set(zip(np.load(tmp_path / f"{frame}.npy").ravel(), pixels)):
+            assert colors.setdefault(count, color) == color
+    vkfractal(*DIVE[:4], *words[-3:], "-o", "still.png")
+    assert np.array_equal(Image.open(tmp_path / "still.png"), Image.open(tmp_path / "39.png"))
+
+
+def test_any_frames_and_region_render_alone(vkfractal, tmp_path):
+    (tmp_path / "movie.vkf").write_text(vkfractal(*DIVE, "-o", "all-%d.png", "--print-scene").stdout)
+    vkfractal(*DIVE, "-o", "some-%d.png", "--frame-range=6-99")
+    assert "probe: 0.000" in vkfractal("movie.vkf", *DIVE[3:], "-o", "some-%d.png", "--frame-range=4", "--stats").stderr
+    assert contents(tmp_path, "some*") == {f"some-{i}.png": (tmp_path / f"all-{i}.png").read_bytes() for i in (4, 6, 7)}
+    vkfractal(*DIVE, "-o", "part-%d.png", "--frame-range=5", "--region=30x20+41+7")
+    assert np.array_equal(Image.open(tmp_path / "part-5.png"), np.array(Image.open(tmp_path / "all-5.png"))[7:27, 41:71])
+
+
+def test_a_rerun_skips_finished_frames_but_not_stale_ones(vkfractal, tmp_path):
+    vkfractal(*DIVE, "-o", "%d.png")
+    before, nodes = contents(tmp_path, "*"), {path: path.stat().st_ino for path in tmp_path.iterdir()}
+    (tmp_path / "2.png").unlink()
+    (tmp_path / "5.png").write_text("not a frame")
+    assert "skipped: 6" in vkfractal(*DIVE, "-o", "%d.png").stderr
+    assert contents(tmp_path, "*") == before
+    assert all(path.stat().st_ino == node for path, node in nodes.items() if path.stem not in "25")
+    assert "skipped" not in vkfractal(*DIVE, "gradient=Ember", "-o", "%d.png").stderr
+    assert scene_of(tmp_path / "3.png")["gradient"] == "Ember"
+    for pattern in "%s.png", "%d-%d.png", "%n%d.png", "%d%.png":
+        assert "needs one %d" in vkfractal(*DIVE, "-o", pattern, status=2).stderr
+
+
+def test_the_manuals_recipes_for_schedulers(vkfractal, tmp_path):
+    """As written, but smaller, and with this host as the only one."""
+    def recipe(word):
+        blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/scale.md").read_text(), re.S)
+        text = next(block for block in blocks if word in block)
+        for full, small in {"3840x2160": "96x54", "--frames 1800": "--frames 30", "1799": "29", "node1,node2": "2/:",
+                            "12000x": "120x", "x8000": "x80", "x1000+": "x10+", "0 1000 7000": "0 10 70"}.items():
+            text = text.replace(full, small)
+        return text
+
+    def shell(script, **env):
+        path = f"{os.path.dirname(os.environ['VKF_CLI'])}:{os.environ['PATH']}"
+        subprocess.run(["bash", "-ec", script], cwd=tmp_path, check=True, stdin=subprocess.DEVNULL,
+                       env={**os.environ, "PATH": path, "PARALLEL_HOME": str(tmp_path / "parallel"), **env})
+
+    (tmp_path / "dive.vkf").write_text("[vkfractal]\nre=0\nim=1\nzoom=1e40\n")
+    vkfractal("dive.vkf", "--size=96x54", "--frames=30", "-o", "alone-%05d.png")
+    alone = list(contents(tmp_path, "alone*").values())
+    shell(recipe("> movie.vkf") + recipe("--frame-range {}"))
+    assert list(contents(tmp_path, "frame*").values()) == alone
+    for path in tmp_path.glob("frame*"):
+        path.unlink()
+    shell(recipe("SLURM_ARRAY_TASK_ID"), SLURM_ARRAY_TASK_ID="1")
+    assert list(contents(tmp_path, "frame*").values()) == alone[20:]
+
+    shell(recipe("--region"))
+    vkfractal("dive.vkf", "--size=120x80", "-o", "whole.png")
+    assert np.array_equal(Image.open(tmp_path / "poster.png").convert("RGB"), Image.open(tmp_path / "whole.png").convert("RGB"))

@@ -1,0 +1,92 @@
+"""The low-poly procedure, in a GIMP with no display. tests/cli checks the picture itself."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from expected import PLAIN, read_ppm, to_linear, to_srgb
+from gimp_process import SchemeError
+
+Y, X = np.mgrid[:200, :300]
+PHOTO = np.dstack([X * 0.8, Y + 20, 250 * (np.hypot(X - 150, Y - 100) < 60), 255 - X // 2]).astype("u1")
+
+
+@pytest.fixture(scope="module")
+def gimp(start_gimp):
+    return start_gimp()
+
+
+@pytest.fixture
+def by_command_line(lowpoly, tmp_path):
+    def convert(pixels):
+        Image.fromarray(pixels).save(tmp_path / "in.png")
+        lowpoly("in.png", "points=200", "-o", "out.png")
+        return np.array(Image.open(tmp_path / "out.png"))
+    return convert
+
+
+def bounds(gimp, layer):
+    return [*gimp.numbers(f"(gimp-drawable-offsets {layer})"), gimp.number(f"(gimp-drawable-width {layer})"),
+            gimp.number(f"(gimp-drawable-height {layer})")]
+
+
+def test_a_new_layer_goes_above_its_untouched_source(gimp, by_command_line):
+    image, source = gimp.load(PHOTO)
+    top = gimp.render(image, PLAIN)
+    layer = gimp.lowpoly(image, source, "points=200")
+    assert gimp.layers(image) == [top, layer, source] and gimp.text(f"(gimp-item-get-name {layer})") == "Low Poly"
+    assert (gimp.pixels(image, layer) == by_command_line(PHOTO)).all() and (gimp.pixels(image, source) == PHOTO).all()
+
+    expected = by_command_line(gimp.pixels(image, top).astype("u1"))
+    visible = gimp.lowpoly(image, -1, "points=200")
+    assert gimp.layers(image) == [visible, top, layer, source] and (gimp.pixels(image, visible) == expected).all()
+    replaced = gimp.lowpoly(image, top, "points=200 replace=true")
+    assert gimp.layers(image) == [visible, replaced, layer, source] and (gimp.pixels(image, replaced) == expected).all()
+    with pytest.raises(SchemeError, match="holds no vkfractal scene"):
+        gimp.settings(image, replaced)
+
+
+def test_a_selection_over_a_moved_layer(gimp, by_command_line):
+    image, source = gimp.load(PHOTO)
+    gimp(f"(begin (gimp-layer-set-offsets {source} 50 -30) (gimp-image-select-ellipse {image} CHANNEL-OP-REPLACE 20 10 200 180))")
+    layer = gimp.lowpoly(image, source, "points=200")
+    assert bounds(gimp, layer) == [20, 10, 200, 180]
+    mask = gimp.number(f"(gimp-layer-get-mask {layer})")
+    assert [gimp.numbers(f"(gimp-drawable-get-pixel {mask} {at} {at})")[1] for at in (0, 90)] == [0, 255]
+    gimp(f"(gimp-layer-remove-mask {layer} MASK-DISCARD)")
+    expected = np.zeros((180, 200, 4))
+    expected[:160, 30:] = by_command_line(PHOTO[40:, :170])
+    assert (gimp.pixels(image, layer) == expected).all()
+    gimp(f"(gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 0 0 40 40)")
+    with pytest.raises(SchemeError, match="does not touch"):
+        gimp.lowpoly(image, source)
+
+
+@pytest.mark.parametrize("precision", ["U16-GAMMA", "FLOAT-LINEAR"])
+def test_the_mean_is_of_light_and_finer_than_eight_bits(gimp, precision):
+    image, source = gimp.load(np.where((X + Y)[..., None] % 2, [255, 101, 0], [0, 100, 0]))
+    gimp(f"(gimp-image-convert-precision {image} PRECISION-{precision})")
+    layer = gimp.lowpoly(image, source, "points=4")
+    gimp(f"(begin (gimp-image-remove-layer {image} {source}) (gimp-layer-flatten {layer}))")
+    gimp(f'(file-ppm-save RUN-NONINTERACTIVE {image} {layer} "{gimp.folder}/a.ppm" "name" TRUE)')
+    expected = to_srgb((to_linear(np.array([255, 101, 0]) / 255) + to_linear(np.array([0, 100, 0]) / 255)) / 2)
+    assert (abs(read_ppm(gimp.folder / "a.ppm") - expected) < [1e-3, 1e-4, 1e-4]).all()
+
+
+@pytest.mark.parametrize("kind", ["gray", "indexed", "another profile"])
+def test_a_flat_color_is_kept_in_any_kind_of_image(gimp, kind):
+    image, source = gimp.load(np.full((50, 70, 3), [200, 90, 30]))
+    if kind == "another profile":
+        gimp.swap_red_and_green_primaries(image)
+    else:
+        gimp(f"(gimp-image-convert-grayscale {image})" if kind == "gray" else f'(gimp-image-convert-indexed {image} 0 0 8 0 0 "")')
+    assert (gimp.pixels(image, gimp.lowpoly(image, source)) == gimp.pixels(image, source)).all()
+
+
+@pytest.mark.parametrize("settings, message", [("points=2", "points=2"), ("zoom=3", "unknown key"), ("device=77", "device=77"),
+                                               ("points-file=/no/such.txt", "such.txt: No such file")])
+def test_bad_input_changes_nothing(gimp, settings, message):
+    image, source = gimp.load(PHOTO)
+    with pytest.raises(SchemeError, match=message):
+        gimp.lowpoly(image, source, settings)
+    assert gimp.layers(image) == [source]
