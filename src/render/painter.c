@@ -4,9 +4,9 @@
 #include "render/shaders.h"
 #include "render/strips.h"
 
-void vkf_painter_init(VkfPainter *self, VkfGpu *gpu) {
+void vkf_painter_init(VkfPainter *self, VkfGpu *gpu, guint devices) {
   *self = (VkfPainter){0};
-  vkf_sampler_init(&self->sampler, gpu);
+  vkf_sampler_init(&self->sampler, gpu, devices);
 }
 
 void vkf_painter_clear(VkfPainter *self) {

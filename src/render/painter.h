@@ -17,7 +17,7 @@ typedef struct {
   guint64 samples_taken;
 } VkfPainter;
 
-void vkf_painter_init(VkfPainter *self, VkfGpu *gpu);
+void vkf_painter_init(VkfPainter *self, VkfGpu *gpu, guint devices);
 void vkf_painter_clear(VkfPainter *self);
 
 /* `plan` is borrowed until the next call. `palette` may be NULL if no color is asked for. */

@@ -44,7 +44,7 @@ VkfRenderer *vkf_renderer_new(const VkfDeviceChoice *choice, GError **error) {
   GString *names = g_string_new(NULL);
   for (guint i = 0; i < gpus->len; i++) {
     const VkfDeviceInfo *device = vkf_gpu_info(gpus->pdata[i]);
-    vkf_painter_init(&self->painters[i], gpus->pdata[i]);
+    vkf_painter_init(&self->painters[i], gpus->pdata[i], gpus->len);
     /* Most GPUs that have fp64 run it at 1/32 speed or less, far slower than perturbation in fp32. */
     VkfDoubles doubles = !device->fp64    ? VKF_DOUBLES_NONE
                          : device->is_cpu ? VKF_DOUBLES_FAST

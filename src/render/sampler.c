@@ -38,9 +38,9 @@ void vkf_mirror_clear(VkfMirror *self) {
   g_bytes_unref(self->contents);
 }
 
-void vkf_sampler_init(VkfSampler *self, VkfGpu *gpu) {
+void vkf_sampler_init(VkfSampler *self, VkfGpu *gpu, guint devices) {
   *self = (VkfSampler){.gpu = gpu,
-                       .capacity = vkf_gpu_info(gpu)->is_cpu ? 1 << 18 : 1 << 19,
+                       .capacity = vkf_gpu_info(gpu)->is_cpu ? (1U << 18) / devices : 1U << 19,
                        .rates = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
 }
 

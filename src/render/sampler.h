@@ -33,7 +33,8 @@ typedef struct {
   VkfBuffer *samples, *pixels;
 } VkfBatch;
 
-void vkf_sampler_init(VkfSampler *self, VkfGpu *gpu);
+/* A CPU's buffers are the process's own memory, so it takes less when it is one of several `devices`. */
+void vkf_sampler_init(VkfSampler *self, VkfGpu *gpu, guint devices);
 void vkf_sampler_clear(VkfSampler *self);
 
 /* `plan` is borrowed until the next call. */

@@ -40,6 +40,7 @@ struct Crew {
   Strip *strips;
   Worker *workers;
   int next_tile, tiles_done, strips_delivered;
+  GQueue spare;     /* the memory of delivered strips, which each thread's malloc would hoard */
   GQueue abandoned; /* tiles whose worker failed */
   guint workers_left;
   GError *error;
@@ -108,6 +109,8 @@ static int next_tile(Crew *self) {
   int strip = self->next_tile / self->columns;
   if (strip >= MIN(self->strip_count, self->strips_delivered + self->window))
     return tile_to_race_for(self);
+  if (!self->strips[strip].pixels)
+    self->strips[strip].pixels = g_queue_pop_head(&self->spare);
   if (!self->strips[strip].pixels)
     self->strips[strip].pixels =
         g_malloc_n((size_t)self->strip_height * (size_t)self->job->region.width, self->job->pixel_bytes);
@@ -236,8 +239,9 @@ gboolean vkf_strips_run(const VkfStripJob *job, const VkfWatch *watch, GError **
   for (int i = 0; ok && i < self.strip_count; i++) {
     ok = wait_for_strip(&self, i, watch, error) &&
          job->sink(&(VkfStrip){strip_rect(&self, i), self.strips[i].pixels}, job->sink_data, error);
+    VKF_LOCK_SCOPE(&self.mutex);
     if (ok)
-      g_clear_pointer(&self.strips[i].pixels, g_free);
+      g_queue_push_tail(&self.spare, g_steal_pointer(&self.strips[i].pixels));
   }
 
   g_cancellable_disconnect(cancel, handler);
@@ -250,6 +254,7 @@ gboolean vkf_strips_run(const VkfStripJob *job, const VkfWatch *watch, GError **
     g_free(self.strips[i].pixels);
   g_free(self.strips);
   g_free(self.workers);
+  g_queue_clear_full(&self.spare, g_free);
   g_queue_clear(&self.abandoned);
   g_clear_error(&self.error);
   g_cond_clear(&self.changed);

@@ -1,28 +1,34 @@
 #!/usr/bin/python3
 """Times vkfractal beside its peers in one run, checks its pictures, and prints Markdown tables.
 
-usage: bench.py BUILD_FOLDER [shallow] [rates] [deep] [preview] [antialias]
+usage: bench.py BUILD_FOLDER [shallow] [rates] [deep] [preview] [antialias] [delaunay] [lowpoly] [posters]
 """
 
 import re
+import shlex
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
-from expected import SCENES, read_ppm  # noqa: E402
+from expected import PLAIN, SCENES, read_ppm  # noqa: E402
 from gimp_process import Gimp  # noqa: E402
+from measure import assert_seamless, plugin_peak_megabytes  # noqa: E402
 
 RUNS = 3
 BUILD = Path(sys.argv[1] if len(sys.argv) > 1 else "build").resolve()
 CLI = BUILD / "src/vkfractal"
+LOWPOLY = BUILD / "src/vkfractal-lowpoly"
+Image.MAX_IMAGE_PIXELS = None
 
 
 def settings_of(name):
@@ -43,13 +49,29 @@ def run(*command, timeout=None):
     return subprocess.run(list(map(str, command)), cwd=WORK, check=True, capture_output=True, text=True, timeout=timeout)
 
 
+def with_stats(*command):
+    """The figures of --stats, with the peak memory."""
+    text = run("time", "-f", "peak: %M", *command, "--stats").stderr
+    return {key: float(value) for key, value in re.findall(r"^([a-z -]+): ([0-9.]+)", text, re.M)}
+
+
+def warm(action):
+    """The median time and result, with a warm shader cache."""
+    action()
+    return timed(action)
+
+
 def vkfractal(name, size, *words):
-    """With a warm shader cache. Gives the time, and the figures of --stats with the peak memory."""
-    def once():
-        text = run("time", "-f", "peak: %M", CLI, SCENES / f"{name}.vkf", "--size", size, "--stats", *words).stderr
-        return {key: float(value) for key, value in re.findall(r"^([a-z -]+): ([0-9.]+)", text, re.M)}
-    once()
-    return timed(once)
+    return warm(lambda: with_stats(CLI, SCENES / f"{name}.vkf", "--size", size, *words))
+
+
+@contextmanager
+def running_gimp():
+    gimp = Gimp(WORK, BUILD / "plugin/vkfractal")
+    try:
+        yield gimp
+    finally:
+        gimp.close()
 
 
 def table(title, header, rows):
@@ -101,16 +123,13 @@ def shallow_rows(gimp):
 
 
 def shallow():
-    gimp = Gimp(WORK, BUILD / "plugin/vkfractal")
-    try:
+    with running_gimp() as gimp:
         table("3840x2160, one sample a pixel; seconds, and targets in parentheses",
               ["Scene", "In GIMP", "Fractal Explorer", "Ratio", "Command line", "gmic", "Ratio", "Set-up", "Kernels",
                "Encoding"], shallow_rows(gimp))
         image = gimp.image(8, 8)
         gimp.render(image)
         print(f"\nA call for an 8x8 layer, which is all start-up: {timed(lambda: gimp.render(image))[0]:.2f} s")
-    finally:
-        gimp.close()
 
 
 def rates():
@@ -196,8 +215,80 @@ def antialias():
           map(row, ["800x450", "1920x1080", "3840x2160"]))
 
 
+def triangulate(points):
+    np.savetxt(WORK / "points.txt", points, "%d")
+    return warm(lambda: with_stats(LOWPOLY, "--points", "points.txt", "--triangles", "ours.txt"))
+
+
+def qhull(points):
+    """Its time, after checking that it finds the same triangles, but for the rare four points on a circle."""
+    def as_set(corners):
+        return set(map(bytes, np.sort(corners[..., 0] << 20 | corners[..., 1])))
+
+    np.savetxt(WORK / "qhull.txt", points, "%d", header=f"2\n{len(points)}", comments="")
+    seconds, _ = timed(lambda: run("qdelaunay", "Qt", "i", "TI", "qhull.txt", "TO", "theirs.txt"), 1)
+    ours = as_set(np.fromfile(WORK / "ours.txt", int, sep=" ").reshape(-1, 3, 2))
+    theirs = as_set(points[np.fromfile(WORK / "theirs.txt", int, sep=" ")[1:].reshape(-1, 3)])
+    assert len(ours) == len(theirs) and len(ours - theirs) < len(ours) / 10000, "the triangles differ"
+    return seconds
+
+
+def delaunay():
+    random, side, million = np.random.default_rng(1), 1 << 19, np.arange(1000000)
+    times = []
+
+    def random_row(count):
+        points = np.stack(np.divmod(random.choice(side * side, count, replace=False), side), axis=1)
+        seconds, stats = triangulate(points)
+        peer = qhull(points)
+        times.append(seconds)
+        return (f"{count:,}", seconds, peer, f"{peer / seconds:.1f}x", stats["set-up"], stats["input"] + stats["output"],
+                stats["sort"], stats["merge"], stats["read-back"], round(stats["device memory"]), round(stats["peak"] / 1024))
+    table("Random points, from a text file to a text file; seconds", [
+        "Points", "vkfractal", "Qhull", "Ratio", "Set-up", "Text", "Sort", "Merge", "Read-back", "Device MB", "Peak MB"],
+        map(random_row, [100000, 1000000]))
+    print(f"\nTen times the points take {times[1] / times[0]:.1f} times as long.")
+
+    angles = million * (2 * np.pi / len(million))
+    shapes = {"a grid": np.stack(np.divmod(million, 1000), axis=1) * 500,
+              "four tight clusters": random.integers(0, 2000, (len(million), 2)) + random.integers(0, 2, (len(million), 2)) * 500000,
+              "a circle": np.round((side - 1) / 2 * (1 + np.stack([np.cos(angles), np.sin(angles)], axis=1))),
+              "two lines": np.stack([million % 2 * (side - 1), million // 2], axis=1)}
+    table("A million points; seconds", ["Shape", "Whole process"], ((name, triangulate(points)[0]) for name, points in shapes.items()))
+
+
+def lowpoly():
+    with running_gimp() as gimp:
+        def row(label, precision):
+            image = gimp.image(3840, 2160, precision="PRECISION-" + precision)
+            source = gimp.render(image, f"load='{SCENES}/valley.vkf' antialias=1")
+            return label, *(warm(lambda: gimp.lowpoly(image, source, f"points=5000 {words}"))[0] for words in ("", "fill=shaded outline=2"))
+        table("A 3840x2160 layer with 5,000 points, in GIMP; seconds", ["Image", "Defaults", "Shaded, with outlines"],
+              [row("8-bit", "U8-GAMMA"), row("float", "FLOAT-LINEAR")])
+
+
+def posters():
+    def on_the_command_line(label, *words):
+        seconds, stats = timed(lambda: with_stats(CLI, *shlex.split(PLAIN), "--size=12000x8000", *words), 1)
+        if label == "8-bit PNG":
+            assert_seamless(np.array(Image.open(WORK / "a.png").getchannel(0)))
+        (WORK / words[1]).unlink()
+        return label, seconds, stats["kernels"], stats["encoding"], round(stats["peak"] / 1024)
+
+    def in_gimp():
+        with running_gimp() as gimp:
+            image = gimp.image(12000, 8000, precision="PRECISION-FLOAT-LINEAR")
+            seconds, (layer, peak) = timed(lambda: plugin_peak_megabytes(gimp, lambda: gimp.render(image, PLAIN)), 1)
+            gimp(f"(gimp-image-convert-precision {image} PRECISION-U8-GAMMA)")
+            assert_seamless(gimp.pixels(image, layer)[..., 0])
+            return "a float layer in GIMP", seconds, "", "", round(peak)
+    table("12000x8000, one sample a pixel; seconds", ["Output", "Total", "Kernels", "Encoding", "Peak MB"], [
+        on_the_command_line("8-bit PNG", "-o", "a.png"), on_the_command_line("16-bit PNG", "-o", "a.png", "--depth=16"),
+        on_the_command_line("float TIFF", "-o", "a.tif"), on_the_command_line("float TIFF, `--device 0,0,0,0`", "-o", "a.tif", "--device=0,0,0,0"), in_gimp()])
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (shallow, rates, deep, preview, antialias)}
+    parts = {part.__name__: part for part in (shallow, rates, deep, preview, antialias, delaunay, lowpoly, posters)}
     with tempfile.TemporaryDirectory() as folder:
         WORK = Path(folder)
         print(run(CLI, "--list-devices").stdout, end="")

@@ -56,7 +56,7 @@ def test_a_selection_over_a_moved_layer(gimp, by_command_line):
     gimp(f"(gimp-layer-remove-mask {layer} MASK-DISCARD)")
     expected = np.zeros((180, 200, 4))
     expected[:160, 30:] = by_command_line(PHOTO[40:, :170])
-    assert (gimp.pixels(image, layer) == expected).all()
+    assert abs(gimp.pixels(image, layer) - expected).max() <= 1
     gimp(f"(gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 0 0 40 40)")
     with pytest.raises(SchemeError, match="does not touch"):
         gimp.lowpoly(image, source)

@@ -60,7 +60,7 @@ def test_the_commands_take_its_presets(usr, tmp_path):
 @pytest.mark.parametrize("name", ["vkfractal", "vkfractal-lowpoly"])
 def test_the_man_page_has_every_option_and_key(usr, name):
     page = output("man", "--local-file", usr / f"share/man/man1/{name}.1.gz", env={**os.environ, "LC_ALL": "C"})
-    words = re.findall(r"--[a-z0-9-]+|^  [a-z-]+=", output(usr / "bin" / name, "--help"), re.M)
+    words = re.findall(r"--[a-z0-9-]+|^  [a-z][a-z-]*=", output(usr / "bin" / name, "--help"), re.M)
     assert len(words) > 15 and [word for word in words if word.strip() not in page] == []
 
 
@@ -80,10 +80,7 @@ def test_completion(usr, tmp_path, line, expected):
 
 
 def test_appstream_reads_the_data(usr):
-    report = subprocess.run(["appstreamcli", "validate", "--no-net", *usr.glob("share/metainfo/*.xml")],
-                            capture_output=True, text=True).stdout
-    # The project has no home page to name.
-    assert "Validation" in report and set(re.findall(r"^[EW]: \S+ (\S+)", report, re.M)) <= {"url-homepage-missing"}
+    assert "successful" in output("appstreamcli", "validate", "--no-net", *usr.glob("share/metainfo/*.xml"))
 
 
 def test_the_settings_page_is_up_to_date(usr, tmp_path):

@@ -43,9 +43,9 @@ static struct {
 /* The loader answers later questions about these from the top of the chain, so they are asked for early. */
 #define INSTANCE_CALLS(X)                                                                                    \
   X(vkDestroyInstance)                                                                                       \
-  X(vkEnumeratePhysicalDevices) X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceProperties2)           \
-      X(vkGetPhysicalDeviceFeatures) X(vkGetPhysicalDeviceMemoryProperties)                                  \
-          X(vkGetPhysicalDeviceQueueFamilyProperties)
+  X(vkEnumeratePhysicalDevices)                                                                              \
+  X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceFeatures)          \
+      X(vkGetPhysicalDeviceMemoryProperties) X(vkGetPhysicalDeviceQueueFamilyProperties)
 #define DECLARE(name) PFN_##name name;
 static struct {
   INSTANCE_CALLS(DECLARE)
