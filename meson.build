@@ -9,7 +9,7 @@ project(
 
 cc = meson.get_compiler('c')
 add_project_arguments(
-  '-D_POSIX_C_SOURCE=200809L',
+  '-D_XOPEN_SOURCE=700',
   '-DG_LOG_DOMAIN="vkfractal"',
   '-DGETTEXT_PACKAGE="vkfractal"',
   '-DVKF_VERSION="@0@"'.format(meson.project_version()),

@@ -184,6 +184,23 @@ static GimpPDBStatusType status_of(const GError *error) {
                                                             : GIMP_PDB_EXECUTION_ERROR;
 }
 
+/* They may come from any thread, and only the main one may talk to GIMP. */
+static void queue_warning(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
+                          const char *message, void *queue) {
+  g_async_queue_push(queue, g_strdup(message));
+}
+
+static gboolean run_with_warnings(const Procedure *procedure, int count, const GimpParam *arguments,
+                                  GimpParamData *results, GError **error) {
+  g_autoptr(GAsyncQueue) warnings = g_async_queue_new();
+  guint handler = g_log_set_handler(G_LOG_DOMAIN, G_LOG_LEVEL_MESSAGE, queue_warning, warnings);
+  gboolean done = procedure->run(arguments, count == procedure->argument_count, results, error);
+  g_log_remove_handler(G_LOG_DOMAIN, handler);
+  for (char *warning = NULL; (warning = g_async_queue_try_pop(warnings)); g_free(warning))
+    gimp_message(warning);
+  return done;
+}
+
 static void run(const char *name, int count, const GimpParam *arguments, int *value_count,
                 GimpParam **values) {
   /* libgimp reads the values after this returns, and then the process ends. */
@@ -197,7 +214,7 @@ static void run(const char *name, int count, const GimpParam *arguments, int *va
 
   GimpParamData results[MOST_RESULTS];
   g_autoptr(GError) error = NULL;
-  gboolean done = procedure->run(arguments, count == procedure->argument_count, results, &error);
+  gboolean done = run_with_warnings(procedure, count, arguments, results, &error);
   GimpPDBStatusType status = done ? GIMP_PDB_SUCCESS : status_of(error);
   returned[0] = (GimpParam){GIMP_PDB_STATUS, {.d_status = status}};
   *values = returned;

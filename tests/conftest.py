@@ -9,7 +9,7 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).parent / "support"))
 
-from gimp_process import Gimp  # noqa: E402
+from gimp_process import STOCK, Gimp  # noqa: E402
 
 
 def runner(program, folder):
@@ -46,7 +46,7 @@ def start_gimp(tmp_path_factory):
     started = []
 
     def start(env=None, gui=False, plugin=None):
-        started.append(Gimp(tmp_path_factory.mktemp("gimp"), plugin or os.environ["VKF_PLUGIN"], env, gui))
+        started.append(Gimp(tmp_path_factory.mktemp("gimp"), plugin or os.environ["VKF_PLUGIN"], env, gui, STOCK))
         return started[-1]
 
     yield start

@@ -63,10 +63,10 @@ static void on_news(const VkfNews *news, void *data) {
   }
   if (!news->current)
     return;
+  self->shell.refused = preview && g_error_matches(preview->error, VKF_ERROR, VKF_ERROR_INPUT);
   if (!preview) {
     vkf_shell_show_progress(&self->shell, news->phase, news->fraction);
   } else if (preview->error) {
-    self->shell.refused = g_error_matches(preview->error, VKF_ERROR, VKF_ERROR_INPUT);
     vkf_shell_say(&self->shell, preview->error->message);
   } else {
     g_autofree char *text =
@@ -159,14 +159,10 @@ static void on_no_file(Dialog *self) {
 }
 
 static void on_file(Dialog *self) {
-  GtkWidget *chooser = gtk_file_chooser_dialog_new(_("Open Points"), GTK_WINDOW(self->shell.window),
-                                                   GTK_FILE_CHOOSER_ACTION_OPEN, _("_Cancel"),
-                                                   GTK_RESPONSE_CANCEL, _("_Open"), GTK_RESPONSE_OK, NULL);
-  gtk_dialog_set_default_response(GTK_DIALOG(chooser), GTK_RESPONSE_OK);
-  g_autofree char *path = gtk_dialog_run(GTK_DIALOG(chooser)) == GTK_RESPONSE_OK
-                              ? gtk_file_chooser_get_filename(GTK_FILE_CHOOSER(chooser))
-                              : NULL;
-  gtk_widget_destroy(chooser);
+  const char *last = self->request->style->points_file;
+  g_autofree char *beside = last && g_path_is_absolute(last) ? g_path_get_dirname(last) : NULL;
+  g_autofree char *path =
+      vkf_shell_choose_file(&self->shell, _("Open Points"), beside ? beside : g_get_home_dir(), NULL);
   if (path)
     use_file(self, path);
 }

@@ -74,6 +74,24 @@ void vkf_shell_show_progress(VkfShell *self, VkfPhase phase, double fraction) {
   gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), CLAMP(fraction, 0, 1));
 }
 
+char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char *folder,
+                            const char *new_name) {
+  GtkWidget *dialog = gtk_file_chooser_dialog_new(
+      title, GTK_WINDOW(self->window), new_name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN,
+      _("_Cancel"), GTK_RESPONSE_CANCEL, new_name ? _("_Save") : _("_Open"), GTK_RESPONSE_OK, NULL);
+  GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
+  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_OK);
+  gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
+  gtk_file_chooser_add_shortcut_folder(chooser, folder, NULL);
+  gtk_file_chooser_set_current_folder(chooser, folder);
+  if (new_name)
+    gtk_file_chooser_set_current_name(chooser, new_name);
+  char *path =
+      gtk_dialog_run(GTK_DIALOG(dialog)) == GTK_RESPONSE_OK ? gtk_file_chooser_get_filename(chooser) : NULL;
+  gtk_widget_destroy(dialog);
+  return path;
+}
+
 GtkWidget *vkf_shell_add_group(const VkfShell *self, GtkWidget *box, const char *title, const char *keys) {
   GtkWidget *frame = gimp_frame_new(title), *grid = vkf_form_grid_new();
   gtk_container_add(GTK_CONTAINER(frame), grid);

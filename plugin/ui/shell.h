@@ -26,6 +26,10 @@ void vkf_shell_update_status(VkfShell *self);
 /* Also names the phase, unless that is the painting of pixels. */
 void vkf_shell_show_progress(VkfShell *self, VkfPhase phase, double fraction);
 
+/* A file to open, or with `new_name` one to save. NULL if the user cancels. */
+char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char *folder,
+                            const char *new_name);
+
 void vkf_pack(GtkWidget *box, GtkWidget *child, gboolean expand);
 
 /* Adds a titled group with the rows of `keys`, which are separated by spaces. Returns its grid. */

@@ -85,23 +85,10 @@ static void open_gallery(VkfDialog *self) {
 }
 
 static char *choose_file(const VkfDialog *self, gboolean saving) {
-  GtkWidget *dialog = gtk_file_chooser_dialog_new(
-      saving ? _("Save Scene") : _("Open Scene"), GTK_WINDOW(self->shell.window),
-      saving ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, _("_Cancel"), GTK_RESPONSE_CANCEL,
-      saving ? _("_Save") : _("_Open"), GTK_RESPONSE_OK, NULL);
-  GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
-  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_OK);
-  gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
   g_autofree char *folder = vkf_gallery_folder();
   g_mkdir_with_parents(folder, 0777);
-  gtk_file_chooser_add_shortcut_folder(chooser, folder, NULL);
-  gtk_file_chooser_set_current_folder(chooser, folder);
-  if (saving)
-    gtk_file_chooser_set_current_name(chooser, _("Untitled.vkf"));
-  char *path =
-      gtk_dialog_run(GTK_DIALOG(dialog)) == GTK_RESPONSE_OK ? gtk_file_chooser_get_filename(chooser) : NULL;
-  gtk_widget_destroy(dialog);
-  return path;
+  return vkf_shell_choose_file(&self->shell, saving ? _("Save Scene") : _("Open Scene"), folder,
+                               saving ? _("Untitled.vkf") : NULL);
 }
 
 static void open_file(VkfDialog *self) {
@@ -151,8 +138,7 @@ static const struct {
     {go_home, GIMP_ICON_ZOOM_FIT_BEST, NULL, N_("Show the whole fractal (Home)"), GDK_KEY_Home},
     {zoom_in, GIMP_ICON_ZOOM_IN, NULL,
      N_("Zoom in (+)\nIn the preview: the wheel zooms, dragging pans, Shift+drag draws a zoom box, and "
-        "Ctrl+drag "
-        "rotates.")},
+        "Ctrl+drag rotates.")},
     {zoom_out, GIMP_ICON_ZOOM_OUT, NULL, N_("Zoom out (-)")},
     {find_minibrot, NULL, N_("Mini_brot"), N_("Zoom to the nearest small copy of the whole set (M)"),
      GDK_KEY_m, 0, offsetof(VkfDialog, minibrot)},

@@ -29,17 +29,29 @@ char *vkf_frame_path(const char *pattern, int frame, GError **error) {
   return NULL;
 }
 
+static gboolean is_this_png(FILE *file, const VkfImageSpec *spec, const char *scene_text) {
+  static const char ending[] = "IEND\xae\x42\x60\x82";
+  char last[sizeof ending] = "";
+  g_auto(VkfPng) png;
+  return vkf_png_init(&png, file, NULL) && g_strcmp0(png.scene_text, scene_text) == 0 &&
+         g_strcmp0(png.region, spec->region) == 0 && png.source.size.width == spec->size.width &&
+         png.source.size.height == spec->size.height && png.source.pixels == spec->pixels &&
+         fseek(file, -(long)strlen(ending), SEEK_END) == 0 && fread(last, strlen(ending), 1, file) == 1 &&
+         g_str_equal(last, ending);
+}
+
+/* The other formats are not compressed. */
+static gboolean holds_all_pixels(FILE *file, const VkfImageSpec *spec) {
+  off_t pixel_bytes = spec->format == VKF_IMAGE_PPM ? 3 : (off_t)vkf_pixel_bytes(spec->pixels);
+  return fseeko(file, 0, SEEK_END) == 0 && ftello(file) > pixel_bytes * spec->size.width * spec->size.height;
+}
+
 gboolean vkf_frame_is_finished(const VkfImageSpec *spec, const char *scene_text) {
   FILE *file = g_file_test(spec->path, G_FILE_TEST_IS_REGULAR) ? vkf_input_open(spec->path, NULL) : NULL;
   if (!file)
     return FALSE;
-  g_auto(VkfPng) png = {0};
-  gboolean finished = spec->format != VKF_IMAGE_PNG
-                          ? getc(file) != EOF
-                          : vkf_png_init(&png, file, NULL) && g_strcmp0(png.scene_text, scene_text) == 0 &&
-                                png.source.size.width == spec->size.width &&
-                                png.source.size.height == spec->size.height &&
-                                png.source.pixels == spec->pixels;
+  gboolean finished =
+      spec->format == VKF_IMAGE_PNG ? is_this_png(file, spec, scene_text) : holds_all_pixels(file, spec);
   (void)fclose(file);
   return finished;
 }

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/frames.h"
+#include "io/output.h"
 
 /* Reads the pattern's groups as numbers. */
 static gboolean scan(const char *pattern, const char *text, int *const *numbers) {
@@ -33,6 +34,9 @@ static gboolean parse_geometry(VkfOptions *self, const char *size, const char *r
                     _("--region %s: expected WIDTHxHEIGHT+X+Y, such as 640x360+0+360"), shown);
   }
   self->picture.size = self->counts.size = region ? (VkfSize){part->width, part->height} : self->size;
+  if (region)
+    self->picture.region = g_strdup_printf("%dx%d+%d+%d of %dx%d", part->width, part->height, part->x,
+                                           part->y, self->size.width, self->size.height);
   return vkf_region_check(self->size, self->region, error);
 }
 
@@ -133,6 +137,8 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
       !apply_words(self, error) ||
       (self->picture.path && !vkf_image_spec_choose(&self->picture, depth, ".png, .ppm, .tif", error)))
     return FALSE;
+  if (!vkf_outputs_differ(self->picture.path, self->counts.path, error))
+    return FALSE;
   if (self->picture.path || self->counts.path || self->print_scene || self->verify ||
       vkf_common_is_question(&self->common))
     return TRUE;
@@ -145,5 +151,6 @@ void vkf_options_clear(VkfOptions *self) {
   g_free(self->movie.from_zoom);
   g_free(self->movie.to_zoom);
   g_free((char *)self->picture.path);
+  g_free((char *)self->picture.region);
   g_free((char *)self->counts.path);
 }

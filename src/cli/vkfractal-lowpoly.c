@@ -83,6 +83,8 @@ static gboolean open_picture(Run *self, GError **error) {
   gboolean is_png = g_str_has_suffix(name, ".png");
   if (self->png.profile && !is_png)
     g_message("%s", _("the picture's color profile is kept only in a PNG"));
+  if (self->png.has_other_primaries)
+    g_message("%s", _("the picture's primaries are taken to be those of sRGB"));
   if (g_str_has_suffix(name, ".svg")) {
     self->svg = vkf_output_new(self->picture_path, error);
     return self->svg != NULL;
@@ -97,7 +99,8 @@ static gboolean open_picture(Run *self, GError **error) {
 }
 
 static gboolean open_outputs(Run *self, GError **error) {
-  if (self->picture_path && !open_picture(self, error))
+  if (!vkf_outputs_differ(self->picture_path, self->triangles_path, error) ||
+      (self->picture_path && !open_picture(self, error)))
     return FALSE;
   self->triangles = self->triangles_path ? vkf_output_new(self->triangles_path, error) : NULL;
   return self->triangles || !self->triangles_path;

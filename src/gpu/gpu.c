@@ -77,7 +77,7 @@ const VkfDeviceInfo *vkf_gpu_info(const VkfGpu *gpu) {
 }
 
 void vkf_warn_of_device(const VkfDeviceInfo *device, const GError *failure) {
-  g_message(_("going on without %s: %s"), device->name, failure->message);
+  g_message(_("%s is left out: %s"), device->name, failure->message);
 }
 
 void vkf_gpu_warn_of(VkfGpu *gpu, const GError *failure) {

@@ -15,7 +15,7 @@ static const VkfSetting rows[] = {
          N_("auto (the fastest), all, or a comma list of device indexes or parts of names. The default is "
             "VKFRACTAL_DEVICE, or else auto.")},
     {ROW("layer-name", TEXT, layer_name, "auto"), .keyword = "auto", .label = N_("Layer name"),
-     .help = N_("In GIMP: the new layer's name. auto names it after the formula.")},
+     .help = N_("In GIMP: the new layer's name. auto names it after the formula or the filter.")},
     {ROW("replace", BOOLEAN, replace, "false"), .label = N_("Replace the e_xisting layer"),
      .help = N_("In GIMP: take the place of the drawable, keeping its size, position, name, mode and mask.")},
     {ROW("precision", CHOICE, precision, "8"), .choices = precisions, .label = N_("_Precision"),

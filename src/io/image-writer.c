@@ -55,9 +55,10 @@ static gboolean png_begin(VkfImageWriter *self, const char *scene_text) {
   /* libpng's defaults would take several times as long as most renders. */
   png_set_filter(self->png, 0, PNG_FILTER_SUB);
   png_set_compression_level(self->png, 2);
-  png_text text = {
-      .compression = PNG_ITXT_COMPRESSION_NONE, .key = VKF_PNG_KEYWORD, .text = (char *)scene_text};
-  png_set_text(self->png, self->png_info, &text, scene_text ? 1 : 0);
+  png_text texts[] = {{PNG_ITXT_COMPRESSION_NONE, VKF_PNG_KEYWORD, (char *)scene_text},
+                      {PNG_ITXT_COMPRESSION_NONE, VKF_PNG_REGION_KEYWORD, (char *)self->spec.region}};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    png_set_text(self->png, self->png_info, &texts[i], texts[i].text ? 1 : 0);
   png_write_info(self->png, self->png_info);
   if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
     png_set_swap(self->png);

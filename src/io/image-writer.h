@@ -11,8 +11,9 @@ typedef struct {
   const char *path;
   VkfImageFormat format;
   VkfSize size;
-  int pixels;      /* the VKF_PIXELS_* of the strips to come */
-  GBytes *profile; /* borrowed: an ICC profile for a PNG; NULL is sRGB */
+  int pixels;         /* the VKF_PIXELS_* of the strips to come */
+  const char *region; /* borrowed: for a PNG of part of an image, which part; or NULL */
+  GBytes *profile;    /* borrowed: an ICC profile for a PNG; NULL is sRGB */
 } VkfImageSpec;
 
 /* Fills in format and pixels from the path's extension and `depth`: 8, 16, 32, or 0 for the format's usual.

@@ -14,18 +14,32 @@ gboolean vkf_output_fail(const VkfOutput *self, GError **error) {
   return fail(self, g_strerror(errno ? errno : EIO), error);
 }
 
+gboolean vkf_outputs_differ(const char *path, const char *other, GError **error) {
+  g_autofree char *first = path ? g_canonicalize_filename(path, NULL) : NULL;
+  g_autofree char *second = other ? g_canonicalize_filename(other, NULL) : NULL;
+  return !first || g_strcmp0(first, second) != 0 ||
+         vkf_fail(error, VKF_ERROR_INPUT, _("two outputs cannot go to the same file"));
+}
+
 VkfOutput *vkf_output_new(const char *path, GError **error) {
   g_autoptr(VkfOutput) self = g_new0(VkfOutput, 1);
   self->path = g_strdup(path);
+  GStatBuf old;
+  gboolean replaces = g_stat(path, &old) == 0;
   /* Renaming would replace a device or a pipe, and fail on a folder only after the render. */
-  if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+  if (replaces && !S_ISREG(old.st_mode)) {
     fail(self, _("it is not a regular file"), error);
     return NULL;
   }
-  g_autofree char *temporary = g_strconcat(path, ".part-XXXXXX", NULL);
+  self->target = realpath(path, NULL);
+  if (!self->target)
+    self->target = g_strdup(path);
+  g_autofree char *temporary = g_strconcat(self->target, ".part-XXXXXX", NULL);
   /* It would also replace a file that its owner has protected. */
   gboolean allowed = access(path, W_OK) == 0 || errno == ENOENT;
-  int descriptor = allowed ? g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, 0666) : -1;
+  int descriptor =
+      allowed ? g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, replaces ? (int)(old.st_mode & 0777) : 0666)
+              : -1;
   if (descriptor >= 0) {
     self->temporary = g_steal_pointer(&temporary);
     self->file = fdopen(descriptor, "wb");
@@ -35,7 +49,7 @@ VkfOutput *vkf_output_new(const char *path, GError **error) {
 
 gboolean vkf_output_finish(VkfOutput *self, GError **error) {
   if (ferror(self->file) || fclose(g_steal_pointer(&self->file)) != 0 ||
-      g_rename(self->temporary, self->path) != 0)
+      g_rename(self->temporary, self->target) != 0)
     return vkf_output_fail(self, error);
   g_clear_pointer(&self->temporary, g_free);
   return TRUE;
@@ -50,5 +64,6 @@ void vkf_output_free(VkfOutput *self) {
     (void)g_unlink(self->temporary);
   g_free(self->temporary);
   g_free(self->path);
+  g_free(self->target);
   g_free(self);
 }

@@ -8,7 +8,11 @@
 typedef struct {
   FILE *file;
   char *path, *temporary;
+  char *target; /* what `path` links to */
 } VkfOutput;
+
+/* Either may be NULL. */
+gboolean vkf_outputs_differ(const char *path, const char *other, GError **error);
 
 VkfOutput *vkf_output_new(const char *path, GError **error);
 

@@ -3,6 +3,7 @@
 #include "abi.h"
 #include "io/scene-file.h"
 
+#include <math.h>
 #include <png.h>
 
 typedef struct {
@@ -38,10 +39,6 @@ static gboolean read_header(Decoder *self, FILE *file, GError **error) {
   png_init_io(self->png, file);
   png_set_sig_bytes(self->png, sizeof signature);
   png_read_info(self->png, self->info);
-  /* Light is light whatever the curve: a file that states a gamma of its own, and no profile, is converted.
-   */
-  if (!png_get_valid(self->png, self->info, PNG_INFO_iCCP))
-    png_set_alpha_mode(self->png, PNG_ALPHA_PNG, PNG_DEFAULT_sRGB);
   png_set_expand(self->png);
   png_set_gray_to_rgb(self->png);
   png_set_add_alpha(self->png, G_MAXUINT16, PNG_FILLER_AFTER);
@@ -84,6 +81,26 @@ static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GErr
   return TRUE;
 }
 
+static char *text_of(const Decoder *self, const char *key) {
+  png_textp texts = NULL;
+  for (int i = 0, count = png_get_text(self->png, self->info, &texts, NULL); i < count; i++)
+    if (g_str_equal(texts[i].key, key))
+      return g_strdup(texts[i].text);
+  return NULL;
+}
+
+/* A gamma of 2.2 is how files say sRGB. */
+static void read_color_chunks(VkfPng *self, const Decoder *decoder) {
+  static const double srgb[] = {0.3127, 0.329, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06};
+  double gamma = 0, own[G_N_ELEMENTS(srgb)];
+  if (png_get_gAMA(decoder->png, decoder->info, &gamma) && fabs(2.2 * gamma - 1) > 0.02)
+    self->source.exponent = 1 / gamma;
+  if (png_get_cHRM(decoder->png, decoder->info, own, own + 1, own + 2, own + 3, own + 4, own + 5, own + 6,
+                   own + 7))
+    for (size_t i = 0; i < G_N_ELEMENTS(srgb); i++)
+      self->has_other_primaries |= fabs(own[i] - srgb[i]) > 0.01;
+}
+
 gboolean vkf_png_init(VkfPng *self, FILE *file, GError **error) {
   *self = (VkfPng){.file = file};
   g_auto(Decoder) decoder = {0};
@@ -95,10 +112,10 @@ gboolean vkf_png_init(VkfPng *self, FILE *file, GError **error) {
                              png_get_bit_depth(png, info) == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8,
                              read_pixels,
                              self};
-  png_textp texts = NULL;
-  for (int i = 0, count = png_get_text(png, info, &texts, NULL); i < count && !self->scene_text; i++)
-    if (g_str_equal(texts[i].key, VKF_PNG_KEYWORD))
-      self->scene_text = g_strdup(texts[i].text);
+  self->scene_text = text_of(&decoder, VKF_PNG_KEYWORD);
+  self->region = text_of(&decoder, VKF_PNG_REGION_KEYWORD);
+  if (!png_get_valid(png, info, PNG_INFO_iCCP))
+    read_color_chunks(self, &decoder);
   png_charp name = NULL;
   png_bytep profile = NULL;
   png_uint_32 length = 0;
@@ -110,5 +127,6 @@ gboolean vkf_png_init(VkfPng *self, FILE *file, GError **error) {
 
 void vkf_png_clear(VkfPng *self) {
   g_free(self->scene_text);
+  g_free(self->region);
   g_bytes_unref(self->profile);
 }

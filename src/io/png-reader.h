@@ -9,10 +9,11 @@
 #define VKF_MAX_INTERLACED_PIXELS 250000000
 
 typedef struct {
-  FILE *file;       /* borrowed */
-  VkfSource source; /* reads the file again from its start */
-  char *scene_text; /* or NULL */
-  GBytes *profile;  /* an RGB ICC profile, or NULL */
+  FILE *file;                   /* borrowed */
+  VkfSource source;             /* reads the file again from its start */
+  char *scene_text, *region;    /* or NULL */
+  GBytes *profile;              /* an RGB ICC profile, or NULL */
+  gboolean has_other_primaries; /* than sRGB's, and no profile */
 } VkfPng;
 
 /* Reads what comes before the pixels. Clear `self` afterward, whether or not this succeeds. */

@@ -72,13 +72,18 @@ static gboolean parse_line(char *line, GArray *points, GError **error) {
 GArray *vkf_points_read(FILE *file, GError **error) {
   g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(VkfVertex));
   char line[LONGEST_LINE + 1] = "";
-  for (guint number = 1; !feof(file) && points->len <= VKF_MAX_POINTS; number++) {
+  for (guint number = 1; !feof(file); number++) {
     if (number > MOST_LINES) {
       vkf_fail(error, VKF_ERROR_INPUT, _("there are more than %d lines, which is the limit"), MOST_LINES);
       return NULL;
     }
     if (!read_line(file, line, error) || !parse_line(line, points, error)) {
       g_prefix_error(error, _("line %u: "), number);
+      return NULL;
+    }
+    if (points->len > VKF_MAX_POINTS) {
+      vkf_fail(error, VKF_ERROR_INPUT, _("there are more than %d points, which is the limit"),
+               VKF_MAX_POINTS);
       return NULL;
     }
     if (ferror(file)) {

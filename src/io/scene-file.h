@@ -6,6 +6,7 @@
 #define VKF_SCENE_FORMAT 1
 /* Of the text chunk that holds a PNG's scene. */
 #define VKF_PNG_KEYWORD "vkfractal"
+#define VKF_PNG_REGION_KEYWORD "vkfractal-region"
 
 /* Missing keys take their defaults. `text` is UTF-8. */
 VkfScene *vkf_scene_from_text(const char *text, size_t length, GError **error);

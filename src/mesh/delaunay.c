@@ -190,6 +190,7 @@ static VkfMesh *triangulate(VkfGpu *gpu, const GArray *points, VkfDelaunayStats 
 
 VkfMesh *vkf_delaunay(GPtrArray *gpus, const GArray *points, VkfDelaunayStats *stats, const VkfWatch *watch,
                       GError **error) {
+  g_assert(points->len <= VKF_MAX_POINTS + 4);
   if (!vkf_points_check(points, error))
     return NULL;
   for (guint i = 0;; i++) {

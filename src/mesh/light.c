@@ -60,8 +60,10 @@ gboolean vkf_source_scan(const VkfSource *source, VkfLightSink sink, void *data,
   int levels = source->pixels == VKF_PIXELS_RGBA16 ? 65536 : 256,
       rows = MAX(BAND_PIXELS / source->size.width, 1);
   g_autofree float *linear = g_new(float, (size_t)levels);
-  for (int i = 0; i < levels; i++)
-    linear[i] = (float)vkf_srgb_to_linear((double)i / (levels - 1));
+  for (int i = 0; i < levels; i++) {
+    double value = (double)i / (levels - 1);
+    linear[i] = (float)(source->exponent > 0 ? pow(value, source->exponent) : vkf_srgb_to_linear(value));
+  }
   g_autofree VkfLight *band = g_new(VkfLight, (size_t)rows * (size_t)source->size.width);
   return source->read(source->data, scan_strip, &(Scan){source, sink, data, watch, linear, band, rows},
                       error);

@@ -12,6 +12,7 @@ typedef struct {
   /* Gives the sink whole rows, top to bottom, on the calling thread. */
   gboolean (*read)(void *data, VkfStripSink sink, void *sink_data, GError **error);
   void *data;
+  double exponent; /* that makes its integers linear; 0 for the curve of sRGB */
 } VkfSource;
 
 /* How many rows a source should read at once. */

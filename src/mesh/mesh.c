@@ -13,9 +13,6 @@ static gboolean same(VkfVertex a, VkfVertex b) {
 }
 
 gboolean vkf_points_check(const GArray *points, GError **error) {
-  if (points->len > VKF_MAX_POINTS)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("there are more than %d points, which is the limit"),
-                    VKF_MAX_POINTS);
   VkfVertex a = {0}, b = {0};
   int different = 0;
   gboolean has_area = FALSE;

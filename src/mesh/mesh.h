@@ -4,7 +4,7 @@
 #include "scene/base.h"
 
 #define VKF_MAX_POINT_COORDINATE 524287
-/* So many triangles fit the largest buffer that every device allows. */
+/* The triangles of so many, and of the corners, fit the largest buffer that every device allows. */
 #define VKF_MAX_POINTS 4000000
 #define VKF_NO_NEIGHBOR G_MAXUINT32
 
@@ -27,5 +27,5 @@ typedef struct {
 void vkf_mesh_free(VkfMesh *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfMesh, vkf_mesh_free)
 
-/* Checks that an array of VkfVertex is within the limits and has a triangulation. */
+/* Checks that an array of VkfVertex is within the range and has a triangulation. */
 gboolean vkf_points_check(const GArray *points, GError **error);

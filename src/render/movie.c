@@ -32,14 +32,15 @@ static char *lead_through(const GArray *probes, Probe last) {
     Probe probe = g_array_index(probes, Probe, i);
     if (probe.start <= 0 || probe.start >= last.start)
       continue;
-    position -= (last.start - probe.start) / sqrt(last.period * probe.period);
+    position =
+        MAX(position - (last.start - probe.start) / sqrt(last.period * probe.period), -VKF_MAX_MARK_POSITION);
     g_array_prepend_val(marks, ((VkfMark){(int)probe.start, position}));
     last = probe;
   }
   return vkf_lead_format(marks);
 }
 
-/* Looks at views between `shallowest` and the scene. `asked` is that scene before it was resolved. */
+/* Looks at views between `shallowest` and the scene. `asked` is that scene with its automatic values. */
 static gboolean survey(VkfScene *scene, const VkfScene *asked, const char *shallowest, VkfRenderer *renderer,
                        VkfSize size, const VkfWatch *watch, GError **error) {
   gboolean is_ramp = scene->coloring == VKF_COLORING_HEIGHT && isnan(asked->color_start);
@@ -92,10 +93,13 @@ VkfMovie *vkf_movie_new(VkfRenderer *renderer, const VkfScene *scene, VkfSize si
     vkf_scene_restore_automatic(asked);
   }
   self->scene = vkf_renderer_resolve(renderer, &(VkfRenderJob){asked, size}, watch, error);
-  return self->scene &&
-                 survey(self->scene, asked, from_power < to_power ? from : to, renderer, size, watch, error)
-             ? g_steal_pointer(&self)
-             : NULL;
+  /* What a saved scene had automatic was measured for that one view only. */
+  vkf_scene_restore_automatic(asked);
+  if (!self->scene ||
+      !survey(self->scene, asked, from_power < to_power ? from : to, renderer, size, watch, error))
+    return NULL;
+  g_clear_pointer(&self->scene->auto_keys, g_free);
+  return g_steal_pointer(&self);
 }
 
 void vkf_movie_free(VkfMovie *self) {

@@ -6,7 +6,8 @@
 
 static const VkfSetting rows[] = {
     {VKF_ROW(VkfMark, "count", INTEGER, count, "0"), VKF_RANGE(0, VKF_MAX_ITERATIONS)},
-    {VKF_ROW(VkfMark, "position", REAL, position, "0"), VKF_RANGE(-1e9, 1e9)},
+    {VKF_ROW(VkfMark, "position", REAL, position, "0"),
+     VKF_RANGE(-VKF_MAX_MARK_POSITION, VKF_MAX_MARK_POSITION)},
 };
 static const VkfSettingTable mark_parts = {rows, G_N_ELEMENTS(rows), sizeof(VkfMark), NULL};
 

@@ -4,6 +4,8 @@
 
 #include "scene/base.h"
 
+#define VKF_MAX_MARK_POSITION 1e9
+
 typedef struct {
   int count;
   double position;

@@ -59,7 +59,7 @@ def test_a_lost_device_keeps_the_old_files(vkfractal, lowpoly, photo, tmp_path):
 
 def test_three_devices_finish_what_the_fourth_began(vkfractal, tmp_path):
     result = vkfractal(*WORDS, "--size=1200x800", "--device=0,0,0,0", "-o", "a.ppm", env=with_fault("vkQueueSubmit 4 lost"))
-    assert result.stderr.count("warning: going on without") == 1
+    assert result.stderr.count("is left out") == 1
     assert share_close(read_ppm(tmp_path / "a.ppm")[..., 0], shade(1200, 800), 0.6 / 255) > 0.995
 
 
@@ -89,6 +89,15 @@ def test_a_failed_write_keeps_the_old_file(request, photo, tmp_path, program, op
     assert contents(tmp_path) == {name: b"old"}
     for folder, reason in ("missing", "No such file"), (name, "Not a directory"), ("/proc", "cannot write"):
         assert reason in run(*words, f"{folder}/{name}", status=1).stderr
+
+
+def test_replacing_a_file_keeps_its_link_and_its_privacy(lowpoly, photo, tmp_path):
+    (tmp_path / "private.txt").touch(0o600)
+    (tmp_path / "link.txt").symlink_to("private.txt")
+    lowpoly(photo, "points=4", "--triangles", "link.txt")
+    assert (tmp_path / "link.txt").is_symlink() and (tmp_path / "private.txt").stat().st_mode & 0o777 == 0o600
+    assert len((tmp_path / "private.txt").read_text().splitlines()) == 2
+    assert "same file" in lowpoly(photo, "-o", "a.png", "--triangles", "./a.png", status=2).stderr
 
 
 def test_ctrl_c_in_the_triangulation_leaves_nothing(photo, tmp_path):

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, PngImagePlugin
 
 from expected import read_ppm, to_linear, to_srgb
 
@@ -132,6 +132,12 @@ def test_every_kind_of_png(lowpoly, tmp_path):
         subprocess.run(["convert", "a.png", "-type", "TrueColor", "a.ppm"], cwd=tmp_path, check=True)
         assert abs(read_ppm(tmp_path / "a.ppm") - read_ppm(tmp_path / "plain.ppm")).max() < 0.51 / 255
     assert subprocess.check_output(["identify", "-format", "%z", tmp_path / "a.png"]) == b"16"
+
+    linear = PngImagePlugin.PngInfo()
+    linear.add(b"gAMA", (100000).to_bytes(4, "big"))
+    save(tmp_path / "in.png", np.full((9, 9, 3), [1, 5, 55]), pnginfo=linear)
+    lowpoly("in.png", "-o", "a.ppm")
+    assert abs(read_ppm(tmp_path / "a.ppm") - to_srgb(np.array([1, 5, 55]) / 255)).max() < 0.51 / 255
 
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     save(tmp_path / "in.png", np.dstack([gray] * 3), icc_profile=profile)

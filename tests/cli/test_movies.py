@@ -59,6 +59,19 @@ def test_a_count_keeps_its_color_and_every_frame_has_some(vkfractal, tmp_path):
     assert np.array_equal(Image.open(tmp_path / "still.png"), Image.open(tmp_path / "39.png"))
 
 
+@pytest.mark.parametrize("coloring", ["smooth", "height"])
+def test_a_saved_scene_gives_the_movie_of_its_words(vkfractal, tmp_path, coloring):
+    words = ["re=-0.743643887", "im=0.131825904", "zoom=1e5", f"coloring={coloring}"]
+    (tmp_path / "a.vkf").write_text(vkfractal(*words, "--print-scene").stdout)
+    movie = vkfractal(*words, "--frames=4", "--print-scene").stdout
+    assert vkfractal("a.vkf", "--frames=4", "--print-scene").stdout == movie != (tmp_path / "a.vkf").read_text()
+
+
+def test_the_densest_colors_still_give_a_scene_that_opens(vkfractal):
+    vkfractal(*DIVE, "zoom=30", "color-start=2e9", "period=1e-6", "--frame-range=1", "-o", "%d.png")
+    assert ":-1000000000" in vkfractal("1.png", "--print-scene").stdout
+
+
 def test_any_frames_and_region_render_alone(vkfractal, tmp_path):
     (tmp_path / "movie.vkf").write_text(vkfractal(*DIVE, "-o", "all-%d.png", "--print-scene").stdout)
     vkfractal(*DIVE, "-o", "some-%d.png", "--frame-range=6-99")
@@ -72,12 +85,15 @@ def test_a_rerun_skips_finished_frames_but_not_stale_ones(vkfractal, tmp_path):
     vkfractal(*DIVE, "-o", "%d.png")
     before, nodes = contents(tmp_path, "*"), {path: path.stat().st_ino for path in tmp_path.iterdir()}
     (tmp_path / "2.png").unlink()
-    (tmp_path / "5.png").write_text("not a frame")
+    (tmp_path / "5.png").write_bytes(before["5.png"][:-30])
     assert "skipped: 6" in vkfractal(*DIVE, "-o", "%d.png").stderr
     assert contents(tmp_path, "*") == before
     assert all(path.stat().st_ino == node for path, node in nodes.items() if path.stem not in "25")
     assert "skipped" not in vkfractal(*DIVE, "gradient=Ember", "-o", "%d.png").stderr
     assert scene_of(tmp_path / "3.png")["gradient"] == "Ember"
+    for size, region, skipped in ("96x54", "9x9+0+0", 0), ("96x54", "9x9+0+0", 1), ("96x54", "9x9+1+0", 0), ("97x54", "9x9+1+0", 0):
+        words = ["--frame-range=0", f"--size={size}", f"--region={region}"]
+        assert vkfractal(*DIVE, *words, "-o", "%d.png").stderr.count("skipped") == skipped
     for pattern in "%s.png", "%d-%d.png", "%n%d.png", "%d%.png":
         assert "needs one %d" in vkfractal(*DIVE, "-o", pattern, status=2).stderr
 

@@ -199,6 +199,13 @@ def test_a_device_that_fails_in_mid_render_leaves_no_half_layer(start_gimp, faul
     assert (gimp.pixels(image, layer)[..., :3] == 77).all()
 
 
+def test_gimp_tells_of_a_device_that_was_left_out(start_gimp):
+    gimp = start_gimp(with_fault("vkQueueSubmit 2 lost 0"))
+    image = gimp.image(300, 270)
+    assert_plain(gimp, image, gimp.render(image, PLAIN + " device=0,0"))
+    assert re.search("vkfractal-Warning: .* is left out", gimp.log.read_text())
+
+
 def test_a_german_gimp(start_gimp, german):
     gimp = start_gimp(german)
     image = gimp.image(90, 60)

@@ -41,16 +41,17 @@ static struct {
 #define NEXT(name, device) ((PFN_##name)layer.device_function(device, #name))
 
 /* The loader answers later questions about these from the top of the chain, so they are asked for early. */
-#define INSTANCE_CALLS(X)                                                                                    \
-  X(vkDestroyInstance)                                                                                       \
-  X(vkEnumeratePhysicalDevices)                                                                              \
-  X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceFeatures)          \
-      X(vkGetPhysicalDeviceMemoryProperties) X(vkGetPhysicalDeviceQueueFamilyProperties)
+// clang-format off
+#define INSTANCE_CALLS(X) \
+  X(vkDestroyInstance) X(vkEnumeratePhysicalDevices) X(vkGetPhysicalDeviceFeatures) \
+  X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceProperties2) \
+  X(vkGetPhysicalDeviceMemoryProperties) X(vkGetPhysicalDeviceQueueFamilyProperties)
 #define DECLARE(name) PFN_##name name;
 static struct {
   INSTANCE_CALLS(DECLARE)
   DECLARE(vkQueueSubmit) DECLARE(vkBeginCommandBuffer) DECLARE(vkEndCommandBuffer)
 } next;
+// clang-format on
 
 static Device *device_of(const void *handle) {
   for (int i = layer.devices_tried - 1; handle && i >= 0; i--)

@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+STOCK = ("script-fu", "file-png", "file-pnm", "fractal-explorer")
+
 
 class SchemeError(Exception):
     pass
@@ -34,14 +36,18 @@ def wait_for(condition, what, seconds=60):
 
 
 class Gimp:
-    def __init__(self, folder, plugin, env=None, gui=False):
+    def __init__(self, folder, plugin, env=None, gui=False, hurry=()):
+        """The stock plug-ins named in `hurry` skip loading GEGL's operations, which takes most of their time."""
         self.folder = Path(folder)
         # GIMP runs every executable in a searched folder, so the plug-in is staged alone.
         stage = self.folder / "stage"
         (stage / "vkfractal").mkdir(parents=True, exist_ok=True)
         shutil.copy(plugin, stage / "vkfractal")
         library = subprocess.check_output(["pkg-config", "--variable=gimplibdir", "gimp-2.0"], text=True).strip()
-        stock = [f"{library}/plug-ins/{name}" for name in ("script-fu", "file-png", "file-pnm", "fractal-explorer")]
+        stock = [f"{library}/plug-ins/{name}" for name in STOCK if name not in hurry]
+        for name in hurry:
+            (stage / name).write_text(f'#!/bin/sh\nGEGL_PATH= BABL_INHIBIT_CACHE=1 exec {library}/plug-ins/{name}/{name} "$@"\n')
+            (stage / name).chmod(0o755)
         gimprc = self.folder / "gimprc"
         gimprc.write_text("(check-updates no)\n(save-session-info no)\n")
         with socket.socket() as probe:

@@ -181,7 +181,7 @@ static void a_device_without_timestamps_is_lost(G_GNUC_UNUSED void **state) {
 
 static void count_warning(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
                           const char *message, void *count) {
-  g_atomic_int_add((int *)count, strstr(message, "going on without") != NULL);
+  g_atomic_int_add((int *)count, strstr(message, "is left out") != NULL);
 }
 
 static void the_other_devices_finish_the_work(G_GNUC_UNUSED void **state) {

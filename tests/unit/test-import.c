@@ -80,10 +80,9 @@ static void kalles_fraktaler(G_GNUC_UNUSED void **state) {
   assert_has(scene, "formula=perpendicular-burning-ship ");
   assert_has(scene,
              "re=-1.76200000000000000000000000000000000000000000000000000001 im=-0.028 zoom=4.00e001 ");
-  assert_has(
-      scene,
-      "'0:#0000ff 0.25:#00ff00 0.5:#ff0000 0.75:#1e140a' color-start=0 period=512 transfer=linear cycles=1 "
-      "offset=0.25 reverse=false interior=#030201");
+  assert_has(scene, "'0:#0000ff 0.25:#00ff00 0.5:#ff0000 0.75:#1e140a' color-start=0 color-lead=none "
+                    "period=512 transfer=linear cycles=1 "
+                    "offset=0.25 reverse=false interior=#030201");
   assert_offset(scene, skew((0.3 + 0.2 * I) * turn(30), 50, 2));
   g_autoptr(VkfScene) up = read_sample("ship.kfr", "ImagPointsUp: 1");
   assert_offset(up, conj(skew((0.3 + 0.2 * I) * turn(30), 50, 2)));
