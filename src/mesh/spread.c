@@ -21,7 +21,7 @@ typedef struct {
 static Lattice lattice_new(VkfSize nodes, VkfNodeWeight weight, void *data) {
   VkfSize size = {vkf_divide_up(nodes.width, SIDE), vkf_divide_up(nodes.height, SIDE)};
   size_t count = (size_t)size.width * (size_t)size.height;
-  Lattice self = {size, g_new0(Block, count), g_new(float, count), g_new0(float, 2 * count), count};
+  Lattice self = {size, g_new0(Block, count), g_new0(float, count), g_new0(float, 2 * count), count};
   for (int y = 0; y < nodes.height; y++)
     for (int x = 0; x < nodes.width; x++) {
       int block = y / SIDE * size.width + x / SIDE, node = y % SIDE * SIDE + x % SIDE;

@@ -251,10 +251,11 @@ def delaunay():
 
     angles = million * (2 * np.pi / len(million))
     shapes = {"a grid": np.stack(np.divmod(million, 1000), axis=1) * 500,
-              "four tight clusters": random.integers(0, 2000, (len(million), 2)) + random.integers(0, 2, (len(million), 2)) * 500000,
+              "four tight clusters": random.integers(0, 2000, (1000000, 2)) + random.integers(0, 2, (1000000, 2)) * 500000,
               "a circle": np.round((side - 1) / 2 * (1 + np.stack([np.cos(angles), np.sin(angles)], axis=1))),
               "two lines": np.stack([million % 2 * (side - 1), million // 2], axis=1)}
-    table("A million points; seconds", ["Shape", "Whole process"], ((name, triangulate(points)[0]) for name, points in shapes.items()))
+    table("A million points; seconds", ["Shape", "Whole process"],
+          ((name, triangulate(points)[0]) for name, points in shapes.items()))
 
 
 def lowpoly():
@@ -262,7 +263,8 @@ def lowpoly():
         def row(label, precision):
             image = gimp.image(3840, 2160, precision="PRECISION-" + precision)
             source = gimp.render(image, f"load='{SCENES}/valley.vkf' antialias=1")
-            return label, *(warm(lambda: gimp.lowpoly(image, source, f"points=5000 {words}"))[0] for words in ("", "fill=shaded outline=2"))
+            styles = "points=5000", "points=5000 fill=shaded outline=2"
+            return label, *(warm(lambda: gimp.lowpoly(image, source, style))[0] for style in styles)
         table("A 3840x2160 layer with 5,000 points, in GIMP; seconds", ["Image", "Defaults", "Shaded, with outlines"],
               [row("8-bit", "U8-GAMMA"), row("float", "FLOAT-LINEAR")])
 
@@ -284,7 +286,8 @@ def posters():
             return "a float layer in GIMP", seconds, "", "", round(peak)
     table("12000x8000, one sample a pixel; seconds", ["Output", "Total", "Kernels", "Encoding", "Peak MB"], [
         on_the_command_line("8-bit PNG", "-o", "a.png"), on_the_command_line("16-bit PNG", "-o", "a.png", "--depth=16"),
-        on_the_command_line("float TIFF", "-o", "a.tif"), on_the_command_line("float TIFF, `--device 0,0,0,0`", "-o", "a.tif", "--device=0,0,0,0"), in_gimp()])
+        on_the_command_line("float TIFF", "-o", "a.tif"),
+        on_the_command_line("float TIFF, `--device 0,0,0,0`", "-o", "a.tif", "--device=0,0,0,0"), in_gimp()])
 
 
 if __name__ == "__main__":

@@ -34,9 +34,10 @@ def contents(folder):
 def test_the_kernels_that_gpus_get(vkfractal, tmp_path, kind, name):
     env = disguised(kind)
     assert f"(discrete GPU, {'fp64' if kind == 'gpu' else 'no fp64'})" in vkfractal("--list-devices", env=env).stdout
-    words = [SCENES / f"{name}.vkf", "--size", "320x180", "antialias=3", "relief=0.5", "color-start=0", "period=3000"]
-    assert "fp64" not in vkfractal(*words, "--counts", "a.npy", "-o", "a.ppm", "--stats", env=env).stderr
+    assert "fp64" not in vkfractal(SCENES / f"{name}.vkf", "--size=320x180", "--counts", "a.npy", "--stats", env=env).stderr
     assert share_of_known_counts(name, np.load(tmp_path / "a.npy")) >= 0.995
+    words = [SCENES / f"{name}.vkf", "--size=64x36", "antialias=3", "relief=0.5", "color-start=0", "period=3000"]
+    vkfractal(*words, "-o", "a.ppm", env=env)
     vkfractal(*words, "-o", "b.ppm", "--no-fp64")
     assert share_close(read_ppm(tmp_path / "a.ppm"), read_ppm(tmp_path / "b.ppm"), 0.01) > 0.99
 

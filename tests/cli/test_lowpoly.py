@@ -90,7 +90,8 @@ def test_svg_shows_the_same_without_seams(lowpoly, tmp_path, german, words):
     for name in "a.png", "a.SVG":
         lowpoly("in.png", "points=80", *words, "-o", name, "--triangles", "a.txt", env=german)
     polygons = ElementTree.parse(tmp_path / "a.SVG").iter("{http://www.w3.org/2000/svg}polygon")
-    assert sorted(polygon.get("points").replace(",", " ") for polygon in polygons) == sorted((tmp_path / "a.txt").read_text().splitlines())
+    lines = (tmp_path / "a.txt").read_text().splitlines()
+    assert sorted(polygon.get("points").replace(",", " ") for polygon in polygons) == sorted(lines)
     subprocess.run(["rsvg-convert", "a.SVG", "-o", "b.png"], cwd=tmp_path, check=True)
     ours, theirs = (np.array(Image.open(tmp_path / name).convert("RGBA")).astype(int) for name in ("a.png", "b.png"))
     assert (theirs[:, :120, 3] == 255).all() and (theirs[:, 280:, 3] >= 100).all()
@@ -115,11 +116,12 @@ def test_placements_and_seeds(lowpoly, tmp_path):
 
     uniform, even, edges = (points(f"placement={name}")[0] for name in ("uniform", "even", "edges"))
     assert on_the_circle(edges) > 80 > 4 * on_the_circle(even)
-    assert (abs(np.array(Image.open(tmp_path / "a.png"))[..., 0] - np.array(Image.open(tmp_path / "in.png"), int)) > 40).mean() < 0.005
+    change = np.array(Image.open(tmp_path / "a.png"))[..., 0] - np.array(Image.open(tmp_path / "in.png"), int)
+    assert (abs(change) > 40).mean() < 0.005
     assert gaps(even).min() > 15 > 3 * gaps(uniform).min()
     assert on_the_circle(points("detail=1")[0]) > on_the_circle(edges) > on_the_circle(points("detail=0.1")[0])
-    for name in "uniform", "even", "edges":
-        assert points(f"placement={name}", "seed=5")[1] == points(f"placement={name}", "seed=5")[1] != points(f"placement={name}")[1]
+    for word in "placement=uniform", "placement=even", "placement=edges":
+        assert points(word, "seed=5")[1] == points(word, "seed=5")[1] != points(word)[1]
 
 
 def test_every_kind_of_png(lowpoly, tmp_path):

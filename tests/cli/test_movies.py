@@ -91,8 +91,8 @@ def test_a_rerun_skips_finished_frames_but_not_stale_ones(vkfractal, tmp_path):
     assert all(path.stat().st_ino == node for path, node in nodes.items() if path.stem not in "25")
     assert "skipped" not in vkfractal(*DIVE, "gradient=Ember", "-o", "%d.png").stderr
     assert scene_of(tmp_path / "3.png")["gradient"] == "Ember"
-    for size, region, skipped in ("96x54", "9x9+0+0", 0), ("96x54", "9x9+0+0", 1), ("96x54", "9x9+1+0", 0), ("97x54", "9x9+1+0", 0):
-        words = ["--frame-range=0", f"--size={size}", f"--region={region}"]
+    for width, left, skipped in (96, 0, 0), (96, 0, 1), (96, 1, 0), (97, 1, 0):
+        words = ["--frame-range=0", f"--size={width}x54", f"--region=9x9+{left}+0"]
         assert vkfractal(*DIVE, *words, "-o", "%d.png").stderr.count("skipped") == skipped
     for pattern in "%s.png", "%d-%d.png", "%n%d.png", "%d%.png":
         assert "needs one %d" in vkfractal(*DIVE, "-o", pattern, status=2).stderr

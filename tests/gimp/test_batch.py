@@ -186,12 +186,14 @@ def test_without_a_driver_the_message_says_what_to_install(start_gimp):
     assert gimp.layers(image) == []
 
 
-@pytest.mark.parametrize("fault, message", [("vkQueueSubmit 14 lost", "was lost"), ("vkAllocateMemory 5 device-memory", "out of memory")])
+@pytest.mark.parametrize("fault, message", [("vkQueueSubmit 14 lost", "was lost"),
+                                            ("vkAllocateMemory 5 device-memory", "out of memory")])
 def test_a_device_that_fails_in_mid_render_leaves_no_half_layer(start_gimp, fault, message):
     gimp = start_gimp(with_fault(fault))
     image, layer = gimp.load(np.full((1500, 1000, 3), 77))
     images = gimp("(gimp-image-list)")
-    for call in (f"plug-in-vkfractal 1 {image} {layer} {quote(PLAIN + ' replace=true')}", f"plug-in-vkfractal-new 1 1000 1500 {quote(PLAIN)}",
+    for call in (f"plug-in-vkfractal 1 {image} {layer} {quote(PLAIN + ' replace=true')}",
+                 f"plug-in-vkfractal-new 1 1000 1500 {quote(PLAIN)}",
                  f'plug-in-vkfractal-lowpoly 1 {image} {layer} "replace=true"'):
         with pytest.raises(SchemeError, match=message):
             gimp(f"({call})")

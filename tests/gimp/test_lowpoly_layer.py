@@ -78,8 +78,10 @@ def test_a_flat_color_is_kept_in_any_kind_of_image(gimp, kind):
     image, source = gimp.load(np.full((50, 70, 3), [200, 90, 30]))
     if kind == "another profile":
         gimp.swap_red_and_green_primaries(image)
+    elif kind == "gray":
+        gimp(f"(gimp-image-convert-grayscale {image})")
     else:
-        gimp(f"(gimp-image-convert-grayscale {image})" if kind == "gray" else f'(gimp-image-convert-indexed {image} 0 0 8 0 0 "")')
+        gimp(f'(gimp-image-convert-indexed {image} 0 0 8 0 0 "")')
     assert (gimp.pixels(image, gimp.lowpoly(image, source)) == gimp.pixels(image, source)).all()
 
 

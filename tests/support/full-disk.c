@@ -1,5 +1,5 @@
 /* Preloaded, this puts every new output file on a disk that is full. */
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for RTLD_NEXT
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <stdio.h>
