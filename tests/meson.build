@@ -42,6 +42,7 @@ if get_option('b_sanitize') == 'thread'
   exploring = declare_dependency(dependencies: exploring, link_whole: tsan_glib, link_args: wraps)
 endif
 
+sanitized_tests = [fault_layer]
 foreach name : ['scene', 'import', 'exactness', 'color', 'renderer', 'exploring', 'delaunay', 'lowpoly', 'threads', 'faults']
   program = executable(
     'test-' + name,
@@ -50,7 +51,9 @@ foreach name : ['scene', 'import', 'exactness', 'color', 'renderer', 'exploring'
     link_with: support,
     dependencies: [exploring, cmocka],
   )
-  test(name, program, env: test_env, depends: fault_layer, suite: 'unit', timeout: 900)
+  sanitized_tests += program
+  suites = name in ['exactness', 'renderer', 'color', 'faults'] ? ['unit', 'long'] : ['unit']
+  test(name, program, env: test_env, depends: fault_layer, suite: suites, timeout: 900)
 endforeach
 
 spirv_val = find_program('spirv-val')
@@ -59,7 +62,7 @@ foreach module : shader_modules
     'valid-' + import('fs').name(module.full_path()),
     spirv_val,
     args: ['--target-env', 'vulkan1.0', module],
-    suite: 'unit',
+    suite: 'shaders',
   )
 endforeach
 
@@ -91,6 +94,7 @@ foreach name, file : {
     env: test_env,
     depends: [cli, lowpoly_cli, plugin, fault_layer, full_disk],
     suite: 'programs',
+    # The dialogs' tests are sensitive to a busy machine.
     is_parallel: name != 'dialog',
     timeout: 1200,
   )
@@ -106,9 +110,11 @@ foreach name : ['settings', 'import', 'points']
     static_library('fuzz-' + name, source, dependencies: engine)
     continue
   endif
+  fuzzer = executable('fuzz-' + name, source, dependencies: engine, link_args: '-fsanitize=fuzzer')
+  sanitized_tests += fuzzer
   test(
     'fuzz-' + name,
-    executable('fuzz-' + name, source, dependencies: engine, link_args: '-fsanitize=fuzzer'),
+    fuzzer,
     # New finds go into the first folder.
     args: ['-seed=1', '-runs=10000', '-max_len=2000', corpus, seeds],
     env: test_env,
@@ -116,6 +122,8 @@ foreach name : ['settings', 'import', 'points']
     timeout: 300,
   )
 endforeach
+
+alias_target('sanitized-tests', sanitized_tests)
 
 executable('bench-preview', 'bench/preview.c', dependencies: exploring)
 executable('bench-yardstick', 'bench/yardstick.c', override_options: ['optimization=2'])

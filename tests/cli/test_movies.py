@@ -69,7 +69,7 @@ def test_a_saved_scene_gives_the_movie_of_its_words(vkfractal, tmp_path, colorin
 
 def test_the_densest_colors_still_give_a_scene_that_opens(vkfractal):
     vkfractal(*DIVE, "zoom=30", "color-start=2e9", "period=1e-6", "--frame-range=1", "-o", "%d.png")
-    assert ":-1000000000" in vkfractal("1.png", "--print-scene").stdout
+    assert ":-1e9" in vkfractal("1.png", "--print-scene").stdout
 
 
 def test_any_frames_and_region_render_alone(vkfractal, tmp_path):

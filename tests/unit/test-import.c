@@ -89,7 +89,7 @@ static void kalles_fraktaler(G_GNUC_UNUSED void **state) {
 
   g_autoptr(VkfScene) palette = read_sample("warm.kfp", "");
   assert_has(palette, "zoom=77 ");
-  assert_has(palette, "'0:#ff0000 0.5:#0000ff' color-start=1 period=1 transfer=log");
+  assert_has(palette, "'0:#ff0000 0.5:#0000ff' color-start=1 color-lead=none period=1 transfer=log");
   assert_near(palette->cycles, log(2) / 2048, 1e-15);
   vkf_scene_free(read_as("a.kfr", "Re: 0\nSlopes: 1", "Slopes is left out"));
   vkf_scene_free(read_as("a.kfr", "Re: 0\nRotate: 1.5", "old Rotate"));
