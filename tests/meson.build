@@ -52,7 +52,7 @@ foreach name : ['scene', 'import', 'exactness', 'color', 'renderer', 'exploring'
     dependencies: [exploring, cmocka],
   )
   sanitized_tests += program
-  suites = name in ['exactness', 'renderer', 'color', 'faults'] ? ['unit', 'long'] : ['unit']
+  suites = name in ['exactness', 'renderer', 'color', 'delaunay', 'faults'] ? ['unit', 'long'] : ['unit']
   test(name, program, env: test_env, depends: fault_layer, suite: suites, timeout: 900)
 endforeach
 

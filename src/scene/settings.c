@@ -21,7 +21,8 @@ const VkfChoice *vkf_setting_choice(const VkfSetting *row, int index) {
   return choice->name ? choice : NULL;
 }
 
-char *vkf_setting_allowed(const VkfSetting *row) {
+/* Such as "a whole number from 1 to 16". */
+static char *describe_allowed(const VkfSetting *row) {
   GString *text = g_string_new(NULL);
   g_autofree char *min = vkf_double_format(row->min);
   g_autofree char *max = vkf_double_format(row->max);
@@ -56,7 +57,7 @@ char *vkf_setting_allowed(const VkfSetting *row) {
 }
 
 static gboolean refuse(const VkfSetting *row, GError **error) {
-  g_autofree char *allowed = vkf_setting_allowed(row);
+  g_autofree char *allowed = describe_allowed(row);
   return vkf_fail(error, VKF_ERROR_INPUT, _("expected %s"), allowed);
 }
 
@@ -256,7 +257,7 @@ VkfStage vkf_settings_compare(const VkfSettingTable *table, const void *a, const
 char *vkf_settings_help(const VkfSettingTable *table) {
   GString *help = g_string_new(NULL);
   for (const VkfSetting *row = table->rows; row < table->rows + table->count; row++) {
-    g_autofree char *allowed = vkf_setting_allowed(row);
+    g_autofree char *allowed = describe_allowed(row);
     g_string_append_printf(help, "  %s=%s\n      %s\n      (%s)\n", row->key, row->initial, _(row->help),
                            allowed);
   }

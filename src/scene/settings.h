@@ -77,8 +77,5 @@ char *vkf_settings_help(const VkfSettingTable *table);
 char *vkf_setting_get(const VkfSetting *row, const void *values);
 gboolean vkf_setting_is_keyword(const VkfSetting *row, const void *values);
 
-/* What the row allows, such as "a whole number from 1 to 16". */
-char *vkf_setting_allowed(const VkfSetting *row);
-
 /* NULL past the last. */
 const VkfChoice *vkf_setting_choice(const VkfSetting *row, int index);
