@@ -8,6 +8,7 @@ typedef struct {
   VkfSource source;
   VkfRect area; /* in the image: the part of the target that the drawable has pixels for */
   gint32 drawable;
+  gint32 mask; /* that hides parts of it, or -1 */
   gboolean temporary;
 } VkfDrawableSource;
 

@@ -137,7 +137,7 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
       !apply_words(self, error) ||
       (self->picture.path && !vkf_image_spec_choose(&self->picture, depth, ".png, .ppm, .tif", error)))
     return FALSE;
-  if (!vkf_outputs_differ(self->picture.path, self->counts.path, error))
+  if (!vkf_paths_differ(self->picture.path, self->counts.path, error))
     return FALSE;
   if (self->picture.path || self->counts.path || self->print_scene || self->verify ||
       vkf_common_is_question(&self->common))

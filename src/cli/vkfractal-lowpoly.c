@@ -65,6 +65,10 @@ static gboolean open_inputs(Run *self, GError **error) {
     g_free(style->points_file);
     style->points_file = g_strdup(self->points_path);
   }
+  if (self->points_path && g_ascii_string_to_unsigned(self->points_path, 10, 0, G_MAXUINT64, NULL, NULL) &&
+      !g_file_test(self->points_path, G_FILE_TEST_EXISTS))
+    return vkf_fail(error, VKF_ERROR_INPUT, _("--points takes a file; for a count, write points=%s"),
+                    self->points_path);
   if (!self->picture_path && !self->triangles_path)
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("nothing to do: give -o OUT.png or --triangles OUT.txt, or see --help"));
@@ -99,7 +103,12 @@ static gboolean open_picture(Run *self, GError **error) {
 }
 
 static gboolean open_outputs(Run *self, GError **error) {
-  if (!vkf_outputs_differ(self->picture_path, self->triangles_path, error) ||
+  const char *inputs[] = {vkf_common_file(&self->common), self->request.style->points_file};
+  for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
+    if (!vkf_paths_differ(inputs[i], self->picture_path, error) ||
+        !vkf_paths_differ(inputs[i], self->triangles_path, error))
+      return FALSE;
+  if (!vkf_paths_differ(self->picture_path, self->triangles_path, error) ||
       (self->picture_path && !open_picture(self, error)))
     return FALSE;
   self->triangles = self->triangles_path ? vkf_output_new(self->triangles_path, error) : NULL;

@@ -165,6 +165,16 @@ static gboolean render_frame(Run *run, const VkfMovie *movie, int *skipped, GErr
   return write_outputs(run, &outputs, scene_text, error) && (!run->options->verify || verify(run, error));
 }
 
+/* ffmpeg would take them for part of this movie. */
+static void warn_of_extra_frames(const VkfOptions *options) {
+  g_autofree char *path =
+      options->picture.path ? vkf_frame_path(options->picture.path, options->movie.frames, NULL) : NULL;
+  if (!path || options->last_frame < options->movie.frames - 1 || !g_file_test(path, G_FILE_TEST_EXISTS))
+    return;
+  g_autofree char *name = g_filename_display_name(path);
+  g_message(_("%s and any after it are left from a longer movie"), name);
+}
+
 static gboolean start_movie(Run *run, GError **error) {
   g_auto(Outputs) trial = {0};
   return start(run, &trial, error);
@@ -190,8 +200,12 @@ static gboolean render_movie(Run *run, GError **error) {
       return FALSE;
     }
   vkf_terminal_clear_line(run->terminal);
+  gboolean checked =
+      options->picture.path && options->picture.format == VKF_IMAGE_PNG && !options->counts.path;
   if (writes && skipped > 0)
-    g_printerr(_("finished frames skipped: %d\n"), skipped);
+    g_printerr(_("finished frames skipped: %d%s\n"), skipped,
+               checked ? "" : _(" (only a PNG shows whether its settings were the same)"));
+  warn_of_extra_frames(options);
   if (options->common.stats)
     print_stats(run, vkf_now() - begun);
   return TRUE;

@@ -14,11 +14,12 @@ gboolean vkf_output_fail(const VkfOutput *self, GError **error) {
   return fail(self, g_strerror(errno ? errno : EIO), error);
 }
 
-gboolean vkf_outputs_differ(const char *path, const char *other, GError **error) {
+gboolean vkf_paths_differ(const char *path, const char *other, GError **error) {
   g_autofree char *first = path ? g_canonicalize_filename(path, NULL) : NULL;
   g_autofree char *second = other ? g_canonicalize_filename(other, NULL) : NULL;
   return !first || g_strcmp0(first, second) != 0 ||
-         vkf_fail(error, VKF_ERROR_INPUT, _("two outputs cannot go to the same file"));
+         vkf_fail(error, VKF_ERROR_INPUT,
+                  _("an output cannot go to the same file as an input or another output"));
 }
 
 VkfOutput *vkf_output_new(const char *path, GError **error) {
@@ -29,6 +30,12 @@ VkfOutput *vkf_output_new(const char *path, GError **error) {
   /* Renaming would replace a device or a pipe, and fail on a folder only after the render. */
   if (replaces && !S_ISREG(old.st_mode)) {
     fail(self, _("it is not a regular file"), error);
+    return NULL;
+  }
+  GStatBuf printed;
+  if (g_str_equal(path, "-") || (replaces && fstat(STDOUT_FILENO, &printed) == 0 &&
+                                 printed.st_dev == old.st_dev && printed.st_ino == old.st_ino)) {
+    fail(self, _("it must be a file of its own, not standard output"), error);
     return NULL;
   }
   self->target = realpath(path, NULL);

@@ -12,7 +12,7 @@ typedef struct {
 } VkfOutput;
 
 /* Either may be NULL. */
-gboolean vkf_outputs_differ(const char *path, const char *other, GError **error);
+gboolean vkf_paths_differ(const char *path, const char *other, GError **error);
 
 VkfOutput *vkf_output_new(const char *path, GError **error);
 

@@ -22,8 +22,9 @@ static GArray *with_corners(const GArray *given, VkfSize size, GError **error) {
   for (guint i = 0; i < given->len; i++) {
     VkfVertex point = g_array_index(given, VkfVertex, i);
     if (point.x > size.width || point.y > size.height) {
-      vkf_fail(error, VKF_ERROR_INPUT, _("the point %d %d lies outside the picture, which is %dx%d"), point.x,
-               point.y, size.width, size.height);
+      vkf_fail(error, VKF_ERROR_INPUT,
+               _("points-file: the point %d %d lies outside the picture, which is %dx%d"), point.x, point.y,
+               size.width, size.height);
       return NULL;
     }
   }

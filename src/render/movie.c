@@ -40,6 +40,21 @@ static char *lead_through(const GArray *probes, Probe last) {
   return vkf_lead_format(marks);
 }
 
+/* A height map has one ramp for all counts. A straight one would leave the shallow views black. */
+static void stretch_ramp(VkfScene *scene, const VkfScene *asked, Probe first) {
+  double end = scene->color_start + scene->period;
+  scene->color_start = MIN(first.start, scene->color_start);
+  if (!isnan(asked->period))
+    return;
+  scene->period = end - scene->color_start;
+  if (asked->transfer >= 0)
+    return;
+  double first_period = MIN(first.period, scene->period) / 4;
+  scene->transfer = VKF_TRANSFER_LOG;
+  scene->cycles = MAX(vkf_round_to_digits(scene->cycles / log2(1 + scene->period / first_period), 3), 1e-9);
+  scene->period = first_period;
+}
+
 /* Looks at views between `shallowest` and the scene. `asked` is that scene with its automatic values. */
 static gboolean survey(VkfScene *scene, const VkfScene *asked, const char *shallowest, VkfRenderer *renderer,
                        VkfSize size, const VkfWatch *watch, GError **error) {
@@ -64,11 +79,8 @@ static gboolean survey(VkfScene *scene, const VkfScene *asked, const char *shall
   }
   if (needs_lead)
     scene->color_lead = lead_through(probes, (Probe){scene->color_start, scene->period});
-  if (is_ramp) {
-    double start = MIN(g_array_index(probes, Probe, 0).start, scene->color_start);
-    scene->period += isnan(asked->period) ? scene->color_start - start : 0;
-    scene->color_start = start;
-  }
+  if (is_ramp)
+    stretch_ramp(scene, asked, g_array_index(probes, Probe, 0));
   return TRUE;
 }
 
@@ -85,7 +97,8 @@ VkfMovie *vkf_movie_new(VkfRenderer *renderer, const VkfScene *scene, VkfSize si
   const char *from = self->path.from_zoom, *to = self->path.to_zoom;
   double from_power = vkf_decimal_log10(from), to_power = vkf_decimal_log10(to);
   if (from_power == to_power) {
-    vkf_fail(error, VKF_ERROR_INPUT, _("the movie would start and end at the same zoom"));
+    vkf_fail(error, VKF_ERROR_INPUT,
+             _("the movie would start and end at the same zoom; give a zoom= to end at"));
     return NULL;
   }
   if (MAX(from_power, to_power) != vkf_decimal_log10(asked->zoom)) {

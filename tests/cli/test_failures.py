@@ -98,6 +98,9 @@ def test_replacing_a_file_keeps_its_link_and_its_privacy(lowpoly, photo, tmp_pat
     lowpoly(photo, "points=4", "--triangles", "link.txt")
     assert (tmp_path / "link.txt").is_symlink() and (tmp_path / "private.txt").stat().st_mode & 0o777 == 0o600
     assert len((tmp_path / "private.txt").read_text().splitlines()) == 2
+    with (tmp_path / "private.txt").open("a") as log:
+        assert subprocess.call([os.environ["VKF_LOWPOLY"], photo, "--triangles", "/dev/stdout"], stdout=log) == 1
+    assert len((tmp_path / "private.txt").read_text().splitlines()) == 2
     assert "same file" in lowpoly(photo, "-o", "a.png", "--triangles", "./a.png", status=2).stderr
 
 

@@ -169,6 +169,8 @@ def test_points_from_a_file(lowpoly, photo, tmp_path):
     (["in.png", "--points", "in.txt"], "1 1\n61 2\n7 7\n", "61 2 lies outside"),
     (["in.png", "points=2"], "", "points=2: expected a whole number from 4 to 1000000"),
     (["in.png", "points=1000001"], "", "from 4 to 1000000"),
+    (["in.png", "--points", "300"], "", "write points=300"),
+    (["in.png", "-o", "in.png"], "", "same file as an input"),
     (["in.png", "zoom=2"], "", "unknown key"),
     (["in.png", "replace=true"], "", "only for GIMP"),
     (["in.png", "-o", "a.jpg"], "", ".svg"),

@@ -67,6 +67,12 @@ def test_a_saved_scene_gives_the_movie_of_its_words(vkfractal, tmp_path, colorin
     assert vkfractal("a.vkf", "--frames=4", "--print-scene").stdout == movie != (tmp_path / "a.vkf").read_text()
 
 
+def test_a_height_map_has_shades_at_every_depth(vkfractal, tmp_path):
+    vkfractal("re=-0.743643887", "im=0.131825904", "zoom=1e7", "coloring=height", "--size=96x54", "--frames=6", "-o", "%d.ppm")
+    for frame in range(6):
+        assert np.ptp(np.percentile(read_ppm(tmp_path / f"{frame}.ppm"), [2, 99])) > 0.15
+
+
 def test_the_densest_colors_still_give_a_scene_that_opens(vkfractal):
     vkfractal(*DIVE, "zoom=30", "color-start=2e9", "period=1e-6", "--frame-range=1", "-o", "%d.png")
     assert ":-1e9" in vkfractal("1.png", "--print-scene").stdout
@@ -91,6 +97,7 @@ def test_a_rerun_skips_finished_frames_but_not_stale_ones(vkfractal, tmp_path):
     assert all(path.stat().st_ino == node for path, node in nodes.items() if path.stem not in "25")
     assert "skipped" not in vkfractal(*DIVE, "gradient=Ember", "-o", "%d.png").stderr
     assert scene_of(tmp_path / "3.png")["gradient"] == "Ember"
+    assert "7.png and any after it" in vkfractal(*DIVE, "--frames=7", "--frame-range=6", "-o", "%d.png").stderr
     for width, left, skipped in (96, 0, 0), (96, 0, 1), (96, 1, 0), (97, 1, 0):
         words = ["--frame-range=0", f"--size={width}x54", f"--region=9x9+{left}+0"]
         assert vkfractal(*DIVE, *words, "-o", "%d.png").stderr.count("skipped") == skipped

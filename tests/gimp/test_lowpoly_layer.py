@@ -62,6 +62,19 @@ def test_a_selection_over_a_moved_layer(gimp, by_command_line):
         gimp.lowpoly(image, source)
 
 
+@pytest.mark.parametrize("precision", ["U8-GAMMA", "FLOAT-LINEAR"])
+def test_what_a_mask_hides_stays_hidden(gimp, precision):
+    image = gimp.image(60, 40, precision="PRECISION-" + precision)
+    source = gimp.render(image, "re=0 im=0 zoom=100 interior=#ff8000")
+    mask = gimp.number(f"(gimp-layer-create-mask {source} ADD-MASK-BLACK)")
+    gimp(f"(begin (gimp-layer-add-mask {source} {mask}) (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 0 0 30 40) "
+         f"(gimp-drawable-edit-fill {mask} FILL-WHITE) (gimp-selection-none {image}))")
+    pixels = gimp.pixels(image, gimp.lowpoly(image, mask, "points=300"))
+    assert (pixels[:, :25] == [255, 128, 0, 255]).all() and not pixels[:, 35:, 3].any()
+    gimp(f"(gimp-layer-set-apply-mask {source} FALSE)")
+    assert (gimp.pixels(image, gimp.lowpoly(image, source, "points=300")) == [255, 128, 0, 255]).all()
+
+
 @pytest.mark.parametrize("precision", ["U16-GAMMA", "FLOAT-LINEAR"])
 def test_the_mean_is_of_light_and_finer_than_eight_bits(gimp, precision):
     image, source = gimp.load(np.where((X + Y)[..., None] % 2, [255, 101, 0], [0, 100, 0]))
