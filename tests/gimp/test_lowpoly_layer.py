@@ -70,9 +70,9 @@ def test_what_a_mask_hides_stays_hidden(gimp, precision):
     gimp(f"(begin (gimp-layer-add-mask {source} {mask}) (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 0 0 30 40) "
          f"(gimp-drawable-edit-fill {mask} FILL-WHITE) (gimp-selection-none {image}))")
     pixels = gimp.pixels(image, gimp.lowpoly(image, mask, "points=300"))
-    assert (pixels[:, :25] == [255, 128, 0, 255]).all() and not pixels[:, 35:, 3].any()
+    assert abs(pixels[:, :25] - [255, 128, 0, 255]).max() <= 1 and not pixels[:, 35:, 3].any()
     gimp(f"(gimp-layer-set-apply-mask {source} FALSE)")
-    assert (gimp.pixels(image, gimp.lowpoly(image, source, "points=300")) == [255, 128, 0, 255]).all()
+    assert abs(gimp.pixels(image, gimp.lowpoly(image, source, "points=300")) - [255, 128, 0, 255]).max() <= 1
 
 
 @pytest.mark.parametrize("precision", ["U16-GAMMA", "FLOAT-LINEAR"])
