@@ -62,7 +62,7 @@ def test_a_selection_over_a_moved_layer(gimp, by_command_line):
         gimp.lowpoly(image, source)
 
 
-@pytest.mark.parametrize("precision", ["U8-GAMMA", "FLOAT-LINEAR"])
+@pytest.mark.parametrize("precision", ["U8-GAMMA", "U16-GAMMA"])
 def test_what_a_mask_hides_stays_hidden(gimp, precision):
     image = gimp.image(60, 40, precision="PRECISION-" + precision)
     source = gimp.render(image, "re=0 im=0 zoom=100 interior=#ff8000")
