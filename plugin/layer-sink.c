@@ -103,6 +103,19 @@ gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const 
   return TRUE;
 }
 
+/* babl picks a conversion by timing those that seem accurate. With a colormap of one color any index seems
+ * so, and now and then the winner gives those of another palette. */
+static guint8 *to_indexes(const VkfLayerSink *self, const void *pixels, size_t count) {
+  int colors = 0;
+  g_free(gimp_image_get_colormap(self->target.image, &colors));
+  guint8 *indexes = g_malloc_n(count, 2);
+  babl_process(babl_fish(self->layer_format, gimp_drawable_get_format(self->layer)), pixels, indexes,
+               (long)count);
+  for (size_t i = 0; i < count; i++)
+    indexes[2 * i] = indexes[2 * i] < colors ? indexes[2 * i] : 0;
+  return indexes;
+}
+
 gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
   VkfLayerSink *self = sink;
   /* GIMP kills a plug-in that sends tiles to a layer which is gone. */
@@ -115,12 +128,15 @@ gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
     gimp_color_transform_process_pixels(self->transform, self->strip_format, strip->pixels,
                                         self->layer_format, converted, count);
   }
+  const void *pixels = converted ? converted : strip->pixels;
+  g_autofree guint8 *indexes = gimp_drawable_is_indexed(self->layer) ? to_indexes(self, pixels, count) : NULL;
   /* A buffer for each strip: one that lived longer would keep the whole layer in this process. */
   GeglBuffer *buffer = gimp_drawable_get_buffer(self->layer);
   gegl_buffer_set(buffer,
                   GEGL_RECTANGLE(self->left + strip->rect.x, self->top + strip->rect.y, strip->rect.width,
                                  strip->rect.height),
-                  0, self->layer_format, converted ? converted : strip->pixels, GEGL_AUTO_ROWSTRIDE);
+                  0, indexes ? gegl_buffer_get_format(buffer) : self->layer_format,
+                  indexes ? indexes : pixels, GEGL_AUTO_ROWSTRIDE);
   g_object_unref(buffer);
   return TRUE;
 }
