@@ -22,7 +22,7 @@ layout(binding = 5, std430) buffer Twins { uint twins[]; };
 layout(binding = 7, std430) buffer Work { uvec2 work[]; };
 
 const uint ROSE = 1, AT_CUT = 2; // of a walk around a hull
-const uint RIGHT_SHIFT = 2, WALKING = 0, ZIPPING = 16, DONE = 32;
+const uint RIGHT_SHIFT = 2, ZIPPING = 16, DONE = 32;
 
 uint next(uint edge) {
   return (edge & 3) == 2 ? edge - 2 : edge + 1;

@@ -59,14 +59,14 @@ static gboolean update_mesh(VkfLowpolyPreviewer *self, const VkfLowpolyRequest *
   return self->mesh != NULL;
 }
 
-static gboolean paint(const VkfLowpolyPreviewer *self, const Request *request, VkfLowpolyPreview *preview,
-                      const VkfWatch *watch) {
+static void paint(const VkfLowpolyPreviewer *self, const Request *request, VkfLowpolyPreview *preview,
+                  const VkfWatch *watch) {
   const VkfStyle *style = request->asked.style;
   g_autoptr(VkfFacets) facets = vkf_facets_new_from_sketch(self->mesh, style->fill, self->sketch);
   *preview = (VkfLowpolyPreview){
       cairo_image_surface_create(CAIRO_FORMAT_ARGB32, request->size.width, request->size.height),
       self->mesh->vertex_count, self->mesh->triangle_count, g_strdup(vkf_gpu_info(self->stats.gpu)->name)};
-  return vkf_facets_paint(
+  vkf_facets_paint(
       &(VkfPaintJob){facets, style, request->size, VKF_PIXELS_RGBA8, vkf_surface_add, preview->surface},
       watch, &preview->error);
 }

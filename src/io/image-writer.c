@@ -2,10 +2,10 @@
 
 #include "abi.h"
 #include "io/output.h"
+#include "io/png-quiet.h"
 #include "io/scene-file.h"
 
 #include <errno.h>
-#include <png.h>
 #include <tiffio.h>
 
 struct VkfImageWriter {
@@ -28,15 +28,8 @@ static size_t row_bytes(const VkfImageWriter *self) {
 
 /* PNG */
 
-static void on_png_error(png_structp png, G_GNUC_UNUSED const char *message) {
-  png_longjmp(png, 1);
-}
-
-static void on_png_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const char *message) {
-}
-
 static gboolean png_begin(VkfImageWriter *self, const char *scene_text) {
-  self->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_png_error, on_png_warning);
+  self->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, vkf_png_jump, vkf_png_ignore);
   self->png_info = png_create_info_struct(self->png);
   if (!self->png_info || setjmp(png_jmpbuf(self->png)))
     return FALSE;

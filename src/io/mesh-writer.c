@@ -13,7 +13,7 @@ static gboolean keep_writing(const VkfOutput *output, const VkfMesh *mesh, guint
 }
 
 gboolean vkf_write_triangles(VkfOutput *output, const VkfMesh *mesh, const VkfWatch *watch, GError **error) {
-  /* A point is in six triangles, and formatting it takes longer than triangulating it. */
+  /* A point is in about six triangles, so each is formatted only once. */
   typedef struct {
     char text[sizeof "524287 524287 "];
     guint8 length;

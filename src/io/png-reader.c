@@ -1,10 +1,10 @@
 #include "io/png-reader.h"
 
 #include "abi.h"
+#include "io/png-quiet.h"
 #include "io/scene-file.h"
 
 #include <math.h>
-#include <png.h>
 
 typedef struct {
   png_structp png;
@@ -17,13 +17,6 @@ static void decoder_clear(Decoder *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decoder, decoder_clear)
 
-static void on_error(png_structp png, G_GNUC_UNUSED const char *message) {
-  png_longjmp(png, 1);
-}
-
-static void on_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const char *message) {
-}
-
 static gboolean fail_as_damaged(GError **error) {
   return vkf_fail(error, VKF_ERROR_INPUT, _("the PNG is damaged or cut short"));
 }
@@ -32,7 +25,7 @@ static gboolean read_header(Decoder *self, FILE *file, GError **error) {
   png_byte signature[8];
   if (fread(signature, sizeof signature, 1, file) != 1 || png_sig_cmp(signature, 0, sizeof signature) != 0)
     return vkf_fail(error, VKF_ERROR_INPUT, _("this is not a PNG file"));
-  self->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, on_warning);
+  self->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, vkf_png_jump, vkf_png_ignore);
   self->info = png_create_info_struct(self->png);
   if (!self->info || setjmp(png_jmpbuf(self->png)))
     return fail_as_damaged(error);
