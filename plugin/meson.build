@@ -1,25 +1,10 @@
 gimp = dependency('gimpui-2.0', version: '>=2.10', include_type: 'system')
-plugin_includes = include_directories('.')
 
 preset_resources = import('gnome').compile_resources('presets', 'presets/presets.gresource.xml', source_dir: 'presets')
 
-# The dialogs' logic, which needs neither GIMP nor GTK.
-cairo = dependency('cairo', include_type: 'system')
-exploring_library = static_library(
-  'vkf-exploring',
-  'ui/explorer.c',
-  'ui/frame.c',
-  'ui/lowpoly-previewer.c',
-  'ui/presets.c',
-  'ui/previewer.c',
-  'ui/surface.c',
-  'ui/worker.c',
-  preset_resources,
-  dependencies: [engine, cairo],
-)
 exploring = declare_dependency(
-  link_whole: exploring_library,
-  include_directories: plugin_includes,
+  link_with: explore_library,
+  link_whole: static_library('vkf-presets', preset_resources, dependencies: engine_dependencies),
   dependencies: [engine, cairo],
 )
 
@@ -30,22 +15,23 @@ endif
 
 plugin = executable(
   'vkfractal',
-  'drawable-source.c',
-  'fractal-layer.c',
-  'invocation.c',
-  'layer-sink.c',
-  'lowpoly-layer.c',
-  'main.c',
-  'stored.c',
-  'ui/canvas.c',
-  'ui/dialog.c',
-  'ui/form.c',
-  'ui/gallery.c',
-  'ui/gradient-picker.c',
-  'ui/lowpoly-dialog.c',
-  'ui/pages.c',
-  'ui/shell.c',
-  'ui/toolbar.c',
+  'call.c',
+  'gimp2/drawable-source.c',
+  'gimp2/fractal-layer.c',
+  'gimp2/invocation.c',
+  'gimp2/layer-sink.c',
+  'gimp2/lowpoly-layer.c',
+  'gimp2/main.c',
+  'gimp2/stored.c',
+  'gtk/canvas.c',
+  'gtk/dialog.c',
+  'gtk/form.c',
+  'gtk/gallery.c',
+  'gtk/gradient-picker.c',
+  'gtk/lowpoly-dialog.c',
+  'gtk/pages.c',
+  'gtk/shell.c',
+  'gtk/toolbar.c',
   dependencies: [exploring, gimp],
   install: true,
   install_dir: plugin_folder / 'vkfractal',

@@ -36,11 +36,33 @@ const char *vkf_common_file(const VkfCommonOptions *self) {
   return first && (!strchr(first, '=') || g_file_test(first, G_FILE_TEST_EXISTS)) ? first : NULL;
 }
 
-gboolean vkf_common_apply(const VkfCommonOptions *self, const VkfWordSink *sink, GError **error) {
+static gboolean set_device(VkfCommonOptions *self, const char *text, GError **error) {
+  static const VkfSetting row = {VKF_ROW(VkfCommonOptions, "device", TEXT, device, "default"),
+                                 .keyword = "default"};
+  return vkf_settings_set(&(VkfSettingTable){&row, 1}, self, "device", text, error);
+}
+
+typedef struct {
+  VkfCommonOptions *options;
+  VkfWordSink rest;
+} Sorter;
+
+static gboolean set_key(const char *key, const char *text, void *data, GError **error) {
+  static const char *const of_the_plug_in[] = {"layer-name", "replace", "precision", NULL};
+  const Sorter *sorter = data;
+  g_autofree char *lower = g_ascii_strdown(key, -1);
+  if (g_strv_contains(of_the_plug_in, lower))
+    return vkf_fail(error, VKF_ERROR_INPUT, _("%s: this key is only for GIMP"), lower);
+  return g_str_equal(lower, "device") ? set_device(sorter->options, text, error)
+                                      : sorter->rest.set(key, text, sorter->rest.data, error);
+}
+
+gboolean vkf_common_apply(VkfCommonOptions *self, VkfWordSink sink, GError **error) {
+  g_autofree char *option = g_steal_pointer(&self->device);
   for (int i = vkf_common_file(self) ? 1 : 0; self->words && self->words[i]; i++)
-    if (!vkf_word_apply(sink, self->words[i], error))
+    if (!vkf_word_apply((VkfWordSink){set_key, &(Sorter){self, sink}}, self->words[i], error))
       return FALSE;
-  return !self->device || vkf_settings_set(&vkf_call_settings, sink->call, "device", self->device, error);
+  return !option || set_device(self, option, error);
 }
 
 gboolean vkf_common_is_question(const VkfCommonOptions *self) {

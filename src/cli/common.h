@@ -1,11 +1,12 @@
 /* The options that both programs have. */
 #pragma once
 
+#include "base/settings.h"
+#include "base/words.h"
 #include "gpu/gpu.h"
-#include "io/call.h"
 
 typedef struct {
-  char *device;
+  char *device; /* NULL: the default */
   char **words;
   gboolean list_devices, no_fp64, stats, version;
 } VkfCommonOptions;
@@ -24,8 +25,8 @@ void vkf_common_clear(VkfCommonOptions *self);
 /* The first word, unless it looks like a setting; or NULL. */
 const char *vkf_common_file(const VkfCommonOptions *self);
 
-/* Applies the other words, and then --device. */
-gboolean vkf_common_apply(const VkfCommonOptions *self, const VkfWordSink *sink, GError **error);
+/* Applies the other words, and settles `device`. */
+gboolean vkf_common_apply(VkfCommonOptions *self, VkfWordSink sink, GError **error);
 
 /* Whether --version or --list-devices was given, which is then all that the program does. */
 gboolean vkf_common_is_question(const VkfCommonOptions *self);

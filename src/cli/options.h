@@ -3,8 +3,8 @@
 
 #include "cli/common.h"
 #include "io/image-writer.h"
-#include "io/request.h"
-#include "render/movie.h"
+#include "movie/movie.h"
+#include "request/fractal.h"
 
 typedef struct {
   VkfCommonOptions common;

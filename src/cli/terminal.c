@@ -1,5 +1,7 @@
 #include "cli/terminal.h"
 
+#include "base/clock.h"
+
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
@@ -26,14 +28,14 @@ static void *wait_for_signals(void *cancel) {
   _exit(EXIT_FAILURE);
 }
 
-static void draw_bar(VkfPhase phase, double fraction, void *data) {
+static void draw_bar(const VkfPhase *phase, double fraction, void *data) {
   VkfTerminal *self = data;
   if (vkf_now() < self->next_draw)
     return;
   self->next_draw = vkf_now() + 0.1;
   self->bar_shown = TRUE;
   g_autofree char *filled = g_strnfill((size_t)(fraction * BAR_WIDTH), '#');
-  g_printerr("\r[%-*s] %3d%% %s\033[K", BAR_WIDTH, filled, (int)(100 * fraction), vkf_phase_label(phase));
+  g_printerr("\r[%-*s] %3d%% %s\033[K", BAR_WIDTH, filled, (int)(100 * fraction), _(phase->label));
 }
 
 static void print_warning(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,

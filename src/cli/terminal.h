@@ -1,7 +1,8 @@
 /* What any of our programs does with its terminal: a progress bar, Ctrl-C, and the exit status. */
 #pragma once
 
-#include "scene/base.h"
+#include "base/error.h"
+#include "base/watch.h"
 
 typedef struct {
   VkfWatch watch; /* cancelled by SIGINT, SIGTERM and SIGHUP; a second signal ends the program at once */

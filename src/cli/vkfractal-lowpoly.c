@@ -1,12 +1,12 @@
-#include "abi.h"
+#include "base/clock.h"
 #include "cli/common.h"
 #include "cli/terminal.h"
 #include "io/image-writer.h"
 #include "io/load.h"
-#include "io/lowpoly-request.h"
 #include "io/mesh-writer.h"
 #include "io/png-reader.h"
-#include "mesh/lowpoly.h"
+#include "lowpoly/lowpoly.h"
+#include "request/lowpoly.h"
 
 typedef struct {
   VkfCommonOptions common;
@@ -52,9 +52,9 @@ static gboolean parse(Run *self, int argc, char **argv, GError **error) {
                       "  vkfractal-lowpoly photo.png points=3000 -o facets.svg\n"
                       "  vkfractal-lowpoly --points points.txt --triangles triangles.txt"),
                     _("Settings, with their defaults. Later ones win."), entries, &vkf_style_settings};
-  VkfWordSink sink = vkf_lowpoly_request_sink(&self->request, FALSE);
+  VkfWordSink sink = vkf_lowpoly_request_sink(&self->request);
   return vkf_common_parse(&self->common, &usage, argc, argv, error) &&
-         vkf_common_apply(&self->common, &sink, error);
+         vkf_common_apply(&self->common, sink, error);
 }
 
 static gboolean open_inputs(Run *self, GError **error) {
@@ -135,7 +135,7 @@ static gboolean convert(Run *self, VkfTerminal *terminal, GError **error) {
     return FALSE;
   double input_seconds = vkf_lap(&clock);
   g_autoptr(GPtrArray) gpus =
-      vkf_gpus_open(&(VkfDeviceChoice){self->request.call->device, self->common.no_fp64}, error);
+      vkf_gpus_open(&(VkfDeviceChoice){self->common.device, self->common.no_fp64}, error);
   if (!gpus)
     return FALSE;
   double setup_seconds = vkf_lap(&clock);

@@ -1,3 +1,4 @@
+#include "base/clock.h"
 #include "cli/frames.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
@@ -120,7 +121,7 @@ static gboolean start(Run *run, Outputs *outputs, GError **error) {
       (options->find_minibrot && !find_minibrot(options, run->terminal, error)))
     return FALSE;
   run->renderer =
-      vkf_renderer_new(&(VkfDeviceChoice){options->request.call->device, options->common.no_fp64}, error);
+      vkf_renderer_new(&(VkfDeviceChoice){options->common.device, options->common.no_fp64}, error);
   return run->renderer != NULL;
 }
 
@@ -146,11 +147,11 @@ static gboolean render_still(Run *run, GError **error) {
   return !options->verify || verify(run, error);
 }
 
-static void report_frame(VkfPhase phase, double fraction, void *data) {
+static void report_frame(const VkfPhase *phase, double fraction, void *data) {
   const Run *run = data;
   double first = run->options->first_frame, count = run->options->last_frame + 1 - first;
   vkf_watch_report(&run->terminal->watch, phase,
-                   phase == VKF_PHASE_PIXELS ? (run->frame - first + fraction) / count : fraction, NULL);
+                   phase == &vkf_phase_pixels ? (run->frame - first + fraction) / count : fraction, NULL);
 }
 
 static gboolean render_frame(Run *run, const VkfMovie *movie, int *skipped, GError **error) {
@@ -158,7 +159,7 @@ static gboolean render_frame(Run *run, const VkfMovie *movie, int *skipped, GErr
   g_autofree char *scene_text = vkf_scene_to_text(scene);
   g_auto(Outputs) outputs = {0};
   run->job.scene = scene;
-  if (!vkf_watch_report(&run->watch, VKF_PHASE_PIXELS, 0, error) ||
+  if (!vkf_watch_report(&run->watch, &vkf_phase_pixels, 0, error) ||
       !open_outputs(run, scene_text, &outputs, error))
     return FALSE;
   *skipped += !outputs.picture && !outputs.counts;

@@ -1,7 +1,7 @@
 #include "deep/exact.h"
 
 #include "deep/stepper.h"
-#include "scene/other-steps.h"
+#include "formula/other-steps.h"
 
 static gboolean has_escaped(VkfStepper *stepper, double bailout) {
   double roughly = hypot(mpfr_get_d(stepper->z.re, MPFR_RNDN), mpfr_get_d(stepper->z.im, MPFR_RNDN));

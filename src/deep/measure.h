@@ -1,8 +1,8 @@
 /* What a run of reference steps does to the stripe average or the trap distance. The skipped points are
- * so close to the reference's that they count as the same. Mirrors visit() in shaders/lib/traits.glsl. */
+ * so close to the reference's that they count as the same. Mirrors visit() in shaders/fractal/traits.glsl. */
 #pragma once
 
-#include "abi.h"
+#include "fractal/abi.h"
 
 #include <math.h>
 

@@ -3,6 +3,8 @@
 
 #include "deep/orbit.h"
 
+static const VkfPhase phase = {N_("Searching for a minibrot")};
+
 enum { MAX_NEWTON_STEPS = 48, MAX_CANDIDATES = 24, SPARE_BITS = 64 };
 
 #define SEARCH_RADIUS 0.5 /* in view heights, as are the next two */
@@ -104,7 +106,7 @@ static gboolean find_nucleus(const VkfScene *scene, guint period, VkfPoint *c, V
       return FALSE;
     if (precise && log2_size(step) < log2_least - 24)
       return hypot(place.u, place.v) <= FARTHEST;
-    vkf_watch_report(watch, VKF_PHASE_SEARCH, CLAMP(log2_size(step) / log2_least, 0, 1), NULL);
+    vkf_watch_report(watch, &phase, CLAMP(log2_size(step) / log2_least, 0, 1), NULL);
   }
   return FALSE;
 }
@@ -155,7 +157,7 @@ gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *wa
       return TRUE;
     }
   }
-  return vkf_watch_report(watch, VKF_PHASE_SEARCH, 1, error) &&
+  return vkf_watch_report(watch, &phase, 1, error) &&
          vkf_fail(
              error, VKF_ERROR_FAILED,
              _("No minibrot was found here. Center the view on some detail outside the set, and try again."));

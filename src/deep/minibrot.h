@@ -1,6 +1,7 @@
 /* Finding the minibrot that a view leads to. */
 #pragma once
 
+#include "base/watch.h"
 #include "scene/scene.h"
 
 /* Moves `scene`, whose view must be resolved, to frame the minibrot of lowest period in or near it that is

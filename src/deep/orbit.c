@@ -1,5 +1,7 @@
 #include "deep/orbit.h"
 
+const VkfPhase vkf_phase_reference = {N_("Computing the reference orbit")};
+
 enum {
   /* Beyond the view's own size: for pixels and samples, and for previews that zoom on from here. */
   GUARD_BITS = 80,
@@ -147,7 +149,7 @@ gboolean vkf_orbit_extend(VkfOrbit *self, guint steps, const VkfWatch *watch, GE
                         "use at most that many iterations"),
                       steps, VKF_MAX_REFERENCE_STEPS);
     double fraction = (double)vkf_orbit_steps(self) / MIN(steps, VKF_MAX_REFERENCE_STEPS);
-    if (done % between_reports == 0 && !vkf_watch_report(watch, VKF_PHASE_REFERENCE, fraction, error))
+    if (done % between_reports == 0 && !vkf_watch_report(watch, &vkf_phase_reference, fraction, error))
       return FALSE;
     step(self);
   }

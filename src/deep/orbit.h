@@ -1,7 +1,10 @@
 /* A reference orbit: iterated in MPFR, kept as wide doubles, and only as long as a view needs it. */
 #pragma once
 
+#include "base/watch.h"
 #include "deep/stepper.h"
+
+extern const VkfPhase vkf_phase_reference;
 
 #define VKF_MAX_REFERENCE_STEPS (1 << 25)
 

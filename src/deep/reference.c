@@ -1,5 +1,7 @@
 #include "deep/reference.h"
 
+#include "base/clock.h"
+
 struct VkfReference {
   VkfScene *scene; /* that the orbits were made for */
   VkfOrbit *center, *critical;

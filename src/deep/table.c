@@ -277,7 +277,7 @@ static gboolean add_orbit(Builder *self, const VkfOrbit *orbit, const VkfWatch *
   guint next_gap = 0;
   Run run = single_step(self);
   for (guint step = 0; step <= last; step++) {
-    if (step % REPORT_EVERY == 0 && !vkf_watch_report(watch, VKF_PHASE_REFERENCE, 1, error))
+    if (step % REPORT_EVERY == 0 && !vkf_watch_report(watch, &vkf_phase_reference, 1, error))
       return FALSE;
     write_step(self, step);
     const VkfOrbitGap *gap = NULL;

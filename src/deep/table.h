@@ -1,4 +1,4 @@
-/* Reference orbits and their skips, packed as the deep kernel reads them (see shaders/abi.h). */
+/* Reference orbits and their skips, packed as the deep kernel reads them (see shaders/fractal/abi.h). */
 #pragma once
 
 #include "deep/measure.h"

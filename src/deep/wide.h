@@ -1,7 +1,7 @@
 /* Doubles with a separate exponent, for magnitudes far outside a double's range. */
 #pragma once
 
-#include "abi.h"
+#include "fractal/abi.h"
 #include "scene/view.h"
 
 #include <math.h>

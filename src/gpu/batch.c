@@ -1,4 +1,5 @@
 /* Recording commands, running them and timing them. */
+#include "base/clock.h"
 #include "gpu/private.h"
 
 #define WORK_STAGES (VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT)

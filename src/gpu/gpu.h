@@ -2,7 +2,7 @@
  * Use each VkfGpu, and what was made from it, from one thread at a time. */
 #pragma once
 
-#include "scene/base.h"
+#include "base/error.h"
 
 typedef struct VkfGpu VkfGpu;
 typedef struct VkfBuffer VkfBuffer;
@@ -58,7 +58,7 @@ VkfGpuUsage vkf_gpu_usage(const VkfGpu *gpu);
 gboolean vkf_buffer_reserve(VkfGpu *gpu, VkfBuffer **buffer, size_t size, GError **error);
 void vkf_buffer_free(VkfBuffer *buffer);
 
-/* Kernels. All share one layout, which shaders/lib/buffers.glsl declares. */
+/* Kernels. All share one layout, which shaders/common/buffers.glsl declares. */
 
 #define VKF_KERNEL_BUFFERS 4
 #define VKF_MAX_PUSH_SIZE 128

@@ -1,3 +1,4 @@
+#include "base/clock.h"
 #include "gpu/private.h"
 
 enum { MAX_CONSTANTS = 32 };

@@ -1,6 +1,5 @@
 #include "io/image-writer.h"
 
-#include "abi.h"
 #include "io/output.h"
 #include "io/png-quiet.h"
 #include "io/scene-file.h"

@@ -1,7 +1,7 @@
 /* Writes a picture strip by strip into a temporary file, which replaces the target only when complete. */
 #pragma once
 
-#include "render/strips.h"
+#include "image/strips.h"
 
 typedef struct VkfImageWriter VkfImageWriter;
 

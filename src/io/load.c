@@ -1,6 +1,6 @@
 #include "io/load.h"
 
-#include "io/import.h"
+#include "io/import/import.h"
 #include "io/png-reader.h"
 #include "io/scene-file.h"
 

@@ -1,6 +1,6 @@
 #include "io/mesh-writer.h"
 
-#include "abi.h"
+static const VkfPhase phase = {N_("Writing")};
 
 enum { REPORT_EVERY = 1 << 14 };
 
@@ -9,7 +9,7 @@ static gboolean keep_writing(const VkfOutput *output, const VkfMesh *mesh, guint
   if (triangle % REPORT_EVERY != 0)
     return TRUE;
   return (!ferror(output->file) || vkf_output_fail(output, error)) &&
-         vkf_watch_report(watch, VKF_PHASE_WRITE, (double)triangle / mesh->triangle_count, error);
+         vkf_watch_report(watch, &phase, (double)triangle / mesh->triangle_count, error);
 }
 
 gboolean vkf_write_triangles(VkfOutput *output, const VkfMesh *mesh, const VkfWatch *watch, GError **error) {
@@ -58,7 +58,7 @@ static void put_number(const Svg *self, const char *attribute, double value) {
   put(self, " %s=\"%s\"", attribute, g_ascii_formatd(text, sizeof text, "%.7g", value));
 }
 
-static void put_color(const Svg *self, const char *attribute, const char *opacity, VkfLight light) {
+static void put_color(const Svg *self, const char *attribute, const char *opacity, VkfLinear light) {
   guint8 bytes[4];
   vkf_encode(self->encoder, &light, bytes, 1);
   put(self, " %s=\"#%02x%02x%02x\"", attribute, bytes[0], bytes[1], bytes[2]);
@@ -134,10 +134,10 @@ static gboolean put_outlines(const Svg *self, const VkfStyle *style, GError **er
   enum { TRIANGLES_A_PATH = 256 }; /* XML readers limit an attribute's length */
   const VkfMesh *mesh = self->facets->mesh;
   float light[4];
-  vkf_color_to_light(style->outline_color, light);
+  vkf_color_to_linear(style->outline_color, light);
   put(self, "<g id=\"outlines\" fill=\"none\" stroke-linecap=\"round\"");
   put_number(self, "stroke-width", style->outline);
-  put_color(self, "stroke", "opacity", (VkfLight){light[0], light[1], light[2], light[3]});
+  put_color(self, "stroke", "opacity", (VkfLinear){light[0], light[1], light[2], light[3]});
   put(self, ">\n<path d=\"");
   for (guint32 index = 0; index < mesh->triangle_count; index++) {
     const VkfTriangle *triangle = &mesh->triangles[index];

@@ -1,8 +1,9 @@
 /* Triangles as text and as SVG. The caller finishes the output. */
 #pragma once
 
+#include "base/watch.h"
 #include "io/output.h"
-#include "mesh/facets.h"
+#include "lowpoly/facets.h"
 
 /* One triangle a line: x0 y0 x1 y1 x2 y2. */
 gboolean vkf_write_triangles(VkfOutput *output, const VkfMesh *mesh, const VkfWatch *watch, GError **error);

@@ -1,7 +1,7 @@
 /* A file that is written under a temporary name, and replaces its target only when complete. */
 #pragma once
 
-#include "scene/base.h"
+#include "base/error.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,5 @@
 #include "io/png-reader.h"
 
-#include "abi.h"
 #include "io/png-quiet.h"
 #include "io/scene-file.h"
 

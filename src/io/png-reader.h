@@ -1,7 +1,8 @@
 /* PNG files: the scene in one, and its pixels. Every failure to read is VKF_ERROR_INPUT. */
 #pragma once
 
-#include "mesh/light.h"
+#include "image/linear.h"
+#include "image/source.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "io/points-file.h"
 
+#include "base/settings.h"
 #include "io/load.h"
-#include "scene/settings.h"
 
 #include <errno.h>
 

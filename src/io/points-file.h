@@ -1,7 +1,7 @@
 /* Text files with one "x y" a line. */
 #pragma once
 
-#include "mesh/mesh.h"
+#include "lowpoly/mesh.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 #include "render/painter.h"
 
+#include "image/strips.h"
 #include "render/palette.h"
 #include "render/shaders.h"
-#include "render/strips.h"
 
 void vkf_painter_init(VkfPainter *self, VkfGpu *gpu, guint devices) {
   *self = (VkfPainter){0};
@@ -58,7 +58,7 @@ typedef struct {
   double from, share;
 } BatchProgress;
 
-static void report_batch(VkfPhase phase, double fraction, void *data) {
+static void report_batch(const VkfPhase *phase, double fraction, void *data) {
   const BatchProgress *batch = data;
   const Pass *pass = batch->pass;
   double of_pass = batch->from + batch->share * fraction;
@@ -77,7 +77,7 @@ static gboolean run_pass(VkfPainter *self, const Pass *pass, GError **error) {
                       self->pixels};
     BatchProgress progress = {pass, (double)push.batch.first_pixel / total, (double)push.pixels / total};
     VkfWatch watch = {pass->watch->cancel, report_batch, &progress};
-    if (!vkf_watch_report(&watch, VKF_PHASE_PIXELS, 0, error))
+    if (!vkf_watch_report(&watch, &vkf_phase_pixels, 0, error))
       return FALSE;
     if (!kept || kept->next >= kept->valid) {
       if (!vkf_sampler_run(&self->sampler, &batch, &watch, error))

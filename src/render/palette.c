@@ -1,6 +1,8 @@
 #include "render/palette.h"
 
-#include "scene/gradient.h"
+#include "image/gradient.h"
+#include "image/linear.h"
+#include "image/pixels.h"
 #include "scene/lead.h"
 
 /* In units of the square root of linear light. */
@@ -75,7 +77,7 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   params->dither = scene->dither ? 0.96F : 0;
   params->coarse_contrast = COARSE_CONTRAST;
   params->fine_contrast = FINE_CONTRAST;
-  vkf_color_to_light(scene->interior, params->interior);
+  vkf_color_to_linear(scene->interior, params->interior);
   plan->shade[VKF_CONSTANT_LEAD] = (guint32)plan_lead(params, scene);
   plan_light(params, scene);
   place_subpixels(params, scene->antialias);
@@ -86,6 +88,6 @@ GBytes *vkf_palette_bake(const VkfScene *scene) {
   g_autoptr(VkfGradient) gradient = vkf_gradient_parse(stops, NULL);
   float(*light)[4] = g_malloc_n(VKF_GRADIENT_STEPS + 1, sizeof *light);
   for (int i = 0; i <= VKF_GRADIENT_STEPS; i++)
-    vkf_color_to_light(vkf_gradient_at(gradient, MIN((double)i / VKF_GRADIENT_STEPS, 1 - 1e-9)), light[i]);
+    vkf_color_to_linear(vkf_gradient_at(gradient, MIN((double)i / VKF_GRADIENT_STEPS, 1 - 1e-9)), light[i]);
   return g_bytes_new_take(light, (VKF_GRADIENT_STEPS + 1) * sizeof *light);
 }

@@ -1,8 +1,10 @@
 #include "render/probe.h"
 
-#include "scene/number.h"
+#include "base/number.h"
 
 #include <math.h>
+
+const VkfPhase vkf_phase_probe = {N_("Measuring the view")};
 
 enum { LEAST_LIMIT = 1024, NEGLIGIBLE = VKF_PROBE_SAMPLES / 1000 };
 

@@ -1,8 +1,12 @@
 /* Automatic values, measured on a fixed grid of samples so that they do not depend on the image's size. */
 #pragma once
 
-#include "abi.h"
+#include "base/watch.h"
+#include "fractal/abi.h"
+#include "image/geometry.h"
 #include "scene/scene.h"
+
+extern const VkfPhase vkf_phase_probe;
 
 #define VKF_PROBE_SIZE ((VkfSize){96, 54})
 #define VKF_PROBE_SAMPLES 5184

@@ -1,9 +1,10 @@
 #include "render/renderer.h"
 
+#include "base/clock.h"
+#include "image/gradient.h"
 #include "render/painter.h"
 #include "render/palette.h"
 #include "render/probe.h"
-#include "scene/gradient.h"
 
 typedef struct {
   VkfKeptSamples samples;
@@ -100,17 +101,6 @@ char *vkf_renderer_shares(const VkfRenderer *self) {
   return g_string_free(text, FALSE);
 }
 
-gboolean vkf_region_check(VkfSize size, VkfRect region, GError **error) {
-  if (!vkf_size_check(size, error))
-    return FALSE;
-  if (!(region.x | region.y | region.width | region.height) ||
-      (region.x >= 0 && region.y >= 0 && region.width > 0 && region.height > 0 &&
-       region.width <= size.width - region.x && region.height <= size.height - region.y))
-    return TRUE;
-  return vkf_fail(error, VKF_ERROR_INPUT, _("region %dx%d+%d+%d does not lie inside the %dx%d image"),
-                  region.width, region.height, region.x, region.y, size.width, size.height);
-}
-
 /* The scene and size are the job's own, or its probe's. */
 static gboolean plan_iteration(VkfRenderer *self, const VkfScene *scene, VkfSize size,
                                const VkfRenderJob *job, const VkfWatch *watch, GError **error) {
@@ -139,8 +129,8 @@ typedef struct {
   const VkfWatch *watch;
 } Probing;
 
-static void report_probe(G_GNUC_UNUSED VkfPhase phase, double fraction, void *data) {
-  vkf_watch_report(((const Probing *)data)->watch, VKF_PHASE_PROBE, fraction, NULL);
+static void report_probe(G_GNUC_UNUSED const VkfPhase *phase, double fraction, void *data) {
+  vkf_watch_report(((const Probing *)data)->watch, &vkf_phase_probe, fraction, NULL);
 }
 
 static guint hopeless_limit(const VkfRenderer *self, const VkfScene *scene) {

@@ -1,9 +1,9 @@
 /* Renders scenes on one or more devices. Use each renderer from one thread at a time. */
 #pragma once
 
-#include "abi.h"
+#include "fractal/abi.h"
 #include "gpu/gpu.h"
-#include "render/strips.h"
+#include "image/strips.h"
 #include "scene/scene.h"
 
 typedef struct VkfRenderer VkfRenderer;
@@ -65,6 +65,3 @@ VkfRenderStats vkf_renderer_stats(const VkfRenderer *self);
 
 /* The share of all samples that each device took, such as "75% + 25%". */
 char *vkf_renderer_shares(const VkfRenderer *self);
-
-/* Checks the size, and that `region` is empty or lies inside it. */
-gboolean vkf_region_check(VkfSize size, VkfRect region, GError **error);

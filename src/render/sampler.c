@@ -3,6 +3,8 @@
  * stays short even if every sample in it takes every step. */
 #include "render/sampler.h"
 
+#include "base/clock.h"
+#include "image/strips.h"
 #include "render/shaders.h"
 
 #define SLICE_SECONDS 0.025
@@ -141,8 +143,8 @@ gboolean vkf_sampler_run(VkfSampler *self, const VkfBatch *batch, const VkfWatch
       double groups = CLAMP(*rate_of(self) * SLICE_SECONDS / push.steps / per_group, 2, pending + 2);
       push.end = (guint32)MIN(push.first + (size_t)groups * per_group, pending);
       if (!run_slice(self, batch, &push, &queued, error) ||
-          !vkf_watch_report(watch, VKF_PHASE_PIXELS, 1 - (double)(pending - push.end + queued) / batch->count,
-                            error))
+          !vkf_watch_report(watch, &vkf_phase_pixels,
+                            1 - (double)(pending - push.end + queued) / batch->count, error))
         return FALSE;
     }
     /* The deep kernel only asks whether this is 0. */

@@ -1,6 +1,7 @@
 /* Iterates batches of samples on one device, in submissions short enough for watchdogs and for Cancel. */
 #pragma once
 
+#include "base/watch.h"
 #include "gpu/gpu.h"
 #include "render/plan.h"
 

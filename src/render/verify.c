@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+static const VkfPhase phase = {N_("Verifying")};
+
 typedef struct {
   int x, y;
   guint32 rendered;
@@ -65,7 +67,7 @@ gboolean vkf_verify(VkfRenderer *renderer, const VkfRenderJob *job, guint sample
   while (threads->len < g_get_num_processors())
     g_ptr_array_add(threads, g_thread_new("vkf-verify", compare, &check));
   for (int begun = 0; begun < (int)spots->len; begun = g_atomic_int_get(&check.next)) {
-    vkf_watch_report(watch, VKF_PHASE_VERIFY, (double)begun / spots->len, NULL);
+    vkf_watch_report(watch, &phase, (double)begun / spots->len, NULL);
     g_usleep(2000);
   }
   for (guint i = 0; i < threads->len; i++)
@@ -78,5 +80,5 @@ gboolean vkf_verify(VkfRenderer *renderer, const VkfRenderJob *job, guint sample
     verdict->agree += spot->stable && spot->agrees;
     verdict->wrong += spot->stable && !spot->agrees;
   }
-  return vkf_watch_report(watch, VKF_PHASE_VERIFY, 1, error);
+  return vkf_watch_report(watch, &phase, 1, error);
 }

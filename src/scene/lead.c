@@ -1,7 +1,7 @@
 #include "scene/lead.h"
 
-#include "abi.h"
-#include "scene/number.h"
+#include "base/number.h"
+#include "fractal/abi.h"
 #include "scene/scene.h"
 
 static const VkfSetting rows[] = {

@@ -2,7 +2,7 @@
  * through on its way to the scene. */
 #pragma once
 
-#include "scene/base.h"
+#include "base/error.h"
 
 #define VKF_MAX_MARK_POSITION 1e9
 

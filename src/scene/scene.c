@@ -1,9 +1,9 @@
 #include "scene/scene.h"
 
-#include "abi.h"
-#include "scene/gradient.h"
+#include "base/number.h"
+#include "fractal/abi.h"
+#include "image/gradient.h"
 #include "scene/lead.h"
-#include "scene/number.h"
 
 /* The keys whose automatic value is measured from the view, and so goes stale when the view moves. */
 static const char *const measured_keys[] = {"iterations", "color-start", "period", "transfer", NULL};

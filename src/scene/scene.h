@@ -1,7 +1,7 @@
 /* A scene: everything that decides a picture except its size. A plain value that owns its strings. */
 #pragma once
 
-#include "scene/formula.h"
+#include "formula/formula.h"
 
 #define VKF_MAX_ITERATIONS 2000000000
 #define VKF_MIN_ZOOM_POWER (-3)

@@ -5,7 +5,8 @@
  * everything here needs a scene whose re, im and zoom are not automatic. */
 #pragma once
 
-#include "scene/number.h"
+#include "base/number.h"
+#include "image/geometry.h"
 #include "scene/scene.h"
 
 typedef struct {

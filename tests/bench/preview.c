@@ -1,9 +1,10 @@
 /* Times the dialog's preview at 800x450, through the very code that the dialog runs.
  * Usage: bench-preview SCENE_FOLDER. Prints "name median worst", in milliseconds. */
+#include "base/clock.h"
+#include "base/number.h"
+#include "explore/explorer.h"
+#include "explore/previewer.h"
 #include "io/load.h"
-#include "scene/number.h"
-#include "ui/explorer.h"
-#include "ui/previewer.h"
 
 #include <stdio.h>
 

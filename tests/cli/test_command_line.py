@@ -70,6 +70,7 @@ def test_a_german_locale_changes_nothing(vkfractal, german):
     (["zoom=0"], "zoom=0"),
     (["colour=red"], "colour=red: unknown key"),
     (["gradient=None such"], "no such gradient"),
+    (["replace=true"], "only for GIMP"),
     (["missing.vkf"], "missing.vkf"),
     (["--size", "0x5"], "size 0x5"),
     (["--size", "600000x5"], "524288"),

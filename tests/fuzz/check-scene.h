@@ -1,8 +1,8 @@
 /* What every reader must leave behind. */
 #pragma once
 
+#include "image/gradient.h"
 #include "io/scene-file.h"
-#include "scene/gradient.h"
 #include "scene/view.h"
 
 #include <stdint.h>

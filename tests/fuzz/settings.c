@@ -1,6 +1,6 @@
 /* Any text, as a settings string and as a scene file, is refused with a message or survives being saved. */
 #include "check-scene.h"
-#include "io/request.h"
+#include "request/fractal.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autofree char *text = g_strndup((const char *)data, size);
@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   VkfWordSink sink = vkf_request_sink(&request);
   for (char **word = words; word && *word && !error; word++)
     if (g_ascii_strncasecmp(*word, "load=", strlen("load=")) != 0)
-      vkf_word_apply(&sink, *word, &error);
+      vkf_word_apply(sink, *word, &error);
   check_scene(error ? NULL : request.scene, error);
   return 0;
 }

@@ -373,19 +373,19 @@ def test_mnemonics_are_unique_on_every_page():
     def source(path):
         return (ROOT / path).read_text()
 
-    buttons = letters(source("plugin/ui/shell.c").split("gboolean vkf_shell_run")[0])
-    tables = source("src/scene/scene.c") + source("src/io/call.c")
+    buttons = letters(source("plugin/gtk/shell.c").split("gboolean vkf_shell_run")[0])
+    tables = source("src/scene/scene.c") + source("plugin/call.c")
     of_key = {row.split('"')[0]: letters(row)[:1] for row in tables.split('{ROW("')[1:]}
-    commands = source("plugin/ui/toolbar.c").split("commands[] =")[1]
+    commands = source("plugin/gtk/toolbar.c").split("commands[] =")[1]
     always = [*buttons, *set(letters(commands)), *of_key["replace"]]
-    pages = source("plugin/ui/pages.c").split("page = add_page(")[1:]
-    extras = [[], of_key["gradient"] + letters(source("plugin/ui/gradient-picker.c")), of_key["device"] + of_key["precision"]]
+    pages = source("plugin/gtk/pages.c").split("page = add_page(")[1:]
+    extras = [[], of_key["gradient"] + letters(source("plugin/gtk/gradient-picker.c")), of_key["device"] + of_key["precision"]]
     for page, extra in zip(pages, extras, strict=True):
         keys = " ".join(re.findall(r'add_group\(.*?\),\s*"(.*?)"', page, re.S)).split()
         # The trap's row shows only in place of the stripes'.
         used = always + extra + letters(page) + [of_key[key][0] for key in keys if key != "trap"]
         assert len(keys) >= 5 and sorted(used) == sorted(set(used))
     assert of_key["trap"] == of_key["stripes"]
-    low_poly = buttons + letters(source("src/mesh/style.c")) + of_key["device"]
-    low_poly += letters(source("plugin/ui/lowpoly-dialog.c").split("static GtkWidget *button_new")[1])
+    low_poly = buttons + letters(source("src/lowpoly/style.c")) + of_key["device"]
+    low_poly += letters(source("plugin/gtk/lowpoly-dialog.c").split("static GtkWidget *button_new")[1])
     assert len(low_poly) > 12 and sorted(low_poly) == sorted(set(low_poly))

@@ -1,7 +1,7 @@
 #include "support.h"
 
-#include "io/request.h"
 #include "render/painter.h"
+#include "request/fractal.h"
 
 #include <dlfcn.h>
 
@@ -23,7 +23,7 @@ VkfScene *scene_from(const char *format, ...) {
   va_end(arguments);
   g_auto(VkfRequest) request = vkf_request_new(NULL);
   GError *error = NULL;
-  vkf_request_apply(&request, settings, &error);
+  vkf_words_apply(vkf_request_sink(&request), settings, &error);
   assert_ok(error);
   return g_steal_pointer(&request.scene);
 }

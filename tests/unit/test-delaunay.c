@@ -1,4 +1,4 @@
-#include "mesh/delaunay.h"
+#include "lowpoly/delaunay.h"
 #include "support.h"
 
 __extension__ typedef __int128 Wide;
@@ -243,7 +243,7 @@ static void order_and_repeats_do_not_matter(void **state) {
   assert_memory_equal(a->triangles, b->triangles, a->triangle_count * sizeof(VkfTriangle));
 }
 
-static void cancel_halfway(G_GNUC_UNUSED VkfPhase phase, double fraction, void *cancel) {
+static void cancel_halfway(G_GNUC_UNUSED const VkfPhase *phase, double fraction, void *cancel) {
   if (fraction > 0.5)
     g_cancellable_cancel(cancel);
 }

@@ -1,8 +1,8 @@
 /* The dialog's logic: moves, history, the previewer and the presets. */
+#include "explore/explorer.h"
+#include "explore/presets.h"
+#include "explore/previewer.h"
 #include "support.h"
-#include "ui/explorer.h"
-#include "ui/presets.h"
-#include "ui/previewer.h"
 
 static const VkfSize size = {400, 200};
 

@@ -1,5 +1,5 @@
 /* Through tests/support/fault-layer.c. The validation layer and LeakSanitizer watch what is left behind. */
-#include "mesh/delaunay.h"
+#include "lowpoly/delaunay.h"
 #include "support.h"
 
 static const VkfSize size = {96, 64};

@@ -1,6 +1,6 @@
 /* Other programs' files. Views are compared with each program's own rule for where a pixel lies. */
+#include "image/gradient.h"
 #include "io/load.h"
-#include "scene/gradient.h"
 #include "scene/view.h"
 #include "support.h"
 

@@ -1,5 +1,5 @@
 #include "io/points-file.h"
-#include "mesh/lowpoly.h"
+#include "lowpoly/lowpoly.h"
 #include "support.h"
 
 /* One Sutherland-Hodgman step: keeps where `sign` times the coordinate is at most `bound`. */
@@ -97,7 +97,7 @@ static void any_size_gets_its_points_and_is_covered_once(G_GNUC_UNUSED void **st
     assert_int_equal(made.mesh->vertex_count, MIN(style->points, (size.width + 1) * (size.height + 1)));
     for (size_t j = 0; j < (size_t)made.mesh->triangle_count * (style->fill == VKF_FILL_MEAN ? 1 : 3); j++) {
       assert_true(made.facets->colors[j][3] >= 0 && made.facets->colors[j][3] <= 1.0001F);
-      made.facets->colors[j] = (VkfLight){1, 1, 1, 1};
+      made.facets->colors[j] = (VkfLinear){1, 1, 1, 1};
     }
     int rows = 0;
     assert_true(vkf_facets_paint(

@@ -122,10 +122,10 @@ static void interior_is_found_long_before_the_limit(void **state) {
 
 typedef struct {
   GCancellable *cancel;
-  VkfPhase phase;
+  const VkfPhase *phase;
 } Canceller;
 
-static void cancel_in_phase(VkfPhase phase, G_GNUC_UNUSED double fraction, void *data) {
+static void cancel_in_phase(const VkfPhase *phase, G_GNUC_UNUSED double fraction, void *data) {
   if (phase == ((Canceller *)data)->phase)
     g_cancellable_cancel(((Canceller *)data)->cancel);
 }
@@ -139,10 +139,11 @@ static void the_renderer_outlives_cancels_and_failed_sinks(void **state) {
   g_autoptr(VkfScene) scene = known_scene("cubic-1e50", "");
   VkfRenderJob job = {scene, {1500, 1000}, .sink = refuse_strip};
   GError *error = NULL;
-  for (VkfPhase phase = VKF_PHASE_REFERENCE; phase <= VKF_PHASE_PIXELS; phase++) {
+  const VkfPhase *phases[] = {&vkf_phase_reference, &vkf_phase_probe, &vkf_phase_pixels};
+  for (size_t i = 0; i < G_N_ELEMENTS(phases); i++) {
     g_autoptr(GCancellable) cancel = g_cancellable_new();
-    assert_false(vkf_renderer_run(renderer, &job,
-                                  &(VkfWatch){cancel, cancel_in_phase, &(Canceller){cancel, phase}}, &error));
+    assert_false(vkf_renderer_run(
+        renderer, &job, &(VkfWatch){cancel, cancel_in_phase, &(Canceller){cancel, phases[i]}}, &error));
     assert_true(g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED));
     g_clear_error(&error);
   }

@@ -1,8 +1,8 @@
 /* Settings, scene files, gradients and view arithmetic. */
+#include "image/gradient.h"
 #include "io/load.h"
-#include "io/request.h"
 #include "io/scene-file.h"
-#include "scene/gradient.h"
+#include "request/fractal.h"
 #include "scene/view.h"
 #include "support.h"
 
@@ -61,14 +61,13 @@ static void bad_values_are_refused_by_name(G_GNUC_UNUSED void **state) {
       {"zom=3", "zom=3: unknown key"},
       {"gradient=Deep Sea", "'Sea' is not a setting"},
       {"gradient='Deep", "quote"},
-      {"replace=true", "only for GIMP"},
       {"load=/no/such/file", "/no/such/file"},
       {"load=/dev/zero", "limit"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_auto(VkfRequest) request = vkf_request_new(NULL);
     GError *error = NULL;
-    assert_false(vkf_request_apply(&request, cases[i][0], &error));
+    assert_false(vkf_words_apply(vkf_request_sink(&request), cases[i][0], &error));
     assert_refused(&error, cases[i][1]);
   }
 }

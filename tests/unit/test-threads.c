@@ -1,8 +1,8 @@
 /* Everything that uses several threads. These also run under ThreadSanitizer. */
+#include "explore/lowpoly-previewer.h"
+#include "explore/previewer.h"
 #include "render/verify.h"
 #include "support.h"
-#include "ui/lowpoly-previewer.h"
-#include "ui/previewer.h"
 
 enum { WORKERS = 5, TILE_PIXELS = 1 << 15 };
 
@@ -30,7 +30,7 @@ static const void *paint_places(guint worker, VkfRect tile, const VkfWatch *watc
   }
   do {
     g_usleep(habit == DAWDLES || habit == HANGS ? 2000 : 0);
-    if (!vkf_watch_report(watch, VKF_PHASE_PIXELS, 0.5, error))
+    if (!vkf_watch_report(watch, &vkf_phase_pixels, 0.5, error))
       return NULL;
   } while (habit == HANGS);
   assert_true((tile.width + 2) * (tile.height + 2) <= TILE_PIXELS);
@@ -115,9 +115,9 @@ static void on_lowpoly(const VkfNews *news, void *points) {
 }
 
 static void low_poly_previews_too(G_GNUC_UNUSED void **state) {
-  static VkfLight red[90 * 60];
+  static VkfLinear red[90 * 60];
   for (size_t i = 0; i < G_N_ELEMENTS(red); i++)
-    red[i] = (VkfLight){1, 0, 0, 1};
+    red[i] = (VkfLinear){1, 0, 0, 1};
   VkfSketch sketch = {{179, 120}, {90, 60}, 2, red};
   guint shown = 0;
   VkfLowpolyPreviewer *previewer = vkf_lowpoly_previewer_new(&sketch, on_lowpoly, &shown);
@@ -126,7 +126,7 @@ static void low_poly_previews_too(G_GNUC_UNUSED void **state) {
     request.style->points = i / 2 * 100 + 4;
     request.style->fill = i % 3;
     request.style->placement = i / 4 % 3;
-    vkf_lowpoly_previewer_request(previewer, &request, (VkfSize){600, 400});
+    vkf_lowpoly_previewer_request(previewer, &request, (VkfSize){600, 400}, NULL);
     g_usleep(2000UL * (gulong)i);
     g_main_context_iteration(NULL, FALSE);
   }

@@ -1,0 +1,30 @@
+#include "gimp2/invocation.h"
+
+gboolean vkf_invocation_resumes(const VkfInvocation *self) {
+  /* A script's settings must mean the same whatever the user did last. */
+  gboolean scripted = self->settings && *self->settings;
+  return self->mode == GIMP_RUN_WITH_LAST_VALS || (self->mode == GIMP_RUN_INTERACTIVE && !scripted);
+}
+
+const char *vkf_invocation_settings(const VkfInvocation *self) {
+  return self->mode == GIMP_RUN_WITH_LAST_VALS ? NULL : self->settings;
+}
+
+static void show_progress(const VkfPhase *phase, double fraction, void *data) {
+  VkfInvocation *self = data;
+  if (self->shown_phase != phase)
+    gimp_progress_set_text(_(phase->label));
+  self->shown_phase = phase;
+  gimp_progress_update(fraction);
+}
+
+VkfWatch vkf_invocation_watch(VkfInvocation *self, const char *title) {
+  self->shown_phase = NULL;
+  gimp_progress_init(title);
+  return (VkfWatch){.progress = show_progress, .data = self};
+}
+
+gboolean vkf_fail_as_cancelled(GError **error) {
+  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
+  return FALSE;
+}

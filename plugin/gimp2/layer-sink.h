@@ -1,0 +1,48 @@
+/* Turns strips into a layer. The layer stays outside its image until it is complete, so a failure, or
+ * GIMP killing the plug-in on Cancel, leaves the image untouched. */
+#pragma once
+
+#include "image/strips.h"
+
+#include <libgimp/gimp.h>
+
+/* Where a result goes. */
+typedef struct {
+  gint32 image;
+  gint32 layer; /* to go above or be replaced; -1: on top */
+  gboolean replace;
+  gboolean masked; /* by the selection */
+  VkfRect bounds;
+} VkfTarget;
+
+/* Looks at the image as it is now. `drawable` may be -1, a channel or a layer mask. */
+gboolean vkf_target_find(VkfTarget *target, gint32 image, gint32 drawable, gboolean replace, GError **error);
+
+/* The VKF_PIXELS_* that hold the image's precision, and their format. */
+int vkf_image_pixels(gint32 image);
+const Babl *vkf_pixels_format(int pixels);
+
+typedef struct {
+  VkfTarget target;
+  gint32 layer;
+  int pixels;    /* the VKF_PIXELS_* that it wants */
+  int left, top; /* where the picture starts in the layer */
+  const Babl *strip_format, *layer_format;
+  GimpColorTransform *transform;
+} VkfLayerSink;
+
+/* Clear `self` afterward, whether or not this succeeds. */
+gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const char *name, GError **error);
+
+/* Strips are taken to be in the image's own color space, unless this is called before the first. */
+void vkf_layer_sink_expect_srgb(VkfLayerSink *self);
+
+/* A VkfStripSink whose data is the VkfLayerSink. */
+gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error);
+
+/* Puts the layer into its image as one undo step, and returns it; or -1. */
+gint32 vkf_layer_sink_commit(VkfLayerSink *self, GError **error);
+
+/* Deletes a layer that was not committed. */
+void vkf_layer_sink_clear(VkfLayerSink *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfLayerSink, vkf_layer_sink_clear)

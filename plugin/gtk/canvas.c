@@ -1,0 +1,229 @@
+#include "gtk/canvas.h"
+
+#include "gtk/shell.h"
+
+#include <gdk/gdkkeysyms.h>
+
+#define WHEEL_ZOOM G_SQRT2
+#define KEY_ZOOM 2.0
+#define KEY_PAN 0.125
+#define STEP_DEGREES 5.0
+
+enum { DRAG_THRESHOLD = 4, SMALLEST_BOX = 8, INSET_MARGIN = 10 };
+
+VkfRect vkf_canvas_area(const VkfCanvas *self) {
+  return vkf_widget_fit(self->widget, vkf_explorer_size(self->explorer));
+}
+
+static double share_x(const VkfCanvas *self, double x) {
+  VkfRect area = vkf_canvas_area(self);
+  return (x - area.x) / area.width;
+}
+
+static double share_y(const VkfCanvas *self, double y) {
+  VkfRect area = vkf_canvas_area(self);
+  return (y - area.y) / area.height;
+}
+
+/* Drawing */
+
+static void outline(cairo_t *cr, double x, double y, double width, double height) {
+  cairo_rectangle(cr, floor(x) + 0.5, floor(y) + 0.5, floor(width), floor(height));
+  cairo_set_source_rgba(cr, 0, 0, 0, 0.6);
+  cairo_set_line_width(cr, 3);
+  cairo_stroke_preserve(cr);
+  cairo_set_source_rgb(cr, 1, 1, 1);
+  cairo_set_line_width(cr, 1);
+  cairo_stroke(cr);
+}
+
+/* What the frame does not cover stays dark: a checkerboard there would pass for transparency. */
+static void draw_frame(cairo_t *cr, const VkfFrame *frame, const VkfScene *scene, VkfSize full_size,
+                       VkfRect area) {
+  cairo_save(cr);
+  cairo_translate(cr, area.x, area.y);
+  cairo_rectangle(cr, 0, 0, area.width, area.height);
+  cairo_clip(cr);
+  cairo_set_source_rgb(cr, 0.1, 0.1, 0.12);
+  cairo_paint(cr);
+  vkf_set_source_checks(cr);
+  if (frame)
+    vkf_frame_paint(frame, cr, scene, full_size, (VkfSize){area.width, area.height});
+  cairo_restore(cr);
+}
+
+static void draw_inset(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
+  VkfSize size = VKF_INSET_SIZE;
+  /* Beside the pointer, on whichever side has room. */
+  gboolean left = self->x + 2 * INSET_MARGIN + size.width > area.x + area.width;
+  gboolean above = self->y + 2 * INSET_MARGIN + size.height > area.y + area.height;
+  VkfRect inset = {(int)self->x + (left ? -size.width - INSET_MARGIN : 2 * INSET_MARGIN),
+                   (int)self->y + (above ? -size.height - INSET_MARGIN : 2 * INSET_MARGIN), size.width,
+                   size.height};
+  draw_frame(cr, self->inset, self->inset->scene, size, inset);
+  outline(cr, inset.x, inset.y, inset.width, inset.height);
+}
+
+static gboolean on_expose(GtkWidget *widget, G_GNUC_UNUSED GdkEventExpose *event, VkfCanvas *self) {
+  cairo_t *cr = gdk_cairo_create(gtk_widget_get_window(widget));
+  VkfRect area = vkf_canvas_area(self);
+  /* Composed in memory: X servers differ widely in how fast they transform pictures. */
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, area.width, area.height);
+  cairo_t *memory = cairo_create(surface);
+  draw_frame(memory, self->frame, vkf_explorer_scene(self->explorer), vkf_explorer_size(self->explorer),
+             (VkfRect){0, 0, area.width, area.height});
+  cairo_destroy(memory);
+  cairo_set_source_surface(cr, surface, area.x, area.y);
+  cairo_paint(cr);
+  cairo_surface_destroy(surface);
+
+  if (self->drag == VKF_DRAG_BOX && self->moved)
+    outline(cr, MIN(self->start_x, self->x), MIN(self->start_y, self->y), fabs(self->x - self->start_x),
+            fabs(self->y - self->start_y));
+  if (self->picking && self->inset && !self->moved)
+    draw_inset(self, cr, area);
+  cairo_destroy(cr);
+  return TRUE;
+}
+
+static void replace_frame(const VkfCanvas *self, VkfFrame **slot, VkfFrame *frame) {
+  vkf_frame_free(*slot);
+  *slot = frame;
+  gtk_widget_queue_draw(self->widget);
+}
+
+void vkf_canvas_show(VkfCanvas *self, VkfFrame *frame) {
+  replace_frame(self, &self->frame, frame);
+}
+
+void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame) {
+  replace_frame(self, &self->inset, frame);
+}
+
+void vkf_canvas_set_picking(VkfCanvas *self, gboolean picking) {
+  self->picking = picking;
+  self->drag = VKF_DRAG_NONE;
+  vkf_canvas_show_inset(self, NULL);
+  GdkWindow *window = gtk_widget_get_window(self->widget);
+  GdkCursor *cursor = gdk_cursor_new(GDK_CROSSHAIR);
+  if (window)
+    gdk_window_set_cursor(window, picking ? cursor : NULL);
+  gdk_cursor_unref(cursor);
+}
+
+/* Input */
+
+static gboolean on_press(GtkWidget *widget, const GdkEventButton *event, VkfCanvas *self) {
+  enum { BACK_BUTTON = 8, FORWARD_BUTTON = 9 };
+  gtk_widget_grab_focus(widget);
+  if (event->type != GDK_BUTTON_PRESS)
+    return TRUE;
+  if (event->button == BACK_BUTTON || event->button == FORWARD_BUTTON) {
+    vkf_explorer_step(self->explorer, event->button == BACK_BUTTON ? -1 : 1);
+    return TRUE;
+  }
+  self->drag = event->button == 3 || event->state & GDK_SHIFT_MASK ? VKF_DRAG_BOX
+               : event->state & GDK_CONTROL_MASK                   ? VKF_DRAG_TURN
+                                                                   : VKF_DRAG_PAN;
+  self->moved = FALSE;
+  self->start_x = self->x = event->x;
+  self->start_y = self->y = event->y;
+  return TRUE;
+}
+
+static double degrees_from_center(VkfRect area, double x, double y) {
+  return atan2(area.y + area.height / 2.0 - y, x - area.x - area.width / 2.0) * 180 / G_PI;
+}
+
+static gboolean on_motion(GtkWidget *widget, const GdkEventMotion *event, VkfCanvas *self) {
+  if (self->drag && !self->moved && hypot(event->x - self->x, event->y - self->y) < DRAG_THRESHOLD)
+    return TRUE;
+  VkfRect area = vkf_canvas_area(self);
+  self->moved = self->drag != VKF_DRAG_NONE;
+  if (self->drag == VKF_DRAG_PAN)
+    vkf_explorer_pan(self->explorer, (event->x - self->x) / area.width, (event->y - self->y) / area.height);
+  else if (self->drag == VKF_DRAG_TURN)
+    vkf_explorer_turn(self->explorer, degrees_from_center(area, event->x, event->y) -
+                                          degrees_from_center(area, self->x, self->y));
+  else if (self->picking && !self->drag)
+    self->listener.hovered(share_x(self, event->x), share_y(self, event->y), self->listener.data);
+  self->x = event->x;
+  self->y = event->y;
+  if (self->drag || self->picking)
+    gtk_widget_queue_draw(widget);
+  return TRUE;
+}
+
+static gboolean on_release(GtkWidget *widget, const GdkEventButton *event, VkfCanvas *self) {
+  double x = share_x(self, event->x), y = share_y(self, event->y);
+  if (self->drag == VKF_DRAG_BOX && hypot(event->x - self->start_x, event->y - self->start_y) >= SMALLEST_BOX)
+    vkf_explorer_zoom_to_box(self->explorer, share_x(self, self->start_x), share_y(self, self->start_y), x,
+                             y);
+  else if (self->drag == VKF_DRAG_PAN && !self->moved && self->picking)
+    self->listener.picked(x, y, self->listener.data);
+  self->drag = VKF_DRAG_NONE;
+  self->moved = FALSE;
+  gtk_widget_queue_draw(widget);
+  return TRUE;
+}
+
+static gboolean on_leave(G_GNUC_UNUSED GtkWidget *widget, G_GNUC_UNUSED GdkEvent *event, VkfCanvas *self) {
+  vkf_canvas_show_inset(self, NULL);
+  return FALSE;
+}
+
+static gboolean on_scroll(GtkWidget *widget, const GdkEventScroll *event, VkfCanvas *self) {
+  if (event->direction != GDK_SCROLL_UP && event->direction != GDK_SCROLL_DOWN)
+    return FALSE;
+  gtk_widget_grab_focus(widget);
+  double sign = event->direction == GDK_SCROLL_UP ? 1 : -1;
+  if (event->state & GDK_CONTROL_MASK)
+    vkf_explorer_turn(self->explorer, sign * STEP_DEGREES);
+  else
+    vkf_explorer_zoom(self->explorer, share_x(self, event->x), share_y(self, event->y),
+                      pow(WHEEL_ZOOM, sign));
+  return TRUE;
+}
+
+static gboolean on_key(G_GNUC_UNUSED GtkWidget *widget, const GdkEventKey *event, VkfCanvas *self) {
+  static const struct {
+    guint key;
+    double right, down, zoom, turn;
+  } moves[] = {
+      {GDK_KEY_Left, .right = 1},       {GDK_KEY_Right, .right = -1},       {GDK_KEY_Up, .down = 1},
+      {GDK_KEY_Down, .down = -1},       {GDK_KEY_plus, .zoom = 1},          {GDK_KEY_equal, .zoom = 1},
+      {GDK_KEY_KP_Add, .zoom = 1},      {GDK_KEY_minus, .zoom = -1},        {GDK_KEY_KP_Subtract, .zoom = -1},
+      {GDK_KEY_bracketleft, .turn = 1}, {GDK_KEY_bracketright, .turn = -1},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(moves) && !(event->state & GDK_MOD1_MASK); i++) {
+    if (moves[i].key != event->keyval)
+      continue;
+    if (moves[i].zoom != 0)
+      vkf_explorer_zoom(self->explorer, 0.5, 0.5, pow(KEY_ZOOM, moves[i].zoom));
+    else if (moves[i].turn != 0)
+      vkf_explorer_turn(self->explorer, moves[i].turn * STEP_DEGREES);
+    else
+      vkf_explorer_pan(self->explorer, moves[i].right * KEY_PAN, moves[i].down * KEY_PAN);
+    return TRUE;
+  }
+  return FALSE;
+}
+
+void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener listener) {
+  GtkWidget *widget = gtk_drawing_area_new();
+  *self = (VkfCanvas){.widget = widget, .explorer = explorer, .listener = listener};
+  gtk_widget_set_size_request(widget, 480, 300);
+  gtk_widget_set_can_focus(widget, TRUE);
+  gtk_widget_add_events(widget, GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK | GDK_POINTER_MOTION_MASK |
+                                    GDK_SCROLL_MASK | GDK_LEAVE_NOTIFY_MASK);
+  g_object_connect(widget, "signal::expose-event", on_expose, self, "signal::button-press-event", on_press,
+                   self, "signal::motion-notify-event", on_motion, self, "signal::button-release-event",
+                   on_release, self, "signal::leave-notify-event", on_leave, self, "signal::scroll-event",
+                   on_scroll, self, "signal::key-press-event", on_key, self,
+                   "swapped-signal-after::size-allocate", listener.resized, listener.data, NULL);
+}
+
+void vkf_canvas_clear(VkfCanvas *self) {
+  vkf_frame_free(self->frame);
+  vkf_frame_free(self->inset);
+}

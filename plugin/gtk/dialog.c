@@ -1,0 +1,161 @@
+#include "gtk/dialog-private.h"
+
+enum { INSET_ITERATIONS = 400 };
+
+void vkf_dialog_request(VkfDialog *self, gboolean find_minibrot) {
+  VkfRect area = vkf_canvas_area(&self->canvas);
+  self->preview_size = (VkfSize){area.width, area.height};
+  vkf_previewer_request(self->previewer,
+                        &(VkfPreviewRequest){vkf_explorer_scene(self->explorer),
+                                             vkf_explorer_size(self->explorer), self->preview_size,
+                                             self->call->device, .find_minibrot = find_minibrot});
+}
+
+static void show_scene(VkfDialog *self) {
+  /* What a saved scene had automatic shows as such, with the saved value. */
+  const VkfScene *scene = vkf_explorer_scene(self->explorer);
+  g_autoptr(VkfScene) loose = vkf_scene_copy(scene);
+  vkf_scene_restore_automatic(loose);
+  vkf_form_show(self->shell.form, loose, self->resolved);
+  vkf_gradient_picker_update(&self->gradients);
+  vkf_toolbar_update(self);
+}
+
+static void on_changed(void *data) {
+  VkfDialog *self = data;
+  g_clear_pointer(&self->resolved, vkf_scene_free);
+  self->shell.refused = FALSE;
+  vkf_shell_update_status(&self->shell);
+  vkf_dialog_request(self, FALSE);
+  gtk_widget_queue_draw(self->canvas.widget);
+  show_scene(self);
+}
+
+void vkf_dialog_open(VkfDialog *self, const VkfScene *scene) {
+  vkf_form_forget_typing(self->shell.form);
+  vkf_explorer_open(self->explorer, scene);
+}
+
+static void on_resized(void *data) {
+  VkfDialog *self = data;
+  VkfRect area = vkf_canvas_area(&self->canvas);
+  if (area.width != self->preview_size.width || area.height != self->preview_size.height)
+    vkf_dialog_request(self, FALSE);
+}
+
+static VkfFrame *take_frame(const VkfDialog *self, VkfPreviewEvent *event) {
+  cairo_surface_t *surface = event->frame->surface;
+  if (self->setup->gray) {
+    long count = (long)cairo_image_surface_get_width(surface) * cairo_image_surface_get_height(surface);
+    g_autofree guint8 *gray = g_malloc_n((size_t)count, 2);
+    babl_process(babl_fish("cairo-ARGB32", "Y'A u8"), cairo_image_surface_get_data(surface), gray, count);
+    babl_process(babl_fish("Y'A u8", "cairo-ARGB32"), gray, cairo_image_surface_get_data(surface), count);
+    cairo_surface_mark_dirty(surface);
+  }
+  return g_steal_pointer(&event->frame);
+}
+
+static void describe_frame(VkfDialog *self, const VkfPreviewEvent *event) {
+  const VkfScene *scene = event->frame->scene;
+  if (!self->resolved) {
+    self->resolved = vkf_scene_copy(scene);
+    show_scene(self);
+  }
+  double power = vkf_decimal_log10(scene->zoom);
+  g_autofree char *zoom = power < 6 ? g_strdup_printf("%.4g", pow(10, power))
+                                    : g_strdup_printf("%.1fe%d", pow(10, power - floor(power)), (int)power);
+  g_autofree char *text =
+      g_strdup_printf(_("Zoom %s  \u00b7  %d iterations  \u00b7  %.2f s  \u00b7  %s on %s"), zoom,
+                      scene->iterations, event->seconds, event->numbers, event->device);
+  vkf_shell_say(&self->shell, text);
+}
+
+static void show_failure(VkfDialog *self, const VkfPreviewEvent *event) {
+  self->shell.refused =
+      event->kind == VKF_PREVIEW_FAILED && g_error_matches(event->error, VKF_ERROR, VKF_ERROR_INPUT);
+  vkf_shell_say(&self->shell, event->error->message);
+}
+
+static void on_preview(VkfPreviewEvent *event, void *data) {
+  VkfDialog *self = data;
+  if (event->current) {
+    if (event->kind == VKF_PREVIEW_PROGRESS)
+      vkf_shell_show_progress(&self->shell, event->phase, event->fraction);
+    else if (event->frame)
+      describe_frame(self, event);
+    else if (event->error)
+      show_failure(self, event);
+    else if (event->found)
+      vkf_explorer_open(self->explorer, event->found);
+  }
+  /* Even an outdated frame is newer than the one on show. */
+  if (event->frame)
+    vkf_canvas_show(&self->canvas, take_frame(self, event));
+}
+
+static void on_inset(VkfPreviewEvent *event, void *data) {
+  VkfDialog *self = data;
+  if (event->frame)
+    vkf_canvas_show_inset(&self->canvas, take_frame(self, event));
+}
+
+static void on_hovered(double x, double y, void *data) {
+  VkfDialog *self = data;
+  g_autoptr(VkfScene) julia = vkf_explorer_julia_at(self->explorer, x, y);
+  julia->iterations = INSET_ITERATIONS;
+  julia->antialias = 2;
+  if (!self->inset_previewer)
+    self->inset_previewer = vkf_previewer_new(on_inset, self);
+  vkf_previewer_request(self->inset_previewer, &(VkfPreviewRequest){julia, VKF_INSET_SIZE, VKF_INSET_SIZE,
+                                                                    self->call->device, .one_pass = TRUE});
+}
+
+static void on_picked(double x, double y, void *data) {
+  VkfDialog *self = data;
+  g_autoptr(VkfScene) julia = vkf_explorer_julia_at(self->explorer, x, y);
+  vkf_explorer_open(self->explorer, julia);
+}
+
+static void build(VkfDialog *self) {
+  VkfShell *shell = &self->shell;
+  vkf_canvas_init(&self->canvas, self->explorer,
+                  (VkfCanvasListener){on_resized, on_hovered, on_picked, self});
+  vkf_pack(shell->left, vkf_toolbar_new(self), FALSE);
+  vkf_pack(shell->left, self->canvas.widget, TRUE);
+  vkf_pack(shell->right, vkf_pages_new(self), TRUE);
+  if (self->setup->replaced_size.width)
+    vkf_pack(shell->right, vkf_replace_choice_new(self), FALSE);
+  gtk_widget_show_all(gtk_dialog_get_content_area(GTK_DIALOG(shell->window)));
+  vkf_form_show(self->call_form, self->call, NULL);
+  show_scene(self);
+  gtk_widget_grab_focus(self->canvas.widget);
+}
+
+static void reset(void *self) {
+  g_autoptr(VkfScene) scene = vkf_scene_new();
+  vkf_scene_find_gradient(scene, NULL, NULL);
+  vkf_dialog_open(self, scene);
+}
+
+gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfCall *call, VkfRenderer **renderer) {
+  VkfDialog self = {.setup = setup, .call = call};
+  vkf_shell_init(&self.shell, _("vkfractal"), "vkfractal", (VkfSize){1500, 800});
+  self.call->replace &= setup->replaced_size.width > 0;
+  self.explorer = vkf_explorer_new(request->scene, self.call->replace ? setup->replaced_size : setup->size,
+                                   on_changed, &self);
+  self.previewer = vkf_previewer_new(on_preview, &self);
+  build(&self);
+  gboolean ok = vkf_shell_run(&self.shell, reset, &self);
+
+  /* The values that the preview measured, so that the layer has the very same. */
+  vkf_scene_free(request->scene);
+  request->scene =
+      self.resolved ? g_steal_pointer(&self.resolved) : vkf_scene_copy(vkf_explorer_scene(self.explorer));
+  vkf_previewer_free(self.inset_previewer);
+  *renderer = vkf_previewer_finish(self.previewer, self.call->device);
+  vkf_canvas_clear(&self.canvas);
+  vkf_form_free(self.shell.form);
+  vkf_form_free(self.call_form);
+  vkf_explorer_free(self.explorer);
+  return ok;
+}

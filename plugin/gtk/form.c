@@ -1,0 +1,305 @@
+#include "gtk/form.h"
+
+#include "base/number.h"
+
+#include <gdk/gdkkeysyms.h>
+#include <libgimp/gimp.h>
+#include <libgimp/gimpui.h>
+
+enum { NUMBER_CHARS = 8, LONG_TEXT_HEIGHT = 40, AUTOMATIC_CHOICE = -1 };
+
+typedef struct {
+  VkfForm *form;
+  const VkfSetting *row;
+  GtkWidget *label, *box;
+  GtkWidget *input, *slider, *automatic;
+  char *value;   /* as last told */
+  char *problem; /* with what is typed */
+} Field;
+
+struct VkfForm {
+  const VkfSettingTable *table;
+  VkfFormListener listener;
+  GPtrArray *fields;
+  gboolean showing;
+  const GtkWidget *being_edited; /* must not be rewritten under the user's hands */
+};
+
+static void free_field(void *data) {
+  Field *field = data;
+  g_free(field->value);
+  g_free(field->problem);
+  g_free(field);
+}
+
+VkfForm *vkf_form_new(const VkfSettingTable *table, VkfFormListener listener) {
+  VkfForm *self = g_new(VkfForm, 1);
+  *self = (VkfForm){table, listener, g_ptr_array_new_with_free_func(free_field)};
+  return self;
+}
+
+void vkf_form_free(VkfForm *self) {
+  g_ptr_array_unref(self->fields);
+  g_free(self);
+}
+
+const char *vkf_form_problem(const VkfForm *self) {
+  for (guint i = 0; i < self->fields->len; i++) {
+    const Field *field = self->fields->pdata[i];
+    if (field->problem && gtk_widget_get_visible(field->box))
+      return field->problem;
+  }
+  return NULL;
+}
+
+void vkf_form_forget_typing(VkfForm *self) {
+  for (guint i = 0; i < self->fields->len; i++) {
+    Field *field = self->fields->pdata[i];
+    if (field->problem)
+      g_clear_pointer(&field->value, g_free);
+  }
+}
+
+static void mark(Field *field, const char *problem) {
+  static const GdkColor red = {0, 0xb000, 0x1c00, 0x1c00}, white = {0, 0xffff, 0xffff, 0xffff};
+  if (!problem && !field->problem)
+    return;
+  g_free(field->problem);
+  field->problem = g_strdup(problem);
+  gtk_widget_modify_base(field->input, GTK_STATE_NORMAL, problem ? &red : NULL);
+  gtk_widget_modify_text(field->input, GTK_STATE_NORMAL, problem ? &white : NULL);
+  gtk_widget_set_tooltip_text(field->input, problem);
+  field->form->listener.validity_changed(field->form->listener.data);
+}
+
+/* From the widgets */
+
+static void report(Field *field, GtkWidget *source, const char *text) {
+  VkfForm *form = field->form;
+  if (form->showing)
+    return;
+  g_autoptr(GError) error = NULL;
+  form->being_edited = source;
+  form->listener.edited(field->row->key, text, form->listener.data, &error);
+  form->being_edited = NULL;
+  mark(field, error ? error->message : NULL);
+}
+
+static char *typed_text(const Field *field) {
+  char *text = NULL;
+  gboolean is_long = GTK_IS_TEXT_VIEW(field->input);
+  g_object_get(is_long ? (void *)gtk_text_view_get_buffer(GTK_TEXT_VIEW(field->input)) : field->input, "text",
+               &text, NULL);
+  return text;
+}
+
+static void on_typed(Field *field) {
+  g_autofree char *text = typed_text(field);
+  report(field, field->input, text);
+}
+
+static void on_toggled(Field *field, GtkToggleButton *button) {
+  report(field, NULL, gtk_toggle_button_get_active(button) ? "true" : "false");
+}
+
+/* Turning Auto off keeps the value that it had found. */
+static void on_automatic(Field *field, GtkToggleButton *button) {
+  g_autofree char *text = typed_text(field);
+  report(field, NULL, gtk_toggle_button_get_active(button) ? field->row->keyword : *text ? text : "1");
+}
+
+static void on_chosen(Field *field, GimpIntComboBox *combo) {
+  int index = 0;
+  if (gimp_int_combo_box_get_active(combo, &index))
+    report(field, NULL,
+           index == AUTOMATIC_CHOICE ? field->row->keyword : vkf_setting_choice(field->row, index)->name);
+}
+
+static void on_color(Field *field, GimpColorButton *button) {
+  GimpRGB rgb;
+  gimp_color_button_get_color(button, &rgb);
+  guchar bytes[4];
+  gimp_rgba_get_uchar(&rgb, bytes, bytes + 1, bytes + 2, bytes + 3);
+  g_autofree char *text = g_strdup_printf("#%02x%02x%02x%02x", bytes[0], bytes[1], bytes[2], bytes[3]);
+  report(field, field->input, text);
+}
+
+static double to_slider(const VkfSetting *row, double value) {
+  return row->logarithmic ? log10(value) : value;
+}
+
+static void on_slid(Field *field, GtkRange *slider) {
+  double value = field->row->logarithmic ? pow(10, gtk_range_get_value(slider)) : gtk_range_get_value(slider);
+  value = vkf_round_to_digits(value, 3);
+  g_autofree char *text = vkf_double_format(field->row->type == VKF_SETTING_INTEGER ? round(value) : value);
+  if (g_strcmp0(text, field->value) != 0)
+    report(field, field->slider, text);
+}
+
+/* Building */
+
+static gboolean on_long_text_key(G_GNUC_UNUSED GtkWidget *view, const GdkEventKey *event) {
+  return event->keyval == GDK_KEY_Return || event->keyval == GDK_KEY_KP_Enter;
+}
+
+static gboolean on_long_text_mnemonic(GtkWidget *view) {
+  g_signal_emit_by_name(view, "select-all", TRUE);
+  return FALSE;
+}
+
+/* A text view, since an entry holds at most 65,535 characters and shows few. */
+static void build_long_text(Field *field) {
+  field->input = g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_CHAR, "accepts-tab", FALSE,
+                              "left-margin", 3, "pixels-above-lines", 2, NULL);
+  g_signal_connect(field->input, "key-press-event", G_CALLBACK(on_long_text_key), NULL);
+  g_signal_connect(field->input, "mnemonic-activate", G_CALLBACK(on_long_text_mnemonic), NULL);
+  g_signal_connect_swapped(gtk_text_view_get_buffer(GTK_TEXT_VIEW(field->input)), "changed",
+                           G_CALLBACK(on_typed), field);
+  GtkWidget *window =
+      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "shadow-type", GTK_SHADOW_IN, "hscrollbar-policy",
+                   GTK_POLICY_AUTOMATIC, "vscrollbar-policy", GTK_POLICY_AUTOMATIC, "height-request",
+                   LONG_TEXT_HEIGHT, "child", field->input, NULL);
+  gtk_box_pack_start(GTK_BOX(field->box), window, TRUE, TRUE, 0);
+}
+
+/* A plain entry beside the slider: a spin button would round what it shows, and write that back. */
+static void build_number(Field *field) {
+  const VkfSetting *row = field->row;
+  if (row->slider_max > row->slider_min) {
+    double low = to_slider(row, row->slider_min), high = to_slider(row, row->slider_max);
+    gboolean whole = (row->type == VKF_SETTING_INTEGER && !row->logarithmic) || high - low > 50;
+    field->slider = gtk_hscale_new_with_range(low, high, whole ? 1 : (high - low) / 100);
+    g_object_set(field->slider, "draw-value", FALSE, "round-digits", whole ? 0 : 3, "can-focus", FALSE, NULL);
+    g_signal_connect_swapped(field->slider, "value-changed", G_CALLBACK(on_slid), field);
+    gtk_box_pack_start(GTK_BOX(field->box), field->slider, TRUE, TRUE, 0);
+  }
+  if (row->keyword && row->type != VKF_SETTING_DECIMAL) {
+    field->automatic = gtk_check_button_new_with_label(_("Auto"));
+    g_signal_connect_swapped(field->automatic, "toggled", G_CALLBACK(on_automatic), field);
+    gtk_box_pack_start(GTK_BOX(field->box), field->automatic, FALSE, FALSE, 0);
+  }
+  field->input = g_object_new(GTK_TYPE_ENTRY, "width-chars", NUMBER_CHARS, NULL);
+  g_signal_connect_swapped(field->input, "changed", G_CALLBACK(on_typed), field);
+  gtk_box_pack_start(GTK_BOX(field->box), field->input, !field->slider, TRUE, 0);
+}
+
+static void build_simple(Field *field, GtkWidget *input, const char *signal, GCallback callback) {
+  field->input = input;
+  g_signal_connect_swapped(input, signal, callback, field);
+  gtk_box_pack_start(GTK_BOX(field->box), input, TRUE, TRUE, 0);
+}
+
+static GtkWidget *choice_box(const VkfSetting *row) {
+  GimpIntComboBox *combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, NULL);
+  for (int i = row->keyword ? AUTOMATIC_CHOICE : 0; i < 0 || vkf_setting_choice(row, i); i++)
+    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, i, GIMP_INT_STORE_LABEL,
+                              i < 0 ? _("Auto") : _(vkf_setting_choice(row, i)->label), -1);
+  return GTK_WIDGET(combo);
+}
+
+GtkWidget *vkf_form_grid_new(void) {
+  return g_object_new(GTK_TYPE_TABLE, "n-columns", 2, "column-spacing", 6, NULL);
+}
+
+GtkWidget *vkf_form_grid_add(GtkWidget *grid, const char *label, GtkWidget *widget, const char *tooltip) {
+  guint top = 0;
+  gtk_table_get_size(GTK_TABLE(grid), &top, NULL);
+  /* Padding rather than row spacing, so that hidden rows take no room. */
+  gtk_table_attach(GTK_TABLE(grid), widget, label ? 1 : 0, 2, top, top + 1, GTK_EXPAND | GTK_FILL, GTK_FILL,
+                   0, 2);
+  gtk_widget_set_tooltip_text(widget, tooltip);
+  gtk_widget_show_all(widget);
+  if (!label)
+    return NULL;
+  GtkWidget *text = g_object_new(GTK_TYPE_LABEL, "use-underline", TRUE, "xalign", 0.0, "mnemonic-widget",
+                                 widget, "tooltip-text", tooltip, "visible", TRUE, NULL);
+  g_autofree char *with_colon = g_strdup_printf(_("%s:"), label);
+  gtk_label_set_label(GTK_LABEL(text), with_colon);
+  gtk_table_attach(GTK_TABLE(grid), text, 0, 1, top, top + 1, GTK_FILL, GTK_FILL, 0, 2);
+  return text;
+}
+
+void vkf_form_add(VkfForm *self, GtkWidget *grid, const char *key) {
+  const VkfSetting *row = vkf_settings_find(self->table, key);
+  Field *field = g_new(Field, 1);
+  *field = (Field){self, row, .box = gtk_hbox_new(FALSE, 4)};
+  g_ptr_array_add(self->fields, field);
+  if (row->type == VKF_SETTING_BOOLEAN)
+    build_simple(field, gtk_check_button_new_with_mnemonic(_(row->label)), "toggled", G_CALLBACK(on_toggled));
+  else if (row->type == VKF_SETTING_CHOICE)
+    build_simple(field, choice_box(row), "changed", G_CALLBACK(on_chosen));
+  else if (row->type == VKF_SETTING_COLOR)
+    build_simple(field,
+                 g_object_new(GIMP_TYPE_COLOR_BUTTON, "title", _("Choose a Color"), "type",
+                              GIMP_COLOR_AREA_SMALL_CHECKS, "continuous-update", TRUE, "area-height", 16,
+                              NULL),
+                 "color-changed", G_CALLBACK(on_color));
+  else if (row->type == VKF_SETTING_DECIMAL && !row->logarithmic)
+    build_long_text(field);
+  else
+    build_number(field);
+  field->label = vkf_form_grid_add(grid, row->type == VKF_SETTING_BOOLEAN ? NULL : _(row->label), field->box,
+                                   _(row->help));
+  gtk_widget_set_no_show_all(field->box, TRUE);
+  if (field->label) {
+    gtk_label_set_mnemonic_widget(GTK_LABEL(field->label), field->input);
+    gtk_widget_set_no_show_all(field->label, TRUE);
+  }
+}
+
+/* To the widgets */
+
+static void show_number(Field *field, const char *text) {
+  const GtkWidget *busy = field->form->being_edited;
+  if (GTK_IS_TEXT_VIEW(field->input) && field->input != busy)
+    gtk_text_buffer_set_text(gtk_text_view_get_buffer(GTK_TEXT_VIEW(field->input)), text, -1);
+  else if (field->input != busy)
+    gtk_entry_set_text(GTK_ENTRY(field->input), text);
+  if (field->slider && field->slider != busy)
+    gtk_range_set_value(GTK_RANGE(field->slider),
+                        to_slider(field->row, *text ? g_ascii_strtod(text, NULL) : 1));
+}
+
+static void show_value(Field *field, const void *values, const char *text) {
+  const VkfSetting *row = field->row;
+  if (row->type == VKF_SETTING_BOOLEAN) {
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(field->input), VKF_SETTING_MEMBER(gboolean, row, values));
+  } else if (row->type == VKF_SETTING_CHOICE) {
+    gimp_int_combo_box_set_active(GIMP_INT_COMBO_BOX(field->input), VKF_SETTING_MEMBER(int, row, values));
+  } else if (row->type != VKF_SETTING_COLOR) {
+    show_number(field, vkf_setting_is_keyword(row, values) ? "" : text);
+  } else if (field->input != field->form->being_edited) {
+    const double *rgba = VKF_SETTING_MEMBER(VkfColor, row, values).rgba;
+    gimp_color_button_set_color(GIMP_COLOR_BUTTON(field->input),
+                                &(GimpRGB){rgba[0], rgba[1], rgba[2], rgba[3]});
+  }
+}
+
+static void show_field(Field *field, const void *values, const void *resolved) {
+  const VkfSetting *row = field->row;
+  gboolean visible = !row->shows || row->shows(values);
+  gtk_widget_set_visible(field->box, visible);
+  if (field->label)
+    gtk_widget_set_visible(field->label, visible);
+  if (field->automatic) {
+    gboolean automatic = vkf_setting_is_keyword(row, values);
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(field->automatic), automatic);
+    if (automatic && !resolved)
+      return;
+    values = automatic ? resolved : values;
+  }
+  g_autofree char *text = vkf_setting_get(row, values);
+  if (g_strcmp0(text, field->value) == 0)
+    return;
+  show_value(field, values, text);
+  mark(field, NULL);
+  g_free(field->value);
+  field->value = g_steal_pointer(&text);
+}
+
+void vkf_form_show(VkfForm *self, const void *values, const void *resolved) {
+  self->showing = TRUE;
+  for (guint i = 0; i < self->fields->len; i++)
+    show_field(self->fields->pdata[i], values, resolved);
+  self->showing = FALSE;
+}

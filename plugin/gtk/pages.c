@@ -1,0 +1,91 @@
+/* The notebook of settings. */
+#include "gtk/dialog-private.h"
+
+enum { PANEL_WIDTH = 380 };
+
+static gboolean on_scene_edited(const char *key, const char *text, void *data, GError **error) {
+  return vkf_explorer_set(((VkfDialog *)data)->explorer, key, text, error);
+}
+
+static void on_validity(void *data) {
+  vkf_shell_update_status(&((VkfDialog *)data)->shell);
+}
+
+static void on_call_changed(void *data) {
+  VkfDialog *self = data;
+  vkf_form_show(self->call_form, self->call, NULL);
+  vkf_explorer_resize(self->explorer, self->call->replace ? self->setup->replaced_size : self->setup->size);
+}
+
+static gboolean on_call_edited(const char *key, const char *text, void *data, GError **error) {
+  VkfDialog *self = data;
+  if (!vkf_settings_set(&vkf_call_settings, self->call, key, text, error))
+    return FALSE;
+  on_call_changed(self);
+  return TRUE;
+}
+
+static void on_side(VkfDialog *self, GtkSpinButton *spin) {
+  *(int *)g_object_get_data(G_OBJECT(spin), "side") = gtk_spin_button_get_value_as_int(spin);
+  vkf_explorer_resize(self->explorer, self->setup->size);
+}
+
+static void add_side(VkfDialog *self, GtkWidget *grid, const char *label, int *side) {
+  GtkWidget *spin = gimp_spin_button_new_with_range(1, VKF_MAX_SIDE, 1);
+  gtk_spin_button_set_value(GTK_SPIN_BUTTON(spin), *side);
+  g_object_set_data(G_OBJECT(spin), "side", side);
+  g_signal_connect_swapped(spin, "value-changed", G_CALLBACK(on_side), self);
+  /* OK by its mnemonic leaves the focus here, with the typed number not yet taken. */
+  g_signal_connect_swapped(self->shell.window, "response", G_CALLBACK(gtk_spin_button_update), spin);
+  vkf_form_grid_add(grid, label, spin, _("Of the new image, in pixels."));
+}
+
+static GtkWidget *add_page(GtkWidget *notebook, const char *title) {
+  GtkWidget *page = g_object_new(GTK_TYPE_VBOX, "spacing", 8, "border-width", 10, NULL);
+  GtkWidget *window = g_object_new(
+      GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vscrollbar-policy",
+      GTK_POLICY_AUTOMATIC, "child",
+      g_object_new(GTK_TYPE_VIEWPORT, "shadow-type", GTK_SHADOW_NONE, "child", page, NULL), NULL);
+  gtk_notebook_append_page(GTK_NOTEBOOK(notebook), window, gtk_label_new(title));
+  return page;
+}
+
+GtkWidget *vkf_pages_new(VkfDialog *self) {
+  self->shell.form = vkf_form_new(&vkf_scene_settings, (VkfFormListener){on_scene_edited, on_validity, self});
+  self->call_form = vkf_form_new(&vkf_call_settings, (VkfFormListener){on_call_edited, on_validity, self});
+  GtkWidget *notebook = g_object_new(GTK_TYPE_NOTEBOOK, "width-request", PANEL_WIDTH, NULL);
+
+  GtkWidget *page = add_page(notebook, _("Fractal"));
+  vkf_shell_add_group(&self->shell, page, _("Set"),
+                      "formula power julia julia-re julia-im phoenix-re phoenix-im");
+  vkf_shell_add_group(&self->shell, page, _("View"), "re im zoom rotation flip stretch stretch-angle aspect");
+
+  page = add_page(notebook, _("Color"));
+  vkf_gradient_picker_init(
+      &self->gradients, self->explorer,
+      vkf_shell_add_group(&self->shell, page, _("Colors"), "coloring stripes trap interior"));
+  vkf_shell_add_group(&self->shell, page, _("Mapping"), "period color-start transfer cycles offset reverse");
+  vkf_shell_add_group(&self->shell, page, _("Light"), "relief light-angle light-height");
+
+  page = add_page(notebook, _("Output"));
+  if (self->setup->new_image) {
+    GtkWidget *grid = vkf_shell_add_group(&self->shell, page, _("Image"), "");
+    add_side(self, grid, _("Wid_th"), &self->setup->size.width);
+    add_side(self, grid, _("_Height"), &self->setup->size.height);
+    vkf_form_add(self->call_form, grid, "precision");
+  }
+  vkf_device_row_add(
+      vkf_shell_add_group(&self->shell, page, _("Quality"), "iterations bailout antialias adaptive dither"),
+      self->call, on_call_changed, self);
+  if (self->setup->new_image) {
+    gtk_widget_show_all(notebook);
+    gtk_notebook_set_current_page(GTK_NOTEBOOK(notebook), -1);
+  }
+  return notebook;
+}
+
+GtkWidget *vkf_replace_choice_new(VkfDialog *self) {
+  GtkWidget *grid = vkf_form_grid_new();
+  vkf_form_add(self->call_form, grid, "replace");
+  return grid;
+}

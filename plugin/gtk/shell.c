@@ -1,0 +1,146 @@
+#include "gtk/shell.h"
+
+#include "explore/surface.h"
+#include "gpu/gpu.h"
+
+enum { RESPONSE_RESET = 1, CHECK_SIZE = 8 };
+/* In the list of devices, beside their indexes. */
+enum { AS_GIVEN = -2, FASTEST = -1 };
+
+void vkf_pack(GtkWidget *box, GtkWidget *child, gboolean expand) {
+  gtk_box_pack_start(GTK_BOX(box), child, expand, TRUE, 0);
+}
+
+void vkf_shell_init(VkfShell *self, const char *title, const char *role, VkfSize largest) {
+  gimp_ui_init("vkfractal", TRUE);
+  GtkWidget *window = gimp_dialog_new(title, role, NULL, 0, NULL, NULL, _("_Reset"), RESPONSE_RESET,
+                                      _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
+  gtk_dialog_set_alternative_button_order(GTK_DIALOG(window), RESPONSE_RESET, GTK_RESPONSE_OK,
+                                          GTK_RESPONSE_CANCEL, -1);
+  gtk_dialog_set_default_response(GTK_DIALOG(window), GTK_RESPONSE_OK);
+  /* A normal window, so that it can be maximized. */
+  gtk_window_set_type_hint(GTK_WINDOW(window), GDK_WINDOW_TYPE_HINT_NORMAL);
+  gimp_window_set_transient(GTK_WINDOW(window));
+  GdkScreen *screen = gtk_widget_get_screen(window);
+  GdkRectangle monitor;
+  gdk_screen_get_monitor_geometry(screen, gdk_screen_get_primary_monitor(screen), &monitor);
+  gtk_window_set_default_size(GTK_WINDOW(window), MIN(monitor.width * 9 / 10, largest.width),
+                              MIN(monitor.height * 85 / 100, largest.height));
+
+  *self = (VkfShell){window,
+                     g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
+                     g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL),
+                     gtk_vbox_new(FALSE, 6),
+                     gtk_vbox_new(FALSE, 6),
+                     .message = g_strdup(_("Starting"))};
+  GtkWidget *status_line = gtk_hbox_new(FALSE, 6);
+  vkf_pack(status_line, self->status, TRUE);
+  vkf_pack(status_line, self->progress, FALSE);
+  gtk_box_pack_end(GTK_BOX(self->left), status_line, FALSE, TRUE, 0);
+  GtkWidget *columns = g_object_new(GTK_TYPE_HBOX, "spacing", 12, "border-width", 12, NULL);
+  vkf_pack(columns, self->left, TRUE);
+  vkf_pack(columns, self->right, FALSE);
+  vkf_pack(gtk_dialog_get_content_area(GTK_DIALOG(window)), columns, TRUE);
+}
+
+gboolean vkf_shell_run(VkfShell *self, void (*reset)(void *data), void *data) {
+  vkf_shell_update_status(self);
+  int response = 0;
+  while ((response = gimp_dialog_run(GIMP_DIALOG(self->window))) == RESPONSE_RESET)
+    reset(data);
+  gtk_widget_destroy(self->window);
+  gdk_flush();
+  g_clear_pointer(&self->message, g_free);
+  return response == GTK_RESPONSE_OK;
+}
+
+void vkf_shell_update_status(VkfShell *self) {
+  const char *problem = vkf_form_problem(self->form);
+  gtk_label_set_text(GTK_LABEL(self->status), problem ? problem : self->message);
+  gtk_widget_set_tooltip_text(self->status, problem ? problem : self->message);
+  gtk_dialog_set_response_sensitive(GTK_DIALOG(self->window), GTK_RESPONSE_OK, !problem && !self->refused);
+}
+
+void vkf_shell_say(VkfShell *self, const char *message) {
+  g_free(self->message);
+  self->message = g_strdup(message);
+  gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), 0);
+  vkf_shell_update_status(self);
+}
+
+void vkf_shell_show_progress(VkfShell *self, const VkfPhase *phase, double fraction) {
+  if (phase != &vkf_phase_pixels)
+    vkf_shell_say(self, _(phase->label));
+  gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), CLAMP(fraction, 0, 1));
+}
+
+char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char *folder,
+                            const char *new_name) {
+  GtkWidget *dialog = gtk_file_chooser_dialog_new(
+      title, GTK_WINDOW(self->window), new_name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN,
+      _("_Cancel"), GTK_RESPONSE_CANCEL, new_name ? _("_Save") : _("_Open"), GTK_RESPONSE_OK, NULL);
+  GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
+  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_OK);
+  gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
+  gtk_file_chooser_add_shortcut_folder(chooser, folder, NULL);
+  gtk_file_chooser_set_current_folder(chooser, folder);
+  if (new_name)
+    gtk_file_chooser_set_current_name(chooser, new_name);
+  char *path =
+      gtk_dialog_run(GTK_DIALOG(dialog)) == GTK_RESPONSE_OK ? gtk_file_chooser_get_filename(chooser) : NULL;
+  gtk_widget_destroy(dialog);
+  return path;
+}
+
+GtkWidget *vkf_shell_add_group(const VkfShell *self, GtkWidget *box, const char *title, const char *keys) {
+  GtkWidget *frame = gimp_frame_new(title), *grid = vkf_form_grid_new();
+  gtk_container_add(GTK_CONTAINER(frame), grid);
+  vkf_pack(box, frame, FALSE);
+  g_auto(GStrv) list = g_strsplit(keys, " ", -1);
+  for (char **key = list; *key; key++)
+    vkf_form_add(self->form, grid, *key);
+  return grid;
+}
+
+static void on_device(GimpIntComboBox *combo, VkfCall *call) {
+  int index = 0;
+  gimp_int_combo_box_get_active(combo, &index);
+  g_autofree char *number = g_strdup_printf("%d", index);
+  const char *given = g_object_get_data(G_OBJECT(combo), "given");
+  vkf_settings_set(&vkf_call_settings, call, "device",
+                   index == AS_GIVEN  ? given
+                   : index == FASTEST ? "auto"
+                                      : number,
+                   NULL);
+}
+
+void vkf_device_row_add(GtkWidget *grid, VkfCall *call, void (*changed)(void *data), void *data) {
+  const char *given = call->device ? call->device : g_getenv("VKFRACTAL_DEVICE");
+  GimpIntComboBox *combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, FASTEST, GIMP_INT_STORE_LABEL, _("The fastest"), -1);
+  g_autoptr(GArray) devices = vkf_devices_list(NULL);
+  for (guint i = 0; devices && i < devices->len; i++)
+    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, i, GIMP_INT_STORE_LABEL,
+                              g_array_index(devices, VkfDeviceInfo, i).name, -1);
+  g_autofree char *shown = given && *given ? vkf_excerpt(given) : NULL;
+  if (shown)
+    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, AS_GIVEN, GIMP_INT_STORE_LABEL, shown, -1);
+  gimp_int_combo_box_set_active(combo, shown ? AS_GIVEN : FASTEST);
+  g_object_set_data_full(G_OBJECT(combo), "given", g_strdup(given), g_free);
+  g_object_connect(combo, "signal::changed", on_device, call, "swapped-signal::changed", changed, data, NULL);
+  vkf_form_grid_add(grid, _(vkf_settings_find(&vkf_call_settings, "device")->label), GTK_WIDGET(combo),
+                    _("The Vulkan device for the preview and the layer."));
+}
+
+VkfRect vkf_widget_fit(GtkWidget *widget, VkfSize shape) {
+  GtkAllocation room;
+  gtk_widget_get_allocation(widget, &room);
+  VkfSize size = vkf_size_fit(shape, (VkfSize){room.width, room.height});
+  return (VkfRect){(room.width - size.width) / 2, (room.height - size.height) / 2, size.width, size.height};
+}
+
+void vkf_set_source_checks(cairo_t *cr) {
+  cairo_pattern_t *checks = gimp_cairo_checkerboard_create(cr, CHECK_SIZE, NULL, NULL);
+  cairo_set_source(cr, checks);
+  cairo_pattern_destroy(checks);
+}

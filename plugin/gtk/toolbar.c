@@ -1,0 +1,219 @@
+/* The commands above the preview, and their keys. */
+#include "fractal/abi.h"
+#include "gimp2/stored.h"
+#include "gtk/dialog-private.h"
+#include "gtk/gallery.h"
+#include "io/scene-file.h"
+
+#include <gdk/gdkkeysyms.h>
+
+static void go_back(VkfDialog *self) {
+  vkf_explorer_step(self->explorer, -1);
+}
+
+static void go_forward(VkfDialog *self) {
+  vkf_explorer_step(self->explorer, 1);
+}
+
+static void go_home(VkfDialog *self) {
+  vkf_explorer_go_home(self->explorer);
+}
+
+static void zoom_in(VkfDialog *self) {
+  vkf_explorer_zoom(self->explorer, 0.5, 0.5, 2);
+}
+
+static void zoom_out(VkfDialog *self) {
+  vkf_explorer_zoom(self->explorer, 0.5, 0.5, 0.5);
+}
+
+static void find_minibrot(VkfDialog *self) {
+  vkf_dialog_request(self, TRUE);
+}
+
+static void toggle_julia(VkfDialog *self) {
+  if (!gtk_widget_get_sensitive(self->julia))
+    return;
+  if (vkf_explorer_scene(self->explorer)->julia) {
+    vkf_explorer_leave_julia(self->explorer);
+    return;
+  }
+  vkf_canvas_set_picking(&self->canvas, !self->canvas.picking);
+  vkf_toolbar_update(self);
+  if (self->canvas.picking)
+    vkf_shell_say(&self->shell, _("Point anywhere to see that point's Julia set, and click to enter it."));
+}
+
+static void show_message(const VkfDialog *self, GtkMessageType type, const char *text) {
+  GtkWidget *box = gtk_message_dialog_new(GTK_WINDOW(self->shell.window), GTK_DIALOG_MODAL, type,
+                                          GTK_BUTTONS_CLOSE, "%s", text);
+  gtk_window_set_title(GTK_WINDOW(box),
+                       type == GTK_MESSAGE_ERROR ? _("Fractal Error") : _("Fractal Warning"));
+  gtk_dialog_run(GTK_DIALOG(box));
+  gtk_widget_destroy(box);
+}
+
+/* Keys that the settings leave out stay as they are: a bare location keeps the colors, a palette the view. */
+static void apply_settings(VkfDialog *self, const char *settings) {
+  g_auto(VkfRequest) request = vkf_request_new(vkf_gimp_gradient);
+  vkf_scene_free(request.scene);
+  request.scene = vkf_scene_copy(vkf_explorer_scene(self->explorer));
+  vkf_scene_restore_automatic(request.scene);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(VkfCall) call = vkf_settings_new(&vkf_call_settings);
+  g_autofree char *usual = vkf_settings_to_string(&vkf_call_settings, call);
+  if (!vkf_call_apply(call, vkf_request_sink(&request), settings, &error) ||
+      !vkf_scene_load_gradient(request.scene, &request.loader, &error)) {
+    show_message(self, GTK_MESSAGE_ERROR, error->message);
+    return;
+  }
+  vkf_dialog_open(self, request.scene);
+  g_autofree char *asked = vkf_settings_to_string(&vkf_call_settings, call);
+  if (!g_str_equal(usual, asked))
+    g_ptr_array_add(
+        request.loader.warnings,
+        g_strdup(_("device, layer-name, replace and precision are not part of a scene, and were left out.")));
+  g_autofree char *warnings = vkf_request_take_warnings(&request);
+  if (warnings)
+    show_message(self, GTK_MESSAGE_WARNING, warnings);
+}
+
+static void open_gallery(VkfDialog *self) {
+  g_autofree char *settings = vkf_gallery_run(self->shell.window, self->call->device);
+  if (settings)
+    apply_settings(self, settings);
+}
+
+static char *choose_file(const VkfDialog *self, gboolean saving) {
+  g_autofree char *folder = vkf_gallery_folder();
+  g_mkdir_with_parents(folder, 0777);
+  return vkf_shell_choose_file(&self->shell, saving ? _("Save Scene") : _("Open Scene"), folder,
+                               saving ? _("Untitled.vkf") : NULL);
+}
+
+static void open_file(VkfDialog *self) {
+  g_autofree char *path = choose_file(self, FALSE);
+  g_autofree char *settings = path ? vkf_settings_to_load(path) : NULL;
+  if (settings)
+    apply_settings(self, settings);
+}
+
+static void save_file(VkfDialog *self) {
+  g_autofree char *path = choose_file(self, TRUE);
+  g_autoptr(GError) error = NULL;
+  if (path && !self->resolved)
+    vkf_fail(&error, VKF_ERROR_FAILED, _("Nothing was saved: wait until the preview shows this view."));
+  if (path && (error || !vkf_scene_save(self->resolved, path, &error)))
+    show_message(self, GTK_MESSAGE_ERROR, error->message);
+}
+
+static void copy_settings(VkfDialog *self) {
+  g_autofree char *text =
+      vkf_scene_to_string(self->resolved ? self->resolved : vkf_explorer_scene(self->explorer));
+  GtkClipboard *clipboard = gtk_widget_get_clipboard(self->shell.window, GDK_SELECTION_CLIPBOARD);
+  gtk_clipboard_set_text(clipboard, text, -1);
+  gtk_clipboard_store(clipboard);
+}
+
+static void paste_settings(VkfDialog *self) {
+  g_autofree char *text =
+      gtk_clipboard_wait_for_text(gtk_widget_get_clipboard(self->shell.window, GDK_SELECTION_CLIPBOARD));
+  if (text)
+    apply_settings(self, text);
+  else
+    show_message(self, GTK_MESSAGE_ERROR, _("The clipboard holds no text."));
+}
+
+static const struct {
+  void (*run)(VkfDialog *self);
+  const char *icon, *label, *tooltip;
+  guint key; /* while the preview has the focus */
+  GdkModifierType modifier;
+  size_t slot; /* where the dialog keeps the button, if it does */
+} commands[] = {
+    {go_back, GIMP_ICON_GO_PREVIOUS, NULL, N_("Back (Alt+Left)"), GDK_KEY_Left, GDK_MOD1_MASK,
+     offsetof(VkfDialog, back)},
+    {go_forward, GIMP_ICON_GO_NEXT, NULL, N_("Forward (Alt+Right)"), GDK_KEY_Right, GDK_MOD1_MASK,
+     offsetof(VkfDialog, forward)},
+    {go_home, GIMP_ICON_ZOOM_FIT_BEST, NULL, N_("Show the whole fractal (Home)"), GDK_KEY_Home},
+    {zoom_in, GIMP_ICON_ZOOM_IN, NULL,
+     N_("Zoom in (+)\nIn the preview: the wheel zooms, dragging pans, Shift+drag draws a zoom box, and "
+        "Ctrl+drag rotates.")},
+    {zoom_out, GIMP_ICON_ZOOM_OUT, NULL, N_("Zoom out (-)")},
+    {find_minibrot, NULL, N_("Mini_brot"), N_("Zoom to the nearest small copy of the whole set (M)"),
+     GDK_KEY_m, 0, offsetof(VkfDialog, minibrot)},
+    {toggle_julia, NULL, NULL, N_("Pick a Julia set from the preview, or go back from one (J)"), GDK_KEY_j, 0,
+     offsetof(VkfDialog, julia)},
+    {NULL},
+    {open_gallery, NULL, N_("_Gallery"), N_("Start from a preset (G)"), GDK_KEY_g},
+    {open_file, GIMP_ICON_DOCUMENT_OPEN, NULL,
+     N_("Open a scene, a PNG that holds one, a palette, or a file of Fractal Explorer, Kalles Fraktaler or "
+        "Fraktaler 3 (Ctrl+O)"),
+     GDK_KEY_o, GDK_CONTROL_MASK},
+    {save_file, GIMP_ICON_DOCUMENT_SAVE, NULL,
+     N_("Save a scene file (Ctrl+S). Scenes in the folder that is offered appear in the gallery."), GDK_KEY_s,
+     GDK_CONTROL_MASK},
+    {copy_settings, GIMP_ICON_EDIT_COPY, NULL, N_("Copy all settings as text (Ctrl+C)"), GDK_KEY_c,
+     GDK_CONTROL_MASK},
+    {paste_settings, GIMP_ICON_EDIT_PASTE, NULL,
+     N_("Paste settings, such as re=-0.75 im=0.1 zoom=100 (Ctrl+V)"), GDK_KEY_v, GDK_CONTROL_MASK},
+};
+
+static gboolean on_key(VkfDialog *self, const GdkEventKey *event) {
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    if (commands[i].key && commands[i].key == gdk_keyval_to_lower(event->keyval) &&
+        commands[i].modifier == (event->state & (GDK_CONTROL_MASK | GDK_MOD1_MASK))) {
+      commands[i].run(self);
+      return TRUE;
+    }
+  return FALSE;
+}
+
+/* Escape ends a pick or a drag before it may cancel the dialog. */
+static gboolean on_window_key(VkfDialog *self, const GdkEventKey *event) {
+  if (event->keyval != GDK_KEY_Escape || !(self->canvas.picking || self->canvas.drag))
+    return FALSE;
+  vkf_canvas_set_picking(&self->canvas, FALSE);
+  vkf_toolbar_update(self);
+  return TRUE;
+}
+
+GtkWidget *vkf_toolbar_new(VkfDialog *self) {
+  GtkWidget *bar = gtk_hbox_new(FALSE, 2);
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+    if (!commands[i].run) {
+      gtk_box_pack_start(GTK_BOX(bar), gtk_label_new(NULL), TRUE, TRUE, 0);
+      continue;
+    }
+    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "use-underline", TRUE, "focus-on-click", FALSE,
+                                     "tooltip-text", _(commands[i].tooltip), NULL);
+    if (commands[i].icon)
+      gtk_container_add(GTK_CONTAINER(button),
+                        gtk_image_new_from_icon_name(commands[i].icon, GTK_ICON_SIZE_BUTTON));
+    else if (commands[i].label)
+      gtk_button_set_label(GTK_BUTTON(button), _(commands[i].label));
+    g_signal_connect_swapped(button, "clicked", G_CALLBACK(commands[i].run), self);
+    gtk_box_pack_start(GTK_BOX(bar), button, FALSE, FALSE, 0);
+    if (commands[i].slot)
+      G_STRUCT_MEMBER(GtkWidget *, self, commands[i].slot) = button;
+  }
+  g_signal_connect_swapped(self->canvas.widget, "key-press-event", G_CALLBACK(on_key), self);
+  g_signal_connect_swapped(self->shell.window, "key-press-event", G_CALLBACK(on_window_key), self);
+  return bar;
+}
+
+void vkf_toolbar_update(VkfDialog *self) {
+  const VkfFormula *formula = vkf_scene_formula(vkf_explorer_scene(self->explorer));
+  gboolean julia = vkf_scene_is_julia(vkf_explorer_scene(self->explorer));
+  if (julia && self->canvas.picking)
+    vkf_canvas_set_picking(&self->canvas, FALSE);
+  gtk_widget_set_sensitive(self->back, vkf_explorer_can_step(self->explorer, -1));
+  gtk_widget_set_sensitive(self->forward, vkf_explorer_can_step(self->explorer, 1));
+  gtk_widget_set_sensitive(self->minibrot, !julia && !formula->step);
+  gtk_widget_set_sensitive(self->julia, !(formula->traits & VKF_TRAIT_NO_C));
+  const char *label = vkf_explorer_scene(self->explorer)->julia ? _("Leave J_ulia")
+                      : self->canvas.picking                    ? _("Cancel J_ulia")
+                                                                : _("Pick J_ulia");
+  if (g_strcmp0(label, gtk_button_get_label(GTK_BUTTON(self->julia))) != 0)
+    gtk_button_set_label(GTK_BUTTON(self->julia), label);
+}

@@ -1,0 +1,10 @@
+/* Pixel formats. The integer ones are sRGB; all have straight alpha. */
+#ifndef VKF_COMMON_PIXELS_H
+#define VKF_COMMON_PIXELS_H
+
+#define VKF_PIXELS_RGBA8 0
+#define VKF_PIXELS_RGBA16 1
+#define VKF_PIXELS_LINEAR_FLOAT 2
+#define VKF_PIXELS_COUNTS 3
+
+#endif

@@ -1,0 +1,186 @@
+/* What the fractal kernels and their C code share. */
+#ifndef VKF_FRACTAL_ABI_H
+#define VKF_FRACTAL_ABI_H
+
+#include "common/abi.h"
+#include "common/pixels.h"
+
+/* What a formula does around z^p: X, Y and CONJUGATE before, REAL and IMAGINARY after. */
+#define VKF_FOLD_X 1
+#define VKF_FOLD_Y 2
+#define VKF_FOLD_CONJUGATE 4
+#define VKF_FOLD_REAL 8
+#define VKF_FOLD_IMAGINARY 16
+#define VKF_FOLDS_AFTER (VKF_FOLD_REAL | VKF_FOLD_IMAGINARY)
+
+/* What a formula that is not a folded z^p + c needs. */
+#define VKF_TRAIT_MEMORY 1          /* a second number, w, which starts at 0 */
+#define VKF_TRAIT_PIXEL_IN_MEMORY 2 /* w starts where z does */
+#define VKF_TRAIT_NO_C 4            /* the pixel is always the start */
+#define VKF_TRAIT_ROOTS 8           /* z starts at 0; w converges on a root of unity, which picks the color */
+#define VKF_TRAIT_Q 16
+
+#define VKF_COLORING_SMOOTH 0
+#define VKF_COLORING_BANDS 1
+#define VKF_COLORING_DISTANCE 2
+#define VKF_COLORING_STRIPES 3
+#define VKF_COLORING_TRAP 4
+#define VKF_COLORING_HEIGHT 5
+
+#define VKF_TRAP_POINT 0
+#define VKF_TRAP_CROSS 1
+#define VKF_TRAP_RING 2
+
+#define VKF_TRANSFER_LINEAR 0
+#define VKF_TRANSFER_SQUARE_ROOT 1
+#define VKF_TRANSFER_CUBE_ROOT 2
+#define VKF_TRANSFER_LOG 3
+
+/* Stripes and traps slowly forget old steps. Otherwise the steps that a deep view's points have in common
+ * would drown the few in which they differ. */
+#define VKF_STRIPE_FADE 0.99
+#define VKF_TRAP_FADE 1.015
+#define VKF_TRAP_FAR 4.0
+#define VKF_MAX_STRIPES 15
+
+#define VKF_MAX_ANTIALIAS 16
+#define VKF_GRADIENT_STEPS 4096
+#define VKF_MAX_MARKS 64
+
+/* What one dispatch of the shade kernel does; shade.comp describes each. */
+#define VKF_SHADE_ALL 0
+#define VKF_SHADE_CENTERS 1
+#define VKF_SHADE_SELECT 2
+#define VKF_SHADE_FEW 3
+#define VKF_SHADE_REST 4
+
+/* Specialization constants. Those of the iterating kernels, then those of the shade kernel. */
+#define VKF_CONSTANT_LANES 1
+#define VKF_CONSTANT_BLOCK 2
+#define VKF_CONSTANT_CHECK_EVERY_STEP 3
+#define VKF_CONSTANT_POWER 4
+#define VKF_CONSTANT_FOLDS 5
+#define VKF_CONSTANT_JULIA 6
+#define VKF_CONSTANT_SLOPES 7
+#define VKF_CONSTANT_MEASURE 8
+#define VKF_CONSTANT_TRAP 9
+#define VKF_CONSTANT_STEP 10
+#define VKF_CONSTANT_TRAITS 11
+#define VKF_CONSTANT_ROOTS 12
+#define VKF_ITERATE_CONSTANTS 13
+
+#define VKF_CONSTANT_PASS 1
+#define VKF_CONSTANT_PIXELS 2
+#define VKF_CONSTANT_COLORING 3
+#define VKF_CONSTANT_TRANSFER 4
+#define VKF_CONSTANT_RELIEF 5
+#define VKF_CONSTANT_ROOT_COLORS 6
+#define VKF_CONSTANT_LEAD 7
+#define VKF_SHADE_CONSTANTS 8
+
+/* Texel 0 of the queue counts its entries and the work done; the entries follow. */
+#define VKF_QUEUE_ENTRY_TEXELS 5
+
+/* The exponent of zero: far below any view, yet eight times it is still an int. */
+#define VKF_ZERO_EXPONENT (-0x4000000)
+/* Orbit components below 2^this are stored scaled up to it, with the rest of the exponent in their mark. */
+#define VKF_TINY_EXPONENT (-120)
+
+/* The result of iterating one point. */
+VKF_STRUCT(VkfSample) {
+  VKF_UINT count; /* 0: did not escape */
+  float fraction; /* of the smooth count; for count 0, 1 if the point is known to be interior.
+                   * Its last three bits number the root, for formulas that find one. */
+  float measure;  /* for the distance, stripe and trap colorings */
+  VKF_UINT normal;
+};
+
+/* One step of a reference orbit. Formulas that fold after z^p follow each with a second, holding z^p. */
+VKF_STRUCT(VkfReferenceStep) {
+  float re, im;
+  float wide_below; /* a squared offset under this needs a wide step; negative: the orbit ends, so rebase */
+  VKF_UINT mark;    /* texel of its VkfReferenceMark */
+};
+
+/* What only wide steps need. Most steps share one blank mark. */
+VKF_STRUCT(VkfReferenceMark) {
+  int re_exponent, im_exponent;
+  VKF_UINT skip;    /* texel of the longest VkfSkip that starts here */
+  VKF_UINT same_as; /* if not 0, the orbit repeats from the step at this texel */
+  float gap;        /* R^2 - |Z|^2, where floats cannot tell it from 0 */
+  int gap_exponent; /* 0: no gap is given */
+  int folded_re_exponent, folded_im_exponent;
+};
+
+/* `length` steps at once. The first is taken exactly, but without c, giving d. Then
+ * z = A d (1 + b2 t + b3 t^2) + B c, where t is d over 2 to the whole part of log2_max_d. */
+VKF_STRUCT(VkfSkip) {
+  float log2_max_d, log2_max_c;
+  VKF_UINT length;
+  VKF_UINT shorter; /* texel of the next VkfSkip to try */
+  float a_re, a_im;
+  int a_exponent, b_exponent;
+  VKF_VEC4(b);      /* by columns, applied to a place in the view times the view's height */
+  VKF_VEC4(series); /* b2, b3 */
+  float mirror;     /* -1 if A conjugates first */
+  float measure, fade;
+  float unused;
+};
+
+/* The uniform block: everything that stays the same over a picture. */
+VKF_STRUCT(VkfParams) {
+  /* Direct iteration. Each is two doubles, or two floats and what rounding took from them. */
+  VKF_UVEC4(center);
+  VKF_UVEC4(julia_c);
+  VKF_UVEC4(start);
+  VKF_UVEC4(q);
+  VKF_UVEC4(per_u);
+  VKF_UVEC4(per_v);
+
+  VKF_VEC4(shape);      /* by columns */
+  VKF_VEC4(pixel_step); /* in u and v; then the center's place as seen from the reference */
+  VKF_VEC4(interior);
+  VKF_VEC4(light);                                                /* direction, then strength */
+  VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
+  VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
+
+  float half_width, half_height;
+  float height; /* the view's height is this times 2^height_exponent */
+  int height_exponent;
+  VKF_UINT limit;
+  float bailout;
+  float cycle_tolerance;
+  int interior_exponent;
+  VKF_UINT stripes;
+  VKF_UINT first_step, critical_step; /* texels of the reference */
+
+  int start_whole;
+  float start_rest, per_period, cycles, offset, direction, dither;
+  float coarse_contrast, fine_contrast;
+};
+
+/* Some samples of a tile: `per_pixel` for each of a run of pixels. */
+VKF_STRUCT(VkfBatchPush) {
+  int x, y;
+  VKF_UINT width, height;
+  VKF_UINT list;        /* texel where the list of pixels starts; 0: all of the tile's */
+  VKF_UINT first_pixel; /* in that list */
+  VKF_UINT per_pixel, first_subpixel;
+  VKF_UINT first_sample; /* texel of the sample buffer */
+};
+
+VKF_STRUCT(VkfIteratePush) {
+  VkfBatchPush batch;
+  VKF_UINT first, end;  /* the samples, or queue entries, of this dispatch */
+  VKF_UINT done, steps; /* steps taken so far (0: start afresh), and the most to take now */
+  VKF_UINT queue_in, queue_out;
+};
+
+VKF_STRUCT(VkfShadePush) {
+  VkfBatchPush batch;
+  VKF_UINT pixels;
+  VKF_UINT halo;
+  VKF_UINT list_out;
+};
+
+#endif

@@ -1,0 +1,81 @@
+/* Settings declared by a table. A row ties a key to a member of a plain struct; parsing, saving, copying,
+ * help and widgets all work from the rows. */
+#pragma once
+
+#include "base/color.h"
+
+/* The member's C type, and what it holds when set to the row's keyword. */
+typedef enum {
+  VKF_SETTING_BOOLEAN, /* gboolean */
+  VKF_SETTING_CHOICE,  /* int or enum; -1 */
+  VKF_SETTING_INTEGER, /* int; 0 */
+  VKF_SETTING_REAL,    /* double; NaN */
+  VKF_SETTING_DECIMAL, /* char *, a number of any length that is never rounded; NULL */
+  VKF_SETTING_COLOR,   /* VkfColor */
+  VKF_SETTING_TEXT,    /* char *; NULL */
+} VkfSettingType;
+
+/* The earliest stage whose results a change makes stale. */
+typedef enum { VKF_STAGE_NONE, VKF_STAGE_COLOR, VKF_STAGE_COMPUTE } VkfStage;
+
+typedef struct {
+  const char *name, *label;
+} VkfChoice;
+
+typedef struct {
+  const char *key;
+  const char *label, *help; /* untranslated; the label has a mnemonic */
+  VkfSettingType type;
+  size_t offset;
+  const char *initial;
+  const char *keyword; /* a word allowed in place of a value, such as "auto" */
+  double min, max;
+  double slider_min, slider_max;
+  gboolean logarithmic;     /* a DECIMAL's min and max are powers of ten; a slider moves by ratios */
+  const VkfChoice *choices; /* ends with a NULL name */
+  size_t choice_stride;     /* if the choices are the first member of a larger struct */
+  VkfStage stage;
+  gboolean (*shows)(const void *values);
+  gboolean (*check)(const char *text, GError **error); /* for TEXT */
+} VkfSetting;
+
+typedef struct {
+  const VkfSetting *rows;
+  size_t count;
+  size_t values_size;
+  void (*after_set)(void *values, const VkfSetting *row);
+} VkfSettingTable;
+
+/* For writing rows. */
+#define VKF_ROW(Values, name, kind, member, value)                                                           \
+  .key = (name), .type = VKF_SETTING_##kind, .offset = offsetof(Values, member), .initial = (value)
+#define VKF_RANGE(low, high) .min = (low), .max = (high)
+#define VKF_SLIDER(low, high) .slider_min = (low), .slider_max = (high)
+
+#define VKF_SETTING_MEMBER(type, row, values) (*(type *)((char *)(values) + (row)->offset))
+
+void *vkf_settings_new(const VkfSettingTable *table);
+void *vkf_settings_copy(const VkfSettingTable *table, const void *values);
+void vkf_settings_free(const VkfSettingTable *table, void *values);
+
+/* Ignores letter case. NULL if there is no such key. */
+const VkfSetting *vkf_settings_find(const VkfSettingTable *table, const char *key);
+
+/* On failure `values` is unchanged, and the message names the key, the value and what is allowed. */
+gboolean vkf_settings_set(const VkfSettingTable *table, void *values, const char *key, const char *text,
+                          GError **error);
+
+/* Every key, as a settings string. */
+char *vkf_settings_to_string(const VkfSettingTable *table, const void *values);
+
+/* The earliest stage that differs between the two. */
+VkfStage vkf_settings_compare(const VkfSettingTable *table, const void *a, const void *b);
+
+/* One paragraph a key, for --help and procedure help. */
+char *vkf_settings_help(const VkfSettingTable *table);
+
+char *vkf_setting_get(const VkfSetting *row, const void *values);
+gboolean vkf_setting_is_keyword(const VkfSetting *row, const void *values);
+
+/* NULL past the last. */
+const VkfChoice *vkf_setting_choice(const VkfSetting *row, int index);

@@ -1,0 +1,212 @@
+#include "explore/explorer.h"
+
+#include "base/clock.h"
+#include "fractal/abi.h"
+
+#include <math.h>
+
+#define SAME_GESTURE_SECONDS 0.8
+
+enum { MOST_HISTORY = 500 };
+
+static const char *const view_keys[] = {"re",     "im", "zoom", "rotation", "stretch", "stretch-angle",
+                                        "aspect", NULL};
+static const char *const color_range_keys[] = {"color-start", "period", "transfer", NULL};
+
+struct VkfExplorer {
+  GPtrArray *history; /* of VkfScene */
+  guint at;
+  VkfSize size;
+  const char *last_gesture; /* interned */
+  double last_time;
+  void (*changed)(void *data);
+  void *data;
+};
+
+const VkfScene *vkf_explorer_scene(const VkfExplorer *self) {
+  return self->history->pdata[self->at];
+}
+
+VkfSize vkf_explorer_size(const VkfExplorer *self) {
+  return self->size;
+}
+
+VkfExplorer *vkf_explorer_new(const VkfScene *scene, VkfSize size, void (*changed)(void *data), void *data) {
+  VkfExplorer *self = g_new(VkfExplorer, 1);
+  *self = (VkfExplorer){g_ptr_array_new_with_free_func((GDestroyNotify)vkf_scene_free), .size = size,
+                        .changed = changed, .data = data};
+  g_ptr_array_add(self->history, vkf_scene_copy(scene));
+  vkf_view_fit(self->history->pdata[0], size);
+  return self;
+}
+
+void vkf_explorer_free(VkfExplorer *self) {
+  g_ptr_array_unref(self->history);
+  g_free(self);
+}
+
+/* Takes `scene`. A NULL gesture is always a step of its own. */
+static void commit(VkfExplorer *self, VkfScene *scene, const char *gesture) {
+  vkf_view_fit(scene, self->size);
+  gesture = g_intern_string(gesture);
+  gboolean continues =
+      gesture && gesture == self->last_gesture && vkf_now() - self->last_time < SAME_GESTURE_SECONDS;
+  g_ptr_array_set_size(self->history, (int)self->at + !continues);
+  if (self->history->len == MOST_HISTORY)
+    g_ptr_array_remove_index(self->history, 0);
+  self->at = self->history->len;
+  g_ptr_array_add(self->history, scene);
+  self->last_gesture = gesture;
+  self->last_time = vkf_now();
+  self->changed(self->data);
+}
+
+void vkf_explorer_open(VkfExplorer *self, const VkfScene *scene) {
+  commit(self, vkf_scene_copy(scene), NULL);
+}
+
+/* A copy to move: what was measured for the old view is to be measured again. */
+static VkfScene *movable(const VkfExplorer *self) {
+  VkfScene *scene = vkf_scene_copy(vkf_explorer_scene(self));
+  vkf_scene_restore_automatic(scene);
+  return scene;
+}
+
+static void reset(VkfScene *scene, const char *const *keys) {
+  for (; *keys; keys++)
+    vkf_scene_set(scene, *keys, vkf_settings_find(&vkf_scene_settings, *keys)->initial, NULL);
+}
+
+static void take(VkfScene *scene, const VkfScene *from, const char *const *keys) {
+  for (; *keys; keys++) {
+    g_autofree char *text = vkf_setting_get(vkf_settings_find(&vkf_scene_settings, *keys), from);
+    vkf_scene_set(scene, *keys, text, NULL);
+  }
+}
+
+void vkf_explorer_resize(VkfExplorer *self, VkfSize size) {
+  /* The whole fractal stays whole in the new shape. */
+  VkfScene *scene = self->history->pdata[self->at];
+  g_autoptr(VkfScene) home = vkf_scene_copy(scene);
+  reset(home, view_keys);
+  g_autoptr(VkfScene) new_home = vkf_scene_copy(home);
+  vkf_view_fit(home, self->size);
+  vkf_view_fit(new_home, size);
+  if (vkf_settings_compare(&vkf_scene_settings, scene, home) == VKF_STAGE_NONE)
+    take(scene, new_home, view_keys);
+  self->size = size;
+  self->changed(self->data);
+}
+
+gboolean vkf_explorer_set(VkfExplorer *self, const char *key, const char *text, GError **error) {
+  const VkfScene *before = vkf_explorer_scene(self);
+  g_autoptr(VkfScene) scene = vkf_scene_copy(before);
+  if (!vkf_scene_set(scene, key, text, error))
+    return FALSE;
+  if (vkf_settings_compare(&vkf_scene_settings, before, scene) == VKF_STAGE_COMPUTE)
+    vkf_scene_restore_automatic(scene);
+  if (scene->formula != before->formula || scene->power != before->power || scene->julia != before->julia)
+    reset(scene, view_keys);
+  /* With two roots, Newton's method draws only a straight line. */
+  if (scene->formula != before->formula && vkf_scene_formula(scene)->traits & VKF_TRAIT_ROOTS)
+    scene->power = MAX(scene->power, 3);
+  else if (scene->formula != before->formula && vkf_scene_formula(before)->traits & VKF_TRAIT_ROOTS)
+    scene->power = 2;
+  /* Another coloring reads another kind of value. */
+  if (scene->coloring != before->coloring)
+    reset(scene, color_range_keys);
+  commit(self, g_steal_pointer(&scene), key);
+  return TRUE;
+}
+
+void vkf_explorer_set_gradient(VkfExplorer *self, const char *name, const char *stops) {
+  VkfScene *scene = vkf_scene_copy(vkf_explorer_scene(self));
+  vkf_scene_set(scene, "gradient", name, NULL);
+  vkf_scene_set(scene, "gradient-stops", stops, NULL);
+  commit(self, scene, "gradient");
+}
+
+static VkfPlace place_at(const VkfExplorer *self, double x, double y) {
+  return vkf_view_place(vkf_explorer_scene(self), self->size, x * self->size.width, y * self->size.height);
+}
+
+void vkf_explorer_pan(VkfExplorer *self, double dx, double dy) {
+  VkfScene *scene = movable(self);
+  vkf_view_move_to(scene, place_at(self, 0.5 - dx, 0.5 - dy));
+  commit(self, scene, "pan");
+}
+
+void vkf_explorer_zoom(VkfExplorer *self, double x, double y, double factor) {
+  VkfScene *scene = movable(self);
+  vkf_view_zoom_at(scene, place_at(self, x, y), factor);
+  commit(self, scene, factor > 1 ? "zoom in" : "zoom out");
+}
+
+void vkf_explorer_zoom_to_box(VkfExplorer *self, double x0, double y0, double x1, double y1) {
+  VkfScene *scene = movable(self);
+  vkf_view_move_to(scene, place_at(self, (x0 + x1) / 2, (y0 + y1) / 2));
+  vkf_view_zoom_at(scene, (VkfPlace){0, 0}, 1 / fmax(fabs(x1 - x0), fabs(y1 - y0)));
+  commit(self, scene, NULL);
+}
+
+static double tidy_angle(double degrees) {
+  return round(remainder(degrees, 360) * 1e6) / 1e6;
+}
+
+void vkf_explorer_turn(VkfExplorer *self, double degrees) {
+  VkfScene *scene = movable(self);
+  double turn = scene->flip ? degrees : -degrees;
+  scene->rotation = tidy_angle(scene->rotation + turn);
+  /* The stretch belongs to the fractal, so it turns with the picture. */
+  if (scene->stretch != 1)
+    scene->stretch_angle = tidy_angle(scene->stretch_angle - turn);
+  commit(self, scene, "turn");
+}
+
+void vkf_explorer_go_home(VkfExplorer *self) {
+  VkfScene *scene = movable(self);
+  reset(scene, view_keys);
+  commit(self, scene, NULL);
+}
+
+VkfScene *vkf_explorer_julia_at(const VkfExplorer *self, double x, double y) {
+  VkfScene *scene = movable(self);
+  g_auto(VkfPoint) c;
+  vkf_view_point(scene, place_at(self, x, y), vkf_view_bits(scene), &c);
+  g_autofree char *re = vkf_view_format_coordinate(scene, c.re);
+  g_autofree char *im = vkf_view_format_coordinate(scene, c.im);
+  vkf_scene_set(scene, "julia-re", re, NULL);
+  vkf_scene_set(scene, "julia-im", im, NULL);
+  scene->julia = TRUE;
+  reset(scene, view_keys);
+  reset(scene, color_range_keys);
+  return scene;
+}
+
+void vkf_explorer_leave_julia(VkfExplorer *self) {
+  VkfScene *scene = movable(self);
+  scene->julia = FALSE;
+  reset(scene, view_keys);
+  vkf_scene_set(scene, "re", scene->julia_re, NULL);
+  vkf_scene_set(scene, "im", scene->julia_im, NULL);
+  for (guint i = self->at; i-- > 0;) {
+    const VkfScene *earlier = self->history->pdata[i];
+    if (vkf_scene_same_set(earlier, scene)) {
+      take(scene, earlier, view_keys);
+      break;
+    }
+  }
+  commit(self, scene, NULL);
+}
+
+gboolean vkf_explorer_can_step(const VkfExplorer *self, int steps) {
+  return (int)self->at + steps >= 0 && (int)self->at + steps < (int)self->history->len;
+}
+
+void vkf_explorer_step(VkfExplorer *self, int steps) {
+  if (!vkf_explorer_can_step(self, steps))
+    return;
+  self->at = (guint)((int)self->at + steps);
+  self->last_gesture = NULL;
+  self->changed(self->data);
+}

@@ -1,0 +1,76 @@
+#include "explore/presets.h"
+
+#include "io/scene-file.h"
+#include "request/fractal.h"
+
+#define BUILT_IN "/vkfractal/presets/"
+
+static void free_preset(void *data) {
+  VkfPreset *preset = data;
+  g_free(preset->name);
+  g_free(preset->settings);
+  vkf_scene_free(preset->scene);
+  g_free(preset->problem);
+  g_free(preset);
+}
+
+/* Takes `scene` and `error`. */
+static VkfPreset *preset_new(const char *file_name, VkfScene *scene, GError *error,
+                             VkfGradientFinder finder) {
+  if (scene && !vkf_scene_load_gradient(scene, &(VkfLoader){finder}, &error))
+    g_clear_pointer(&scene, vkf_scene_free);
+  VkfPreset *preset = g_new(VkfPreset, 1);
+  *preset = (VkfPreset){g_strdelimit(g_filename_display_name(file_name), "_", ' '), NULL, scene,
+                        error ? g_strdup(error->message) : NULL};
+  g_clear_error(&error);
+  char *extension = strrchr(preset->name, '.');
+  if (extension && extension > preset->name)
+    *extension = '\0';
+  return preset;
+}
+
+static int compare_names(const void *a, const void *b) {
+  return g_utf8_collate((*(VkfPreset *const *)a)->name, (*(VkfPreset *const *)b)->name);
+}
+
+static GPtrArray *load_built_in(void) {
+  GPtrArray *presets = g_ptr_array_new_with_free_func(free_preset);
+  g_auto(GStrv) names = g_resources_enumerate_children(BUILT_IN, 0, NULL);
+  for (char **name = names; *name; name++) {
+    g_autofree char *path = g_strconcat(BUILT_IN, *name, NULL);
+    g_autoptr(GBytes) text = g_resources_lookup_data(path, 0, NULL);
+    GError *error = NULL;
+    VkfScene *scene = vkf_scene_from_text(g_bytes_get_data(text, NULL), g_bytes_get_size(text), &error);
+    VkfPreset *preset = preset_new(*name, scene, error, NULL);
+    preset->settings = vkf_scene_to_string(preset->scene);
+    g_strdelimit(preset->name, "-", ' ');
+    preset->name[0] = g_ascii_toupper(preset->name[0]);
+    g_ptr_array_add(presets, preset);
+  }
+  g_ptr_array_sort(presets, compare_names);
+  return presets;
+}
+
+static GPtrArray *load_folder(const char *folder, VkfGradientFinder finder) {
+  GPtrArray *presets = g_ptr_array_new_with_free_func(free_preset);
+  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+  for (const char *name = listing ? g_dir_read_name(listing) : NULL; name; name = g_dir_read_name(listing)) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (*name == '.' || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      continue;
+    GError *error = NULL;
+    VkfScene *scene = vkf_scene_load(path, NULL, &(VkfLoader){finder}, &error);
+    VkfPreset *preset = preset_new(name, scene, error, finder);
+    preset->settings = vkf_settings_to_load(path);
+    g_ptr_array_add(presets, preset);
+  }
+  g_ptr_array_sort(presets, compare_names);
+  return presets;
+}
+
+GPtrArray *vkf_presets_load(const char *const *folders, VkfGradientFinder finder) {
+  GPtrArray *presets = load_built_in();
+  for (; *folders; folders++)
+    g_ptr_array_extend_and_steal(presets, load_folder(*folders, finder));
+  return presets;
+}

@@ -1,0 +1,25 @@
+/* Pictures that are read in strips. */
+#pragma once
+
+#include "image/linear.h"
+#include "image/strips.h"
+
+extern const VkfPhase vkf_phase_read;
+
+/* A picture that can be read any number of times, so that it need not be in memory. */
+typedef struct {
+  VkfSize size;
+  int pixels; /* the VKF_PIXELS_* of its strips */
+  /* Gives the sink whole rows, top to bottom, on the calling thread. */
+  gboolean (*read)(void *data, VkfStripSink sink, void *sink_data, GError **error);
+  void *data;
+  double exponent; /* that makes its integers linear; 0 for the curve of sRGB */
+} VkfSource;
+
+/* How many rows a source should read at once. */
+int vkf_source_rows(VkfSize size);
+
+typedef void (*VkfBandSink)(VkfRect band, const VkfLinear *colors, void *data);
+
+gboolean vkf_source_scan(const VkfSource *source, VkfBandSink sink, void *data, const VkfWatch *watch,
+                         GError **error);

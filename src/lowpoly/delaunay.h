@@ -1,0 +1,16 @@
+/* The exact Delaunay triangulation, in compute shaders. */
+#pragma once
+
+#include "base/watch.h"
+#include "gpu/gpu.h"
+#include "lowpoly/mesh.h"
+
+typedef struct {
+  const VkfGpu *gpu;            /* that did the work */
+  double sort, merge, readback; /* in seconds, without compiling */
+} VkfDelaunayStats;
+
+/* Triangulates an array of VkfVertex on the first of `gpus` that does not fail. Repeated points count once.
+ * The mesh depends only on the set of points, not on their order or on the device. */
+VkfMesh *vkf_delaunay(GPtrArray *gpus, const GArray *points, VkfDelaunayStats *stats, const VkfWatch *watch,
+                      GError **error);

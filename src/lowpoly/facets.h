@@ -1,0 +1,48 @@
+/* A mesh with the colors of a picture. */
+#pragma once
+
+#include "lowpoly/coverage.h"
+#include "lowpoly/mesh.h"
+#include "lowpoly/sketch.h"
+#include "lowpoly/style.h"
+
+typedef struct {
+  VkfVertex low, high;
+} VkfBounds;
+
+typedef struct {
+  const VkfMesh *mesh; /* borrowed */
+  VkfSize size;
+  VkfFillMode mode;
+  VkfLinear *colors; /* one a triangle, or one for each of its corners */
+  VkfBounds *groups; /* of runs of triangles */
+} VkfFacets;
+
+VkfFacets *vkf_facets_new(const VkfMesh *mesh, VkfFillMode mode, const VkfSource *source,
+                          const VkfWatch *watch, GError **error);
+
+/* Quicker, and nearly the same. */
+VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, VkfFillMode mode, const VkfSketch *sketch);
+
+void vkf_facets_free(VkfFacets *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfFacets, vkf_facets_free)
+
+/* Goes through the triangles that touch `clip`, or are within a pixel of it, once the mesh is scaled. */
+typedef struct {
+  const VkfFacets *facets;
+  VkfCorner scale;
+  VkfRect clip;
+  guint32 next;
+
+  guint32 triangle;
+  VkfCorner corners[3];
+} VkfFacetWalk;
+
+gboolean vkf_facet_walk_next(VkfFacetWalk *self);
+
+/* The color of the walk's triangle: `color` at its first corner, changing by so much a pixel. */
+typedef struct {
+  VkfLinear color, per_x, per_y;
+} VkfRamp;
+
+VkfRamp vkf_facet_ramp(const VkfFacetWalk *walk);

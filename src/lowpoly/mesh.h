@@ -1,0 +1,31 @@
+/* Points with whole coordinates, and triangles between them. */
+#pragma once
+
+#include "base/error.h"
+
+#define VKF_MAX_POINT_COORDINATE 524287
+/* The triangles of so many, and of the corners, fit the largest buffer that every device allows. */
+#define VKF_MAX_POINTS 4000000
+#define VKF_NO_NEIGHBOR G_MAXUINT32
+
+typedef struct {
+  gint32 x, y;
+} VkfVertex;
+
+typedef struct {
+  guint32 corners[3];   /* turning from x toward y */
+  guint32 neighbors[3]; /* across the edge from that corner to the next */
+} VkfTriangle;
+
+/* Points and triangles that are close in their arrays are mostly close in the plane. */
+typedef struct {
+  VkfVertex *vertices;
+  VkfTriangle *triangles;
+  guint32 vertex_count, triangle_count;
+} VkfMesh;
+
+void vkf_mesh_free(VkfMesh *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfMesh, vkf_mesh_free)
+
+/* Checks that an array of VkfVertex is within the range and has a triangulation. */
+gboolean vkf_points_check(const GArray *points, GError **error);

@@ -1,0 +1,123 @@
+#include "lowpoly/paint.h"
+
+enum { TILE_PIXELS = 1 << 16, MOST_WORKERS = 4 };
+
+typedef struct {
+  const VkfPaintJob *job;
+  const VkfEncoder *encoder;
+  VkfLinear outline;
+  VkfLinear *tiles; /* one a worker */
+} Painting;
+
+/* Adds a ramp to the pixels of a tile. */
+typedef struct {
+  VkfLinear *pixels;
+  VkfRect tile;
+  VkfRamp ramp;
+  VkfCorner origin;
+  VkfLinear lowest, highest;
+} Brush;
+
+static VkfLinear *row_of(const Brush *self, int y) {
+  return self->pixels + (ptrdiff_t)(y - self->tile.y) * self->tile.width;
+}
+
+static void add_flat(int y, int x, int end, float share, void *data) {
+  const Brush *self = data;
+  VkfLinear *row = row_of(self, y), color = self->ramp.color * share;
+  for (; x < end; x++)
+    row[x - self->tile.x] += color;
+}
+
+static VkfLinear color_at(const Brush *self, double x, double y) {
+  return self->ramp.color + self->ramp.per_x * (float)(x - self->origin.x) +
+         self->ramp.per_y * (float)(y - self->origin.y);
+}
+
+static void add_ramp(int y, int x, int end, float share, void *data) {
+  const Brush *self = data;
+  for (VkfLinear *row = row_of(self, y); x < end; x++) {
+    VkfLinear color = color_at(self, x + 0.5, y + 0.5);
+    /* The center of a partly covered pixel may be far outside a thin triangle. */
+    for (int i = 0; share < 1 && i < 4; i++)
+      color[i] = CLAMP(color[i], self->lowest[i], self->highest[i]);
+    row[x - self->tile.x] += color * share;
+  }
+}
+
+/* Adds gain * fill + offset, within `corners`. */
+static void add_triangle(VkfLinear *pixels, const VkfFacetWalk *walk, const VkfCorner corners[3], float gain,
+                         VkfLinear offset) {
+  VkfRamp fill = vkf_facet_ramp(walk);
+  Brush brush = {pixels,
+                 walk->clip,
+                 {fill.color * gain + offset, fill.per_x * gain, fill.per_y * gain},
+                 walk->corners[0]};
+  if (walk->facets->mode == VKF_FILL_MEAN) {
+    vkf_cover(corners, walk->clip, add_flat, &brush);
+    return;
+  }
+  const VkfLinear *colors = walk->facets->colors + 3 * (size_t)walk->triangle;
+  for (int i = 0; i < 4; i++) {
+    float a = colors[0][i], b = colors[1][i], c = colors[2][i];
+    brush.lowest[i] = MIN(a, MIN(b, c)) * gain + offset[i];
+    brush.highest[i] = MAX(a, MAX(b, c)) * gain + offset[i];
+  }
+  vkf_cover(corners, walk->clip, add_ramp, &brush);
+}
+
+/* What is farther than `margin` from every side is a smaller triangle around the same inscribed circle. */
+static gboolean shrink(const VkfCorner from[3], double margin, VkfCorner to[3]) {
+  VkfCorner center = {0, 0};
+  double perimeter = 0, twice_area = 0;
+  for (int i = 0; i < 3; i++) {
+    VkfCorner a = from[(i + 1) % 3], b = from[(i + 2) % 3];
+    double opposite = sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
+    center = (VkfCorner){center.x + opposite * from[i].x, center.y + opposite * from[i].y};
+    perimeter += opposite;
+    twice_area += from[i].x * (a.y - b.y);
+  }
+  double lost = margin * perimeter / twice_area;
+  for (int i = 0; i < 3; i++)
+    to[i] = (VkfCorner){from[i].x + lost * (center.x / perimeter - from[i].x),
+                        from[i].y + lost * (center.y / perimeter - from[i].y)};
+  return lost > 0 && lost < 1;
+}
+
+/* Each triangle is painted with the outline over its fill, and then has it taken off again inside. */
+static const void *paint_tile(guint worker, VkfRect tile, G_GNUC_UNUSED const VkfWatch *watch, void *data,
+                              G_GNUC_UNUSED GError **error) {
+  const Painting *self = data;
+  const VkfPaintJob *job = self->job;
+  size_t count = (size_t)tile.width * (size_t)tile.height;
+  VkfLinear *pixels = memset(self->tiles + (size_t)worker * TILE_PIXELS, 0, count * sizeof(VkfLinear));
+  VkfCorner scale = {(double)job->size.width / job->facets->size.width,
+                     (double)job->size.height / job->facets->size.height};
+  for (VkfFacetWalk walk = {job->facets, scale, tile}; vkf_facet_walk_next(&walk);) {
+    add_triangle(pixels, &walk, walk.corners, 1 - self->outline[3], self->outline);
+    VkfCorner inside[3];
+    if (self->outline[3] > 0 && shrink(walk.corners, job->style->outline * scale.x / 2, inside))
+      add_triangle(pixels, &walk, inside, self->outline[3], -self->outline);
+  }
+  vkf_encode(self->encoder, pixels, pixels, count);
+  return pixels;
+}
+
+gboolean vkf_facets_paint(const VkfPaintJob *job, const VkfWatch *watch, GError **error) {
+  guint workers = MIN(g_get_num_processors(), MOST_WORKERS);
+  g_autofree VkfEncoder *encoder = vkf_encoder_new(job->pixels);
+  g_autofree VkfLinear *tiles = g_new(VkfLinear, (size_t)workers * TILE_PIXELS);
+  float outline[4] = {0};
+  if (job->style->outline > 0)
+    vkf_color_to_linear(job->style->outline_color, outline);
+  Painting painting = {job, encoder, {outline[0], outline[1], outline[2], outline[3]}, tiles};
+  return vkf_strips_run(&(VkfStripJob){.region = {0, 0, job->size.width, job->size.height},
+                                       .pixel_bytes = vkf_pixel_bytes(job->pixels),
+                                       .tile_pixels = TILE_PIXELS,
+                                       .workers = workers,
+                                       .paint = paint_tile,
+                                       .paint_data = &painting,
+                                       .sink = job->sink,
+                                       .sink_data = job->sink_data},
+                        watch, error);
+}

@@ -1,0 +1,13 @@
+/* The points of a low-poly picture. They lie on the corners of pixels, from (0, 0) to (width, height). */
+#pragma once
+
+#include "lowpoly/mesh.h"
+#include "lowpoly/sketch.h"
+#include "lowpoly/style.h"
+
+gboolean vkf_points_need_sketch(const VkfStyle *style);
+
+/* An array of VkfVertex whose hull is the picture: those `given`, which may be NULL, and the corners; or else
+ * as many as the style asks for and the picture has room for. `sketch` may be NULL unless it is needed. */
+GArray *vkf_points_place(const VkfStyle *style, const GArray *given, VkfSize size, const VkfSketch *sketch,
+                         const VkfWatch *watch, GError **error);

@@ -1,0 +1,14 @@
+/* Picks nodes of a lattice one by one, each where its weight times its distance from those before is largest.
+ * So the spacing of the picked nodes follows the inverse of the weight, at any count. */
+#pragma once
+
+#include "base/watch.h"
+#include "image/geometry.h"
+#include "lowpoly/mesh.h"
+
+/* At least 1. Called once for each node. */
+typedef float (*VkfNodeWeight)(int x, int y, void *data);
+
+/* An array of `count` different VkfVertex, or of every node if those are fewer. The corners come first. */
+GArray *vkf_spread(VkfSize nodes, guint count, VkfNodeWeight weight, void *data, const VkfWatch *watch,
+                   GError **error);

@@ -1,0 +1,23 @@
+/* What a caller asks for in key=value words: a scene, with load=FILE among its keys. */
+#pragma once
+
+#include "base/words.h"
+#include "io/load.h"
+
+typedef struct {
+  VkfScene *scene;
+  VkfLoader loader; /* its warnings are the request's own */
+} VkfRequest;
+
+/* `finder` knows the host's gradients, and may be NULL. */
+VkfRequest vkf_request_new(VkfGradientFinder finder);
+void vkf_request_clear(VkfRequest *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfRequest, vkf_request_clear)
+
+/* The warnings so far, one a line; or NULL. They are then forgotten. */
+char *vkf_request_take_warnings(VkfRequest *self);
+
+VkfWordSink vkf_request_sink(VkfRequest *self);
+
+/* The settings string that loads this file. */
+char *vkf_settings_to_load(const char *path);
