@@ -23,6 +23,7 @@ engine_library = static_library(
   'image/source.c',
   'image/strips.c',
   'formula/formula.c',
+  'scene/coloring.c',
   'scene/lead.c',
   'scene/scene.c',
   'scene/view.c',

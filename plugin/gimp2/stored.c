@@ -28,16 +28,9 @@ VkfScene *vkf_layer_scene(gint32 layer, GError **error) {
   }
   g_autoptr(GimpParasite) parasite = gimp_item_get_parasite(layer, STORE_NAME);
   g_autofree char *text = g_strndup(parasite->size ? parasite->data : "", parasite->size);
-  g_autoptr(VkfScene) scene = vkf_scene_from_text(text, strlen(text), error);
-  /* Every stored scene is whole lines, with its view and colors resolved. Less than that has been cut short.
-   */
-  if (scene && !(g_str_has_suffix(text, "\n") && scene->zoom && scene->gradient_stops &&
-                 strstr(text, "\nauto-keys="))) {
-    vkf_fail(error, VKF_ERROR_INPUT, _("it is incomplete"));
-    g_clear_pointer(&scene, vkf_scene_free);
-  }
+  VkfScene *scene = vkf_scene_from_saved_text(text, strlen(text), error);
   g_prefix_error(error, "%s", _("The scene stored with this layer cannot be read: "));
-  return g_steal_pointer(&scene);
+  return scene;
 }
 
 void vkf_layer_forget_scene(gint32 layer) {

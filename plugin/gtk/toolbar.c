@@ -209,8 +209,8 @@ void vkf_toolbar_update(VkfDialog *self) {
     vkf_canvas_set_picking(&self->canvas, FALSE);
   gtk_widget_set_sensitive(self->back, vkf_explorer_can_step(self->explorer, -1));
   gtk_widget_set_sensitive(self->forward, vkf_explorer_can_step(self->explorer, 1));
-  gtk_widget_set_sensitive(self->minibrot, !julia && !formula->step);
-  gtk_widget_set_sensitive(self->julia, !(formula->traits & VKF_TRAIT_NO_C));
+  gtk_widget_set_sensitive(self->minibrot, !julia && formula->has_minibrots);
+  gtk_widget_set_sensitive(self->julia, !formula->lacks_c);
   const char *label = vkf_explorer_scene(self->explorer)->julia ? _("Leave J_ulia")
                       : self->canvas.picking                    ? _("Cancel J_ulia")
                                                                 : _("Pick J_ulia");

@@ -1,4 +1,4 @@
-/* Pixel formats. The integer ones are sRGB; all have straight alpha. */
+/* Pixel formats. All but LINEAR_FLOAT have the curve of sRGB, and all have straight alpha. */
 #ifndef VKF_COMMON_PIXELS_H
 #define VKF_COMMON_PIXELS_H
 
@@ -6,5 +6,6 @@
 #define VKF_PIXELS_RGBA16 1
 #define VKF_PIXELS_LINEAR_FLOAT 2
 #define VKF_PIXELS_COUNTS 3
+#define VKF_PIXELS_SRGB_FLOAT 4
 
 #endif

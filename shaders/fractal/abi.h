@@ -14,18 +14,20 @@
 #define VKF_FOLDS_AFTER (VKF_FOLD_REAL | VKF_FOLD_IMAGINARY)
 
 /* What a formula that is not a folded z^p + c needs. */
-#define VKF_TRAIT_MEMORY 1          /* a second number, w, which starts at 0 */
-#define VKF_TRAIT_PIXEL_IN_MEMORY 2 /* w starts where z does */
-#define VKF_TRAIT_NO_C 4            /* the pixel is always the start */
-#define VKF_TRAIT_ROOTS 8           /* z starts at 0; w converges on a root of unity, which picks the color */
-#define VKF_TRAIT_Q 16
+#define VKF_NEEDS_MEMORY 1          /* a second number, w, which starts at 0 */
+#define VKF_NEEDS_PIXEL_IN_MEMORY 2 /* w starts where z does */
+#define VKF_NEEDS_ROOTS 4           /* z starts at 0; w converges on a root of unity, which picks the color */
 
-#define VKF_COLORING_SMOOTH 0
-#define VKF_COLORING_BANDS 1
-#define VKF_COLORING_DISTANCE 2
-#define VKF_COLORING_STRIPES 3
-#define VKF_COLORING_TRAP 4
-#define VKF_COLORING_HEIGHT 5
+/* What an orbit gathers besides its count. */
+#define VKF_MEASURE_NONE 0
+#define VKF_MEASURE_DISTANCE 1
+#define VKF_MEASURE_STRIPES 2
+#define VKF_MEASURE_TRAP 3
+
+/* What of a sample picks its color. */
+#define VKF_VALUE_SMOOTH_COUNT 0
+#define VKF_VALUE_COUNT 1
+#define VKF_VALUE_MEASURE 2
 
 #define VKF_TRAP_POINT 0
 #define VKF_TRAP_CROSS 1
@@ -65,18 +67,20 @@
 #define VKF_CONSTANT_MEASURE 8
 #define VKF_CONSTANT_TRAP 9
 #define VKF_CONSTANT_STEP 10
-#define VKF_CONSTANT_TRAITS 11
+#define VKF_CONSTANT_NEEDS 11
 #define VKF_CONSTANT_ROOTS 12
 #define VKF_ITERATE_CONSTANTS 13
 
 #define VKF_CONSTANT_PASS 1
 #define VKF_CONSTANT_PIXELS 2
-#define VKF_CONSTANT_COLORING 3
+#define VKF_CONSTANT_VALUE 3
 #define VKF_CONSTANT_TRANSFER 4
 #define VKF_CONSTANT_RELIEF 5
 #define VKF_CONSTANT_ROOT_COLORS 6
 #define VKF_CONSTANT_LEAD 7
-#define VKF_SHADE_CONSTANTS 8
+#define VKF_CONSTANT_RAMP 8
+#define VKF_CONSTANT_FILAMENTS 9
+#define VKF_SHADE_CONSTANTS 10
 
 /* Texel 0 of the queue counts its entries and the work done; the entries follow. */
 #define VKF_QUEUE_ENTRY_TEXELS 5

@@ -1,10 +1,12 @@
 // From a sample to a color, in linear light with premultiplied alpha.
 
-layout(constant_id = VKF_CONSTANT_COLORING) const int COLORING = VKF_COLORING_SMOOTH;
+layout(constant_id = VKF_CONSTANT_VALUE) const int VALUE = VKF_VALUE_SMOOTH_COUNT;
 layout(constant_id = VKF_CONSTANT_TRANSFER) const int TRANSFER = VKF_TRANSFER_LINEAR;
 layout(constant_id = VKF_CONSTANT_RELIEF) const bool RELIEF = false;
 layout(constant_id = VKF_CONSTANT_ROOT_COLORS) const int ROOT_COLORS = 0;
 layout(constant_id = VKF_CONSTANT_LEAD) const bool LEAD = false;
+layout(constant_id = VKF_CONSTANT_RAMP) const bool RAMP = false;
+layout(constant_id = VKF_CONSTANT_FILAMENTS) const bool FILAMENTS = false;
 
 BUFFER(2, gradient, Gradient, gradient_texels, read_gradient)
 
@@ -12,9 +14,9 @@ BUFFER(2, gradient, Gradient, gradient_texels, read_gradient)
 // they are too large for a float to keep their fractions.
 float value_of(uvec4 point) {
   float whole = float(int(point.x) - params.start_whole);
-  if (COLORING == VKF_COLORING_BANDS)
+  if (VALUE == VKF_VALUE_COUNT)
     return whole - params.start_rest;
-  if (COLORING == VKF_COLORING_SMOOTH || COLORING == VKF_COLORING_HEIGHT)
+  if (VALUE == VKF_VALUE_SMOOTH_COUNT)
     return whole + (uintBitsToFloat(point.y) - params.start_rest);
   return uintBitsToFloat(point.z) - (float(params.start_whole) + params.start_rest);
 }
@@ -34,12 +36,12 @@ float lead_position(uvec4 point) {
   [[unroll]] for (uint leap = VKF_MAX_MARKS / 2; leap > 0; leap /= 2)
     at += params.marks[at + leap].x <= point.x ? leap : 0;
   uvec4 mark = params.marks[at];
-  float past = float(int(point.x - mark.x)) + (COLORING == VKF_COLORING_BANDS ? 0 : uintBitsToFloat(point.y));
+  float past = float(int(point.x - mark.x)) + (VALUE == VKF_VALUE_COUNT ? 0 : uintBitsToFloat(point.y));
   return uintBitsToFloat(mark.y) + past * uintBitsToFloat(mark.z);
 }
 
 vec4 gradient_color(float position) {
-  if (COLORING == VKF_COLORING_HEIGHT)
+  if (RAMP)
     position = clamp(params.direction < 0 ? 1 - position : position, 0, 1);
   else
     position = fract(params.direction * position);
@@ -70,7 +72,7 @@ vec4 color_of(uvec4 point) {
   if (RELIEF)
     color = light(color, unpackSnorm2x16(point.w));
   // Filaments too thin for any sample to hit are drawn about a thousandth of the view wide.
-  if (COLORING == VKF_COLORING_DISTANCE)
+  if (FILAMENTS)
     color = mix(params.interior, color, smoothstep(0, 1, exp2(clamp(10.5 - uintBitsToFloat(point.z), -20, 0))));
   return point.x != 0 ? color : params.interior;
 }

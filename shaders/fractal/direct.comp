@@ -91,7 +91,7 @@ struct Orbit {
 
 Orbit start_orbit(real2 point) {
   real2 z = JULIA ? point : STEP == 0 ? real2(0) : unpack_point(params.start);
-  return Orbit(HAS_TRAIT(VKF_TRAIT_ROOTS) ? real2(0) : z, HAS_TRAIT(VKF_TRAIT_PIXEL_IN_MEMORY) ? z : real2(0),
+  return Orbit(NEEDS(VKF_NEEDS_ROOTS) ? real2(0) : z, NEEDS(VKF_NEEDS_PIXEL_IN_MEMORY) ? z : real2(0),
                start_traits());
 }
 
@@ -119,7 +119,7 @@ uvec4 finish(Orbit orbit, real2 c, uint count, bool known_interior) {
 #else
   float growth = POWER == 1 ? 0.5 * log2(squared(vec2(advance(orbit, c).z)) / max(squared(vec2(orbit.z)), 1)) : 0;
   uvec4 result = make_sample(count, known_interior, vec2(orbit.z), growth, orbit.traits);
-  if (HAS_TRAIT(VKF_TRAIT_ROOTS) && count != 0)
+  if (NEEDS(VKF_NEEDS_ROOTS) && count != 0)
     result.y = result.y & ~7u | nearest_root(vec2(orbit.w));
   return result;
 #endif

@@ -46,7 +46,7 @@ void save_sample(uint id, uvec4 result) {
   uint at = push.batch.first_sample + id;
   samples[at].x = result.x;
   samples[at].y = result.y;
-  if (MEASURE != VKF_COLORING_SMOOTH)
+  if (MEASURE != VKF_MEASURE_NONE)
     samples[at].z = result.z;
   if (SLOPES)
     samples[at].w = result.w;

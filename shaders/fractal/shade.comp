@@ -47,6 +47,7 @@ void write_pixel(uvec2 pixel, vec4 color) {
     picture[2 * at] = packUnorm2x16(color.rg);
     picture[2 * at + 1] = packUnorm2x16(color.ba);
   } else {
+    color.rgb = PIXELS == VKF_PIXELS_SRGB_FLOAT ? to_srgb(color.rgb) : color.rgb;
     [[unroll]] for (int i = 0; i < 4; i++) picture[4 * at + i] = floatBitsToUint(color[i]);
   }
 }

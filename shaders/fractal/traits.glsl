@@ -1,14 +1,14 @@
 // What an orbit carries for coloring, and the sample that it finally becomes.
 
 layout(constant_id = VKF_CONSTANT_SLOPES) const bool SLOPES = false;
-layout(constant_id = VKF_CONSTANT_MEASURE) const int MEASURE = VKF_COLORING_SMOOTH;
+layout(constant_id = VKF_CONSTANT_MEASURE) const int MEASURE = VKF_MEASURE_NONE;
 layout(constant_id = VKF_CONSTANT_TRAP) const int TRAP = VKF_TRAP_POINT;
 
-const bool STRIPES = MEASURE == VKF_COLORING_STRIPES;
-const bool VISITS = STRIPES || MEASURE == VKF_COLORING_TRAP;
+const bool STRIPES = MEASURE == VKF_MEASURE_STRIPES;
+const bool VISITS = STRIPES || MEASURE == VKF_MEASURE_TRAP;
 // Where the step is complex-differentiable, the slope along v follows from that along u.
 const bool BOTH_SLOPES = FOLDS != 0 || STEP != 0;
-const bool MEMORY = HAS_TRAIT(VKF_TRAIT_MEMORY);
+const bool MEMORY = NEEDS(VKF_NEEDS_MEMORY);
 
 struct Traits {
   vec2 du, dv; // slopes of z along the view's axes, per view height, times 2^exponent
@@ -24,8 +24,8 @@ vec4 pixel_slopes() {
 
 Traits start_traits() {
   vec4 slopes = JULIA ? pixel_slopes() : vec4(0);
-  vec4 of_z = HAS_TRAIT(VKF_TRAIT_ROOTS) ? vec4(0) : slopes;
-  return Traits(of_z.xy, of_z.zw, HAS_TRAIT(VKF_TRAIT_PIXEL_IN_MEMORY) ? slopes : vec4(0), params.height_exponent, STRIPES ? 0.0 : VKF_TRAP_FAR);
+  vec4 of_z = NEEDS(VKF_NEEDS_ROOTS) ? vec4(0) : slopes;
+  return Traits(of_z.xy, of_z.zw, NEEDS(VKF_NEEDS_PIXEL_IN_MEMORY) ? slopes : vec4(0), params.height_exponent, STRIPES ? 0.0 : VKF_TRAP_FAR);
 }
 
 // src/deep/measure.h does the same for skipped steps.
@@ -99,7 +99,7 @@ uvec4 make_sample(uint count, bool known_interior, vec2 z, float log2_growth, Tr
     vec2 outward = vec2(dot(direction(z), traits.du), dot(direction(z), dv));
     normal = packSnorm2x16(direction(outward));
     // Minus log2 of the distance to the set, in view heights.
-    if (MEASURE == VKF_COLORING_DISTANCE)
+    if (MEASURE == VKF_MEASURE_DISTANCE)
       measure = 0.5 * log2(max(squared(outward), 1e-30)) + float(traits.exponent) - log2_radius -
                 log2(log2_radius * log(2.0));
   }

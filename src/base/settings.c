@@ -91,12 +91,19 @@ static gboolean in_range(const VkfSetting *row, const char *clean) {
   return value >= row->min && value <= row->max;
 }
 
+/* Neither the exponent nor the 0 in 0.5 counts. */
+static size_t count_digits(const char *clean) {
+  clean += *clean == '-';
+  clean += g_str_has_prefix(clean, "0.");
+  return strcspn(clean, "eE") - (strchr(clean, '.') != NULL);
+}
+
 static gboolean parse_number(const VkfSetting *row, void *values, const char *text, GError **error) {
   double thousands = NAN;
   g_autofree char *clean = vkf_decimal_clean(text, &thousands);
   if (!clean)
     return refuse(row, error);
-  if (strlen(clean) > VKF_MAX_DIGITS)
+  if (count_digits(clean) > VKF_MAX_DIGITS)
     return vkf_fail(error, VKF_ERROR_INPUT, _("a number may have at most %d digits"), VKF_MAX_DIGITS);
   g_autofree char *other = vkf_double_format(round(thousands));
   if (!isnan(thousands) && in_range(row, other))
@@ -182,6 +189,11 @@ char *vkf_setting_get(const VkfSetting *row, const void *values) {
   }
 }
 
+gboolean vkf_setting_is_saved(const VkfSetting *row, const void *values) {
+  g_autofree char *text = row->saving == VKF_SAVED_IF_SET ? vkf_setting_get(row, values) : NULL;
+  return g_strcmp0(text, row->initial) != 0;
+}
+
 void *vkf_settings_new(const VkfSettingTable *table) {
   void *values = g_malloc0(table->values_size);
   for (size_t i = 0; i < table->count; i++)
@@ -235,23 +247,44 @@ gboolean vkf_settings_set(const VkfSettingTable *table, void *values, const char
 char *vkf_settings_to_string(const VkfSettingTable *table, const void *values) {
   GString *words = g_string_new(NULL);
   for (size_t i = 0; i < table->count; i++) {
+    if (!vkf_setting_is_saved(&table->rows[i], values))
+      continue;
     g_autofree char *text = vkf_setting_get(&table->rows[i], values);
     gboolean plain = !text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-.,#")];
     g_autofree char *quoted = plain ? NULL : g_shell_quote(text);
-    g_string_append_printf(words, "%s%s=%s", i ? " " : "", table->rows[i].key, plain ? text : quoted);
+    g_string_append_printf(words, "%s%s=%s", words->len ? " " : "", table->rows[i].key,
+                           plain ? text : quoted);
   }
   return g_string_free(words, FALSE);
 }
 
-VkfStage vkf_settings_compare(const VkfSettingTable *table, const void *a, const void *b) {
-  VkfStage stage = VKF_STAGE_NONE;
+static gboolean same_value(const VkfSetting *row, const void *a, const void *b) {
+  if (holds_string(row))
+    return g_strcmp0(MEMBER(char *, row, a), MEMBER(char *, row, b)) == 0;
+  size_t size = row->type == VKF_SETTING_COLOR  ? sizeof(VkfColor)
+                : row->type == VKF_SETTING_REAL ? sizeof(double)
+                                                : sizeof(int);
+  return memcmp(&MEMBER(char, row, a), &MEMBER(char, row, b), size) == 0;
+}
+
+unsigned vkf_settings_changes(const VkfSettingTable *table, const void *before, const void *after) {
+  unsigned changes = 0;
   for (const VkfSetting *row = table->rows; row < table->rows + table->count; row++) {
-    g_autofree char *text_a = vkf_setting_get(row, a);
-    g_autofree char *text_b = vkf_setting_get(row, b);
-    if (strcmp(text_a, text_b) != 0)
-      stage = MAX(stage, row->stage);
+    if (same_value(row, before, after) || (row->shows && !row->shows(before) && !row->shows(after)))
+      continue;
+    changes |= row->changes;
+    if (row->changes_from_off && MEMBER(double, row, before) == 0)
+      changes |= row->changes_from_off;
   }
-  return stage;
+  return changes;
+}
+
+void vkf_settings_take(const VkfSettingTable *table, void *values, const void *from, unsigned groups) {
+  for (const VkfSetting *row = table->rows; row < table->rows + table->count; row++)
+    if (row->groups & groups) {
+      g_autofree char *text = from ? vkf_setting_get(row, from) : g_strdup(row->initial);
+      vkf_settings_set(table, values, row->key, text, NULL);
+    }
 }
 
 char *vkf_settings_help(const VkfSettingTable *table) {

@@ -15,8 +15,11 @@ typedef enum {
   VKF_SETTING_TEXT,    /* char *; NULL */
 } VkfSettingType;
 
-/* The earliest stage whose results a change makes stale. */
-typedef enum { VKF_STAGE_NONE, VKF_STAGE_COLOR, VKF_STAGE_COMPUTE } VkfStage;
+typedef enum {
+  VKF_SAVED_ALWAYS,
+  VKF_SAVED_LATELY, /* always written, but the earliest files lack it */
+  VKF_SAVED_IF_SET, /* left out at its default, so that releases without the key can read the rest */
+} VkfSaving;
 
 typedef struct {
   const char *name, *label;
@@ -34,8 +37,12 @@ typedef struct {
   gboolean logarithmic;     /* a DECIMAL's min and max are powers of ten; a slider moves by ratios */
   const VkfChoice *choices; /* ends with a NULL name */
   size_t choice_stride;     /* if the choices are the first member of a larger struct */
-  VkfStage stage;
-  gboolean (*shows)(const void *values);
+  /* Flags of the table's own. */
+  unsigned changes;          /* what another value makes stale */
+  unsigned changes_from_off; /* and what besides, when a REAL leaves 0 */
+  unsigned groups;
+  VkfSaving saving;
+  gboolean (*shows)(const void *values);               /* while this is false, the key has no effect */
   gboolean (*check)(const char *text, GError **error); /* for TEXT */
 } VkfSetting;
 
@@ -65,16 +72,21 @@ const VkfSetting *vkf_settings_find(const VkfSettingTable *table, const char *ke
 gboolean vkf_settings_set(const VkfSettingTable *table, void *values, const char *key, const char *text,
                           GError **error);
 
-/* Every key, as a settings string. */
+/* Every key that is saved, as a settings string. */
 char *vkf_settings_to_string(const VkfSettingTable *table, const void *values);
 
-/* The earliest stage that differs between the two. */
-VkfStage vkf_settings_compare(const VkfSettingTable *table, const void *a, const void *b);
+/* What going from `before` to `after` makes stale: the `changes` of the keys that differ and have an effect.
+ */
+unsigned vkf_settings_changes(const VkfSettingTable *table, const void *before, const void *after);
+
+/* Sets the keys in any of `groups` to their values in `from`, or for NULL to their defaults. */
+void vkf_settings_take(const VkfSettingTable *table, void *values, const void *from, unsigned groups);
 
 /* One paragraph a key, for --help and procedure help. */
 char *vkf_settings_help(const VkfSettingTable *table);
 
 char *vkf_setting_get(const VkfSetting *row, const void *values);
+gboolean vkf_setting_is_saved(const VkfSetting *row, const void *values);
 gboolean vkf_setting_is_keyword(const VkfSetting *row, const void *values);
 
 /* NULL past the last. */

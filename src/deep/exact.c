@@ -17,12 +17,12 @@ static guint32 count_other(const VkfScene *scene, const VkfStepper *start, GCanc
   real2 z = PAIR(mpfr_get_ld(start->z.re, MPFR_RNDN), mpfr_get_ld(start->z.im, MPFR_RNDN));
   real2 c = PAIR(mpfr_get_ld(start->c.re, MPFR_RNDN), mpfr_get_ld(start->c.im, MPFR_RNDN));
   if (!scene->julia)
-    z = formula->traits & VKF_TRAIT_NO_C ? c : formula->start;
-  VkfPair state = {formula->traits & VKF_TRAIT_ROOTS ? 0 : z,
-                   formula->traits & VKF_TRAIT_PIXEL_IN_MEMORY ? z : 0};
+    z = formula->lacks_c ? c : formula->start;
+  VkfPair state = {formula->needs & VKF_NEEDS_ROOTS ? 0 : z,
+                   formula->needs & VKF_NEEDS_PIXEL_IN_MEMORY ? z : 0};
   for (guint32 n = 1; n <= (guint32)scene->iterations && !g_cancellable_is_cancelled(cancel); n++) {
-    state = other_step((int)formula->step, state.z, state.w, c, PAIR(scene->phoenix_re, scene->phoenix_im),
-                       scene->power);
+    state = other_step((int)formula->kernel_case, state.z, state.w, c,
+                       PAIR(scene->phoenix_re, scene->phoenix_im), scene->power);
     if (norm_of(state.z) >= scene->bailout * scene->bailout)
       return n;
   }
@@ -36,7 +36,7 @@ guint32 vkf_exact_count(const VkfScene *scene, VkfSize size, double x, double y,
   g_auto(VkfStepper) stepper;
   vkf_stepper_init(&stepper, vkf_scene_rule(scene), bits);
   vkf_stepper_start(&stepper, scene, &point);
-  if (vkf_scene_formula(scene)->step)
+  if (!vkf_scene_formula(scene)->is_folded_power)
     return count_other(scene, &stepper, cancel);
   for (guint32 n = 1; n <= (guint32)scene->iterations && !g_cancellable_is_cancelled(cancel); n++) {
     vkf_stepper_step(&stepper);

@@ -130,7 +130,7 @@ static void frame(VkfScene *scene, const VkfPoint *nucleus, VkfWideMatrix shape)
 gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *watch, GError **error) {
   if (scene->julia)
     return vkf_fail(error, VKF_ERROR_INPUT, _("A Julia set has no minibrots."));
-  if (vkf_scene_formula(scene)->step)
+  if (!vkf_scene_formula(scene)->has_minibrots)
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("Minibrots can be found only in the formulas built on z^p + c."));
   double log2_height = vkf_view_log2_height(scene);

@@ -33,16 +33,6 @@ guint vkf_reference_full_length(const VkfReference *self) {
   return vkf_orbit_steps(self->center) + (self->critical ? vkf_orbit_steps(self->critical) : 0) + 1;
 }
 
-static gboolean same_orbits(const VkfScene *a, const VkfScene *b) {
-  return vkf_scene_same_set(a, b) && a->bailout == b->bailout && a->stretch == b->stretch &&
-         a->stretch_angle == b->stretch_angle;
-}
-
-static gboolean same_view(const VkfScene *a, const VkfScene *b) {
-  return g_str_equal(a->re, b->re) && g_str_equal(a->im, b->im) && g_str_equal(a->zoom, b->zoom) &&
-         a->rotation == b->rotation;
-}
-
 /* Whether the kept orbits are close and precise enough for `scene`, and if so where its center lies. */
 static gboolean serves_nearby(const VkfReference *self, const VkfScene *scene, VkfPlace *center) {
   const double farthest = 8, most_bits_out = 24;
@@ -79,8 +69,8 @@ static VkfTableSpec spec_for(const VkfReference *self, const VkfScene *scene, Vk
   VkfTableSpec spec = {.shape = vkf_view_shape(scene),
                        .max_steps = MIN(longest, (guint)scene->iterations),
                        .log2_tolerance = -7.0 - side_bits};
-  if (scene->coloring == VKF_COLORING_STRIPES || scene->coloring == VKF_COLORING_TRAP)
-    spec.measure = (VkfMeasureRule){scene->coloring, scene->stripes, scene->trap};
+  if (vkf_scene_coloring(scene)->follows_orbit)
+    spec.measure = (VkfMeasureRule){vkf_scene_coloring(scene)->measure, scene->stripes, scene->trap};
   return spec;
 }
 
@@ -88,11 +78,12 @@ gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSiz
                                VkfReferenceUse *use, const VkfWatch *watch, GError **error) {
   *use = (VkfReferenceUse){0};
   double start = vkf_now();
-  gboolean keep = self->scene && same_orbits(self->scene, scene);
+  VkfChanges changes = self->scene ? vkf_scene_changes(self->scene, scene) : VKF_CHANGES_ORBITS;
+  gboolean keep = !(changes & VKF_CHANGES_ORBITS);
   if (keep && nearby)
     keep = serves_nearby(self, scene, &use->center);
   else if (keep) /* A Julia set's second orbit depends on how far the first went. */
-    keep = same_view(self->scene, scene) &&
+    keep = !(changes & VKF_CHANGES_PLACE) &&
            (!scene->julia || vkf_orbit_steps(self->center) <= (guint)scene->iterations);
   if (!keep) {
     forget(self);

@@ -193,9 +193,8 @@ static void merge(Builder *self, Run *first, const Run *second) {
   first->b = vkf_wide_matrix_multiply_add(onward, first->b, second->b);
 
   VkfMeasureRule rule = self->spec->measure;
-  if (rule.coloring == VKF_COLORING_STRIPES || rule.coloring == VKF_COLORING_TRAP) {
-    int scale = rule.coloring == VKF_COLORING_STRIPES ? MAX(joint.re.e, joint.im.e) : 0;
-    VkfMeasure visit = vkf_measure_visit(rule, vkf_wide_at(joint.re, scale), vkf_wide_at(joint.im, scale));
+  if (rule.kind != VKF_MEASURE_NONE) {
+    VkfMeasure visit = vkf_measure_visit(rule, joint);
     first->measure = vkf_measure_then(rule, vkf_measure_then(rule, first->measure, visit), second->measure);
   }
 
@@ -315,7 +314,7 @@ gboolean vkf_table_build(VkfTable *table, const VkfOrbit *center, const VkfOrbit
                   .stride = center->stepper.rule.folds & VKF_FOLDS_AFTER ? 2 : 1,
                   .shortest_stored = CLAMP(steps >> 16, 6, 64),
                   /* Stripes and traps take skipped points for the reference's, so they must stay closer. */
-                  .log2_reach = spec->measure.coloring ? -11 : spec->log2_tolerance / 3};
+                  .log2_reach = spec->measure.kind ? -11 : spec->log2_tolerance / 3};
   Run single = single_step(&self);
   self.single_skip = store_skip(&self, &single);
   VkfReferenceMark blank = {.skip = self.single_skip};

@@ -9,10 +9,6 @@
 
 enum { MOST_HISTORY = 500 };
 
-static const char *const view_keys[] = {"re",     "im", "zoom", "rotation", "stretch", "stretch-angle",
-                                        "aspect", NULL};
-static const char *const color_range_keys[] = {"color-start", "period", "transfer", NULL};
-
 struct VkfExplorer {
   GPtrArray *history; /* of VkfScene */
   guint at;
@@ -72,28 +68,16 @@ static VkfScene *movable(const VkfExplorer *self) {
   return scene;
 }
 
-static void reset(VkfScene *scene, const char *const *keys) {
-  for (; *keys; keys++)
-    vkf_scene_set(scene, *keys, vkf_settings_find(&vkf_scene_settings, *keys)->initial, NULL);
-}
-
-static void take(VkfScene *scene, const VkfScene *from, const char *const *keys) {
-  for (; *keys; keys++) {
-    g_autofree char *text = vkf_setting_get(vkf_settings_find(&vkf_scene_settings, *keys), from);
-    vkf_scene_set(scene, *keys, text, NULL);
-  }
-}
-
 void vkf_explorer_resize(VkfExplorer *self, VkfSize size) {
   /* The whole fractal stays whole in the new shape. */
   VkfScene *scene = self->history->pdata[self->at];
   g_autoptr(VkfScene) home = vkf_scene_copy(scene);
-  reset(home, view_keys);
+  vkf_scene_take(home, NULL, VKF_KEYS_VIEW);
   g_autoptr(VkfScene) new_home = vkf_scene_copy(home);
   vkf_view_fit(home, self->size);
   vkf_view_fit(new_home, size);
-  if (vkf_settings_compare(&vkf_scene_settings, scene, home) == VKF_STAGE_NONE)
-    take(scene, new_home, view_keys);
+  if (!vkf_scene_changes(scene, home))
+    vkf_scene_take(scene, new_home, VKF_KEYS_VIEW);
   self->size = size;
   self->changed(self->data);
 }
@@ -103,18 +87,17 @@ gboolean vkf_explorer_set(VkfExplorer *self, const char *key, const char *text, 
   g_autoptr(VkfScene) scene = vkf_scene_copy(before);
   if (!vkf_scene_set(scene, key, text, error))
     return FALSE;
-  if (vkf_settings_compare(&vkf_scene_settings, before, scene) == VKF_STAGE_COMPUTE)
+  if (scene->formula != before->formula) {
+    int chosen = before->power == vkf_formula_usual_power(vkf_scene_formula(before)) ? 0 : before->power;
+    scene->power = MAX(chosen, vkf_formula_usual_power(vkf_scene_formula(scene)));
+  }
+  VkfChanges changes = vkf_scene_changes(before, scene);
+  if (changes & VKF_CHANGES_VALUES)
     vkf_scene_restore_automatic(scene);
-  if (scene->formula != before->formula || scene->power != before->power || scene->julia != before->julia)
-    reset(scene, view_keys);
-  /* With two roots, Newton's method draws only a straight line. */
-  if (scene->formula != before->formula && vkf_scene_formula(scene)->traits & VKF_TRAIT_ROOTS)
-    scene->power = MAX(scene->power, 3);
-  else if (scene->formula != before->formula && vkf_scene_formula(before)->traits & VKF_TRAIT_ROOTS)
-    scene->power = 2;
-  /* Another coloring reads another kind of value. */
-  if (scene->coloring != before->coloring)
-    reset(scene, color_range_keys);
+  if (changes & VKF_CHANGES_HOME)
+    vkf_scene_take(scene, NULL, VKF_KEYS_VIEW);
+  if (changes & VKF_CHANGES_RANGE)
+    vkf_scene_take(scene, NULL, VKF_KEYS_RANGE);
   commit(self, g_steal_pointer(&scene), key);
   return TRUE;
 }
@@ -165,7 +148,7 @@ void vkf_explorer_turn(VkfExplorer *self, double degrees) {
 
 void vkf_explorer_go_home(VkfExplorer *self) {
   VkfScene *scene = movable(self);
-  reset(scene, view_keys);
+  vkf_scene_take(scene, NULL, VKF_KEYS_VIEW);
   commit(self, scene, NULL);
 }
 
@@ -178,21 +161,21 @@ VkfScene *vkf_explorer_julia_at(const VkfExplorer *self, double x, double y) {
   vkf_scene_set(scene, "julia-re", re, NULL);
   vkf_scene_set(scene, "julia-im", im, NULL);
   scene->julia = TRUE;
-  reset(scene, view_keys);
-  reset(scene, color_range_keys);
+  vkf_scene_take(scene, NULL, VKF_KEYS_VIEW);
+  vkf_scene_take(scene, NULL, VKF_KEYS_RANGE);
   return scene;
 }
 
 void vkf_explorer_leave_julia(VkfExplorer *self) {
   VkfScene *scene = movable(self);
   scene->julia = FALSE;
-  reset(scene, view_keys);
+  vkf_scene_take(scene, NULL, VKF_KEYS_VIEW);
   vkf_scene_set(scene, "re", scene->julia_re, NULL);
   vkf_scene_set(scene, "im", scene->julia_im, NULL);
   for (guint i = self->at; i-- > 0;) {
     const VkfScene *earlier = self->history->pdata[i];
-    if (vkf_scene_same_set(earlier, scene)) {
-      take(scene, earlier, view_keys);
+    if (!(vkf_scene_changes(earlier, scene) & VKF_CHANGES_SET)) {
+      vkf_scene_take(scene, earlier, VKF_KEYS_VIEW);
       break;
     }
   }

@@ -48,7 +48,7 @@ static gboolean update_mesh(VkfLowpolyPreviewer *self, const Request *request, c
     self->device = g_strdup(request->device);
   }
   if (self->mesh && self->gpus && asked->points == self->meshed.points &&
-      vkf_settings_compare(&vkf_style_settings, asked->style, self->meshed.style) < VKF_STAGE_COMPUTE)
+      !(vkf_settings_changes(&vkf_style_settings, self->meshed.style, asked->style) & VKF_RESTYLES_MESH))
     return TRUE;
   g_clear_pointer(&self->mesh, vkf_mesh_free);
   vkf_lowpoly_request_clear(&self->meshed);

@@ -41,7 +41,16 @@ static gboolean read_keys(GKeyFile *file, const char *group, VkfScene *scene, GE
   return TRUE;
 }
 
-VkfScene *vkf_scene_from_text(const char *text, size_t length, GError **error) {
+static gboolean is_whole(GKeyFile *file, const char *group, const char *text, size_t length) {
+  for (size_t i = 0; i < vkf_scene_settings.count; i++) {
+    const VkfSetting *row = &vkf_scene_settings.rows[i];
+    if (row->saving == VKF_SAVED_ALWAYS && !g_key_file_has_key(file, group, row->key, NULL))
+      return FALSE;
+  }
+  return text[length - 1] == '\n';
+}
+
+static VkfScene *parse(const char *text, size_t length, gboolean as_saved, GError **error) {
   g_autoptr(GKeyFile) file = g_key_file_new();
   g_autoptr(GError) malformed = NULL;
   if (!g_key_file_load_from_data(file, text, length, G_KEY_FILE_KEEP_TRANSLATIONS, &malformed)) {
@@ -57,13 +66,29 @@ VkfScene *vkf_scene_from_text(const char *text, size_t length, GError **error) {
     return NULL;
   }
   g_autoptr(VkfScene) scene = vkf_scene_new();
-  return read_keys(file, groups[0], scene, error) ? g_steal_pointer(&scene) : NULL;
+  if (!read_keys(file, groups[0], scene, error))
+    return NULL;
+  if (as_saved && !(is_whole(file, groups[0], text, length) && scene->zoom && scene->gradient_stops)) {
+    vkf_fail(error, VKF_ERROR_INPUT, _("it is incomplete"));
+    return NULL;
+  }
+  return g_steal_pointer(&scene);
+}
+
+VkfScene *vkf_scene_from_text(const char *text, size_t length, GError **error) {
+  return parse(text, length, FALSE, error);
+}
+
+VkfScene *vkf_scene_from_saved_text(const char *text, size_t length, GError **error) {
+  return parse(text, length, TRUE, error);
 }
 
 char *vkf_scene_to_text(const VkfScene *scene) {
   g_autoptr(GKeyFile) file = g_key_file_new();
   g_key_file_set_integer(file, GROUP, "format", VKF_SCENE_FORMAT);
   for (size_t i = 0; i < vkf_scene_settings.count; i++) {
+    if (!vkf_setting_is_saved(&vkf_scene_settings.rows[i], scene))
+      continue;
     g_autofree char *value = vkf_setting_get(&vkf_scene_settings.rows[i], scene);
     g_key_file_set_string(file, GROUP, vkf_scene_settings.rows[i].key, value);
   }

@@ -11,7 +11,10 @@
 /* Missing keys take their defaults. `text` is UTF-8. */
 VkfScene *vkf_scene_from_text(const char *text, size_t length, GError **error);
 
-/* Writes every key. Resolve the scene first, so that it gives the same picture in later releases. */
+/* The same for the text of a resolved scene that nobody edits: if keys are missing, it has been cut short. */
+VkfScene *vkf_scene_from_saved_text(const char *text, size_t length, GError **error);
+
+/* Resolve the scene first, so that it gives the same picture in later releases. */
 char *vkf_scene_to_text(const VkfScene *scene);
 
 /* Replaces the file in one step, or leaves it as it was. */

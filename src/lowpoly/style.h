@@ -18,6 +18,9 @@ typedef struct {
   VkfColor outline_color;
 } VkfStyle;
 
+/* What a key makes stale. */
+enum { VKF_RESTYLES_FILL = 1, VKF_RESTYLES_MESH = 2 };
+
 extern const VkfSettingTable vkf_style_settings;
 
 static inline void vkf_style_free(VkfStyle *self) {

@@ -59,8 +59,9 @@ static void stretch_ramp(VkfScene *scene, const VkfScene *asked, Probe first) {
 /* Looks at views between `shallowest` and the scene. `asked` is that scene with its automatic values. */
 static gboolean survey(VkfScene *scene, const VkfScene *asked, const char *shallowest, VkfRenderer *renderer,
                        VkfSize size, const VkfWatch *watch, GError **error) {
-  gboolean is_ramp = scene->coloring == VKF_COLORING_HEIGHT && isnan(asked->color_start);
-  gboolean needs_lead = vkf_scene_colors_counts(scene) && !scene->color_lead && scene->color_start > 0;
+  gboolean is_ramp = vkf_scene_coloring(scene)->is_data && isnan(asked->color_start);
+  gboolean needs_lead =
+      vkf_coloring_takes_lead(vkf_scene_coloring(scene)) && !scene->color_lead && scene->color_start > 0;
   if (asked->iterations && !is_ramp && !needs_lead)
     return TRUE;
   double first = vkf_decimal_log10(shallowest), last = vkf_decimal_log10(scene->zoom);

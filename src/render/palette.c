@@ -35,7 +35,7 @@ static void plan_light(VkfParams *params, const VkfScene *scene) {
 
 /* The marks below the start, each with the slope to the next. Returns whether there are any. */
 static gboolean plan_lead(VkfParams *params, const VkfScene *scene) {
-  if (!scene->color_lead || !vkf_scene_colors_counts(scene))
+  if (!scene->color_lead || !vkf_coloring_takes_lead(vkf_scene_coloring(scene)))
     return FALSE;
   g_autoptr(GArray) marks = vkf_lead_parse(scene->color_lead, NULL);
   double next_count = scene->color_start, next_position = 0;
@@ -62,9 +62,12 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   plan->adaptive = scene->adaptive && scene->antialias > 1;
   plan->iterate[VKF_CONSTANT_SLOPES] |= scene->relief > 0;
   plan->shade[VKF_CONSTANT_RELIEF] = scene->relief > 0;
-  plan->shade[VKF_CONSTANT_COLORING] = (guint32)scene->coloring;
+  const VkfColoring *coloring = vkf_scene_coloring(scene);
+  plan->shade[VKF_CONSTANT_VALUE] = (guint32)coloring->value;
+  plan->shade[VKF_CONSTANT_RAMP] = (guint32)coloring->is_data;
+  plan->shade[VKF_CONSTANT_FILAMENTS] = (guint32)coloring->draws_filaments;
   plan->shade[VKF_CONSTANT_TRANSFER] = (guint32)scene->transfer;
-  if (vkf_scene_formula(scene)->traits & VKF_TRAIT_ROOTS && scene->coloring != VKF_COLORING_HEIGHT)
+  if (vkf_scene_formula(scene)->finds_roots && !coloring->is_data)
     plan->shade[VKF_CONSTANT_ROOT_COLORS] = (guint32)scene->power;
 
   VkfParams *params = &plan->params;
@@ -83,11 +86,14 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   place_subpixels(params, scene->antialias);
 }
 
-GBytes *vkf_palette_bake(const VkfScene *scene) {
-  const char *stops = scene->coloring == VKF_COLORING_HEIGHT ? "0:#000000 1:#ffffff" : scene->gradient_stops;
+const char *vkf_palette_stops(const VkfScene *scene) {
+  return vkf_scene_coloring(scene)->is_data ? "0:#000000 1:#ffffff" : scene->gradient_stops;
+}
+
+GBytes *vkf_palette_bake(const char *stops) {
   g_autoptr(VkfGradient) gradient = vkf_gradient_parse(stops, NULL);
-  float(*light)[4] = g_malloc_n(VKF_GRADIENT_STEPS + 1, sizeof *light);
+  float(*colors)[4] = g_malloc_n(VKF_GRADIENT_STEPS + 1, sizeof *colors);
   for (int i = 0; i <= VKF_GRADIENT_STEPS; i++)
-    vkf_color_to_linear(vkf_gradient_at(gradient, MIN((double)i / VKF_GRADIENT_STEPS, 1 - 1e-9)), light[i]);
-  return g_bytes_new_take(light, (VKF_GRADIENT_STEPS + 1) * sizeof *light);
+    vkf_color_to_linear(vkf_gradient_at(gradient, MIN((double)i / VKF_GRADIENT_STEPS, 1 - 1e-9)), colors[i]);
+  return g_bytes_new_take(colors, (VKF_GRADIENT_STEPS + 1) * sizeof *colors);
 }

@@ -9,5 +9,8 @@
 /* Plans coloring and antialiasing for a fully resolved scene. `pixels` is a VKF_PIXELS_* format. */
 void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels);
 
-/* The scene's gradient as VKF_GRADIENT_STEPS + 1 texels of premultiplied linear light. */
-GBytes *vkf_palette_bake(const VkfScene *scene);
+/* The gradient that the scene is painted with. */
+const char *vkf_palette_stops(const VkfScene *scene);
+
+/* A gradient as VKF_GRADIENT_STEPS + 1 texels of linear color. */
+GBytes *vkf_palette_bake(const char *stops);

@@ -56,7 +56,7 @@ gboolean vkf_check_depth(const VkfScene *scene, VkfSize size, VkfDoubles doubles
   /* With nothing better to turn to, a format is used to the very edge of a right picture. */
   double excess =
       bits_needed(scene, size) - log2(ERRORS_A_PIXEL / 32.0) - (doubles ? DBL_MANT_DIG : FLT_MANT_DIG);
-  if (!vkf_scene_formula(scene)->step || excess <= 0)
+  if (vkf_scene_formula(scene)->perturbs || excess <= 0)
     return TRUE;
   g_autofree char *shown = vkf_excerpt(scene->zoom);
   g_autofree char *deepest =
@@ -70,7 +70,7 @@ gboolean vkf_check_depth(const VkfScene *scene, VkfSize size, VkfDoubles doubles
 VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, VkfDoubles doubles) {
   double bits = bits_needed(scene, size);
   /* How these formulas amplify rounding is not measured, so they get a wide margin instead. */
-  if (vkf_scene_formula(scene)->step)
+  if (!vkf_scene_formula(scene)->perturbs)
     return doubles && bits + 8 > FLT_MANT_DIG ? VKF_NUMBERS_FP64 : VKF_NUMBERS_FP32;
   if (bits <= DBL_MANT_DIG)
     bits += log2_error_growth(scene);
@@ -123,7 +123,7 @@ void vkf_plan_init(VkfPlan *plan, const VkfScene *scene, VkfSize size, VkfDouble
   const VkfFormula *formula = vkf_scene_formula(scene);
   pack_point(params->start, plan->numbers, formula->start, 0);
   pack_point(params->q, plan->numbers, scene->phoenix_re, scene->phoenix_im);
-  plan->may_return = formula->step || (scene->julia && hypot(c_re, c_im) > scene->bailout * 0.99);
+  plan->may_return = formula->may_return || (scene->julia && hypot(c_re, c_im) > scene->bailout * 0.99);
   params->limit = (guint32)scene->iterations;
   params->bailout = (float)scene->bailout;
   params->stripes = (guint32)scene->stripes;
@@ -134,18 +134,16 @@ void vkf_plan_init(VkfPlan *plan, const VkfScene *scene, VkfSize size, VkfDouble
   params->cycle_tolerance = (float)exp2(fmax(log2_tolerance, -100));
   params->interior_exponent = (int)floor(-2 * (10 + 2 * log2(scene->iterations)) / (scene->power - 1));
 
-  int coloring = scene->coloring;
-  gboolean measured =
-      coloring == VKF_COLORING_DISTANCE || coloring == VKF_COLORING_STRIPES || coloring == VKF_COLORING_TRAP;
-  plan->iterate[VKF_CONSTANT_POWER] = (guint32)(formula->step ? formula->degree : scene->power);
+  const VkfColoring *coloring = vkf_scene_coloring(scene);
+  plan->iterate[VKF_CONSTANT_POWER] = (guint32)(formula->degree ? formula->degree : scene->power);
   plan->iterate[VKF_CONSTANT_FOLDS] = formula->folds;
-  plan->iterate[VKF_CONSTANT_STEP] = formula->step;
-  plan->iterate[VKF_CONSTANT_TRAITS] = formula->traits;
-  plan->iterate[VKF_CONSTANT_ROOTS] = formula->traits & VKF_TRAIT_ROOTS ? (guint32)scene->power : 2;
+  plan->iterate[VKF_CONSTANT_STEP] = formula->kernel_case;
+  plan->iterate[VKF_CONSTANT_NEEDS] = formula->needs;
+  plan->iterate[VKF_CONSTANT_ROOTS] = formula->finds_roots ? (guint32)scene->power : 2;
   plan->iterate[VKF_CONSTANT_JULIA] = (guint32)vkf_scene_is_julia(scene);
-  plan->iterate[VKF_CONSTANT_SLOPES] = coloring == VKF_COLORING_DISTANCE;
-  plan->iterate[VKF_CONSTANT_MEASURE] = measured ? (guint32)coloring : VKF_COLORING_SMOOTH;
-  plan->iterate[VKF_CONSTANT_TRAP] = coloring == VKF_COLORING_TRAP ? (guint32)scene->trap : 0;
+  plan->iterate[VKF_CONSTANT_SLOPES] = (guint32)coloring->needs_slopes;
+  plan->iterate[VKF_CONSTANT_MEASURE] = (guint32)coloring->measure;
+  plan->iterate[VKF_CONSTANT_TRAP] = coloring->measure == VKF_MEASURE_TRAP ? (guint32)scene->trap : 0;
 }
 
 void vkf_plan_use_reference(VkfPlan *plan, const VkfReferenceUse *use) {

@@ -63,10 +63,6 @@ static gboolean find_limit(VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe
   }
 }
 
-static gboolean colors_by_count(const VkfScene *scene) {
-  return vkf_scene_colors_counts(scene) || scene->coloring == VKF_COLORING_HEIGHT;
-}
-
 gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
                            GError **error) {
   g_autoptr(VkfScene) scene = vkf_scene_copy(probe_scene);
@@ -76,7 +72,8 @@ gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbe
   self->iterations = scene->iterations;
   g_array_set_size(self->values, 0);
   for (const VkfSample *sample = result.samples; sample < result.samples + VKF_PROBE_SAMPLES; sample++) {
-    double value = colors_by_count(scene) ? sample->count + (double)sample->fraction : sample->measure;
+    double value = vkf_coloring_counts(vkf_scene_coloring(scene)) ? sample->count + (double)sample->fraction
+                                                                  : sample->measure;
     if (sample->count > 0 && sample->count <= (guint)scene->iterations && isfinite(value))
       g_array_append_val(self->values, value);
   }
@@ -90,25 +87,16 @@ static double quantile(const VkfProbe *self, double share) {
 }
 
 static double fit_period(const VkfProbe *self, const VkfScene *scene) {
-  double start = scene->color_start;
-  switch (scene->coloring) {
-  case VKF_COLORING_HEIGHT:
-    return fmax(quantile(self, 0.98) - start, 1);
-  case VKF_COLORING_DISTANCE:
-    return fmax(quantile(self, 0.9) - start, 10);
-  case VKF_COLORING_STRIPES:
-  case VKF_COLORING_TRAP:
-    return fmax(quantile(self, 0.99) - start, 0.05);
-  default:
-    /* The bulk of the view gets most of the first pass; the curve tames the long tail near the set. */
-    return fmax(1.5 * (quantile(self, 0.75) - start), 24);
-  }
+  const VkfColoring *coloring = vkf_scene_coloring(scene);
+  double span = quantile(self, coloring->period.quantile) - scene->color_start;
+  return fmax(coloring->period.stretch * span, coloring->period.least);
 }
 
 void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene) {
   if (isnan(scene->color_start)) {
-    double lowest = quantile(self, colors_by_count(scene) ? 0 : 0.01);
-    scene->color_start = colors_by_count(scene) ? floor(lowest) : round(lowest * 100) / 100;
+    double lowest = quantile(self, vkf_coloring_counts(vkf_scene_coloring(scene)) ? 0 : 0.01);
+    scene->color_start =
+        vkf_coloring_counts(vkf_scene_coloring(scene)) ? floor(lowest) : round(lowest * 100) / 100;
   }
   if (isnan(scene->period))
     scene->period = vkf_round_to_digits(fit_period(self, scene), 3);

@@ -166,7 +166,7 @@ static gboolean run_probe(const VkfScene *scene, VkfProbeRun *run, void *data, G
 }
 
 static gboolean same_samples(const VkfScene *a, const VkfScene *b) {
-  return a && vkf_settings_compare(&vkf_scene_settings, a, b) < VKF_STAGE_COMPUTE;
+  return a && !(vkf_scene_changes(a, b) & VKF_CHANGES_VALUES);
 }
 
 static gboolean update_probe(VkfRenderer *self, const VkfScene *scene, const VkfRenderJob *job,
@@ -197,7 +197,7 @@ static VkfScene *resolve(VkfRenderer *self, const VkfRenderJob *job, gboolean co
     return NULL;
   vkf_scene_note_automatic(scene);
   if (scene->transfer < 0)
-    scene->transfer = vkf_scene_colors_counts(scene) ? VKF_TRANSFER_LOG : VKF_TRANSFER_LINEAR;
+    scene->transfer = vkf_scene_coloring(scene)->usual_transfer;
   if (scene->iterations == 0 || (colors && isnan(scene->color_start + scene->period))) {
     if (!update_probe(self, scene, job, watch, error))
       return NULL;
@@ -213,13 +213,13 @@ VkfScene *vkf_renderer_resolve(VkfRenderer *self, const VkfRenderJob *job, const
 }
 
 static void update_palette(VkfRenderer *self, const VkfScene *scene) {
-  const char *key = scene->coloring == VKF_COLORING_HEIGHT ? "" : scene->gradient_stops;
+  const char *key = vkf_palette_stops(scene);
   if (g_strcmp0(key, self->palette_key) == 0)
     return;
   g_free(self->palette_key);
   self->palette_key = g_strdup(key);
   g_bytes_unref(self->palette);
-  self->palette = vkf_palette_bake(scene);
+  self->palette = vkf_palette_bake(key);
 }
 
 static size_t frame_samples(const VkfScene *scene, VkfSize size) {
@@ -227,9 +227,8 @@ static size_t frame_samples(const VkfScene *scene, VkfSize size) {
 }
 
 static gboolean frame_serves(const KeptFrame *frame, const VkfScene *scene, VkfSize size) {
-  return same_samples(frame->scene, scene) && frame->scene->antialias == scene->antialias &&
-         frame->size.width == size.width && frame->size.height == size.height &&
-         (frame->has_slopes || scene->relief == 0);
+  return frame->scene && !(vkf_scene_changes(frame->scene, scene) & VKF_CHANGES_SAMPLES) &&
+         frame->size.width == size.width && frame->size.height == size.height;
 }
 
 gboolean vkf_renderer_has_samples(const VkfRenderer *self, const VkfRenderJob *job) {
@@ -249,6 +248,7 @@ static VkfKeptSamples *keep_frame(VkfRenderer *self, const VkfScene *scene, VkfS
                             frame_samples(scene, size) * sizeof(VkfSample), error))
       return NULL;
     *frame = (KeptFrame){{.buffer = frame->samples.buffer}, vkf_scene_copy(scene), size, *slopes != 0};
+    frame->scene->relief = frame->has_slopes;
   }
   *slopes = (guint32)frame->has_slopes;
   self->plan.adaptive = FALSE;

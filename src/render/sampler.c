@@ -60,7 +60,7 @@ static const VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
   memcpy(constants, plan->iterate, sizeof constants);
   gboolean deep = plan->numbers == VKF_NUMBERS_PERTURBED;
   gboolean heavy = constants[VKF_CONSTANT_STEP] || constants[VKF_CONSTANT_SLOPES] ||
-                   constants[VKF_CONSTANT_MEASURE] != VKF_COLORING_SMOOTH;
+                   constants[VKF_CONSTANT_MEASURE] != VKF_MEASURE_NONE;
   /* Unrolled, the slopes of the other formulas would take seconds to compile. */
   gboolean huge =
       constants[VKF_CONSTANT_STEP] && (constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_ROOTS] > 2);

@@ -5,19 +5,6 @@
 #include "image/gradient.h"
 #include "scene/lead.h"
 
-/* The keys whose automatic value is measured from the view, and so goes stale when the view moves. */
-static const char *const measured_keys[] = {"iterations", "color-start", "period", "transfer", NULL};
-
-static const VkfChoice colorings[] = {
-    [VKF_COLORING_SMOOTH] = {"smooth", N_("Smooth count")},
-    [VKF_COLORING_BANDS] = {"bands", N_("Bands")},
-    [VKF_COLORING_DISTANCE] = {"distance", N_("Distance estimate")},
-    [VKF_COLORING_STRIPES] = {"stripes", N_("Stripe average")},
-    [VKF_COLORING_TRAP] = {"trap", N_("Orbit trap")},
-    [VKF_COLORING_HEIGHT] = {"height", N_("Height map")},
-    {NULL, NULL},
-};
-
 static const VkfChoice traps[] = {
     [VKF_TRAP_POINT] = {"point", N_("Point")},
     [VKF_TRAP_CROSS] = {"cross", N_("Cross")},
@@ -34,7 +21,7 @@ static const VkfChoice transfers[] = {
 };
 
 static gboolean has_c(const void *scene) {
-  return !(vkf_scene_formula(scene)->traits & VKF_TRAIT_NO_C);
+  return !vkf_scene_formula(scene)->lacks_c;
 }
 
 static gboolean is_julia(const void *scene) {
@@ -42,19 +29,19 @@ static gboolean is_julia(const void *scene) {
 }
 
 static gboolean has_q(const void *scene) {
-  return (vkf_scene_formula(scene)->traits & VKF_TRAIT_Q) != 0;
+  return vkf_scene_formula(scene)->has_q;
 }
 
 static gboolean has_power(const void *scene) {
-  return !vkf_scene_formula(scene)->step || vkf_scene_formula(scene)->traits & VKF_TRAIT_ROOTS;
+  return vkf_scene_formula(scene)->has_power;
 }
 
 static gboolean has_stripes(const void *scene) {
-  return ((const VkfScene *)scene)->coloring == VKF_COLORING_STRIPES;
+  return vkf_scene_coloring(scene)->measure == VKF_MEASURE_STRIPES;
 }
 
 static gboolean has_trap(const void *scene) {
-  return ((const VkfScene *)scene)->coloring == VKF_COLORING_TRAP;
+  return vkf_scene_coloring(scene)->measure == VKF_MEASURE_TRAP;
 }
 
 static gboolean check_stops(const char *text, GError **error) {
@@ -67,123 +54,140 @@ static gboolean check_lead(const char *text, GError **error) {
   return marks != NULL;
 }
 
+static gboolean is_measured(const char *key) {
+  const VkfSetting *row = vkf_settings_find(&vkf_scene_settings, key);
+  return row && row->groups & VKF_KEYS_MEASURED && g_str_equal(row->key, key);
+}
+
 static gboolean check_auto_keys(const char *text, GError **error) {
   g_auto(GStrv) keys = g_strsplit(text, ",", -1);
   for (char **key = keys; *key; key++)
-    if (!g_strv_contains(measured_keys, *key))
+    if (!is_measured(*key))
       return vkf_fail(error, VKF_ERROR_INPUT,
                       _("expected none, or a comma list of iterations, color-start, period and transfer"));
   return TRUE;
 }
 
-#define ROW(name, kind, member, value, changes)                                                              \
-  VKF_ROW(VkfScene, name, kind, member, value), .stage = VKF_STAGE_##changes
+/* Each of these makes all that the one before it does stale too. */
+#define NOTHING 0
+#define PAINT VKF_CHANGES_PAINT
+#define SAMPLES (PAINT | VKF_CHANGES_SAMPLES)
+#define VALUES (SAMPLES | VKF_CHANGES_VALUES)
+#define PLACE (VALUES | VKF_CHANGES_PLACE)
+#define ORBITS (PLACE | VKF_CHANGES_ORBITS)
+#define SET (ORBITS | VKF_CHANGES_SET)
+#define PLANE (SET | VKF_CHANGES_HOME)
+
+#define ROW(name, kind, member, value, stale) VKF_ROW(VkfScene, name, kind, member, value), .changes = (stale)
+#define OF_VIEW .groups = VKF_KEYS_VIEW
+#define OF_RANGE .groups = (VKF_KEYS_RANGE | VKF_KEYS_MEASURED)
 #define COORDINATE VKF_RANGE(-VKF_MAX_COORDINATE, VKF_MAX_COORDINATE)
 #define ANGLE VKF_RANGE(-3600, 3600), VKF_SLIDER(-180, 180)
 
 static const VkfSetting rows[] = {
-    {ROW("formula", CHOICE, formula, "mandelbrot", COMPUTE), .choices = &vkf_formulas[0].choice,
+    {ROW("formula", CHOICE, formula, "mandelbrot", PLANE), .choices = &vkf_formulas[0].choice,
      .choice_stride = sizeof(VkfFormula), .label = N_("_Formula"), .help = N_("The map that is iterated.")},
-    {ROW("power", INTEGER, power, "2", COMPUTE), VKF_RANGE(2, 8), VKF_SLIDER(2, 8), .shows = has_power,
+    {ROW("power", INTEGER, power, "2", PLANE), VKF_RANGE(2, 8), VKF_SLIDER(2, 8), .shows = has_power,
      .label = N_("Po_wer"),
      .help = N_("The exponent p in z^p + c, and in Newton's z^p - 1. The other formulas have none.")},
-    {ROW("julia", BOOLEAN, julia, "false", COMPUTE), .shows = has_c, .label = N_("_Julia set"),
+    {ROW("julia", BOOLEAN, julia, "false", PLANE), .shows = has_c, .label = N_("_Julia set"),
      .help = N_("Start z at the pixel and keep c fixed, rather than start z at 0 with c at the pixel.")},
-    {ROW("julia-re", DECIMAL, julia_re, "-0.8", COMPUTE), COORDINATE, .shows = is_julia,
+    {ROW("julia-re", DECIMAL, julia_re, "-0.8", SET), COORDINATE, .shows = is_julia,
      .label = N_("Julia re_al"), .help = N_("The real part of the Julia set's c.")},
-    {ROW("julia-im", DECIMAL, julia_im, "0.156", COMPUTE), COORDINATE, .shows = is_julia,
+    {ROW("julia-im", DECIMAL, julia_im, "0.156", SET), COORDINATE, .shows = is_julia,
      .label = N_("Julia i_maginary"), .help = N_("The imaginary part of the Julia set's c.")},
 
-    {ROW("phoenix-re", REAL, phoenix_re, "-0.5", COMPUTE), VKF_RANGE(-10, 10), VKF_SLIDER(-1, 1),
-     .shows = has_q, .label = N_("Phoenix _q, real"),
-     .help = N_("The real part of q in z^2 + c + q times the previous z.")},
-    {ROW("phoenix-im", REAL, phoenix_im, "0", COMPUTE), VKF_RANGE(-10, 10), VKF_SLIDER(-1, 1), .shows = has_q,
+    {ROW("phoenix-re", REAL, phoenix_re, "-0.5", SET), VKF_RANGE(-10, 10), VKF_SLIDER(-1, 1), .shows = has_q,
+     .label = N_("Phoenix _q, real"), .help = N_("The real part of q in z^2 + c + q times the previous z.")},
+    {ROW("phoenix-im", REAL, phoenix_im, "0", SET), VKF_RANGE(-10, 10), VKF_SLIDER(-1, 1), .shows = has_q,
      .label = N_("q, imaginar_y"), .help = N_("The imaginary part of that q.")},
 
-    {ROW("re", DECIMAL, re, "auto", COMPUTE), COORDINATE, .keyword = "auto", .label = N_("R_eal"),
+    {ROW("re", DECIMAL, re, "auto", PLACE), OF_VIEW, COORDINATE, .keyword = "auto", .label = N_("R_eal"),
      .help = N_("The real part of the view's center, with as many digits as you like. auto is the formula's "
                 "home view.")},
-    {ROW("im", DECIMAL, im, "auto", COMPUTE), COORDINATE, .keyword = "auto", .label = N_("_Imaginary"),
+    {ROW("im", DECIMAL, im, "auto", PLACE), OF_VIEW, COORDINATE, .keyword = "auto", .label = N_("_Imaginary"),
      .help = N_("The imaginary part of the view's center.")},
-    {ROW("zoom", DECIMAL, zoom, "auto", COMPUTE), VKF_RANGE(VKF_MIN_ZOOM_POWER, VKF_MAX_ZOOM_POWER),
+    {ROW("zoom", DECIMAL, zoom, "auto", PLACE), OF_VIEW, VKF_RANGE(VKF_MIN_ZOOM_POWER, VKF_MAX_ZOOM_POWER),
      .logarithmic = TRUE, .keyword = "auto", .label = N_("_Zoom"),
      .help = N_("The view is 4/zoom high. auto fits the home view to the image.")},
-    {ROW("rotation", REAL, rotation, "0", COMPUTE), ANGLE, .label = N_("Ro_tation"),
+    {ROW("rotation", REAL, rotation, "0", PLACE), OF_VIEW, ANGLE, .label = N_("Ro_tation"),
      .help = N_("Turns the view counterclockwise over the plane, in degrees.")},
-    {ROW("flip", BOOLEAN, flip, "false", COMPUTE), .label = N_("F_lip vertically"),
+    {ROW("flip", BOOLEAN, flip, "false", VALUES), .label = N_("F_lip vertically"),
      .help = N_("Make the imaginary axis point down.")},
-    {ROW("stretch", REAL, stretch, "1", COMPUTE), VKF_RANGE(1e-6, 1e6), VKF_SLIDER(0.1, 10),
+    {ROW("stretch", REAL, stretch, "1", ORBITS), OF_VIEW, VKF_RANGE(1e-6, 1e6), VKF_SLIDER(0.1, 10),
      .logarithmic = TRUE, .label = N_("Stretc_h"),
      .help = N_("Skews the view: longer by this factor along the stretch angle, and shorter across it.")},
-    {ROW("stretch-angle", REAL, stretch_angle, "0", COMPUTE), ANGLE, .label = N_("Stretch a_ngle"),
+    {ROW("stretch-angle", REAL, stretch_angle, "0", ORBITS), OF_VIEW, ANGLE, .label = N_("Stretch a_ngle"),
      .help = N_("The direction of the stretch, in degrees.")},
-    {ROW("aspect", REAL, aspect, "square", COMPUTE), VKF_RANGE(1e-9, 1e9), VKF_SLIDER(0.25, 4),
+    {ROW("aspect", REAL, aspect, "square", VALUES), OF_VIEW, VKF_RANGE(1e-9, 1e9), VKF_SLIDER(0.25, 4),
      .logarithmic = TRUE, .keyword = "square", .label = N_("As_pect"),
      .help = N_("The view is this many times as wide as high, stretched over the image. square keeps pixels "
                 "square.")},
 
-    {ROW("iterations", INTEGER, iterations, "auto", COMPUTE), VKF_RANGE(1, VKF_MAX_ITERATIONS),
-     VKF_SLIDER(10, 1000000), .logarithmic = TRUE, .keyword = "auto", .label = N_("_Iterations"),
+    {ROW("iterations", INTEGER, iterations, "auto", VALUES), .groups = VKF_KEYS_MEASURED,
+     VKF_RANGE(1, VKF_MAX_ITERATIONS), VKF_SLIDER(10, 1000000), .logarithmic = TRUE, .keyword = "auto",
+     .label = N_("_Iterations"),
      .help = N_("A point that has not escaped after this many steps is interior. auto finds a limit that "
                 "doubling would hardly change.")},
-    {ROW("bailout", REAL, bailout, "256", COMPUTE), VKF_RANGE(2, 10000), VKF_SLIDER(2, 10000),
+    {ROW("bailout", REAL, bailout, "256", ORBITS), VKF_RANGE(2, 10000), VKF_SLIDER(2, 10000),
      .logarithmic = TRUE, .label = N_("_Escape radius"),
      .help = N_("A point escapes when |z| reaches this. Large values give smooth color.")},
-    {ROW("antialias", INTEGER, antialias, "3", COLOR), VKF_RANGE(1, VKF_MAX_ANTIALIAS), VKF_SLIDER(1, 8),
+    {ROW("antialias", INTEGER, antialias, "3", SAMPLES), VKF_RANGE(1, VKF_MAX_ANTIALIAS), VKF_SLIDER(1, 8),
      .label = N_("_Antialiasing"),
      .help = N_("n gives up to n x n samples a pixel. 1 samples the pixel's center.")},
-    {ROW("adaptive", BOOLEAN, adaptive, "true", COLOR), .label = N_("Only _where it shows"),
+    {ROW("adaptive", BOOLEAN, adaptive, "true", PAINT), .label = N_("Only _where it shows"),
      .help = N_("Spend extra samples only on pixels that differ from their neighbors.")},
 
-    {ROW("coloring", CHOICE, coloring, "smooth", COMPUTE), .choices = colorings, .label = N_("Colori_ng"),
+    {ROW("coloring", CHOICE, coloring, "smooth", VALUES | VKF_CHANGES_RANGE),
+     .choices = &vkf_colorings[0].choice, .choice_stride = sizeof(VkfColoring), .label = N_("Colori_ng"),
      .help = N_("The value of each point that picks its color. height is linear gray and uses no gradient.")},
-    {ROW("stripes", INTEGER, stripes, "5", COMPUTE), VKF_RANGE(1, VKF_MAX_STRIPES),
+    {ROW("stripes", INTEGER, stripes, "5", VALUES), VKF_RANGE(1, VKF_MAX_STRIPES),
      VKF_SLIDER(1, VKF_MAX_STRIPES), .shows = has_stripes, .label = N_("Stri_pes"),
      .help = N_("Stripes in one turn, for coloring=stripes.")},
-    {ROW("trap", CHOICE, trap, "cross", COMPUTE), .choices = traps, .shows = has_trap, .label = N_("Tra_p"),
+    {ROW("trap", CHOICE, trap, "cross", VALUES), .choices = traps, .shows = has_trap, .label = N_("Tra_p"),
      .help = N_("The shape whose distance from the orbit is measured, for coloring=trap.")},
-    {ROW("gradient", TEXT, gradient, "Twilight", COLOR), .label = N_("Gradi_ent"),
+    {ROW("gradient", TEXT, gradient, "Twilight", PAINT), .label = N_("Gradi_ent"),
      .help = N_(
          "The name of a built-in gradient or, in GIMP, of any GIMP gradient; or a .ggr, .map or .kfp file.")},
-    {ROW("gradient-stops", TEXT, gradient_stops, "auto", COLOR), .keyword = "auto", .check = check_stops,
+    {ROW("gradient-stops", TEXT, gradient_stops, "auto", PAINT), .keyword = "auto", .check = check_stops,
      .label = N_("Gradient stops"),
      .help =
          N_("The gradient's own colors, such as '0:#000000 0.5:#ff8000', after the word smooth for curved "
             "blending. They win over its name; setting gradient resets them to auto.")},
-    {ROW("color-start", REAL, color_start, "auto", COLOR), VKF_RANGE(-4e9, 4e9), .keyword = "auto",
+    {ROW("color-start", REAL, color_start, "auto", PAINT), OF_RANGE, VKF_RANGE(-4e9, 4e9), .keyword = "auto",
      .label = N_("S_tart"),
      .help = N_("The value at which the gradient starts. auto takes the lowest in the view.")},
-    {ROW("color-lead", TEXT, color_lead, "none", COLOR), .keyword = "none", .check = check_lead,
-     .label = N_("Color lead"),
+    {ROW("color-lead", TEXT, color_lead, "none", PAINT), .saving = VKF_SAVED_LATELY, .keyword = "none",
+     .check = check_lead, .label = N_("Color lead"),
      .help =
          N_("Gradient positions for the counts below color-start, as count:position marks such as '4:-3.5 "
             "90:-1.2'. A zoom movie finds them if there are none; setting color-start resets them.")},
-    {ROW("period", REAL, period, "auto", COLOR), VKF_RANGE(1e-6, 1e15), VKF_SLIDER(0.01, 100000),
+    {ROW("period", REAL, period, "auto", PAINT), OF_RANGE, VKF_RANGE(1e-6, 1e15), VKF_SLIDER(0.01, 100000),
      .logarithmic = TRUE, .keyword = "auto", .label = N_("Perio_d"),
      .help =
          N_("How far the value (iterations, for the counts) rises in the gradient's first pass. auto fits "
             "it to the view.")},
-    {ROW("transfer", CHOICE, transfer, "auto", COLOR), .choices = transfers, .keyword = "auto",
+    {ROW("transfer", CHOICE, transfer, "auto", PAINT), OF_RANGE, .choices = transfers, .keyword = "auto",
      .label = N_("Trans_fer"),
      .help = N_("The curve from value to gradient position. auto is log for smooth and bands, else linear.")},
-    {ROW("cycles", REAL, cycles, "1", COLOR), VKF_RANGE(1e-9, 1e6), VKF_SLIDER(0.1, 10), .logarithmic = TRUE,
+    {ROW("cycles", REAL, cycles, "1", PAINT), VKF_RANGE(1e-9, 1e6), VKF_SLIDER(0.1, 10), .logarithmic = TRUE,
      .label = N_("C_ycles"), .help = N_("Multiplies the gradient position: more cycles, denser color.")},
-    {ROW("offset", REAL, offset, "0", COLOR), VKF_RANGE(-1000, 1000), VKF_SLIDER(0, 1),
+    {ROW("offset", REAL, offset, "0", PAINT), VKF_RANGE(-1000, 1000), VKF_SLIDER(0, 1),
      .label = N_("Off_set"), .help = N_("Shifts the gradient; 1 is a whole turn.")},
-    {ROW("reverse", BOOLEAN, reverse, "false", COLOR), .label = N_("Re_verse"),
+    {ROW("reverse", BOOLEAN, reverse, "false", PAINT), .label = N_("Re_verse"),
      .help = N_("Run the gradient backward.")},
-    {ROW("interior", COLOR, interior, "#000000", COLOR), .label = N_("_Interior"),
+    {ROW("interior", COLOR, interior, "#000000", PAINT), .label = N_("_Interior"),
      .help = N_("The color of points that never escape.")},
-    {ROW("relief", REAL, relief, "0", COLOR), VKF_RANGE(0, 1), VKF_SLIDER(0, 1), .label = N_("Re_lief"),
-     .help = N_("The strength of the relief lighting; 0 is none.")},
-    {ROW("light-angle", REAL, light_angle, "135", COLOR), ANGLE, .label = N_("Light _angle"),
+    {ROW("relief", REAL, relief, "0", PAINT), .changes_from_off = VKF_CHANGES_SAMPLES, VKF_RANGE(0, 1),
+     VKF_SLIDER(0, 1), .label = N_("Re_lief"), .help = N_("The strength of the relief lighting; 0 is none.")},
+    {ROW("light-angle", REAL, light_angle, "135", PAINT), ANGLE, .label = N_("Light _angle"),
      .help = N_("Where the light comes from, in degrees counterclockwise from the right.")},
-    {ROW("light-height", REAL, light_height, "40", COLOR), VKF_RANGE(5, 90), VKF_SLIDER(5, 90),
+    {ROW("light-height", REAL, light_height, "40", PAINT), VKF_RANGE(5, 90), VKF_SLIDER(5, 90),
      .label = N_("Lig_ht height"), .help = N_("The light's elevation, in degrees.")},
-    {ROW("dither", BOOLEAN, dither, "true", COLOR), .label = N_("_Dither"),
+    {ROW("dither", BOOLEAN, dither, "true", PAINT), .label = N_("_Dither"),
      .help = N_("Hide the steps of 8-bit output in fine noise.")},
 
-    {ROW("auto-keys", TEXT, auto_keys, "none", NONE), .keyword = "none", .check = check_auto_keys,
+    {ROW("auto-keys", TEXT, auto_keys, "none", NOTHING), .keyword = "none", .check = check_auto_keys,
      .label = N_("Automatic keys"),
      .help = N_("Written when saving: the keys that were auto. It changes no picture; the dialog measures "
                 "them again when the view moves.")},
@@ -197,10 +201,10 @@ static gboolean was_automatic(const VkfScene *self, const char *key) {
 /* Rewrites `auto-keys`: adds the keys that are automatic now, or takes out `pinned`. */
 static void list_automatic(VkfScene *self, const char *pinned) {
   GString *list = g_string_new(NULL);
-  for (const char *const *key = measured_keys; *key; key++) {
-    gboolean is_now = !pinned && vkf_setting_is_keyword(vkf_settings_find(&vkf_scene_settings, *key), self);
-    if (is_now || (was_automatic(self, *key) && g_strcmp0(*key, pinned) != 0))
-      g_string_append_printf(list, "%s%s", list->len ? "," : "", *key);
+  for (const VkfSetting *row = rows; row < rows + G_N_ELEMENTS(rows); row++) {
+    gboolean is_now = !pinned && row->groups & VKF_KEYS_MEASURED && vkf_setting_is_keyword(row, self);
+    if (is_now || (was_automatic(self, row->key) && g_strcmp0(row->key, pinned) != 0))
+      g_string_append_printf(list, "%s%s", list->len ? "," : "", row->key);
   }
   g_free(self->auto_keys);
   self->auto_keys = g_string_free(list, list->len == 0);
@@ -212,7 +216,7 @@ static void after_set(void *values, const VkfSetting *row) {
     g_clear_pointer(&self->gradient_stops, g_free);
   if (row->offset == offsetof(VkfScene, color_start))
     g_clear_pointer(&self->color_lead, g_free);
-  if (g_strv_contains(measured_keys, row->key))
+  if (row->groups & VKF_KEYS_MEASURED)
     list_automatic(self, row->key);
 }
 
@@ -223,23 +227,21 @@ void vkf_scene_note_automatic(VkfScene *self) {
 }
 
 void vkf_scene_restore_automatic(VkfScene *self) {
-  for (const char *const *key = measured_keys; *key; key++)
-    if (was_automatic(self, *key))
-      vkf_scene_set(self, *key, "auto", NULL);
+  g_auto(GStrv) keys = g_strsplit(self->auto_keys ? self->auto_keys : "", ",", -1);
+  for (char **key = keys; *key; key++)
+    vkf_scene_set(self, *key, "auto", NULL);
 }
 
 gboolean vkf_scene_is_julia(const VkfScene *self) {
   return self->julia || !has_c(self);
 }
 
-gboolean vkf_scene_colors_counts(const VkfScene *self) {
-  return self->coloring == VKF_COLORING_SMOOTH || self->coloring == VKF_COLORING_BANDS;
+VkfChanges vkf_scene_changes(const VkfScene *before, const VkfScene *after) {
+  return vkf_settings_changes(&vkf_scene_settings, before, after);
 }
 
-gboolean vkf_scene_same_set(const VkfScene *a, const VkfScene *b) {
-  return a->formula == b->formula && a->power == b->power && a->julia == b->julia &&
-         a->phoenix_re == b->phoenix_re && a->phoenix_im == b->phoenix_im &&
-         (!a->julia || (g_str_equal(a->julia_re, b->julia_re) && g_str_equal(a->julia_im, b->julia_im)));
+void vkf_scene_take(VkfScene *self, const VkfScene *from, VkfKeys keys) {
+  vkf_settings_take(&vkf_scene_settings, self, from, keys);
 }
 
 gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GError **error) {

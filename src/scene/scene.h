@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formula/formula.h"
+#include "scene/coloring.h"
 
 #define VKF_MAX_ITERATIONS 2000000000
 #define VKF_MIN_ZOOM_POWER (-3)
@@ -25,7 +26,7 @@ typedef struct {
   int antialias;
   gboolean adaptive;
 
-  int coloring; /* VKF_COLORING_* */
+  int coloring;
   int stripes;
   int trap; /* VKF_TRAP_* */
   char *gradient, *gradient_stops;
@@ -40,6 +41,25 @@ typedef struct {
 
   char *auto_keys;
 } VkfScene;
+
+/* What another value of a key makes stale. */
+typedef enum {
+  VKF_CHANGES_PAINT = 1 << 0,   /* the colors of the samples */
+  VKF_CHANGES_SAMPLES = 1 << 1, /* the samples that were kept */
+  VKF_CHANGES_VALUES = 1 << 2,  /* what the probe measured */
+  VKF_CHANGES_PLACE = 1 << 3,   /* the reference orbit, though it may serve for a draft nearby */
+  VKF_CHANGES_ORBITS = 1 << 4,  /* any reference orbit */
+  VKF_CHANGES_SET = 1 << 5,     /* the fractal itself, wherever one looks at it */
+  VKF_CHANGES_HOME = 1 << 6,    /* where in the plane there is anything to see */
+  VKF_CHANGES_RANGE = 1 << 7,   /* the kind of value that the keys of the color range apply to */
+} VkfChanges;
+
+/* Keys that are handled together. */
+typedef enum {
+  VKF_KEYS_VIEW = 1 << 0,
+  VKF_KEYS_RANGE = 1 << 1,    /* of the values that the gradient spans */
+  VKF_KEYS_MEASURED = 1 << 2, /* their automatic value comes from the view, and goes stale when that moves */
+} VkfKeys;
 
 extern const VkfSettingTable vkf_scene_settings;
 
@@ -56,14 +76,17 @@ static inline const VkfFormula *vkf_scene_formula(const VkfScene *self) {
   return &vkf_formulas[self->formula];
 }
 
+static inline const VkfColoring *vkf_scene_coloring(const VkfScene *self) {
+  return &vkf_colorings[self->coloring];
+}
+
 /* Whether the pixel is the orbit's start, rather than c. */
 gboolean vkf_scene_is_julia(const VkfScene *self);
 
-/* Whether the escape count picks the color from the gradient. */
-gboolean vkf_scene_colors_counts(const VkfScene *self);
+VkfChanges vkf_scene_changes(const VkfScene *before, const VkfScene *after);
 
-/* Whether the two show the same set, wherever they look at it. */
-gboolean vkf_scene_same_set(const VkfScene *a, const VkfScene *b);
+/* Gives these keys their values in `from`, or for NULL their defaults. */
+void vkf_scene_take(VkfScene *self, const VkfScene *from, VkfKeys keys);
 
 /* The stops of the gradient called `name`, or of the active one for NULL. NULL, with `error` unset, if the
  * finder knows no such gradient. */

@@ -37,7 +37,7 @@ void vkf_view_fit(VkfScene *scene, VkfSize size) {
   VkfHomeView julia_home = vkf_scene_formula(scene)->julia_home;
   if (vkf_scene_is_julia(scene))
     home = julia_home.width > 0 ? julia_home : (VkfHomeView){0, 0, 3.6, 2.7};
-  else if (scene->power > 2 && !vkf_scene_formula(scene)->step)
+  else if (scene->power > 2 && vkf_scene_formula(scene)->is_folded_power)
     home = (VkfHomeView){0, 0, 3, 3};
   double aspect = isnan(scene->aspect) ? (double)size.width / size.height : scene->aspect;
   if (!scene->re)

@@ -16,7 +16,9 @@ static inline void check_scene(VkfScene *scene, const GError *error) {
   vkf_view_fit(scene, (VkfSize){640, 360});
   g_autofree char *text = vkf_scene_to_text(scene);
   g_autoptr(VkfScene) again = vkf_scene_from_text(text, strlen(text), NULL);
-  g_assert(again && vkf_settings_compare(&vkf_scene_settings, scene, again) == VKF_STAGE_NONE);
+  g_assert(again);
+  g_autofree char *text_again = vkf_scene_to_text(again);
+  g_assert(g_str_equal(text, text_again));
   g_autoptr(VkfGradient) gradient =
       scene->gradient_stops ? vkf_gradient_parse(scene->gradient_stops, NULL) : NULL;
   for (int i = 0; gradient && i <= 8; i++)

@@ -33,6 +33,10 @@ VkfScene *known_scene(const char *name, const char *settings) {
   return scene_from("load=%s/scenes/%s.vkf %s", folder, name, settings);
 }
 
+gboolean is_colored(const VkfScene *scene, const char *coloring) {
+  return g_str_equal(vkf_scene_coloring(scene)->choice.name, coloring);
+}
+
 int open_renderers(void **state) {
   GError *error = NULL;
   Renderers *renderers = *state = g_new(Renderers, 1);

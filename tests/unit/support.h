@@ -31,6 +31,8 @@ VkfScene *scene_from(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* One of tests/data/scenes, with further settings. */
 VkfScene *known_scene(const char *name, const char *settings);
 
+gboolean is_colored(const VkfScene *scene, const char *coloring);
+
 /* The state of a test group: a renderer with fp64, and one without. */
 typedef struct {
   VkfRenderer *any, *no_fp64;

@@ -32,20 +32,14 @@ static void slope_at(const VkfScene *scene, double x, double y, double slope[2])
 static double value_at(const VkfScene *scene, double x, double y) {
   Truth truth = true_orbit(scene, size, x, y);
   double slope[2];
-  switch (truth.count ? scene->coloring : -1) {
-  case VKF_COLORING_BANDS:
-    return truth.count;
-  case VKF_COLORING_STRIPES:
-  case VKF_COLORING_TRAP:
-    return truth.measure;
-  case VKF_COLORING_DISTANCE:
-    slope_at(scene, x, y, slope);
-    /* Closer than this, the picture fades to the interior color. */
-    double value = log2(hypot(slope[0], slope[1]) * log(scene->power));
-    return value < 10 ? value : NAN;
-  default:
+  if (!truth.count || is_colored(scene, "smooth") || is_colored(scene, "height"))
     return smooth_count(scene, x, y);
-  }
+  if (!is_colored(scene, "distance"))
+    return is_colored(scene, "bands") ? truth.count : truth.measure;
+  slope_at(scene, x, y, slope);
+  /* Closer than this, the picture fades to the interior color. */
+  double value = log2(hypot(slope[0], slope[1]) * log(scene->power));
+  return value < 10 ? value : NAN;
 }
 
 static double gray_for(const VkfScene *scene, double value) {
@@ -55,7 +49,7 @@ static double gray_for(const VkfScene *scene, double value) {
                      [VKF_TRANSFER_CUBE_ROOT] = cbrt(fabs(x)),
                      [VKF_TRANSFER_LOG] = log2(1 + fabs(x))};
   double t = scene->cycles * copysign(curves[scene->transfer], x) + scene->offset;
-  if (scene->coloring == VKF_COLORING_HEIGHT)
+  if (is_colored(scene, "height"))
     return CLAMP(t, 0, 1);
   return (scene->reverse ? -t : t) - floor(scene->reverse ? -t : t);
 }

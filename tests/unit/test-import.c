@@ -159,7 +159,7 @@ static void files_as_people_save_them(G_GNUC_UNUSED void **state) {
     g_autoptr(VkfScene) scene = read_as(name, saved->str, NULL);
     g_free(scene->gradient);
     scene->gradient = g_strdup(clean->gradient);
-    assert_int_equal(vkf_settings_compare(&vkf_scene_settings, clean, scene), VKF_STAGE_NONE);
+    assert_int_equal(vkf_scene_changes(clean, scene), 0);
   }
 }
 

@@ -118,10 +118,52 @@ static void random_scenes_survive_saving(G_GNUC_UNUSED void **state) {
     g_autofree char *words = vkf_scene_to_string(scene);
     g_autoptr(VkfScene) from_file = vkf_scene_from_text(file, strlen(file), NULL);
     g_autoptr(VkfScene) from_words = scene_from("%s", words);
-    assert_int_equal(vkf_settings_compare(&vkf_scene_settings, scene, from_file), VKF_STAGE_NONE);
-    assert_int_equal(vkf_settings_compare(&vkf_scene_settings, scene, from_words), VKF_STAGE_NONE);
+    g_autofree char *words_of_file = vkf_scene_to_string(from_file);
+    g_autofree char *file_of_words = vkf_scene_to_text(from_words);
+    assert_string_equal(words_of_file, words);
+    assert_string_equal(file_of_words, file);
     assert_true(from_file->rotation == scene->rotation && from_words->period == scene->period);
   }
+}
+
+static void a_saved_scene_that_is_cut_anywhere_is_refused(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfScene) scene = scene_from("re=0 im=0 zoom=1 gradient-stops=0:#000000");
+  g_autofree char *text = vkf_scene_to_text(scene);
+  g_autoptr(VkfScene) whole = vkf_scene_from_saved_text(text, strlen(text), NULL);
+  assert_non_null(whole);
+  for (size_t length = 0; length < strlen(text); length++)
+    assert_null(vkf_scene_from_saved_text(text, length, NULL));
+}
+
+static void the_table_says_what_a_key_changes(G_GNUC_UNUSED void **state) {
+  static const struct {
+    const char *before, *after;
+    VkfChanges stale, fresh;
+  } cases[] = {
+      {"", "julia-re=1 phoenix-re=1 stripes=2", 0, ~0U},
+      {"julia=true", "julia=true julia-re=1", VKF_CHANGES_SET, VKF_CHANGES_HOME},
+      {"", "bailout=9", VKF_CHANGES_ORBITS, VKF_CHANGES_SET},
+      {"", "zoom=9", VKF_CHANGES_PLACE, VKF_CHANGES_ORBITS},
+      {"", "antialias=2", VKF_CHANGES_SAMPLES, VKF_CHANGES_VALUES},
+      {"", "relief=1", VKF_CHANGES_SAMPLES, VKF_CHANGES_VALUES},
+      {"relief=1", "relief=0.5", VKF_CHANGES_PAINT, VKF_CHANGES_SAMPLES},
+      {"relief=1", "", VKF_CHANGES_PAINT, VKF_CHANGES_SAMPLES},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(VkfScene) before = scene_from("%s", cases[i].before);
+    g_autoptr(VkfScene) after = scene_from("%s", cases[i].after);
+    assert_int_equal(vkf_scene_changes(before, after) & (cases[i].stale | cases[i].fresh), cases[i].stale);
+  }
+}
+
+static void only_digits_count_toward_their_limit(G_GNUC_UNUSED void **state) {
+  g_autofree char *digits = g_strnfill(VKF_MAX_DIGITS, '7');
+  vkf_scene_free(scene_from("re=-0.%s im=1.%se-3", digits, digits + 1));
+  g_autoptr(VkfScene) scene = vkf_scene_new();
+  g_autofree char *too_long = g_strconcat("1.", digits, NULL);
+  GError *error = NULL;
+  assert_false(vkf_scene_set(scene, "re", too_long, &error));
+  assert_refused(&error, "at most 120000 digits");
 }
 
 static void automatic_values_come_back_unless_pinned(G_GNUC_UNUSED void **state) {
@@ -180,6 +222,9 @@ int main(void) {
       cmocka_unit_test(bad_values_are_refused_by_name),
       cmocka_unit_test(bad_scene_files_are_refused),
       cmocka_unit_test(random_scenes_survive_saving),
+      cmocka_unit_test(a_saved_scene_that_is_cut_anywhere_is_refused),
+      cmocka_unit_test(the_table_says_what_a_key_changes),
+      cmocka_unit_test(only_digits_count_toward_their_limit),
       cmocka_unit_test(automatic_values_come_back_unless_pinned),
       cmocka_unit_test(gradients_blend_and_wrap),
       cmocka_unit_test(zooming_keeps_the_point_under_the_pointer),

@@ -19,7 +19,7 @@ static double complex offset_of(const VkfScene *scene, VkfSize size, double x, d
 }
 
 static double visited(const VkfScene *scene, double measure, double complex z) {
-  if (scene->coloring == VKF_COLORING_STRIPES)
+  if (is_colored(scene, "stripes"))
     return 0.99 * measure + 0.01 * sin(scene->stripes * carg(z));
   double distances[] = {[VKF_TRAP_POINT] = cabs(z),
                         [VKF_TRAP_CROSS] = fmin(fabs(creal(z)), fabs(cimag(z))) + 0.01 * cabs(z) * cabs(z),
@@ -75,8 +75,8 @@ Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
   mpfr_set_str(scene->julia ? n.cx : n.x, scene->julia ? scene->julia_re : "0", 10, MPFR_RNDN);
   mpfr_set_str(scene->julia ? n.cy : n.y, scene->julia ? scene->julia_im : "0", 10, MPFR_RNDN);
 
-  gboolean measures = scene->coloring == VKF_COLORING_STRIPES || scene->coloring == VKF_COLORING_TRAP;
-  Truth truth = {.measure = scene->coloring == VKF_COLORING_TRAP ? 4 : 0};
+  gboolean measures = is_colored(scene, "stripes") || is_colored(scene, "trap");
+  Truth truth = {.measure = is_colored(scene, "trap") ? 4 : 0};
   double complex z = mpfr_get_d(n.x, MPFR_RNDN) + I * mpfr_get_d(n.y, MPFR_RNDN);
   for (guint32 count = 1; !truth.count && count <= (guint32)scene->iterations; count++) {
     if (measures && (count > 1 || scene->julia))
@@ -91,7 +91,7 @@ Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
   truth.log_radius = log(cabs(z));
   double fraction = fmax(1 - log(truth.log_radius / log(scene->bailout)) / log(scene->power), 0);
   truth.measure += fraction * (visited(scene, truth.measure, z) - truth.measure);
-  truth.measure = scene->coloring == VKF_COLORING_TRAP ? sqrt(truth.measure) : truth.measure;
+  truth.measure = is_colored(scene, "trap") ? sqrt(truth.measure) : truth.measure;
   mpfr_clears(n.x, n.y, n.cx, n.cy, n.px, n.py, n.t, NULL);
   return truth;
 }

@@ -115,7 +115,7 @@ static gboolean read_colors(VkfImport *self, VkfFields *fields, GError **error) 
         gradient ? vkf_gradient_at(gradient, MIN((double)entry / LAST_ENTRY, 1 - 1e-9)) : waves};
   }
   scene->interior = stops[steps].color;
-  scene->coloring = VKF_COLORING_BANDS;
+  vkf_scene_set(scene, "coloring", "bands", NULL);
   scene->transfer = VKF_TRANSFER_LINEAR;
   scene->color_start = 1;
   scene->period = scene->iterations;

@@ -135,7 +135,7 @@ static void read_mapping(VkfImport *self, VkfFields *fields) {
   }
   gboolean banded = number(fields, "Smooth", 1) == 0 || number(fields, "Flat", 0) != 0;
   double span = TABLE_SIZE * vkf_fields_number(fields, "IterDiv", 1, 1e-9, 1e5);
-  scene->coloring = banded ? VKF_COLORING_BANDS : VKF_COLORING_SMOOTH;
+  vkf_scene_set(scene, "coloring", banded ? "bands" : "smooth", NULL);
   scene->reverse = FALSE;
   vkf_scene_set(scene, "transfer",
                 vkf_settings_find(&vkf_scene_settings, "transfer")->choices[transfers[method]].name, NULL);
