@@ -13,6 +13,7 @@ typedef struct {
   VkfCall *call;
   VkfExplorer *explorer;
   VkfScene *resolved; /* the explorer's scene as the preview shows it, once that is known */
+  VkfSharedDevices *devices;
   VkfPreviewer *previewer, *inset_previewer;
   VkfSize preview_size;
 

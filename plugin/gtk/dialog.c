@@ -67,7 +67,7 @@ static void describe_frame(VkfDialog *self, const VkfPreviewEvent *event) {
   g_autofree char *text =
       g_strdup_printf(_("Zoom %s  \u00b7  %d iterations  \u00b7  %.2f s  \u00b7  %s on %s"), zoom,
                       scene->iterations, event->seconds, event->numbers, event->device);
-  vkf_shell_say(&self->shell, text);
+  vkf_shell_say(&self->shell, event->warning ? event->warning : text);
 }
 
 static void show_failure(VkfDialog *self, const VkfPreviewEvent *event) {
@@ -105,7 +105,7 @@ static void on_hovered(double x, double y, void *data) {
   julia->iterations = INSET_ITERATIONS;
   julia->antialias = 2;
   if (!self->inset_previewer)
-    self->inset_previewer = vkf_previewer_new(on_inset, self);
+    self->inset_previewer = vkf_previewer_new(self->devices, on_inset, self);
   vkf_previewer_request(self->inset_previewer, &(VkfPreviewRequest){julia, VKF_INSET_SIZE, VKF_INSET_SIZE,
                                                                     self->call->device, .one_pass = TRUE});
 }
@@ -138,12 +138,13 @@ static void reset(void *self) {
 }
 
 gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfCall *call, VkfRenderer **renderer) {
-  VkfDialog self = {.setup = setup, .call = call};
+  g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
+  VkfDialog self = {.setup = setup, .call = call, .devices = devices};
   vkf_shell_init(&self.shell, _("vkfractal"), "vkfractal", (VkfSize){1500, 800});
   self.call->replace &= setup->replaced_size.width > 0;
   self.explorer = vkf_explorer_new(request->scene, self.call->replace ? setup->replaced_size : setup->size,
                                    on_changed, &self);
-  self.previewer = vkf_previewer_new(on_preview, &self);
+  self.previewer = vkf_previewer_new(devices, on_preview, &self);
   build(&self);
   gboolean ok = vkf_shell_run(&self.shell, reset, &self);
 

@@ -85,7 +85,7 @@ static char *chosen_settings(const Gallery *self, GtkIconView *view) {
   return preset ? g_strdup(preset->settings) : NULL;
 }
 
-char *vkf_gallery_run(GtkWidget *parent, const char *device) {
+char *vkf_gallery_run(GtkWidget *parent, VkfSharedDevices *devices, const char *device) {
   g_autofree char *folder = vkf_gallery_folder();
   g_autofree char *shipped = g_build_filename(gimp_data_directory(), "fractalexplorer", NULL);
   g_autofree char *saved = g_build_filename(gimp_directory(), "fractalexplorer", NULL);
@@ -94,7 +94,7 @@ char *vkf_gallery_run(GtkWidget *parent, const char *device) {
   Gallery self = {presets, gtk_list_store_new(COLUMNS, G_TYPE_STRING, G_TYPE_STRING, GDK_TYPE_PIXBUF),
                   .device = device};
   fill_store(&self);
-  self.previewer = vkf_previewer_new(on_preview, &self);
+  self.previewer = vkf_previewer_new(devices, on_preview, &self);
   render_from(&self, 0);
 
   GtkWidget *dialog =

@@ -1,7 +1,7 @@
 /* A window of presets with thumbnails. */
 #pragma once
 
-#include "scene/scene.h"
+#include "explore/devices.h"
 
 #include <gtk/gtk.h>
 
@@ -9,4 +9,4 @@
 char *vkf_gallery_folder(void);
 
 /* The settings string that opens the chosen preset, or NULL. */
-char *vkf_gallery_run(GtkWidget *parent, const char *device);
+char *vkf_gallery_run(GtkWidget *parent, VkfSharedDevices *devices, const char *device);

@@ -79,7 +79,7 @@ static void apply_settings(VkfDialog *self, const char *settings) {
 }
 
 static void open_gallery(VkfDialog *self) {
-  g_autofree char *settings = vkf_gallery_run(self->shell.window, self->call->device);
+  g_autofree char *settings = vkf_gallery_run(self->shell.window, self->devices, self->call->device);
   if (settings)
     apply_settings(self, settings);
 }

@@ -131,6 +131,11 @@ static void step(VkfOrbit *self) {
                                               self->spread_added);
   double log2_spread = vkf_wide_log2(vkf_wide_matrix_least(self->spread));
   self->least_log2_spread = MIN(self->least_log2_spread, log2_spread);
+  guint number = vkf_orbit_steps(self) + 1;
+  if ((number & (number - 1)) == 0) {
+    self->log2_spreads[1] = self->log2_spreads[0];
+    self->log2_spreads[0] = log2_spread;
+  }
   mpfr_prec_t bits = MIN(bits_for(log2_spread), self->max_bits);
 
   vkf_stepper_set_bits(&self->stepper, bits);
@@ -138,6 +143,15 @@ static void step(VkfOrbit *self) {
   if (self->stepper.rule.folds & VKF_FOLDS_AFTER)
     g_array_append_val(self->raised, self->stepper.raised);
   record(self, log2_spread, TRUE);
+}
+
+/* A view has detail once it has spread to the size of the set. Near a parabolic point it spreads only as a
+ * low power of the steps, and would take all the memory that there is. */
+guint vkf_orbit_worthwhile_steps(const VkfOrbit *self) {
+  const double stalled_bits = 8, cheap_steps = 1 << 21, cheap_bits = 256;
+  if (self->log2_spreads[0] - self->log2_spreads[1] > stalled_bits)
+    return VKF_MAX_REFERENCE_STEPS;
+  return (guint)MAX(cheap_steps * MIN(cheap_bits / (double)self->max_bits, 1), 1 << 16);
 }
 
 gboolean vkf_orbit_extend(VkfOrbit *self, guint steps, const VkfWatch *watch, GError **error) {

@@ -33,6 +33,7 @@ typedef struct {
   VkfPoint checkpoint;
   guint checkpoint_step;
   VkfWideMatrix spread, spread_added;
+  double log2_spreads[2]; /* at the last step whose number is a power of two, and at the one before */
   mpfr_prec_t max_bits;
   double bailout;
 } VkfOrbit;
@@ -48,6 +49,9 @@ void vkf_orbit_free(VkfOrbit *self);
 static inline guint vkf_orbit_steps(const VkfOrbit *self) {
   return self->points->len - 1;
 }
+
+/* How long an open orbit is worth making, when nobody has asked for a certain length. */
+guint vkf_orbit_worthwhile_steps(const VkfOrbit *self);
 
 /* Iterates until the orbit ends or has `steps` steps. It stays valid if this is cancelled or refused. */
 gboolean vkf_orbit_extend(VkfOrbit *self, guint steps, const VkfWatch *watch, GError **error);

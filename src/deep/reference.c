@@ -27,10 +27,15 @@ void vkf_reference_free(VkfReference *self) {
   g_free(self);
 }
 
-guint vkf_reference_full_length(const VkfReference *self) {
-  if (!self->center || self->center->end == VKF_ORBIT_OPEN)
-    return 0;
-  return vkf_orbit_steps(self->center) + (self->critical ? vkf_orbit_steps(self->critical) : 0) + 1;
+guint vkf_reference_hopeless_limit(const VkfReference *self) {
+  const VkfOrbit *orbits[] = {self->center, self->critical};
+  guint64 length = 1, limit = VKF_MAX_ITERATIONS;
+  for (size_t i = 0; i < G_N_ELEMENTS(orbits) && orbits[i]; i++) {
+    length += vkf_orbit_steps(orbits[i]);
+    if (orbits[i]->end == VKF_ORBIT_OPEN)
+      limit = MIN(limit, vkf_orbit_worthwhile_steps(orbits[i]));
+  }
+  return (guint)MIN(limit, MAX(length << 12, 1 << 20));
 }
 
 /* Whether the kept orbits are close and precise enough for `scene`, and if so where its center lies. */

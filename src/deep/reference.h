@@ -21,5 +21,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfReference, vkf_reference_free)
 gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSize size, gboolean nearby,
                                VkfReferenceUse *use, const VkfWatch *watch, GError **error);
 
-/* The steps of the view's orbit, if that has ended; else 0. */
-guint vkf_reference_full_length(const VkfReference *self);
+/* The iteration limit past which a search for one should not go with this reference. */
+guint vkf_reference_hopeless_limit(const VkfReference *self);

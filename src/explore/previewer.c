@@ -13,6 +13,7 @@ enum { MOST_ANTIALIAS = 3 };
 struct VkfPreviewer {
   void (*listener)(VkfPreviewEvent *event, void *data);
   void *data;
+  VkfSharedDevices *devices;
   VkfWorker *worker;
 
   /* The worker thread's own. */
@@ -26,6 +27,7 @@ typedef struct {
   VkfTask *handle;
   VkfPreviewRequest request;
   guint64 samples_before;
+  char *warning;
 } Task;
 
 static void free_request(void *data) {
@@ -40,6 +42,7 @@ static void free_event(void *data) {
   vkf_frame_free(event->frame);
   vkf_scene_free(event->found);
   g_free(event->device);
+  g_free(event->warning);
   g_clear_error(&event->error);
   g_free(event);
 }
@@ -63,7 +66,7 @@ static gboolean open_renderer(VkfPreviewer *self, const char *device, GError **e
   vkf_renderer_free(self->renderer);
   g_free(self->device);
   self->device = g_strdup(device);
-  self->renderer = vkf_renderer_new(&(VkfDeviceChoice){.devices = device}, error);
+  self->renderer = vkf_shared_devices_renderer(self->devices, device, error);
   return self->renderer != NULL;
 }
 
@@ -102,10 +105,11 @@ static gboolean run_pass(Task *task, const VkfScene *resolved, Pass pass, gboole
   VkfRenderStats stats = vkf_renderer_stats(self->renderer);
   if (stats.samples > before.samples)
     self->seconds_a_pixel = (stats.kernels - before.kernels) / (double)(stats.samples - before.samples);
-  post(task, (VkfPreviewEvent){VKF_PREVIEW_FRAME, .frame = g_steal_pointer(&frame),
-                               .full_resolution = pass.divisor == 1, .final = final,
-                               .samples = stats.samples - task->samples_before,
-                               .device = g_strdup(stats.devices), .numbers = stats.numbers});
+  post(task,
+       (VkfPreviewEvent){VKF_PREVIEW_FRAME, .frame = g_steal_pointer(&frame),
+                         .full_resolution = pass.divisor == 1, .final = final,
+                         .samples = stats.samples - task->samples_before, .device = g_strdup(stats.devices),
+                         .numbers = stats.numbers, .warning = g_strdup(task->warning)});
   return TRUE;
 }
 
@@ -118,6 +122,7 @@ static gboolean render(Task *task, GError **error) {
       vkf_renderer_resolve(self->renderer, &whole, vkf_task_watch(task->handle), error);
   if (!resolved)
     return FALSE;
+  g_autofree char *warning = task->warning = g_strdup(vkf_renderer_warning(self->renderer));
   if (request->one_pass)
     return run_pass(task, resolved, (Pass){1, MIN(resolved->antialias, MOST_ANTIALIAS), 0}, TRUE, error);
 
@@ -157,15 +162,18 @@ static void run(VkfTask *handle, const void *request, void *data) {
     return;
   if (open_renderer(self, task.request.device, &error) && render(&task, &error) && not_found)
     post(&task, (VkfPreviewEvent){VKF_PREVIEW_NO_MINIBROT, .error = g_steal_pointer(&not_found)});
-  if (g_error_matches(error, VKF_ERROR, VKF_ERROR_DEVICE_LOST))
+  if (g_error_matches(error, VKF_ERROR, VKF_ERROR_DEVICE_LOST)) {
     g_clear_pointer(&self->renderer, vkf_renderer_free);
+    vkf_shared_devices_close(self->devices);
+  }
   if (error && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     post(&task, (VkfPreviewEvent){VKF_PREVIEW_FAILED, .error = g_steal_pointer(&error)});
 }
 
-VkfPreviewer *vkf_previewer_new(void (*listener)(VkfPreviewEvent *event, void *data), void *data) {
+VkfPreviewer *vkf_previewer_new(VkfSharedDevices *devices,
+                                void (*listener)(VkfPreviewEvent *event, void *data), void *data) {
   VkfPreviewer *self = g_new(VkfPreviewer, 1);
-  *self = (VkfPreviewer){listener, data, .seconds_a_pixel = 1e-6};
+  *self = (VkfPreviewer){listener, data, devices, .seconds_a_pixel = 1e-6};
   self->worker = vkf_worker_new((VkfWorkerRole){run, hear, free_request, free_event, self});
   return self;
 }

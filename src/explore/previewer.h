@@ -3,8 +3,8 @@
  */
 #pragma once
 
+#include "explore/devices.h"
 #include "explore/frame.h"
-#include "render/renderer.h"
 
 typedef struct VkfPreviewer VkfPreviewer;
 
@@ -25,7 +25,7 @@ typedef struct {
   gboolean full_resolution, final;
   double seconds;  /* since the request */
   guint64 samples; /* iterated for the request so far */
-  char *device;
+  char *device, *warning;
   const char *numbers;
   VkfScene *found;
   GError *error;
@@ -39,7 +39,9 @@ typedef struct {
   gboolean find_minibrot; /* and render only if none is found */
 } VkfPreviewRequest;
 
-VkfPreviewer *vkf_previewer_new(void (*listener)(VkfPreviewEvent *event, void *data), void *data);
+/* `devices` is borrowed. */
+VkfPreviewer *vkf_previewer_new(VkfSharedDevices *devices,
+                                void (*listener)(VkfPreviewEvent *event, void *data), void *data);
 
 /* Returns at once. Work on earlier requests is cancelled. */
 void vkf_previewer_request(VkfPreviewer *self, const VkfPreviewRequest *request);

@@ -3,7 +3,7 @@
 void vkf_buffer_free(VkfBuffer *buffer) {
   if (!buffer)
     return;
-  VkDevice device = buffer->gpu->device;
+  VkDevice device = buffer->gpu->device->handle;
   vkDestroyBufferView(device, buffer->texels, NULL);
   vkDestroyBuffer(device, buffer->handle, NULL);
   vkFreeMemory(device, buffer->memory, NULL);
@@ -13,8 +13,8 @@ void vkf_buffer_free(VkfBuffer *buffer) {
 
 /* Tries the memory types that have `needed` and `wanted`, then those that only have `needed`. */
 static VkResult allocate(VkfBuffer *buffer, VkMemoryPropertyFlags needed, VkMemoryPropertyFlags wanted) {
-  VkDevice device = buffer->gpu->device;
-  const VkPhysicalDeviceMemoryProperties *memory = &buffer->gpu->physical.memory;
+  VkDevice device = buffer->gpu->device->handle;
+  const VkPhysicalDeviceMemoryProperties *memory = &buffer->gpu->device->physical.memory;
   VkMemoryRequirements requirements;
   vkGetBufferMemoryRequirements(device, buffer->handle, &requirements);
   VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
@@ -34,18 +34,19 @@ static VkResult allocate(VkfBuffer *buffer, VkMemoryPropertyFlags needed, VkMemo
 }
 
 static VkResult create_texel_view(VkfBuffer *buffer) {
-  size_t most = (size_t)buffer->gpu->physical.properties.limits.maxTexelBufferElements * VKF_TEXEL_SIZE;
+  size_t most =
+      (size_t)buffer->gpu->device->physical.properties.limits.maxTexelBufferElements * VKF_TEXEL_SIZE;
   VkBufferViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                                  .buffer = buffer->handle,
                                  .format = VK_FORMAT_R32G32B32A32_UINT,
                                  .range = MIN(buffer->size, most)};
   VkResult result = VK_SUCCESS;
-  VKF_VK_MAKE(result, vkCreateBufferView, buffer->gpu->device, &info, buffer->texels);
+  VKF_VK_MAKE(result, vkCreateBufferView, buffer->gpu->device->handle, &info, buffer->texels);
   return result;
 }
 
 static VkResult create(VkfBuffer *buffer, gboolean staging) {
-  VkDevice device = buffer->gpu->device;
+  VkDevice device = buffer->gpu->device->handle;
   VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                              .size = buffer->size,
                              .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};

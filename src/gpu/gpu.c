@@ -25,55 +25,83 @@ static gboolean has_extension(VkPhysicalDevice device, const char *name) {
   return FALSE;
 }
 
-static gboolean create_device(VkfGpu *gpu, GError **error) {
+static gboolean create_device(VkfDevice *self, GError **error) {
   const float priority = 0.5F;
   const char *portability = "VK_KHR_portability_subset"; /* must be enabled where it exists: MoltenVK */
   VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                   .queueFamilyIndex = gpu->physical.queue_family,
+                                   .queueFamilyIndex = self->physical.queue_family,
                                    .queueCount = 1,
                                    .pQueuePriorities = &priority};
-  VkPhysicalDeviceFeatures features = {.shaderFloat64 = gpu->physical.info.fp64 ? VK_TRUE : VK_FALSE};
+  VkPhysicalDeviceFeatures features = {.shaderFloat64 = self->physical.info.fp64 ? VK_TRUE : VK_FALSE};
   VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                              .queueCreateInfoCount = 1,
                              .pQueueCreateInfos = &queue,
                              .enabledExtensionCount =
-                                 has_extension(gpu->physical.handle, portability) ? 1 : 0,
+                                 has_extension(self->physical.handle, portability) ? 1 : 0,
                              .ppEnabledExtensionNames = &portability,
                              .pEnabledFeatures = &features};
   VkDevice device = VK_NULL_HANDLE;
-  if (!vkf_vk_check(vkCreateDevice(gpu->physical.handle, &info, NULL, &device), _("opening it"), error))
+  if (!vkf_vk_check(vkCreateDevice(self->physical.handle, &info, NULL, &device), _("opening it"), error))
     return FALSE;
-  gpu->device = device;
-  vkGetDeviceQueue(device, gpu->physical.queue_family, 0, &gpu->queue);
+  self->handle = device;
+  vkGetDeviceQueue(device, self->physical.queue_family, 0, &self->queue);
   return TRUE;
 }
 
-VkfGpu *vkf_gpu_open(VkfInstance *instance, const VkfPhysicalDevice *physical, GError **error) {
+static void clear_device(void *data) {
+  VkfDevice *self = data;
+  if (self->handle) {
+    vkDeviceWaitIdle(self->handle);
+    vkf_kernels_clear(self);
+    vkDestroyDevice(self->handle, NULL);
+  }
+  g_mutex_clear(&self->queue_mutex);
+  g_mutex_clear(&self->kernel_mutex);
+  vkf_instance_unref(self->instance);
+}
+
+static VkfGpu *gpu_new(VkfDevice *device, GError **error) {
   VkfGpu *gpu = g_new0(VkfGpu, 1);
-  gpu->instance = g_atomic_rc_box_acquire(instance);
-  gpu->physical = *physical;
-  if (create_device(gpu, error) && vkf_kernels_init(gpu, error) && vkf_batch_init(gpu, error) &&
-      vkf_buffer_reserve(gpu, &gpu->params, VKF_MAX_PARAMS_SIZE, error))
+  gpu->device = g_atomic_rc_box_acquire(device);
+  if (vkf_commands_init(gpu, error) && vkf_buffer_reserve(gpu, &gpu->params, VKF_MAX_PARAMS_SIZE, error))
     return gpu;
   vkf_gpu_close(gpu);
   return NULL;
 }
 
-void vkf_gpu_close(VkfGpu *gpu) {
-  if (gpu->device) {
-    vkDeviceWaitIdle(gpu->device);
-    vkf_batch_clear(gpu);
-    vkf_buffer_free(gpu->params);
-    vkf_buffer_free(gpu->staging);
-    vkf_kernels_clear(gpu);
-    vkDestroyDevice(gpu->device, NULL);
+VkfGpu *vkf_gpu_open(VkfInstance *instance, const VkfPhysicalDevice *physical, GError **error) {
+  VkfDevice *device = g_atomic_rc_box_new0(VkfDevice);
+  device->instance = g_atomic_rc_box_acquire(instance);
+  device->physical = *physical;
+  g_mutex_init(&device->queue_mutex);
+  g_mutex_init(&device->kernel_mutex);
+  VkfGpu *gpu =
+      create_device(device, error) && vkf_kernels_init(device, error) ? gpu_new(device, error) : NULL;
+  g_atomic_rc_box_release_full(device, clear_device);
+  return gpu;
+}
+
+GPtrArray *vkf_gpus_share(const GPtrArray *gpus, GError **error) {
+  g_autoptr(GPtrArray) shared = g_ptr_array_new_with_free_func((GDestroyNotify)vkf_gpu_close);
+  for (guint i = 0; i < gpus->len; i++) {
+    VkfGpu *gpu = gpu_new(((const VkfGpu *)gpus->pdata[i])->device, error);
+    if (!gpu)
+      return NULL;
+    g_ptr_array_add(shared, gpu);
   }
-  vkf_instance_unref(gpu->instance);
+  return g_steal_pointer(&shared);
+}
+
+void vkf_gpu_close(VkfGpu *gpu) {
+  vkf_commands_clear(gpu);
+  vkf_buffer_free(gpu->params);
+  vkf_buffer_free(gpu->staging);
+  g_atomic_rc_box_release_full(gpu->device, clear_device);
   g_free(gpu);
 }
 
 const VkfDeviceInfo *vkf_gpu_info(const VkfGpu *gpu) {
-  return &gpu->physical.info;
+  return &gpu->device->physical.info;
 }
 
 void vkf_warn_of_device(const VkfDeviceInfo *device, const GError *failure) {

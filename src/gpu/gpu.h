@@ -1,4 +1,4 @@
-/* Compute on a Vulkan device: buffers, kernels and batches of commands.
+/* Compute on a Vulkan device: buffers, kernels and commands.
  * Use each VkfGpu, and what was made from it, from one thread at a time. */
 #pragma once
 
@@ -33,6 +33,9 @@ GArray *vkf_devices_list(GError **error);
  * warning. */
 GPtrArray *vkf_gpus_open(const VkfDeviceChoice *choice, GError **error);
 
+/* The same devices and kernels once more, for another thread. Any thread may call this. */
+GPtrArray *vkf_gpus_share(const GPtrArray *gpus, GError **error);
+
 const VkfDeviceInfo *vkf_gpu_info(const VkfGpu *gpu);
 
 /* Logs, with g_message and only once, that the device has failed and others have to do its work. Cancellation
@@ -64,16 +67,20 @@ void vkf_buffer_free(VkfBuffer *buffer);
 #define VKF_MAX_PUSH_SIZE 128
 #define VKF_MAX_PARAMS_SIZE 8192
 
-typedef struct {
-  const guint32 *words;
-  size_t size; /* in bytes */
-} VkfShader;
+/* The SPIR-V of an array that is built into the program. */
+#define VKF_SPIRV(words) g_bytes_new_static(words, sizeof(words))
 
-/* The kernel with specialization constants 0, 1, ... set to `constants`. The device keeps and owns it. */
-const VkfKernel *vkf_gpu_kernel(VkfGpu *gpu, const VkfShader *shader, const guint32 *constants, size_t count,
-                                GError **error);
+/* The kernel with specialization constants 0, 1, ... set to `constants`. The device knows kernels by their
+ * contents, and keeps those used last. Release it once its commands have run, and before the VkfGpu. */
+VkfKernel *vkf_gpu_kernel(VkfGpu *gpu, GBytes *spirv, const guint32 *constants, size_t count, GError **error);
+void vkf_kernel_release(VkfKernel *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfKernel, vkf_kernel_release)
 
-/* Batches. Commands are recorded, and each sees the results of those before it. They run at the next
+/* What its users have measured, in a unit of their own; at first 0. */
+double vkf_kernel_speed(VkfKernel *self);
+void vkf_kernel_note_speed(VkfKernel *self, double speed);
+
+/* Commands. They are recorded, and each sees the results of those before it. They run at the next
  * vkf_gpu_run, _upload or _download, which reports any failure in recording them. */
 
 typedef struct {

@@ -1,18 +1,22 @@
 #include "base/clock.h"
+#include "base/lock.h"
 #include "gpu/private.h"
 
-enum { MAX_CONSTANTS = 32 };
+enum { MAX_CONSTANTS = 32, KEPT_KERNELS = 48 };
 
-static void free_kernel(void *data) {
-  VkfKernel *kernel = data;
-  vkDestroyPipeline(kernel->gpu->device, kernel->pipeline, NULL);
-  g_free(kernel);
+static void clear_kernel(void *data) {
+  VkfKernel *self = data;
+  vkDestroyPipeline(self->device->handle, self->pipeline, NULL);
+  g_bytes_unref(self->spirv);
+  g_bytes_unref(self->constants);
 }
 
-gboolean vkf_kernels_init(VkfGpu *gpu, GError **error) {
-  gpu->kernels =
-      g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, free_kernel);
+void vkf_kernel_release(VkfKernel *self) {
+  if (self)
+    g_atomic_rc_box_release_full(self, clear_kernel);
+}
 
+gboolean vkf_kernels_init(VkfDevice *device, GError **error) {
   /* Binding 0 is the uniform block. Then each buffer is bound twice: as storage, and as texels. */
   VkDescriptorSetLayoutBinding bindings[1 + 2 * VKF_KERNEL_BUFFERS];
   for (guint32 i = 0; i < G_N_ELEMENTS(bindings); i++)
@@ -28,27 +32,28 @@ gboolean vkf_kernels_init(VkfGpu *gpu, GError **error) {
   VkPushConstantRange push = {.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = VKF_MAX_PUSH_SIZE};
   VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                        .setLayoutCount = 1,
-                                       .pSetLayouts = &gpu->set_layout,
+                                       .pSetLayouts = &device->set_layout,
                                        .pushConstantRangeCount = 1,
                                        .pPushConstantRanges = &push};
   VkResult result = VK_SUCCESS;
-  VKF_VK_MAKE(result, vkCreateDescriptorSetLayout, gpu->device, &set, gpu->set_layout);
-  VKF_VK_MAKE(result, vkCreatePipelineLayout, gpu->device, &layout, gpu->pipeline_layout);
+  VKF_VK_MAKE(result, vkCreateDescriptorSetLayout, device->handle, &set, device->set_layout);
+  VKF_VK_MAKE(result, vkCreatePipelineLayout, device->handle, &layout, device->pipeline_layout);
   return vkf_vk_check(result, _("opening it"), error);
 }
 
-void vkf_kernels_clear(VkfGpu *gpu) {
-  g_clear_pointer(&gpu->kernels, g_hash_table_unref);
-  vkDestroyPipelineLayout(gpu->device, gpu->pipeline_layout, NULL);
-  vkDestroyDescriptorSetLayout(gpu->device, gpu->set_layout, NULL);
+void vkf_kernels_clear(VkfDevice *device) {
+  g_queue_clear_full(&device->kernels, (GDestroyNotify)vkf_kernel_release);
+  vkDestroyPipelineLayout(device->handle, device->pipeline_layout, NULL);
+  vkDestroyDescriptorSetLayout(device->handle, device->set_layout, NULL);
 }
 
-static VkResult compile(VkfGpu *gpu, const VkfShader *shader, const guint32 *constants, size_t count,
+static VkResult compile(VkfDevice *device, GBytes *spirv, const guint32 *constants, size_t count,
                         VkPipeline *pipeline) {
-  VkShaderModuleCreateInfo source = {
-      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = shader->size, .pCode = shader->words};
+  VkShaderModuleCreateInfo source = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = g_bytes_get_size(spirv),
+                                     .pCode = g_bytes_get_data(spirv, NULL)};
   VkShaderModule module = VK_NULL_HANDLE;
-  VkResult result = vkCreateShaderModule(gpu->device, &source, NULL, &module);
+  VkResult result = vkCreateShaderModule(device->handle, &source, NULL, &module);
   if (result != VK_SUCCESS)
     return result;
   VkSpecializationMapEntry entries[MAX_CONSTANTS];
@@ -61,30 +66,58 @@ static VkResult compile(VkfGpu *gpu, const VkfShader *shader, const guint32 *con
                                                 .module = module,
                                                 .pName = "main",
                                                 .pSpecializationInfo = &specialization},
-                                      .layout = gpu->pipeline_layout};
-  result = vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
-  vkDestroyShaderModule(gpu->device, module, NULL);
+                                      .layout = device->pipeline_layout};
+  result = vkCreateComputePipelines(device->handle, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
+  vkDestroyShaderModule(device->handle, module, NULL);
   return result;
 }
 
-const VkfKernel *vkf_gpu_kernel(VkfGpu *gpu, const VkfShader *shader, const guint32 *constants, size_t count,
-                                GError **error) {
+static int differs(const void *a, const void *b) {
+  const VkfKernel *one = a, *other = b;
+  return !g_bytes_equal(one->constants, other->constants) || !g_bytes_equal(one->spirv, other->spirv);
+}
+
+static VkfKernel *find_kept(VkfDevice *device, const VkfKernel *wanted) {
+  VKF_LOCK_SCOPE(&device->kernel_mutex);
+  GList *link = g_queue_find_custom(&device->kernels, wanted, differs);
+  if (!link)
+    return NULL;
+  g_queue_unlink(&device->kernels, link);
+  g_queue_push_head_link(&device->kernels, link);
+  return g_atomic_rc_box_acquire(link->data);
+}
+
+VkfKernel *vkf_gpu_kernel(VkfGpu *gpu, GBytes *spirv, const guint32 *constants, size_t count,
+                          GError **error) {
   g_assert(count <= MAX_CONSTANTS);
-  GByteArray *identity = g_byte_array_new();
-  g_byte_array_append(identity, (const guint8 *)shader, sizeof *shader);
-  g_byte_array_append(identity, (const guint8 *)constants, (guint)(count * sizeof *constants));
-  g_autoptr(GBytes) key = g_byte_array_free_to_bytes(identity);
-  VkfKernel *kernel = g_hash_table_lookup(gpu->kernels, key);
+  VkfDevice *device = gpu->device;
+  g_autoptr(GBytes) values = g_bytes_new(constants, count * sizeof *constants);
+  VkfKernel wanted = {device, spirv, values}, *kernel = find_kept(device, &wanted);
   if (kernel)
     return kernel;
 
+  /* Without the mutex: other threads go on with the kernels that they have. */
   double start = vkf_now();
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  if (!vkf_vk_check(compile(gpu, shader, constants, count, &pipeline), _("compiling a shader"), error))
+  if (!vkf_vk_check(compile(device, spirv, constants, count, &wanted.pipeline), _("compiling a shader"),
+                    error))
     return NULL;
   gpu->usage.compile_seconds += vkf_now() - start;
-  kernel = g_new(VkfKernel, 1);
-  *kernel = (VkfKernel){gpu, pipeline};
-  g_hash_table_insert(gpu->kernels, g_steal_pointer(&key), kernel);
+  g_bytes_ref(spirv);
+  g_bytes_ref(values);
+  kernel = g_atomic_rc_box_dup(sizeof wanted, &wanted);
+  VKF_LOCK_SCOPE(&device->kernel_mutex);
+  g_queue_push_head(&device->kernels, g_atomic_rc_box_acquire(kernel));
+  if (device->kernels.length > KEPT_KERNELS)
+    vkf_kernel_release(g_queue_pop_tail(&device->kernels));
   return kernel;
+}
+
+double vkf_kernel_speed(VkfKernel *self) {
+  VKF_LOCK_SCOPE(&self->device->kernel_mutex);
+  return self->speed;
+}
+
+void vkf_kernel_note_speed(VkfKernel *self, double speed) {
+  VKF_LOCK_SCOPE(&self->device->kernel_mutex);
+  self->speed = speed;
 }

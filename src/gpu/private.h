@@ -5,8 +5,8 @@
 
 #include <vulkan/vulkan.h>
 
-/* The most commands that one batch may hold. */
-#define VKF_BATCH_COMMANDS 64
+/* The most commands that one submission may hold. */
+#define VKF_MAX_COMMANDS 64
 #define VKF_TEXEL_SIZE 16
 
 /* Reference-counted with g_atomic_rc_box. */
@@ -31,9 +31,27 @@ struct VkfBuffer {
   void *mapped; /* only for staging */
 };
 
+/* What the VkfGpus of one opened device share. Reference-counted with g_atomic_rc_box. */
+typedef struct {
+  VkfInstance *instance;
+  VkfPhysicalDevice physical;
+  VkDevice handle;
+  VkDescriptorSetLayout set_layout;
+  VkPipelineLayout pipeline_layout;
+
+  GMutex queue_mutex;
+  VkQueue queue;
+
+  GMutex kernel_mutex;
+  GQueue kernels; /* the one used last comes first */
+} VkfDevice;
+
+/* Reference-counted with g_atomic_rc_box. */
 struct VkfKernel {
-  VkfGpu *gpu;
+  VkfDevice *device;
+  GBytes *spirv, *constants;
   VkPipeline pipeline;
+  double speed; /* under the device's kernel_mutex */
 };
 
 typedef struct {
@@ -45,19 +63,13 @@ typedef struct {
   gboolean recording;
   VkResult result; /* the first failure while recording */
   guint32 count;
-  gboolean is_dispatch[VKF_BATCH_COMMANDS];
-} VkfCommands;
+  gboolean is_dispatch[VKF_MAX_COMMANDS];
+} VkfRecorder;
 
 struct VkfGpu {
-  VkfInstance *instance;
-  VkfPhysicalDevice physical;
-  VkDevice device;
-  VkQueue queue;
-  VkDescriptorSetLayout set_layout;
-  VkPipelineLayout pipeline_layout;
-  GHashTable *kernels;
+  VkfDevice *device;
   VkfBuffer *params, *staging;
-  VkfCommands batch;
+  VkfRecorder recorder;
   VkfGpuUsage usage;
   size_t bytes;
   gboolean warned;
@@ -80,10 +92,10 @@ void vkf_instance_unref(VkfInstance *instance);
 VkfGpu *vkf_gpu_open(VkfInstance *instance, const VkfPhysicalDevice *physical, GError **error);
 void vkf_gpu_close(VkfGpu *gpu);
 
-gboolean vkf_kernels_init(VkfGpu *gpu, GError **error);
-void vkf_kernels_clear(VkfGpu *gpu);
+gboolean vkf_kernels_init(VkfDevice *device, GError **error);
+void vkf_kernels_clear(VkfDevice *device);
 
-gboolean vkf_batch_init(VkfGpu *gpu, GError **error);
-void vkf_batch_clear(VkfGpu *gpu);
+gboolean vkf_commands_init(VkfGpu *gpu, GError **error);
+void vkf_commands_clear(VkfGpu *gpu);
 
 gboolean vkf_staging_reserve(VkfGpu *gpu, size_t size, GError **error);

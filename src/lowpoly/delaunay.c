@@ -23,7 +23,7 @@ enum {
 typedef struct {
   VkfGpu *gpu;
   const VkfWatch *watch;
-  const VkfKernel *sort, *merge;
+  VkfKernel *sort, *merge;
   VkfBuffer *points, *spare_points, *tallies, *corners, *twins, *work;
   guint32 count;
   guint32 starts[VKF_SORT_DIGITS]; /* of the last sort's digits */
@@ -34,11 +34,11 @@ static guint32 groups_for(guint32 invocations) {
 }
 
 static gboolean compile(Job *self, GError **error) {
-  static const VkfShader sort = {vkf_spirv_sort, sizeof vkf_spirv_sort};
-  static const VkfShader merge = {vkf_spirv_merge, sizeof vkf_spirv_merge};
+  g_autoptr(GBytes) sort = VKF_SPIRV(vkf_spirv_sort);
+  g_autoptr(GBytes) merge = VKF_SPIRV(vkf_spirv_merge);
   guint32 texel_reads = (guint32)vkf_gpu_info(self->gpu)->texel_reads;
-  self->sort = vkf_gpu_kernel(self->gpu, &sort, &texel_reads, 1, error);
-  self->merge = self->sort ? vkf_gpu_kernel(self->gpu, &merge, &texel_reads, 1, error) : NULL;
+  self->sort = vkf_gpu_kernel(self->gpu, sort, &texel_reads, 1, error);
+  self->merge = self->sort ? vkf_gpu_kernel(self->gpu, merge, &texel_reads, 1, error) : NULL;
   return self->merge != NULL;
 }
 
@@ -174,10 +174,9 @@ static VkfMesh *triangulate(VkfGpu *gpu, const GArray *points, VkfDelaunayStats 
                             GError **error) {
   Job job = {.gpu = gpu, .watch = watch, .count = points->len};
   *stats = (VkfDelaunayStats){gpu};
-  if (!compile(&job, error))
-    return NULL;
+  gboolean ok = compile(&job, error);
   double clock = vkf_now();
-  gboolean ok = sort_points(&job, points, error);
+  ok = ok && sort_points(&job, points, error);
   stats->sort = vkf_lap(&clock);
   ok = ok && merge_regions(&job, error);
   stats->merge = vkf_lap(&clock);
@@ -185,6 +184,8 @@ static VkfMesh *triangulate(VkfGpu *gpu, const GArray *points, VkfDelaunayStats 
   stats->readback = vkf_lap(&clock);
 
   vkf_gpu_discard(gpu);
+  vkf_kernel_release(job.sort);
+  vkf_kernel_release(job.merge);
   VkfBuffer *buffers[] = {job.points, job.spare_points, job.tallies, job.corners, job.twins, job.work};
   for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
     vkf_buffer_free(buffers[i]);

@@ -17,11 +17,11 @@ void vkf_painter_clear(VkfPainter *self) {
   vkf_mirror_clear(&self->palette);
 }
 
-gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, GBytes *palette, GError **error) {
+gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, GError **error) {
   VkfGpu *gpu = self->sampler.gpu;
   vkf_gpu_discard(gpu);
   return vkf_buffer_reserve(gpu, &self->samples, (size_t)self->sampler.capacity * sizeof(VkfSample), error) &&
-         (!palette || vkf_mirror_update(&self->palette, gpu, palette, error)) &&
+         (!plan->palette || vkf_mirror_update(&self->palette, gpu, plan->palette, error)) &&
          vkf_sampler_use_plan(&self->sampler, plan, error);
 }
 
@@ -41,8 +41,9 @@ static gboolean shade(VkfPainter *self, guint32 kind, const VkfShadePush *push, 
   memcpy(constants, self->sampler.plan->shade, sizeof constants);
   constants[VKF_CONSTANT_TEXEL_READS] = (guint32)vkf_gpu_info(gpu)->texel_reads;
   constants[VKF_CONSTANT_PASS] = kind;
-  VkfDispatch dispatch = {.kernel =
-                              vkf_gpu_kernel(gpu, vkf_shade_shader(), constants, VKF_SHADE_CONSTANTS, error),
+  g_autoptr(GBytes) shader = vkf_shade_shader();
+  g_autoptr(VkfKernel) kernel = vkf_gpu_kernel(gpu, shader, constants, VKF_SHADE_CONSTANTS, error);
+  VkfDispatch dispatch = {.kernel = kernel,
                           .buffers = {samples, self->pixels, self->palette.buffer, self->picture},
                           .push = push,
                           .push_size = sizeof *push,
@@ -149,8 +150,7 @@ const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *ke
                               GError **error) {
   const VkfPlan *plan = self->sampler.plan;
   VkfGpu *gpu = self->sampler.gpu;
-  size_t size =
-      (size_t)tile.width * (size_t)tile.height * vkf_pixel_bytes((int)plan->shade[VKF_CONSTANT_PIXELS]);
+  size_t size = (size_t)tile.width * (size_t)tile.height * vkf_pixel_bytes(plan->pixels);
   vkf_gpu_discard(gpu); /* what a cancelled tile left */
   if (!vkf_buffer_reserve(gpu, &self->picture, size, error))
     return NULL;
@@ -160,13 +160,17 @@ const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *ke
   pass.push.batch.per_pixel = (guint32)(plan->antialias * plan->antialias);
   pass.push.batch.first_subpixel = plan->antialias > 1;
   gboolean painted =
-      plan->adaptive ? paint_adaptively(self, tile, watch, error) : run_pass(self, &pass, error);
+      plan->adaptive && !kept ? paint_adaptively(self, tile, watch, error) : run_pass(self, &pass, error);
   return painted ? vkf_gpu_download(gpu, self->picture, 0, size, error) : NULL;
 }
 
-const VkfSample *vkf_painter_sample(VkfPainter *self, VkfRect tile, const VkfWatch *watch, GError **error) {
-  Pass pass = whole_tile(tile, 0, watch);
-  VkfBatch batch = {pass.push.batch, pass.push.pixels, self->samples, NULL};
+const VkfSample *vkf_painter_sample(VkfPainter *self, double *work_left, const VkfWatch *watch,
+                                    GError **error) {
+  VkfSize size = self->sampler.plan->size;
+  Pass pass = whole_tile((VkfRect){0, 0, size.width, size.height}, 0, watch);
+  VkfBatch batch = {pass.push.batch, pass.push.pixels, self->samples};
+  batch.work_left = work_left;
+  vkf_gpu_zero(self->sampler.gpu, self->samples, 0, batch.count * sizeof(VkfSample));
   if (!vkf_sampler_run(&self->sampler, &batch, watch, error))
     return NULL;
   self->samples_taken += batch.count;

@@ -20,13 +20,14 @@ typedef struct {
 void vkf_painter_init(VkfPainter *self, VkfGpu *gpu, guint devices);
 void vkf_painter_clear(VkfPainter *self);
 
-/* `plan` is borrowed until the next call. `palette` may be NULL if no color is asked for. */
-gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, GBytes *palette, GError **error);
+gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, GError **error);
 
 /* The tile's pixels, row by row, valid until the next call. With its halo of one pixel, the tile must not
- * exceed the sampler's capacity. `kept` is NULL, or for a plan that is not adaptive. */
+ * exceed the sampler's capacity. With `kept`, every pixel gets all its samples. */
 const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *kept, const VkfWatch *watch,
                               GError **error);
 
-/* The samples at the centers of the tile's pixels, in no particular order. */
-const VkfSample *vkf_painter_sample(VkfPainter *self, VkfRect tile, const VkfWatch *watch, GError **error);
+/* The samples at the centers of all pixels of a small plan, in no particular order. Those for which
+ * `work_left`, as for the sampler, does not suffice are undecided. */
+const VkfSample *vkf_painter_sample(VkfPainter *self, double *work_left, const VkfWatch *watch,
+                                    GError **error);

@@ -1,86 +1,6 @@
 #include "render/plan.h"
 
-/* A pixel must span this many rounding errors. At 32, up to 0.5% of the stable pixels are wrong. */
-#define ERRORS_A_PIXEL 100
-
-const char *vkf_numbers_name(VkfNumbers numbers) {
-  static const char *const names[] = {"fp32", "fp64", "perturbation"};
-  return names[numbers];
-}
-
-static double log2_pixel(const VkfScene *scene, VkfSize size) {
-  VkfPlace step = vkf_view_pixel_step(scene, size);
-  /* A pixel that is a mere sliver is not meant to differ from its neighbors on that side. */
-  double side = fmax(fmin(step.u, fabs(step.v)), fmax(step.u, fabs(step.v)) / 4096);
-  return vkf_view_log2_height(scene) + log2(side) - fabs(log2(scene->stretch));
-}
-
-/* By how many bits one orbit's rounding errors grow when traced back to its start. */
-static double log2_error_growth_at(const VkfScene *scene, VkfPlace place) {
-  const int most_steps = 500, escaping = 16, settled = -64, undecided_growth = 12;
-  g_auto(VkfPoint) point;
-  vkf_view_point(scene, place, 127, &point);
-  g_auto(VkfStepper) stepper;
-  vkf_stepper_init(&stepper, vkf_scene_rule(scene), 127);
-  vkf_stepper_start(&stepper, scene, &point);
-  VkfWide slope = {1, 0}, growth = {1, 0};
-  for (int n = 0; n < most_steps; n++) {
-    VkfWideMatrix derivative = vkf_rule_derivative(stepper.rule, vkf_wide_point(&stepper.z));
-    slope = vkf_wide_multiply(slope, vkf_wide_matrix_size(derivative));
-    growth = vkf_wide_add(growth, vkf_wide_reciprocal(slope));
-    vkf_stepper_step(&stepper);
-    if (slope.e > escaping)
-      return vkf_wide_log2(growth);
-    if (slope.e < settled * scene->power)
-      return 0;
-  }
-  return fmin(vkf_wide_log2(growth), undecided_growth);
-}
-
-/* With c fixed, nothing keeps neighboring orbits apart when they pass close to 0. */
-static double log2_error_growth(const VkfScene *scene) {
-  double worst = 0;
-  for (int i = 0; scene->julia && i < 16; i++) {
-    VkfPlace place = {fmod(0.3 + i * 0.7549, 1) - 0.5, fmod(0.4 + i * 0.5698, 1) - 0.5};
-    worst = fmax(worst, log2_error_growth_at(scene, place));
-  }
-  return worst;
-}
-
-static double bits_needed(const VkfScene *scene, VkfSize size) {
-  double magnitude = fmax(fabs(g_ascii_strtod(scene->re, NULL)), fabs(g_ascii_strtod(scene->im, NULL)));
-  return log2(fmax(magnitude, 0.5) * ERRORS_A_PIXEL) - log2_pixel(scene, size);
-}
-
-gboolean vkf_check_depth(const VkfScene *scene, VkfSize size, VkfDoubles doubles, GError **error) {
-  /* With nothing better to turn to, a format is used to the very edge of a right picture. */
-  double excess =
-      bits_needed(scene, size) - log2(ERRORS_A_PIXEL / 32.0) - (doubles ? DBL_MANT_DIG : FLT_MANT_DIG);
-  if (vkf_scene_formula(scene)->perturbs || excess <= 0)
-    return TRUE;
-  g_autofree char *shown = vkf_excerpt(scene->zoom);
-  g_autofree char *deepest =
-      vkf_double_format(vkf_round_to_digits(0.95 * exp2(2 - vkf_view_log2_height(scene) - excess), 2));
-  return vkf_fail(error, VKF_ERROR_INPUT,
-                  _("zoom=%s: %s has no deep zoom, and with this device's %s it reaches zoom %s at %dx%d"),
-                  shown, vkf_scene_formula(scene)->choice.name, doubles ? "fp64" : "fp32", deepest,
-                  size.width, size.height);
-}
-
-VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, VkfDoubles doubles) {
-  double bits = bits_needed(scene, size);
-  /* How these formulas amplify rounding is not measured, so they get a wide margin instead. */
-  if (!vkf_scene_formula(scene)->perturbs)
-    return doubles && bits + 8 > FLT_MANT_DIG ? VKF_NUMBERS_FP64 : VKF_NUMBERS_FP32;
-  if (bits <= DBL_MANT_DIG)
-    bits += log2_error_growth(scene);
-  if (bits <= FLT_MANT_DIG)
-    return VKF_NUMBERS_FP32;
-  /* Deep enough for skips to be long, and with many steps to skip, perturbation beats even fast doubles. */
-  gboolean skips_pay = bits > 42 && scene->iterations > 16384;
-  return doubles == VKF_DOUBLES_FAST && bits <= DBL_MANT_DIG && !skips_pay ? VKF_NUMBERS_FP64
-                                                                           : VKF_NUMBERS_PERTURBED;
-}
+#include "render/palette.h"
 
 static void pack_point(uint32_t bits[4], VkfNumbers numbers, double re, double im) {
   double doubles[2] = {re, im};
@@ -113,10 +33,7 @@ static void plan_view(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   params->subpixels[0][0] = params->subpixels[0][1] = 0.5F;
 }
 
-void vkf_plan_init(VkfPlan *plan, const VkfScene *scene, VkfSize size, VkfDoubles doubles) {
-  *plan = (VkfPlan){.numbers = vkf_choose_numbers(scene, size, doubles), .antialias = 1};
-  plan_view(plan, scene, size);
-
+static void plan_iteration(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   VkfParams *params = &plan->params;
   double c_re = g_ascii_strtod(scene->julia_re, NULL), c_im = g_ascii_strtod(scene->julia_im, NULL);
   pack_point(params->julia_c, plan->numbers, c_re, c_im);
@@ -130,7 +47,7 @@ void vkf_plan_init(VkfPlan *plan, const VkfScene *scene, VkfSize size, VkfDouble
 
   /* Both interior tests must outlast slow escapes near parabolic points. There an orbit moves by at least
    * its distance from the set each step, and its derivative falls no faster than 1/n^2. */
-  double log2_tolerance = log2_pixel(scene, size) - 10 - (vkf_scene_is_julia(scene) ? 10 : 0);
+  double log2_tolerance = vkf_log2_pixel(scene, size) - 10 - (vkf_scene_is_julia(scene) ? 10 : 0);
   params->cycle_tolerance = (float)exp2(fmax(log2_tolerance, -100));
   params->interior_exponent = (int)floor(-2 * (10 + 2 * log2(scene->iterations)) / (scene->power - 1));
 
@@ -146,10 +63,39 @@ void vkf_plan_init(VkfPlan *plan, const VkfScene *scene, VkfSize size, VkfDouble
   plan->iterate[VKF_CONSTANT_TRAP] = coloring->measure == VKF_MEASURE_TRAP ? (guint32)scene->trap : 0;
 }
 
-void vkf_plan_use_reference(VkfPlan *plan, const VkfReferenceUse *use) {
-  plan->reference = *use;
+static void plan_reference(VkfPlan *plan, const VkfReferenceUse *use) {
+  plan->table = use->table;
+  if (use->table.texels)
+    g_bytes_ref(use->table.texels);
   plan->params.first_step = use->table.first_step;
   plan->params.critical_step = use->table.critical_step;
   plan->params.pixel_step[2] = (float)use->center.u;
   plan->params.pixel_step[3] = (float)use->center.v;
+}
+
+const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
+  VkfPlan *self = g_atomic_rc_box_new(VkfPlan);
+  *self = (VkfPlan){parts->size, parts->pixels, parts->numbers, .antialias = 1};
+  plan_view(self, parts->scene, parts->size);
+  plan_iteration(self, parts->scene, parts->size);
+  plan_reference(self, &parts->reference);
+  vkf_plan_colors(self, parts->scene, parts->pixels);
+  self->iterate[VKF_CONSTANT_SLOPES] |= parts->with_slopes != FALSE;
+  self->palette = parts->palette ? g_bytes_ref(parts->palette) : NULL;
+  return self;
+}
+
+const VkfPlan *vkf_plan_ref(const VkfPlan *self) {
+  return g_atomic_rc_box_acquire((void *)self);
+}
+
+static void clear(void *data) {
+  VkfPlan *self = data;
+  g_bytes_unref(self->table.texels);
+  g_bytes_unref(self->palette);
+}
+
+void vkf_plan_unref(const VkfPlan *self) {
+  if (self)
+    g_atomic_rc_box_release_full((void *)self, clear);
 }

@@ -6,6 +6,9 @@
 
 const VkfPhase vkf_phase_probe = {N_("Measuring the view")};
 
+/* About two seconds of two CPU cores. A picture of a view that needs more takes hours. */
+#define SEARCH_WORK 6e8
+
 enum { LEAST_LIMIT = 1024, NEGLIGIBLE = VKF_PROBE_SAMPLES / 1000 };
 
 VkfScene *vkf_probe_scene(const VkfScene *scene, VkfSize size) {
@@ -41,7 +44,7 @@ static guint64 settled_limit(const VkfSample *samples, guint64 probed) {
   return limit;
 }
 
-static gboolean find_limit(VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe, void *data,
+static gboolean find_limit(VkfProbe *self, VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe, void *data,
                            GError **error) {
   for (guint64 probed = 8 * (guint64)LEAST_LIMIT;;) {
     scene->iterations = (int)MIN(probed, VKF_MAX_ITERATIONS);
@@ -52,9 +55,13 @@ static gboolean find_limit(VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe
     gboolean none_escaped = count_between(run->samples, 0, probed) == 0;
     /* The more is undecided, the longer a lull in the escapes must last to be believed. */
     guint64 lull = undecided > VKF_PROBE_SAMPLES / 10 ? 8 : 2;
-    if (undecided <= NEGLIGIBLE / 2 || probed >= run->hopeless_limit ||
-        (!none_escaped && limit * lull <= probed)) {
+    gboolean settled = undecided <= NEGLIGIBLE / 2 || (!none_escaped && limit * lull <= probed);
+    if (run->work_left < 0 || probed >= run->hopeless_limit || settled) {
       scene->iterations = (int)MIN(limit, VKF_MAX_ITERATIONS);
+      self->undecided = undecided;
+      self->gave_up_at = (run->work_left < 0 || !settled) && undecided >= VKF_PROBE_SAMPLES / 100
+                             ? (guint)MIN(probed, VKF_MAX_ITERATIONS)
+                             : 0;
       return TRUE;
     }
     probed *= none_escaped ? 8 : 4;
@@ -66,8 +73,10 @@ static gboolean find_limit(VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe
 gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
                            GError **error) {
   g_autoptr(VkfScene) scene = vkf_scene_copy(probe_scene);
-  VkfProbeRun result = {0};
-  if (!(scene->iterations ? run(scene, &result, data, error) : find_limit(scene, &result, run, data, error)))
+  VkfProbeRun result = {.work_left = scene->iterations ? INFINITY : SEARCH_WORK};
+  self->gave_up_at = 0;
+  if (!(scene->iterations ? run(scene, &result, data, error)
+                          : find_limit(self, scene, &result, run, data, error)))
     return FALSE;
   self->iterations = scene->iterations;
   g_array_set_size(self->values, 0);
@@ -79,6 +88,14 @@ gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbe
   }
   g_array_sort(self->values, vkf_compare_doubles);
   return TRUE;
+}
+
+char *vkf_probe_warning(const VkfProbe *self) {
+  if (!self->gave_up_at)
+    return NULL;
+  return g_strdup_printf(_("the search for an iteration limit gave up at %u, with %u%% of the view "
+                           "undecided, which is drawn as interior; set iterations to go further"),
+                         self->gave_up_at, self->undecided * 100 / VKF_PROBE_SAMPLES);
 }
 
 static double quantile(const VkfProbe *self, double share) {

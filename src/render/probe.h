@@ -14,6 +14,7 @@ extern const VkfPhase vkf_phase_probe;
 typedef struct {
   const VkfSample *samples; /* VKF_PROBE_SAMPLES of them, valid until the next probe */
   guint hopeless_limit;     /* if nothing has escaped by this, searching on is not worth the wait */
+  double work_left;         /* for all runs of one search, in perturbed steps; negative once it has run out */
 } VkfProbeRun;
 
 /* Renders `scene` at VKF_PROBE_SIZE. */
@@ -21,6 +22,7 @@ typedef gboolean (*VkfProbeFunc)(const VkfScene *scene, VkfProbeRun *run, void *
 
 typedef struct {
   int iterations;
+  guint gave_up_at, undecided; /* if the search for a limit was given up: where, and with how many samples */
   GArray *values; /* of double: what the coloring reads from each escaped sample, in rising order */
 } VkfProbe;
 
@@ -29,6 +31,9 @@ VkfScene *vkf_probe_scene(const VkfScene *scene, VkfSize size);
 
 gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
                            GError **error);
+
+/* That the search for a limit was given up; or NULL. */
+char *vkf_probe_warning(const VkfProbe *self);
 
 /* Fills in the scene's automatic color-start and period. Its transfer must be resolved. */
 void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene);

@@ -8,7 +8,8 @@
 #include "render/shaders.h"
 
 #define SLICE_SECONDS 0.025
-#define FIRST_RATE 2e8 /* steps a second, before any has been measured */
+#define DIRECT_STEP_WORK 0.125 /* in perturbed steps */
+#define FIRST_RATE 2e8         /* steps a second, before any has been measured */
 
 enum {
   DIRECT_BLOCK = 16,
@@ -41,19 +42,18 @@ void vkf_mirror_clear(VkfMirror *self) {
 }
 
 void vkf_sampler_init(VkfSampler *self, VkfGpu *gpu, guint devices) {
-  *self = (VkfSampler){.gpu = gpu,
-                       .capacity = vkf_gpu_info(gpu)->is_cpu ? (1U << 18) / devices : 1U << 19,
-                       .rates = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+  *self = (VkfSampler){.gpu = gpu, .capacity = vkf_gpu_info(gpu)->is_cpu ? (1U << 18) / devices : 1U << 19};
 }
 
 void vkf_sampler_clear(VkfSampler *self) {
   vkf_buffer_free(self->queue);
   vkf_mirror_clear(&self->reference);
-  g_hash_table_unref(self->rates);
+  vkf_kernel_release(self->kernel);
+  vkf_plan_unref(self->plan);
 }
 
 /* A CPU needs several independent orbits to fill its pipelines, where a GPU has other invocations. */
-static const VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
+static VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
   const VkfPlan *plan = self->plan;
   const VkfDeviceInfo *device = vkf_gpu_info(self->gpu);
   guint32 constants[VKF_ITERATE_CONSTANTS];
@@ -69,19 +69,22 @@ static const VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
   constants[VKF_CONSTANT_LANES] = self->lanes;
   constants[VKF_CONSTANT_BLOCK] = deep ? DEEP_BLOCK : huge ? 2 : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
   constants[VKF_CONSTANT_CHECK_EVERY_STEP] = !device->is_cpu || plan->may_return;
-  return vkf_gpu_kernel(self->gpu, vkf_iterate_shader(plan, device), constants, G_N_ELEMENTS(constants),
-                        error);
+  g_autoptr(GBytes) shader = vkf_iterate_shader(plan, device);
+  return vkf_gpu_kernel(self->gpu, shader, constants, G_N_ELEMENTS(constants), error);
 }
 
 gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **error) {
+  vkf_plan_ref(plan);
+  vkf_plan_unref(self->plan);
   self->plan = plan;
-  GBytes *table = plan->reference.table.texels;
+  g_clear_pointer(&self->kernel, vkf_kernel_release);
+  GBytes *table = plan->table.texels;
   const VkfDeviceInfo *device = vkf_gpu_info(self->gpu);
   if (table && g_bytes_get_size(table) > device->max_read_size)
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("This view's reference orbit of %u steps needs %zu MB, and %s allows %zu MB; use fewer "
                       "iterations"),
-                    plan->reference.table.steps, g_bytes_get_size(table) >> 20, device->name,
+                    plan->table.steps, g_bytes_get_size(table) >> 20, device->name,
                     device->max_read_size >> 20);
   if (table && !vkf_mirror_update(&self->reference, self->gpu, table, error))
     return FALSE;
@@ -92,10 +95,9 @@ gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **er
   return vkf_gpu_run(self->gpu, error);
 }
 
-static double *rate_of(VkfSampler *self) {
-  if (!g_hash_table_contains(self->rates, self->kernel))
-    g_hash_table_insert(self->rates, (void *)self->kernel, g_memdup2(&(double){FIRST_RATE}, sizeof(double)));
-  return g_hash_table_lookup(self->rates, self->kernel);
+static double rate_of(const VkfSampler *self) {
+  double measured = vkf_kernel_speed(self->kernel);
+  return measured > 0 ? measured : FIRST_RATE;
 }
 
 /* Rounds double in length, so that neither packing nor waiting for neighbors takes much of the time. */
@@ -126,9 +128,16 @@ static gboolean run_slice(VkfSampler *self, const VkfBatch *batch, const VkfIter
   *queued = counters[0];
   /* Small or easy slices are mostly overhead and understate the rate, so only a slow one lowers it. */
   double seconds = fmax(vkf_now() - start, 1e-6), measured = (double)counters[1] * VKF_GROUP_SIZE / seconds;
-  double *rate = rate_of(self);
-  *rate = seconds > 1.5 * SLICE_SECONDS ? fmax(measured, *rate / 4) : fmax(measured, *rate);
+  vkf_kernel_note_speed(self->kernel,
+                        fmax(measured, rate_of(self) / (seconds > 1.5 * SLICE_SECONDS ? 4 : 1)));
   return TRUE;
+}
+
+/* Which samples a round leaves unfinished depends on nothing but the plan, and so neither does this. */
+static gboolean spend(const VkfSampler *self, const VkfBatch *batch, double steps) {
+  if (batch->work_left)
+    *batch->work_left -= self->plan->numbers == VKF_NUMBERS_PERTURBED ? steps : steps * DIRECT_STEP_WORK;
+  return !batch->work_left || *batch->work_left >= 0;
 }
 
 gboolean vkf_sampler_run(VkfSampler *self, const VkfBatch *batch, const VkfWatch *watch, GError **error) {
@@ -139,8 +148,10 @@ gboolean vkf_sampler_run(VkfSampler *self, const VkfBatch *batch, const VkfWatch
   VkfIteratePush push = {.batch = batch->push, .queue_in = 1 + half, .queue_out = 1};
   for (guint32 pending = batch->count, queued = 0; pending > 0; pending = queued) {
     push.steps = round_steps(self, push.done);
+    if (!spend(self, batch, (double)pending * push.steps))
+      break;
     for (push.first = 0; push.first < pending; push.first = push.end) {
-      double groups = CLAMP(*rate_of(self) * SLICE_SECONDS / push.steps / per_group, 2, pending + 2);
+      double groups = CLAMP(rate_of(self) * SLICE_SECONDS / push.steps / per_group, 2, pending + 2);
       push.end = (guint32)MIN(push.first + (size_t)groups * per_group, pending);
       if (!run_slice(self, batch, &push, &queued, error) ||
           !vkf_watch_report(watch, &vkf_phase_pixels,

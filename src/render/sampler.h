@@ -20,11 +20,10 @@ typedef struct {
   guint32 capacity; /* the most samples in one batch */
   VkfBuffer *queue;
   VkfMirror reference;
-  GHashTable *rates; /* kernel -> steps a second */
 
   /* The current plan's. */
   const VkfPlan *plan;
-  const VkfKernel *kernel;
+  VkfKernel *kernel;
   guint32 lanes;
 } VkfSampler;
 
@@ -32,13 +31,13 @@ typedef struct {
   VkfBatchPush push;
   guint32 count;
   VkfBuffer *samples, *pixels;
+  double *work_left; /* NULL, or in perturbed steps; if that runs out, some samples are left unwritten */
 } VkfBatch;
 
 /* A CPU's buffers are the process's own memory, so it takes less when it is one of several `devices`. */
 void vkf_sampler_init(VkfSampler *self, VkfGpu *gpu, guint devices);
 void vkf_sampler_clear(VkfSampler *self);
 
-/* `plan` is borrowed until the next call. */
 gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **error);
 
 /* Fills the batch's samples. Progress is the share of them that is finished. */

@@ -8,19 +8,15 @@
 #include "other64.spv.h"
 #include "shade.spv.h"
 
-#define SHADER(name)                                                                                         \
-  { vkf_spirv_##name, sizeof vkf_spirv_##name }
-
-const VkfShader *vkf_iterate_shader(const VkfPlan *plan, const VkfDeviceInfo *device) {
-  static const VkfShader powers[] = {SHADER(direct32), SHADER(direct64), SHADER(deep)};
-  static const VkfShader others[] = {SHADER(other32), SHADER(other64)};
-  static const VkfShader deep_storage = SHADER(deep_storage);
-  if (plan->numbers == VKF_NUMBERS_PERTURBED && !device->texel_reads)
-    return &deep_storage;
-  return (plan->iterate[VKF_CONSTANT_STEP] ? others : powers) + plan->numbers;
+GBytes *vkf_iterate_shader(const VkfPlan *plan, const VkfDeviceInfo *device) {
+  gboolean doubles = plan->numbers == VKF_NUMBERS_FP64;
+  if (plan->numbers == VKF_NUMBERS_PERTURBED)
+    return device->texel_reads ? VKF_SPIRV(vkf_spirv_deep) : VKF_SPIRV(vkf_spirv_deep_storage);
+  if (plan->iterate[VKF_CONSTANT_STEP])
+    return doubles ? VKF_SPIRV(vkf_spirv_other64) : VKF_SPIRV(vkf_spirv_other32);
+  return doubles ? VKF_SPIRV(vkf_spirv_direct64) : VKF_SPIRV(vkf_spirv_direct32);
 }
 
-const VkfShader *vkf_shade_shader(void) {
-  static const VkfShader shade = SHADER(shade);
-  return &shade;
+GBytes *vkf_shade_shader(void) {
+  return VKF_SPIRV(vkf_spirv_shade);
 }

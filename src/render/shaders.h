@@ -4,5 +4,5 @@
 #include "gpu/gpu.h"
 #include "render/plan.h"
 
-const VkfShader *vkf_iterate_shader(const VkfPlan *plan, const VkfDeviceInfo *device);
-const VkfShader *vkf_shade_shader(void);
+GBytes *vkf_iterate_shader(const VkfPlan *plan, const VkfDeviceInfo *device);
+GBytes *vkf_shade_shader(void);

@@ -124,7 +124,8 @@ int main(G_GNUC_UNUSED int argc, char **argv) {
     scene->antialias = i == 0 ? scene->antialias : 1;
     Bench self = {0};
     self.explorer = vkf_explorer_new(scene, size, on_changed, &self);
-    self.previewer = vkf_previewer_new(on_event, &self);
+    g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
+    self.previewer = vkf_previewer_new(devices, on_event, &self);
     on_changed(&self);
     finish(&self);
     if (i == 0)

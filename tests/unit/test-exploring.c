@@ -105,7 +105,8 @@ static void preview(VkfPreviewer *previewer, Log *log, const char *settings, gbo
 static void previews_refine_recolor_and_drop_stale_work(G_GNUC_UNUSED void **state) {
   const char *endless = "re=0.25 im=0 zoom=1e90000 iterations=30000000";
   Log log = {0};
-  VkfPreviewer *previewer = vkf_previewer_new(on_event, &log);
+  g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
+  VkfPreviewer *previewer = vkf_previewer_new(devices, on_event, &log);
   preview(previewer, &log, endless, FALSE);
   g_usleep(300000);
   preview(previewer, &log, "zoom=2", TRUE);

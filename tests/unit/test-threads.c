@@ -83,6 +83,50 @@ static void four_devices_paint_an_exact_picture(G_GNUC_UNUSED void **state) {
   assert_true(verdict.agree > 20 && verdict.wrong == 0);
 }
 
+typedef struct {
+  VkfRenderer *renderer;
+  VkfPainting painting;
+  guint32 *counts;
+} Part;
+
+static gboolean store_counts(const VkfStrip *strip, void *data, G_GNUC_UNUSED GError **error) {
+  const Part *part = data;
+  size_t width = (size_t)strip->rect.width, stride = (size_t)part->painting.plan->size.width;
+  for (size_t y = 0; y < (size_t)strip->rect.height; y++)
+    memcpy(part->counts + ((size_t)strip->rect.y + y) * stride + strip->rect.x,
+           (const guint32 *)strip->pixels + y * width, width * sizeof(guint32));
+  return TRUE;
+}
+
+static void *paint_part(void *data) {
+  Part *part = data;
+  return GINT_TO_POINTER(vkf_renderer_paint(part->renderer, &part->painting, NULL, NULL));
+}
+
+static void threads_paint_one_plan_on_one_device(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
+  g_autoptr(VkfScene) scene = scene_from("re=0 im=1 zoom=1e20 iterations=200");
+  VkfRenderJob job = {scene, {300, 200}, .pixels = VKF_PIXELS_COUNTS};
+  VkfRenderer *planning = vkf_shared_devices_renderer(devices, NULL, NULL);
+  g_autoptr(VkfHeldPlan) plan = vkf_renderer_plan(planning, &job, NULL, NULL);
+  vkf_renderer_free(planning);
+  g_autofree guint32 *counts = g_new0(guint32, (size_t)300 * 200);
+  Part parts[3];
+  GThread *threads[3];
+  for (int i = 0; i < 3; i++) {
+    parts[i] = (Part){vkf_shared_devices_renderer(devices, NULL, NULL),
+                      {plan, {100 * i, 0, 100, 200}, store_counts, &parts[i]},
+                      counts};
+    threads[i] = g_thread_new("part", paint_part, &parts[i]);
+  }
+  for (int i = 0; i < 3; i++) {
+    assert_true(g_thread_join(threads[i]));
+    vkf_renderer_free(parts[i].renderer);
+  }
+  Score score = score_counts(scene, job.size, counts, 100);
+  assert_true(score.stable > 50 && score.wrong == 0);
+}
+
 static void on_fractal(VkfPreviewEvent *event, void *zoom) {
   assert_ok(event->error);
   if (event->current && event->final)
@@ -91,7 +135,8 @@ static void on_fractal(VkfPreviewEvent *event, void *zoom) {
 
 static void a_burst_of_requests_ends_in_the_last(G_GNUC_UNUSED void **state) {
   double shown = 0;
-  VkfPreviewer *previewer = vkf_previewer_new(on_fractal, &shown);
+  g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
+  VkfPreviewer *previewer = vkf_previewer_new(devices, on_fractal, &shown);
   for (int zoom = 1; zoom <= 30; zoom++) {
     g_autoptr(VkfScene) scene = scene_from("zoom=%d iterations=100 antialias=2", zoom);
     vkf_previewer_request(previewer, &(VkfPreviewRequest){scene, {4000, 2000}, {400, 200}});
@@ -139,6 +184,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(strips_are_whole_whatever_the_workers_do),
       cmocka_unit_test(four_devices_paint_an_exact_picture),
+      cmocka_unit_test(threads_paint_one_plan_on_one_device),
       cmocka_unit_test(a_burst_of_requests_ends_in_the_last),
       cmocka_unit_test(low_poly_previews_too),
   };

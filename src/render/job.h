@@ -1,0 +1,32 @@
+/* What a renderer is asked for. */
+#pragma once
+
+#include "image/strips.h"
+#include "scene/scene.h"
+
+typedef enum {
+  /* A reference orbit made for a nearby view may be reused, so chaotic pixels depend on earlier renders. */
+  VKF_RENDER_DRAFT = 1,
+  /* Keep the samples, so that a job that differs only in color does not iterate. One frame is kept with
+   * antialiasing and one without. Every pixel gets all its samples, at most VKF_MAX_KEPT_SAMPLES in all. */
+  VKF_RENDER_KEEP = 2,
+  /* Sample as if there were relief, so that kept samples can be lit later. */
+  VKF_RENDER_SLOPES = 4,
+  /* Never refuse a view as too deep: for previews of a picture that has passed at its own size. */
+  VKF_RENDER_ANY_DEPTH = 8,
+} VkfRenderFlags;
+
+#define VKF_MAX_KEPT_SAMPLES (1 << 23)
+
+typedef struct {
+  const VkfScene *scene; /* borrowed for the call; may have automatic values */
+  VkfSize size;
+  VkfRect region; /* empty means the whole image */
+  int pixels;     /* VKF_PIXELS_* */
+  VkfRenderFlags flags;
+  VkfStripSink sink; /* called top to bottom, on the calling thread */
+  void *sink_data;
+  /* NULL, or a zoom at least as deep as the scene's. Jobs that differ only in zoom then share one reference
+   * orbit. */
+  const char *reference_zoom;
+} VkfRenderJob;

@@ -1,0 +1,20 @@
+/* Which number format a view needs. */
+#pragma once
+
+#include "scene/view.h"
+
+typedef enum { VKF_NUMBERS_FP32, VKF_NUMBERS_FP64, VKF_NUMBERS_PERTURBED } VkfNumbers;
+
+/* What the devices offer of fp64. */
+typedef enum { VKF_DOUBLES_NONE, VKF_DOUBLES_SLOW, VKF_DOUBLES_FAST } VkfDoubles;
+
+const char *vkf_numbers_name(VkfNumbers numbers);
+
+/* log2 of the finest distance in the plane that the picture has to show. */
+double vkf_log2_pixel(const VkfScene *scene, VkfSize size);
+
+/* Fails if the formula cannot be perturbed, and the view is too deep for the device's numbers. */
+gboolean vkf_check_depth(const VkfScene *scene, VkfSize size, VkfDoubles doubles, GError **error);
+
+/* The cheapest format that gives a right picture. */
+VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, VkfDoubles doubles);

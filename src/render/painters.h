@@ -1,0 +1,33 @@
+/* Paints plans on one or more devices. Use it from one thread at a time. */
+#pragma once
+
+#include "image/strips.h"
+#include "render/painter.h"
+
+typedef struct {
+  GPtrArray *gpus;
+  VkfPainter *each; /* one a device */
+  double sink_seconds;
+} VkfPainters;
+
+/* Takes `gpus`. */
+void vkf_painters_init(VkfPainters *self, GPtrArray *gpus);
+void vkf_painters_clear(VkfPainters *self);
+
+/* What all the devices offer. */
+VkfDoubles vkf_painters_doubles(const VkfPainters *self);
+
+typedef struct {
+  const VkfPlan *plan;
+  VkfRect region;    /* empty means the whole image */
+  VkfStripSink sink; /* called top to bottom, on the calling thread */
+  void *sink_data;
+  VkfKeptSamples *kept; /* NULL, or those of the whole image on the first device */
+} VkfPainting;
+
+gboolean vkf_painters_paint(VkfPainters *self, const VkfPainting *painting, const VkfWatch *watch,
+                            GError **error);
+
+/* vkf_painter_sample, on the first device that can. */
+const VkfSample *vkf_painters_sample(VkfPainters *self, const VkfPlan *plan, double *work_left,
+                                     const VkfWatch *watch, GError **error);
