@@ -11,6 +11,7 @@ engine_includes = include_directories('.', '../shaders')
 
 engine_library = static_library(
   'vkf-engine',
+  'base/array.c',
   'base/color.c',
   'base/error.c',
   'base/number.c',

@@ -7,7 +7,7 @@
 #define WHEEL_ZOOM G_SQRT2
 #define KEY_ZOOM 2.0
 #define KEY_PAN 0.125
-#define STEP_DEGREES 5.0
+#define TURN_DEGREES 5.0
 
 enum { DRAG_THRESHOLD = 4, SMALLEST_BOX = 8, INSET_MARGIN = 10 };
 
@@ -119,7 +119,7 @@ static gboolean on_press(GtkWidget *widget, const GdkEventButton *event, VkfCanv
   if (event->type != GDK_BUTTON_PRESS)
     return TRUE;
   if (event->button == BACK_BUTTON || event->button == FORWARD_BUTTON) {
-    vkf_explorer_step(self->explorer, event->button == BACK_BUTTON ? -1 : 1);
+    vkf_explorer_travel(self->explorer, event->button == BACK_BUTTON ? -1 : 1);
     return TRUE;
   }
   self->drag = event->button == 3 || event->state & GDK_SHIFT_MASK ? VKF_DRAG_BOX
@@ -178,7 +178,7 @@ static gboolean on_scroll(GtkWidget *widget, const GdkEventScroll *event, VkfCan
   gtk_widget_grab_focus(widget);
   double sign = event->direction == GDK_SCROLL_UP ? 1 : -1;
   if (event->state & GDK_CONTROL_MASK)
-    vkf_explorer_turn(self->explorer, sign * STEP_DEGREES);
+    vkf_explorer_turn(self->explorer, sign * TURN_DEGREES);
   else
     vkf_explorer_zoom(self->explorer, share_x(self, event->x), share_y(self, event->y),
                       pow(WHEEL_ZOOM, sign));
@@ -201,7 +201,7 @@ static gboolean on_key(G_GNUC_UNUSED GtkWidget *widget, const GdkEventKey *event
     if (moves[i].zoom != 0)
       vkf_explorer_zoom(self->explorer, 0.5, 0.5, pow(KEY_ZOOM, moves[i].zoom));
     else if (moves[i].turn != 0)
-      vkf_explorer_turn(self->explorer, moves[i].turn * STEP_DEGREES);
+      vkf_explorer_turn(self->explorer, moves[i].turn * TURN_DEGREES);
     else
       vkf_explorer_pan(self->explorer, moves[i].right * KEY_PAN, moves[i].down * KEY_PAN);
     return TRUE;

@@ -60,7 +60,7 @@ void vkf_form_forget_typing(VkfForm *self) {
   }
 }
 
-static void mark(Field *field, const char *problem) {
+static void show_problem(Field *field, const char *problem) {
   static const GdkColor red = {0, 0xb000, 0x1c00, 0x1c00}, white = {0, 0xffff, 0xffff, 0xffff};
   if (!problem && !field->problem)
     return;
@@ -82,7 +82,7 @@ static void report(Field *field, GtkWidget *source, const char *text) {
   form->being_edited = source;
   form->listener.edited(field->row->key, text, form->listener.data, &error);
   form->being_edited = NULL;
-  mark(field, error ? error->message : NULL);
+  show_problem(field, error ? error->message : NULL);
 }
 
 static char *typed_text(const Field *field) {
@@ -292,7 +292,7 @@ static void show_field(Field *field, const void *values, const void *resolved) {
   if (g_strcmp0(text, field->value) == 0)
     return;
   show_value(field, values, text);
-  mark(field, NULL);
+  show_problem(field, NULL);
   g_free(field->value);
   field->value = g_steal_pointer(&text);
 }

@@ -8,11 +8,11 @@
 #include <gdk/gdkkeysyms.h>
 
 static void go_back(VkfDialog *self) {
-  vkf_explorer_step(self->explorer, -1);
+  vkf_explorer_travel(self->explorer, -1);
 }
 
 static void go_forward(VkfDialog *self) {
-  vkf_explorer_step(self->explorer, 1);
+  vkf_explorer_travel(self->explorer, 1);
 }
 
 static void go_home(VkfDialog *self) {
@@ -207,8 +207,8 @@ void vkf_toolbar_update(VkfDialog *self) {
   gboolean julia = vkf_scene_is_julia(vkf_explorer_scene(self->explorer));
   if (julia && self->canvas.picking)
     vkf_canvas_set_picking(&self->canvas, FALSE);
-  gtk_widget_set_sensitive(self->back, vkf_explorer_can_step(self->explorer, -1));
-  gtk_widget_set_sensitive(self->forward, vkf_explorer_can_step(self->explorer, 1));
+  gtk_widget_set_sensitive(self->back, vkf_explorer_can_travel(self->explorer, -1));
+  gtk_widget_set_sensitive(self->forward, vkf_explorer_can_travel(self->explorer, 1));
   gtk_widget_set_sensitive(self->minibrot, !julia && formula->has_minibrots);
   gtk_widget_set_sensitive(self->julia, !formula->lacks_c);
   const char *label = vkf_explorer_scene(self->explorer)->julia ? _("Leave J_ulia")

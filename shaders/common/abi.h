@@ -5,6 +5,7 @@
 
 #ifdef VULKAN
 #define VKF_STRUCT(name) struct name
+#define VKF_VEC2(name) vec2 name
 #define VKF_VEC4(name) vec4 name
 #define VKF_UVEC4(name) uvec4 name
 #define VKF_UINT uint
@@ -13,6 +14,7 @@
 #define VKF_STRUCT(name)                                                                                     \
   typedef struct name name;                                                                                  \
   struct name
+#define VKF_VEC2(name) float name[2]
 #define VKF_VEC4(name) float name[4]
 #define VKF_UVEC4(name) uint32_t name[4]
 #define VKF_UINT uint32_t

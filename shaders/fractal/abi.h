@@ -46,7 +46,7 @@
 #define VKF_MAX_STRIPES 15
 
 #define VKF_MAX_ANTIALIAS 16
-#define VKF_GRADIENT_STEPS 4096
+#define VKF_GRADIENT_CELLS 4096
 #define VKF_MAX_MARKS 64
 
 /* What one dispatch of the shade kernel does; shade.comp describes each. */
@@ -87,7 +87,7 @@
 
 /* The exponent of zero: far below any view, yet eight times it is still an int. */
 #define VKF_ZERO_EXPONENT (-0x4000000)
-/* Orbit components below 2^this are stored scaled up to it, with the rest of the exponent in their mark. */
+/* Orbit components below 2^this are stored scaled up to it, with the rest of the exponent in their note. */
 #define VKF_TINY_EXPONENT (-120)
 
 /* The result of iterating one point. */
@@ -99,34 +99,43 @@ VKF_STRUCT(VkfSample) {
   VKF_UINT normal;
 };
 
-/* One step of a reference orbit. Formulas that fold after z^p follow each with a second, holding z^p. */
-VKF_STRUCT(VkfReferenceStep) {
+/* The reference buffer holds the next three; docs/deep-zoom.md explains them. table.glsl reads them texel by
+ * texel, and table.c asserts where each texel starts. */
+
+/* A point Z of a reference orbit. Formulas that fold after z^p follow each with a second, holding z^p. */
+VKF_STRUCT(VkfReferencePoint) {
   float re, im;
   float wide_below; /* a squared offset under this needs a wide step; negative: the orbit ends, so rebase */
-  VKF_UINT mark;    /* texel of its VkfReferenceMark */
+  VKF_UINT note;    /* texel of its VkfReferenceNote */
 };
 
-/* What only wide steps need. Most steps share one blank mark. */
-VKF_STRUCT(VkfReferenceMark) {
+/* What only wide steps need to know of a point. Most points share one blank note. */
+VKF_STRUCT(VkfReferenceNote) {
   int re_exponent, im_exponent;
   VKF_UINT skip;    /* texel of the longest VkfSkip that starts here */
-  VKF_UINT same_as; /* if not 0, the orbit repeats from the step at this texel */
+  VKF_UINT same_as; /* if not 0, the orbit repeats from the point at this texel */
   float gap;        /* R^2 - |Z|^2, where floats cannot tell it from 0 */
   int gap_exponent; /* 0: no gap is given */
-  int folded_re_exponent, folded_im_exponent;
+  int raised_re_exponent, raised_im_exponent;
 };
 
-/* `length` steps at once. The first is taken exactly, but without c, giving d. Then
+/* When a skip may be taken. */
+VKF_STRUCT(VkfSkipReach) {
+  float log2_max_d, log2_max_c;
+  VKF_UINT steps;
+  VKF_UINT shorter; /* texel of the next VkfSkip to try */
+};
+
+/* Many steps at once. The first is taken exactly, but without c, giving d. Then
  * z = A d (1 + b2 t + b3 t^2) + B c, where t is d over 2 to the whole part of log2_max_d. */
 VKF_STRUCT(VkfSkip) {
-  float log2_max_d, log2_max_c;
-  VKF_UINT length;
-  VKF_UINT shorter; /* texel of the next VkfSkip to try */
-  float a_re, a_im;
+  VkfSkipReach reach;
+  VKF_VEC2(a);
   int a_exponent, b_exponent;
-  VKF_VEC4(b);      /* by columns, applied to a place in the view times the view's height */
-  VKF_VEC4(series); /* b2, b3 */
-  float mirror;     /* -1 if A conjugates first */
+  VKF_VEC4(b); /* by columns, applied to a place in the view times the view's height */
+  VKF_VEC2(b2);
+  VKF_VEC2(b3);
+  float mirror; /* -1 if A conjugates first */
   float measure, fade;
   float unused;
 };
@@ -141,8 +150,8 @@ VKF_STRUCT(VkfParams) {
   VKF_UVEC4(per_u);
   VKF_UVEC4(per_v);
 
-  VKF_VEC4(shape);      /* by columns */
-  VKF_VEC4(pixel_step); /* in u and v; then the center's place as seen from the reference */
+  VKF_VEC4(shape);       /* by columns */
+  VKF_VEC4(pixel_pitch); /* in u and v; then the center's place as seen from the reference */
   VKF_VEC4(interior);
   VKF_VEC4(light);                                                /* direction, then strength */
   VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
@@ -156,7 +165,7 @@ VKF_STRUCT(VkfParams) {
   float cycle_tolerance;
   int interior_exponent;
   VKF_UINT stripes;
-  VKF_UINT first_step, critical_step; /* texels of the reference */
+  VKF_UINT first_point, critical_point; /* texels of the reference */
 
   int start_whole;
   float start_rest, per_period, cycles, offset, direction, dither;

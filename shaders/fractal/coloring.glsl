@@ -45,8 +45,8 @@ vec4 gradient_color(float position) {
     position = clamp(params.direction < 0 ? 1 - position : position, 0, 1);
   else
     position = fract(params.direction * position);
-  position *= VKF_GRADIENT_STEPS;
-  uint below = min(uint(position), VKF_GRADIENT_STEPS - 1);
+  position *= VKF_GRADIENT_CELLS;
+  uint below = min(uint(position), VKF_GRADIENT_CELLS - 1);
   return mix(uintBitsToFloat(read_gradient(below)), uintBitsToFloat(read_gradient(below + 1)),
              position - float(below));
 }

@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
-// Iterates each point as an offset z from a reference orbit Z, in fp32, at any depth.
+// Iterates each point as an offset z from a reference orbit Z, in fp32, at any depth: see docs/deep-zoom.md.
 //
 // A point alternates between two kinds of step. Plain steps use ordinary floats. A wide step has separate
 // exponents, decides escapes, and ends with the longest valid skip. Which comes next depends only on the
@@ -17,12 +17,11 @@
 #include "fractal/complex.glsl"
 #include "fractal/formula.glsl"
 #include "fractal/perturb.glsl"
-#include "fractal/traits.glsl"
+#include "fractal/readings.glsl"
+#include "fractal/table.glsl"
 #include "fractal/wide.glsl"
 
 #include "fractal/iterate.glsl"
-
-BUFFER(3, reference, Reference, reference_texels, read_reference)
 
 // A do-while loop: REPEAT { ... END_WHILE(condition);
 // lavapipe 22 recomputes a loop's results for invocations that left it early. That gives the same values
@@ -44,24 +43,25 @@ const uint PLAIN = 0, WIDE = 1, ESCAPED = 2, INTERIOR = 3, UNDECIDED = 4;
 
 struct State {
   Wide z;
-  uint at; // texel of the reference step
+  uint at; // texel of the reference point
   uint n;
   // Interior detection: |dz_n/dz_1|^(2/(p-1)), which only an attracting cycle makes tiny.
   float gain;
   int gain_exponent;
-  Traits traits;
+  Readings readings;
 };
 
-struct Step {
+// A point of the reference, with its z^p where the formula folds that.
+struct Anchor {
   vec2 Z, raised;
   float wide_below;
-  uint mark;
+  uint note;
 };
 
-Step load_step(uint at) {
-  uvec4 bits = read_reference(at);
-  vec2 raised = STRIDE == 2 ? uintBitsToFloat(read_reference(at + 1).xy) : vec2(0);
-  return Step(uintBitsToFloat(bits.xy), raised, uintBitsToFloat(bits.z), bits.w);
+Anchor load_anchor(uint at) {
+  VkfReferencePoint point = load_reference_point(at), raised = load_reference_point(at + 1);
+  return Anchor(vec2(point.re, point.im), STRIDE == 2 ? vec2(raised.re, raised.im) : vec2(0), point.wide_below,
+                point.note);
 }
 
 void multiply_gain(inout float gain, inout int exponent, float factor) {
@@ -72,17 +72,17 @@ void multiply_gain(inout float gain, inout int exponent, float factor) {
 }
 
 // Set once in main: inside a loop, lavapipe would load them again on every trip.
-Step critical[BLOCK];
+Anchor critical[BLOCK];
 float gain_per_step, near_bailout;
 vec2 plain_c;
 Wide wide_c;
-uint critical_step, limit;
+uint critical_point, critical_skip, limit;
 
 // Takes up to BLOCK plain steps, and stops short at one that must be wide.
 uint plain_block(inout State state, inout vec2 kept_z) {
-  // The steps are fetched ahead, so that no fetch waits for the decision to rebase.
-  Step ahead[BLOCK];
-  [[unroll]] for (int i = 0; i < BLOCK; i++) ahead[i] = load_step(state.at + i * STRIDE);
+  // The points are fetched ahead, so that no fetch waits for the decision to rebase.
+  Anchor ahead[BLOCK];
+  [[unroll]] for (int i = 0; i < BLOCK; i++) ahead[i] = load_anchor(state.at + i * STRIDE);
 
   vec2 z = kept_z;
   State next = state;
@@ -91,12 +91,12 @@ uint plain_block(inout State state, inout vec2 kept_z) {
     precise vec2 w = ahead[i].Z + z;
     float z_size = squared(z), w_size = squared(w);
     bool closer = w_size < z_size;
-    bool rebase = closer || ahead[i].wide_below < 0;
+    bool rebases = closer || ahead[i].wide_below < 0;
     moving = all(bvec4(moving, w_size < near_bailout, z_size >= ahead[i].wide_below,
-                       any(bvec2(!rebase, w_size >= critical[0].wide_below))));
-    if (rebase) {
+                       any(bvec2(!rebases, w_size >= critical[0].wide_below))));
+    if (rebases) {
       z = w;
-      next.at = critical_step;
+      next.at = critical_point;
       // Constant bounds, or Mesa unrolls neither loop.
       [[unroll]] for (int j = 0; j < BLOCK; j++) if (j >= i) ahead[j] = critical[max(j - i, 0)];
     }
@@ -110,7 +110,7 @@ uint plain_block(inout State state, inout vec2 kept_z) {
     }
     next.at += STRIDE;
     next.n++;
-    next.traits = step_traits(next.traits, w);
+    next.readings = step_readings(next.readings, w);
     multiply_gain(next.gain, next.gain_exponent, w_size * gain_per_step);
     // In a Julia set any point may pass close to 0, so the gain counts only from the last such pass.
     if (JULIA && closer)
@@ -120,112 +120,127 @@ uint plain_block(inout State state, inout vec2 kept_z) {
       kept_z = z;
     }
   }
-  state.traits = rescale(state.traits);
+  state.readings = rescale(state.readings);
   state.gain_exponent = min(state.gain_exponent, NEVER_INTERIOR);
   return state.gain_exponent < params.interior_exponent ? INTERIOR : moving ? PLAIN : WIDE;
 }
 
-// Floats cannot tell whether Z + z has escaped when |Z| is very nearly the radius, as at c = -2.
-bool crosses_gap(vec2 Z, Wide z, vec2 w, uvec4 gap) {
-  precise float growth = dot(z.m, Z + w);
-  return growth >= uintBitsToFloat(gap.x) * two_to(clamp(int(gap.y) - z.e, -126, 64));
-}
+// Where a wide step starts: Z and z with their exponents, and Z and w = Z + z at one scale.
+struct Footing {
+  Parts Z, raised;
+  Wide z;
+  vec2 scaled_Z, scaled_w;
+  int scale;
+  bool closer; // w is closer to 0 than to Z
+  uint at, skip;
+};
 
-Traits skip_traits(Traits traits, Wide w, vec2 a, uvec4 scales, mat2 b, vec4 extras) {
-  if (VISITS) {
-    float measure = visit(traits.measure, at_exponent(w, 0)) * extras.z;
-    precise float sum = measure + extras.y;
-    traits.measure = STRIPES ? sum : min(measure, extras.y);
-  }
-  if (SLOPES) {
-    vec2 mirror = vec2(1, extras.x);
-    precise vec4 slopes = vec4(times(a, formula_tangent(w.m, traits.du) * mirror),
-                               times(a, formula_tangent(w.m, traits.dv) * mirror));
-    int carried = max(traits.exponent + (POWER - 1) * w.e, VKF_ZERO_EXPONENT) + int(scales.z);
-    int added = JULIA ? carried : int(scales.w) + params.height_exponent;
-    traits.exponent = max(carried, added);
-    if (!JULIA)
-      slopes = slopes * two_to(carried - traits.exponent) +
-               vec4(b[0], b[1]) * (params.height * two_to(added - traits.exponent));
-    traits.du = slopes.xy;
-    traits.dv = slopes.zw;
-  }
-  return rescale(traits);
-}
-
-uint critical_skip;
-
-// `step` is the reference step at the state's position, before and after. On escape, state.z is the point.
-uint wide_step(inout State state, inout Step step, inout uint work) {
-  uvec4 mark = read_reference(step.mark), more = read_reference(step.mark + 1);
-  Parts Z = split(step.Z, ivec2(mark.xy));
-  Wide z = state.z;
-  int scale = max(max(Z.e.x, Z.e.y), z.e);
-  vec2 scaled_Z = parts_at_exponent(Z, scale), scaled_z = at_exponent(z, scale);
+Footing find_footing(State state, Anchor anchor, VkfReferenceNote note) {
+  Parts Z = split(anchor.Z, ivec2(note.re_exponent, note.im_exponent));
+  Parts raised = split(anchor.raised, ivec2(note.raised_re_exponent, note.raised_im_exponent));
+  int scale = max(max(Z.e.x, Z.e.y), state.z.e);
+  vec2 scaled_Z = parts_at_exponent(Z, scale), scaled_z = at_exponent(state.z, scale);
   precise vec2 scaled_w = scaled_Z + scaled_z;
-  Wide w = widen(scaled_w, scale);
+  return Footing(Z, raised, state.z, scaled_Z, scaled_w, scale, squared(scaled_w) < squared(scaled_z),
+                 note.same_as != 0 ? note.same_as : state.at, note.skip);
+}
 
-  vec2 plain_w = at_exponent(w, 0);
-  bool outside = more.y != 0 && z.e < -8 ? crosses_gap(step.Z, z, plain_w, more)
-                                         : squared(w.m * two_to(min(w.e, 32))) >= params.bailout * params.bailout;
-  uint outcome = outside && state.n > 0 ? ESCAPED : state.n >= limit ? UNDECIDED : WIDE;
+bool has_escaped(vec2 Z, Wide z, Wide w, VkfReferenceNote note) {
+  // Floats cannot tell when |Z| is very nearly the radius, as at c = -2. Then |w|^2 - |Z|^2 must cross the gap.
+  precise float growth = dot(z.m, Z + at_exponent(w, 0));
+  return note.gap_exponent != 0 && z.e < -8 ? growth >= note.gap * two_to(clamp(note.gap_exponent - z.e, -126, 64))
+                                            : squared(w.m * two_to(min(w.e, 32))) >= params.bailout * params.bailout;
+}
 
-  State next = state;
-  next.at = mark.w != 0 ? mark.w : state.at;
-  uint skip = mark.z;
-  Parts raised = split(step.raised, ivec2(more.zw));
-  bool closer = squared(scaled_w) < squared(scaled_z);
-  if (closer || step.wide_below < 0) {
-    z = w;
-    Z = raised = Parts(vec2(0), ivec2(VKF_ZERO_EXPONENT));
-    scale = w.e;
-    scaled_Z = vec2(0);
-    scaled_w = w.m;
-    next.at = critical_step;
-    skip = critical_skip;
-  }
-  vec2 change = times(power_quotient(scaled_Z, scaled_w), offset_before(parts_at_exponent(Z, z.e), z.m));
-  int change_exponent = z.e + (POWER - 1) * scale;
-  Wide d = widen(offset_after(parts_at_exponent(raised, change_exponent), change), change_exponent);
+// The point goes on as the offset w from the start of the orbit of 0.
+Footing rebase(Footing footing, Wide w) {
+  Parts zero = Parts(vec2(0), ivec2(VKF_ZERO_EXPONENT));
+  return Footing(zero, zero, w, vec2(0), w.m, w.e, footing.closer, critical_point, critical_skip);
+}
 
-  // The last skip of every chain is the single step, which is always valid.
+// d = f(Z + z) - f(Z), without c.
+Wide exact_step(Footing from) {
+  vec2 folded = offset_before(parts_at_exponent(from.Z, from.z.e), from.z.m);
+  vec2 change = times(power_quotient(from.scaled_Z, from.scaled_w), folded);
+  int exponent = from.z.e + (POWER - 1) * from.scale;
+  return widen(offset_after(parts_at_exponent(from.raised, exponent), change), exponent);
+}
+
+// The last skip of every chain is the single step, which is always valid.
+VkfSkip longest_skip(uint at, Wide d, uint steps_left, inout uint work) {
   float log2_d = rough_log2(d), log2_c = rough_log2(wide_c);
-  uint room = max(limit - state.n, 1u);
-  uvec4 bounds;
+  VkfSkipReach reach;
   bool valid;
   REPEAT {
-    bounds = read_reference(skip);
-    valid = all(bvec3(log2_d < uintBitsToFloat(bounds.x), JULIA || log2_c < uintBitsToFloat(bounds.y),
-                      bounds.z <= room));
-    skip = valid ? skip : bounds.w;
+    reach = load_reach(at);
+    valid = all(bvec3(log2_d < reach.log2_max_d, JULIA || log2_c < reach.log2_max_c, reach.steps <= steps_left));
+    at = valid ? at : reach.shorter;
     work++;
   END_WHILE(!valid);
+  return load_skip(at, reach);
+}
 
-  uvec4 scales = read_reference(skip + 1);
-  vec2 a = uintBitsToFloat(scales.xy);
-  vec4 columns = uintBitsToFloat(read_reference(skip + 2));
-  vec4 extras = FOLDS != 0 || VISITS ? uintBitsToFloat(read_reference(skip + 4)) : vec4(1);
-  vec4 series = uintBitsToFloat(read_reference(skip + 3));
-  vec2 t = at_exponent(d, int(uintBitsToFloat(bounds.x))), mirror = vec2(1, extras.x);
-  vec2 bent = times(d.m, multiply_add(multiply_add(series.zw, t, series.xy), t, vec2(1, 0)));
-  Wide carried = Wide(times(a, bent * mirror), d.e + int(scales.z));
-  // From here on, a is the skip's derivative at d.
-  a = times(a, multiply_add(multiply_add(3 * series.zw, t, 2 * series.xy), t, vec2(1, 0)) * mirror);
-  precise vec2 added = columns.xy * wide_c.m.x + columns.zw * wide_c.m.y;
-  next.z = JULIA ? widen(carried.m, carried.e) : wide_add(carried, Wide(added, wide_c.e + int(scales.w)));
-  next.at += bounds.z * STRIDE;
-  next.n += bounds.z;
-  next.traits = skip_traits(state.traits, w, a, scales, mat2(columns), extras);
+// The offset after the skip. `slope` is its derivative by d, over 2^a_exponent.
+Wide take_skip(VkfSkip skip, Wide d, out vec2 slope) {
+  vec2 t = at_exponent(d, int(skip.reach.log2_max_d)), mirror = vec2(1, skip.mirror);
+  vec2 bent = times(d.m, multiply_add(multiply_add(skip.b3, t, skip.b2), t, vec2(1, 0)));
+  Wide carried = Wide(times(skip.a, bent * mirror), d.e + skip.a_exponent);
+  slope = times(skip.a, multiply_add(multiply_add(3 * skip.b3, t, 2 * skip.b2), t, vec2(1, 0)) * mirror);
+  precise vec2 added = skip.b.xy * wide_c.m.x + skip.b.zw * wide_c.m.y;
+  return JULIA ? widen(carried.m, carried.e) : wide_add(carried, Wide(added, wide_c.e + skip.b_exponent));
+}
 
-  multiply_gain(next.gain, next.gain_exponent, max(squared(w.m), 1) * gain_per_step);
-  next.gain_exponent += 2 * w.e;
-  if (JULIA ? closer : state.n == 0)
-    next.gain_exponent = 0;
-  int a_whole = int(floor(float(2 * int(scales.z)) / float(POWER - 1)));
-  float a_rest = float(2 * int(scales.z) - a_whole * (POWER - 1));
-  multiply_gain(next.gain, next.gain_exponent,
-                POWER == 2 ? squared(a) : exp2((log2(max(squared(a), 1e-9)) + a_rest) / float(POWER - 1)));
-  next.gain_exponent = min(next.gain_exponent + a_whole, NEVER_INTERIOR);
+Readings skip_readings(Readings readings, Wide w, VkfSkip skip, vec2 slope) {
+  if (VISITS) {
+    float measure = visit(readings.measure, at_exponent(w, 0)) * skip.fade;
+    precise float sum = measure + skip.measure;
+    readings.measure = STRIPES ? sum : min(measure, skip.measure);
+  }
+  if (SLOPES) {
+    vec2 mirror = vec2(1, skip.mirror);
+    precise vec4 slopes = vec4(times(slope, formula_tangent(w.m, readings.du) * mirror),
+                               times(slope, formula_tangent(w.m, readings.dv) * mirror));
+    int carried = max(readings.exponent + (POWER - 1) * w.e, VKF_ZERO_EXPONENT) + skip.a_exponent;
+    int added = JULIA ? carried : skip.b_exponent + params.height_exponent;
+    readings.exponent = max(carried, added);
+    if (!JULIA)
+      slopes = slopes * two_to(carried - readings.exponent) + skip.b * (params.height * two_to(added - readings.exponent));
+    readings.du = slopes.xy;
+    readings.dv = slopes.zw;
+  }
+  return rescale(readings);
+}
+
+// Through the step at w, and a skip whose derivative is slope * 2^slope_exponent.
+void skip_gain(inout State state, Wide w, bool afresh, vec2 slope, int slope_exponent) {
+  multiply_gain(state.gain, state.gain_exponent, max(squared(w.m), 1) * gain_per_step);
+  state.gain_exponent = afresh ? 0 : state.gain_exponent + 2 * w.e;
+  int whole = int(floor(float(2 * slope_exponent) / float(POWER - 1)));
+  float rest = float(2 * slope_exponent - whole * (POWER - 1));
+  multiply_gain(state.gain, state.gain_exponent,
+                POWER == 2 ? squared(slope) : exp2((log2(max(squared(slope), 1e-9)) + rest) / float(POWER - 1)));
+  state.gain_exponent = min(state.gain_exponent + whole, NEVER_INTERIOR);
+}
+
+// `anchor` is the reference at the state's position, before and after. On escape, state.z is the point.
+uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
+  VkfReferenceNote note = load_note(anchor.note);
+  Footing footing = find_footing(state, anchor, note);
+  Wide w = widen(footing.scaled_w, footing.scale);
+  bool outside = has_escaped(anchor.Z, state.z, w, note);
+  uint outcome = outside && state.n > 0 ? ESCAPED : state.n >= limit ? UNDECIDED : WIDE;
+  if (footing.closer || anchor.wide_below < 0)
+    footing = rebase(footing, w);
+
+  Wide d = exact_step(footing);
+  VkfSkip skip = longest_skip(footing.skip, d, max(limit - state.n, 1u), work);
+  vec2 slope;
+  State next = state;
+  next.z = take_skip(skip, d, slope);
+  next.at = footing.at + skip.reach.steps * STRIDE;
+  next.n += skip.reach.steps;
+  next.readings = skip_readings(state.readings, w, skip, slope);
+  skip_gain(next, w, JULIA ? footing.closer : state.n == 0, slope, skip.a_exponent);
   work += WIDE_STEP_COST;
 
   if (outcome != WIDE) {
@@ -233,22 +248,22 @@ uint wide_step(inout State state, inout Step step, inout uint work) {
     return outcome;
   }
   state = next;
-  step = load_step(state.at);
+  anchor = load_anchor(state.at);
   if (state.gain_exponent < params.interior_exponent)
     return INTERIOR;
-  return squared(at_exponent(state.z, 0)) < step.wide_below ? WIDE : PLAIN;
+  return squared(at_exponent(state.z, 0)) < anchor.wide_below ? WIDE : PLAIN;
 }
 
 State start_state() {
   precise vec2 offset = params.shape.xy * wide_c.m.x + params.shape.zw * wide_c.m.y;
-  return State(widen(JULIA ? offset : vec2(0), wide_c.e), params.first_step, 0, 1, JULIA ? NEVER_INTERIOR : 0,
-               start_traits());
+  return State(widen(JULIA ? offset : vec2(0), wide_c.e), params.first_point, 0, 1, JULIA ? NEVER_INTERIOR : 0,
+               start_readings());
 }
 
 State load_state(uint entry) {
   uvec4 point = read_queue(entry + 1), gain = read_queue(entry + 2);
   return State(Wide(uintBitsToFloat(point.xy), int(point.z)), point.w, read_queue(entry).y,
-               uintBitsToFloat(gain.x), int(gain.y), load_traits(entry));
+               uintBitsToFloat(gain.x), int(gain.y), load_readings(entry));
 }
 
 void save_state(uint id, State state) {
@@ -258,7 +273,7 @@ void save_state(uint id, State state) {
   queue[entry + 1] = uvec4(floatBitsToUint(state.z.m), state.z.e, state.at);
   queue[entry + 2].x = floatBitsToUint(state.gain);
   queue[entry + 2].y = uint(state.gain_exponent);
-  save_traits(entry, state.traits);
+  save_readings(entry, state.readings);
 }
 
 void main() {
@@ -267,14 +282,14 @@ void main() {
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
 
-  critical_step = params.critical_step;
+  critical_point = params.critical_point;
   limit = params.limit;
-  [[unroll]] for (int i = 0; i < BLOCK; i++) critical[i] = load_step(critical_step + i * STRIDE);
+  [[unroll]] for (int i = 0; i < BLOCK; i++) critical[i] = load_anchor(critical_point + i * STRIDE);
   critical[0].Z = critical[0].raised = vec2(0);
-  critical_skip = read_reference(critical[0].mark).z;
+  critical_skip = load_note(critical[0].note).skip;
   gain_per_step = pow(float(POWER), 2.0 / float(POWER - 1));
   near_bailout = params.bailout * params.bailout * 0.99999;
-  precise vec2 place = (place_of(id) + params.pixel_step.zw) * params.height;
+  precise vec2 place = (place_of(id) + params.pixel_pitch.zw) * params.height;
   wide_c = widen(place, params.height_exponent);
   State state = start_state();
   precise vec2 offset = params.shape.xy * wide_c.m.x + params.shape.zw * wide_c.m.y;
@@ -294,9 +309,9 @@ void main() {
       state.z = widen(z, 0);
 
     if (next == WIDE) {
-      Step step = load_step(state.at);
+      Anchor anchor = load_anchor(state.at);
       REPEAT {
-        next = wide_step(state, step, work);
+        next = wide_step(state, anchor, work);
       END_WHILE(next == WIDE && work < budget);
     }
   END_WHILE(next <= WIDE && work < budget);
@@ -308,5 +323,5 @@ void main() {
     save_state(id, state);
   else
     save_sample(id, make_sample(next == ESCAPED ? state.n : 0, next == INTERIOR, at_exponent(state.z, 0), 0,
-                                state.traits));
+                                state.readings));
 }

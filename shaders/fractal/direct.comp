@@ -23,7 +23,7 @@
 #include "fractal/batch.glsl"
 #include "fractal/complex.glsl"
 #include "fractal/formula.glsl"
-#include "fractal/traits.glsl"
+#include "fractal/readings.glsl"
 
 #include "fractal/iterate.glsl"
 #ifdef OTHER_STEPS
@@ -86,39 +86,39 @@ bool in_cardioid_or_bulb(real2 c) {
 
 struct Orbit {
   real2 z, w;
-  Traits traits;
+  Readings readings;
 };
 
 Orbit start_orbit(real2 point) {
   real2 z = JULIA ? point : STEP == 0 ? real2(0) : unpack_point(params.start);
   return Orbit(NEEDS(VKF_NEEDS_ROOTS) ? real2(0) : z, NEEDS(VKF_NEEDS_PIXEL_IN_MEMORY) ? z : real2(0),
-               start_traits());
+               start_readings());
 }
 
 Orbit advance(Orbit orbit, real2 c) {
-  Traits traits = step_traits(orbit.traits, orbit.z);
+  Readings readings = step_readings(orbit.readings, orbit.z);
 #ifndef OTHER_STEPS
-  return Orbit(formula_step(orbit.z, c), orbit.w, traits);
+  return Orbit(formula_step(orbit.z, c), orbit.w, readings);
 #else
   real2 q = unpack_point(params.q);
   VkfPair before = VkfPair(orbit.z, orbit.w), after = other_step(STEP, orbit.z, orbit.w, c, q, ROOTS);
   if (SLOPES) {
-    vec4 dc = JULIA ? vec4(0) : pixel_slopes() * two_to(params.height_exponent - traits.exponent);
-    vec4 along_u = other_slopes(before, after, c, q, vec4(traits.du, traits.memory.xy), dc.xy);
-    vec4 along_v = other_slopes(before, after, c, q, vec4(traits.dv, traits.memory.zw), dc.zw);
-    traits = Traits(along_u.xy, along_v.xy, MEMORY ? vec4(along_u.zw, along_v.zw) : vec4(0), traits.exponent,
-                    traits.measure);
+    vec4 dc = JULIA ? vec4(0) : pixel_slopes() * two_to(params.height_exponent - readings.exponent);
+    vec4 along_u = other_slopes(before, after, c, q, vec4(readings.du, readings.memory.xy), dc.xy);
+    vec4 along_v = other_slopes(before, after, c, q, vec4(readings.dv, readings.memory.zw), dc.zw);
+    readings = Readings(along_u.xy, along_v.xy, MEMORY ? vec4(along_u.zw, along_v.zw) : vec4(0), readings.exponent,
+                    readings.measure);
   }
-  return Orbit(after.z, MEMORY ? after.w : orbit.w, traits);
+  return Orbit(after.z, MEMORY ? after.w : orbit.w, readings);
 #endif
 }
 
 uvec4 finish(Orbit orbit, real2 c, uint count, bool known_interior) {
 #ifndef OTHER_STEPS
-  return make_sample(count, known_interior, vec2(orbit.z), 0, orbit.traits);
+  return make_sample(count, known_interior, vec2(orbit.z), 0, orbit.readings);
 #else
   float growth = POWER == 1 ? 0.5 * log2(squared(vec2(advance(orbit, c).z)) / max(squared(vec2(orbit.z)), 1)) : 0;
-  uvec4 result = make_sample(count, known_interior, vec2(orbit.z), growth, orbit.traits);
+  uvec4 result = make_sample(count, known_interior, vec2(orbit.z), growth, orbit.readings);
   if (NEEDS(VKF_NEEDS_ROOTS) && count != 0)
     result.y = result.y & ~7u | nearest_root(vec2(orbit.w));
   return result;
@@ -146,7 +146,7 @@ void main() {
     if (!fresh) {
       // A formula with memory keeps w in place of the checkpoint, and looks for no cycles.
       checkpoint[lane] = unpack_point(read_queue(entry + 2));
-      orbit[lane] = Orbit(unpack_point(read_queue(entry + 1)), MEMORY ? checkpoint[lane] : real2(0), load_traits(entry));
+      orbit[lane] = Orbit(unpack_point(read_queue(entry + 1)), MEMORY ? checkpoint[lane] : real2(0), load_readings(entry));
     }
     steps[lane] = push.done;
     interior[lane] = in_cardioid_or_bulb(point);
@@ -176,7 +176,7 @@ void main() {
       real2 drift = abs(next[lane].z - checkpoint[lane]);
       bool cycled = !MEMORY && all(bvec2(inside[lane], drift.x + drift.y < tolerance));
       if (inside[lane]) {
-        orbit[lane] = Orbit(next[lane].z, next[lane].w, rescale(next[lane].traits));
+        orbit[lane] = Orbit(next[lane].z, next[lane].w, rescale(next[lane].readings));
         steps[lane] = step;
       }
       checkpoint[lane] = take_checkpoint ? next[lane].z : checkpoint[lane];
@@ -195,7 +195,7 @@ void main() {
     EACH_LANE {
       Orbit next = advance(orbit[lane], c[lane]);
       if (replaying[lane]) {
-        orbit[lane] = Orbit(next.z, next.w, rescale(next.traits));
+        orbit[lane] = Orbit(next.z, next.w, rescale(next.readings));
         steps[lane]++;
       }
       replaying[lane] = all(bvec2(replaying[lane], is_inside(next.z, bailout_squared)));
@@ -217,7 +217,7 @@ void main() {
       queue[entry].x = id[lane];
       save_point(entry + 1, orbit[lane].z);
       save_point(entry + 2, MEMORY ? orbit[lane].w : checkpoint[lane]);
-      save_traits(entry, orbit[lane].traits);
+      save_readings(entry, orbit[lane].readings);
       entry += VKF_QUEUE_ENTRY_TEXELS;
     }
   }

@@ -10,11 +10,11 @@ vec2 place_of(uint id) {
   uint pixel = divide(id, push.batch.per_pixel);
   vec2 corner = vec2(ivec2(pixel_in_tile(push.batch, pixel)) + ivec2(push.batch.x, push.batch.y));
   vec2 inside = params.subpixels[push.batch.first_subpixel + id - pixel * push.batch.per_pixel].xy;
-  precise vec2 place = ((corner - vec2(params.half_width, params.half_height)) + inside) * params.pixel_step.xy;
+  precise vec2 place = ((corner - vec2(params.half_width, params.half_height)) + inside) * params.pixel_pitch.xy;
   return place;
 }
 
-// An entry's first texel holds the id, a word for the kernel, and two traits; its last two hold
+// An entry's first texel holds the id, a word for the kernel, and two readings; its last two hold
 // the slopes. The two between are the kernel's.
 uint entry_to_resume(uint index) {
   return push.queue_in + VKF_QUEUE_ENTRY_TEXELS * index;
@@ -24,22 +24,22 @@ uint claim_entries(uint count) {
   return push.queue_out + VKF_QUEUE_ENTRY_TEXELS * atomicAdd(queue[0].x, count);
 }
 
-Traits load_traits(uint entry) {
+Readings load_readings(uint entry) {
   uvec4 head = read_queue(entry);
   vec4 slopes = uintBitsToFloat(read_queue(entry + 3));
-  return Traits(slopes.xy, slopes.zw, uintBitsToFloat(read_queue(entry + 4)), int(head.z), uintBitsToFloat(head.w));
+  return Readings(slopes.xy, slopes.zw, uintBitsToFloat(read_queue(entry + 4)), int(head.z), uintBitsToFloat(head.w));
 }
 
 // Stores are dear on a CPU, so these two write only the words that will be read.
-void save_traits(uint entry, Traits traits) {
+void save_readings(uint entry, Readings readings) {
   if (SLOPES) {
-    queue[entry].z = uint(traits.exponent);
-    queue[entry + 3] = floatBitsToUint(vec4(traits.du, traits.dv));
+    queue[entry].z = uint(readings.exponent);
+    queue[entry + 3] = floatBitsToUint(vec4(readings.du, readings.dv));
   }
   if (SLOPES && MEMORY)
-    queue[entry + 4] = floatBitsToUint(traits.memory);
+    queue[entry + 4] = floatBitsToUint(readings.memory);
   if (VISITS)
-    queue[entry].w = floatBitsToUint(traits.measure);
+    queue[entry].w = floatBitsToUint(readings.measure);
 }
 
 void save_sample(uint id, uvec4 result) {

@@ -114,6 +114,11 @@ static void print_scene(const Run *run, const VkfScene *scene) {
   (void)fputs(text, stdout);
 }
 
+static void warn_of_values(const Run *run) {
+  if (vkf_renderer_warning(run->renderer))
+    g_message("%s", vkf_renderer_warning(run->renderer));
+}
+
 /* Before any long work, so that a bad path is found at once. */
 static gboolean start(Run *run, Outputs *outputs, GError **error) {
   const VkfOptions *options = run->options;
@@ -137,11 +142,13 @@ static gboolean render_still(Run *run, GError **error) {
     run->job.scene = resolved = vkf_renderer_resolve(run->renderer, &run->job, &run->watch, error);
     if (!resolved)
       return FALSE;
+    warn_of_values(run);
     scene_text = vkf_scene_to_text(resolved);
     print_scene(run, resolved);
   }
   if (!write_outputs(run, &outputs, scene_text, error))
     return FALSE;
+  warn_of_values(run);
   if (options->common.stats)
     print_stats(run, vkf_now() - begun);
   return !options->verify || verify(run, error);

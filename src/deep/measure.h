@@ -1,5 +1,6 @@
 /* What a run of reference steps does to the stripe average or the trap distance. The skipped points are
- * so close to the reference's that they count as the same. Mirrors visit() in shaders/fractal/traits.glsl. */
+ * so close to the reference's that they count as the same. Mirrors visit() in shaders/fractal/readings.glsl.
+ */
 #pragma once
 
 #include "deep/stepper.h"

@@ -5,7 +5,7 @@
 
 static const VkfPhase phase = {N_("Searching for a minibrot")};
 
-enum { MAX_NEWTON_STEPS = 48, MAX_CANDIDATES = 24, SPARE_BITS = 64 };
+enum { MAX_NEWTON_ROUNDS = 48, MAX_CANDIDATES = 24, SPARE_BITS = 64 };
 
 #define SEARCH_RADIUS 0.5 /* in view heights, as are the next two */
 #define FARTHEST 1.5
@@ -80,7 +80,7 @@ static void add_wide(mpfr_ptr sum, double m, int e) {
 /* Refines `c` to a nucleus of exactly this period, close to the view. */
 static gboolean find_nucleus(const VkfScene *scene, guint period, VkfPoint *c, VkfWideMatrix *shape,
                              const VkfWatch *watch) {
-  for (int round = 0; round < MAX_NEWTON_STEPS; round++) {
+  for (int round = 0; round < MAX_NEWTON_ROUNDS; round++) {
     g_auto(Walk) walk;
     walk_init(&walk, scene, c, mpfr_get_prec(c->re));
     while (walk.steps < period)

@@ -27,7 +27,7 @@ static void record_gap(VkfOrbit *self) {
   mpfr_sqr(scratch.im, self->stepper.z.im, MPFR_RNDN);
   mpfr_sub(scratch.re, scratch.re, scratch.im, MPFR_RNDN);
   VkfOrbitGap gap = {vkf_orbit_steps(self), vkf_wide_from_mpfr(scratch.re)};
-  g_array_append_val(self->gaps, gap);
+  vkf_array_add(&self->gaps, &gap, 1);
 }
 
 static gboolean is_close(mpfr_srcptr a, mpfr_srcptr b, mpfr_prec_t bits) {
@@ -41,7 +41,7 @@ static gboolean repeats(VkfOrbit *self, VkfWidePoint point) {
   guint step = vkf_orbit_steps(self), since = self->checkpoint_step;
   const VkfPoint *z = &self->stepper.z;
   if (since && step >= since + since / 2) {
-    VkfWidePoint then = g_array_index(self->points, VkfWidePoint, since);
+    VkfWidePoint then = VKF_ARRAY_AT(self->points, VkfWidePoint, since);
     mpfr_prec_t bits = mpfr_get_prec(z->re);
     if (fabs(vkf_wide_at(point.re, 0) - vkf_wide_at(then.re, 0)) < 1e-12 &&
         is_close(z->re, self->checkpoint.re, bits) && is_close(z->im, self->checkpoint.im, bits))
@@ -58,7 +58,7 @@ static gboolean repeats(VkfOrbit *self, VkfWidePoint point) {
 /* Stores the stepper's point, and ends the orbit there if it can. */
 static void record(VkfOrbit *self, double log2_spread, gboolean may_end) {
   VkfWidePoint point = vkf_wide_point(&self->stepper.z);
-  g_array_append_val(self->points, point);
+  vkf_array_add(&self->points, &point, 1);
   VkfWide size = vkf_wide_point_size(point);
   double radii = vkf_wide_at(size, 0) / self->bailout;
   if (fabs(radii - 1) < 0x1p-12)
@@ -75,11 +75,29 @@ static void record(VkfOrbit *self, double log2_spread, gboolean may_end) {
   }
 }
 
+static gboolean make_room(VkfOrbit *self, GError **error) {
+  VkfArray *arrays[] = {&self->points, &self->raised, &self->gaps};
+  for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+    if (arrays[i]->len == arrays[i]->room &&
+        !vkf_array_reserve(arrays[i], 1, _("the reference orbit; use fewer iterations"), error))
+      return FALSE;
+  return TRUE;
+}
+
+static VkfOrbit *begin(VkfOrbit *self, double log2_spread, gboolean may_end, GError **error) {
+  if (!make_room(self, error)) {
+    vkf_orbit_free(self);
+    return NULL;
+  }
+  record(self, log2_spread, may_end);
+  return self;
+}
+
 static VkfOrbit *orbit_new(const VkfScene *scene, const char *re, const char *im, mpfr_prec_t max_bits) {
   VkfOrbit *self = g_new0(VkfOrbit, 1);
-  self->points = g_array_new(FALSE, FALSE, sizeof(VkfWidePoint));
-  self->raised = g_array_new(FALSE, FALSE, sizeof(VkfWidePoint));
-  self->gaps = g_array_new(FALSE, FALSE, sizeof(VkfOrbitGap));
+  self->points = VKF_ARRAY_OF(VkfWidePoint);
+  self->raised = VKF_ARRAY_OF(VkfWidePoint);
+  self->gaps = VKF_ARRAY_OF(VkfOrbitGap);
   self->spread = self->spread_added = vkf_wide_matrix((VkfMatrix){0}, 0);
   self->max_bits = max_bits;
   self->bailout = scene->bailout;
@@ -89,7 +107,7 @@ static VkfOrbit *orbit_new(const VkfScene *scene, const char *re, const char *im
   return self;
 }
 
-VkfOrbit *vkf_orbit_new(const VkfScene *scene) {
+VkfOrbit *vkf_orbit_new(const VkfScene *scene, GError **error) {
   VkfWideMatrix view = view_spread(scene, vkf_view_log2_height(scene));
   double log2_view = vkf_wide_log2(vkf_wide_matrix_least(view));
   /* A pass close to 0 raises a Julia view's size to the power p, with no c added to keep it up. */
@@ -97,27 +115,25 @@ VkfOrbit *vkf_orbit_new(const VkfScene *scene) {
       orbit_new(scene, scene->re, scene->im, bits_for(log2_view * (scene->julia ? scene->power : 1)));
   *(scene->julia ? &self->spread : &self->spread_added) = view;
   self->least_log2_spread = log2_view;
-  record(self, log2_view, scene->julia);
-  return self;
+  return begin(self, log2_view, scene->julia, error);
 }
 
-VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center) {
+VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center, GError **error) {
   /* Points arrive about a pixel or more from 0. The first step raises that to the power p. */
   const double pixel_bits = 16;
   double log2_arrival = fmax(center->least_log2_spread, -(double)center->max_bits);
   double log2_size = scene->power * (fmin(log2_arrival, 0) - pixel_bits);
   VkfOrbit *self = orbit_new(scene, NULL, NULL, bits_for(log2_size));
   self->spread_added = vkf_wide_matrix((VkfMatrix){1, 0, 0, 1}, (int)log2_size);
-  record(self, log2_size, FALSE);
-  return self;
+  return begin(self, log2_size, FALSE, error);
 }
 
 void vkf_orbit_free(VkfOrbit *self) {
   if (!self)
     return;
-  g_array_unref(self->points);
-  g_array_unref(self->raised);
-  g_array_unref(self->gaps);
+  vkf_array_clear(&self->points);
+  vkf_array_clear(&self->raised);
+  vkf_array_clear(&self->gaps);
   vkf_stepper_clear(&self->stepper);
   vkf_point_clear(&self->checkpoint);
   g_free(self);
@@ -126,7 +142,7 @@ void vkf_orbit_free(VkfOrbit *self) {
 /* `spread` carries the view along the orbit. Rounding only has to be small beside it, so as it grows
  * the steps need fewer bits. */
 static void step(VkfOrbit *self) {
-  VkfWidePoint point = g_array_index(self->points, VkfWidePoint, vkf_orbit_steps(self));
+  VkfWidePoint point = VKF_ARRAY_AT(self->points, VkfWidePoint, vkf_orbit_steps(self));
   self->spread = vkf_wide_matrix_multiply_add(vkf_rule_derivative(self->stepper.rule, point), self->spread,
                                               self->spread_added);
   double log2_spread = vkf_wide_log2(vkf_wide_matrix_least(self->spread));
@@ -141,7 +157,7 @@ static void step(VkfOrbit *self) {
   vkf_stepper_set_bits(&self->stepper, bits);
   vkf_stepper_step(&self->stepper);
   if (self->stepper.rule.folds & VKF_FOLDS_AFTER)
-    g_array_append_val(self->raised, self->stepper.raised);
+    vkf_array_add(&self->raised, &self->stepper.raised, 1);
   record(self, log2_spread, TRUE);
 }
 
@@ -164,6 +180,8 @@ gboolean vkf_orbit_extend(VkfOrbit *self, guint steps, const VkfWatch *watch, GE
                       steps, VKF_MAX_REFERENCE_STEPS);
     double fraction = (double)vkf_orbit_steps(self) / MIN(steps, VKF_MAX_REFERENCE_STEPS);
     if (done % between_reports == 0 && !vkf_watch_report(watch, &vkf_phase_reference, fraction, error))
+      return FALSE;
+    if (!make_room(self, error))
       return FALSE;
     step(self);
   }

@@ -1,6 +1,7 @@
 /* A reference orbit: iterated in MPFR, kept as wide doubles, and only as long as a view needs it. */
 #pragma once
 
+#include "base/array.h"
 #include "base/watch.h"
 #include "deep/stepper.h"
 
@@ -21,9 +22,9 @@ typedef struct {
 } VkfOrbitGap;
 
 typedef struct {
-  GArray *points; /* of VkfWidePoint: Z_0, Z_1, ... */
-  GArray *raised; /* of VkfWidePoint: each step's z^p, for formulas that fold it */
-  GArray *gaps;   /* of VkfOrbitGap, for the steps that graze the escape radius */
+  VkfArray points; /* of VkfWidePoint: Z_0, Z_1, ... */
+  VkfArray raised; /* of VkfWidePoint: each step's z^p, for formulas that fold it */
+  VkfArray gaps;   /* of VkfOrbitGap, for the steps that graze the escape radius */
   VkfOrbitEnd end;
   guint repeats_from;
   double least_log2_spread; /* the smallest that the view has been along the orbit */
@@ -39,15 +40,15 @@ typedef struct {
 } VkfOrbit;
 
 /* The orbit of the view's center. */
-VkfOrbit *vkf_orbit_new(const VkfScene *scene);
+VkfOrbit *vkf_orbit_new(const VkfScene *scene, GError **error);
 
 /* The orbit of 0 in a Julia set, for points that leave `center`'s orbit when they pass close to 0. */
-VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center);
+VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center, GError **error);
 
 void vkf_orbit_free(VkfOrbit *self);
 
 static inline guint vkf_orbit_steps(const VkfOrbit *self) {
-  return self->points->len - 1;
+  return self->points.len - 1;
 }
 
 /* How long an open orbit is worth making, when nobody has asked for a certain length. */

@@ -60,11 +60,11 @@ static gboolean extend_orbits(VkfReference *self, guint steps, const VkfWatch *w
     return TRUE;
   if (!self->critical || self->critical_made_for != vkf_orbit_steps(self->center)) {
     vkf_orbit_free(self->critical);
-    self->critical = vkf_orbit_new_critical(self->scene, self->center);
+    self->critical = vkf_orbit_new_critical(self->scene, self->center, error);
     self->critical_made_for = vkf_orbit_steps(self->center);
     g_clear_pointer(&self->table.texels, g_bytes_unref);
   }
-  return vkf_orbit_extend(self->critical, steps, watch, error);
+  return self->critical && vkf_orbit_extend(self->critical, steps, watch, error);
 }
 
 static VkfTableSpec spec_for(const VkfReference *self, const VkfScene *scene, VkfSize size) {
@@ -93,8 +93,10 @@ gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSiz
   if (!keep) {
     forget(self);
     *use = (VkfReferenceUse){.is_new = TRUE};
+    self->center = vkf_orbit_new(scene, error);
+    if (!self->center)
+      return FALSE;
     self->scene = vkf_scene_copy(scene);
-    self->center = vkf_orbit_new(scene);
   }
   if (!extend_orbits(self, (guint)scene->iterations, watch, error))
     return FALSE;

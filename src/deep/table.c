@@ -13,6 +13,18 @@ enum {
   REPORT_EVERY = 1 << 16,
 };
 
+#define ASSERT_TEXEL(type, member, texel)                                                                    \
+  G_STATIC_ASSERT(offsetof(type, member) == (size_t)(texel)*VKF_TEXEL_BYTES)
+#define ASSERT_TEXELS(type, texels) G_STATIC_ASSERT(sizeof(type) == (size_t)(texels)*VKF_TEXEL_BYTES)
+ASSERT_TEXELS(VkfReferencePoint, 1);
+ASSERT_TEXEL(VkfReferenceNote, gap, 1);
+ASSERT_TEXELS(VkfReferenceNote, 2);
+ASSERT_TEXEL(VkfSkip, a, 1);
+ASSERT_TEXEL(VkfSkip, b, 2);
+ASSERT_TEXEL(VkfSkip, b2, 3);
+ASSERT_TEXEL(VkfSkip, mirror, 4);
+ASSERT_TEXELS(VkfSkip, 5);
+
 /* How much balance counts against depth when choosing what to merge, in bits for each doubling. */
 #define BALANCE 0.4
 /* The plain steps' floats must stay clear of underflow, even squared. */
@@ -34,14 +46,15 @@ typedef struct {
 
 typedef struct {
   const VkfTableSpec *spec;
-  GArray *texels;
-  guint32 blank_mark, single_skip;
+  VkfArray *texels;
+  const char *purpose;
+  guint32 blank_note, single_skip;
   guint shortest_stored, skips;
   double log2_reach; /* the most that strain times |d| may be */
 
   const VkfOrbit *orbit;
   VkfRule rule;
-  guint32 first_step, stride;
+  guint32 first_point, stride;
   GArray *runs; /* a stack */
 } Builder;
 
@@ -50,36 +63,43 @@ static void *texel_at(const Builder *self, guint32 index) {
 }
 
 static guint32 append(Builder *self, const void *data, size_t size) {
-  guint32 index = self->texels->len;
-  g_array_append_vals(self->texels, data, (guint)(size / VKF_TEXEL_BYTES));
-  return index;
+  return vkf_array_add(self->texels, data, (guint)(size / VKF_TEXEL_BYTES));
 }
 
-static VkfReferenceStep *step_at(const Builder *self, guint step) {
-  return texel_at(self, self->first_step + step * self->stride);
+static gboolean make_room(Builder *self, size_t points, GError **error) {
+  /* Until the next call each run may get a skip and a note, and one point two notes. */
+  size_t merges = self->runs->len + 3;
+  return vkf_array_reserve(self->texels,
+                           points * self->stride +
+                               merges * (sizeof(VkfSkip) + sizeof(VkfReferenceNote)) / VKF_TEXEL_BYTES,
+                           self->purpose, error);
 }
 
-/* The step's own mark. Valid until the next append. */
-static VkfReferenceMark *mark_at(Builder *self, guint step) {
-  if (step_at(self, step)->mark == self->blank_mark) {
-    VkfReferenceMark blank = {.skip = self->single_skip};
-    guint32 mark = append(self, &blank, sizeof blank);
-    step_at(self, step)->mark = mark;
+static VkfReferencePoint *packed_at(const Builder *self, guint step) {
+  return texel_at(self, self->first_point + step * self->stride);
+}
+
+/* The step's own note. Valid until the next append. */
+static VkfReferenceNote *note_at(Builder *self, guint step) {
+  if (packed_at(self, step)->note == self->blank_note) {
+    VkfReferenceNote blank = {.skip = self->single_skip};
+    guint32 note = append(self, &blank, sizeof blank);
+    packed_at(self, step)->note = note;
   }
-  return texel_at(self, step_at(self, step)->mark);
+  return texel_at(self, packed_at(self, step)->note);
 }
 
 static VkfWidePoint point_at(const Builder *self, guint step) {
-  return g_array_index(self->orbit->points, VkfWidePoint, step);
+  return VKF_ARRAY_AT(self->orbit->points, VkfWidePoint, step);
 }
 
 static int extra_exponent(VkfWide value) {
   return value.m != 0 ? MIN(value.e - VKF_TINY_EXPONENT, 0) : 0;
 }
 
-static VkfReferenceStep pack_point(VkfWidePoint point) {
-  return (VkfReferenceStep){.re = (float)vkf_wide_at(point.re, extra_exponent(point.re)),
-                            .im = (float)vkf_wide_at(point.im, extra_exponent(point.im))};
+static VkfReferencePoint pack_point(VkfWidePoint point) {
+  return (VkfReferencePoint){.re = (float)vkf_wide_at(point.re, extra_exponent(point.re)),
+                             .im = (float)vkf_wide_at(point.im, extra_exponent(point.im))};
 }
 
 /* log2 of the offset that a step at a point of this size turns into 2^log2_result. */
@@ -89,27 +109,27 @@ static double log2_offset_giving(const Builder *self, VkfWide size, double log2_
 }
 
 static void take_wide_steps_below(Builder *self, guint step, double log2_offset) {
-  VkfReferenceStep *packed = step_at(self, step);
+  VkfReferencePoint *packed = packed_at(self, step);
   packed->wide_below = MAX(packed->wide_below, (float)vkf_two_to((int)MAX(2 * log2_offset, -1000)));
 }
 
-static void write_step(Builder *self, guint step) {
+static void write_point(Builder *self, guint step) {
   VkfWidePoint point = point_at(self, step), raised = {0};
-  *step_at(self, step) = pack_point(point);
-  step_at(self, step)->mark = self->blank_mark;
-  if (step < self->orbit->raised->len) {
-    raised = g_array_index(self->orbit->raised, VkfWidePoint, step);
-    step_at(self, step)[1] = pack_point(raised);
+  *packed_at(self, step) = pack_point(point);
+  packed_at(self, step)->note = self->blank_note;
+  if (step < self->orbit->raised.len) {
+    raised = VKF_ARRAY_AT(self->orbit->raised, VkfWidePoint, step);
+    packed_at(self, step)[1] = pack_point(raised);
   }
   double log2_floor = log2_offset_giving(self, vkf_wide_point_size(point), 2 * LOG2_SMALLEST_PLAIN);
   take_wide_steps_below(self, step, MAX(log2_floor, LOG2_SMALLEST_PLAIN));
   if (extra_exponent(point.re) || extra_exponent(point.im) || extra_exponent(raised.re) ||
       extra_exponent(raised.im)) {
-    VkfReferenceMark *mark = mark_at(self, step);
-    mark->re_exponent = extra_exponent(point.re);
-    mark->im_exponent = extra_exponent(point.im);
-    mark->folded_re_exponent = extra_exponent(raised.re);
-    mark->folded_im_exponent = extra_exponent(raised.im);
+    VkfReferenceNote *note = note_at(self, step);
+    note->re_exponent = extra_exponent(point.re);
+    note->im_exponent = extra_exponent(point.im);
+    note->raised_re_exponent = extra_exponent(raised.re);
+    note->raised_im_exponent = extra_exponent(raised.im);
   }
 }
 
@@ -130,7 +150,7 @@ static VkfSeries series_of_step(const Builder *self, guint step, const VkfOrbitG
   if (folds & VKF_FOLD_Y)
     series = add_barrier(self, series, point.im, one);
   if (folds & VKF_FOLDS_AFTER) {
-    VkfWidePoint raised = g_array_index(self->orbit->raised, VkfWidePoint, step);
+    VkfWidePoint raised = VKF_ARRAY_AT(self->orbit->raised, VkfWidePoint, step);
     VkfWide stretch = vkf_wide_matrix_size(vkf_rule_derivative(self->rule, point));
     if (folds & VKF_FOLD_REAL)
       series = add_barrier(self, series, raised.re, stretch);
@@ -161,20 +181,17 @@ static guint32 store_skip(Builder *self, const Run *run) {
   VkfMatrix a = run->a.m, b = run->b.m;
   float log2_max_d = (float)log2_max_offset(self, run);
   VkfSeries series = vkf_series_in_unit(run->series, -(int)log2_max_d);
-  VkfSkip skip = {
-      .log2_max_d = log2_max_d,
-      .log2_max_c = (float)(self->spec->log2_tolerance - vkf_wide_log2(run->c_strain)),
-      .series = {(float)series.b2.re, (float)series.b2.im, (float)series.b3.re, (float)series.b3.im},
-      .length = run->length,
-      .shorter = run->skip,
-      .a_re = (float)a.xx,
-      .a_im = (float)a.yx,
-      .a_exponent = run->a.e,
-      .b_exponent = run->b.e,
-      .b = {(float)b.xx, (float)b.yx, (float)b.xy, (float)b.yy},
-      .mirror = vkf_matrix_reflects(a) ? -1 : 1,
-      .measure = (float)run->measure.value,
-      .fade = (float)run->measure.fade};
+  VkfSkip skip = {.reach = {log2_max_d, (float)(self->spec->log2_tolerance - vkf_wide_log2(run->c_strain)),
+                            run->length, run->skip},
+                  .b2 = {(float)series.b2.re, (float)series.b2.im},
+                  .b3 = {(float)series.b3.re, (float)series.b3.im},
+                  .a = {(float)a.xx, (float)a.yx},
+                  .a_exponent = run->a.e,
+                  .b_exponent = run->b.e,
+                  .b = {(float)b.xx, (float)b.yx, (float)b.xy, (float)b.yy},
+                  .mirror = vkf_matrix_reflects(a) ? -1 : 1,
+                  .measure = (float)run->measure.value,
+                  .fade = (float)run->measure.fade};
   self->skips++;
   return append(self, &skip, sizeof skip);
 }
@@ -204,7 +221,7 @@ static void merge(Builder *self, Run *first, const Run *second) {
   if (first->length < self->shortest_stored)
     return;
   first->skip = store_skip(self, first);
-  mark_at(self, first->start)->skip = first->skip;
+  note_at(self, first->start)->skip = first->skip;
   if (was_short && first->length >= worthwhile) {
     VkfWide size = vkf_wide_point_size(point_at(self, first->start));
     take_wide_steps_below(self, first->start,
@@ -252,15 +269,15 @@ static void merge_all(Builder *self) {
 static void write_end(Builder *self, guint last) {
   const VkfOrbit *orbit = self->orbit;
   if (last < vkf_orbit_steps(orbit) || orbit->end != VKF_ORBIT_REPEATS) {
-    step_at(self, last)->wide_below = -1;
+    packed_at(self, last)->wide_below = -1;
     return;
   }
-  VkfReferenceMark mark = *mark_at(self, orbit->repeats_from);
-  mark.same_as = self->first_step + orbit->repeats_from * self->stride;
-  memcpy(step_at(self, last), texel_at(self, mark.same_as), (size_t)self->stride * VKF_TEXEL_BYTES);
-  guint32 own_mark = append(self, &mark, sizeof mark);
-  step_at(self, last)->mark = own_mark;
-  step_at(self, last)->wide_below = FLT_MAX;
+  VkfReferenceNote note = *note_at(self, orbit->repeats_from);
+  note.same_as = self->first_point + orbit->repeats_from * self->stride;
+  memcpy(packed_at(self, last), texel_at(self, note.same_as), (size_t)self->stride * VKF_TEXEL_BYTES);
+  guint32 own_note = append(self, &note, sizeof note);
+  packed_at(self, last)->note = own_note;
+  packed_at(self, last)->wide_below = FLT_MAX;
 }
 
 static guint steps_used(const VkfOrbit *orbit, const VkfTableSpec *spec) {
@@ -270,22 +287,26 @@ static guint steps_used(const VkfOrbit *orbit, const VkfTableSpec *spec) {
 static gboolean add_orbit(Builder *self, const VkfOrbit *orbit, const VkfWatch *watch, GError **error) {
   guint last = steps_used(orbit, self->spec);
   self->orbit = orbit;
-  self->first_step = self->texels->len;
-  g_array_set_size(self->texels, self->first_step + (last + PADDING_STEPS) * self->stride);
+  self->first_point = self->texels->len;
+  if (!make_room(self, last + PADDING_STEPS, error))
+    return FALSE;
+  vkf_array_add(self->texels, NULL, (last + PADDING_STEPS) * self->stride);
   gboolean loops = orbit->end == VKF_ORBIT_REPEATS && last == vkf_orbit_steps(orbit);
   guint next_gap = 0;
   Run run = single_step(self);
   for (guint step = 0; step <= last; step++) {
     if (step % REPORT_EVERY == 0 && !vkf_watch_report(watch, &vkf_phase_reference, 1, error))
       return FALSE;
-    write_step(self, step);
+    if (!make_room(self, 0, error))
+      return FALSE;
+    write_point(self, step);
     const VkfOrbitGap *gap = NULL;
-    if (next_gap < orbit->gaps->len && g_array_index(orbit->gaps, VkfOrbitGap, next_gap).step == step) {
-      gap = &g_array_index(orbit->gaps, VkfOrbitGap, next_gap++);
+    if (next_gap < orbit->gaps.len && VKF_ARRAY_AT(orbit->gaps, VkfOrbitGap, next_gap).step == step) {
+      gap = &VKF_ARRAY_AT(orbit->gaps, VkfOrbitGap, next_gap++);
       /* Halved or doubled as needed to keep the exponent from 0, which means no gap. */
       int exponent = gap->gap.e ? gap->gap.e : 1;
-      mark_at(self, step)->gap = (float)vkf_wide_at(gap->gap, exponent);
-      mark_at(self, step)->gap_exponent = exponent;
+      note_at(self, step)->gap = (float)vkf_wide_at(gap->gap, exponent);
+      note_at(self, step)->gap_exponent = exponent;
     }
     if (step == last || (loops && step == orbit->repeats_from))
       merge_all(self);
@@ -304,29 +325,31 @@ static gboolean add_orbit(Builder *self, const VkfOrbit *orbit, const VkfWatch *
 
 gboolean vkf_table_build(VkfTable *table, const VkfOrbit *center, const VkfOrbit *critical,
                          const VkfTableSpec *spec, const VkfWatch *watch, GError **error) {
-  g_autoptr(GArray) texels = g_array_new(FALSE, TRUE, VKF_TEXEL_BYTES);
+  g_auto(VkfArray) texels = {VKF_TEXEL_BYTES};
   g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(Run));
   guint steps = steps_used(center, spec) + steps_used(critical, spec);
   Builder self = {.spec = spec,
-                  .texels = texels,
+                  .texels = &texels,
+                  .purpose = _("the table of skips; use fewer iterations"),
                   .runs = runs,
                   .rule = center->stepper.rule,
                   .stride = center->stepper.rule.folds & VKF_FOLDS_AFTER ? 2 : 1,
                   .shortest_stored = CLAMP(steps >> 16, 6, 64),
                   /* Stripes and traps take skipped points for the reference's, so they must stay closer. */
                   .log2_reach = spec->measure.kind ? -11 : spec->log2_tolerance / 3};
+  if (!make_room(&self, 0, error))
+    return FALSE;
   Run single = single_step(&self);
   self.single_skip = store_skip(&self, &single);
-  VkfReferenceMark blank = {.skip = self.single_skip};
-  self.blank_mark = append(&self, &blank, sizeof blank);
+  VkfReferenceNote blank = {.skip = self.single_skip};
+  self.blank_note = append(&self, &blank, sizeof blank);
 
-  guint32 first_step = texels->len;
+  guint32 first_point = texels.len;
   if (!add_orbit(&self, center, watch, error) || (critical && !add_orbit(&self, critical, watch, error)))
     return FALSE;
-  size_t size = (size_t)texels->len * VKF_TEXEL_BYTES;
-  *table = (VkfTable){.texels = g_bytes_new_take(g_array_steal(texels, NULL), size),
-                      .first_step = first_step,
-                      .critical_step = self.first_step,
+  *table = (VkfTable){.texels = vkf_array_to_bytes(&texels),
+                      .first_point = first_point,
+                      .critical_point = self.first_point,
                       .steps = steps,
                       .skips = self.skips};
   return TRUE;

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
   GBytes *texels;
-  guint32 first_step, critical_step;
+  guint32 first_point, critical_point;
   guint steps, skips;
 } VkfTable;
 

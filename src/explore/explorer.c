@@ -182,14 +182,14 @@ void vkf_explorer_leave_julia(VkfExplorer *self) {
   commit(self, scene, NULL);
 }
 
-gboolean vkf_explorer_can_step(const VkfExplorer *self, int steps) {
-  return (int)self->at + steps >= 0 && (int)self->at + steps < (int)self->history->len;
+gboolean vkf_explorer_can_travel(const VkfExplorer *self, int places) {
+  return (int)self->at + places >= 0 && (int)self->at + places < (int)self->history->len;
 }
 
-void vkf_explorer_step(VkfExplorer *self, int steps) {
-  if (!vkf_explorer_can_step(self, steps))
+void vkf_explorer_travel(VkfExplorer *self, int places) {
+  if (!vkf_explorer_can_travel(self, places))
     return;
-  self->at = (guint)((int)self->at + steps);
+  self->at = (guint)((int)self->at + places);
   self->last_gesture = NULL;
   self->changed(self->data);
 }

@@ -37,6 +37,6 @@ VkfScene *vkf_explorer_julia_at(const VkfExplorer *self, double x, double y);
 /* From a Julia set back to the view that it was picked in, or else to its c in the home view. */
 void vkf_explorer_leave_julia(VkfExplorer *self);
 
-/* `steps` is -1 for back and 1 for forward. */
-gboolean vkf_explorer_can_step(const VkfExplorer *self, int steps);
-void vkf_explorer_step(VkfExplorer *self, int steps);
+/* `places` is -1 for back and 1 for forward. */
+gboolean vkf_explorer_can_travel(const VkfExplorer *self, int places);
+void vkf_explorer_travel(VkfExplorer *self, int places);

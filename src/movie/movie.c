@@ -108,6 +108,8 @@ VkfMovie *vkf_movie_new(VkfRenderer *renderer, const VkfScene *scene, VkfSize si
     vkf_scene_restore_automatic(asked);
   }
   self->scene = vkf_renderer_resolve(renderer, &(VkfRenderJob){asked, size}, watch, error);
+  if (self->scene && vkf_renderer_warning(renderer))
+    g_message("%s", vkf_renderer_warning(renderer));
   /* What a saved scene had automatic was measured for that one view only. */
   vkf_scene_restore_automatic(asked);
   if (!self->scene ||

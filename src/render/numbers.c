@@ -11,9 +11,9 @@ const char *vkf_numbers_name(VkfNumbers numbers) {
 }
 
 double vkf_log2_pixel(const VkfScene *scene, VkfSize size) {
-  VkfPlace step = vkf_view_pixel_step(scene, size);
+  VkfPlace pitch = vkf_view_pixel_pitch(scene, size);
   /* A pixel that is a mere sliver is not meant to differ from its neighbors on that side. */
-  double side = fmax(fmin(step.u, fabs(step.v)), fmax(step.u, fabs(step.v)) / 4096);
+  double side = fmax(fmin(pitch.u, fabs(pitch.v)), fmax(pitch.u, fabs(pitch.v)) / 4096);
   return vkf_view_log2_height(scene) + log2(side) - fabs(log2(scene->stretch));
 }
 

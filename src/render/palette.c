@@ -92,8 +92,8 @@ const char *vkf_palette_stops(const VkfScene *scene) {
 
 GBytes *vkf_palette_bake(const char *stops) {
   g_autoptr(VkfGradient) gradient = vkf_gradient_parse(stops, NULL);
-  float(*colors)[4] = g_malloc_n(VKF_GRADIENT_STEPS + 1, sizeof *colors);
-  for (int i = 0; i <= VKF_GRADIENT_STEPS; i++)
-    vkf_color_to_linear(vkf_gradient_at(gradient, MIN((double)i / VKF_GRADIENT_STEPS, 1 - 1e-9)), colors[i]);
-  return g_bytes_new_take(colors, (VKF_GRADIENT_STEPS + 1) * sizeof *colors);
+  float(*colors)[4] = g_malloc_n(VKF_GRADIENT_CELLS + 1, sizeof *colors);
+  for (int i = 0; i <= VKF_GRADIENT_CELLS; i++)
+    vkf_color_to_linear(vkf_gradient_at(gradient, MIN((double)i / VKF_GRADIENT_CELLS, 1 - 1e-9)), colors[i]);
+  return g_bytes_new_take(colors, (VKF_GRADIENT_CELLS + 1) * sizeof *colors);
 }

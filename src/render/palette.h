@@ -12,5 +12,5 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels);
 /* The gradient that the scene is painted with. */
 const char *vkf_palette_stops(const VkfScene *scene);
 
-/* A gradient as VKF_GRADIENT_STEPS + 1 texels of linear color. */
+/* A gradient as VKF_GRADIENT_CELLS + 1 texels of linear color. */
 GBytes *vkf_palette_bake(const char *stops);

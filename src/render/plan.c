@@ -18,11 +18,11 @@ static void plan_view(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   params->height_exponent = wide_height.e;
 
   VkfMatrix shape = vkf_view_shape(scene);
-  VkfPlace step = vkf_view_pixel_step(scene, size);
+  VkfPlace pitch = vkf_view_pixel_pitch(scene, size);
   memcpy(params->shape, (float[]){(float)shape.xx, (float)shape.yx, (float)shape.xy, (float)shape.yy},
          sizeof params->shape);
-  params->pixel_step[0] = (float)step.u;
-  params->pixel_step[1] = (float)step.v;
+  params->pixel_pitch[0] = (float)pitch.u;
+  params->pixel_pitch[1] = (float)pitch.v;
   params->half_width = (float)size.width / 2;
   params->half_height = (float)size.height / 2;
 
@@ -67,10 +67,10 @@ static void plan_reference(VkfPlan *plan, const VkfReferenceUse *use) {
   plan->table = use->table;
   if (use->table.texels)
     g_bytes_ref(use->table.texels);
-  plan->params.first_step = use->table.first_step;
-  plan->params.critical_step = use->table.critical_step;
-  plan->params.pixel_step[2] = (float)use->center.u;
-  plan->params.pixel_step[3] = (float)use->center.v;
+  plan->params.first_point = use->table.first_point;
+  plan->params.critical_point = use->table.critical_point;
+  plan->params.pixel_pitch[2] = (float)use->center.u;
+  plan->params.pixel_pitch[3] = (float)use->center.v;
 }
 
 const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {

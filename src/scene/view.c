@@ -63,14 +63,14 @@ mpfr_prec_t vkf_view_bits(const VkfScene *scene) {
   return (mpfr_prec_t)(fmax(0, -vkf_view_log2_height(scene)) + distortion_bits(scene)) + SPARE_BITS;
 }
 
-VkfPlace vkf_view_pixel_step(const VkfScene *scene, VkfSize size) {
+VkfPlace vkf_view_pixel_pitch(const VkfScene *scene, VkfSize size) {
   return (VkfPlace){isnan(scene->aspect) ? 1.0 / size.height : scene->aspect / size.width,
                     (scene->flip ? 1.0 : -1.0) / size.height};
 }
 
 VkfPlace vkf_view_place(const VkfScene *scene, VkfSize size, double x, double y) {
-  VkfPlace step = vkf_view_pixel_step(scene, size);
-  return (VkfPlace){(x - size.width / 2.0) * step.u, (y - size.height / 2.0) * step.v};
+  VkfPlace pitch = vkf_view_pixel_pitch(scene, size);
+  return (VkfPlace){(x - size.width / 2.0) * pitch.u, (y - size.height / 2.0) * pitch.v};
 }
 
 static void add_over_zoom(mpfr_ptr sum, double distance, mpfr_srcptr zoom) {
@@ -117,7 +117,7 @@ gboolean vkf_view_map(const VkfScene *from, VkfSize from_size, const VkfScene *t
   VkfPlace place = vkf_view_locate(to, &center);
   if (fabs(bits) > most_bits || hypot(place.u, place.v) > farthest)
     return FALSE;
-  VkfPlace in = vkf_view_pixel_step(from, from_size), out = vkf_view_pixel_step(to, to_size);
+  VkfPlace in = vkf_view_pixel_pitch(from, from_size), out = vkf_view_pixel_pitch(to, to_size);
   VkfMatrix m = vkf_matrix_multiply(vkf_matrix_invert(vkf_view_shape(to)), vkf_view_shape(from));
   m = vkf_matrix_multiply(m, (VkfMatrix){in.u * exp2(bits), 0, 0, in.v * exp2(bits)});
   m = vkf_matrix_multiply((VkfMatrix){1 / out.u, 0, 0, 1 / out.v}, m);

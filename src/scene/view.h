@@ -51,7 +51,7 @@ double vkf_view_log2_height(const VkfScene *scene);
 mpfr_prec_t vkf_view_bits(const VkfScene *scene);
 
 /* How far one pixel to the right moves u, and one pixel down moves v. */
-VkfPlace vkf_view_pixel_step(const VkfScene *scene, VkfSize size);
+VkfPlace vkf_view_pixel_pitch(const VkfScene *scene, VkfSize size);
 
 /* (x, y) is in pixels from the top left corner, so the first pixel's center is (0.5, 0.5). */
 VkfPlace vkf_view_place(const VkfScene *scene, VkfSize size, double x, double y);

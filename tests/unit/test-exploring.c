@@ -19,7 +19,7 @@ static void assert_view(const VkfExplorer *explorer, double re, double im, doubl
 static void moves_and_history(G_GNUC_UNUSED void **state) {
   g_autoptr(VkfScene) scene = scene_from("re=0 im=0 zoom=1");
   VkfExplorer *explorer = vkf_explorer_new(scene, size, ignore, NULL);
-  assert_false(vkf_explorer_can_step(explorer, -1));
+  assert_false(vkf_explorer_can_travel(explorer, -1));
   vkf_explorer_pan(explorer, 0.125, 0.25);
   assert_view(explorer, -1, 1, 1);
   vkf_explorer_zoom(explorer, 0.75, 0.5, 2);
@@ -30,17 +30,17 @@ static void moves_and_history(G_GNUC_UNUSED void **state) {
   vkf_explorer_turn(explorer, 90);
   vkf_explorer_pan(explorer, 0, 1);
   assert_view(explorer, 1, 0.9, 8);
-  vkf_explorer_step(explorer, -3);
+  vkf_explorer_travel(explorer, -3);
   assert_view(explorer, 0, 1, 2);
-  vkf_explorer_step(explorer, 1);
+  vkf_explorer_travel(explorer, 1);
   assert_view(explorer, 0.5, 0.9, 8);
   assert_false(vkf_explorer_set(explorer, "zoom", "x", NULL));
-  assert_true(vkf_explorer_can_step(explorer, 1));
+  assert_true(vkf_explorer_can_travel(explorer, 1));
 
   g_autoptr(VkfScene) julia = vkf_explorer_julia_at(explorer, 1, 0.5);
   assert_string_equal(julia->julia_re, "1");
   vkf_explorer_open(explorer, julia);
-  assert_false(vkf_explorer_can_step(explorer, 1));
+  assert_false(vkf_explorer_can_travel(explorer, 1));
   vkf_explorer_zoom(explorer, 0.1, 0.1, 2);
   vkf_explorer_set(explorer, "relief", "0.5", NULL);
   vkf_explorer_leave_julia(explorer);
