@@ -48,6 +48,7 @@ engine_library = static_library(
   'render/probe.c',
   'render/renderer.c',
   'render/sampler.c',
+  'render/scout.c',
   'render/shaders.c',
   'render/verify.c',
   'movie/movie.c',

@@ -77,6 +77,7 @@ test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 foreach name, file : {
   'command-line': 'cli/test_command_line.py',
   'formulas': 'cli/test_formulas.py',
+  'hard-views': 'cli/test_hard_views.py',
   'lowpoly': 'cli/test_lowpoly.py',
   'movies': 'cli/test_movies.py',
   'failures': 'cli/test_failures.py',

@@ -36,6 +36,13 @@ const char *vkf_common_file(const VkfCommonOptions *self) {
   return first && (!strchr(first, '=') || g_file_test(first, G_FILE_TEST_EXISTS)) ? first : NULL;
 }
 
+gboolean vkf_common_has_key(const VkfCommonOptions *self, const char *key) {
+  for (char **word = self->words; word && *word; word++)
+    if (g_ascii_strncasecmp(*word, key, strlen(key)) == 0 && (*word)[strlen(key)] == '=')
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean set_device(VkfCommonOptions *self, const char *text, GError **error) {
   static const VkfSetting row = {VKF_ROW(VkfCommonOptions, "device", TEXT, device, "default"),
                                  .keyword = "default"};

@@ -25,6 +25,8 @@ void vkf_common_clear(VkfCommonOptions *self);
 /* The first word, unless it looks like a setting; or NULL. */
 const char *vkf_common_file(const VkfCommonOptions *self);
 
+gboolean vkf_common_has_key(const VkfCommonOptions *self, const char *key);
+
 /* Applies the other words, and settles `device`. */
 gboolean vkf_common_apply(VkfCommonOptions *self, VkfWordSink sink, GError **error);
 

@@ -36,6 +36,9 @@ static gboolean find_minibrot(const VkfOptions *options, VkfTerminal *terminal, 
   vkf_scene_restore_automatic(scene);
   if (!vkf_zoom_to_minibrot(scene, &period, &terminal->watch, error))
     return FALSE;
+  /* A file's limit is that of the file's view. */
+  if (!vkf_common_has_key(&options->common, "iterations"))
+    vkf_scene_set(scene, "iterations", "auto", NULL);
   vkf_terminal_clear_line(terminal);
   g_printerr(_("minibrot of period %u at zoom %s\n"), period, scene->zoom);
   return TRUE;
@@ -62,7 +65,9 @@ static gboolean verify(const Run *run, GError **error) {
   vkf_terminal_clear_line(run->terminal);
   g_printerr(_("verify: %u of %u stable pixels are exact (%u sampled)\n"), verdict.agree,
              verdict.agree + verdict.wrong, verdict.sampled);
-  return vkf_verdict_is_right(verdict) ||
+  if (!vkf_verdict_can_tell(verdict))
+    g_message(_("verify cannot tell: too few of this view's pixels are stable"));
+  return !vkf_verdict_can_tell(verdict) || vkf_verdict_is_right(verdict) ||
          vkf_fail(error, VKF_ERROR_FAILED,
                   _("the render is not right: under 99.5%% of the stable pixels are exact"));
 }

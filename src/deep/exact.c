@@ -11,47 +11,109 @@ static gboolean has_escaped(VkfStepper *stepper, double bailout) {
   return mpfr_cmp_d(stepper->sum, bailout) >= 0;
 }
 
-/* These formulas go no deeper than fp64, so long double is as good as exact. */
-static guint32 count_other(const VkfScene *scene, const VkfStepper *start, GCancellable *cancel) {
-  const VkfFormula *formula = vkf_scene_formula(scene);
-  real2 z = PAIR(mpfr_get_ld(start->z.re, MPFR_RNDN), mpfr_get_ld(start->z.im, MPFR_RNDN));
-  real2 c = PAIR(mpfr_get_ld(start->c.re, MPFR_RNDN), mpfr_get_ld(start->c.im, MPFR_RNDN));
-  if (!scene->julia)
-    z = formula->lacks_c ? c : formula->start;
-  VkfPair state = {formula->needs & VKF_NEEDS_ROOTS ? 0 : z,
-                   formula->needs & VKF_NEEDS_PIXEL_IN_MEMORY ? z : 0};
-  for (guint32 n = 1; n <= (guint32)scene->iterations && !g_cancellable_is_cancelled(cancel); n++) {
-    state = other_step((int)formula->kernel_case, state.z, state.w, c,
-                       PAIR(scene->phoenix_re, scene->phoenix_im), scene->power);
-    if (norm_of(state.z) >= scene->bailout * scene->bailout)
-      return n;
-  }
-  return 0;
+typedef struct {
+  const VkfScene *scene;
+  VkfSize size;
+  double x, y; /* the pixel's center */
+  GCancellable *cancel;
+} Pixel;
+
+typedef struct {
+  const VkfScene *scene;
+  VkfStepper stepper;
+  /* The other formulas go no deeper than fp64, so long double is as good as exact. */
+  VkfPair other;
+  real2 c;
+} Orbit;
+
+static real2 rounded(const VkfPoint *point) {
+  return PAIR(mpfr_get_ld(point->re, MPFR_RNDN), mpfr_get_ld(point->im, MPFR_RNDN));
 }
 
-guint32 vkf_exact_count(const VkfScene *scene, VkfSize size, double x, double y, GCancellable *cancel) {
+/* `nudge` is from the center, in pixels. */
+static void orbit_init(Orbit *self, const Pixel *pixel, double complex nudge) {
+  const VkfScene *scene = self->scene = pixel->scene;
+  const VkfFormula *formula = vkf_scene_formula(scene);
   mpfr_prec_t bits = vkf_view_bits(scene) * (scene->julia ? scene->power : 1);
   g_auto(VkfPoint) point;
-  vkf_view_point(scene, vkf_view_place(scene, size, x, y), bits, &point);
-  g_auto(VkfStepper) stepper;
-  vkf_stepper_init(&stepper, vkf_scene_rule(scene), bits);
-  vkf_stepper_start(&stepper, scene, &point);
-  if (!vkf_scene_formula(scene)->is_folded_power)
-    return count_other(scene, &stepper, cancel);
-  for (guint32 n = 1; n <= (guint32)scene->iterations && !g_cancellable_is_cancelled(cancel); n++) {
-    vkf_stepper_step(&stepper);
-    if (has_escaped(&stepper, scene->bailout))
-      return n;
+  vkf_view_point(scene, vkf_view_place(scene, pixel->size, pixel->x + creal(nudge), pixel->y + cimag(nudge)),
+                 bits, &point);
+  vkf_stepper_init(&self->stepper, vkf_scene_rule(scene), bits);
+  vkf_stepper_start(&self->stepper, scene, &point);
+  self->c = rounded(&self->stepper.c);
+  real2 z = scene->julia ? rounded(&self->stepper.z) : formula->lacks_c ? self->c : formula->start;
+  self->other =
+      (VkfPair){formula->needs & VKF_NEEDS_ROOTS ? 0 : z, formula->needs & VKF_NEEDS_PIXEL_IN_MEMORY ? z : 0};
+}
+
+static void orbit_clear(Orbit *self) {
+  vkf_stepper_clear(&self->stepper);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Orbit, orbit_clear)
+
+/* FALSE once it has escaped. */
+static gboolean orbit_step(Orbit *self) {
+  const VkfScene *scene = self->scene;
+  if (vkf_scene_formula(scene)->is_folded_power) {
+    vkf_stepper_step(&self->stepper);
+    return !has_escaped(&self->stepper, scene->bailout);
   }
+  self->other = other_step((int)vkf_scene_formula(scene)->kernel_case, self->other.z, self->other.w, self->c,
+                           PAIR(scene->phoenix_re, scene->phoenix_im), scene->power);
+  return norm_of(self->other.z) < scene->bailout * scene->bailout;
+}
+
+static real2 orbit_point(const Orbit *self) {
+  return vkf_scene_formula(self->scene)->is_folded_power ? rounded(&self->stepper.z) : self->other.z;
+}
+
+static gboolean goes_on(const Pixel *pixel, guint32 steps) {
+  return steps < (guint32)pixel->scene->iterations && !g_cancellable_is_cancelled(pixel->cancel);
+}
+
+static guint32 count_at(const Pixel *pixel, double complex nudge) {
+  g_auto(Orbit) orbit;
+  orbit_init(&orbit, pixel, nudge);
+  for (guint32 steps = 0; goes_on(pixel, steps); steps++)
+    if (!orbit_step(&orbit))
+      return steps + 1;
   return 0;
 }
 
-gboolean vkf_exact_is_stable(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
-                             GCancellable *cancel) {
-  static const double nudges[][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
-  for (size_t i = 0; i < G_N_ELEMENTS(nudges); i++)
-    if (vkf_exact_count(scene, size, x + 0.5 + nudges[i][0] / 32, y + 0.5 + nudges[i][1] / 32, cancel) !=
-        count)
-      return FALSE;
-  return TRUE;
+/* In chaos, a far smaller nudge moves the orbit just as far in the end, whatever the counts happen to be. */
+static gboolean is_chaotic(const Pixel *pixel, double complex nudge) {
+  const double smaller = 128, least_ratio = 16, noise = 1e-14;
+  g_auto(Orbit) center;
+  g_auto(Orbit) near;
+  g_auto(Orbit) far;
+  orbit_init(&center, pixel, 0);
+  orbit_init(&near, pixel, nudge / smaller);
+  orbit_init(&far, pixel, nudge);
+  real near_apart = 0, far_apart = 0;
+  for (guint32 steps = 0;
+       goes_on(pixel, steps) && orbit_step(&center) && orbit_step(&near) && orbit_step(&far); steps++) {
+    real2 z = orbit_point(&center);
+    near_apart = fmaxl(near_apart, cabsl(orbit_point(&near) - z) / (1 + cabsl(z)));
+    far_apart = fmaxl(far_apart, cabsl(orbit_point(&far) - z) / (1 + cabsl(z)));
+  }
+  return near_apart > noise && near_apart * least_ratio > far_apart;
+}
+
+VkfPixelVerdict vkf_exact_judge(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
+                                GCancellable *cancel) {
+  const double reach = 1.0 / 32, golden_angle = 2.39996;
+  const int closer_looks = 12;
+  Pixel pixel = {scene, size, x + 0.5, y + 0.5, cancel};
+  guint32 exact = count_at(&pixel, 0);
+  const double complex sides[] = {1, I, -1, -I};
+  for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
+    if (count_at(&pixel, reach * sides[i]) != exact)
+      return VKF_PIXEL_UNSTABLE;
+  if (count == exact)
+    return VKF_PIXEL_EXACT;
+  /* Where few counts are likely, five can agree by luck. */
+  for (int i = 1; i <= closer_looks; i++)
+    if (count_at(&pixel, reach * exp2(-i / 2.0) * cexp(I * i * golden_angle)) != exact)
+      return VKF_PIXEL_UNSTABLE;
+  return is_chaotic(&pixel, reach) || is_chaotic(&pixel, I * reach) ? VKF_PIXEL_UNSTABLE : VKF_PIXEL_WRONG;
 }

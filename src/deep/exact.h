@@ -3,9 +3,8 @@
 
 #include "scene/view.h"
 
-/* The count at (x, y), in pixels from the image's top left corner. The view and limit must be resolved. */
-guint32 vkf_exact_count(const VkfScene *scene, VkfSize size, double x, double y, GCancellable *cancel);
+typedef enum { VKF_PIXEL_UNSTABLE, VKF_PIXEL_EXACT, VKF_PIXEL_WRONG } VkfPixelVerdict;
 
-/* Whether the pixel has `count` also 1/32 pixel to the left, right, above and below its center. */
-gboolean vkf_exact_is_stable(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
-                             GCancellable *cancel);
+/* Judges the count that a pixel was given. The view and limit must be resolved. */
+VkfPixelVerdict vkf_exact_judge(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
+                                GCancellable *cancel);

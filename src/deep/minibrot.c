@@ -5,7 +5,7 @@
 
 static const VkfPhase phase = {N_("Searching for a minibrot")};
 
-enum { MAX_NEWTON_ROUNDS = 48, MAX_CANDIDATES = 24, SPARE_BITS = 64 };
+enum { MAX_NEWTON_ROUNDS = 48, MAX_CANDIDATES = 24, SEEDS = 12, PATIENT_STEPS = 1 << 16, SPARE_BITS = 64 };
 
 #define SEARCH_RADIUS 0.5 /* in view heights, as are the next two */
 #define FARTHEST 1.5
@@ -124,7 +124,66 @@ static void frame(VkfScene *scene, const VkfPoint *nucleus, VkfWideMatrix shape)
   }
   vkf_view_set_zoom_power(scene, log10(4 / (FRAME * sqrt(longest * shortest))) - shape.e * log10(2));
   vkf_view_center_on(scene, nucleus);
-  vkf_scene_set(scene, "iterations", "auto", NULL);
+}
+
+typedef struct {
+  const VkfScene *scene;
+  const VkfWatch *watch;
+  VkfScene *found; /* framed; the best so far */
+  guint period;
+  gboolean is_small;
+  guint gave_up_at;
+} Search;
+
+static gboolean is_same_view(const VkfScene *a, const VkfScene *b, const VkfPoint *center_of_b) {
+  VkfPlace place = vkf_view_locate(a, center_of_b);
+  return fabs(vkf_view_log2_height(a) - vkf_view_log2_height(b)) < 0.5 && hypot(place.u, place.v) < 0.05;
+}
+
+static void try_period(Search *self, VkfPlace seed, guint period, VkfWideMatrix to_view) {
+  const VkfScene *scene = self->scene;
+  g_auto(VkfPoint) nucleus;
+  vkf_view_point(scene, seed, vkf_view_bits(scene), &nucleus);
+  VkfWideMatrix shape = identity;
+  if (period == 1 || !find_nucleus(scene, period, &nucleus, &shape, self->watch))
+    return;
+  gboolean is_small =
+      log2_size(vkf_wide_matrix_multiply(to_view, shape)) < vkf_view_log2_height(scene) + log2(LARGEST);
+  g_autoptr(VkfScene) framed = vkf_scene_copy(scene);
+  frame(framed, &nucleus, shape);
+  if (is_small || (!self->found && !is_same_view(scene, framed, &nucleus))) {
+    vkf_scene_free(self->found);
+    *self = (Search){scene, self->watch, g_steal_pointer(&framed), period, is_small};
+  }
+}
+
+/* A candidate period is a step at which the view, carried along by the derivative, covers 0. */
+static void search_from(Search *self, VkfPlace seed) {
+  const double stalled_bits = 8;
+  const VkfScene *scene = self->scene;
+  VkfWideMatrix to_view = inverse(vkf_wide_matrix(vkf_view_shape(scene), 0));
+  double log2_reach = vkf_view_log2_height(scene) + log2(SEARCH_RADIUS), log2_spread = 0;
+  g_auto(VkfPoint) point;
+  vkf_view_point(scene, seed, vkf_view_bits(scene), &point);
+  g_auto(Walk) walk;
+  walk_init(&walk, scene, &point, vkf_view_bits(scene));
+  for (int candidates = 0; candidates < MAX_CANDIDATES && !self->is_small;) {
+    if (!walk_step(&walk, self->watch) || log2_size(walk.by_first) < -SPARE_BITS)
+      return;
+    /* Near a parabolic point the view hardly grows, and would not cover 0 in any number of steps. */
+    if ((walk.steps & (walk.steps - 1)) == 0) {
+      if (walk.steps == VKF_MAX_REFERENCE_STEPS ||
+          (walk.steps > PATIENT_STEPS && log2_size(walk.by_c) < log2_spread + stalled_bits)) {
+        self->gave_up_at = walk.steps;
+        return;
+      }
+      log2_spread = log2_size(walk.by_c);
+    }
+    if (log2_size(vkf_wide_matrix_multiply(to_view, newton_step(&walk))) <= log2_reach) {
+      candidates++;
+      try_period(self, seed, walk.steps, to_view);
+    }
+  }
 }
 
 gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *watch, GError **error) {
@@ -133,32 +192,23 @@ gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *wa
   if (!vkf_scene_formula(scene)->has_minibrots)
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("Minibrots can be found only in the formulas built on z^p + c."));
-  double log2_height = vkf_view_log2_height(scene);
-  VkfWideMatrix to_view = inverse(vkf_wide_matrix(vkf_view_shape(scene), 0));
-  g_auto(VkfPoint) center;
-  vkf_point_init(&center, scene->re, scene->im, vkf_view_bits(scene));
-  g_auto(Walk) walk;
-  walk_init(&walk, scene, &center, vkf_view_bits(scene));
-
-  /* A candidate period is a step at which the view, carried along by the derivative, covers 0. */
-  for (int candidates = 0; candidates < MAX_CANDIDATES && walk.steps < VKF_MAX_REFERENCE_STEPS;) {
-    if (!walk_step(&walk, watch) || log2_size(walk.by_first) < -SPARE_BITS)
-      break;
-    if (log2_size(vkf_wide_matrix_multiply(to_view, newton_step(&walk))) > log2_height + log2(SEARCH_RADIUS))
-      continue;
-    candidates++;
-    g_auto(VkfPoint) nucleus;
-    vkf_point_init(&nucleus, scene->re, scene->im, vkf_view_bits(scene));
-    VkfWideMatrix shape = identity;
-    if (find_nucleus(scene, walk.steps, &nucleus, &shape, watch) &&
-        log2_size(vkf_wide_matrix_multiply(to_view, shape)) < log2_height + log2(LARGEST)) {
-      frame(scene, &nucleus, shape);
-      *period = walk.steps;
-      return TRUE;
-    }
+  Search search = {scene, watch};
+  /* The center first. It may be inside the set, so then a spiral of other points. */
+  for (int i = 0; i < SEEDS && !search.found && !search.gave_up_at; i++) {
+    double radius = SEARCH_RADIUS * sqrt((double)i / SEEDS), angle = i * 2.39996;
+    search_from(&search, (VkfPlace){radius * cos(angle), radius * sin(angle)});
   }
-  return vkf_watch_report(watch, &phase, 1, error) &&
-         vkf_fail(
-             error, VKF_ERROR_FAILED,
-             _("No minibrot was found here. Center the view on some detail outside the set, and try again."));
+  g_autoptr(VkfScene) found = search.found;
+  if (!vkf_watch_report(watch, &phase, 1, error))
+    return FALSE;
+  if (found) {
+    vkf_scene_take(scene, found, VKF_KEYS_VIEW);
+    *period = search.period;
+    return TRUE;
+  }
+  const char *advice = _("Center the view on some detail outside the set, and try again.");
+  return search.gave_up_at ? vkf_fail(error, VKF_ERROR_FAILED,
+                                      _("No minibrot was found here: the search gave up after %u steps. %s"),
+                                      search.gave_up_at, advice)
+                           : vkf_fail(error, VKF_ERROR_FAILED, _("No minibrot was found here. %s"), advice);
 }

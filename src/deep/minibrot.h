@@ -5,5 +5,5 @@
 #include "scene/scene.h"
 
 /* Moves `scene`, whose view must be resolved, to frame the minibrot of lowest period in or near it that is
- * much smaller than the view. The iteration limit becomes automatic. On failure `scene` is unchanged. */
+ * much smaller than the view; failing that, a larger one. On failure `scene` is unchanged. */
 gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *watch, GError **error);

@@ -101,6 +101,7 @@ static VkfOrbit *orbit_new(const VkfScene *scene, const char *re, const char *im
   self->spread = self->spread_added = vkf_wide_matrix((VkfMatrix){0}, 0);
   self->max_bits = max_bits;
   self->bailout = scene->bailout;
+  self->is_julia = scene->julia;
   vkf_stepper_init(&self->stepper, vkf_scene_rule(scene), max_bits);
   vkf_point_init(&self->checkpoint, re, im, max_bits);
   vkf_stepper_start(&self->stepper, scene, &self->checkpoint);
@@ -145,6 +146,8 @@ static void step(VkfOrbit *self) {
   VkfWidePoint point = VKF_ARRAY_AT(self->points, VkfWidePoint, vkf_orbit_steps(self));
   self->spread = vkf_wide_matrix_multiply_add(vkf_rule_derivative(self->stepper.rule, point), self->spread,
                                               self->spread_added);
+  if (self->is_julia)
+    self->spread_added = vkf_wide_matrix((VkfMatrix){0}, 0);
   double log2_spread = vkf_wide_log2(vkf_wide_matrix_least(self->spread));
   self->least_log2_spread = MIN(self->least_log2_spread, log2_spread);
   guint number = vkf_orbit_steps(self) + 1;

@@ -33,7 +33,8 @@ typedef struct {
   VkfStepper stepper;
   VkfPoint checkpoint;
   guint checkpoint_step;
-  VkfWideMatrix spread, spread_added;
+  VkfWideMatrix spread, spread_added; /* in a Julia set, only the first step adds */
+  gboolean is_julia;
   double log2_spreads[2]; /* at the last step whose number is a power of two, and at the one before */
   mpfr_prec_t max_bits;
   double bailout;

@@ -149,6 +149,7 @@ static gboolean find_minibrot(Task *task, GError **error) {
   vkf_scene_restore_automatic(scene);
   if (!vkf_zoom_to_minibrot(scene, &period, vkf_task_watch(task->handle), error))
     return FALSE;
+  vkf_scene_set(scene, "iterations", "auto", NULL);
   post(task, (VkfPreviewEvent){VKF_PREVIEW_MINIBROT, .found = g_steal_pointer(&scene)});
   return TRUE;
 }

@@ -1,6 +1,9 @@
 #include "render/numbers.h"
 
-#include "deep/stepper.h"
+#include "render/scout.h"
+
+#include <float.h>
+#include <math.h>
 
 /* A pixel must span this many rounding errors. At 32, up to 0.5% of the stable pixels are wrong. */
 #define ERRORS_A_PIXEL 100
@@ -15,38 +18,6 @@ double vkf_log2_pixel(const VkfScene *scene, VkfSize size) {
   /* A pixel that is a mere sliver is not meant to differ from its neighbors on that side. */
   double side = fmax(fmin(pitch.u, fabs(pitch.v)), fmax(pitch.u, fabs(pitch.v)) / 4096);
   return vkf_view_log2_height(scene) + log2(side) - fabs(log2(scene->stretch));
-}
-
-/* By how many bits one orbit's rounding errors grow when traced back to its start. */
-static double log2_error_growth_at(const VkfScene *scene, VkfPlace place) {
-  const int most_steps = 500, escaping = 16, settled = -64, undecided_growth = 12;
-  g_auto(VkfPoint) point;
-  vkf_view_point(scene, place, 127, &point);
-  g_auto(VkfStepper) stepper;
-  vkf_stepper_init(&stepper, vkf_scene_rule(scene), 127);
-  vkf_stepper_start(&stepper, scene, &point);
-  VkfWide slope = {1, 0}, growth = {1, 0};
-  for (int n = 0; n < most_steps; n++) {
-    VkfWideMatrix derivative = vkf_rule_derivative(stepper.rule, vkf_wide_point(&stepper.z));
-    slope = vkf_wide_multiply(slope, vkf_wide_matrix_size(derivative));
-    growth = vkf_wide_add(growth, vkf_wide_reciprocal(slope));
-    vkf_stepper_step(&stepper);
-    if (slope.e > escaping)
-      return vkf_wide_log2(growth);
-    if (slope.e < settled * scene->power)
-      return 0;
-  }
-  return fmin(vkf_wide_log2(growth), undecided_growth);
-}
-
-/* With c fixed, nothing keeps neighboring orbits apart when they pass close to 0. */
-static double log2_error_growth(const VkfScene *scene) {
-  double worst = 0;
-  for (int i = 0; scene->julia && i < 16; i++) {
-    VkfPlace place = {fmod(0.3 + i * 0.7549, 1) - 0.5, fmod(0.4 + i * 0.5698, 1) - 0.5};
-    worst = fmax(worst, log2_error_growth_at(scene, place));
-  }
-  return worst;
 }
 
 static double bits_needed(const VkfScene *scene, VkfSize size) {
@@ -74,8 +45,9 @@ VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, VkfDoubles do
   /* How these formulas amplify rounding is not measured, so they get a wide margin instead. */
   if (!vkf_scene_formula(scene)->perturbs)
     return doubles && bits + 8 > FLT_MANT_DIG ? VKF_NUMBERS_FP64 : VKF_NUMBERS_FP32;
-  if (bits <= DBL_MANT_DIG)
-    bits += log2_error_growth(scene);
+  /* With c fixed, nothing keeps neighboring orbits apart where the formula is flat. */
+  if (bits <= DBL_MANT_DIG && scene->julia)
+    bits = vkf_scout_bits(scene, bits);
   if (bits <= FLT_MANT_DIG)
     return VKF_NUMBERS_FP32;
   /* Deep enough for skips to be long, and with many steps to skip, perturbation beats even fast doubles. */

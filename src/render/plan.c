@@ -46,8 +46,11 @@ static void plan_iteration(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   params->stripes = (guint32)scene->stripes;
 
   /* Both interior tests must outlast slow escapes near parabolic points. There an orbit moves by at least
-   * its distance from the set each step, and its derivative falls no faster than 1/n^2. */
-  double log2_tolerance = vkf_log2_pixel(scene, size) - 10 - (vkf_scene_is_julia(scene) ? 10 : 0);
+   * its distance from the set each step, or in a Julia set by 1/n^2, and its derivative falls no faster than
+   * 1/n^2. */
+  double log2_tolerance = vkf_log2_pixel(scene, size) - 10;
+  if (vkf_scene_is_julia(scene))
+    log2_tolerance = fmin(log2_tolerance - 10, -10 - 2 * log2(scene->iterations));
   params->cycle_tolerance = (float)exp2(fmax(log2_tolerance, -100));
   params->interior_exponent = (int)floor(-2 * (10 + 2 * log2(scene->iterations)) / (scene->power - 1));
 

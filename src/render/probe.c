@@ -1,6 +1,7 @@
 #include "render/probe.h"
 
 #include "base/number.h"
+#include "render/scout.h"
 
 #include <math.h>
 
@@ -46,17 +47,26 @@ static guint64 settled_limit(const VkfSample *samples, guint64 probed) {
 
 static gboolean find_limit(VkfProbe *self, VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe, void *data,
                            GError **error) {
-  for (guint64 probed = 8 * (guint64)LEAST_LIMIT;;) {
+  guint64 lingering =
+      scene->julia && vkf_scene_formula(scene)->is_folded_power ? vkf_scout_lingering(scene) : 0;
+  for (guint64 probed = 8 * (guint64)LEAST_LIMIT, affordable = 0;;) {
     scene->iterations = (int)MIN(probed, VKF_MAX_ITERATIONS);
     if (!probe(scene, run, data, error))
       return FALSE;
-    guint64 limit = settled_limit(run->samples, probed);
+    guint64 hopeless = MAX(run->hopeless_limit, 2 * lingering), limit = settled_limit(run->samples, probed);
     guint undecided = count_undecided(run->samples);
     gboolean none_escaped = count_between(run->samples, 0, probed) == 0;
     /* The more is undecided, the longer a lull in the escapes must last to be believed. */
     guint64 lull = undecided > VKF_PROBE_SAMPLES / 10 ? 8 : 2;
-    gboolean settled = undecided <= NEGLIGIBLE / 2 || (!none_escaped && limit * lull <= probed);
-    if (run->work_left < 0 || probed >= run->hopeless_limit || settled) {
+    gboolean settled =
+        undecided <= NEGLIGIBLE / 2 || (!none_escaped && limit * lull <= probed && 2 * lingering <= probed);
+    if (run->work_left < 0 || probed >= hopeless || settled) {
+      /* A limit that the probe could not afford would make the picture endless. */
+      if (run->work_left < 0 && count_between(run->samples, 0, affordable) > 0) {
+        limit = MIN(limit, affordable);
+        undecided += count_between(run->samples, limit, probed);
+        probed = affordable;
+      }
       scene->iterations = (int)MIN(limit, VKF_MAX_ITERATIONS);
       self->undecided = undecided;
       self->gave_up_at = (run->work_left < 0 || !settled) && undecided >= VKF_PROBE_SAMPLES / 100
@@ -64,8 +74,9 @@ static gboolean find_limit(VkfProbe *self, VkfScene *scene, VkfProbeRun *run, Vk
                              : 0;
       return TRUE;
     }
+    affordable = probed;
     probed *= none_escaped ? 8 : 4;
-    while (probed / 2 >= run->hopeless_limit)
+    while (probed / 2 >= hopeless)
       probed /= 2;
   }
 }

@@ -9,7 +9,7 @@ static const VkfPhase phase = {N_("Verifying")};
 typedef struct {
   int x, y;
   guint32 rendered;
-  gboolean agrees, stable;
+  VkfPixelVerdict verdict;
 } Spot;
 
 typedef struct {
@@ -36,9 +36,8 @@ static void *compare(void *data) {
   Check *check = data;
   for (int i = 0; (i = g_atomic_int_add(&check->next, 1)) < (int)check->spots->len;) {
     Spot *spot = &g_array_index(check->spots, Spot, i);
-    guint32 exact = vkf_exact_count(check->scene, check->size, spot->x + 0.5, spot->y + 0.5, check->cancel);
-    spot->agrees = exact == spot->rendered;
-    spot->stable = vkf_exact_is_stable(check->scene, check->size, spot->x, spot->y, exact, check->cancel);
+    spot->verdict =
+        vkf_exact_judge(check->scene, check->size, spot->x, spot->y, spot->rendered, check->cancel);
   }
   mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
   return NULL;
@@ -77,8 +76,8 @@ gboolean vkf_verify(VkfRenderer *renderer, const VkfRenderJob *job, guint sample
   *verdict = (VkfVerdict){.sampled = spots->len};
   for (guint i = 0; i < spots->len; i++) {
     const Spot *spot = &g_array_index(spots, Spot, i);
-    verdict->agree += spot->stable && spot->agrees;
-    verdict->wrong += spot->stable && !spot->agrees;
+    verdict->agree += spot->verdict == VKF_PIXEL_EXACT;
+    verdict->wrong += spot->verdict == VKF_PIXEL_WRONG;
   }
   return vkf_watch_report(watch, &phase, 1, error);
 }

@@ -99,7 +99,7 @@ def check_shallow(scene, counts, picture):
 
 def shallow_rows(gimp):
     width, height = 3840, 2160
-    for name, gimp_target, gmic_target in ("whole", 4, 3), ("valley", 15, 8), ("mandelbrot-1e06", 3, 2):
+    for name in "whole", "valley", "mandelbrot-1e06":
         scene = settings_of(name)
         half = 2 / float(scene["zoom"])
         left, right = (float(scene["re"]) + sign * half * width / height for sign in (-1, 1))
@@ -118,13 +118,13 @@ def shallow_rows(gimp):
         run(CLI, SCENES / f"{name}.vkf", "--size", f"{width}x{height}", "--counts", "a.npy")
         check_shallow(scene, np.load(WORK / "a.npy"), pixels)
         assert (np.round(255 * read_ppm(WORK / "a.ppm")) == pixels).all(), "the layer and the PPM differ"
-        yield (f"`{name}`", ours, explorer, f"{explorer / ours:.1f}x ({gimp_target}x)", command, gmic,
-               f"{gmic / command:.1f}x ({gmic_target}x)", stats["set-up"], stats["kernels"], stats["encoding"])
+        yield (f"`{name}`", ours, explorer, f"{explorer / ours:.1f}x", command, gmic,
+               f"{gmic / command:.1f}x", stats["set-up"], stats["kernels"], stats["encoding"])
 
 
 def shallow():
     with running_gimp() as gimp:
-        table("3840x2160, one sample a pixel; seconds, and targets in parentheses",
+        table("3840x2160, one sample a pixel; seconds",
               ["Scene", "In GIMP", "Fractal Explorer", "Ratio", "Command line", "gmic", "Ratio", "Set-up", "Kernels",
                "Encoding"], shallow_rows(gimp))
         image = gimp.image(8, 8)
@@ -198,11 +198,10 @@ def deep():
 
 
 def preview():
-    targets = {"response": 30, "frame": 100, "recolor": 30, "cancel": 100}
     run(BUILD / "tests/bench-preview", SCENES)
     lines = [re.split("[: ]", line) for line in run(BUILD / "tests/bench-preview", SCENES).stdout.splitlines()]
-    table("An 800x450 preview; milliseconds", ["Measure", "Scene", "Median", "Worst of 15", "Target"],
-          [(measure, f"`{scene}`", median, worst, targets[measure]) for measure, scene, median, worst in sorted(lines)])
+    table("An 800x450 preview; milliseconds", ["Measure", "Scene", "Median", "Worst of 15"],
+          [(measure, f"`{scene}`", median, worst) for measure, scene, median, worst in sorted(lines)])
 
 
 def antialias():

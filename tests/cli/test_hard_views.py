@@ -1,0 +1,65 @@
+"""Views that are slow to show what they are: parabolic points, chaos, and searches that could run away."""
+
+import re
+import resource
+
+import numpy as np
+import pytest
+
+from measure import NO_LAYERS
+
+WIDTH, HEIGHT = 24, 14
+
+
+def julia_counts(c, limit):
+    """In long doubles, at each pixel's center and 1/32 pixel to each side."""
+    y, x = np.mgrid[:HEIGHT, :WIDTH]
+    z = 4 / 1.4 / HEIGHT * (x + 0.5 - WIDTH / 2 + 1j * (HEIGHT / 2 - y - 0.5)
+                            + np.array([0, 1, -1, 1j, -1j])[:, None, None] / 32)
+    counts, alive, z = np.zeros(z.size, int), np.arange(z.size), z.ravel().astype(np.clongdouble)
+    for n in range(1, limit + 1):
+        z = z * z + c
+        out = z.real ** 2 + z.imag ** 2 >= 256 ** 2
+        if out.any():
+            counts[alive[out]] = n
+            alive, z = alive[~out], z[~out]
+    return counts.reshape(5, HEIGHT, WIDTH)
+
+
+@pytest.mark.parametrize("real, imaginary, limit", [
+    ("0.25001", "0", "auto"), ("0.2500001", "0", "auto"), ("0.25000001", "0", 40000), ("-0.75", "0.0003", 20000),
+    ("0.25000002", "0", 20000)])
+def test_julia_sets_near_a_parabolic_point(vkfractal, tmp_path, real, imaginary, limit):
+    exact = julia_counts(np.longdouble(real) + 1j * np.longdouble(imaginary), 40000 if limit == "auto" else limit)
+    stable = (exact == exact[0]).all(axis=0)
+    for options in [], ["--no-fp64"]:
+        vkfractal("julia=true", f"julia-re={real}", f"julia-im={imaginary}", f"iterations={limit}", "zoom=1.4",
+                  "--size", f"{WIDTH}x{HEIGHT}", "--counts", "a.npy", *options)
+        assert stable.sum() > 200 and (np.load(tmp_path / "a.npy") == exact[0])[stable].all()
+
+
+def test_verify_is_not_fooled_by_chaos(vkfractal):
+    words = ["formula=tricorn-celtic", "iterations=300", "re=-0.380542", "im=-0.562474", "--size=16x10", "--verify"]
+    exact, stable = re.search(r"verify: (\d+) of (\d+)", vkfractal(*words, "zoom=1e5").stderr).groups()
+    assert exact == stable
+    assert "cannot tell" in vkfractal("formula=burning-ship", "re=-1.129023", "im=-0.440268", "zoom=6000",
+                                      "iterations=3000", "--size=8x6", "--verify").stderr
+
+
+def test_the_minibrot_search_keeps_a_given_limit_and_finds_the_one_in_view(vkfractal):
+    words = ["re=-1.75", "im=0", "zoom=100", "--find-minibrot", "--print-scene"]
+    result = vkfractal(*words, "iterations=777")
+    assert "period 3 " in result.stderr and "iterations=777\n" in result.stdout
+    assert "\nre=-1.75487766" in result.stdout
+    # From inside the set, and when the one in view is framed already, it looks around.
+    assert "period 3 " not in vkfractal("re=-1.754877666", "im=0", "zoom=45", *words[3:]).stderr
+
+
+def test_searches_give_up_and_say_so(vkfractal):
+    def with_memory(megabytes):
+        return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20,) * 2), "env": NO_LAYERS}
+
+    cusp = ["re=0.25", "im=0", "zoom=1e14", "--size=64x36", "-o", "a.png"]
+    assert "limit gave up" in vkfractal(*cusp, **with_memory(900)).stderr
+    assert "gave up after" in vkfractal(*cusp, "--find-minibrot", status=1).stderr
+    assert "not enough memory" in vkfractal(*cusp, "iterations=30000000", status=1, **with_memory(500)).stderr
