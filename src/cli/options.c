@@ -94,6 +94,25 @@ static gboolean apply_words(VkfOptions *self, GError **error) {
          vkf_scene_load_gradient(self->request.scene, &self->request.loader, error);
 }
 
+static char *output_path(const VkfOptions *self, const char *path, int frame) {
+  return path && self->movie.frames ? vkf_frame_path(path, frame, NULL) : g_strdup(path);
+}
+
+static gboolean check_outputs(const VkfOptions *self, int frame, GError **error) {
+  g_autofree char *picture = output_path(self, self->picture.path, frame);
+  g_autofree char *counts = output_path(self, self->counts.path, frame);
+  /* A PNG may be drawn again in its own place, since it then holds the scene again. A frame holds another. */
+  gboolean keeps_scene = self->picture.format == VKF_IMAGE_PNG && !self->movie.frames;
+  const GArray *inputs = self->request.loader.files;
+  for (guint i = 0; i < inputs->len; i++) {
+    const VkfLoadedFile *input = &g_array_index(inputs, VkfLoadedFile, i);
+    if (!((keeps_scene && input->is_picture) || vkf_output_spares_input(picture, input->path, error)) ||
+        !vkf_output_spares_input(counts, input->path, error))
+      return FALSE;
+  }
+  return vkf_outputs_differ(picture, counts, error);
+}
+
 gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **error) {
   *self = (VkfOptions){.request = vkf_request_new(NULL),
                        .size = {1920, 1080},
@@ -137,8 +156,9 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
       !apply_words(self, error) ||
       (self->picture.path && !vkf_image_spec_choose(&self->picture, depth, ".png, .ppm, .tif", error)))
     return FALSE;
-  if (!vkf_paths_differ(self->picture.path, self->counts.path, error))
-    return FALSE;
+  for (int frame = self->first_frame; frame <= self->last_frame; frame++)
+    if (!check_outputs(self, frame, error))
+      return FALSE;
   if (self->picture.path || self->counts.path || self->print_scene || self->verify ||
       vkf_common_is_question(&self->common))
     return TRUE;

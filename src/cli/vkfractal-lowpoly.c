@@ -105,10 +105,10 @@ static gboolean open_picture(Run *self, GError **error) {
 static gboolean open_outputs(Run *self, GError **error) {
   const char *inputs[] = {vkf_common_file(&self->common), self->request.style->points_file};
   for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
-    if (!vkf_paths_differ(inputs[i], self->picture_path, error) ||
-        !vkf_paths_differ(inputs[i], self->triangles_path, error))
+    if (!vkf_output_spares_input(self->picture_path, inputs[i], error) ||
+        !vkf_output_spares_input(self->triangles_path, inputs[i], error))
       return FALSE;
-  if (!vkf_paths_differ(self->picture_path, self->triangles_path, error) ||
+  if (!vkf_outputs_differ(self->picture_path, self->triangles_path, error) ||
       (self->picture_path && !open_picture(self, error)))
     return FALSE;
   self->triangles = self->triangles_path ? vkf_output_new(self->triangles_path, error) : NULL;

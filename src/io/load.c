@@ -97,6 +97,8 @@ static VkfScene *load(const char *path, const VkfScene *base, const VkfLoader *l
   gboolean is_png = ungetc(getc(file), file) == png_first_byte;
   g_autofree char *text = is_png ? read_png_text(file, error) : read_text(file, error);
   (void)fclose(file);
+  if (loader->files)
+    g_array_append_vals(loader->files, &(VkfLoadedFile){g_strdup(path), is_png}, 1);
   return text ? vkf_scene_load_text(is_png ? "" : path, text, base, loader, error) : NULL;
 }
 

@@ -10,8 +10,14 @@
 #define VKF_MAX_FILE_BYTES (4 << 20)
 
 typedef struct {
+  char *path;
+  gboolean is_picture; /* a PNG that holds its scene */
+} VkfLoadedFile;
+
+typedef struct {
   VkfGradientFinder finder; /* the host's gradients; may be NULL */
   GPtrArray *warnings;      /* gets a string for each feature that is left out; may be NULL */
+  GArray *files; /* gets a VkfLoadedFile for each file that is read, and owns its path; may be NULL */
 } VkfLoader;
 
 /* A palette gives `base` with new colors; any other file, a scene of its own. `base` may be NULL. */

@@ -14,12 +14,35 @@ gboolean vkf_output_fail(const VkfOutput *self, GError **error) {
   return fail(self, g_strerror(errno ? errno : EIO), error);
 }
 
-gboolean vkf_paths_differ(const char *path, const char *other, GError **error) {
-  g_autofree char *first = path ? g_canonicalize_filename(path, NULL) : NULL;
-  g_autofree char *second = other ? g_canonicalize_filename(other, NULL) : NULL;
-  return !first || g_strcmp0(first, second) != 0 ||
-         vkf_fail(error, VKF_ERROR_INPUT,
-                  _("an output cannot go to the same file as an input or another output"));
+static gboolean same_inode(const char *path, const char *other) {
+  GStatBuf first, second;
+  return g_stat(path, &first) == 0 && g_stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+/* Also for files that do not exist yet. */
+static gboolean same_name_in_same_folder(const char *path, const char *other) {
+  g_autofree char *name = g_path_get_basename(path);
+  g_autofree char *other_name = g_path_get_basename(other);
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *other_folder = g_path_get_dirname(other);
+  return g_str_equal(name, other_name) && same_inode(folder, other_folder);
+}
+
+gboolean vkf_output_spares_input(const char *output, const char *input, GError **error) {
+  if (!output || !input || !same_inode(output, input))
+    return TRUE;
+  g_autofree char *output_name = g_filename_display_name(output);
+  g_autofree char *input_name = g_filename_display_name(input);
+  return vkf_fail(error, VKF_ERROR_INPUT, _("%s: an output cannot go to the same file as an input (%s)"),
+                  output_name, input_name);
+}
+
+gboolean vkf_outputs_differ(const char *output, const char *other, GError **error) {
+  if (!output || !other || !(same_inode(output, other) || same_name_in_same_folder(output, other)))
+    return TRUE;
+  g_autofree char *name = g_filename_display_name(output);
+  return vkf_fail(error, VKF_ERROR_INPUT, _("%s: two outputs cannot go to the same file"), name);
 }
 
 VkfOutput *vkf_output_new(const char *path, GError **error) {

@@ -1,12 +1,19 @@
 #include "request/fractal.h"
 
+static void clear_file(void *file) {
+  g_free(((VkfLoadedFile *)file)->path);
+}
+
 VkfRequest vkf_request_new(VkfGradientFinder finder) {
-  return (VkfRequest){vkf_scene_new(), {finder, g_ptr_array_new_with_free_func(g_free)}};
+  GArray *files = g_array_new(FALSE, FALSE, sizeof(VkfLoadedFile));
+  g_array_set_clear_func(files, clear_file);
+  return (VkfRequest){vkf_scene_new(), {finder, g_ptr_array_new_with_free_func(g_free), files}};
 }
 
 void vkf_request_clear(VkfRequest *self) {
   g_clear_pointer(&self->scene, vkf_scene_free);
   g_clear_pointer(&self->loader.warnings, g_ptr_array_unref);
+  g_clear_pointer(&self->loader.files, g_array_unref);
 }
 
 char *vkf_request_take_warnings(VkfRequest *self) {

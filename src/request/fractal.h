@@ -6,7 +6,7 @@
 
 typedef struct {
   VkfScene *scene;
-  VkfLoader loader; /* its warnings are the request's own */
+  VkfLoader loader; /* its warnings and files are the request's own */
 } VkfRequest;
 
 /* `finder` knows the host's gradients, and may be NULL. */

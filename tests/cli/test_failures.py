@@ -26,7 +26,7 @@ def photo(tmp_path_factory):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.iterdir() if not path.is_dir()}
 
 
 @pytest.mark.parametrize("kind, name", [("minimal", "valley"), ("gpu", "mandelbrot-1e06"), ("minimal", "celtic-1e25"),
@@ -102,6 +102,43 @@ def test_replacing_a_file_keeps_its_link_and_its_privacy(lowpoly, photo, tmp_pat
         assert subprocess.call([os.environ["VKF_LOWPOLY"], photo, "--triangles", "/dev/stdout"], stdout=log) == 1
     assert len((tmp_path / "private.txt").read_text().splitlines()) == 2
     assert "same file" in lowpoly(photo, "-o", "a.png", "--triangles", "./a.png", status=2).stderr
+
+
+@pytest.fixture
+def inputs(vkfractal, tmp_path):
+    """A file of each kind that the commands read, and other ways to each."""
+    vkfractal("zoom=3", "--size=16x9", "-o", "a.png")
+    (tmp_path / "s.vkf").write_text("[vkfractal]\nzoom=3\n")
+    (tmp_path / "text.png").write_text("[vkfractal]\nzoom=3\n")
+    (tmp_path / "p.map").write_text("0 0 0\n255 255 255\n")
+    (tmp_path / "named.vkf").write_text("[vkfractal]\ngradient=p.map\n")
+    (tmp_path / "points.txt").write_text("0 0\n5 0\n0 5\n")
+    (tmp_path / "here").symlink_to(".")
+    for link, target in {"s.png": "s.vkf", "p.png": "p.map", "a.tif": "a.png", "f02.png": "a.png", "t.svg": "points.txt"}.items():
+        (tmp_path / link).symlink_to(target)
+    os.link(tmp_path / "s.vkf", tmp_path / "hard3.npy")
+    os.link(tmp_path / "a.png", tmp_path / "hard.png")
+
+
+@pytest.mark.parametrize("program, line", [
+    *[("vkfractal", line + " --size=16x9") for line in [
+        "s.vkf --counts s.vkf", "load=s.vkf --counts here/s.vkf", "load=s.vkf load=named.vkf -o s.png", "text.png -o text.png",
+        "s.vkf --counts hard3.npy", "gradient=p.map --counts p.map", "load=p.map -o p.png", "named.vkf -o p.png",
+        "a.png --counts a.png", "a.png -o a.tif", "a.png --frames 4 -o f%02d.png", "s.vkf --frames 4 --counts hard%d.npy",
+        "-o new.png --counts here/new.png", "--frames 2 -o new%d.png --counts new%01d.png"]],
+    *[("lowpoly", line) for line in [
+        "a.png -o here/a.png", "a.png -o hard.png", "f02.png --triangles a.png", "a.png points-file=points.txt -o t.svg",
+        "--points points.txt --triangles here/points.txt", "a.png -o new.png --triangles here/new.png"]]])
+def test_no_output_goes_over_an_input_or_another_output(request, inputs, tmp_path, program, line):
+    before = contents(tmp_path)
+    assert "same file" in request.getfixturevalue(program)(*line.split(), status=2).stderr
+    assert contents(tmp_path) == before
+
+
+def test_a_png_can_be_drawn_again_in_its_own_place(vkfractal, inputs, tmp_path):
+    vkfractal("a.png", "zoom=5", "--size=16x9", "-o", "a.png")
+    assert "\nzoom=5\n" in Image.open(tmp_path / "a.png").text["vkfractal"]
+    vkfractal("a.png", "--size=16x9", "--frames=4", "--frame-range=0-1", "-o", "f%02d.png")
 
 
 def test_ctrl_c_in_the_triangulation_leaves_nothing(photo, tmp_path):
