@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
 #include "base/clock.h"
+#include "io/output.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -25,7 +26,7 @@ static void *wait_for_signals(void *cancel) {
   sigwait(&signals, &number);
   g_cancellable_cancel(cancel);
   sigwait(&signals, &number);
-  _exit(EXIT_FAILURE);
+  vkf_outputs_abandon_and_exit();
 }
 
 static void draw_bar(const VkfPhase *phase, double fraction, void *data) {
@@ -53,8 +54,9 @@ void vkf_terminal_init(VkfTerminal *self) {
   g_log_set_handler(G_LOG_DOMAIN, G_LOG_LEVEL_MESSAGE, print_warning, NULL);
   sigset_t signals = stopping_signals();
   pthread_sigmask(SIG_BLOCK, &signals, NULL);
-  /* A file past its size limit then fails like any other write, and is cleaned up. */
+  /* A write past a file's size limit, or to a closed pipe, then fails like any other, and is cleaned up. */
   (void)signal(SIGXFSZ, SIG_IGN);
+  (void)signal(SIGPIPE, SIG_IGN);
   self->signal_thread = g_thread_new("vkf-signals", wait_for_signals, g_object_ref(self->watch.cancel));
 }
 

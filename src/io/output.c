@@ -1,9 +1,40 @@
 #include "io/output.h"
 
+#include "base/lock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
+
+/* The paths of the temporary files. Like signals, they are the whole process's. */
+static GMutex unfinished_mutex;
+static GSList *unfinished;
+
+static int create_temporary(VkfOutput *self, int mode) {
+  g_autofree char *path = g_strconcat(self->target, ".part-XXXXXX", NULL);
+  VKF_LOCK_SCOPE(&unfinished_mutex);
+  int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, mode);
+  if (descriptor >= 0) {
+    self->temporary = g_steal_pointer(&path);
+    unfinished = g_slist_prepend(unfinished, self->temporary);
+  }
+  return descriptor;
+}
+
+static void forget_temporary(VkfOutput *self) {
+  VKF_LOCK_SCOPE(&unfinished_mutex);
+  unfinished = g_slist_remove(unfinished, self->temporary);
+  g_clear_pointer(&self->temporary, g_free);
+}
+
+void vkf_outputs_abandon_and_exit(void) {
+  /* Held to the end, so that no other thread starts another. */
+  g_mutex_lock(&unfinished_mutex);
+  for (const GSList *path = unfinished; path; path = path->next)
+    (void)g_unlink(path->data);
+  _exit(EXIT_FAILURE);
+}
 
 static gboolean fail(const VkfOutput *self, const char *reason, GError **error) {
   g_autofree char *name = g_filename_display_name(self->path);
@@ -64,16 +95,11 @@ VkfOutput *vkf_output_new(const char *path, GError **error) {
   self->target = realpath(path, NULL);
   if (!self->target)
     self->target = g_strdup(path);
-  g_autofree char *temporary = g_strconcat(self->target, ".part-XXXXXX", NULL);
   /* It would also replace a file that its owner has protected. */
   gboolean allowed = access(path, W_OK) == 0 || errno == ENOENT;
-  int descriptor =
-      allowed ? g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, replaces ? (int)(old.st_mode & 0777) : 0666)
-              : -1;
-  if (descriptor >= 0) {
-    self->temporary = g_steal_pointer(&temporary);
+  int descriptor = allowed ? create_temporary(self, replaces ? (int)(old.st_mode & 0777) : 0666) : -1;
+  if (descriptor >= 0)
     self->file = fdopen(descriptor, "wb");
-  }
   return self->file || vkf_output_fail(self, error) ? g_steal_pointer(&self) : NULL;
 }
 
@@ -81,7 +107,7 @@ gboolean vkf_output_finish(VkfOutput *self, GError **error) {
   if (ferror(self->file) || fclose(g_steal_pointer(&self->file)) != 0 ||
       g_rename(self->temporary, self->target) != 0)
     return vkf_output_fail(self, error);
-  g_clear_pointer(&self->temporary, g_free);
+  forget_temporary(self);
   return TRUE;
 }
 
@@ -92,7 +118,7 @@ void vkf_output_free(VkfOutput *self) {
     (void)fclose(self->file);
   if (self->temporary)
     (void)g_unlink(self->temporary);
-  g_free(self->temporary);
+  forget_temporary(self);
   g_free(self->path);
   g_free(self->target);
   g_free(self);

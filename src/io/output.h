@@ -25,3 +25,6 @@ gboolean vkf_output_finish(VkfOutput *self, GError **error);
 /* Removes the temporary file of an unfinished output. */
 void vkf_output_free(VkfOutput *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfOutput, vkf_output_free)
+
+/* Removes every temporary file and ends the program as failed. From any thread, but not a signal handler. */
+G_NORETURN void vkf_outputs_abandon_and_exit(void);

@@ -149,3 +149,26 @@ def test_ctrl_c_in_the_triangulation_leaves_nothing(photo, tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 1
     assert contents(tmp_path) == {"a.png": b"old"}
+
+
+@pytest.mark.parametrize("program", ["VKF_CLI", "VKF_LOWPOLY"])
+def test_several_signals_leave_nothing(photo, tmp_path, program):
+    words = [photo, "points=100000", "--triangles"] if program == "VKF_LOWPOLY" else [*WORDS, "--counts"]
+    (tmp_path / "a.png").write_text("old")
+    with subprocess.Popen([os.environ[program], *words, "other", "-o", "a.png"], cwd=tmp_path,
+                          env={**os.environ, **with_fault("vkQueueSubmit 1 slow")}) as process:
+        wait_for(lambda: len(list(tmp_path.iterdir())) == 3, "the temporary files")
+        # While it is stopped, so that they all arrive at once.
+        for number in signal.SIGSTOP, signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGCONT:
+            process.send_signal(number)
+        assert process.wait(60) == 1
+    assert contents(tmp_path) == {"a.png": b"old"}
+
+
+def test_a_closed_pipe_leaves_no_temporary_file(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    subprocess.run([os.environ["VKF_CLI"], "--size=16x9", "re=-1.8", "im=0.02", "zoom=6", "--find-minibrot", "-o", "a.png"],
+                   cwd=tmp_path, stderr=writer, timeout=300)
+    os.close(writer)
+    assert list(contents(tmp_path)) == ["a.png"]
