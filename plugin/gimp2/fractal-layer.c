@@ -7,10 +7,12 @@
 #define LAST_SIZE "vkfractal-new-size"
 
 static char *layer_name(const VkfInvocation *call, const VkfRequest *request) {
-  const char *formula = _(vkf_scene_formula(request->scene)->choice.label);
+  const VkfFormula *formula = vkf_scene_formula(request->scene);
+  const char *label = _(formula->choice.label);
   if (call->keys->layer_name)
     return g_strdup(call->keys->layer_name);
-  return request->scene->julia ? g_strdup_printf(_("%s Julia set"), formula) : g_strdup(formula);
+  return request->scene->julia && !formula->lacks_c ? g_strdup_printf(_("%s Julia set"), label)
+                                                    : g_strdup(label);
 }
 
 static gint32 render_layer(VkfInvocation *call, const VkfRequest *request, const VkfTarget *target,
@@ -83,7 +85,7 @@ static gboolean gather(VkfInvocation *call, VkfRequest *request, VkfTarget *targ
     request->scene = start;
   }
   if (!vkf_call_apply(call->keys, vkf_request_sink(request), vkf_invocation_settings(call), error) ||
-      !vkf_scene_load_gradient(request->scene, &request->loader, error))
+      !vkf_request_finish(request, error))
     return FALSE;
   g_autofree char *warnings = vkf_request_take_warnings(request);
   if (warnings)

@@ -64,10 +64,25 @@ static gboolean set_key(const char *key, const char *text, void *data, GError **
                                       : sorter->rest.set(key, text, sorter->rest.data, error);
 }
 
+static gboolean apply_word(VkfWordSink sink, const char *word, GError **error) {
+  g_autoptr(GError) failure = NULL;
+  if (vkf_word_apply(sink, word, &failure))
+    return TRUE;
+  if (g_file_test(word, G_FILE_TEST_EXISTS)) {
+    g_autofree char *name = g_filename_display_name(word);
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("%s: give one file, which must come first, before the settings"), name);
+  }
+  if (!strchr(word, '='))
+    return vkf_fail(error, VKF_ERROR_INPUT, _("%s; a file must come first"), failure->message);
+  g_propagate_error(error, g_steal_pointer(&failure));
+  return FALSE;
+}
+
 gboolean vkf_common_apply(VkfCommonOptions *self, VkfWordSink sink, GError **error) {
   g_autofree char *option = g_steal_pointer(&self->device);
   for (int i = vkf_common_file(self) ? 1 : 0; self->words && self->words[i]; i++)
-    if (!vkf_word_apply((VkfWordSink){set_key, &(Sorter){self, sink}}, self->words[i], error))
+    if (!apply_word((VkfWordSink){set_key, &(Sorter){self, sink}}, self->words[i], error))
       return FALSE;
   return !option || set_device(self, option, error);
 }

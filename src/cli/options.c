@@ -90,8 +90,7 @@ static gboolean apply_words(VkfOptions *self, GError **error) {
   VkfWordSink sink = vkf_request_sink(&self->request);
   const char *file = vkf_common_file(&self->common);
   return (!file || sink.set("load", file, sink.data, error)) &&
-         vkf_common_apply(&self->common, sink, error) &&
-         vkf_scene_load_gradient(self->request.scene, &self->request.loader, error);
+         vkf_common_apply(&self->common, sink, error) && vkf_request_finish(&self->request, error);
 }
 
 static char *output_path(const VkfOptions *self, const char *path, int frame) {

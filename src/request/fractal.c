@@ -16,6 +16,16 @@ void vkf_request_clear(VkfRequest *self) {
   g_clear_pointer(&self->loader.files, g_array_unref);
 }
 
+gboolean vkf_request_finish(VkfRequest *self, GError **error) {
+  const VkfFormula *formula = vkf_scene_formula(self->scene);
+  int usual_power = vkf_formula_usual_power(formula);
+  if (self->scene->power < usual_power)
+    g_ptr_array_add(self->loader.warnings,
+                    g_strdup_printf(_("formula=%s draws no fractal at power=%d; add power=%d or more"),
+                                    formula->choice.name, self->scene->power, usual_power));
+  return vkf_scene_load_gradient(self->scene, &self->loader, error);
+}
+
 char *vkf_request_take_warnings(VkfRequest *self) {
   GPtrArray *warnings = self->loader.warnings;
   g_ptr_array_add(warnings, NULL);

@@ -14,6 +14,9 @@ VkfRequest vkf_request_new(VkfGradientFinder finder);
 void vkf_request_clear(VkfRequest *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfRequest, vkf_request_clear)
 
+/* After the last word: loads the gradient, and warns of settings that draw no fractal. */
+gboolean vkf_request_finish(VkfRequest *self, GError **error);
+
 /* The warnings so far, one a line; or NULL. They are then forgotten. */
 char *vkf_request_take_warnings(VkfRequest *self);
 

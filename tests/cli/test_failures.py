@@ -141,6 +141,21 @@ def test_a_png_can_be_drawn_again_in_its_own_place(vkfractal, inputs, tmp_path):
     vkfractal("a.png", "--size=16x9", "--frames=4", "--frame-range=0-1", "-o", "f%02d.png")
 
 
+@pytest.mark.parametrize("name", ["a.png", "x=1.png", "missing.png"])
+@pytest.mark.parametrize("program, setting", [("vkfractal", "zoom=5"), ("lowpoly", "points=5")])
+def test_a_file_after_the_settings_is_sent_to_the_front(request, tmp_path, program, setting, name):
+    for existing in "a.png", "x=1.png":
+        (tmp_path / existing).touch()
+    message = request.getfixturevalue(program)(setting, name, "-o", "b.png", status=2).stderr
+    assert name in message and "must come first" in message
+
+
+def test_newton_with_two_roots_names_the_fix(vkfractal):
+    result = vkfractal("formula=newton", "--print-scene")
+    assert re.search("warning: .*add power=3", result.stderr) and "\npower=2\n" in result.stdout
+    assert not vkfractal("formula=newton", "power=3", "--print-scene").stderr
+
+
 def test_ctrl_c_in_the_triangulation_leaves_nothing(photo, tmp_path):
     (tmp_path / "a.png").write_text("old")
     with subprocess.Popen([os.environ["VKF_LOWPOLY"], photo, "points=100000", "-o", "a.png"], cwd=tmp_path,

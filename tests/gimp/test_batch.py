@@ -1,9 +1,13 @@
 """The procedures, in a GIMP with no display."""
 
+import os
 import re
+import shutil
+import subprocess
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from expected import DATA, PLAIN, ROOT, SCENES, read_ppm, shade, share_close
 from faults import with_fault
@@ -136,6 +140,19 @@ def test_the_saved_sample_layer_opens_whole(gimp):
     assert_plain(gimp, image, gimp.render(image, gimp.settings(image, gimp.layers(image)[0])))
 
 
+@pytest.mark.parametrize("formula, name", [("newton", "Newton"), ("sierpinski", "Sierpinski"), ("tricorn", "Tricorn Julia set")])
+def test_only_a_formula_with_a_c_has_julia_sets(gimp, formula, name):
+    layer = gimp.render(gimp.image(8, 8), f"julia=true power=3 formula={formula}")
+    assert gimp.text(f"(gimp-item-get-name {layer})") == name
+
+
+def test_newton_with_two_roots_names_the_fix(gimp):
+    assert "add power=3" not in gimp.log.read_text()
+    image = gimp.image(8, 8)
+    assert " power=2 " in gimp.settings(image, gimp.render(image, "formula=newton"))
+    assert "add power=3" in gimp.log.read_text()
+
+
 def test_a_deep_location_keeps_every_digit(gimp):
     image = gimp.image(64, 36)
     scene = SCENES / "mandelbrot-1e330.vkf"
@@ -224,3 +241,16 @@ def test_the_examples_in_the_docs_run(gimp):
         assert "zoom=" in gimp.settings(image, gimp.layers(image)[-1])
         assert gimp.pixels(image, gimp.layers(image)[0]).std() > 20
     assert (gimp.folder / "fractal.png").exists()
+
+
+def test_the_first_example_runs_in_the_shell_line_under_it(gimp, tmp_path):
+    manual = (ROOT / "docs/scripting.md").read_text()
+    examples = re.findall(r"```scheme\n(.*?)```", manual, re.S)
+    assert not any("'" in example for example in examples)
+    line = re.search("`(gimp-console .*?)`", manual)[1].replace("...", examples[0])
+    shutil.copytree(gimp.folder / "profile", tmp_path / "profile")
+    shutil.copy(gimp.folder / "gimprc", tmp_path / "profile")
+    env = {**os.environ, "GIMP2_DIRECTORY": str(tmp_path / "profile"), "GIMP_TESTING_PLUGINDIRS": str(gimp.folder / "stage")}
+    result = subprocess.run(["sh", "-c", "exec " + line], cwd=tmp_path, env=env, capture_output=True, text=True, timeout=120)
+    assert (tmp_path / "fractal.png").exists(), result.stderr
+    assert Image.open(tmp_path / "fractal.png").size == (640, 360)
