@@ -86,6 +86,7 @@ foreach name, file : {
   'package': 'gimp/test_package.py',
   'peers': 'gimp/test_peers.py',
   'batch': 'gimp/test_batch.py',
+  'replace': 'gimp/test_replace.py',
   'dialog': 'gimp/test_dialog.py',
 }
   test(

@@ -32,9 +32,8 @@ static gint32 render_layer(VkfInvocation *call, const VkfRequest *request, const
   job.scene = scene;
   if (!scene || !vkf_renderer_run(renderer, &job, &watch, error))
     return -1;
-  vkf_layer_store_scene(sink.layer, scene);
   gimp_progress_update(1);
-  return vkf_layer_sink_commit(&sink, error);
+  return vkf_layer_sink_commit(&sink, scene, error);
 }
 
 static gboolean render_new_image(VkfInvocation *call, const VkfRequest *request, VkfRenderer *renderer,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "image/strips.h"
+#include "scene/scene.h"
 
 #include <libgimp/gimp.h>
 
@@ -29,6 +30,8 @@ typedef struct {
   int left, top; /* where the picture starts in the layer */
   const Babl *strip_format, *layer_format;
   GimpColorTransform *transform;
+  GimpImageBaseType base_type; /* the image's, when the layer was made */
+  GimpPrecision precision;
 } VkfLayerSink;
 
 /* Clear `self` afterward, whether or not this succeeds. */
@@ -40,8 +43,9 @@ void vkf_layer_sink_expect_srgb(VkfLayerSink *self);
 /* A VkfStripSink whose data is the VkfLayerSink. */
 gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error);
 
-/* Puts the layer into its image as one undo step, and returns it; or -1. */
-gint32 vkf_layer_sink_commit(VkfLayerSink *self, GError **error);
+/* Puts the layer into its image as one undo step, with `scene` or none, and returns it; or -1. If its target
+ * can no longer be replaced, it is added with a warning, so that neither is lost. */
+gint32 vkf_layer_sink_commit(VkfLayerSink *self, const VkfScene *scene, GError **error);
 
 /* Deletes a layer that was not committed. */
 void vkf_layer_sink_clear(VkfLayerSink *self);

@@ -70,9 +70,8 @@ static gint32 render_layer(VkfInvocation *call, const VkfLowpolyRequest *request
                      sink.pixels, vkf_layer_sink_add, &sink};
   if (!vkf_facets_paint(&job, &watch, error))
     return -1;
-  vkf_layer_forget_scene(sink.layer);
   gimp_progress_update(1);
-  return vkf_layer_sink_commit(&sink, error);
+  return vkf_layer_sink_commit(&sink, NULL, error);
 }
 
 gboolean vkf_lowpoly_layer_run(VkfInvocation *call, GError **error) {

@@ -1,0 +1,175 @@
+"""replace=true, in both filters. GIMP has a display here, since only a user can undo, or work during a render."""
+
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from desktop import Desktop
+from gimp_process import SchemeError, quote, wait_for
+
+ORANGE = "re=0 im=0 zoom=100 interior=#ff8000"
+CALLS = {"fractal": ("plug-in-vkfractal", ORANGE), "lowpoly": ("plug-in-vkfractal-lowpoly", "points=4")}
+both_filters = pytest.mark.parametrize("kind", CALLS)
+
+
+@pytest.fixture(scope="module")
+def desktop():
+    desktop = Desktop()
+    yield desktop
+    desktop.close()
+
+
+@pytest.fixture(scope="module")
+def gimp(start_gimp, desktop):
+    return start_gimp({"DISPLAY": desktop.display}, gui=True)
+
+
+def replacing(kind, image, layer):
+    procedure, settings = CALLS[kind]
+    return f"({procedure} RUN-NONINTERACTIVE {image} {layer} {quote(settings + ' replace=true')})"
+
+
+def gray_layer(gimp, width=60, height=40):
+    return gimp.load(np.full((height, width, 3), 77))
+
+
+def add_mask(gimp, layer):
+    mask = gimp.number(f"(gimp-layer-create-mask {layer} ADD-MASK-WHITE)")
+    gimp(f"(gimp-layer-add-mask {layer} {mask})")
+    return mask
+
+
+def pixel(gimp, layer, x=5, y=5):
+    return [number % 256 for number in gimp.numbers(f"(gimp-drawable-get-pixel {layer} {x} {y})")[1:]]
+
+
+def show(gimp, desktop, image):
+    gimp(f'(begin (gimp-image-set-filename {image} "shown-{image}.xcf") (gimp-display-new {image}))')
+    desktop.activate(f"shown-{image}")
+
+
+def identity(gimp, layer):
+    of_items = ["name", "tattoo", "linked", "visible", "color-tag", "lock-position"]
+    of_layers = ["mode", "opacity", "lock-alpha", "blend-space", "composite-mode", "apply-mask", "show-mask", "edit-mask"]
+    mask = gimp.number(f"(gimp-layer-get-mask {layer})")
+    answers = [gimp(f"(gimp-item-get-{what} {item})") for what in of_items for item in (layer, mask)]
+    answers += [gimp(f'(gimp-item-get-parasite {item} "mine")') for item in (layer, mask)]
+    answers += [gimp(f"(gimp-layer-get-{what} {layer})") for what in of_layers]
+    return [*answers, gimp(f"(gimp-drawable-offsets {layer})"), pixel(gimp, mask)]
+
+
+@both_filters
+def test_only_the_pixels_change_and_one_undo_brings_them_back(gimp, desktop, kind):
+    image, old = gray_layer(gimp)
+    mask = add_mask(gimp, old)
+    gimp(f"""(begin (gimp-drawable-set-pixel {mask} 5 5 1 #(99)) (gimp-layer-set-offsets {old} 7 -3)
+               (gimp-item-set-tattoo {old} 4321) (gimp-item-set-tattoo {mask} 8765) (gimp-item-set-name {old} "Sky")
+               (gimp-item-set-linked {old} TRUE) (gimp-item-set-visible {old} FALSE) (gimp-item-set-color-tag {old} 3)
+               (gimp-item-set-lock-position {old} TRUE) (gimp-layer-set-opacity {old} 50)
+               (gimp-layer-set-mode {old} LAYER-MODE-SCREEN) (gimp-layer-set-composite-mode {old} 1)
+               (gimp-layer-set-apply-mask {old} FALSE) (gimp-layer-set-show-mask {old} TRUE)
+               (gimp-item-attach-parasite {old} (list "mine" 1 "layer"))
+               (gimp-item-attach-parasite {mask} (list "mine" 1 "mask")))""")
+    before = identity(gimp, old)
+    show(gimp, desktop, image)
+    layer = gimp.number(replacing(kind, image, old))
+    assert gimp.layers(image) == [layer] and identity(gimp, layer) == before
+    assert gimp.number(f"(gimp-image-get-layer-by-tattoo {image} 4321)") == layer
+    assert pixel(gimp, layer) == ([255, 128, 0, 255] if kind == "fractal" else [77, 77, 77, 255])
+    desktop.do("key", "ctrl+z")
+    wait_for(lambda: gimp.layers(image) == [old], "the undo", 10)
+    assert identity(gimp, old) == before and pixel(gimp, old) == [77, 77, 77]
+
+
+@both_filters
+@pytest.mark.parametrize("under", ["layer", "mask", "another layer"])
+def test_a_floating_selection_is_never_lost(gimp, kind, under):
+    image, layer = gray_layer(gimp)
+    other = gimp.render(image, ORANGE)
+    drawable = {"layer": layer, "mask": add_mask(gimp, layer), "another layer": other}[under]
+    floating = gimp.number(f"(begin (gimp-edit-copy {layer}) (gimp-edit-paste {drawable} FALSE))")
+    above = gimp.layers(image)[:-1]
+    assert sorted(above) == [other, floating]
+    if drawable == other:
+        layer = gimp.number(replacing(kind, image, layer))
+    else:
+        with pytest.raises(SchemeError, match="floating selection"):
+            gimp(replacing(kind, image, layer))
+    assert gimp.layers(image) == [*above, layer]
+    assert gimp.number(f"(gimp-image-floating-sel-attached-to {image})") == drawable
+
+
+@both_filters
+def test_a_lock_at_any_level_is_respected(gimp, kind):
+    image, layer = gray_layer(gimp)
+    outer, inner = (gimp.number(f"(gimp-layer-group-new {image})") for _ in range(2))
+    gimp(f"""(begin (gimp-image-insert-layer {image} {outer} 0 0) (gimp-image-insert-layer {image} {inner} {outer} 0)
+               (gimp-image-reorder-item {image} {layer} {inner} 0))""")
+    for locked in layer, inner, outer:
+        gimp(f"(gimp-item-set-lock-content {locked} TRUE)")
+        with pytest.raises(SchemeError, match="are locked"):
+            gimp(replacing(kind, image, layer))
+        gimp(f"(gimp-item-set-lock-content {locked} FALSE)")
+        assert gimp.numbers(f"(gimp-item-get-children {inner})") == [1, layer]
+    layer = gimp.number(replacing(kind, image, layer))
+    assert gimp.numbers(f"(gimp-item-get-children {inner})") == [1, layer]
+
+
+def test_a_locked_alpha_channel_stays(gimp):
+    pixels = np.full((300, 70, 4), 77)
+    pixels[..., 3] = 50 + np.arange(300)[:, None] // 2
+    image, layer = gimp.load(pixels)
+    gimp(f"(begin (gimp-image-convert-precision {image} PRECISION-U16-GAMMA) (gimp-layer-set-lock-alpha {layer} TRUE))")
+    layer = gimp.number(replacing("fractal", image, layer))
+    gimp(f"(gimp-image-convert-precision {image} PRECISION-U8-GAMMA)")
+    pixels[..., :3] = 255, 128, 0
+    assert (gimp.pixels(image, layer) == pixels).all()
+
+
+@pytest.mark.parametrize("conversion", ["gimp-image-convert-grayscale {}", 'gimp-image-convert-indexed {} 0 0 8 0 0 ""'])
+def test_gray_and_indexed_layers_get_what_a_new_layer_would(gimp, conversion):
+    image, layer = gimp.load(np.dstack([np.tile([0, 90, 180, 255], (150, 10))] * 3))
+    gimp(f"({conversion.format(image)})")
+    expected = gimp.pixels(image, gimp.render(image))
+    assert expected.std() > 10 and (gimp.pixels(image, gimp.render(image, "replace=true", layer)) == expected).all()
+
+
+def start_and_pause(gimp, kind, image, layer):
+    """The plug-in's process, stopped while its threads paint strips."""
+    wait_for(lambda: not gimp.plugin_processes(), "the last call to end")
+    gimp.send(replacing(kind, image, layer))
+    process = wait_for(gimp.plugin_processes, "the plug-in")[0]
+    threads = Path(f"/proc/{process}/task")
+    while "vkf-device" not in subprocess.getoutput(f"cat {threads}/*/comm"):
+        assert threads.exists(), "the render ended before it could be stopped"
+    os.kill(process, signal.SIGSTOP)
+    return process
+
+
+@both_filters
+def test_a_selection_floated_during_the_render_is_kept_and_so_is_the_result(gimp, desktop, kind):
+    image, old = gray_layer(gimp, 3000, 2000)
+    gimp(f"(gimp-edit-copy {old})")
+    show(gimp, desktop, image)
+    warnings = gimp.log.read_text().count("a new layer instead")
+    process = start_and_pause(gimp, kind, image, old)
+    desktop.do("key", "ctrl+v", "sleep", 2)
+    os.kill(process, signal.SIGCONT)
+    layer = int(gimp.receive().strip("()"))
+    assert gimp.layers(image) == [gimp.number(f"(gimp-image-get-floating-sel {image})"), layer, old]
+    assert gimp.log.read_text().count("a new layer instead") == warnings + 1
+
+
+@both_filters
+def test_a_killed_render_changes_nothing(gimp, kind):
+    image, layer = gray_layer(gimp, 3000, 2000)
+    gimp(f"(gimp-image-clean-all {image})")
+    os.kill(start_and_pause(gimp, kind, image, layer), signal.SIGKILL)
+    with pytest.raises(SchemeError):
+        gimp.receive()
+    assert gimp.layers(image) == [layer] and not gimp.number(f"(gimp-image-is-dirty {image})")
+    assert pixel(gimp, layer) == [77, 77, 77]
