@@ -7,7 +7,7 @@
 /* Less than this is what rounding left of nothing. */
 #define LEAST_ALPHA 1e-6F
 
-enum { CURVE_STEPS = 1 << 14 };
+enum { CURVE_CELLS = 1 << 14 };
 
 double vkf_srgb_to_linear(double encoded) {
   return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
@@ -26,7 +26,7 @@ void vkf_color_to_linear(VkfColor color, float linear[4]) {
 struct VkfEncoder {
   int pixels;
   float top;                    /* of an integer channel */
-  float curve[CURVE_STEPS + 2]; /* from linear to that channel, plus a half for rounding */
+  float curve[CURVE_CELLS + 2]; /* from linear to that channel, plus a half for rounding */
 };
 
 VkfEncoder *vkf_encoder_new(int pixels) {
@@ -34,14 +34,14 @@ VkfEncoder *vkf_encoder_new(int pixels) {
   self->pixels = pixels;
   self->top = pixels == VKF_PIXELS_RGBA16 ? 65535 : 255;
   for (size_t i = 0; i < G_N_ELEMENTS(self->curve); i++)
-    self->curve[i] = (float)(vkf_linear_to_srgb((double)i / CURVE_STEPS) * self->top + 0.5);
+    self->curve[i] = (float)(vkf_linear_to_srgb((double)i / CURVE_CELLS) * self->top + 0.5);
   return self;
 }
 
 static guint encode_channel(const VkfEncoder *self, float linear) {
-  float place = linear > 0 ? MIN(linear, 1) * CURVE_STEPS : 0;
-  int step = (int)place;
-  return (guint)(self->curve[step] + (self->curve[step + 1] - self->curve[step]) * (place - (float)step));
+  float place = linear > 0 ? MIN(linear, 1) * CURVE_CELLS : 0;
+  int cell = (int)place;
+  return (guint)(self->curve[cell] + (self->curve[cell + 1] - self->curve[cell]) * (place - (float)cell));
 }
 
 typedef union {

@@ -1,4 +1,5 @@
-/* Linear colors: in proportion to light, with premultiplied alpha, so that they may be added and averaged. */
+/* Linear colors: in proportion to intensity, with premultiplied alpha, so that they may be added and
+ * averaged. */
 #pragma once
 
 #include "base/color.h"

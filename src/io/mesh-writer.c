@@ -58,15 +58,16 @@ static void put_number(const Svg *self, const char *attribute, double value) {
   put(self, " %s=\"%s\"", attribute, g_ascii_formatd(text, sizeof text, "%.7g", value));
 }
 
-static void put_color(const Svg *self, const char *attribute, const char *opacity, VkfLinear light) {
+static void put_color(const Svg *self, const char *attribute, const char *opacity, VkfLinear color) {
   guint8 bytes[4];
-  vkf_encode(self->encoder, &light, bytes, 1);
+  vkf_encode(self->encoder, &color, bytes, 1);
   put(self, " %s=\"#%02x%02x%02x\"", attribute, bytes[0], bytes[1], bytes[2]);
   if (bytes[3] < 255)
     put_number(self, opacity, round(bytes[3] / 0.255) / 1000);
 }
 
-/* It runs the way in which the channels change most. The middle stop keeps it near linear light. */
+/* It runs the way in which the channels change most. The middle stop keeps it near a blend of linear colors.
+ */
 static void put_gradient(const Svg *self, const VkfFacetWalk *walk) {
   VkfRamp ramp = vkf_facet_ramp(walk);
   const VkfCorner *p = walk->corners;
@@ -133,11 +134,11 @@ static gboolean put_polygons(const Svg *self, gboolean opaque, GError **error) {
 static gboolean put_outlines(const Svg *self, const VkfStyle *style, GError **error) {
   enum { TRIANGLES_A_PATH = 256 }; /* XML readers limit an attribute's length */
   const VkfMesh *mesh = self->facets->mesh;
-  float light[4];
-  vkf_color_to_linear(style->outline_color, light);
+  float color[4];
+  vkf_color_to_linear(style->outline_color, color);
   put(self, "<g id=\"outlines\" fill=\"none\" stroke-linecap=\"round\"");
   put_number(self, "stroke-width", style->outline);
-  put_color(self, "stroke", "opacity", (VkfLinear){light[0], light[1], light[2], light[3]});
+  put_color(self, "stroke", "opacity", (VkfLinear){color[0], color[1], color[2], color[3]});
   put(self, ">\n<path d=\"");
   for (guint32 index = 0; index < mesh->triangle_count; index++) {
     const VkfTriangle *triangle = &mesh->triangles[index];

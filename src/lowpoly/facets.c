@@ -63,13 +63,13 @@ typedef struct {
   double scale;
   VkfSize size; /* of the picture, which is the mesh's times the scale */
   VkfRect band;
-  const VkfLinear *light;
+  const VkfLinear *pixels;
   Sum sum;
 } Sampling;
 
 static void add_run(int y, int x, int end, float share, void *data) {
   Sampling *self = data;
-  const VkfLinear *row = self->light + (ptrdiff_t)(y - self->band.y) * self->band.width;
+  const VkfLinear *row = self->pixels + (ptrdiff_t)(y - self->band.y) * self->band.width;
   Sum sum = {0};
   for (; x < end; x++)
     sum += __builtin_convertvector(row[x], Sum);
@@ -83,7 +83,7 @@ static VkfLinear share_of_corner(const Sampling *self, VkfCorner corner) {
     int x = CLAMP((int)lround(corner.x) - i % 2, 0, self->size.width - 1);
     int y = CLAMP((int)lround(corner.y) - i / 2, 0, self->size.height - 1) - self->band.y;
     if (y >= 0 && y < self->band.height)
-      sum += self->light[(ptrdiff_t)y * self->band.width + x] / 4;
+      sum += self->pixels[(ptrdiff_t)y * self->band.width + x] / 4;
   }
   return sum;
 }
@@ -102,10 +102,10 @@ static VkfLinear share_of_tip(Sampling *self, const VkfCorner corners[3], VkfCor
   return share_of_mean(self, halfway);
 }
 
-static void sample_band(VkfRect band, const VkfLinear *light, void *data) {
+static void sample_band(VkfRect band, const VkfLinear *pixels, void *data) {
   Sampling *self = data;
   self->band = band;
-  self->light = light;
+  self->pixels = pixels;
   VkfLinear *colors = self->facets->colors;
   VkfFillMode mode = self->facets->mode;
   for (VkfFacetWalk walk = {self->facets, {self->scale, self->scale}, band}; vkf_facet_walk_next(&walk);) {

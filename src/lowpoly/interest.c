@@ -34,10 +34,10 @@ static VkfLinear *blurred_as_perceived(const VkfSketch *sketch, int radius) {
   VkfLinear *cells = g_new0(VkfLinear, count);
   g_autofree VkfLinear *turned = g_new0(VkfLinear, count);
   for (size_t i = 0; i < count; i++) {
-    VkfLinear light = sketch->cells[i];
+    VkfLinear color = sketch->cells[i];
     for (int channel = 0; channel < 3; channel++)
-      cells[i][channel] = sqrtf(CLAMP(light[channel], 0, 4));
-    cells[i][3] = CLAMP(light[3], 0, 1);
+      cells[i][channel] = sqrtf(CLAMP(color[channel], 0, 4));
+    cells[i][3] = CLAMP(color[3], 0, 1);
   }
   for (int pass = 0; pass < 2; pass++) {
     blur_and_turn(cells, turned, size, radius);

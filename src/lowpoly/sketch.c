@@ -4,7 +4,7 @@
 
 #define MOST_CELLS 1e6
 
-static void add_band(VkfRect band, const VkfLinear *light, void *data) {
+static void add_band(VkfRect band, const VkfLinear *colors, void *data) {
   const VkfSketch *self = data;
   for (int y = band.y; y < band.y + band.height; y++) {
     int row = y / self->factor, rows = MIN(self->factor, self->full_size.height - row * self->factor);
@@ -13,7 +13,7 @@ static void add_band(VkfRect band, const VkfLinear *light, void *data) {
       int columns = MIN(self->factor, band.width - x);
       VkfLinear sum = {0};
       for (int i = 0; i < columns; i++)
-        sum += *light++;
+        sum += *colors++;
       *cell++ += sum / (float)(rows * columns);
     }
   }
