@@ -29,8 +29,12 @@ static gint32 render_layer(VkfInvocation *call, const VkfRequest *request, const
                       .sink = vkf_layer_sink_add,
                       .sink_data = &sink};
   g_autoptr(VkfScene) scene = vkf_renderer_resolve(renderer, &job, &watch, error);
+  if (!scene)
+    return -1;
+  if (vkf_renderer_warning(renderer))
+    g_message("%s", vkf_renderer_warning(renderer));
   job.scene = scene;
-  if (!scene || !vkf_renderer_run(renderer, &job, &watch, error))
+  if (!vkf_renderer_run(renderer, &job, &watch, error))
     return -1;
   gimp_progress_update(1);
   return vkf_layer_sink_commit(&sink, scene, error);

@@ -153,6 +153,11 @@ def test_newton_with_two_roots_names_the_fix(gimp):
     assert "add power=3" in gimp.log.read_text()
 
 
+def test_a_search_that_gives_up_says_so(gimp):
+    gimp.render(gimp.image(16, 9), "re=0.25 im=0 zoom=1e14")
+    assert gimp.log.read_text().count("limit gave up") == 1
+
+
 def test_a_deep_location_keeps_every_digit(gimp):
     image = gimp.image(64, 36)
     scene = SCENES / "mandelbrot-1e330.vkf"
