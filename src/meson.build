@@ -100,7 +100,11 @@ explore_library = static_library(
   dependencies: [engine, cairo],
 )
 
-cli_dependencies = [engine, dependency('libtiff-4', version: '>=4.5', include_type: 'system')]
+cli_dependencies = [
+  engine,
+  dependency('libtiff-4', version: '>=4.5', include_type: 'system'),
+  dependency('lcms2', include_type: 'system'),
+]
 cli_library = static_library(
   'vkf-cli',
   'cli/common.c',
@@ -108,6 +112,7 @@ cli_library = static_library(
   'io/image-writer.c',
   'io/mesh-writer.c',
   'io/output.c',
+  'io/profile.c',
   dependencies: cli_dependencies,
 )
 cli = executable(

@@ -87,6 +87,7 @@ foreach name, file : {
   'peers': 'gimp/test_peers.py',
   'batch': 'gimp/test_batch.py',
   'replace': 'gimp/test_replace.py',
+  'stored-values': 'gimp/test_stored_values.py',
   'dialog': 'gimp/test_dialog.py',
 }
   test(

@@ -22,7 +22,10 @@ static gint32 render_layer(VkfInvocation *call, const VkfRequest *request, const
   g_auto(VkfLayerSink) sink;
   if (!vkf_layer_sink_init(&sink, target, name, error))
     return -1;
-  vkf_layer_sink_expect_srgb(&sink);
+  if (vkf_scene_coloring(request->scene)->is_data)
+    vkf_layer_sink_expect_data(&sink);
+  else
+    vkf_layer_sink_expect_srgb(&sink);
   VkfRenderJob job = {request->scene,
                       {target->bounds.width, target->bounds.height},
                       .pixels = sink.pixels,

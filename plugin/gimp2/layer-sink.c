@@ -107,6 +107,17 @@ void vkf_layer_sink_expect_srgb(VkfLayerSink *self) {
     self->layer_format = format;
 }
 
+void vkf_layer_sink_expect_data(VkfLayerSink *self) {
+  gboolean bytes = self->precision == GIMP_PRECISION_U8_GAMMA || self->precision == GIMP_PRECISION_U8_LINEAR;
+  /* Told that the strips have the layer's own curve, babl changes only the type of their numbers. */
+  const char *model = babl_get_model_flags(gimp_drawable_get_format(self->layer)) & BABL_MODEL_FLAG_LINEAR
+                          ? "RGBA"
+                          : "R'G'B'A";
+  g_autofree char *format = g_strconcat(model, bytes ? " u8" : " float", NULL);
+  self->pixels = bytes ? VKF_PIXELS_RGBA8 : VKF_PIXELS_SRGB_FLOAT;
+  self->strip_format = self->layer_format = babl_format(format);
+}
+
 gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const char *name, GError **error) {
   gegl_init(NULL, NULL);
   *self = (VkfLayerSink){.target = *target,
@@ -136,8 +147,7 @@ static guint8 *to_indexes(const VkfLayerSink *self, const void *pixels, size_t c
   return indexes;
 }
 
-/* GIMP kills a plug-in that sends tiles to a layer which is gone, and converts only the layers in an image.
- */
+/* GIMP kills a plug-in that sends tiles to a deleted layer, and converts only the layers in an image. */
 static gboolean check_image(const VkfLayerSink *self, GError **error) {
   gint32 image = self->target.image;
   if (!gimp_image_is_valid(image))

@@ -40,6 +40,9 @@ gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const 
 /* Strips are taken to be in the image's own color space, unless this is called before the first. */
 void vkf_layer_sink_expect_srgb(VkfLayerSink *self);
 
+/* Stores the strips' numbers as they are, whatever the image's curve and profile. May change `pixels`. */
+void vkf_layer_sink_expect_data(VkfLayerSink *self);
+
 /* A VkfStripSink whose data is the VkfLayerSink. */
 gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error);
 

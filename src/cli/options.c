@@ -152,8 +152,10 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
                     entries, &vkf_scene_settings};
   if (!vkf_common_parse(&self->common, &usage, argc, argv, error) ||
       !parse_geometry(self, size, region, error) || !parse_movie(self, frames, range, error) ||
-      !apply_words(self, error) ||
-      (self->picture.path && !vkf_image_spec_choose(&self->picture, depth, ".png, .ppm, .tif", error)))
+      !apply_words(self, error))
+    return FALSE;
+  self->picture.is_data = vkf_scene_coloring(self->request.scene)->is_data;
+  if (self->picture.path && !vkf_image_spec_choose(&self->picture, depth, ".png, .ppm, .tif", error))
     return FALSE;
   for (int frame = self->first_frame; frame <= self->last_frame; frame++)
     if (!check_outputs(self, frame, error))

@@ -85,11 +85,12 @@ static gboolean open_inputs(Run *self, GError **error) {
 static gboolean open_picture(Run *self, GError **error) {
   g_autofree char *name = g_ascii_strdown(self->picture_path, -1);
   gboolean is_png = g_str_has_suffix(name, ".png");
-  if (self->png.profile && !is_png)
-    g_message("%s", _("the picture's color profile is kept only in a PNG"));
+  gboolean is_svg = g_str_has_suffix(name, ".svg");
+  if (self->png.profile && (is_svg || g_str_has_suffix(name, ".ppm")))
+    g_message("%s", _("the picture's color profile is kept only in a PNG or a TIFF"));
   if (self->png.has_other_primaries)
     g_message("%s", _("the picture's primaries are taken to be those of sRGB"));
-  if (g_str_has_suffix(name, ".svg")) {
+  if (is_svg) {
     self->svg = vkf_output_new(self->picture_path, error);
     return self->svg != NULL;
   }

@@ -56,7 +56,9 @@ static Pixel encode_pixel(const VkfEncoder *self, VkfLinear color) {
     return pixel;
   VkfLinear straight = color / color[3];
   straight[3] = color[3] > 1 - LEAST_ALPHA ? 1 : color[3];
-  if (self->pixels == VKF_PIXELS_LINEAR_FLOAT)
+  for (int i = 0; self->pixels == VKF_PIXELS_SRGB_FLOAT && i < 3; i++)
+    straight[i] = (float)vkf_linear_to_srgb(straight[i]);
+  if (vkf_pixel_bytes(self->pixels) == sizeof pixel.floats)
     return (Pixel){.floats = straight};
   for (int i = 0; i < 4; i++) {
     guint value = i < 3 ? encode_channel(self, straight[i]) : (guint)lrintf(straight[3] * self->top);

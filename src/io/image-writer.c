@@ -2,6 +2,7 @@
 
 #include "io/output.h"
 #include "io/png-quiet.h"
+#include "io/profile.h"
 #include "io/scene-file.h"
 
 #include <errno.h>
@@ -90,6 +91,22 @@ static int ignore_tiff_message(G_GNUC_UNUSED TIFF *tiff, G_GNUC_UNUSED void *dat
   return 1;
 }
 
+/* Without a profile, GIMP takes even floats for sRGB. */
+static gboolean tiff_set_profile(const VkfImageWriter *self) {
+  g_autoptr(GBytes) profile = self->spec.profile
+                                  ? g_bytes_ref(self->spec.profile)
+                                  : vkf_profile_new_srgb(self->spec.pixels == VKF_PIXELS_LINEAR_FLOAT);
+  return profile && TIFFSetField(self->tiff, TIFFTAG_ICCPROFILE, (guint32)g_bytes_get_size(profile),
+                                 g_bytes_get_data(profile, NULL));
+}
+
+static gboolean tiff_set_resolution(TIFF *tiff) {
+  const double per_inch = 300; /* as for a new image in GIMP */
+  return TIFFSetField(tiff, TIFFTAG_XRESOLUTION, per_inch) &&
+         TIFFSetField(tiff, TIFFTAG_YRESOLUTION, per_inch) &&
+         TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
+}
+
 static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
   gboolean big = row_bytes(self) * (size_t)self->spec.size.height > G_MAXINT32;
   TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
@@ -98,7 +115,7 @@ static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
       TIFFFdOpenExt(fileno(self->output->file), self->output->path, big ? "w8" : "w", options);
   TIFFOpenOptionsFree(options);
   const guint16 alpha = EXTRASAMPLE_UNASSALPHA;
-  gboolean floats = self->spec.pixels == VKF_PIXELS_LINEAR_FLOAT;
+  gboolean floats = channel_bytes(self) == sizeof(float);
   return tiff && TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, self->spec.size.width) &&
          TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, self->spec.size.height) &&
          TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 4) &&
@@ -108,6 +125,7 @@ static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
          TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB) &&
          TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
          TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(tiff, 0)) &&
+         tiff_set_resolution(tiff) && tiff_set_profile(self) &&
          (!scene_text || TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, scene_text));
 }
 
@@ -162,7 +180,8 @@ gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, const char *extens
       return vkf_fail(error, VKF_ERROR_INPUT,
                       _("depth %d: PPM holds 8 bits, PNG 8 or 16, and TIFF 8, 16 or 32"), depth);
     spec->format = known[i].format;
-    spec->pixels = depth == 32 ? VKF_PIXELS_LINEAR_FLOAT : depth == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8;
+    int floats = spec->is_data || spec->profile ? VKF_PIXELS_SRGB_FLOAT : VKF_PIXELS_LINEAR_FLOAT;
+    spec->pixels = depth == 32 ? floats : depth == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8;
     return TRUE;
   }
   g_autofree char *name = g_filename_display_name(spec->path);

@@ -13,10 +13,12 @@ typedef struct {
   VkfSize size;
   int pixels;         /* the VKF_PIXELS_* of the strips to come */
   const char *region; /* borrowed: for a PNG of part of an image, which part; or NULL */
-  GBytes *profile;    /* borrowed: an ICC profile for a PNG; NULL is sRGB */
+  GBytes *profile;    /* borrowed: an ICC profile for a PNG or a TIFF; NULL is sRGB */
+  gboolean is_data;   /* the stored numbers must be the same at every depth */
 } VkfImageSpec;
 
 /* Fills in format and pixels from the path's extension and `depth`: 8, 16, 32, or 0 for the format's usual.
+ * Floats are linear, except for data and under a profile, where they keep the integers' curve.
  * `extensions` lists, for the message, all that the program writes. */
 gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, const char *extensions, GError **error);
 

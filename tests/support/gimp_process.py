@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-STOCK = ("script-fu", "file-png", "file-pnm", "fractal-explorer")
+STOCK = ("script-fu", "file-png", "file-pnm", "file-tiff", "fractal-explorer")
 
 
 class SchemeError(Exception):
