@@ -81,6 +81,7 @@ foreach name, file : {
   'lowpoly': 'cli/test_lowpoly.py',
   'movies': 'cli/test_movies.py',
   'failures': 'cli/test_failures.py',
+  'memory': 'cli/test_memory.py',
   'posters': 'gimp/test_posters.py',
   'lowpoly-layer': 'gimp/test_lowpoly_layer.py',
   'package': 'gimp/test_package.py',

@@ -1,5 +1,7 @@
 #include "gimp2/drawable-source.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 
 /* A buffer for each strip: one that lived longer would keep the whole drawable in this process. */
@@ -28,8 +30,10 @@ static gboolean read_strips(void *data, VkfStripSink sink, void *sink_data, GErr
   VkfRect area = self->area;
   int rows = vkf_source_rows(self->source.size), left = 0, top = 0;
   gimp_drawable_offsets(self->drawable, &left, &top);
-  g_autofree void *pixels =
-      g_malloc_n((size_t)rows * (size_t)area.width, vkf_pixel_bytes(self->source.pixels));
+  g_autofree void *pixels = vkf_allocate((size_t)rows * (size_t)area.width,
+                                         vkf_pixel_bytes(self->source.pixels), _("the picture"), error);
+  if (!pixels)
+    return FALSE;
   for (VkfStrip strip = {{0, 0, area.width, 0}, pixels}; strip.rect.y < area.height;
        strip.rect.y += strip.rect.height) {
     /* GIMP kills a plug-in that asks for the tiles of a drawable which is gone. */

@@ -1,5 +1,6 @@
 #include "gimp2/layer-sink.h"
 
+#include "base/memory.h"
 #include "gimp2/stored.h"
 #include "image/source.h"
 
@@ -164,7 +165,10 @@ gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
   size_t count = (size_t)strip->rect.width * (size_t)strip->rect.height;
   g_autofree void *converted = NULL;
   if (self->transform) {
-    converted = g_malloc_n(count, (size_t)babl_format_get_bytes_per_pixel(self->layer_format));
+    converted = vkf_allocate(count, (size_t)babl_format_get_bytes_per_pixel(self->layer_format),
+                             _("the picture"), error);
+    if (!converted)
+      return FALSE;
     gimp_color_transform_process_pixels(self->transform, self->strip_format, strip->pixels,
                                         self->layer_format, converted, count);
   }
@@ -194,7 +198,9 @@ static gboolean copy_pixels(const VkfLayerSink *self, gint32 to, GError **error)
   int rows = vkf_source_rows(size);
   size_t count = (size_t)rows * (size_t)size.width, strip_bytes = count * (size_t)gimp_drawable_bpp(to);
   gboolean alpha_is_locked = gimp_layer_get_lock_alpha(to);
-  g_autofree guint8 *pixels = g_malloc0_n(2, strip_bytes);
+  g_autofree guint8 *pixels = vkf_allocate(2, strip_bytes, _("the picture"), error);
+  if (!pixels)
+    return FALSE;
   guint8 *old = pixels + strip_bytes;
   for (int y = 0; y < size.height; y += rows) {
     if (!check_image(self, error))

@@ -1,12 +1,14 @@
 #include "base/array.h"
 
+#include "base/memory.h"
+
 gboolean vkf_array_reserve(VkfArray *self, size_t more, const char *purpose, GError **error) {
   if (more <= self->room - self->len)
     return TRUE;
   size_t room = self->len + MAX(more, self->len / 4 + 64);
   char *data = room <= G_MAXINT ? g_try_realloc_n(self->data, room, self->item_size) : NULL;
   if (!data)
-    return vkf_fail(error, VKF_ERROR_FAILED, _("there is not enough memory for %s"), purpose);
+    return vkf_fail_for_memory(error, purpose);
   self->data = data;
   self->room = (guint)room;
   return TRUE;

@@ -22,7 +22,7 @@ struct VkfLowpolyPreviewer {
 
 static VkfLowpolyRequest copy_request(const VkfLowpolyRequest *request) {
   return (VkfLowpolyRequest){vkf_settings_copy(&vkf_style_settings, request->style),
-                             request->points ? g_array_ref(request->points) : NULL};
+                             request->points ? g_bytes_ref(request->points) : NULL};
 }
 
 static void free_request(void *data) {
@@ -55,18 +55,21 @@ static gboolean update_mesh(VkfLowpolyPreviewer *self, const Request *request, c
   self->meshed = copy_request(asked);
   if (!self->gpus)
     self->gpus = vkf_gpus_open(&(VkfDeviceChoice){.devices = self->device}, error);
-  g_autoptr(GArray) points =
+  g_autoptr(GBytes) points =
       self->gpus
           ? vkf_points_place(asked->style, asked->points, self->sketch->full_size, self->sketch, watch, error)
           : NULL;
-  self->mesh = points ? vkf_delaunay(self->gpus, points, &self->stats, watch, error) : NULL;
+  self->mesh = points ? vkf_delaunay(self->gpus, vkf_points_in(points), &self->stats, watch, error) : NULL;
   return self->mesh != NULL;
 }
 
 static void paint(const VkfLowpolyPreviewer *self, const Request *request, VkfLowpolyPreview *preview,
                   const VkfWatch *watch) {
   const VkfStyle *style = request->asked.style;
-  g_autoptr(VkfFacets) facets = vkf_facets_new_from_sketch(self->mesh, style->fill, self->sketch);
+  g_autoptr(VkfFacets) facets =
+      vkf_facets_new_from_sketch(self->mesh, style->fill, self->sketch, &preview->error);
+  if (!facets)
+    return;
   *preview = (VkfLowpolyPreview){
       cairo_image_surface_create(CAIRO_FORMAT_ARGB32, request->size.width, request->size.height),
       self->mesh->vertex_count, self->mesh->triangle_count, g_strdup(vkf_gpu_info(self->stats.gpu)->name)};

@@ -1,5 +1,7 @@
 #include "image/source.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 
 const VkfPhase vkf_phase_read = {N_("Reading the picture")};
@@ -60,7 +62,8 @@ gboolean vkf_source_scan(const VkfSource *source, VkfBandSink sink, void *data, 
     double value = (double)i / (levels - 1);
     linear[i] = (float)(source->exponent > 0 ? pow(value, source->exponent) : vkf_srgb_to_linear(value));
   }
-  g_autofree VkfLinear *band = g_new(VkfLinear, (size_t)rows * (size_t)source->size.width);
-  return source->read(source->data, scan_strip, &(Scan){source, sink, data, watch, linear, band, rows},
-                      error);
+  g_autofree VkfLinear *band =
+      VKF_ALLOCATE(VkfLinear, (size_t)rows * (size_t)source->size.width, _("the picture"), error);
+  return band && source->read(source->data, scan_strip,
+                              &(Scan){source, sink, data, watch, linear, band, rows}, error);
 }

@@ -1,6 +1,7 @@
 #include "image/strips.h"
 
 #include "base/lock.h"
+#include "base/memory.h"
 
 const VkfPhase vkf_phase_pixels = {N_("Rendering")};
 
@@ -69,6 +70,10 @@ static void lay_out(Crew *self) {
                              : 1 + vkf_divide_up((int)job->workers, self->columns);
 }
 
+static size_t strip_bytes(const Crew *self) {
+  return (size_t)self->strip_height * (size_t)self->job->region.width * self->job->pixel_bytes;
+}
+
 static VkfRect strip_rect(const Crew *self, int strip) {
   VkfRect region = self->job->region;
   int top = strip * self->strip_height;
@@ -110,9 +115,9 @@ static int next_tile(Crew *self) {
   if (!self->strips[strip].pixels)
     self->strips[strip].pixels = g_queue_pop_head(&self->spare);
   if (!self->strips[strip].pixels)
-    self->strips[strip].pixels =
-        g_malloc_n((size_t)self->strip_height * (size_t)self->job->region.width, self->job->pixel_bytes);
-  return self->next_tile++;
+    self->strips[strip].pixels = g_try_malloc(strip_bytes(self));
+  /* Without more memory, the next strip waits for that of an earlier one. */
+  return self->strips[strip].pixels ? self->next_tile++ : tile_to_race_for(self);
 }
 
 static void call_off(Crew *self, int tile) {
@@ -219,9 +224,24 @@ static void stop(G_GNUC_UNUSED GCancellable *cancel, void *data) {
   g_cond_broadcast(&self->changed);
 }
 
+static gboolean start_workers(Crew *self, GError **error) {
+  for (Worker *worker = self->workers; worker < self->workers + self->job->workers; worker++) {
+    worker->thread = g_thread_try_new("vkf-device", work, worker, NULL);
+    if (!worker->thread)
+      return vkf_fail(error, VKF_ERROR_FAILED,
+                      _("there is not enough memory for another thread, or there are too many"));
+  }
+  return TRUE;
+}
+
 gboolean vkf_strips_run(const VkfStripJob *job, const VkfWatch *watch, GError **error) {
   Crew self = {.job = job, .workers_left = job->workers};
   lay_out(&self);
+  /* One strip's memory is enough to finish. */
+  void *first_pixels = g_try_malloc(strip_bytes(&self));
+  if (!first_pixels)
+    return vkf_fail_for_memory(error, _("the picture"));
+  g_queue_push_tail(&self.spare, first_pixels);
   g_mutex_init(&self.mutex);
   g_cond_init(&self.changed);
   self.strips = g_new0(Strip, (size_t)self.strip_count);
@@ -230,10 +250,8 @@ gboolean vkf_strips_run(const VkfStripJob *job, const VkfWatch *watch, GError **
     self.workers[i] = (Worker){.crew = &self, .index = i, .stop = g_cancellable_new(), .tile = IDLE};
   GCancellable *cancel = watch ? watch->cancel : NULL;
   gulong handler = cancel ? g_cancellable_connect(cancel, G_CALLBACK(stop), &self, NULL) : 0;
-  for (guint i = 0; i < job->workers; i++)
-    self.workers[i].thread = g_thread_new("vkf-device", work, &self.workers[i]);
 
-  gboolean ok = TRUE;
+  gboolean ok = start_workers(&self, error);
   for (int i = 0; ok && i < self.strip_count; i++) {
     ok = wait_for_strip(&self, i, watch, error) &&
          job->sink(&(VkfStrip){strip_rect(&self, i), self.strips[i].pixels}, job->sink_data, error);
@@ -245,7 +263,8 @@ gboolean vkf_strips_run(const VkfStripJob *job, const VkfWatch *watch, GError **
   g_cancellable_disconnect(cancel, handler);
   stop(NULL, &self);
   for (guint i = 0; i < job->workers; i++) {
-    g_thread_join(self.workers[i].thread);
+    if (self.workers[i].thread)
+      g_thread_join(self.workers[i].thread);
     g_object_unref(self.workers[i].stop);
   }
   for (int i = 0; i < self.strip_count; i++)

@@ -1,5 +1,6 @@
 #include "io/image-writer.h"
 
+#include "base/memory.h"
 #include "io/output.h"
 #include "io/png-quiet.h"
 #include "io/profile.h"
@@ -192,8 +193,8 @@ gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, const char *extens
 VkfImageWriter *vkf_image_writer_new(const VkfImageSpec *spec, GError **error) {
   g_autoptr(VkfImageWriter) self = g_new0(VkfImageWriter, 1);
   self->spec = *spec;
-  self->row = g_malloc(row_bytes(self));
-  self->output = vkf_output_new(spec->path, error);
+  self->row = VKF_ALLOCATE(guint8, row_bytes(self), _("the picture"), error);
+  self->output = self->row ? vkf_output_new(spec->path, error) : NULL;
   return self->output ? g_steal_pointer(&self) : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "io/load.h"
 
+#include "base/memory.h"
 #include "io/import/import.h"
 #include "io/png-reader.h"
 #include "io/scene-file.h"
@@ -54,7 +55,9 @@ VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene
 }
 
 static char *read_text(FILE *file, GError **error) {
-  g_autofree char *text = g_malloc(VKF_MAX_FILE_BYTES + 2);
+  g_autofree char *text = VKF_ALLOCATE(char, VKF_MAX_FILE_BYTES + 2, _("the file"), error);
+  if (!text)
+    return NULL;
   size_t length = fread(text, 1, VKF_MAX_FILE_BYTES + 1, file);
   text[length] = '\0';
   if (ferror(file))

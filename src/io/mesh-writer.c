@@ -1,5 +1,7 @@
 #include "io/mesh-writer.h"
 
+#include "base/memory.h"
+
 static const VkfPhase phase = {N_("Writing")};
 
 enum { REPORT_EVERY = 1 << 14 };
@@ -18,7 +20,9 @@ gboolean vkf_write_triangles(VkfOutput *output, const VkfMesh *mesh, const VkfWa
     char text[sizeof "524287 524287 "];
     guint8 length;
   } Label;
-  g_autofree Label *labels = g_new0(Label, mesh->vertex_count);
+  g_autofree Label *labels = VKF_ALLOCATE(Label, mesh->vertex_count, _("the triangles"), error);
+  if (!labels)
+    return FALSE;
   for (guint32 i = 0; i < mesh->vertex_count; i++)
     labels[i].length = (guint8)snprintf(labels[i].text, sizeof labels->text, "%d %d ", mesh->vertices[i].x,
                                         mesh->vertices[i].y);

@@ -1,5 +1,6 @@
 #include "io/png-reader.h"
 
+#include "base/memory.h"
 #include "io/png-quiet.h"
 #include "io/scene-file.h"
 
@@ -9,6 +10,7 @@ typedef struct {
   png_structp png;
   png_infop info;
   int passes;
+  gboolean lacks_memory;
 } Decoder;
 
 static void decoder_clear(Decoder *self) {
@@ -16,7 +18,21 @@ static void decoder_clear(Decoder *self) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decoder, decoder_clear)
 
-static gboolean fail_as_damaged(GError **error) {
+/* libpng reports a lack of memory as it does damage. */
+static void *allocate_for_png(png_structp png, png_alloc_size_t size) {
+  Decoder *self = png_get_mem_ptr(png);
+  void *memory = g_try_malloc(size);
+  self->lacks_memory |= !memory;
+  return memory;
+}
+
+static void free_for_png(G_GNUC_UNUSED png_structp png, void *memory) {
+  g_free(memory);
+}
+
+static gboolean fail_in_png(const Decoder *self, GError **error) {
+  if (self->lacks_memory)
+    return vkf_fail_for_memory(error, _("the picture"));
   return vkf_fail(error, VKF_ERROR_INPUT, _("the PNG is damaged or cut short"));
 }
 
@@ -24,10 +40,11 @@ static gboolean read_header(Decoder *self, FILE *file, GError **error) {
   png_byte signature[8];
   if (fread(signature, sizeof signature, 1, file) != 1 || png_sig_cmp(signature, 0, sizeof signature) != 0)
     return vkf_fail(error, VKF_ERROR_INPUT, _("this is not a PNG file"));
-  self->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, vkf_png_jump, vkf_png_ignore);
+  self->png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, NULL, vkf_png_jump, vkf_png_ignore, self,
+                                       allocate_for_png, free_for_png);
   self->info = png_create_info_struct(self->png);
   if (!self->info || setjmp(png_jmpbuf(self->png)))
-    return fail_as_damaged(error);
+    return fail_in_png(self, error);
   png_init_io(self->png, file);
   png_set_sig_bytes(self->png, sizeof signature);
   png_read_info(self->png, self->info);
@@ -40,9 +57,9 @@ static gboolean read_header(Decoder *self, FILE *file, GError **error) {
   return TRUE;
 }
 
-static gboolean read_rows(const Decoder *self, guint8 *pixels, int rows, size_t row_bytes, GError **error) {
+static gboolean read_rows(Decoder *self, guint8 *pixels, int rows, size_t row_bytes, GError **error) {
   if (setjmp(png_jmpbuf(self->png)))
-    return fail_as_damaged(error);
+    return fail_in_png(self, error);
   for (int i = 0; i < self->passes * rows; i++)
     png_read_row(self->png, pixels + (size_t)(i % rows) * row_bytes, NULL);
   return TRUE;
@@ -64,7 +81,9 @@ static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GErr
                     VKF_MAX_INTERLACED_PIXELS);
   int rows = decoder.passes > 1 ? size.height : vkf_source_rows(size);
   size_t row_bytes = (size_t)size.width * vkf_pixel_bytes(self->source.pixels);
-  g_autofree guint8 *pixels = g_malloc_n((size_t)rows, row_bytes);
+  g_autofree guint8 *pixels = vkf_allocate((size_t)rows, row_bytes, _("the picture"), error);
+  if (!pixels)
+    return FALSE;
   for (int y = 0; y < size.height; y += rows) {
     VkfStrip strip = {{0, y, size.width, MIN(rows, size.height - y)}, pixels};
     if (!read_rows(&decoder, pixels, strip.rect.height, row_bytes, error) || !sink(&strip, sink_data, error))

@@ -1,4 +1,4 @@
-/* PNG files: the scene in one, and its pixels. Every failure to read is VKF_ERROR_INPUT. */
+/* PNG files: the scene in one, and its pixels. Every failure but a lack of memory is VKF_ERROR_INPUT. */
 #pragma once
 
 #include "image/linear.h"

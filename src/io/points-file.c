@@ -1,5 +1,6 @@
 #include "io/points-file.h"
 
+#include "base/array.h"
 #include "base/settings.h"
 #include "io/load.h"
 
@@ -47,7 +48,7 @@ static gboolean parse_coordinate(const VkfSetting *row, const char *word, size_t
   return vkf_settings_set(&coordinates, point, row->key, text, error);
 }
 
-static gboolean parse_line(char *line, GArray *points, GError **error) {
+static gboolean parse_line(char *line, VkfArray *points, GError **error) {
   line += g_str_has_prefix(line, VKF_BYTE_ORDER_MARK) ? strlen(VKF_BYTE_ORDER_MARK) : 0;
   line[strcspn(line, "#")] = '\0';
   for (char *space = strstr(line, NO_BREAK_SPACE); space; space = strstr(space, NO_BREAK_SPACE))
@@ -63,25 +64,26 @@ static gboolean parse_line(char *line, GArray *points, GError **error) {
   }
   VkfVertex point = {0};
   if (!parse_coordinate(&rows[0], x, (size_t)(x_end - x), &point, error) ||
-      !parse_coordinate(&rows[1], y, (size_t)(y_end - y), &point, error))
+      !parse_coordinate(&rows[1], y, (size_t)(y_end - y), &point, error) ||
+      !vkf_array_reserve(points, 1, _("the points"), error))
     return FALSE;
-  g_array_append_val(points, point);
+  vkf_array_add(points, &point, 1);
   return TRUE;
 }
 
-GArray *vkf_points_read(FILE *file, GError **error) {
-  g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(VkfVertex));
+GBytes *vkf_points_read(FILE *file, GError **error) {
+  g_auto(VkfArray) points = VKF_ARRAY_OF(VkfVertex);
   char line[LONGEST_LINE + 1] = "";
   for (guint number = 1; !feof(file); number++) {
     if (number > MOST_LINES) {
       vkf_fail(error, VKF_ERROR_INPUT, _("there are more than %d lines, which is the limit"), MOST_LINES);
       return NULL;
     }
-    if (!read_line(file, line, error) || !parse_line(line, points, error)) {
+    if (!read_line(file, line, error) || !parse_line(line, &points, error)) {
       g_prefix_error(error, _("line %u: "), number);
       return NULL;
     }
-    if (points->len > VKF_MAX_POINTS) {
+    if (points.len > VKF_MAX_POINTS) {
       vkf_fail(error, VKF_ERROR_INPUT, _("there are more than %d points, which is the limit"),
                VKF_MAX_POINTS);
       return NULL;
@@ -91,12 +93,13 @@ GArray *vkf_points_read(FILE *file, GError **error) {
       return NULL;
     }
   }
-  return vkf_points_check(points, error) ? g_steal_pointer(&points) : NULL;
+  g_autoptr(GBytes) bytes = vkf_array_to_bytes(&points);
+  return vkf_points_check(vkf_points_in(bytes), error) ? g_steal_pointer(&bytes) : NULL;
 }
 
-GArray *vkf_points_load(const char *path, GError **error) {
+GBytes *vkf_points_load(const char *path, GError **error) {
   FILE *file = vkf_input_open(path, error);
-  GArray *points = file ? vkf_points_read(file, error) : NULL;
+  GBytes *points = file ? vkf_points_read(file, error) : NULL;
   if (file)
     (void)fclose(file);
   if (!points)

@@ -5,6 +5,6 @@
 
 #include <stdio.h>
 
-/* An array of VkfVertex that has passed vkf_points_check. Every failure is VKF_ERROR_INPUT. */
-GArray *vkf_points_load(const char *path, GError **error);
-GArray *vkf_points_read(FILE *file, GError **error);
+/* Points that have passed vkf_points_check. Every failure but a lack of memory is VKF_ERROR_INPUT. */
+GBytes *vkf_points_load(const char *path, GError **error);
+GBytes *vkf_points_read(FILE *file, GError **error);

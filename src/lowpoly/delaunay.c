@@ -3,6 +3,7 @@
 #include "lowpoly/delaunay.h"
 
 #include "base/clock.h"
+#include "base/memory.h"
 #include "lowpoly/abi.h"
 #include "merge.spv.h"
 #include "sort.spv.h"
@@ -73,15 +74,15 @@ static gboolean reorder_points(Job *self, VkfSortPush push, GError **error) {
   return TRUE;
 }
 
-static gboolean sort_points(Job *self, const GArray *points, GError **error) {
-  size_t size = points->len * sizeof(VkfVertex);
+static gboolean sort_points(Job *self, VkfPoints points, GError **error) {
+  size_t size = points.count * sizeof(VkfVertex);
   if (!vkf_buffer_reserve(self->gpu, &self->points, size, error) ||
       !vkf_buffer_reserve(self->gpu, &self->spare_points, size, error) ||
-      !vkf_gpu_upload(self->gpu, self->points, 0, points->data, size, error))
+      !vkf_gpu_upload(self->gpu, self->points, 0, points.at, size, error))
     return FALSE;
   gint32 used_bits = 0;
-  for (guint i = 0; i < points->len; i++)
-    used_bits |= g_array_index(points, VkfVertex, i).x | g_array_index(points, VkfVertex, i).y;
+  for (guint i = 0; i < points.count; i++)
+    used_bits |= points.at[i].x | points.at[i].y;
   for (guint32 shift = 0; used_bits >> shift; shift += BITS_A_SORT)
     if (!reorder_points(self, (VkfSortPush){.key = VKF_SORT_BY_PLACE, .shift = shift}, error))
       return FALSE;
@@ -144,17 +145,20 @@ static gboolean merge_regions(Job *self, GError **error) {
 static VkfMesh *read_mesh(const Job *self, GError **error) {
   g_autoptr(VkfMesh) mesh = g_new0(VkfMesh, 1);
   const void *points = vkf_gpu_download(self->gpu, self->points, 0, self->count * sizeof(VkfVertex), error);
-  if (!points)
+  mesh->vertices = points ? VKF_ALLOCATE(VkfVertex, self->count, _("the triangles"), error) : NULL;
+  if (!mesh->vertices)
     return NULL;
-  mesh->vertices = g_memdup2(points, self->count * sizeof(VkfVertex));
+  memcpy(mesh->vertices, points, self->count * sizeof(VkfVertex));
   mesh->vertex_count = self->count;
 
   const guint32 *corners = vkf_gpu_download(self->gpu, self->corners, 0, triangle_bytes(self), error);
   if (!corners)
     return NULL;
   guint32 slots = triangle_slots(self);
-  g_autofree guint32 *numbers = g_new(guint32, slots);
-  mesh->triangles = g_new(VkfTriangle, slots);
+  g_autofree guint32 *numbers = VKF_ALLOCATE(guint32, slots, _("the triangles"), error);
+  mesh->triangles = numbers ? VKF_ALLOCATE(VkfTriangle, slots, _("the triangles"), error) : NULL;
+  if (!mesh->triangles)
+    return NULL;
   for (guint32 slot = 0; slot < slots; slot++, corners += TRIANGLE_WORDS) {
     memcpy(mesh->triangles[mesh->triangle_count].corners, corners, sizeof mesh->triangles->corners);
     gboolean outer = corners[0] == VKF_OUTSIDE || corners[1] == VKF_OUTSIDE || corners[2] == VKF_OUTSIDE;
@@ -170,9 +174,9 @@ static VkfMesh *read_mesh(const Job *self, GError **error) {
   return g_steal_pointer(&mesh);
 }
 
-static VkfMesh *triangulate(VkfGpu *gpu, const GArray *points, VkfDelaunayStats *stats, const VkfWatch *watch,
+static VkfMesh *triangulate(VkfGpu *gpu, VkfPoints points, VkfDelaunayStats *stats, const VkfWatch *watch,
                             GError **error) {
-  Job job = {.gpu = gpu, .watch = watch, .count = points->len};
+  Job job = {.gpu = gpu, .watch = watch, .count = points.count};
   *stats = (VkfDelaunayStats){gpu};
   gboolean ok = compile(&job, error);
   double clock = vkf_now();
@@ -192,9 +196,9 @@ static VkfMesh *triangulate(VkfGpu *gpu, const GArray *points, VkfDelaunayStats 
   return mesh;
 }
 
-VkfMesh *vkf_delaunay(GPtrArray *gpus, const GArray *points, VkfDelaunayStats *stats, const VkfWatch *watch,
+VkfMesh *vkf_delaunay(GPtrArray *gpus, VkfPoints points, VkfDelaunayStats *stats, const VkfWatch *watch,
                       GError **error) {
-  g_assert(points->len <= VKF_MAX_POINTS + 4);
+  g_assert(points.count <= VKF_MAX_POINTS + 4);
   if (!vkf_points_check(points, error))
     return NULL;
   for (guint i = 0;; i++) {

@@ -1,5 +1,7 @@
 #include "lowpoly/facets.h"
 
+#include "base/memory.h"
+
 enum { GROUP_TRIANGLES = 128 };
 
 typedef double Sum __attribute__((vector_size(4 * sizeof(double)), aligned(sizeof(double))));
@@ -118,27 +120,34 @@ static void sample_band(VkfRect band, const VkfLinear *pixels, void *data) {
   }
 }
 
-static VkfFacets *blank_facets(const VkfMesh *mesh, VkfFillMode mode, VkfSize size) {
+static VkfFacets *blank_facets(const VkfMesh *mesh, VkfFillMode mode, VkfSize size, GError **error) {
   guint32 count = mesh->triangle_count;
-  VkfFacets *self = g_new(VkfFacets, 1);
-  *self = (VkfFacets){mesh, size, mode, g_new0(VkfLinear, (size_t)count * (mode == VKF_FILL_MEAN ? 1 : 3)),
-                      g_new(VkfBounds, count / GROUP_TRIANGLES + 1)};
+  const char *purpose = _("the triangles' colors");
+  g_autoptr(VkfFacets) self = g_new(VkfFacets, 1);
+  *self = (VkfFacets){mesh, size, mode};
+  self->colors = VKF_ALLOCATE(VkfLinear, (size_t)count * (mode == VKF_FILL_MEAN ? 1 : 3), purpose, error);
+  self->groups = self->colors ? VKF_ALLOCATE(VkfBounds, count / GROUP_TRIANGLES + 1, purpose, error) : NULL;
+  if (!self->groups)
+    return NULL;
   for (guint32 first = 0; first < count; first += GROUP_TRIANGLES)
     self->groups[first / GROUP_TRIANGLES] = bounds_of(mesh, first, MIN(first + GROUP_TRIANGLES, count));
-  return self;
+  return g_steal_pointer(&self);
 }
 
 VkfFacets *vkf_facets_new(const VkfMesh *mesh, VkfFillMode mode, const VkfSource *source,
                           const VkfWatch *watch, GError **error) {
-  g_autoptr(VkfFacets) self = blank_facets(mesh, mode, source->size);
-  gboolean ok = vkf_source_scan(source, sample_band, &(Sampling){self, 1, source->size}, watch, error);
+  g_autoptr(VkfFacets) self = blank_facets(mesh, mode, source->size, error);
+  gboolean ok =
+      self && vkf_source_scan(source, sample_band, &(Sampling){self, 1, source->size}, watch, error);
   return ok ? g_steal_pointer(&self) : NULL;
 }
 
-VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, VkfFillMode mode, const VkfSketch *sketch) {
-  VkfFacets *self = blank_facets(mesh, mode, sketch->full_size);
-  sample_band((VkfRect){0, 0, sketch->size.width, sketch->size.height}, sketch->cells,
-              &(Sampling){self, 1.0 / sketch->factor, sketch->size});
+VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, VkfFillMode mode, const VkfSketch *sketch,
+                                      GError **error) {
+  VkfFacets *self = blank_facets(mesh, mode, sketch->full_size, error);
+  if (self)
+    sample_band((VkfRect){0, 0, sketch->size.width, sketch->size.height}, sketch->cells,
+                &(Sampling){self, 1.0 / sketch->factor, sketch->size});
   return self;
 }
 

@@ -22,7 +22,8 @@ VkfFacets *vkf_facets_new(const VkfMesh *mesh, VkfFillMode mode, const VkfSource
                           const VkfWatch *watch, GError **error);
 
 /* Quicker, and nearly the same. */
-VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, VkfFillMode mode, const VkfSketch *sketch);
+VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, VkfFillMode mode, const VkfSketch *sketch,
+                                      GError **error);
 
 void vkf_facets_free(VkfFacets *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfFacets, vkf_facets_free)

@@ -1,5 +1,7 @@
 #include "lowpoly/interest.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 
 /* Of the mean distance between points. */
@@ -28,11 +30,13 @@ static void blur_and_turn(const VkfLinear *from, VkfLinear *to, VkfSize size, in
   }
 }
 
-static VkfLinear *blurred_as_perceived(const VkfSketch *sketch, int radius) {
+static VkfLinear *blurred_as_perceived(const VkfSketch *sketch, int radius, GError **error) {
   VkfSize size = sketch->size;
   size_t count = (size_t)size.width * (size_t)size.height;
-  VkfLinear *cells = g_new0(VkfLinear, count);
-  g_autofree VkfLinear *turned = g_new0(VkfLinear, count);
+  g_autofree VkfLinear *turned = VKF_ALLOCATE(VkfLinear, count, _("the picture's edges"), error);
+  VkfLinear *cells = turned ? VKF_ALLOCATE(VkfLinear, count, _("the picture's edges"), error) : NULL;
+  if (!cells)
+    return NULL;
   for (size_t i = 0; i < count; i++) {
     VkfLinear color = sketch->cells[i];
     for (int channel = 0; channel < 3; channel++)
@@ -76,13 +80,15 @@ static float strong_steepness(const Slope *slopes, size_t count, float faint) {
   return MAX(steepest * (float)bin / BINS, faint);
 }
 
-float *vkf_interest_map(const VkfSketch *sketch, int points) {
+float *vkf_interest_map(const VkfSketch *sketch, int points, GError **error) {
   VkfSize size = sketch->size;
   int radius = (int)lround(CLAMP(BLUR_SHARE * sqrt((double)size.width * size.height / points), 1, 6));
-  g_autofree VkfLinear *cells = blurred_as_perceived(sketch, radius);
+  g_autofree VkfLinear *cells = blurred_as_perceived(sketch, radius, error);
   int stride = size.width + 1;
   size_t count = (size_t)stride * (size_t)(size.height + 1);
-  g_autofree Slope *slopes = g_new0(Slope, count);
+  g_autofree Slope *slopes = cells ? VKF_ALLOCATE(Slope, count, _("the picture's edges"), error) : NULL;
+  if (!slopes)
+    return NULL;
   for (int y = 1; y < size.height; y++)
     for (int x = 1; x < size.width; x++) {
       const VkfLinear *above = cells + (ptrdiff_t)(y - 1) * size.width + x - 1;
@@ -90,8 +96,8 @@ float *vkf_interest_map(const VkfSketch *sketch, int points) {
     }
 
   float strong = strong_steepness(slopes, count, FAINT_STEP / (float)(2 * radius + 1));
-  float *interest = g_new(float, count);
-  for (size_t i = 0; i < count; i++) {
+  float *interest = VKF_ALLOCATE(float, count, _("the picture's edges"), error);
+  for (size_t i = 0; interest && i < count; i++) {
     const Slope *here = &slopes[i];
     gboolean crest =
         here->steepness >= here[here->across].steepness && here->steepness >= here[-here->across].steepness;

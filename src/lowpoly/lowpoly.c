@@ -8,9 +8,9 @@ gboolean vkf_lowpoly_check_size(VkfSize size, GError **error) {
                   size.width, size.height, VKF_MAX_POINT_COORDINATE);
 }
 
-static GArray *place_points(const VkfLowpolyJob *job, const VkfWatch *watch, GError **error) {
+static GBytes *place_points(const VkfLowpolyJob *job, const VkfWatch *watch, GError **error) {
   if (!job->source)
-    return g_array_ref((GArray *)job->points);
+    return g_bytes_ref(job->points);
   gboolean needed = vkf_points_need_sketch(job->style);
   g_autoptr(VkfSketch) sketch = needed ? vkf_sketch_new(job->source, watch, error) : NULL;
   return sketch || !needed
@@ -21,9 +21,9 @@ static GArray *place_points(const VkfLowpolyJob *job, const VkfWatch *watch, GEr
 gboolean vkf_lowpoly_init(VkfLowpoly *self, const VkfLowpolyJob *job, const VkfWatch *watch, GError **error) {
   *self = (VkfLowpoly){0};
   double start = vkf_now();
-  g_autoptr(GArray) points = place_points(job, watch, error);
+  g_autoptr(GBytes) points = place_points(job, watch, error);
   self->point_seconds = vkf_now() - start;
-  self->mesh = points ? vkf_delaunay(job->gpus, points, &self->stats, watch, error) : NULL;
+  self->mesh = points ? vkf_delaunay(job->gpus, vkf_points_in(points), &self->stats, watch, error) : NULL;
   if (!self->mesh || !job->source)
     return self->mesh != NULL;
   start = vkf_now();

@@ -8,7 +8,7 @@
 
 typedef struct {
   const VkfStyle *style;
-  const GArray *points;    /* those of the style's file, if it names one */
+  GBytes *points;          /* those of the style's file, if it names one */
   const VkfSource *source; /* NULL: only triangulate those points */
   GPtrArray *gpus;
 } VkfLowpolyJob;

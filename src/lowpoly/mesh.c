@@ -12,12 +12,12 @@ static gboolean same(VkfVertex a, VkfVertex b) {
   return a.x == b.x && a.y == b.y;
 }
 
-gboolean vkf_points_check(const GArray *points, GError **error) {
+gboolean vkf_points_check(VkfPoints points, GError **error) {
   VkfVertex a = {0}, b = {0};
   int different = 0;
   gboolean has_area = FALSE;
-  for (guint i = 0; i < points->len; i++) {
-    VkfVertex p = g_array_index(points, VkfVertex, i);
+  for (guint i = 0; i < points.count; i++) {
+    VkfVertex p = points.at[i];
     if (MIN(p.x, p.y) < 0 || MAX(p.x, p.y) > VKF_MAX_POINT_COORDINATE)
       return vkf_fail(error, VKF_ERROR_INPUT, _("point %d %d: coordinates must be from 0 to %d"), p.x, p.y,
                       VKF_MAX_POINT_COORDINATE);

@@ -12,6 +12,16 @@ typedef struct {
   gint32 x, y;
 } VkfVertex;
 
+/* Borrowed. Points are owned as a GBytes of VkfVertex. */
+typedef struct {
+  const VkfVertex *at;
+  guint count;
+} VkfPoints;
+
+static inline VkfPoints vkf_points_in(GBytes *bytes) {
+  return (VkfPoints){g_bytes_get_data(bytes, NULL), (guint)(g_bytes_get_size(bytes) / sizeof(VkfVertex))};
+}
+
 typedef struct {
   guint32 corners[3];   /* turning from x toward y */
   guint32 neighbors[3]; /* across the edge from that corner to the next */
@@ -27,5 +37,5 @@ typedef struct {
 void vkf_mesh_free(VkfMesh *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfMesh, vkf_mesh_free)
 
-/* Checks that an array of VkfVertex is within the range and has a triangulation. */
-gboolean vkf_points_check(const GArray *points, GError **error);
+/* Checks that the points are within the range and have a triangulation. */
+gboolean vkf_points_check(VkfPoints points, GError **error);

@@ -1,5 +1,7 @@
 #include "lowpoly/paint.h"
 
+#include "base/memory.h"
+
 enum { TILE_PIXELS = 1 << 16, MOST_WORKERS = 4 };
 
 typedef struct {
@@ -106,7 +108,10 @@ static const void *paint_tile(guint worker, VkfRect tile, G_GNUC_UNUSED const Vk
 gboolean vkf_facets_paint(const VkfPaintJob *job, const VkfWatch *watch, GError **error) {
   guint workers = MIN(g_get_num_processors(), MOST_WORKERS);
   g_autofree VkfEncoder *encoder = vkf_encoder_new(job->pixels);
-  g_autofree VkfLinear *tiles = g_new(VkfLinear, (size_t)workers * TILE_PIXELS);
+  g_autofree VkfLinear *tiles =
+      VKF_ALLOCATE(VkfLinear, (size_t)workers * TILE_PIXELS, _("the picture"), error);
+  if (!tiles)
+    return FALSE;
   float outline[4] = {0};
   if (job->style->outline > 0)
     vkf_color_to_linear(job->style->outline_color, outline);

@@ -1,5 +1,6 @@
 #include "lowpoly/points.h"
 
+#include "base/memory.h"
 #include "lowpoly/interest.h"
 #include "lowpoly/spread.h"
 
@@ -13,22 +14,29 @@
 #define NODES_A_POINT 48.0
 #define MOST_NODES 16e6
 
-static GArray *corners_of(VkfSize size) {
-  const VkfVertex corners[] = {{0, 0}, {size.width, 0}, {0, size.height}, {size.width, size.height}};
-  return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(VkfVertex)), corners, G_N_ELEMENTS(corners));
+enum { CORNERS = 4 };
+
+static VkfVertex corner_of(VkfSize size, int index) {
+  return (VkfVertex){index % 2 * size.width, index / 2 * size.height};
 }
 
-static GArray *with_corners(const GArray *given, VkfSize size, GError **error) {
-  for (guint i = 0; i < given->len; i++) {
-    VkfVertex point = g_array_index(given, VkfVertex, i);
-    if (point.x > size.width || point.y > size.height) {
+static GBytes *with_corners(VkfPoints given, VkfSize size, GError **error) {
+  for (const VkfVertex *point = given.at; point < given.at + given.count; point++)
+    if (point->x > size.width || point->y > size.height) {
       vkf_fail(error, VKF_ERROR_INPUT,
-               _("points-file: the point %d %d lies outside the picture, which is %dx%d"), point.x, point.y,
+               _("points-file: the point %d %d lies outside the picture, which is %dx%d"), point->x, point->y,
                size.width, size.height);
       return NULL;
     }
+  VkfArray points = VKF_ARRAY_OF(VkfVertex);
+  if (!vkf_array_reserve(&points, CORNERS + (size_t)given.count, _("the points"), error))
+    return NULL;
+  for (int i = 0; i < CORNERS; i++) {
+    VkfVertex corner = corner_of(size, i);
+    vkf_array_add(&points, &corner, 1);
   }
-  return g_array_append_vals(corners_of(size), given->data, given->len);
+  vkf_array_add(&points, given.at, given.count);
+  return vkf_array_to_bytes(&points);
 }
 
 static VkfVertex random_point(GRand *random, VkfSize size, gboolean on_border) {
@@ -41,25 +49,39 @@ static VkfVertex random_point(GRand *random, VkfSize size, gboolean on_border) {
              : (VkfVertex){side * size.width, y};
 }
 
-static gboolean take_if_free(GHashTable *taken, VkfVertex point, VkfSize size) {
-  return g_hash_table_add(taken,
-                          GSIZE_TO_POINTER(1 + (gsize)point.y * ((gsize)size.width + 1) + (gsize)point.x));
+/* Points without repeats. A GHashTable would abort when it cannot grow. */
+typedef struct {
+  VkfArray points;
+  guint *slots; /* a hash table with linear probing: a point's index plus 1, or 0 */
+  guint slot_bits;
+} PointSet;
+
+static void add_if_new(PointSet *self, VkfVertex point) {
+  const guint64 golden_ratio = 0x9e3779b97f4a7c15;
+  size_t slot = ((guint64)point.y * (VKF_MAX_POINT_COORDINATE + 1) + (guint64)point.x) * golden_ratio >>
+                (64 - self->slot_bits);
+  for (; self->slots[slot]; slot = (slot + 1) & (((size_t)1 << self->slot_bits) - 1)) {
+    VkfVertex taken = VKF_ARRAY_AT(self->points, VkfVertex, self->slots[slot] - 1);
+    if (taken.x == point.x && taken.y == point.y)
+      return;
+  }
+  self->slots[slot] = vkf_array_add(&self->points, &point, 1) + 1;
 }
 
-static GArray *scatter(guint count, VkfSize size, GRand *random) {
+static GBytes *scatter(guint count, VkfSize size, GRand *random, GError **error) {
   double area = (double)size.width * size.height, perimeter = 2.0 * (size.width + size.height);
-  count = (guint)MIN(count, (size.width + 1.0) * (size.height + 1.0));
-  double border_tries = MIN(perimeter * sqrt(count / area), count / 2.0) - 4;
-  GArray *points = corners_of(size);
-  g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
-  for (guint i = 0; i < points->len; i++)
-    take_if_free(taken, g_array_index(points, VkfVertex, i), size);
-  for (guint tries = 0; points->len < count; tries++) {
-    VkfVertex point = random_point(random, size, tries < border_tries);
-    if (take_if_free(taken, point, size))
-      g_array_append_val(points, point);
-  }
-  return points;
+  count = (guint)CLAMP(count, CORNERS, (size.width + 1.0) * (size.height + 1.0));
+  double border_tries = MIN(perimeter * sqrt(count / area), count / 2.0) - CORNERS;
+  guint slot_bits = g_bit_storage(count) + 1;
+  g_autofree guint *slots = VKF_ALLOCATE(guint, (size_t)1 << slot_bits, _("the points"), error);
+  PointSet set = {VKF_ARRAY_OF(VkfVertex), slots, slot_bits};
+  if (!slots || !vkf_array_reserve(&set.points, count, _("the points"), error))
+    return NULL;
+  for (int i = 0; i < CORNERS; i++)
+    add_if_new(&set, corner_of(size, i));
+  for (guint tries = 0; set.points.len < count; tries++)
+    add_if_new(&set, random_point(random, size, tries < border_tries));
+  return vkf_array_to_bytes(&set.points);
 }
 
 typedef struct {
@@ -86,11 +108,13 @@ static float weigh(int x, int y, void *data) {
   return on_border ? weight * BORDER_WEIGHT : weight;
 }
 
-static GArray *spread(const VkfStyle *style, VkfSize size, const VkfSketch *sketch, GRand *random,
+static GBytes *spread(const VkfStyle *style, VkfSize size, const VkfSketch *sketch, GRand *random,
                       const VkfWatch *watch, GError **error) {
   double area = (double)size.width * size.height;
   int step = (int)MAX(floor(sqrt(area / (NODES_A_POINT * style->points))), ceil(sqrt(area / MOST_NODES)));
-  g_autofree float *interest = sketch ? vkf_interest_map(sketch, style->points) : NULL;
+  g_autofree float *interest = sketch ? vkf_interest_map(sketch, style->points, error) : NULL;
+  if (sketch && !interest)
+    return NULL;
   step = sketch ? MIN(step, sketch->factor) : step;
   Weighing weighing = {{vkf_divide_up(size.width, step) + 1, vkf_divide_up(size.height, step) + 1},
                        step,
@@ -98,24 +122,26 @@ static GArray *spread(const VkfStyle *style, VkfSize size, const VkfSketch *sket
                        sketch,
                        interest,
                        (float)pow(MOST_CROWDING, style->detail) - 1};
-  GArray *points = vkf_spread(weighing.nodes, (guint)style->points, weigh, &weighing, watch, error);
-  for (guint i = 0; points && i < points->len; i++) {
-    VkfVertex *point = &g_array_index(points, VkfVertex, i);
+  g_auto(VkfArray) points = VKF_ARRAY_OF(VkfVertex);
+  if (!vkf_spread(&points, weighing.nodes, (guint)style->points, weigh, &weighing, watch, error))
+    return NULL;
+  for (guint i = 0; i < points.len; i++) {
+    VkfVertex *point = &VKF_ARRAY_AT(points, VkfVertex, i);
     *point = (VkfVertex){MIN(point->x * step, size.width), MIN(point->y * step, size.height)};
   }
-  return points;
+  return vkf_array_to_bytes(&points);
 }
 
 gboolean vkf_points_need_sketch(const VkfStyle *style) {
   return !style->points_file && style->placement == VKF_PLACEMENT_EDGES;
 }
 
-GArray *vkf_points_place(const VkfStyle *style, const GArray *given, VkfSize size, const VkfSketch *sketch,
+GBytes *vkf_points_place(const VkfStyle *style, GBytes *given, VkfSize size, const VkfSketch *sketch,
                          const VkfWatch *watch, GError **error) {
   if (given)
-    return with_corners(given, size, error);
+    return with_corners(vkf_points_in(given), size, error);
   g_autoptr(GRand) random = g_rand_new_with_seed((guint32)style->seed);
   if (style->placement == VKF_PLACEMENT_UNIFORM)
-    return scatter((guint)style->points, size, random);
+    return scatter((guint)style->points, size, random, error);
   return spread(style, size, vkf_points_need_sketch(style) ? sketch : NULL, random, watch, error);
 }

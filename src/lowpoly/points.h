@@ -7,7 +7,7 @@
 
 gboolean vkf_points_need_sketch(const VkfStyle *style);
 
-/* An array of VkfVertex whose hull is the picture: those `given`, which may be NULL, and the corners; or else
+/* Points whose hull is the picture: those `given`, which may be NULL, and the corners; or else
  * as many as the style asks for and the picture has room for. `sketch` may be NULL unless it is needed. */
-GArray *vkf_points_place(const VkfStyle *style, const GArray *given, VkfSize size, const VkfSketch *sketch,
+GBytes *vkf_points_place(const VkfStyle *style, GBytes *given, VkfSize size, const VkfSketch *sketch,
                          const VkfWatch *watch, GError **error);

@@ -1,5 +1,7 @@
 #include "lowpoly/sketch.h"
 
+#include "base/memory.h"
+
 #include <math.h>
 
 #define MOST_CELLS 1e6
@@ -24,8 +26,10 @@ VkfSketch *vkf_sketch_new(const VkfSource *source, const VkfWatch *watch, GError
   int factor = (int)ceil(sqrt((double)full.width * full.height / MOST_CELLS));
   VkfSize size = {vkf_divide_up(full.width, factor), vkf_divide_up(full.height, factor)};
   g_autoptr(VkfSketch) self = g_new(VkfSketch, 1);
-  *self = (VkfSketch){full, size, factor, g_new0(VkfLinear, (size_t)size.width * (size_t)size.height)};
-  return vkf_source_scan(source, add_band, self, watch, error) ? g_steal_pointer(&self) : NULL;
+  *self =
+      (VkfSketch){full, size, factor,
+                  VKF_ALLOCATE(VkfLinear, (size_t)size.width * (size_t)size.height, _("the picture"), error)};
+  return self->cells && vkf_source_scan(source, add_band, self, watch, error) ? g_steal_pointer(&self) : NULL;
 }
 
 void vkf_sketch_free(VkfSketch *self) {

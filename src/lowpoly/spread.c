@@ -1,5 +1,7 @@
 #include "lowpoly/spread.h"
 
+#include "base/memory.h"
+
 #include <float.h>
 #include <math.h>
 
@@ -20,18 +22,29 @@ typedef struct {
   size_t leaves;
 } Lattice;
 
-static Lattice lattice_new(VkfSize nodes, VkfNodeWeight weight, void *data) {
+static void lattice_clear(Lattice *self) {
+  g_free(self->blocks);
+  g_free(self->farthest);
+  g_free(self->scores);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lattice, lattice_clear)
+
+static gboolean lattice_init(Lattice *self, VkfSize nodes, VkfNodeWeight weight, void *data, GError **error) {
   VkfSize size = {vkf_divide_up(nodes.width, SIDE), vkf_divide_up(nodes.height, SIDE)};
   size_t count = (size_t)size.width * (size_t)size.height;
-  Lattice self = {size, g_new0(Block, count), g_new0(float, count), g_new0(float, 2 * count), count};
+  *self = (Lattice){size, VKF_ALLOCATE(Block, count, _("the points"), error), .leaves = count};
+  self->farthest = self->blocks ? VKF_ALLOCATE(float, count, _("the points"), error) : NULL;
+  self->scores = self->farthest ? VKF_ALLOCATE(float, 2 * count, _("the points"), error) : NULL;
+  if (!self->scores)
+    return FALSE;
   for (int y = 0; y < nodes.height; y++)
     for (int x = 0; x < nodes.width; x++) {
       int block = y / SIDE * size.width + x / SIDE, node = y % SIDE * SIDE + x % SIDE;
       float own = weight(x, y, data);
-      self.blocks[block].weight[node] = own * own;
-      self.blocks[block].distance[node] = self.farthest[block] = FLT_MAX;
+      self->blocks[block].weight[node] = own * own;
+      self->blocks[block].distance[node] = self->farthest[block] = FLT_MAX;
     }
-  return self;
+  return TRUE;
 }
 
 /* (x, y) is the new point, seen from the block's first node. */
@@ -85,25 +98,24 @@ static VkfVertex best_node(const Lattice *self) {
                      index / self->size.width * SIDE + best / SIDE};
 }
 
-GArray *vkf_spread(VkfSize nodes, guint count, VkfNodeWeight weight, void *data, const VkfWatch *watch,
-                   GError **error) {
-  Lattice lattice = lattice_new(nodes, weight, data);
-  GArray *points = g_array_new(FALSE, FALSE, sizeof(VkfVertex));
+gboolean vkf_spread(VkfArray *points, VkfSize nodes, guint count, VkfNodeWeight weight, void *data,
+                    const VkfWatch *watch, GError **error) {
+  g_auto(Lattice) lattice = {0};
+  if (!vkf_array_reserve(points, MAX(count, 4), _("the points"), error) ||
+      !lattice_init(&lattice, nodes, weight, data, error))
+    return FALSE;
   for (int i = 0; i < 4; i++) {
     VkfVertex corner = {i % 2 * (nodes.width - 1), i / 2 * (nodes.height - 1)};
     add_point(&lattice, corner, VKF_MAX_SIDE);
-    g_array_append_val(points, corner);
+    vkf_array_add(points, &corner, 1);
   }
-  while (points && points->len < count && lattice.scores[1] > 0) {
+  while (points->len < count && lattice.scores[1] > 0) {
     VkfVertex point = best_node(&lattice);
     add_point(&lattice, point, (int)sqrtf(lattice.scores[1]));
-    g_array_append_val(points, point);
+    vkf_array_add(points, &point, 1);
     if (points->len % REPORT_EVERY == 0 &&
         !vkf_watch_report(watch, &phase, (double)points->len / count, error))
-      g_clear_pointer(&points, g_array_unref);
+      return FALSE;
   }
-  g_free(lattice.blocks);
-  g_free(lattice.farthest);
-  g_free(lattice.scores);
-  return points;
+  return TRUE;
 }

@@ -2,6 +2,7 @@
  * So the spacing of the picked nodes follows the inverse of the weight, at any count. */
 #pragma once
 
+#include "base/array.h"
 #include "base/watch.h"
 #include "image/geometry.h"
 #include "lowpoly/mesh.h"
@@ -9,6 +10,7 @@
 /* At least 1. Called once for each node. */
 typedef float (*VkfNodeWeight)(int x, int y, void *data);
 
-/* An array of `count` different VkfVertex, or of every node if those are fewer. The corners come first. */
-GArray *vkf_spread(VkfSize nodes, guint count, VkfNodeWeight weight, void *data, const VkfWatch *watch,
-                   GError **error);
+/* Fills an empty array with `count` different VkfVertex, or with every node if those are fewer. The corners
+ * come first. */
+gboolean vkf_spread(VkfArray *points, VkfSize nodes, guint count, VkfNodeWeight weight, void *data,
+                    const VkfWatch *watch, GError **error);

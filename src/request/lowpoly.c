@@ -8,7 +8,7 @@ VkfLowpolyRequest vkf_lowpoly_request_new(void) {
 
 void vkf_lowpoly_request_clear(VkfLowpolyRequest *self) {
   g_clear_pointer(&self->style, vkf_style_free);
-  g_clear_pointer(&self->points, g_array_unref);
+  g_clear_pointer(&self->points, g_bytes_unref);
 }
 
 static gboolean set_style(const char *key, const char *text, void *style, GError **error) {
@@ -20,7 +20,7 @@ VkfWordSink vkf_lowpoly_request_sink(VkfLowpolyRequest *self) {
 }
 
 gboolean vkf_lowpoly_request_load(VkfLowpolyRequest *self, GError **error) {
-  g_clear_pointer(&self->points, g_array_unref);
+  g_clear_pointer(&self->points, g_bytes_unref);
   self->points = self->style->points_file ? vkf_points_load(self->style->points_file, error) : NULL;
   return self->points || !self->style->points_file;
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
   VkfStyle *style;
-  GArray *points; /* those of the style's file, once loaded */
+  GBytes *points; /* those of the style's file, once loaded */
 } VkfLowpolyRequest;
 
 VkfLowpolyRequest vkf_lowpoly_request_new(void);

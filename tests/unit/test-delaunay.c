@@ -9,6 +9,10 @@ static GArray *no_points(void) {
   return g_array_new(FALSE, FALSE, sizeof(VkfVertex));
 }
 
+static VkfPoints view_of(const GArray *points) {
+  return (VkfPoints){(const void *)points->data, points->len};
+}
+
 static void add(GArray *points, int x, int y) {
   g_array_append_val(points, ((VkfVertex){x, y}));
 }
@@ -133,7 +137,7 @@ static void check_mesh(const VkfMesh *mesh, const GArray *points, guint full_che
 
 static VkfMesh *triangulate(void **state, const GArray *points) {
   g_autoptr(GError) error = NULL;
-  VkfMesh *mesh = vkf_delaunay(*state, points, &(VkfDelaunayStats){0}, NULL, &error);
+  VkfMesh *mesh = vkf_delaunay(*state, view_of(points), &(VkfDelaunayStats){0}, NULL, &error);
   assert_ok(error);
   return mesh;
 }
@@ -227,7 +231,7 @@ static void random_degenerate_sets(void **state) {
          value < (gint32 *)(void *)points->data + 2 * (size_t)points->len; value++)
       *value = *value * scale + g_rand_int_range(random, 0, nudge);
     g_autoptr(GArray) set = sorted_set((void *)points->data, points->len);
-    assert_int_equal(vkf_points_check(points, NULL), twice_hull_area(set) > 0);
+    assert_int_equal(vkf_points_check(view_of(points), NULL), twice_hull_area(set) > 0);
     if (twice_hull_area(set) > 0)
       check(state, g_steal_pointer(&points), G_MAXUINT);
   }
@@ -253,7 +257,7 @@ static void it_can_be_cancelled_and_used_again(void **state) {
   g_autoptr(GCancellable) cancel = g_cancellable_new();
   g_autoptr(GError) error = NULL;
   GArray *points = random_points(random, 2000, 1000);
-  assert_null(vkf_delaunay(*state, points, &(VkfDelaunayStats){0},
+  assert_null(vkf_delaunay(*state, view_of(points), &(VkfDelaunayStats){0},
                            &(VkfWatch){cancel, cancel_halfway, cancel}, &error));
   assert_true(g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED));
   check(state, points, 10);

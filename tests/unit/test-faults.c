@@ -49,13 +49,15 @@ static gboolean render_fractal(Engine *engine, GByteArray *result, GError **erro
 }
 
 static gboolean triangulate(Engine *engine, GByteArray *result, GError **error) {
-  g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(VkfVertex));
+  VkfVertex points[12];
   for (int i = 0; i < 12; i++)
-    g_array_append_val(points, ((VkfVertex){i, i * i % 13}));
+    points[i] = (VkfVertex){i, i * i % 13};
   if (!engine->gpus)
     engine->gpus = vkf_gpus_open(&(VkfDeviceChoice){engine->devices}, error);
-  g_autoptr(VkfMesh) mesh =
-      engine->gpus ? vkf_delaunay(engine->gpus, points, &(VkfDelaunayStats){0}, NULL, error) : NULL;
+  g_autoptr(VkfMesh) mesh = engine->gpus
+                                ? vkf_delaunay(engine->gpus, (VkfPoints){points, G_N_ELEMENTS(points)},
+                                               &(VkfDelaunayStats){0}, NULL, error)
+                                : NULL;
   if (mesh)
     g_byte_array_append(result, (const guint8 *)mesh->triangles,
                         mesh->triangle_count * (guint)sizeof(VkfTriangle));

@@ -106,9 +106,9 @@ static void any_size_gets_its_points_and_is_covered_once(G_GNUC_UNUSED void **st
   }
 }
 
-static GArray *read_points(const char *text, GError **error) {
+static GBytes *read_points(const char *text, GError **error) {
   FILE *file = fmemopen((char *)text, strlen(text), "r");
-  GArray *points = vkf_points_read(file, error);
+  GBytes *points = vkf_points_read(file, error);
   assert_int_equal(fclose(file), 0);
   return points;
 }
@@ -124,10 +124,10 @@ static void points_files_as_people_save_them(G_GNUC_UNUSED void **state) {
   };
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GArray) points = read_points(texts[i], &error);
+    g_autoptr(GBytes) points = read_points(texts[i], &error);
     assert_ok(error);
-    assert_int_equal(points->len, 3);
-    assert_memory_equal(points->data, expected, sizeof expected);
+    assert_int_equal(vkf_points_in(points).count, 3);
+    assert_memory_equal(vkf_points_in(points).at, expected, sizeof expected);
   }
 }
 
