@@ -89,6 +89,7 @@ foreach name, file : {
   'batch': 'gimp/test_batch.py',
   'replace': 'gimp/test_replace.py',
   'stored-values': 'gimp/test_stored_values.py',
+  'old-files': 'gimp/test_old_files.py',
   'dialog': 'gimp/test_dialog.py',
 }
   test(

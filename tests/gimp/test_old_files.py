@@ -1,0 +1,50 @@
+"""Files saved by an earlier release still give that release's pictures."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from expected import DATA
+from gimp_process import quote
+
+OLD = DATA / "format-1"
+FILES = [*sorted(OLD.glob("*.vkf")), OLD / "with-scene.png"]
+every_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+
+
+@pytest.fixture(scope="module")
+def gimp(start_gimp):
+    return start_gimp()
+
+
+def read_png(path):
+    return np.array(Image.open(path).convert("RGBA")).astype(int)
+
+
+def assert_alike(new, old):
+    """Rounding differs among drivers, and changes chaotic pixels a lot."""
+    assert new.shape == old.shape and old[..., :3].std() > 10
+    difference = abs(new - old).max(axis=2)
+    assert np.mean(difference <= 2) > 0.97 and difference.mean() < 1
+
+
+@every_file
+@pytest.mark.parametrize("options", [[], ["--no-fp64"]], ids=["any", "no-fp64"])
+def test_the_command_line_draws_them_again(vkfractal, tmp_path, path, options):
+    assert "warning" not in vkfractal(path, "--size=96x64", "-o", "a.png", *options).stderr
+    assert_alike(read_png(tmp_path / "a.png"), read_png(path.with_suffix(".png")))
+
+
+@every_file
+def test_gimp_draws_them_again(gimp, path):
+    image = gimp.image(96, 64)
+    assert_alike(gimp.pixels(image, gimp.render(image, f'load="{path}"')), read_png(path.with_suffix(".png")))
+
+
+def test_the_layers_of_an_xcf_are_drawn_again(gimp):
+    image = gimp.number(f'(gimp-xcf-load 0 {quote(OLD / "layers.xcf")} "name")')
+    assert len(gimp.layers(image)) == 3
+    for layer in gimp.layers(image):
+        old = gimp.pixels(image, layer)
+        redrawn = gimp.render(image, gimp.settings(image, layer) + " replace=true", layer)
+        assert_alike(gimp.pixels(image, redrawn), old)
