@@ -97,10 +97,12 @@ static const VkfSetting rows[] = {
     {ROW("julia-im", DECIMAL, julia_im, "0.156", SET), COORDINATE, .shows = is_julia,
      .label = N_("Julia i_maginary"), .help = N_("The imaginary part of the Julia set's c.")},
 
-    {ROW("phoenix-re", REAL, phoenix_re, "-0.5", SET), VKF_RANGE(-10, 10), VKF_SLIDER(-1, 1), .shows = has_q,
-     .label = N_("Phoenix _q, real"), .help = N_("The real part of q in z^2 + c + q times the previous z.")},
-    {ROW("phoenix-im", REAL, phoenix_im, "0", SET), VKF_RANGE(-10, 10), VKF_SLIDER(-1, 1), .shows = has_q,
-     .label = N_("q, imaginar_y"), .help = N_("The imaginary part of that q.")},
+    {ROW("phoenix-re", REAL, phoenix_re, "-0.5", SET), .saving = VKF_SAVED_LATELY, VKF_RANGE(-10, 10),
+     VKF_SLIDER(-1, 1), .shows = has_q, .label = N_("Phoenix _q, real"),
+     .help = N_("The real part of q in z^2 + c + q times the previous z.")},
+    {ROW("phoenix-im", REAL, phoenix_im, "0", SET), .saving = VKF_SAVED_LATELY, VKF_RANGE(-10, 10),
+     VKF_SLIDER(-1, 1), .shows = has_q, .label = N_("q, imaginar_y"),
+     .help = N_("The imaginary part of that q.")},
 
     {ROW("re", DECIMAL, re, "auto", PLACE), OF_VIEW, COORDINATE, .keyword = "auto", .label = N_("R_eal"),
      .help = N_("The real part of the view's center, with as many digits as you like. auto is the formula's "
