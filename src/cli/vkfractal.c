@@ -153,7 +153,8 @@ static gboolean render_still(Run *run, GError **error) {
   }
   if (!write_outputs(run, &outputs, scene_text, error))
     return FALSE;
-  warn_of_values(run);
+  if (!resolved)
+    warn_of_values(run);
   if (options->common.stats)
     print_stats(run, vkf_now() - begun);
   return !options->verify || verify(run, error);
