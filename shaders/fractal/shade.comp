@@ -1,7 +1,8 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
-// Colors samples, averages them in linear light, and encodes pixels. One invocation a pixel.
+// Colors samples, averages them, and encodes pixels. One invocation a pixel. Colors are averaged in linear
+// light. A RAMP is data, and is averaged as it is stored.
 //
 // Without adaptive antialiasing there is one pass, ALL. With it:
 //   CENTERS  colors each pixel's center, in the tile and its halo;
@@ -26,6 +27,15 @@ vec3 to_srgb(vec3 linear) {
              lessThanEqual(linear, vec3(0.0031308)));
 }
 
+vec3 to_linear(vec3 srgb) {
+  return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThanEqual(srgb, vec3(0.04045)));
+}
+
+// What a sample adds to its pixel's mean, with premultiplied alpha.
+vec4 summand(vec4 color) {
+  return RAMP && color.a > 0 ? vec4(to_srgb(color.rgb / color.a) * color.a, color.a) : color;
+}
+
 // Evenly spread noise that depends only on the place in the whole image. It stays under half a step, so
 // a color that 8 bits hold exactly is not disturbed.
 float dither(uvec2 pixel) {
@@ -40,14 +50,16 @@ uint picture_index(uvec2 pixel) {
 void write_pixel(uvec2 pixel, vec4 color) {
   uint at = picture_index(pixel);
   color.rgb = color.a > 0 ? min(color.rgb / color.a, 1) : vec3(0);
-  if (PIXELS == VKF_PIXELS_RGBA8) {
-    picture[at] = packUnorm4x8(vec4(to_srgb(color.rgb), color.a) + dither(pixel) / 255);
-  } else if (PIXELS == VKF_PIXELS_RGBA16) {
+  if (RAMP && PIXELS == VKF_PIXELS_LINEAR_FLOAT)
+    color.rgb = to_linear(color.rgb);
+  if (!RAMP && PIXELS != VKF_PIXELS_LINEAR_FLOAT)
     color.rgb = to_srgb(color.rgb);
+  if (PIXELS == VKF_PIXELS_RGBA8) {
+    picture[at] = packUnorm4x8(color + dither(pixel) / 255);
+  } else if (PIXELS == VKF_PIXELS_RGBA16) {
     picture[2 * at] = packUnorm2x16(color.rg);
     picture[2 * at + 1] = packUnorm2x16(color.ba);
   } else {
-    color.rgb = PIXELS == VKF_PIXELS_SRGB_FLOAT ? to_srgb(color.rgb) : color.rgb;
     [[unroll]] for (int i = 0; i < 4; i++) picture[4 * at + i] = floatBitsToUint(color[i]);
   }
 }
@@ -62,7 +74,7 @@ vec4 kept_color(uvec2 pixel) {
 
 // Near enough to how different two colors look.
 vec4 perceived(vec4 color) {
-  return vec4(sqrt(color.rgb), color.a);
+  return RAMP ? color : vec4(sqrt(color.rgb), color.a);
 }
 
 float strongest(vec4 difference) {
@@ -108,7 +120,7 @@ void main() {
   vec4 sum = vec4(0), low = before, high = before;
   uint taken = 0;
   do {
-    vec4 color = color_of(read_sample(first + taken));
+    vec4 color = summand(color_of(read_sample(first + taken)));
     sum += color;
     low = min(low, color);
     high = max(high, color);

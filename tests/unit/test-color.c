@@ -142,6 +142,38 @@ static void antialiasing_averages_light_and_leaves_no_fringe(void **state) {
   }
 }
 
+/* The samples of an n x n grid are the pixels of a picture n times as large. */
+static void antialiasing_averages_heights_as_they_are_stored(void **state) {
+  enum { N = 3 };
+  const char *view = "coloring=height iterations=60 color-start=2 period=12 transfer=linear adaptive=false";
+  const char *interiors[] = {"#000000", "#ffffff40", "transparent"};
+  const VkfSize large = {N * size.width, N * size.height};
+  for (size_t i = 0; i < G_N_ELEMENTS(interiors); i++) {
+    g_autoptr(VkfScene) one = scene_from("%s interior=%s antialias=1", view, interiors[i]);
+    g_autoptr(VkfScene) many = scene_from("%s interior=%s antialias=%d", view, interiors[i], N);
+    g_autofree Light *samples =
+        render(renderer_of(state), (VkfRenderJob){one, large, .pixels = VKF_PIXELS_SRGB_FLOAT});
+    g_autofree Light *means =
+        render(renderer_of(state), (VkfRenderJob){many, size, .pixels = VKF_PIXELS_SRGB_FLOAT});
+    g_autofree Light *decoded =
+        render(renderer_of(state), (VkfRenderJob){many, size, .pixels = VKF_PIXELS_LINEAR_FLOAT});
+    int wrong = 0;
+    for (int at = 0; at < size.width * size.height; at++) {
+      double sum = 0, height = means[at][0];
+      for (int k = 0; k < N * N; k++) {
+        const float *sample =
+            samples[(at / size.width * N + k / N) * large.width + at % size.width * N + k % N];
+        sum += sample[0] * sample[3];
+      }
+      wrong += fabs(height * means[at][3] - sum / (N * N)) > 1e-3;
+      assert_near(decoded[at][0], height <= 0.04045 ? height / 12.92 : pow((height + 0.055) / 1.055, 2.4),
+                  1e-4);
+    }
+    /* The two sizes round a sample's place differently, which shows in chaos. */
+    assert_in_range(wrong, 0, 2);
+  }
+}
+
 static void adaptive_antialiasing_looks_the_same_for_fewer_samples(void **state) {
   const VkfSize large = {480, 270};
   guint8 *pictures[2];
@@ -192,6 +224,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(colorings_follow_their_definitions),
       cmocka_unit_test(relief_is_bright_toward_the_light),
       cmocka_unit_test(antialiasing_averages_light_and_leaves_no_fringe),
+      cmocka_unit_test(antialiasing_averages_heights_as_they_are_stored),
       cmocka_unit_test(adaptive_antialiasing_looks_the_same_for_fewer_samples),
       cmocka_unit_test(dither_keeps_the_mean_and_exact_colors),
       cmocka_unit_test(default_colors_spread_at_every_depth),
