@@ -29,7 +29,8 @@ static gboolean run_filter(gboolean (*filter)(VkfInvocation *call, GError **erro
                            const GimpParam *arguments, gboolean complete, GimpParamData *results,
                            GError **error) {
   VkfInvocation call = layer_invocation(arguments);
-  g_autoptr(VkfCall) keys = call.keys = vkf_settings_new(&vkf_call_settings);
+  g_autoptr(VkfCall) keys = vkf_settings_new(&vkf_call_settings);
+  call.keys = keys;
   call.settings = complete ? arguments[3].data.d_string : NULL;
   gboolean done = filter(&call, error);
   results[0].d_layer = call.layer;
@@ -66,7 +67,8 @@ static gboolean run_view(const GimpParam *arguments, gboolean complete, GimpPara
 static gboolean run_new(const GimpParam *arguments, gboolean complete, GimpParamData *results,
                         GError **error) {
   VkfInvocation call = {.mode = (GimpRunMode)arguments[0].data.d_int32, .new_image = TRUE};
-  g_autoptr(VkfCall) keys = call.keys = vkf_settings_new(&vkf_call_settings);
+  g_autoptr(VkfCall) keys = vkf_settings_new(&vkf_call_settings);
+  call.keys = keys;
   if (complete) {
     call.size = (VkfSize){arguments[1].data.d_int32, arguments[2].data.d_int32};
     call.settings = arguments[3].data.d_string;

@@ -122,7 +122,8 @@ static gboolean render(Task *task, GError **error) {
       vkf_renderer_resolve(self->renderer, &whole, vkf_task_watch(task->handle), error);
   if (!resolved)
     return FALSE;
-  g_autofree char *warning = task->warning = g_strdup(vkf_renderer_warning(self->renderer));
+  g_autofree char *warning = g_strdup(vkf_renderer_warning(self->renderer));
+  task->warning = warning;
   if (request->one_pass)
     return run_pass(task, resolved, (Pass){1, MIN(resolved->antialias, MOST_ANTIALIAS), 0}, TRUE, error);
 
