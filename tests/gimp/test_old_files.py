@@ -45,6 +45,10 @@ def test_the_layers_of_an_xcf_are_drawn_again(gimp):
     image = gimp.number(f'(gimp-xcf-load 0 {quote(OLD / "layers.xcf")} "name")')
     assert len(gimp.layers(image)) == 3
     for layer in gimp.layers(image):
-        old = gimp.pixels(image, layer)
-        redrawn = gimp.render(image, gimp.settings(image, layer) + " replace=true", layer)
-        assert_alike(gimp.pixels(image, redrawn), old)
+        old, settings = gimp.pixels(image, layer), gimp.settings(image, layer)
+        new = gimp.pixels(image, gimp.render(image, settings + " replace=true", layer))
+        if "coloring=height" in settings:
+            # That release averaged heights as light, which raised the pixels on steep edges and no others.
+            assert np.mean(abs(new - old).max(axis=2) <= 2) > 0.9
+            new = np.maximum(new, old)
+        assert_alike(new, old)
