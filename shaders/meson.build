@@ -6,10 +6,7 @@ shader_modules = []
 foreach name, source : {
   'direct32': ['fractal/direct.comp', []],
   'direct64': ['fractal/direct.comp', ['-DFP64']],
-  'other32': ['fractal/direct.comp', ['-DOTHER_STEPS']],
-  'other64': ['fractal/direct.comp', ['-DOTHER_STEPS', '-DFP64']],
   'deep': ['fractal/deep.comp', []],
-  'deep_storage': ['fractal/deep.comp', ['-DTEST_FIRST']],
   'shade': ['fractal/shade.comp', []],
   'sort': ['lowpoly/sort.comp', []],
   'merge': ['lowpoly/merge.comp', []],
@@ -30,3 +27,6 @@ foreach name, source : {
     command: compile,
   )
 endforeach
+
+# Typed formulas are compiled at run time, into these texts.
+shader_sources = import('gnome').compile_resources('shader-sources', 'typed.gresource.xml', c_name: 'vkf_shader_sources')

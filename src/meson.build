@@ -1,6 +1,7 @@
 engine_dependencies = [
   dependency('gio-2.0', version: '>=2.70', include_type: 'system'),
   dependency('mpfr', version: '>=4'),
+  cc.find_library('mpc', has_headers: 'mpc.h'),
   dependency('vulkan', version: '>=1.3.216'),
   dependency('libpng', include_type: 'system'),
   dependency('tomlplusplus', include_type: 'system'),
@@ -9,11 +10,52 @@ engine_dependencies = [
 ]
 engine_includes = include_directories('.', '../shaders')
 
+# Its pkg-config files name neither all of these nor their order.
+glslang_libraries = []
+foreach name : ['glslang', 'glslang-default-resource-limits', 'SPIRV', 'MachineIndependent', 'GenericCodeGen', 'OSDependent', 'OGLCompiler', 'SPIRV-Tools-opt', 'SPIRV-Tools']
+  glslang_libraries += meson.get_compiler('cpp').find_library(name, required: name == 'glslang')
+endforeach
+
+# From a formula's text to SPIR-V. The build itself runs it on the named formulas.
+compiler_library = static_library(
+  'vkf-compiler',
+  'base/error.c',
+  'formula/check.c',
+  'formula/classify.c',
+  'formula/derive.c',
+  'formula/formula.c',
+  'formula/functions.c',
+  'formula/glsl.c',
+  'formula/graph.c',
+  'formula/layout.c',
+  'formula/program.c',
+  'formula/syntax.c',
+  'formula/tokens.c',
+  'gpu/spirv.c',
+  'render/typed-source.c',
+  shader_sources,
+  include_directories: engine_includes,
+  dependencies: [engine_dependencies, glslang_libraries],
+)
+precompiled = custom_target(
+  output: 'precompiled.c',
+  command: [
+    executable(
+      'precompile',
+      'render/precompile.c',
+      link_with: compiler_library,
+      link_language: 'cpp',
+      include_directories: engine_includes,
+      dependencies: engine_dependencies,
+    ),
+    '@OUTPUT@',
+  ],
+)
+
 engine_library = static_library(
   'vkf-engine',
   'base/array.c',
   'base/color.c',
-  'base/error.c',
   'base/number.c',
   'base/settings.c',
   'base/watch.c',
@@ -23,7 +65,8 @@ engine_library = static_library(
   'image/linear.c',
   'image/source.c',
   'image/strips.c',
-  'formula/formula.c',
+  'formula/machine.c',
+  'formula/rough.c',
   'scene/coloring.c',
   'scene/lead.c',
   'scene/scene.c',
@@ -33,12 +76,24 @@ engine_library = static_library(
   'gpu/devices.c',
   'gpu/gpu.c',
   'gpu/kernel.c',
+  'deep/anchors.c',
+  'deep/bounds.c',
+  'deep/chart.c',
+  'deep/critical.c',
   'deep/exact.c',
+  'deep/expansion.c',
+  'deep/hop.c',
   'deep/minibrot.c',
   'deep/orbit.c',
   'deep/reference.c',
+  'deep/rows.c',
+  'deep/start.c',
   'deep/stepper.c',
   'deep/table.c',
+  'deep/tree.c',
+  'deep/unskew.c',
+  'deep/walker.c',
+  'render/atlas.c',
   'render/numbers.c',
   'render/painter.c',
   'render/painters.c',
@@ -76,6 +131,8 @@ engine_library = static_library(
   'request/fractal.c',
   'request/lowpoly.c',
   shader_headers,
+  precompiled,
+  link_with: compiler_library,
   include_directories: engine_includes,
   dependencies: engine_dependencies,
 )

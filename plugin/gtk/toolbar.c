@@ -1,4 +1,5 @@
 /* The commands above the preview, and their keys. */
+#include "deep/minibrot.h"
 #include "fractal/abi.h"
 #include "gimp2/stored.h"
 #include "gtk/dialog-private.h"
@@ -209,7 +210,7 @@ void vkf_toolbar_update(VkfDialog *self) {
     vkf_canvas_set_picking(&self->canvas, FALSE);
   gtk_widget_set_sensitive(self->back, vkf_explorer_can_travel(self->explorer, -1));
   gtk_widget_set_sensitive(self->forward, vkf_explorer_can_travel(self->explorer, 1));
-  gtk_widget_set_sensitive(self->minibrot, !julia && formula->has_minibrots);
+  gtk_widget_set_sensitive(self->minibrot, !julia && vkf_has_minibrots(vkf_explorer_scene(self->explorer)));
   gtk_widget_set_sensitive(self->julia, !formula->lacks_c);
   const char *label = vkf_explorer_scene(self->explorer)->julia ? _("Leave J_ulia")
                       : self->canvas.picking                    ? _("Cancel J_ulia")

@@ -18,11 +18,20 @@
 #define VKF_VEC4(name) float name[4]
 #define VKF_UVEC4(name) uint32_t name[4]
 #define VKF_UINT uint32_t
+/* For structs that shaders read texel by texel. */
+#define VKF_ASSERT_TEXEL(type, member, texel)                                                                \
+  _Static_assert(offsetof(type, member) == (size_t)(texel)*VKF_TEXEL_BYTES, #member)
+#define VKF_ASSERT_TEXELS(type, texels)                                                                      \
+  _Static_assert(sizeof(type) == (size_t)(texels)*VKF_TEXEL_BYTES, #type)
 #endif
 
 /* Buffers are arrays of 16-byte texels. */
 #define VKF_TEXEL_BYTES 16
 #define VKF_GROUP_SIZE 64
+
+/* The exponent of zero in a number that has its own: far below any other, yet eight times it is still an int.
+ */
+#define VKF_ZERO_EXPONENT (-0x4000000)
 
 /* Every kernel has this specialization constant. */
 #define VKF_CONSTANT_TEXEL_READS 0

@@ -13,11 +13,6 @@
 #define VKF_FOLD_IMAGINARY 16
 #define VKF_FOLDS_AFTER (VKF_FOLD_REAL | VKF_FOLD_IMAGINARY)
 
-/* What a formula that is not a folded z^p + c needs. */
-#define VKF_NEEDS_MEMORY 1          /* a second number, w, which starts at 0 */
-#define VKF_NEEDS_PIXEL_IN_MEMORY 2 /* w starts where z does */
-#define VKF_NEEDS_ROOTS 4           /* z starts at 0; w converges on a root of unity, which picks the color */
-
 /* What an orbit gathers besides its count. */
 #define VKF_MEASURE_NONE 0
 #define VKF_MEASURE_DISTANCE 1
@@ -66,10 +61,8 @@
 #define VKF_CONSTANT_SLOPES 7
 #define VKF_CONSTANT_MEASURE 8
 #define VKF_CONSTANT_TRAP 9
-#define VKF_CONSTANT_STEP 10
-#define VKF_CONSTANT_NEEDS 11
-#define VKF_CONSTANT_ROOTS 12
-#define VKF_ITERATE_CONSTANTS 13
+#define VKF_CONSTANT_GUARD 10
+#define VKF_ITERATE_CONSTANTS 11
 
 #define VKF_CONSTANT_PASS 1
 #define VKF_CONSTANT_PIXELS 2
@@ -83,10 +76,10 @@
 #define VKF_SHADE_CONSTANTS 10
 
 /* Texel 0 of the queue counts its entries and the work done; the entries follow. */
-#define VKF_QUEUE_ENTRY_TEXELS 5
+#define VKF_QUEUE_ENTRY_TEXELS 4
+#define VKF_TYPED_DIRECT_TEXELS(variables) (2 + 3 * (variables))
+#define VKF_TYPED_DEEP_TEXELS(variables) (4 + 3 * (variables))
 
-/* The exponent of zero: far below any view, yet eight times it is still an int. */
-#define VKF_ZERO_EXPONENT (-0x4000000)
 /* Orbit components below 2^this are stored scaled up to it, with the rest of the exponent in their note. */
 #define VKF_TINY_EXPONENT (-120)
 
@@ -140,13 +133,83 @@ VKF_STRUCT(VkfSkip) {
   float unused;
 };
 
+/* The results that mathematics leaves open, the same for every evaluation of a typed formula. */
+#define VKF_OVER_ZERO 1e30 /* 1/0 */
+#define VKF_LOG_OF_ZERO (-69)
+#define VKF_LARGEST_ARGUMENT 1000000    /* each part of that of exp, sin and cos is cut to this */
+#define VKF_OVERFLOW_EXPONENT 0x1000000 /* no number grows past 2 to this */
+
+#define VKF_MAX_UNIFORMS 128
+
+/* A typed formula's reference buffer holds charts; docs/deep-zoom.md explains them. A chart's texels count
+ * from its head, and its extras from `extras`. chart.glsl reads them. */
+#define VKF_MAX_CHARTS 12
+#define VKF_MAX_ANCHORS 8 /* the first is home, and the last lies far out */
+#define VKF_FAR_ANCHOR (VKF_MAX_ANCHORS - 1)
+#define VKF_BODY_BITS 6
+#define VKF_EXPANSION_ORDER 7
+#define VKF_GAIN_FALL 8 /* the most bits by which one check may lower the least gain */
+
+#define VKF_ATTEMPT_TRUSTING 0
+#define VKF_ATTEMPT_GUARDED 1
+#define VKF_ATTEMPT_REPORT 2 /* the sample gets this count: */
+#define VKF_SPOILED 0xffffffffU
+
+/* re * 2^re_exponent + i im * 2^im_exponent */
+VKF_STRUCT(VkfParts) {
+  float re, im;
+  int re_exponent, im_exponent;
+};
+
+/* Followed by the anchors and the home of each other variable, then the pixel and the stored values that
+ * follow from it, and then for each position and anchor a texel with the first row of its track. */
+VKF_STRUCT(VkfChartHead) {
+  VKF_UINT extras;
+  VKF_UINT first_row, first_skip;
+  float home_wide_below;
+};
+
+/* One step of a track. Followed by the VkfParts of each variable, and of each stored value. */
+VKF_STRUCT(VkfRow) {
+  float re, im;     /* of the first variable */
+  float wide_below; /* as in a VkfReferencePoint */
+  VKF_UINT home;    /* the first row of home's track at this position, over VKF_BODY_BITS for the body */
+  VKF_UINT skip;    /* the longest that follows this step */
+  VKF_UINT near, expansion; /* 0: none */
+  VKF_UINT place;           /* twice the position, plus 1 if the track ends here */
+};
+
+/* Where a row lies as seen from an anchor that floats cannot tell it from. */
+VKF_STRUCT(VkfNearness) {
+  VKF_VEC2(gap);
+  int exponent;
+  VKF_UINT anchor;
+};
+
+/* A step whose terms cancel, as a power series in the offset. */
+VKF_STRUCT(VkfExpansion) {
+  float log2_reach;
+  int log2_terms; /* the size that the slope would have if they did not */
+  int slope_exponent, unused;
+  VKF_VEC4(slope); /* by columns */
+  VkfParts higher[VKF_EXPANSION_ORDER - 1];
+};
+
+/* Like a VkfSkip, but with no exact first step. Followed by A and B, in 2x2 blocks by columns. */
+VKF_STRUCT(VkfChartSkip) {
+  VkfSkipReach reach;
+  int a_exponent, b_exponent;
+  float measure, fade;
+  VKF_VEC2(b2);
+  VKF_VEC2(b3);
+  VKF_VEC4(gauges); /* the squared subjects of its last step */
+};
+
 /* The uniform block: everything that stays the same over a picture. */
 VKF_STRUCT(VkfParams) {
   /* Direct iteration. Each is two doubles, or two floats and what rounding took from them. */
   VKF_UVEC4(center);
   VKF_UVEC4(julia_c);
-  VKF_UVEC4(start);
-  VKF_UVEC4(q);
   VKF_UVEC4(per_u);
   VKF_UVEC4(per_v);
 
@@ -156,6 +219,10 @@ VKF_STRUCT(VkfParams) {
   VKF_VEC4(light);                                                /* direction, then strength */
   VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
   VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
+  VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]); /* a typed formula's constants: as `center` is, or wide */
+  /* For each attempt at a sample: the texel of a chart, the center's place as seen from its reference (as
+   * floats), and a VKF_ATTEMPT_*. */
+  VKF_UVEC4(attempts[VKF_MAX_CHARTS + 1]);
 
   float half_width, half_height;
   float height; /* the view's height is this times 2^height_exponent */
@@ -166,6 +233,8 @@ VKF_STRUCT(VkfParams) {
   int interior_exponent;
   VKF_UINT stripes;
   VKF_UINT first_point, critical_point; /* texels of the reference */
+  int degree, roots;                    /* of a typed formula, if they are known */
+  int log2_pixel;                       /* in view heights, for the guard */
 
   int start_whole;
   float start_rest, per_period, cycles, offset, direction, dither;

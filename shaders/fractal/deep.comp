@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 
-// Iterates each point as an offset z from a reference orbit Z, in fp32, at any depth: see docs/deep-zoom.md.
+// Iterates each point of a folded z^p + c as an offset z from a reference orbit Z, in fp32, at any depth: see docs/deep-zoom.md.
 //
 // A point alternates between two kinds of step. Plain steps use ordinary floats. A wide step has separate
 // exponents, decides escapes, and ends with the longest valid skip. Which comes next depends only on the
@@ -9,31 +9,21 @@
 
 #define real float
 #define real2 vec2
+#define ENTRY_TEXELS VKF_QUEUE_ENTRY_TEXELS
 
 #include "fractal/abi.h"
 #include "common/buffers.glsl"
 
 #include "fractal/batch.glsl"
 #include "fractal/complex.glsl"
-#include "fractal/formula.glsl"
+#include "fractal/folded.glsl"
+#include "fractal/measures.glsl"
 #include "fractal/perturb.glsl"
-#include "fractal/readings.glsl"
-#include "fractal/table.glsl"
 #include "fractal/wide.glsl"
 
 #include "fractal/iterate.glsl"
-
-// A do-while loop: REPEAT { ... END_WHILE(condition);
-// lavapipe 22 recomputes a loop's results for invocations that left it early. That gives the same values
-// with texel fetches, but not with storage-buffer reads, which are masked. So with those (TEST_FIRST) the
-// test comes first, at the price of a masked extra trip there.
-#ifdef TEST_FIRST
-#define REPEAT for (bool again = push.steps > 0; again;)
-#define END_WHILE(condition) again = (condition); }
-#else
-#define REPEAT do
-#define END_WHILE(condition) } while (condition)
-#endif
+#include "fractal/readings.glsl"
+#include "fractal/table.glsl"
 
 const uint STRIDE = HAS_FOLD(VKF_FOLDS_AFTER) ? 2 : 1;
 const uint WIDE_STEP_COST = 8;
@@ -166,17 +156,8 @@ Wide exact_step(Footing from) {
   return widen(offset_after(parts_at_exponent(from.raised, exponent), change), exponent);
 }
 
-// The last skip of every chain is the single step, which is always valid.
 VkfSkip longest_skip(uint at, Wide d, uint steps_left, inout uint work) {
-  float log2_d = rough_log2(d), log2_c = rough_log2(wide_c);
-  VkfSkipReach reach;
-  bool valid;
-  REPEAT {
-    reach = load_reach(at);
-    valid = all(bvec3(log2_d < reach.log2_max_d, JULIA || log2_c < reach.log2_max_c, reach.steps <= steps_left));
-    at = valid ? at : reach.shorter;
-    work++;
-  END_WHILE(!valid);
+  VkfSkipReach reach = first_valid_skip(0, at, rough_log2(d), JULIA ? -1e30 : rough_log2(wide_c), steps_left, work);
   return load_skip(at, reach);
 }
 
@@ -191,11 +172,8 @@ Wide take_skip(VkfSkip skip, Wide d, out vec2 slope) {
 }
 
 Readings skip_readings(Readings readings, Wide w, VkfSkip skip, vec2 slope) {
-  if (VISITS) {
-    float measure = visit(readings.measure, at_exponent(w, 0)) * skip.fade;
-    precise float sum = measure + skip.measure;
-    readings.measure = STRIPES ? sum : min(measure, skip.measure);
-  }
+  if (VISITS)
+    readings.measure = visit_many(visit(readings.measure, at_exponent(w, 0)), skip.measure, skip.fade);
   if (SLOPES) {
     vec2 mirror = vec2(1, skip.mirror);
     precise vec4 slopes = vec4(times(slope, formula_tangent(w.m, readings.du) * mirror),
@@ -322,6 +300,5 @@ void main() {
   if (next <= WIDE)
     save_state(id, state);
   else
-    save_sample(id, make_sample(next == ESCAPED ? state.n : 0, next == INTERIOR, at_exponent(state.z, 0), 0,
-                                state.readings));
+    save_sample(id, make_sample(next == ESCAPED ? state.n : 0, next == INTERIOR, at_exponent(state.z, 0), state.readings));
 }

@@ -1,9 +1,17 @@
 // What the iterating kernels share: where samples lie, the queue of unfinished ones, and their results.
+// The kernel defines ENTRY_TEXELS, the size of an entry in the queue.
 
 layout(push_constant, std430) uniform Push { VkfIteratePush push; };
 layout(constant_id = VKF_CONSTANT_BLOCK) const int BLOCK = 1;
 
 BUFFER(2, queue, Queue, queue_texels, read_queue)
+
+// A do-while loop: REPEAT { ... END_WHILE(condition);
+// lavapipe 22 recomputes a loop's results for invocations that left it early. That gives the same values
+// with texel fetches, but not with storage-buffer reads, which are masked. So with those the test comes
+// first, at the price of a masked extra trip there.
+#define REPEAT for (bool again = push.steps > 0; TEXEL_READS || again;)
+#define END_WHILE(condition) again = (condition); if (TEXEL_READS && !again) break; }
 
 // In view heights from the center.
 vec2 place_of(uint id) {
@@ -14,34 +22,15 @@ vec2 place_of(uint id) {
   return place;
 }
 
-// An entry's first texel holds the id, a word for the kernel, and two readings; its last two hold
-// the slopes. The two between are the kernel's.
 uint entry_to_resume(uint index) {
-  return push.queue_in + VKF_QUEUE_ENTRY_TEXELS * index;
+  return push.queue_in + ENTRY_TEXELS * index;
 }
 
 uint claim_entries(uint count) {
-  return push.queue_out + VKF_QUEUE_ENTRY_TEXELS * atomicAdd(queue[0].x, count);
+  return push.queue_out + ENTRY_TEXELS * atomicAdd(queue[0].x, count);
 }
 
-Readings load_readings(uint entry) {
-  uvec4 head = read_queue(entry);
-  vec4 slopes = uintBitsToFloat(read_queue(entry + 3));
-  return Readings(slopes.xy, slopes.zw, uintBitsToFloat(read_queue(entry + 4)), int(head.z), uintBitsToFloat(head.w));
-}
-
-// Stores are dear on a CPU, so these two write only the words that will be read.
-void save_readings(uint entry, Readings readings) {
-  if (SLOPES) {
-    queue[entry].z = uint(readings.exponent);
-    queue[entry + 3] = floatBitsToUint(vec4(readings.du, readings.dv));
-  }
-  if (SLOPES && MEMORY)
-    queue[entry + 4] = floatBitsToUint(readings.memory);
-  if (VISITS)
-    queue[entry].w = floatBitsToUint(readings.measure);
-}
-
+// Stores are dear on a CPU, so only the words that will be read are written.
 void save_sample(uint id, uvec4 result) {
   uint at = push.batch.first_sample + id;
   samples[at].x = result.x;

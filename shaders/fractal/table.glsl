@@ -1,6 +1,6 @@
 // Reads the reference buffer into the structs of abi.h. Compilers drop the fetches whose members go unused.
 
-BUFFER(3, reference, Reference, reference_texels, read_reference)
+#include "fractal/reference.glsl"
 
 VkfReferencePoint load_reference_point(uint at) {
   uvec4 bits = read_reference(at);
@@ -11,11 +11,6 @@ VkfReferenceNote load_note(uint at) {
   uvec4 first = read_reference(at), second = read_reference(at + 1);
   return VkfReferenceNote(int(first.x), int(first.y), first.z, first.w, uintBitsToFloat(second.x), int(second.y),
                           int(second.z), int(second.w));
-}
-
-VkfSkipReach load_reach(uint at) {
-  uvec4 bits = read_reference(at);
-  return VkfSkipReach(uintBitsToFloat(bits.x), uintBitsToFloat(bits.y), bits.z, bits.w);
 }
 
 VkfSkip load_skip(uint at, VkfSkipReach reach) {

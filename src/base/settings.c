@@ -190,8 +190,7 @@ char *vkf_setting_get(const VkfSetting *row, const void *values) {
 }
 
 gboolean vkf_setting_is_saved(const VkfSetting *row, const void *values) {
-  g_autofree char *text = row->saving == VKF_SAVED_IF_SET ? vkf_setting_get(row, values) : NULL;
-  return g_strcmp0(text, row->initial) != 0;
+  return row->saving != VKF_SAVED_IF_SHOWN || row->shows(values);
 }
 
 void *vkf_settings_new(const VkfSettingTable *table) {

@@ -17,8 +17,9 @@ typedef enum {
 
 typedef enum {
   VKF_SAVED_ALWAYS,
-  VKF_SAVED_LATELY, /* always written, but the earliest files lack it */
-  VKF_SAVED_IF_SET, /* left out at its default, so that releases without the key can read the rest */
+  VKF_SAVED_LATELY,   /* always written, but the earliest files lack it */
+  VKF_SAVED_IF_SHOWN, /* left out while it has no effect, so that releases without the key can read the rest
+                       */
 } VkfSaving;
 
 typedef struct {

@@ -133,6 +133,8 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
       {"print-scene", 0, 0, G_OPTION_ARG_NONE, &self->print_scene, N_("Print the full scene file"), NULL},
       {"find-minibrot", 0, 0, G_OPTION_ARG_NONE, &self->find_minibrot,
        N_("First zoom to the nearest minibrot"), NULL},
+      {"unskew", 0, 0, G_OPTION_ARG_NONE, &self->unskew,
+       N_("First set the stretch so that the view's shapes are round"), NULL},
       {"frames", 0, 0, G_OPTION_ARG_FILENAME, &frames,
        N_("Render a zoom movie; OUT then needs a %d, as in frame-%05d.png"), "N"},
       {"from-zoom", 0, 0, G_OPTION_ARG_FILENAME, &self->movie.from_zoom,

@@ -14,7 +14,7 @@ typedef struct {
   VkfImageSpec picture, counts; /* no path: not asked for */
   VkfMoviePath movie;           /* no frames: a still */
   int first_frame, last_frame;
-  gboolean print_scene, verify, find_minibrot;
+  gboolean print_scene, verify, find_minibrot, unskew;
 } VkfOptions;
 
 /* Clear `self` afterward, whether or not this succeeds. --help prints and exits. */

@@ -3,6 +3,7 @@
 #include "cli/options.h"
 #include "cli/terminal.h"
 #include "deep/minibrot.h"
+#include "deep/unskew.h"
 #include "io/scene-file.h"
 #include "render/verify.h"
 #include "scene/view.h"
@@ -42,6 +43,12 @@ static gboolean find_minibrot(const VkfOptions *options, VkfTerminal *terminal, 
   vkf_terminal_clear_line(terminal);
   g_printerr(_("minibrot of period %u at zoom %s\n"), period, scene->zoom);
   return TRUE;
+}
+
+static gboolean unskew(const VkfOptions *options, const VkfWatch *watch, GError **error) {
+  vkf_view_fit(options->request.scene, options->size);
+  vkf_scene_restore_automatic(options->request.scene);
+  return vkf_unskew(options->request.scene, watch, error);
 }
 
 static gboolean write_image(const Run *run, VkfImageWriter *writer, int pixels, const char *scene_text,
@@ -127,7 +134,7 @@ static void warn_of_values(const Run *run) {
 /* Before any long work, so that a bad path is found at once. */
 static gboolean start(Run *run, Outputs *outputs, GError **error) {
   const VkfOptions *options = run->options;
-  if (!open_outputs(run, NULL, outputs, error) ||
+  if (!open_outputs(run, NULL, outputs, error) || (options->unskew && !unskew(options, &run->watch, error)) ||
       (options->find_minibrot && !find_minibrot(options, run->terminal, error)))
     return FALSE;
   run->renderer =

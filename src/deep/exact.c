@@ -1,70 +1,62 @@
 #include "deep/exact.h"
 
-#include "deep/stepper.h"
-#include "formula/other-steps.h"
+#include "formula/machine.h"
 
-static gboolean has_escaped(VkfStepper *stepper, double bailout) {
-  double roughly = hypot(mpfr_get_d(stepper->z.re, MPFR_RNDN), mpfr_get_d(stepper->z.im, MPFR_RNDN));
-  if (fabs(roughly - bailout) > 1e-6)
-    return roughly > bailout;
-  mpfr_hypot(stepper->sum, stepper->z.re, stepper->z.im, MPFR_RNDD);
-  return mpfr_cmp_d(stepper->sum, bailout) >= 0;
-}
+#include <complex.h>
 
 typedef struct {
   const VkfScene *scene;
+  const VkfProgram *program;
   VkfSize size;
   double x, y; /* the pixel's center */
   GCancellable *cancel;
 } Pixel;
 
 typedef struct {
-  const VkfScene *scene;
-  VkfStepper stepper;
-  /* The other formulas go no deeper than fp64, so long double is as good as exact. */
-  VkfPair other;
-  real2 c;
+  VkfMachine machine;
+  guint position;
+  gboolean has_stopped;
 } Orbit;
 
-static real2 rounded(const VkfPoint *point) {
-  return PAIR(mpfr_get_ld(point->re, MPFR_RNDN), mpfr_get_ld(point->im, MPFR_RNDN));
+/* A pass close to a critical point raises the view's size to a power. Only a c that moves keeps it up. */
+static mpfr_prec_t bits_for(const Pixel *pixel) {
+  mpfr_prec_t bits = vkf_view_bits(pixel->scene);
+  if (!pixel->program->is_tame)
+    return (vkf_scene_is_julia(pixel->scene) ? 3 : 2) * bits;
+  return pixel->scene->julia ? bits * CLAMP(vkf_program_body(pixel->program, 0)->degree, 2, VKF_MAX_POWER)
+                             : bits;
 }
 
 /* `nudge` is from the center, in pixels. */
 static void orbit_init(Orbit *self, const Pixel *pixel, double complex nudge) {
-  const VkfScene *scene = self->scene = pixel->scene;
-  const VkfFormula *formula = vkf_scene_formula(scene);
-  mpfr_prec_t bits = vkf_view_bits(scene) * (scene->julia ? scene->power : 1);
+  *self = (Orbit){.position = 0};
   g_auto(VkfPoint) point;
-  vkf_view_point(scene, vkf_view_place(scene, pixel->size, pixel->x + creal(nudge), pixel->y + cimag(nudge)),
-                 bits, &point);
-  vkf_stepper_init(&self->stepper, vkf_scene_rule(scene), bits);
-  vkf_stepper_start(&self->stepper, scene, &point);
-  self->c = rounded(&self->stepper.c);
-  real2 z = scene->julia ? rounded(&self->stepper.z) : formula->lacks_c ? self->c : formula->start;
-  self->other =
-      (VkfPair){formula->needs & VKF_NEEDS_ROOTS ? 0 : z, formula->needs & VKF_NEEDS_PIXEL_IN_MEMORY ? z : 0};
+  vkf_view_point(pixel->scene,
+                 vkf_view_place(pixel->scene, pixel->size, pixel->x + creal(nudge), pixel->y + cimag(nudge)),
+                 bits_for(pixel), &point);
+  vkf_machine_init(&self->machine, pixel->program, bits_for(pixel));
+  vkf_machine_start(&self->machine, point.re, point.im);
 }
 
 static void orbit_clear(Orbit *self) {
-  vkf_stepper_clear(&self->stepper);
+  vkf_machine_clear(&self->machine);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Orbit, orbit_clear)
 
-/* FALSE once it has escaped. */
+/* FALSE once it has stopped, or overflowed and so never will. */
 static gboolean orbit_step(Orbit *self) {
-  const VkfScene *scene = self->scene;
-  if (vkf_scene_formula(scene)->is_folded_power) {
-    vkf_stepper_step(&self->stepper);
-    return !has_escaped(&self->stepper, scene->bailout);
-  }
-  self->other = other_step((int)vkf_scene_formula(scene)->kernel_case, self->other.z, self->other.w, self->c,
-                           PAIR(scene->phoenix_re, scene->phoenix_im), scene->power);
-  return norm_of(self->other.z) < scene->bailout * scene->bailout;
+  const VkfProgram *program = self->machine.program;
+  const VkfBody *body = vkf_program_body_at(program, self->position);
+  self->position = vkf_program_position_after(program, self->position);
+  vkf_machine_run(&self->machine, body, VKF_FOR_NEXT);
+  vkf_machine_run(&self->machine, body, VKF_FOR_TEST);
+  self->has_stopped = mpfr_zero_p(mpc_realref(self->machine.values[body->holds]));
+  return !self->has_stopped && vkf_machine_advance(&self->machine, body);
 }
 
-static real2 orbit_point(const Orbit *self) {
-  return vkf_scene_formula(self->scene)->is_folded_power ? rounded(&self->stepper.z) : self->other.z;
+static double complex orbit_point(const Orbit *self) {
+  VkfWideComplex z = vkf_complex_rounded(vkf_machine_variable(&self->machine, 0));
+  return (z.re + I * z.im) * vkf_two_to(MIN(z.e, 500));
 }
 
 static gboolean goes_on(const Pixel *pixel, guint32 steps) {
@@ -76,7 +68,7 @@ static guint32 count_at(const Pixel *pixel, double complex nudge) {
   orbit_init(&orbit, pixel, nudge);
   for (guint32 steps = 0; goes_on(pixel, steps); steps++)
     if (!orbit_step(&orbit))
-      return steps + 1;
+      return orbit.has_stopped ? steps + 1 : 0;
   return 0;
 }
 
@@ -89,12 +81,12 @@ static gboolean is_chaotic(const Pixel *pixel, double complex nudge) {
   orbit_init(&center, pixel, 0);
   orbit_init(&near, pixel, nudge / smaller);
   orbit_init(&far, pixel, nudge);
-  real near_apart = 0, far_apart = 0;
+  double near_apart = 0, far_apart = 0;
   for (guint32 steps = 0;
        goes_on(pixel, steps) && orbit_step(&center) && orbit_step(&near) && orbit_step(&far); steps++) {
-    real2 z = orbit_point(&center);
-    near_apart = fmaxl(near_apart, cabsl(orbit_point(&near) - z) / (1 + cabsl(z)));
-    far_apart = fmaxl(far_apart, cabsl(orbit_point(&far) - z) / (1 + cabsl(z)));
+    double complex z = orbit_point(&center);
+    near_apart = fmax(near_apart, cabs(orbit_point(&near) - z) / (1 + cabs(z)));
+    far_apart = fmax(far_apart, cabs(orbit_point(&far) - z) / (1 + cabs(z)));
   }
   return near_apart > noise && near_apart * least_ratio > far_apart;
 }
@@ -103,7 +95,8 @@ VkfPixelVerdict vkf_exact_judge(const VkfScene *scene, VkfSize size, int x, int 
                                 GCancellable *cancel) {
   const double reach = 1.0 / 32, golden_angle = 2.39996;
   const int closer_looks = 12;
-  Pixel pixel = {scene, size, x + 0.5, y + 0.5, cancel};
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  Pixel pixel = {scene, program, size, x + 0.5, y + 0.5, cancel};
   guint32 exact = count_at(&pixel, 0);
   const double complex sides[] = {1, I, -1, -I};
   for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)

@@ -1,4 +1,4 @@
-/* Escape counts by direct MPFR iteration: slow, and plainly right. For checking renders. */
+/* Escape counts by direct iteration in high precision: slow, and plainly right. For checking renders. */
 #pragma once
 
 #include "scene/view.h"

@@ -1,6 +1,7 @@
-/* Derivatives are real 2x2 matrices throughout, so the folded formulas need no code of their own. */
+/* Derivatives are real 2x2 matrices throughout, so folds and hybrids need no code of their own. */
 #include "deep/minibrot.h"
 
+#include "deep/critical.h"
 #include "deep/orbit.h"
 
 static const VkfPhase phase = {N_("Searching for a minibrot")};
@@ -15,32 +16,41 @@ enum { MAX_NEWTON_ROUNDS = 48, MAX_CANDIDATES = 24, SEEDS = 12, PATIENT_STEPS = 
 static const VkfWideMatrix identity = {{1, 0, 0, 1}, 0};
 
 typedef struct {
-  VkfStepper stepper;
-  guint steps;
+  const VkfScene *scene;
+  const VkfProgram *program;
+  VkfFlatness flatness; /* at the start */
+  const VkfWatch *watch;
+  VkfScene *found; /* framed; the best so far */
+  guint period;
+  gboolean is_small;
+  guint gave_up_at;
+} Search;
+
+typedef struct {
+  VkfWalker walker;
   VkfWideMatrix by_c;     /* dz/dc */
   VkfWideMatrix by_first; /* dz/dz_1 */
 } Walk;
 
-static void walk_init(Walk *self, const VkfScene *scene, const VkfPoint *c, mpfr_prec_t bits) {
-  *self = (Walk){.by_c = vkf_wide_matrix((VkfMatrix){0}, 0), .by_first = identity};
-  vkf_stepper_init(&self->stepper, vkf_scene_rule(scene), bits);
-  vkf_stepper_start(&self->stepper, scene, c);
+static void walk_init(Walk *self, const Search *search, const VkfPoint *c) {
+  vkf_walker_init(&self->walker, search->program, c, mpfr_get_prec(c->re));
+  self->by_c = VKF_ZERO_BLOCK;
+  self->by_first = identity;
 }
 
 static void walk_clear(Walk *self) {
-  vkf_stepper_clear(&self->stepper);
+  vkf_walker_clear(&self->walker);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
 
-/* FALSE if the orbit has escaped, or the search is cancelled. */
+/* FALSE if the orbit has stopped, or the search is cancelled. */
 static gboolean walk_step(Walk *self, const VkfWatch *watch) {
-  VkfWidePoint z = vkf_wide_point(&self->stepper.z);
-  VkfWideMatrix derivative = vkf_rule_derivative(self->stepper.rule, z);
-  self->by_c = vkf_wide_matrix_multiply_add(derivative, self->by_c, identity);
-  if (self->steps++ > 0)
-    self->by_first = vkf_wide_matrix_multiply(derivative, self->by_first);
-  vkf_stepper_step(&self->stepper);
-  return MAX(z.re.e, z.im.e) < 4 && !(watch && g_cancellable_is_cancelled(watch->cancel));
+  VkfWalker *walker = &self->walker;
+  vkf_walker_look(walker);
+  vkf_column_carry(&self->by_c, walker->map, 1, &identity);
+  if (walker->steps > 0)
+    vkf_column_carry(&self->by_first, walker->map, 1, NULL);
+  return vkf_walker_advance(walker) && walker->holds && !(watch && g_cancellable_is_cancelled(watch->cancel));
 }
 
 static VkfWideMatrix inverse(VkfWideMatrix a) {
@@ -49,12 +59,12 @@ static VkfWideMatrix inverse(VkfWideMatrix a) {
                          singular ? -VKF_ZERO_EXPONENT : -a.e);
 }
 
-/* Newton's step toward z = 0, as the first column of a matrix. */
+/* Newton's step toward the start, as the first column of a matrix. */
 static VkfWideMatrix newton_step(const Walk *self) {
-  VkfWidePoint z = vkf_wide_point(&self->stepper.z);
-  int e = MAX(z.re.e, z.im.e);
-  VkfMatrix column = {-vkf_wide_at(z.re, e), 0, -vkf_wide_at(z.im, e), 0};
-  return vkf_wide_matrix_multiply(inverse(self->by_c), vkf_wide_matrix(column, e));
+  const VkfWalker *walker = &self->walker;
+  VkfWideComplex gap = vkf_walker_gap(walker, walker->machine.values[walker->program->usual_start]);
+  return vkf_wide_matrix_multiply(inverse(self->by_c),
+                                  vkf_wide_matrix((VkfMatrix){-gap.re, 0, -gap.im, 0}, gap.e));
 }
 
 static double log2_size(VkfWideMatrix a) {
@@ -62,8 +72,8 @@ static double log2_size(VkfWideMatrix a) {
 }
 
 /* Maps the whole set onto the minibrot whose period the walk has just completed. */
-static VkfWideMatrix minibrot_shape(const Walk *self) {
-  double log2_lambda = log2_size(self->by_first) / (self->stepper.rule.power - 1);
+static VkfWideMatrix minibrot_shape(const Walk *self, VkfFlatness flatness) {
+  double log2_lambda = (log2_size(self->by_first) + flatness.log2_factor) / (flatness.order - 1);
   VkfWideMatrix shape = inverse(self->by_c);
   double scale = exp2(ceil(log2_lambda) - log2_lambda);
   return vkf_wide_matrix_multiply(shape,
@@ -78,18 +88,19 @@ static void add_wide(mpfr_ptr sum, double m, int e) {
 }
 
 /* Refines `c` to a nucleus of exactly this period, close to the view. */
-static gboolean find_nucleus(const VkfScene *scene, guint period, VkfPoint *c, VkfWideMatrix *shape,
-                             const VkfWatch *watch) {
+static gboolean find_nucleus(const Search *search, guint period, VkfPoint *c, VkfWideMatrix *shape) {
+  const VkfScene *scene = search->scene;
+  const VkfWatch *watch = search->watch;
   for (int round = 0; round < MAX_NEWTON_ROUNDS; round++) {
     g_auto(Walk) walk;
-    walk_init(&walk, scene, c, mpfr_get_prec(c->re));
-    while (walk.steps < period)
+    walk_init(&walk, search, c);
+    while (walk.walker.steps < period)
       if (!walk_step(&walk, watch))
         return FALSE;
-    /* An orbit that met 0 earlier belongs to a divisor of the period, and makes dz/dz_1 vanish. */
-    if (log2_size(walk.by_first) < -8)
+    /* An orbit that came back earlier belongs to a divisor of the period, and makes dz/dz_1 vanish. */
+    if (log2_size(walk.by_first) + search->flatness.log2_factor < -8)
       return FALSE;
-    *shape = minibrot_shape(&walk);
+    *shape = minibrot_shape(&walk, search->flatness);
     double log2_least = vkf_wide_log2(vkf_wide_matrix_least(*shape));
     if (-log2_least > (VKF_MAX_ZOOM_POWER + 1) * log2(10))
       return FALSE;
@@ -113,27 +124,10 @@ static gboolean find_nucleus(const VkfScene *scene, guint period, VkfPoint *c, V
 
 /* Stretches the view so that a skewed minibrot looks whole. */
 static void frame(VkfScene *scene, const VkfPoint *nucleus, VkfWideMatrix shape) {
-  VkfMatrix m = shape.m;
-  double even = hypot(m.xx + m.yy, m.yx - m.xy), odd = hypot(m.xx - m.yy, m.yx + m.xy);
-  double longest = (even + odd) / 2, shortest = MAX(fabs(even - odd) / 2, longest * 1e-12);
-  double stretch = sqrt(longest / shortest);
-  if (stretch > 1.01 || scene->stretch != 1) {
-    double axis = (atan2(m.yx - m.xy, m.xx + m.yy) + atan2(m.yx + m.xy, m.xx - m.yy)) / 2;
-    scene->stretch = vkf_round_to_digits(stretch, 6);
-    scene->stretch_angle = remainder(axis * 180 / G_PI - scene->rotation, 180);
-  }
-  vkf_view_set_zoom_power(scene, log10(4 / (FRAME * sqrt(longest * shortest))) - shape.e * log10(2));
+  double size = vkf_view_stretch_like(scene, shape.m);
+  vkf_view_set_zoom_power(scene, log10(4 / (FRAME * size)) - shape.e * log10(2));
   vkf_view_center_on(scene, nucleus);
 }
-
-typedef struct {
-  const VkfScene *scene;
-  const VkfWatch *watch;
-  VkfScene *found; /* framed; the best so far */
-  guint period;
-  gboolean is_small;
-  guint gave_up_at;
-} Search;
 
 static gboolean is_same_view(const VkfScene *a, const VkfScene *b, const VkfPoint *center_of_b) {
   VkfPlace place = vkf_view_locate(a, center_of_b);
@@ -145,7 +139,7 @@ static void try_period(Search *self, VkfPlace seed, guint period, VkfWideMatrix 
   g_auto(VkfPoint) nucleus;
   vkf_view_point(scene, seed, vkf_view_bits(scene), &nucleus);
   VkfWideMatrix shape = identity;
-  if (period == 1 || !find_nucleus(scene, period, &nucleus, &shape, self->watch))
+  if (period == self->program->schedule->len || !find_nucleus(self, period, &nucleus, &shape))
     return;
   gboolean is_small =
       log2_size(vkf_wide_matrix_multiply(to_view, shape)) < vkf_view_log2_height(scene) + log2(LARGEST);
@@ -153,11 +147,14 @@ static void try_period(Search *self, VkfPlace seed, guint period, VkfWideMatrix 
   frame(framed, &nucleus, shape);
   if (is_small || (!self->found && !is_same_view(scene, framed, &nucleus))) {
     vkf_scene_free(self->found);
-    *self = (Search){scene, self->watch, g_steal_pointer(&framed), period, is_small};
+    self->found = g_steal_pointer(&framed);
+    self->period = period;
+    self->is_small = is_small;
   }
 }
 
-/* A candidate period is a step at which the view, carried along by the derivative, covers 0. */
+/* A candidate period is a step at which the view, carried along by the derivative, covers the start, after
+ * whole rounds of a hybrid. */
 static void search_from(Search *self, VkfPlace seed) {
   const double stalled_bits = 8;
   const VkfScene *scene = self->scene;
@@ -166,33 +163,54 @@ static void search_from(Search *self, VkfPlace seed) {
   g_auto(VkfPoint) point;
   vkf_view_point(scene, seed, vkf_view_bits(scene), &point);
   g_auto(Walk) walk;
-  walk_init(&walk, scene, &point, vkf_view_bits(scene));
+  walk_init(&walk, self, &point);
   for (int candidates = 0; candidates < MAX_CANDIDATES && !self->is_small;) {
     if (!walk_step(&walk, self->watch) || log2_size(walk.by_first) < -SPARE_BITS)
       return;
-    /* Near a parabolic point the view hardly grows, and would not cover 0 in any number of steps. */
-    if ((walk.steps & (walk.steps - 1)) == 0) {
-      if (walk.steps == VKF_MAX_REFERENCE_STEPS ||
-          (walk.steps > PATIENT_STEPS && log2_size(walk.by_c) < log2_spread + stalled_bits)) {
-        self->gave_up_at = walk.steps;
+    /* Near a parabolic point the view hardly grows, and would not cover it in any number of steps. */
+    if ((walk.walker.steps & (walk.walker.steps - 1)) == 0) {
+      if (walk.walker.steps == VKF_MAX_REFERENCE_STEPS ||
+          (walk.walker.steps > PATIENT_STEPS && log2_size(walk.by_c) < log2_spread + stalled_bits)) {
+        self->gave_up_at = walk.walker.steps;
         return;
       }
       log2_spread = log2_size(walk.by_c);
     }
-    if (log2_size(vkf_wide_matrix_multiply(to_view, newton_step(&walk))) <= log2_reach) {
+    if (walk.walker.position == 0 &&
+        log2_size(vkf_wide_matrix_multiply(to_view, newton_step(&walk))) <= log2_reach) {
       candidates++;
-      try_period(self, seed, walk.steps, to_view);
+      try_period(self, seed, walk.walker.steps, to_view);
     }
   }
+}
+
+/* An order of 0 if the formula's form has no minibrots. */
+static VkfFlatness flatness_of_start(const VkfScene *scene, const VkfProgram *program) {
+  if (vkf_scene_is_julia(scene) || program->variables > 1 || program->repeat_from > 0 ||
+      vkf_program_node(program, program->usual_start)->pace != VKF_PER_PICTURE)
+    return (VkfFlatness){0, 0};
+  /* A center on an axis or at 0 may be flat everywhere. */
+  g_auto(VkfPoint) pixel;
+  vkf_view_point(scene, (VkfPlace){0.013, 0.007}, 2 * (mpfr_prec_t)DBL_MANT_DIG, &pixel);
+  g_auto(VkfWalker) walker;
+  vkf_walker_init(&walker, program, &pixel, 2 * (mpfr_prec_t)DBL_MANT_DIG);
+  return vkf_flatness_at(&walker, 0, walker.values[program->usual_start]);
+}
+
+gboolean vkf_has_minibrots(const VkfScene *scene) {
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  return vkf_flatness_is_critical(flatness_of_start(scene, program));
 }
 
 gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *watch, GError **error) {
   if (scene->julia)
     return vkf_fail(error, VKF_ERROR_INPUT, _("A Julia set has no minibrots."));
-  if (!vkf_scene_formula(scene)->has_minibrots)
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  Search search = {scene, program, flatness_of_start(scene, program), watch};
+  if (!vkf_flatness_is_critical(search.flatness))
     return vkf_fail(error, VKF_ERROR_INPUT,
-                    _("Minibrots can be found only in the formulas built on z^p + c."));
-  Search search = {scene, watch};
+                    _("Minibrots can be found only in formulas that start at a fixed critical point, and "
+                      "keep nothing but z from step to step."));
   /* The center first. It may be inside the set, so then a spiral of other points. */
   for (int i = 0; i < SEEDS && !search.found && !search.gave_up_at; i++) {
     double radius = SEARCH_RADIUS * sqrt((double)i / SEEDS), angle = i * 2.39996;

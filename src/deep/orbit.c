@@ -8,7 +8,7 @@ enum {
   FIRST_CHECKPOINT = 512,
 };
 
-static mpfr_prec_t bits_for(double log2_spread) {
+mpfr_prec_t vkf_orbit_bits(double log2_spread) {
   /* One bit short of whole limbs, where MPFR is fastest. */
   return ((mpfr_prec_t)fmax(-log2_spread, 0) + GUARD_BITS) / GMP_NUMB_BITS * GMP_NUMB_BITS + GMP_NUMB_BITS -
          1;
@@ -113,7 +113,7 @@ VkfOrbit *vkf_orbit_new(const VkfScene *scene, GError **error) {
   double log2_view = vkf_wide_log2(vkf_wide_matrix_least(view));
   /* A pass close to 0 raises a Julia view's size to the power p, with no c added to keep it up. */
   VkfOrbit *self =
-      orbit_new(scene, scene->re, scene->im, bits_for(log2_view * (scene->julia ? scene->power : 1)));
+      orbit_new(scene, scene->re, scene->im, vkf_orbit_bits(log2_view * (scene->julia ? scene->power : 1)));
   *(scene->julia ? &self->spread : &self->spread_added) = view;
   self->least_log2_spread = log2_view;
   return begin(self, log2_view, scene->julia, error);
@@ -124,7 +124,7 @@ VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center, 
   const double pixel_bits = 16;
   double log2_arrival = fmax(center->least_log2_spread, -(double)center->max_bits);
   double log2_size = scene->power * (fmin(log2_arrival, 0) - pixel_bits);
-  VkfOrbit *self = orbit_new(scene, NULL, NULL, bits_for(log2_size));
+  VkfOrbit *self = orbit_new(scene, NULL, NULL, vkf_orbit_bits(log2_size));
   self->spread_added = vkf_wide_matrix((VkfMatrix){1, 0, 0, 1}, (int)log2_size);
   return begin(self, log2_size, FALSE, error);
 }
@@ -150,12 +150,8 @@ static void step(VkfOrbit *self) {
     self->spread_added = vkf_wide_matrix((VkfMatrix){0}, 0);
   double log2_spread = vkf_wide_log2(vkf_wide_matrix_least(self->spread));
   self->least_log2_spread = MIN(self->least_log2_spread, log2_spread);
-  guint number = vkf_orbit_steps(self) + 1;
-  if ((number & (number - 1)) == 0) {
-    self->log2_spreads[1] = self->log2_spreads[0];
-    self->log2_spreads[0] = log2_spread;
-  }
-  mpfr_prec_t bits = MIN(bits_for(log2_spread), self->max_bits);
+  vkf_note_spread(self->log2_spreads, vkf_orbit_steps(self) + 1, log2_spread);
+  mpfr_prec_t bits = MIN(vkf_orbit_bits(log2_spread), self->max_bits);
 
   vkf_stepper_set_bits(&self->stepper, bits);
   vkf_stepper_step(&self->stepper);
@@ -166,11 +162,11 @@ static void step(VkfOrbit *self) {
 
 /* A view has detail once it has spread to the size of the set. Near a parabolic point it spreads only as a
  * low power of the steps, and would take all the memory that there is. */
-guint vkf_orbit_worthwhile_steps(const VkfOrbit *self) {
+guint vkf_worthwhile_steps(const double log2_spreads[2], mpfr_prec_t bits) {
   const double stalled_bits = 8, cheap_steps = 1 << 21, cheap_bits = 256;
-  if (self->log2_spreads[0] - self->log2_spreads[1] > stalled_bits)
+  if (log2_spreads[0] - log2_spreads[1] > stalled_bits)
     return VKF_MAX_REFERENCE_STEPS;
-  return (guint)MAX(cheap_steps * MIN(cheap_bits / (double)self->max_bits, 1), 1 << 16);
+  return (guint)MAX(cheap_steps * MIN(cheap_bits / (double)bits, 1), 1 << 16);
 }
 
 gboolean vkf_orbit_extend(VkfOrbit *self, guint steps, const VkfWatch *watch, GError **error) {

@@ -35,7 +35,7 @@ typedef struct {
   guint checkpoint_step;
   VkfWideMatrix spread, spread_added; /* in a Julia set, only the first step adds */
   gboolean is_julia;
-  double log2_spreads[2]; /* at the last step whose number is a power of two, and at the one before */
+  double log2_spreads[2];
   mpfr_prec_t max_bits;
   double bailout;
 } VkfOrbit;
@@ -52,8 +52,19 @@ static inline guint vkf_orbit_steps(const VkfOrbit *self) {
   return self->points.len - 1;
 }
 
+/* The precision for a step after which the view has this size. */
+mpfr_prec_t vkf_orbit_bits(double log2_spread);
+
+/* Keeps the spread at the last step whose number is a power of two, and at the one before. */
+static inline void vkf_note_spread(double log2_spreads[2], guint step, double log2_spread) {
+  if ((step & (step - 1)) == 0) {
+    log2_spreads[1] = log2_spreads[0];
+    log2_spreads[0] = log2_spread;
+  }
+}
+
 /* How long an open orbit is worth making, when nobody has asked for a certain length. */
-guint vkf_orbit_worthwhile_steps(const VkfOrbit *self);
+guint vkf_worthwhile_steps(const double log2_spreads[2], mpfr_prec_t bits);
 
 /* Iterates until the orbit ends or has `steps` steps. It stays valid if this is cancelled or refused. */
 gboolean vkf_orbit_extend(VkfOrbit *self, guint steps, const VkfWatch *watch, GError **error);

@@ -33,24 +33,9 @@ guint vkf_reference_hopeless_limit(const VkfReference *self) {
   for (size_t i = 0; i < G_N_ELEMENTS(orbits) && orbits[i]; i++) {
     length += vkf_orbit_steps(orbits[i]);
     if (orbits[i]->end == VKF_ORBIT_OPEN)
-      limit = MIN(limit, vkf_orbit_worthwhile_steps(orbits[i]));
+      limit = MIN(limit, vkf_worthwhile_steps(orbits[i]->log2_spreads, orbits[i]->max_bits));
   }
   return (guint)MIN(limit, MAX(length << 12, 1 << 20));
-}
-
-/* Whether the kept orbits are close and precise enough for `scene`, and if so where its center lies. */
-static gboolean serves_nearby(const VkfReference *self, const VkfScene *scene, VkfPlace *center) {
-  const double farthest = 8, most_bits_out = 24;
-  /* An orbit that was cut for a larger view hands its points back too coarsely for a much smaller one. */
-  double most_bits_in = self->center->end == VKF_ORBIT_CUT || scene->julia ? 4 : 20;
-  double bits_in = vkf_view_log2_height(self->scene) - vkf_view_log2_height(scene);
-  if (bits_in > most_bits_in || -bits_in > most_bits_out)
-    return FALSE;
-  g_auto(VkfPoint) point;
-  vkf_point_init(&point, self->scene->re, self->scene->im, vkf_view_bits(scene));
-  VkfPlace place = vkf_view_locate(scene, &point);
-  *center = (VkfPlace){-place.u, -place.v};
-  return hypot(place.u, place.v) <= farthest;
 }
 
 static gboolean extend_orbits(VkfReference *self, guint steps, const VkfWatch *watch, GError **error) {
@@ -67,18 +52,6 @@ static gboolean extend_orbits(VkfReference *self, guint steps, const VkfWatch *w
   return self->critical && vkf_orbit_extend(self->critical, steps, watch, error);
 }
 
-static VkfTableSpec spec_for(const VkfReference *self, const VkfScene *scene, VkfSize size) {
-  guint longest = MAX(vkf_orbit_steps(self->center), self->critical ? vkf_orbit_steps(self->critical) : 0);
-  /* An error of this share of a point's offset moves it by under 1/200 pixel. Usual sizes share a table. */
-  guint side_bits = MAX(g_bit_storage((gulong)MAX(size.width, size.height) - 1), 12);
-  VkfTableSpec spec = {.shape = vkf_view_shape(scene),
-                       .max_steps = MIN(longest, (guint)scene->iterations),
-                       .log2_tolerance = -7.0 - side_bits};
-  if (vkf_scene_coloring(scene)->follows_orbit)
-    spec.measure = (VkfMeasureRule){vkf_scene_coloring(scene)->measure, scene->stripes, scene->trap};
-  return spec;
-}
-
 gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSize size, gboolean nearby,
                                VkfReferenceUse *use, const VkfWatch *watch, GError **error) {
   *use = (VkfReferenceUse){0};
@@ -86,7 +59,9 @@ gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSiz
   VkfChanges changes = self->scene ? vkf_scene_changes(self->scene, scene) : VKF_CHANGES_ORBITS;
   gboolean keep = !(changes & VKF_CHANGES_ORBITS);
   if (keep && nearby)
-    keep = serves_nearby(self, scene, &use->center);
+    /* An orbit that was cut for a larger view hands its points back too coarsely for a much smaller one. */
+    keep = vkf_view_is_near(self->scene, scene, self->center->end == VKF_ORBIT_CUT || scene->julia ? 4 : 20,
+                            &use->center);
   else if (keep) /* A Julia set's second orbit depends on how far the first went. */
     keep = !(changes & VKF_CHANGES_PLACE) &&
            (!scene->julia || vkf_orbit_steps(self->center) <= (guint)scene->iterations);
@@ -102,10 +77,10 @@ gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSiz
     return FALSE;
   use->orbit_seconds = vkf_now() - start;
 
-  VkfTableSpec spec = spec_for(self, scene, size);
-  // A false mismatch, as between 0 and -0, only costs a rebuild.
-  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
-  if (!self->table.texels || memcmp(&spec, &self->spec, sizeof spec) != 0) {
+  VkfTableSpec spec = vkf_table_spec(scene, size);
+  spec.max_steps = MIN(spec.max_steps, MAX(vkf_orbit_steps(self->center),
+                                           self->critical ? vkf_orbit_steps(self->critical) : 0));
+  if (!self->table.texels || !vkf_table_specs_equal(&spec, &self->spec)) {
     g_clear_pointer(&self->table.texels, g_bytes_unref);
     self->spec = spec;
     if (!vkf_table_build(&self->table, self->center, self->critical, &spec, watch, error))

@@ -1,16 +1,11 @@
-/* One step of a scene's formula in MPFR, and that step's derivative. */
+/* One step of a folded z^p + c in MPFR, and that step's derivative. */
 #pragma once
 
-#include "deep/wide.h"
+#include "deep/matrix.h"
 
 typedef struct {
   VkfWide re, im;
 } VkfWidePoint;
-
-typedef struct {
-  unsigned folds;
-  int power;
-} VkfRule;
 
 typedef struct {
   VkfRule rule;
@@ -19,10 +14,6 @@ typedef struct {
   VkfPoint base;
   mpfr_t sum, difference;
 } VkfStepper;
-
-static inline VkfRule vkf_scene_rule(const VkfScene *scene) {
-  return (VkfRule){vkf_scene_formula(scene)->folds, scene->power};
-}
 
 /* Starts with z = c = 0. */
 void vkf_stepper_init(VkfStepper *self, VkfRule rule, mpfr_prec_t bits);

@@ -1,47 +1,38 @@
-/* Skips form a binary tree over the orbit. Neighboring runs of steps merge across the easiest boundary
- * first, so the boundaries that last are the orbit's dips toward 0: its periods. A skip takes its first
- * step exactly, so one skip can carry a point through a whole period even when the dip cannot be skipped. */
+/* A skip takes its first step exactly, so one skip can carry a point through a whole period even when the dip
+ * cannot be skipped. */
 #include "deep/table.h"
 
 #include "deep/series.h"
+#include "deep/tree.h"
 
 enum {
   /* The kernel fetches this many steps ahead. */
   PADDING_STEPS = 8,
-  /* Shorter skips are slower than plain steps, and serve only offsets too small for those. */
-  WORTHWHILE_LENGTH = 16,
   REPORT_EVERY = 1 << 16,
 };
 
-#define ASSERT_TEXEL(type, member, texel)                                                                    \
-  G_STATIC_ASSERT(offsetof(type, member) == (size_t)(texel)*VKF_TEXEL_BYTES)
-#define ASSERT_TEXELS(type, texels) G_STATIC_ASSERT(sizeof(type) == (size_t)(texels)*VKF_TEXEL_BYTES)
-ASSERT_TEXELS(VkfReferencePoint, 1);
-ASSERT_TEXEL(VkfReferenceNote, gap, 1);
-ASSERT_TEXELS(VkfReferenceNote, 2);
-ASSERT_TEXEL(VkfSkip, a, 1);
-ASSERT_TEXEL(VkfSkip, b, 2);
-ASSERT_TEXEL(VkfSkip, b2, 3);
-ASSERT_TEXEL(VkfSkip, mirror, 4);
-ASSERT_TEXELS(VkfSkip, 5);
+VKF_ASSERT_TEXELS(VkfReferencePoint, 1);
+VKF_ASSERT_TEXEL(VkfReferenceNote, gap, 1);
+VKF_ASSERT_TEXELS(VkfReferenceNote, 2);
+VKF_ASSERT_TEXEL(VkfSkip, a, 1);
+VKF_ASSERT_TEXEL(VkfSkip, b, 2);
+VKF_ASSERT_TEXEL(VkfSkip, b2, 3);
+VKF_ASSERT_TEXEL(VkfSkip, mirror, 4);
+VKF_ASSERT_TEXELS(VkfSkip, 5);
 
-/* How much balance counts against depth when choosing what to merge, in bits for each doubling. */
-#define BALANCE 0.4
 /* The plain steps' floats must stay clear of underflow, even squared. */
 #define LOG2_SMALLEST_PLAIN (-50.0)
 
 /* After the exact first step gives d: z = a series(d) + b c. In c that is only linear, with a relative
  * error of c_strain |c|. */
 typedef struct {
-  guint start, length;
+  VkfRunHead head;
   VkfWideMatrix a, b;
   VkfSeries series;
   VkfWide c_strain;
   VkfMeasure measure;
   VkfSeries entry; /* the first step, for when this run is joined to the one before */
-  double depth;    /* log2 of that step's strain */
-  double join_cost;
-  guint32 skip; /* the longest stored so far */
+  guint32 skip;    /* the longest stored so far */
 } Run;
 
 typedef struct {
@@ -55,7 +46,7 @@ typedef struct {
   const VkfOrbit *orbit;
   VkfRule rule;
   guint32 first_point, stride;
-  GArray *runs; /* a stack */
+  VkfTree tree;
 } Builder;
 
 static void *texel_at(const Builder *self, guint32 index) {
@@ -68,7 +59,7 @@ static guint32 append(Builder *self, const void *data, size_t size) {
 
 static gboolean make_room(Builder *self, size_t points, GError **error) {
   /* Until the next call each run may get a skip and a note, and one point two notes. */
-  size_t merges = self->runs->len + 3;
+  size_t merges = self->tree.runs->len + 3;
   return vkf_array_reserve(self->texels,
                            points * self->stride +
                                merges * (sizeof(VkfSkip) + sizeof(VkfReferenceNote)) / VKF_TEXEL_BYTES,
@@ -164,7 +155,7 @@ static VkfSeries series_of_step(const Builder *self, guint step, const VkfOrbitG
 }
 
 static Run single_step(const Builder *self) {
-  return (Run){.length = 1,
+  return (Run){.head.length = 1,
                .a = {{1, 0, 0, 1}, 0},
                .b = vkf_wide_matrix(self->spec->shape, 0),
                .series = VKF_SERIES_NONE,
@@ -182,7 +173,7 @@ static guint32 store_skip(Builder *self, const Run *run) {
   float log2_max_d = (float)log2_max_offset(self, run);
   VkfSeries series = vkf_series_in_unit(run->series, -(int)log2_max_d);
   VkfSkip skip = {.reach = {log2_max_d, (float)(self->spec->log2_tolerance - vkf_wide_log2(run->c_strain)),
-                            run->length, run->skip},
+                            run->head.length, run->skip},
                   .b2 = {(float)series.b2.re, (float)series.b2.im},
                   .b3 = {(float)series.b3.re, (float)series.b3.im},
                   .a = {(float)a.xx, (float)a.yx},
@@ -197,8 +188,11 @@ static guint32 store_skip(Builder *self, const Run *run) {
 }
 
 /* Extends `first` over `second`, whose exact first step becomes a series. */
-static void merge(Builder *self, Run *first, const Run *second) {
-  VkfWidePoint joint = point_at(self, second->start);
+static void merge(void *builder, void *first_run, const void *second_run) {
+  Builder *self = builder;
+  Run *first = first_run;
+  const Run *second = second_run;
+  VkfWidePoint joint = point_at(self, second->head.start);
   VkfWideMatrix derivative = vkf_rule_derivative(self->rule, joint);
   VkfSeries rest = vkf_series_then(second->entry, derivative, second->series);
   first->series = vkf_series_then(first->series, first->a, rest);
@@ -215,55 +209,23 @@ static void merge(Builder *self, Run *first, const Run *second) {
     first->measure = vkf_measure_then(rule, vkf_measure_then(rule, first->measure, visit), second->measure);
   }
 
-  guint worthwhile = MAX(WORTHWHILE_LENGTH, self->shortest_stored);
-  gboolean was_short = first->length < worthwhile;
-  first->length += second->length;
-  if (first->length < self->shortest_stored)
+  guint worthwhile = MAX(VKF_WORTHWHILE_SKIP, self->shortest_stored);
+  gboolean was_short = first->head.length < worthwhile;
+  first->head.length += second->head.length;
+  if (first->head.length < self->shortest_stored)
     return;
   first->skip = store_skip(self, first);
-  note_at(self, first->start)->skip = first->skip;
-  if (was_short && first->length >= worthwhile) {
-    VkfWide size = vkf_wide_point_size(point_at(self, first->start));
-    take_wide_steps_below(self, first->start,
+  note_at(self, first->head.start)->skip = first->skip;
+  if (was_short && first->head.length >= worthwhile) {
+    VkfWide size = vkf_wide_point_size(point_at(self, first->head.start));
+    take_wide_steps_below(self, first->head.start,
                           log2_offset_giving(self, size, log2_max_offset(self, first)) - 0.5);
   }
 }
 
-static void price_join(Run *run) {
-  run->join_cost = run->depth + BALANCE * vkf_wide_log2(vkf_wide(run[-1].length + run->length, 0));
-}
-
-static Run *run_at(const Builder *self, guint index) {
-  return &g_array_index(self->runs, Run, index);
-}
-
-/* Joins wait on the stack, each dearer than the next, until one arrives that is no cheaper. */
-static void push_run(Builder *self, const Run *run) {
-  guint count = self->runs->len + 1;
-  g_array_set_size(self->runs, count);
-  Run *runs = run_at(self, 0);
-  runs[count - 1] = *run;
-  if (count > 1)
-    price_join(&runs[count - 1]);
-  for (guint at = MAX(count, 3) - 2; at + 1 < count;) {
-    if (runs[at].join_cost > runs[at + 1].join_cost) {
-      at++;
-      continue;
-    }
-    merge(self, &runs[at - 1], &runs[at]);
-    memmove(&runs[at], &runs[at + 1], (--count - at) * sizeof *runs);
-    price_join(&runs[at]);
-    if (at > 1)
-      price_join(&runs[at - 1]);
-    at = MAX(at, 3) - 2;
-  }
-  self->runs->len = count;
-}
-
 static void merge_all(Builder *self) {
-  for (guint count = self->runs->len; count >= 2; count--)
-    merge(self, run_at(self, count - 2), run_at(self, count - 1));
-  g_array_set_size(self->runs, 0);
+  vkf_tree_merge_all(&self->tree);
+  g_array_set_size(self->tree.runs, 0);
 }
 
 static void write_end(Builder *self, guint last) {
@@ -311,16 +273,31 @@ static gboolean add_orbit(Builder *self, const VkfOrbit *orbit, const VkfWatch *
     if (step == last || (loops && step == orbit->repeats_from))
       merge_all(self);
     if (step < last) {
-      run.start = step;
+      run.head.start = step;
       run.entry = series_of_step(self, step, gap);
-      /* Rounded, or a slowly falling depth would always favor the next boundary, and make the tree a chain.
-       */
-      run.depth = (int)(4 * vkf_series_log2_strain(&run.entry)) / 4.0;
-      push_run(self, &run);
+      run.head.depth = vkf_series_log2_strain(&run.entry);
+      vkf_tree_push(&self->tree, &run.head);
     }
   }
   write_end(self, last);
   return TRUE;
+}
+
+VkfTableSpec vkf_table_spec(const VkfScene *scene, VkfSize size) {
+  /* An error of this share of a point's offset moves it by under 1/200 pixel. Usual sizes share a table. */
+  guint side_bits = MAX(g_bit_storage((gulong)MAX(size.width, size.height) - 1), 12);
+  VkfTableSpec spec = {.shape = vkf_view_shape(scene),
+                       .max_steps = (guint)scene->iterations,
+                       .log2_tolerance = -7.0 - side_bits};
+  if (vkf_scene_coloring(scene)->follows_orbit)
+    spec.measure = (VkfMeasureRule){vkf_scene_coloring(scene)->measure, scene->stripes, scene->trap};
+  return spec;
+}
+
+gboolean vkf_table_specs_equal(const VkfTableSpec *a, const VkfTableSpec *b) {
+  // A false mismatch, as between 0 and -0, only costs a rebuild.
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
+  return memcmp(a, b, sizeof *a) == 0;
 }
 
 gboolean vkf_table_build(VkfTable *table, const VkfOrbit *center, const VkfOrbit *critical,
@@ -331,7 +308,7 @@ gboolean vkf_table_build(VkfTable *table, const VkfOrbit *center, const VkfOrbit
   Builder self = {.spec = spec,
                   .texels = &texels,
                   .purpose = _("the table of skips; use fewer iterations"),
-                  .runs = runs,
+                  .tree = {runs, merge, &self},
                   .rule = center->stepper.rule,
                   .stride = center->stepper.rule.folds & VKF_FOLDS_AFTER ? 2 : 1,
                   .shortest_stored = CLAMP(steps >> 16, 6, 64),

@@ -18,6 +18,9 @@ typedef struct {
   guint steps, skips;
 } VkfTable;
 
+VkfTableSpec vkf_table_spec(const VkfScene *scene, VkfSize size);
+gboolean vkf_table_specs_equal(const VkfTableSpec *a, const VkfTableSpec *b);
+
 /* `critical` is NULL unless this is a Julia set. The orbits must have ended or have max_steps steps. */
 gboolean vkf_table_build(VkfTable *table, const VkfOrbit *center, const VkfOrbit *critical,
                          const VkfTableSpec *spec, const VkfWatch *watch, GError **error);

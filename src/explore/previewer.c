@@ -82,8 +82,7 @@ static VkfRenderJob job_for(const Task *task, VkfScene *scene, Pass pass) {
     scene->aspect = (double)full.width / full.height;
   scene->antialias = pass.antialias;
   size = (VkfSize){MAX(size.width / pass.divisor, 1), MAX(size.height / pass.divisor, 1)};
-  return (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA8,
-                        .flags = pass.flags | VKF_RENDER_DRAFT | VKF_RENDER_ANY_DEPTH,
+  return (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA8, .flags = pass.flags | VKF_RENDER_DRAFT,
                         .sink = vkf_surface_add};
 }
 

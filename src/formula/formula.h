@@ -1,8 +1,8 @@
-/* The formulas. A folded z^p + c needs only a row here; any other also a case in
- * shaders/fractal/other-steps.glsl. */
+/* The formulas that have a name. Each is a text in the users' language. */
 #pragma once
 
 #include "base/settings.h"
+#include "formula/program.h"
 
 typedef struct {
   double re, im, width, height;
@@ -10,27 +10,30 @@ typedef struct {
 
 typedef struct {
   VkfChoice choice;
+  const char *code;             /* # stands for the power; NULL: the scene has the code */
   VkfHomeView home, julia_home; /* at power 2; an empty Julia home is the usual one */
-
-  gboolean is_folded_power; /* z^p + c with `folds`: it has the tuned kernels, and MPFR steps */
-  gboolean perturbs;        /* it can be drawn at any depth */
-  gboolean has_minibrots;
-  gboolean has_power, has_q;
-  gboolean lacks_c;     /* the pixel is always the start */
-  gboolean finds_roots; /* of unity, which pick the color; with only two there is no fractal */
-  gboolean may_return;  /* an orbit can come back inside the escape radius */
-
-  unsigned folds;       /* VKF_FOLD_* */
-  unsigned kernel_case; /* VKF_STEP_* */
-  unsigned needs;       /* VKF_NEEDS_* */
-  int degree;           /* |z| is raised to this as it escapes; 0: the scene's power */
-  double start;         /* z_0, where the pixel is c */
+  int degree;                   /* if not 0, the smooth count takes |z| to be raised to this as it escapes */
+  gboolean has_q;               /* its p1 is the keys phoenix-re and phoenix-im */
+  gboolean lacks_c;             /* the pixel is always the start */
+  gboolean finds_roots;         /* of unity, which pick the color; with only two there is no fractal */
 } VkfFormula;
 
 /* Ends with a NULL name. A scene's `formula` is an index into it. */
 extern const VkfFormula vkf_formulas[];
 
+static inline gboolean vkf_formula_has_power(const VkfFormula *self) {
+  return self->code && strchr(self->code, '#');
+}
+
 /* The lowest that draws a fractal. */
 static inline int vkf_formula_usual_power(const VkfFormula *self) {
   return self->finds_roots ? 3 : 2;
 }
+
+#define VKF_MAX_POWER 8
+
+/* The one with these folds; or NULL. */
+const VkfFormula *vkf_formula_of_rule(VkfRule rule);
+
+/* The formula must have code. */
+char *vkf_formula_code(const VkfFormula *self, int power);

@@ -12,8 +12,6 @@ typedef enum {
   VKF_RENDER_KEEP = 2,
   /* Sample as if there were relief, so that kept samples can be lit later. */
   VKF_RENDER_SLOPES = 4,
-  /* Never refuse a view as too deep: for previews of a picture that has passed at its own size. */
-  VKF_RENDER_ANY_DEPTH = 8,
 } VkfRenderFlags;
 
 #define VKF_MAX_KEPT_SAMPLES (1 << 23)

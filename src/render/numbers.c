@@ -25,33 +25,21 @@ static double bits_needed(const VkfScene *scene, VkfSize size) {
   return log2(fmax(magnitude, 0.5) * ERRORS_A_PIXEL) - vkf_log2_pixel(scene, size);
 }
 
-gboolean vkf_check_depth(const VkfScene *scene, VkfSize size, VkfDoubles doubles, GError **error) {
-  /* With nothing better to turn to, a format is used to the very edge of a right picture. */
-  double excess =
-      bits_needed(scene, size) - log2(ERRORS_A_PIXEL / 32.0) - (doubles ? DBL_MANT_DIG : FLT_MANT_DIG);
-  if (vkf_scene_formula(scene)->perturbs || excess <= 0)
-    return TRUE;
-  g_autofree char *shown = vkf_excerpt(scene->zoom);
-  g_autofree char *deepest =
-      vkf_double_format(vkf_round_to_digits(0.95 * exp2(2 - vkf_view_log2_height(scene) - excess), 2));
-  return vkf_fail(error, VKF_ERROR_INPUT,
-                  _("zoom=%s: %s has no deep zoom, and with this device's %s it reaches zoom %s at %dx%d"),
-                  shown, vkf_scene_formula(scene)->choice.name, doubles ? "fp64" : "fp32", deepest,
-                  size.width, size.height);
-}
-
-VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, VkfDoubles doubles) {
-  double bits = bits_needed(scene, size);
-  /* How these formulas amplify rounding is not measured, so they get a wide margin instead. */
-  if (!vkf_scene_formula(scene)->perturbs)
-    return doubles && bits + 8 > FLT_MANT_DIG ? VKF_NUMBERS_FP64 : VKF_NUMBERS_FP32;
-  /* With c fixed, nothing keeps neighboring orbits apart where the formula is flat. */
-  if (bits <= DBL_MANT_DIG && scene->julia)
-    bits = vkf_scout_bits(scene, bits);
-  if (bits <= FLT_MANT_DIG)
-    return VKF_NUMBERS_FP32;
+VkfNumberChoice vkf_choose_numbers(const VkfScene *scene, const VkfProgram *program, VkfSize size,
+                                   VkfDoubles doubles) {
+  VkfDemands demands = {bits_needed(scene, size)};
+  /* Only a plain c that is added at each step is sure to keep neighboring orbits apart. */
+  gboolean is_plain = program->is_tame && !program->has_own_test && program->usual_start != program->pixel;
+  if (demands.bits <= DBL_MANT_DIG && (scene->julia || !is_plain))
+    demands = vkf_scout(scene, program, demands.bits);
+  if (demands.bits <= FLT_MANT_DIG)
+    return (VkfNumberChoice){VKF_NUMBERS_FP32};
   /* Deep enough for skips to be long, and with many steps to skip, perturbation beats even fast doubles. */
-  gboolean skips_pay = bits > 42 && scene->iterations > 16384;
-  return doubles == VKF_DOUBLES_FAST && bits <= DBL_MANT_DIG && !skips_pay ? VKF_NUMBERS_FP64
-                                                                           : VKF_NUMBERS_PERTURBED;
+  gboolean skips_pay = demands.bits > 42 && scene->iterations > 16384;
+  /* Offsets in floats help a fine test only where the orbit converges on a critical point. */
+  gboolean is_fine = demands.test_bits > FLT_MANT_DIG;
+  if (demands.bits <= DBL_MANT_DIG &&
+      (is_fine ? doubles != VKF_DOUBLES_NONE : doubles == VKF_DOUBLES_FAST && !skips_pay))
+    return (VkfNumberChoice){VKF_NUMBERS_FP64};
+  return (VkfNumberChoice){VKF_NUMBERS_PERTURBED, is_fine};
 }

@@ -13,8 +13,10 @@ const char *vkf_numbers_name(VkfNumbers numbers);
 /* log2 of the finest distance in the plane that the picture has to show. */
 double vkf_log2_pixel(const VkfScene *scene, VkfSize size);
 
-/* Fails if the formula cannot be perturbed, and the view is too deep for the device's numbers. */
-gboolean vkf_check_depth(const VkfScene *scene, VkfSize size, VkfDoubles doubles, GError **error);
+typedef struct {
+  VkfNumbers numbers;   /* the cheapest that give a right picture */
+  gboolean is_doubtful; /* the formula's test may be too fine for them */
+} VkfNumberChoice;
 
-/* The cheapest format that gives a right picture. */
-VkfNumbers vkf_choose_numbers(const VkfScene *scene, VkfSize size, VkfDoubles doubles);
+VkfNumberChoice vkf_choose_numbers(const VkfScene *scene, const VkfProgram *program, VkfSize size,
+                                   VkfDoubles doubles);

@@ -70,7 +70,7 @@ static void report_batch(const VkfPhase *phase, double fraction, void *data) {
 static gboolean run_pass(VkfPainter *self, const Pass *pass, GError **error) {
   VkfKeptSamples *kept = pass->kept;
   VkfShadePush push = pass->push;
-  guint32 total = pass->push.pixels, most = self->sampler.capacity / push.batch.per_pixel;
+  guint32 total = pass->push.pixels, most = vkf_sampler_batch_size(&self->sampler) / push.batch.per_pixel;
   for (; push.batch.first_pixel < total; push.batch.first_pixel += push.pixels) {
     push.pixels = MIN(total - push.batch.first_pixel, most);
     push.batch.first_sample = kept ? kept->next : 0;
@@ -175,4 +175,11 @@ const VkfSample *vkf_painter_sample(VkfPainter *self, double *work_left, const V
     return NULL;
   self->samples_taken += batch.count;
   return vkf_gpu_download(self->sampler.gpu, self->samples, 0, batch.count * sizeof(VkfSample), error);
+}
+
+/* As pixel_in_tile in batch.glsl. */
+int vkf_pixel_of_sample(VkfSize size, int sample) {
+  int top = sample / (4 * size.width) * 4, rows = MIN(size.height - top, 4),
+      along = sample - top * size.width;
+  return (top + along % rows) * size.width + along / rows;
 }

@@ -27,7 +27,10 @@ gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, GError **er
 const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *kept, const VkfWatch *watch,
                               GError **error);
 
-/* The samples at the centers of all pixels of a small plan, in no particular order. Those for which
- * `work_left`, as for the sampler, does not suffice are undecided. */
+/* The samples at the centers of all pixels of a small plan, in the order of vkf_pixel_of_sample. Those for
+ * which `work_left`, as for the sampler, does not suffice are undecided. */
 const VkfSample *vkf_painter_sample(VkfPainter *self, double *work_left, const VkfWatch *watch,
                                     GError **error);
+
+/* Counted row by row. */
+int vkf_pixel_of_sample(VkfSize size, int sample);

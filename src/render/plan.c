@@ -1,5 +1,6 @@
 #include "render/plan.h"
 
+#include "formula/machine.h"
 #include "render/palette.h"
 
 static void pack_point(uint32_t bits[4], VkfNumbers numbers, double re, double im) {
@@ -35,35 +36,80 @@ static void plan_view(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
 
 static void plan_iteration(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   VkfParams *params = &plan->params;
-  double c_re = g_ascii_strtod(scene->julia_re, NULL), c_im = g_ascii_strtod(scene->julia_im, NULL);
-  pack_point(params->julia_c, plan->numbers, c_re, c_im);
-  const VkfFormula *formula = vkf_scene_formula(scene);
-  pack_point(params->start, plan->numbers, formula->start, 0);
-  pack_point(params->q, plan->numbers, scene->phoenix_re, scene->phoenix_im);
-  plan->may_return = formula->may_return || (scene->julia && hypot(c_re, c_im) > scene->bailout * 0.99);
   params->limit = (guint32)scene->iterations;
   params->bailout = (float)scene->bailout;
   params->stripes = (guint32)scene->stripes;
 
-  /* Both interior tests must outlast slow escapes near parabolic points. There an orbit moves by at least
-   * its distance from the set each step, or in a Julia set by 1/n^2, and its derivative falls no faster than
-   * 1/n^2. */
+  /* The test for cycles must outlast slow escapes near parabolic points. There an orbit moves by at least
+   * its distance from the set each step, or in a Julia set by 1/n^2. */
   double log2_tolerance = vkf_log2_pixel(scene, size) - 10;
-  if (vkf_scene_is_julia(scene))
+  if (vkf_scene_is_julia(scene) || !plan->is_tuned)
     log2_tolerance = fmin(log2_tolerance - 10, -10 - 2 * log2(scene->iterations));
   params->cycle_tolerance = (float)exp2(fmax(log2_tolerance, -100));
-  params->interior_exponent = (int)floor(-2 * (10 + 2 * log2(scene->iterations)) / (scene->power - 1));
 
   const VkfColoring *coloring = vkf_scene_coloring(scene);
-  plan->iterate[VKF_CONSTANT_POWER] = (guint32)(formula->degree ? formula->degree : scene->power);
-  plan->iterate[VKF_CONSTANT_FOLDS] = formula->folds;
-  plan->iterate[VKF_CONSTANT_STEP] = formula->kernel_case;
-  plan->iterate[VKF_CONSTANT_NEEDS] = formula->needs;
-  plan->iterate[VKF_CONSTANT_ROOTS] = formula->finds_roots ? (guint32)scene->power : 2;
-  plan->iterate[VKF_CONSTANT_JULIA] = (guint32)vkf_scene_is_julia(scene);
   plan->iterate[VKF_CONSTANT_SLOPES] = (guint32)coloring->needs_slopes;
   plan->iterate[VKF_CONSTANT_MEASURE] = (guint32)coloring->measure;
   plan->iterate[VKF_CONSTANT_TRAP] = coloring->measure == VKF_MEASURE_TRAP ? (guint32)scene->trap : 0;
+}
+
+static void plan_tuned(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
+  double c_re = g_ascii_strtod(scene->julia_re, NULL), c_im = g_ascii_strtod(scene->julia_im, NULL);
+  pack_point(plan->params.julia_c, plan->numbers, c_re, c_im);
+  plan->may_return = scene->julia && hypot(c_re, c_im) > scene->bailout * 0.99;
+  /* Near a parabolic point the derivative of a point that escapes falls no faster than 1/n^2. */
+  plan->params.interior_exponent = (int)floor(-2 * (10 + 2 * log2(scene->iterations)) / (rule.power - 1));
+  plan->iterate[VKF_CONSTANT_POWER] = (guint32)rule.power;
+  plan->iterate[VKF_CONSTANT_FOLDS] = rule.folds;
+  plan->iterate[VKF_CONSTANT_JULIA] = (guint32)scene->julia;
+  plan->entry_texels = VKF_QUEUE_ENTRY_TEXELS;
+  plan->step_cost = 1;
+}
+
+static void plan_uniforms(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
+  g_auto(VkfMachine) machine;
+  vkf_machine_init(&machine, program, vkf_view_bits(scene));
+  for (guint i = 0; i < program->uniforms->len; i++) {
+    VkfWideComplex value = vkf_complex_rounded(machine.values[g_array_index(program->uniforms, int, i)]);
+    VkfParts wide = {(float)value.re, (float)value.im, value.e};
+    double scale =
+        vkf_two_to(MIN(value.e, plan->numbers == VKF_NUMBERS_FP64 ? DBL_MAX_EXP - 2 : FLT_MAX_EXP - 2));
+    if (plan->numbers == VKF_NUMBERS_PERTURBED)
+      memcpy(plan->params.uniforms[i], &wide, sizeof wide);
+    else
+      pack_point(plan->params.uniforms[i], plan->numbers, value.re * scale, value.im * scale);
+  }
+}
+
+static void plan_typed(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
+  const VkfFormula *formula = vkf_scene_formula(scene);
+  plan_uniforms(plan, scene, program);
+  plan->params.degree = formula->degree;
+  plan->params.roots = formula->finds_roots ? scene->power : 0;
+  plan->params.interior_exponent = vkf_interior_exponent(scene, program);
+  /* An orbit may be all but still before a test for convergence stops it. */
+  if (program->has_own_test || !program->z_lives)
+    plan->params.cycle_tolerance = 0;
+  plan->entry_texels =
+      (guint32)(plan->numbers == VKF_NUMBERS_PERTURBED ? VKF_TYPED_DEEP_TEXELS(program->variables)
+                                                       : VKF_TYPED_DIRECT_TEXELS(program->variables));
+  plan->step_cost = 1 + (guint32)program->cost * program->bodies->len / 8;
+}
+
+static void plan_charts(VkfPlan *plan, const VkfCharts *charts) {
+  plan->table = (VkfTable){g_bytes_ref(charts->texels), .steps = charts->steps, charts->skips};
+  plan->params.log2_pixel = charts->log2_pixel;
+  plan->iterate[VKF_CONSTANT_GUARD] = (guint32)charts->guarded;
+  for (guint i = 0; i <= charts->count; i++) {
+    guint chart = i % charts->count;
+    uint32_t *attempt = plan->params.attempts[i];
+    attempt[0] = charts->each[chart].head;
+    memcpy(&attempt[1], (float[]){(float)charts->each[chart].center.u, (float)charts->each[chart].center.v},
+           2 * sizeof(float));
+    attempt[3] = i < charts->count ? VKF_ATTEMPT_GUARDED
+                 : charts->reports ? VKF_ATTEMPT_REPORT
+                                   : VKF_ATTEMPT_TRUSTING;
+  }
 }
 
 static void plan_reference(VkfPlan *plan, const VkfReferenceUse *use) {
@@ -78,10 +124,22 @@ static void plan_reference(VkfPlan *plan, const VkfReferenceUse *use) {
 
 const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
   VkfPlan *self = g_atomic_rc_box_new(VkfPlan);
-  *self = (VkfPlan){parts->size, parts->pixels, parts->numbers, .antialias = 1};
+  *self = (VkfPlan){parts->size,
+                    parts->pixels,
+                    parts->numbers,
+                    g_bytes_ref(parts->spirv),
+                    parts->program->rule.power != 0,
+                    .antialias = 1};
   plan_view(self, parts->scene, parts->size);
   plan_iteration(self, parts->scene, parts->size);
-  plan_reference(self, &parts->reference);
+  if (self->is_tuned)
+    plan_tuned(self, parts->scene, parts->program->rule);
+  else
+    plan_typed(self, parts->scene, parts->program);
+  if (parts->charts.texels)
+    plan_charts(self, &parts->charts);
+  else
+    plan_reference(self, &parts->reference);
   vkf_plan_colors(self, parts->scene, parts->pixels);
   self->iterate[VKF_CONSTANT_SLOPES] |= parts->with_slopes != FALSE;
   self->palette = parts->palette ? g_bytes_ref(parts->palette) : NULL;
@@ -96,6 +154,7 @@ static void clear(void *data) {
   VkfPlan *self = data;
   g_bytes_unref(self->table.texels);
   g_bytes_unref(self->palette);
+  g_bytes_unref(self->spirv);
 }
 
 void vkf_plan_unref(const VkfPlan *self) {

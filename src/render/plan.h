@@ -3,12 +3,17 @@
 #pragma once
 
 #include "deep/reference.h"
+#include "render/atlas.h"
 #include "render/numbers.h"
 
 typedef struct {
   VkfSize size;
   int pixels; /* VKF_PIXELS_* */
   VkfNumbers numbers;
+  GBytes *spirv;        /* of the kernel that iterates */
+  gboolean is_tuned;    /* that is one for a folded z^p + c */
+  guint32 entry_texels; /* that a sample takes in the queue */
+  guint32 step_cost;    /* as a multiple of a tuned step's */
   VkfParams params;
   guint32 iterate[VKF_ITERATE_CONSTANTS]; /* those that depend on the device are left to the sampler */
   guint32 shade[VKF_SHADE_CONSTANTS];
@@ -23,8 +28,11 @@ typedef struct {
   const VkfScene *scene; /* resolved; for counts, its view and limit suffice */
   VkfSize size;
   int pixels;
+  const VkfProgram *program;
   VkfNumbers numbers;
-  VkfReferenceUse reference;
+  GBytes *spirv;
+  VkfReferenceUse reference; /* for the tuned deep kernel */
+  VkfCharts charts;          /* for that of a typed formula */
   GBytes *palette;
   gboolean with_slopes; /* even if the scene has no use for them */
 } VkfPlanParts;

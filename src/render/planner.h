@@ -10,7 +10,7 @@ typedef struct VkfPlanner VkfPlanner;
 typedef struct {
   const char *numbers;
   guint reference_steps, skips, references;
-  double orbit, table, probe;
+  double compile, orbit, table, probe;
 } VkfPlannerStats;
 
 /* `painters` is borrowed, for probing. */

@@ -7,9 +7,6 @@
 
 const VkfPhase vkf_phase_probe = {N_("Measuring the view")};
 
-/* About two seconds of two CPU cores. A picture of a view that needs more takes hours. */
-#define SEARCH_WORK 6e8
-
 enum { LEAST_LIMIT = 1024, NEGLIGIBLE = VKF_PROBE_SAMPLES / 1000 };
 
 VkfScene *vkf_probe_scene(const VkfScene *scene, VkfSize size) {
@@ -47,8 +44,7 @@ static guint64 settled_limit(const VkfSample *samples, guint64 probed) {
 
 static gboolean find_limit(VkfProbe *self, VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe, void *data,
                            GError **error) {
-  guint64 lingering =
-      scene->julia && vkf_scene_formula(scene)->is_folded_power ? vkf_scout_lingering(scene) : 0;
+  guint64 lingering = scene->julia ? vkf_scout_lingering(scene) : 0;
   for (guint64 probed = 8 * (guint64)LEAST_LIMIT, affordable = 0;;) {
     scene->iterations = (int)MIN(probed, VKF_MAX_ITERATIONS);
     if (!probe(scene, run, data, error))
@@ -84,7 +80,7 @@ static gboolean find_limit(VkfProbe *self, VkfScene *scene, VkfProbeRun *run, Vk
 gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
                            GError **error) {
   g_autoptr(VkfScene) scene = vkf_scene_copy(probe_scene);
-  VkfProbeRun result = {.work_left = scene->iterations ? INFINITY : SEARCH_WORK};
+  VkfProbeRun result = {.work_left = scene->iterations ? INFINITY : VKF_PROBE_WORK};
   self->gave_up_at = 0;
   if (!(scene->iterations ? run(scene, &result, data, error)
                           : find_limit(self, scene, &result, run, data, error)))

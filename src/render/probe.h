@@ -11,6 +11,9 @@ extern const VkfPhase vkf_phase_probe;
 #define VKF_PROBE_SIZE ((VkfSize){96, 54})
 #define VKF_PROBE_SAMPLES 5184
 
+/* In perturbed steps: about two seconds of two CPU cores. A picture of a view that needs more takes hours. */
+#define VKF_PROBE_WORK 6e8
+
 typedef struct {
   const VkfSample *samples; /* VKF_PROBE_SAMPLES of them, valid until the next probe */
   guint hopeless_limit;     /* if nothing has escaped by this, searching on is not worth the wait */

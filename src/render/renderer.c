@@ -58,7 +58,7 @@ VkfRenderStats vkf_renderer_stats(const VkfRenderer *self) {
   VkfPlannerStats planned = vkf_planner_stats(self->planner);
   VkfRenderStats stats = {self->device_names,      planned.numbers,
                           planned.reference_steps, planned.skips,
-                          planned.references,      .setup = self->open_seconds,
+                          planned.references,      .setup = self->open_seconds + planned.compile,
                           .orbit = planned.orbit,  .table = planned.table,
                           .probe = planned.probe,  .sink = self->painters.sink_seconds};
   for (guint i = 0; i < self->painters.gpus->len; i++) {

@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "image/strips.h"
-#include "render/shaders.h"
 
 #define SLICE_SECONDS 0.025
 #define DIRECT_STEP_WORK 0.125 /* in perturbed steps */
@@ -59,18 +58,19 @@ static VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
   guint32 constants[VKF_ITERATE_CONSTANTS];
   memcpy(constants, plan->iterate, sizeof constants);
   gboolean deep = plan->numbers == VKF_NUMBERS_PERTURBED;
-  gboolean heavy = constants[VKF_CONSTANT_STEP] || constants[VKF_CONSTANT_SLOPES] ||
-                   constants[VKF_CONSTANT_MEASURE] != VKF_MEASURE_NONE;
-  /* Unrolled, the slopes of the other formulas would take seconds to compile. */
-  gboolean huge =
-      constants[VKF_CONSTANT_STEP] && (constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_ROOTS] > 2);
-  self->lanes = deep || huge || !device->is_cpu ? 1 : heavy || plan->numbers == VKF_NUMBERS_FP64 ? 2 : 4;
+  gboolean heavy = constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_MEASURE] != VKF_MEASURE_NONE;
+  self->lanes = deep || !plan->is_tuned || !device->is_cpu   ? 1
+                : heavy || plan->numbers == VKF_NUMBERS_FP64 ? 2
+                                                             : 4;
+  guint32 tuned_block = deep ? DEEP_BLOCK : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
+  /* Unrolled, a long formula would take seconds to compile. Its blocks decide when it is found interior, so
+   * they are the same for all colorings. */
+  guint32 typed_block = plan->step_cost > 2 ? 1 : deep ? 2 : 4;
   constants[VKF_CONSTANT_TEXEL_READS] = (guint32)device->texel_reads;
   constants[VKF_CONSTANT_LANES] = self->lanes;
-  constants[VKF_CONSTANT_BLOCK] = deep ? DEEP_BLOCK : huge ? 2 : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
+  constants[VKF_CONSTANT_BLOCK] = plan->is_tuned ? tuned_block : typed_block;
   constants[VKF_CONSTANT_CHECK_EVERY_STEP] = !device->is_cpu || plan->may_return;
-  g_autoptr(GBytes) shader = vkf_iterate_shader(plan, device);
-  return vkf_gpu_kernel(self->gpu, shader, constants, G_N_ELEMENTS(constants), error);
+  return vkf_gpu_kernel(self->gpu, plan->spirv, constants, G_N_ELEMENTS(constants), error);
 }
 
 gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **error) {
@@ -97,16 +97,17 @@ gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **er
 
 static double rate_of(const VkfSampler *self) {
   double measured = vkf_kernel_speed(self->kernel);
-  return measured > 0 ? measured : FIRST_RATE;
+  return measured > 0 ? measured : FIRST_RATE / self->plan->step_cost;
 }
 
 /* Rounds double in length, so that neither packing nor waiting for neighbors takes much of the time. */
 static guint32 round_steps(const VkfSampler *self, guint32 done) {
+  guint32 shift = self->plan->is_tuned ? 0 : g_bit_storage(self->plan->step_cost);
   if (self->plan->numbers == VKF_NUMBERS_PERTURBED)
-    return DEEP_STEPS;
-  guint32 most = vkf_gpu_info(self->gpu)->is_cpu ? MOST_DIRECT_STEPS : MOST_GPU_STEPS;
+    return DEEP_STEPS >> MIN(shift, 5);
+  guint32 most = (vkf_gpu_info(self->gpu)->is_cpu ? MOST_DIRECT_STEPS : MOST_GPU_STEPS) >> MIN(shift, 7);
   guint32 left = (self->plan->params.limit - done + DIRECT_BLOCK - 1) / DIRECT_BLOCK * DIRECT_BLOCK;
-  return MIN(CLAMP(done, FIRST_DIRECT_STEPS, most), left);
+  return MIN(MIN(MAX(done, (guint32)FIRST_DIRECT_STEPS >> MIN(shift, 4)), most), left);
 }
 
 /* Runs push->first to push->end, and gives the number of samples that the round has queued so far. */
@@ -136,12 +137,13 @@ static gboolean run_slice(VkfSampler *self, const VkfBatch *batch, const VkfIter
 /* Which samples a round leaves unfinished depends on nothing but the plan, and so neither does this. */
 static gboolean spend(const VkfSampler *self, const VkfBatch *batch, double steps) {
   if (batch->work_left)
-    *batch->work_left -= self->plan->numbers == VKF_NUMBERS_PERTURBED ? steps : steps * DIRECT_STEP_WORK;
+    *batch->work_left -=
+        steps * self->plan->step_cost * (self->plan->numbers == VKF_NUMBERS_PERTURBED ? 1 : DIRECT_STEP_WORK);
   return !batch->work_left || *batch->work_left >= 0;
 }
 
 gboolean vkf_sampler_run(VkfSampler *self, const VkfBatch *batch, const VkfWatch *watch, GError **error) {
-  guint32 half = batch->count * VKF_QUEUE_ENTRY_TEXELS, per_group = VKF_GROUP_SIZE * self->lanes;
+  guint32 half = batch->count * self->plan->entry_texels, per_group = VKF_GROUP_SIZE * self->lanes;
   if (!vkf_gpu_run(self->gpu, error) ||
       !vkf_buffer_reserve(self->gpu, &self->queue, (1 + 2 * (size_t)half) * VKF_TEXEL_BYTES, error))
     return FALSE;

@@ -17,7 +17,7 @@ void vkf_mirror_clear(VkfMirror *self);
 
 typedef struct {
   VkfGpu *gpu;
-  guint32 capacity; /* the most samples in one batch */
+  guint32 capacity; /* the most samples in one batch of any plan */
   VkfBuffer *queue;
   VkfMirror reference;
 
@@ -39,6 +39,12 @@ void vkf_sampler_init(VkfSampler *self, VkfGpu *gpu, guint devices);
 void vkf_sampler_clear(VkfSampler *self);
 
 gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **error);
+
+/* The most samples in one batch of the current plan. */
+static inline guint32 vkf_sampler_batch_size(const VkfSampler *self) {
+  return self->capacity /
+         ((self->plan->entry_texels + VKF_QUEUE_ENTRY_TEXELS) / (VKF_QUEUE_ENTRY_TEXELS + 1));
+}
 
 /* Fills the batch's samples. Progress is the share of them that is finished. */
 gboolean vkf_sampler_run(VkfSampler *self, const VkfBatch *batch, const VkfWatch *watch, GError **error);

@@ -1,10 +1,16 @@
-/* A few orbits of a Julia set, in doubles on the CPU, that tell what its picture will demand. */
+/* A few orbits, in doubles on the CPU, that tell what a picture will demand. */
 #pragma once
 
 #include "scene/view.h"
 
-/* The bits that direct iteration needs, given that placing a pixel takes `pixel_bits`. */
-double vkf_scout_bits(const VkfScene *scene, double pixel_bits);
+typedef struct {
+  double bits;      /* that direct iteration needs */
+  double test_bits; /* that the formula's test needs, whatever the view */
+} VkfDemands;
 
-/* The step at which the critical point escapes, or 0. Much of the picture can linger as long as it does. */
+/* Placing a pixel takes `pixel_bits`. */
+VkfDemands vkf_scout(const VkfScene *scene, const VkfProgram *program, double pixel_bits);
+
+/* In a Julia set, the step at which the formula's usual start stops, or 0. Much of the picture can linger as
+ * long. */
 guint vkf_scout_lingering(const VkfScene *scene);

@@ -1,20 +1,44 @@
 #include "render/shaders.h"
 
 #include "deep.spv.h"
-#include "deep_storage.spv.h"
 #include "direct32.spv.h"
 #include "direct64.spv.h"
-#include "other32.spv.h"
-#include "other64.spv.h"
+#include "gpu/gpu.h"
+#include "gpu/spirv.h"
+#include "render/typed-source.h"
 #include "shade.spv.h"
 
-GBytes *vkf_iterate_shader(const VkfPlan *plan, const VkfDeviceInfo *device) {
-  gboolean doubles = plan->numbers == VKF_NUMBERS_FP64;
-  if (plan->numbers == VKF_NUMBERS_PERTURBED)
-    return device->texel_reads ? VKF_SPIRV(vkf_spirv_deep) : VKF_SPIRV(vkf_spirv_deep_storage);
-  if (plan->iterate[VKF_CONSTANT_STEP])
-    return doubles ? VKF_SPIRV(vkf_spirv_other64) : VKF_SPIRV(vkf_spirv_other32);
-  return doubles ? VKF_SPIRV(vkf_spirv_direct64) : VKF_SPIRV(vkf_spirv_direct32);
+void vkf_shaders_clear(VkfShaders *self) {
+  for (size_t i = 0; i < G_N_ELEMENTS(self->last); i++) {
+    g_free(self->last[i].glsl);
+    g_bytes_unref(self->last[i].spirv);
+  }
+}
+
+static GBytes *find_or_compile(const char *glsl, GError **error) {
+  g_autofree char *key = vkf_spirv_key(glsl);
+  for (const VkfPrecompiled *kernel = vkf_precompiled; kernel->key; kernel++)
+    if (g_str_equal(kernel->key, key))
+      return g_bytes_new_static(kernel->words, kernel->size);
+  return vkf_spirv_cached(glsl, error);
+}
+
+GBytes *vkf_shaders_iterate(VkfShaders *self, const VkfProgram *program, VkfNumbers numbers, GError **error) {
+  if (program->rule.power)
+    return numbers == VKF_NUMBERS_FP32   ? VKF_SPIRV(vkf_spirv_direct32)
+           : numbers == VKF_NUMBERS_FP64 ? VKF_SPIRV(vkf_spirv_direct64)
+                                         : VKF_SPIRV(vkf_spirv_deep);
+  g_autofree char *glsl = vkf_typed_source(program, numbers);
+  if (g_strcmp0(glsl, self->last[numbers].glsl) != 0) {
+    GBytes *spirv = find_or_compile(glsl, error);
+    if (!spirv)
+      return NULL;
+    g_free(self->last[numbers].glsl);
+    g_bytes_unref(self->last[numbers].spirv);
+    self->last[numbers].glsl = g_steal_pointer(&glsl);
+    self->last[numbers].spirv = spirv;
+  }
+  return g_bytes_ref(self->last[numbers].spirv);
 }
 
 GBytes *vkf_shade_shader(void) {

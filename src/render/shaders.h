@@ -1,8 +1,20 @@
-/* The SPIR-V that is built into the program. */
+/* The kernels' SPIR-V. */
 #pragma once
 
-#include "gpu/gpu.h"
-#include "render/plan.h"
+#include "formula/program.h"
+#include "render/numbers.h"
 
-GBytes *vkf_iterate_shader(const VkfPlan *plan, const VkfDeviceInfo *device);
+/* Keeps the last kernel of each number format that was made for a typed formula. */
+typedef struct {
+  struct {
+    char *glsl;
+    GBytes *spirv;
+  } last[VKF_NUMBERS_PERTURBED + 1];
+} VkfShaders;
+
+void vkf_shaders_clear(VkfShaders *self);
+
+/* The kernel that iterates: a tuned one if the program has a rule. */
+GBytes *vkf_shaders_iterate(VkfShaders *self, const VkfProgram *program, VkfNumbers numbers, GError **error);
+
 GBytes *vkf_shade_shader(void);

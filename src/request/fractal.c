@@ -1,5 +1,7 @@
 #include "request/fractal.h"
 
+#include "deep/start.h"
+
 static void clear_file(void *file) {
   g_free(((VkfLoadedFile *)file)->path);
 }
@@ -23,6 +25,13 @@ gboolean vkf_request_finish(VkfRequest *self, GError **error) {
     g_ptr_array_add(self->loader.warnings,
                     g_strdup_printf(_("formula=%s draws no fractal at power=%d; add power=%d or more"),
                                     formula->choice.name, self->scene->power, usual_power));
+  g_autofree char *start = NULL;
+  g_autofree char *better = vkf_code_with_better_start(self->scene, &start);
+  if (better)
+    g_ptr_array_add(
+        self->loader.warnings,
+        g_strdup_printf(_("from where it starts, this formula draws nothing; try starting it with '%s:'"),
+                        start));
   return vkf_scene_load_gradient(self->scene, &self->loader, error);
 }
 

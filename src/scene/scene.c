@@ -1,6 +1,7 @@
 #include "scene/scene.h"
 
 #include "base/number.h"
+#include "formula/tokens.h"
 #include "fractal/abi.h"
 #include "image/gradient.h"
 #include "scene/lead.h"
@@ -33,7 +34,30 @@ static gboolean has_q(const void *scene) {
 }
 
 static gboolean has_power(const void *scene) {
-  return vkf_scene_formula(scene)->has_power;
+  return vkf_formula_has_power(vkf_scene_formula(scene));
+}
+
+static gboolean has_code(const void *scene) {
+  return !vkf_scene_formula(scene)->code;
+}
+
+static gboolean mentions(const VkfScene *scene, const char *name) {
+  return has_code(scene) && vkf_code_mentions(scene->code, name);
+}
+
+#define DEFINE_HAS(name)                                                                                     \
+  static gboolean has_##name(const void *scene) {                                                            \
+    return mentions(scene, #name);                                                                           \
+  }
+DEFINE_HAS(p1)
+DEFINE_HAS(p2)
+DEFINE_HAS(p3)
+DEFINE_HAS(p4)
+DEFINE_HAS(p5)
+
+static gboolean check_code(const char *text, GError **error) {
+  g_autoptr(VkfProgram) program = vkf_program_compile(text, NULL, error);
+  return program != NULL;
 }
 
 static gboolean has_stripes(const void *scene) {
@@ -83,13 +107,30 @@ static gboolean check_auto_keys(const char *text, GError **error) {
 #define OF_RANGE .groups = (VKF_KEYS_RANGE | VKF_KEYS_MEASURED)
 #define COORDINATE VKF_RANGE(-VKF_MAX_COORDINATE, VKF_MAX_COORDINATE)
 #define ANGLE VKF_RANGE(-3600, 3600), VKF_SLIDER(-180, 180)
+#define PART(number, suffix, part)                                                                           \
+  ROW("p" #number suffix, DECIMAL, parameters[(number)-1][part], "0", SET),                                  \
+      .saving = VKF_SAVED_IF_SHOWN, VKF_RANGE(-1e300, 1e300), VKF_SLIDER(-2, 2), .shows = has_p##number
+#define PARAMETER(number, real, imaginary)                                                                   \
+  {PART(number, "-re", 0), .label = (real),                                                                  \
+   .help = N_("The real part of a parameter that the code can use.")},                                       \
+  {                                                                                                          \
+    PART(number, "-im", 1), .label = (imaginary), .help = N_("The imaginary part of that parameter.")        \
+  }
 
 static const VkfSetting rows[] = {
     {ROW("formula", CHOICE, formula, "mandelbrot", PLANE), .choices = &vkf_formulas[0].choice,
      .choice_stride = sizeof(VkfFormula), .label = N_("_Formula"), .help = N_("The map that is iterated.")},
-    {ROW("power", INTEGER, power, "2", PLANE), VKF_RANGE(2, 8), VKF_SLIDER(2, 8), .shows = has_power,
-     .label = N_("Po_wer"),
+    {ROW("power", INTEGER, power, "2", PLANE), VKF_RANGE(2, VKF_MAX_POWER), VKF_SLIDER(2, VKF_MAX_POWER),
+     .shows = has_power, .label = N_("Po_wer"),
      .help = N_("The exponent p in z^p + c, and in Newton's z^p - 1. The other formulas have none.")},
+    {ROW("code", TEXT, code, "z^2 + c", SET), .saving = VKF_SAVED_IF_SHOWN, .shows = has_code,
+     .check = check_code, .label = N_("_Code"),
+     .help = N_("A formula of your own, such as 'z^3 + sin(z) + c'. Setting it sets formula=custom.")},
+    PARAMETER(1, N_("p1, real"), N_("p1, imaginary")),
+    PARAMETER(2, N_("p2, real"), N_("p2, imaginary")),
+    PARAMETER(3, N_("p3, real"), N_("p3, imaginary")),
+    PARAMETER(4, N_("p4, real"), N_("p4, imaginary")),
+    PARAMETER(5, N_("p5, real"), N_("p5, imaginary")),
     {ROW("julia", BOOLEAN, julia, "false", PLANE), .shows = has_c, .label = N_("_Julia set"),
      .help = N_("Start z at the pixel and keep c fixed, rather than start z at 0 with c at the pixel.")},
     {ROW("julia-re", DECIMAL, julia_re, "-0.8", SET), COORDINATE, .shows = is_julia,
@@ -214,6 +255,8 @@ static void list_automatic(VkfScene *self, const char *pinned) {
 
 static void after_set(void *values, const VkfSetting *row) {
   VkfScene *self = values;
+  while (row->offset == offsetof(VkfScene, code) && !has_code(self))
+    self->formula++;
   if (row->offset == offsetof(VkfScene, gradient))
     g_clear_pointer(&self->gradient_stops, g_free);
   if (row->offset == offsetof(VkfScene, color_start))
@@ -232,6 +275,46 @@ void vkf_scene_restore_automatic(VkfScene *self) {
   g_auto(GStrv) keys = g_strsplit(self->auto_keys ? self->auto_keys : "", ",", -1);
   for (char **key = keys; *key; key++)
     vkf_scene_set(self, *key, "auto", NULL);
+}
+
+char *vkf_scene_code(const VkfScene *self) {
+  return has_code(self) ? g_strdup(self->code) : vkf_formula_code(vkf_scene_formula(self), self->power);
+}
+
+static void bind_doubles(VkfProgram *program, VkfInput input, double re, double im) {
+  g_autofree char *re_text = vkf_double_format(re);
+  g_autofree char *im_text = vkf_double_format(im);
+  vkf_program_bind(program, input, re_text, im_text);
+}
+
+VkfProgram *vkf_scene_program(const VkfScene *self) {
+  const int usual_limit = 1024;
+  g_autofree char *code = vkf_scene_code(self);
+  VkfProgram *program = vkf_program_compile(code, NULL, NULL);
+  for (int i = 0; i < VKF_PARAMETERS; i++)
+    vkf_program_bind(program, VKF_INPUT_P1 + i, self->parameters[i][0], self->parameters[i][1]);
+  if (has_q(self))
+    bind_doubles(program, VKF_INPUT_P1, self->phoenix_re, self->phoenix_im);
+  vkf_program_bind(program, VKF_INPUT_JULIA_C, self->julia_re, self->julia_im);
+  bind_doubles(program, VKF_INPUT_IS_MANDELBROT, !is_julia(self), 0);
+  bind_doubles(program, VKF_INPUT_LIMIT, self->iterations ? self->iterations : usual_limit, 0);
+  bind_doubles(program, VKF_INPUT_BAILOUT, self->bailout, 0);
+  return program;
+}
+
+VkfRule vkf_scene_rule(const VkfScene *self) {
+  g_autoptr(VkfProgram) program = vkf_scene_program(self);
+  return program->rule;
+}
+
+void vkf_scene_edit_as_code(VkfScene *self) {
+  g_autofree char *code = vkf_scene_code(self);
+  if (has_q(self)) {
+    vkf_scene_set_number(self, "p1-re", self->phoenix_re, NULL);
+    vkf_scene_set_number(self, "p1-im", self->phoenix_im, NULL);
+  }
+  self->julia = is_julia(self);
+  vkf_scene_set(self, "code", code, NULL);
 }
 
 gboolean vkf_scene_is_julia(const VkfScene *self) {

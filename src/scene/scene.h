@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formula/formula.h"
+#include "formula/program.h"
 #include "scene/coloring.h"
 
 #define VKF_MAX_ITERATIONS 2000000000
@@ -12,6 +13,8 @@
 /* scene.c documents each member, and settings.h how automatic values are held. */
 typedef struct {
   int formula, power;
+  char *code;
+  char *parameters[VKF_PARAMETERS][2];
   gboolean julia;
   char *julia_re, *julia_im;
   double phoenix_re, phoenix_im;
@@ -79,6 +82,18 @@ static inline const VkfFormula *vkf_scene_formula(const VkfScene *self) {
 static inline const VkfColoring *vkf_scene_coloring(const VkfScene *self) {
   return &vkf_colorings[self->coloring];
 }
+
+/* The text of its formula. */
+char *vkf_scene_code(const VkfScene *self);
+
+/* Its formula, compiled, with the scene's values for its inputs. */
+VkfProgram *vkf_scene_program(const VkfScene *self);
+
+/* Whether the tuned kernels can draw it: see VkfRule. */
+VkfRule vkf_scene_rule(const VkfScene *self);
+
+/* Makes a named formula the scene's own code, with the same counts. */
+void vkf_scene_edit_as_code(VkfScene *self);
 
 /* Whether the pixel is the orbit's start, rather than c. */
 gboolean vkf_scene_is_julia(const VkfScene *self);

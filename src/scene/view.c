@@ -32,13 +32,20 @@ VkfMatrix vkf_view_shape(const VkfScene *scene) {
   return vkf_matrix_multiply(turned, rotation(-scene->stretch_angle));
 }
 
-void vkf_view_fit(VkfScene *scene, VkfSize size) {
-  VkfHomeView home = vkf_scene_formula(scene)->home;
-  VkfHomeView julia_home = vkf_scene_formula(scene)->julia_home;
+static VkfHomeView home_of(const VkfScene *scene) {
+  const VkfFormula *formula = vkf_scene_formula(scene);
   if (vkf_scene_is_julia(scene))
-    home = julia_home.width > 0 ? julia_home : (VkfHomeView){0, 0, 3.6, 2.7};
-  else if (scene->power > 2 && vkf_scene_formula(scene)->is_folded_power)
-    home = (VkfHomeView){0, 0, 3, 3};
+    return formula->julia_home.width > 0 ? formula->julia_home : (VkfHomeView){0, 0, 3.6, 2.7};
+  VkfRule rule = vkf_scene_rule(scene);
+  if (rule.power > 2)
+    return (VkfHomeView){0, 0, 3, 3};
+  return rule.power && vkf_formula_of_rule(rule) ? vkf_formula_of_rule(rule)->home : formula->home;
+}
+
+void vkf_view_fit(VkfScene *scene, VkfSize size) {
+  if (scene->re && scene->im && scene->zoom)
+    return;
+  VkfHomeView home = home_of(scene);
   double aspect = isnan(scene->aspect) ? (double)size.width / size.height : scene->aspect;
   if (!scene->re)
     scene->re = vkf_double_format(home.re);
@@ -108,6 +115,19 @@ VkfPlace vkf_view_locate(const VkfScene *scene, const VkfPoint *point) {
   return (VkfPlace){inverse.xx * x + inverse.xy * y, inverse.yx * x + inverse.yy * y};
 }
 
+gboolean vkf_view_is_near(const VkfScene *made_for, const VkfScene *scene, double most_bits_in,
+                          VkfPlace *center) {
+  const double farthest = 8, most_bits_out = 24;
+  double bits_in = vkf_view_log2_height(made_for) - vkf_view_log2_height(scene);
+  if (bits_in > most_bits_in || -bits_in > most_bits_out)
+    return FALSE;
+  g_auto(VkfPoint) point;
+  vkf_point_init(&point, made_for->re, made_for->im, vkf_view_bits(scene));
+  VkfPlace place = vkf_view_locate(scene, &point);
+  *center = (VkfPlace){-place.u, -place.v};
+  return hypot(place.u, place.v) <= farthest;
+}
+
 gboolean vkf_view_map(const VkfScene *from, VkfSize from_size, const VkfScene *to, VkfSize to_size,
                       VkfPixelMap *map) {
   const double most_bits = 9, farthest = 1000;
@@ -159,6 +179,19 @@ void vkf_view_set_zoom_power(VkfScene *scene, double power) {
   mpfr_mul_d(zoom, zoom, pow(10, power - floor(power)), MPFR_RNDN);
   g_free(scene->zoom);
   scene->zoom = vkf_decimal_format(zoom, ZOOM_DIGITS);
+}
+
+double vkf_view_stretch_like(VkfScene *scene, VkfMatrix m) {
+  const double most = 1e6;
+  double even = hypot(m.xx + m.yy, m.yx - m.xy), odd = hypot(m.xx - m.yy, m.yx + m.xy);
+  double longest = (even + odd) / 2, shortest = MAX(fabs(even - odd) / 2, longest / (most * most));
+  double stretch = sqrt(longest / shortest);
+  if (stretch > 1.01 || scene->stretch != 1) {
+    double axis = (atan2(m.yx - m.xy, m.xx + m.yy) + atan2(m.yx + m.xy, m.xx - m.yy)) / 2;
+    scene->stretch = vkf_round_to_digits(stretch, 6);
+    scene->stretch_angle = remainder(axis * 180 / G_PI - scene->rotation, 180);
+  }
+  return sqrt(longest * shortest);
 }
 
 void vkf_view_zoom_at(VkfScene *scene, VkfPlace fixed, double factor) {

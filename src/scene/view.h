@@ -62,6 +62,11 @@ void vkf_view_point(const VkfScene *scene, VkfPlace place, mpfr_prec_t bits, Vkf
 /* The inverse of vkf_view_point. Infinite if the point is absurdly far outside. */
 VkfPlace vkf_view_locate(const VkfScene *scene, const VkfPoint *point);
 
+/* Whether a reference that was made for one view is close and precise enough for another, which may be
+ * `most_bits_in` smaller. If so, `center` is where the other's center lies as seen from the reference. */
+gboolean vkf_view_is_near(const VkfScene *made_for, const VkfScene *scene, double most_bits_in,
+                          VkfPlace *center);
+
 /* The map from pixels of one view to pixels of another: linear * (x, y) + (x0, y0). */
 typedef struct {
   VkfMatrix linear;
@@ -80,6 +85,9 @@ void vkf_view_move_to(VkfScene *scene, VkfPlace place);
 
 /* Sets the zoom to 10^power, within its limits. */
 void vkf_view_set_zoom_power(VkfScene *scene, double power);
+
+/* Sets the stretch so that what `m` makes of a circle looks round. Returns that circle's radius. */
+double vkf_view_stretch_like(VkfScene *scene, VkfMatrix m);
 
 /* Multiplies the zoom by `factor`, within its limits, keeping `fixed` where it is. */
 void vkf_view_zoom_at(VkfScene *scene, VkfPlace fixed, double factor);

@@ -57,13 +57,16 @@ static void no_jump_where_the_number_format_changes(void **state) {
   Renderers *renderers = *state;
   for (int fp64 = 0; fp64 < 2; fp64++) {
     g_autoptr(VkfScene) scene = known_scene("mandelbrot-1e40", "zoom=1");
+    g_autoptr(VkfProgram) program = vkf_scene_program(scene);
     int changes = 0;
     for (VkfNumbers numbers = VKF_NUMBERS_FP32; numbers != VKF_NUMBERS_PERTURBED;) {
       g_autoptr(VkfScene) before = vkf_scene_copy(scene);
       vkf_view_zoom_at(scene, (VkfPlace){0, 0}, 1.05);
-      if (vkf_choose_numbers(scene, size, fp64 ? VKF_DOUBLES_FAST : VKF_DOUBLES_NONE) == numbers)
+      VkfNumbers chosen =
+          vkf_choose_numbers(scene, program, size, fp64 ? VKF_DOUBLES_FAST : VKF_DOUBLES_NONE).numbers;
+      if (chosen == numbers)
         continue;
-      numbers = vkf_choose_numbers(scene, size, fp64 ? VKF_DOUBLES_FAST : VKF_DOUBLES_NONE);
+      numbers = chosen;
       changes++;
       for (int side = 0; side < 2; side++) {
         VkfRenderJob job = {side ? scene : before, size, .pixels = VKF_PIXELS_COUNTS};

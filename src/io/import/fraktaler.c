@@ -91,11 +91,11 @@ static void read_formula(VkfFields *fields, VkfScene *scene) {
     program.folds &= ~(unsigned)VKF_FOLD_CONJUGATE;
   vkf_fields_set(fields, scene, "power", program.foreign ? 2 : program.power);
   gboolean known = program.added && !program.foreign && !(program.negated && program.power % 2);
-  for (scene->formula = 0; known && vkf_scene_formula(scene)->choice.name; scene->formula++)
-    if (vkf_scene_formula(scene)->is_folded_power && vkf_scene_formula(scene)->folds == program.folds)
-      return;
-  scene->formula = 0;
-  vkf_fields_refuse(fields, _("it needs a formula that vkfractal lacks"));
+  const VkfFormula *formula = known ? vkf_formula_of_rule((VkfRule){program.folds}) : NULL;
+  if (formula)
+    vkf_scene_set(scene, "formula", formula->choice.name, NULL);
+  else
+    vkf_fields_refuse(fields, _("it needs a formula that vkfractal lacks"));
 }
 
 typedef struct {

@@ -4,10 +4,7 @@
 layout(constant_id = VKF_CONSTANT_POWER) const int POWER = 2;
 layout(constant_id = VKF_CONSTANT_FOLDS) const int FOLDS = 0;
 layout(constant_id = VKF_CONSTANT_JULIA) const bool JULIA = false;
-layout(constant_id = VKF_CONSTANT_STEP) const int STEP = 0;
-layout(constant_id = VKF_CONSTANT_NEEDS) const int NEEDED = 0;
 
-#define NEEDS(which) ((NEEDED & (which)) != 0)
 #define HAS_FOLD(which) ((FOLDS & (which)) != 0)
 
 real2 fold_before(real2 z) {

@@ -1,0 +1,69 @@
+// The differences and outcomes of the deep kernel, once in floats and once wide.
+
+#define NUMBER vec2
+#define TRIPLE PlainTriple
+#define OUTCOME PlainOutcome
+#define CAREFUL false
+#define MAKE(a) (a)
+#define NARROW(a) (a)
+#define WIDEN(a) wide(a)
+#define FLOOR(a) floor((a).x)
+#define EXPONENT(a) 0
+#define AT_EXPONENT(a, exponent) (a)
+#include "fractal/typed/differences.glsl"
+#include "fractal/typed/outcome.glsl"
+#undef NUMBER
+#undef TRIPLE
+#undef OUTCOME
+#undef CAREFUL
+#undef MAKE
+#undef NARROW
+#undef WIDEN
+#undef FLOOR
+#undef EXPONENT
+#undef AT_EXPONENT
+
+#define NUMBER Wide
+#define TRIPLE WideTriple
+#define OUTCOME WideOutcome
+#define CAREFUL true
+#define MAKE(a) wide(a)
+#define NARROW(a) narrow(a)
+#define WIDEN(a) (a)
+#define FLOOR(a) floor_of(a)
+#define EXPONENT(a) (a).e
+#define AT_EXPONENT(a, exponent) at_exponent(a, exponent)
+#include "fractal/typed/differences.glsl"
+#include "fractal/typed/outcome.glsl"
+
+PlainTriple narrow(WideTriple a) {
+  return PlainTriple(narrow(a.reference), narrow(a.offset), narrow(a.own));
+}
+
+Wide uniform_at(int slot) {
+  uvec4 bits = params.uniforms[slot];
+  return Wide(uintBitsToFloat(bits.xy), int(bits.z));
+}
+
+// A plain step has to work out the reference's values for itself.
+PlainTriple exponential(PlainTriple a) {
+  return exponential(a, exponential(a.reference));
+}
+
+PlainTriple logarithm(PlainTriple a, PlainTriple y) {
+  return logarithm(a, y, logarithm(a.reference, y.reference));
+}
+
+PlainTriple root(PlainTriple a, PlainTriple y) {
+  return root(a, y, root(a.reference, y.reference));
+}
+
+PlainTriple slack(PlainTriple x) {
+  return slack(x, slack(x.reference));
+}
+
+void sine_and_cosine(PlainTriple a, out PlainTriple sine, out PlainTriple cosine) {
+  vec2 S, C;
+  sine_and_cosine(a.reference, S, C);
+  sine_and_cosine(a, S, C, sine, cosine);
+}

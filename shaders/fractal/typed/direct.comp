@@ -1,0 +1,105 @@
+// Iterates a typed formula directly, in fp32 or, with FP64 defined, in fp64. The compiler puts its definitions
+// before this, and its functions in place of "formula".
+//
+// A point stays at the start of the step at which it stops, and at the end that step is taken again for its color.
+
+#ifdef FP64
+#define real double
+#define real2 dvec2
+#else
+#define real float
+#define real2 vec2
+#endif
+#define ENTRY_TEXELS VKF_TYPED_DIRECT_TEXELS(VARIABLES)
+
+#include "fractal/abi.h"
+#include "common/buffers.glsl"
+
+#include "fractal/batch.glsl"
+#include "fractal/complex.glsl"
+#include "fractal/measures.glsl"
+#include "fractal/wide.glsl"
+
+#include "fractal/iterate.glsl"
+#include "fractal/points.glsl"
+#include "fractal/typed/elementary.glsl"
+
+#include "fractal/typed/arithmetic.glsl"
+#include "fractal/typed/trail.glsl"
+
+#define NUMBER real2
+#define OUTCOME Outcome
+#define NARROW(a) vec2(a)
+#define WIDEN(a) widen(finite(vec2(a)), 0)
+#define EXPONENT(a) 0
+#define AT_EXPONENT(a, exponent) vec2(a)
+#include "fractal/typed/outcome.glsl"
+
+#include "formula"
+
+uint position_at(uint step) {
+  return step < REPEAT_FROM ? step : REPEAT_FROM + (step - REPEAT_FROM) % (POSITIONS - REPEAT_FROM);
+}
+
+void main() {
+  uint index = min(push.first + gl_GlobalInvocationID.x, push.end - 1);
+  bool fresh = push.done == 0;
+  uint entry = entry_to_resume(fresh ? 0 : index);
+  uint id = fresh ? index : read_queue(entry).x;
+
+  Outcome start = begin(point_of(id));
+  real2 state[VARIABLES] = start.next, checkpoint[VARIABLES];
+  Trail trail = fresh ? start_trail(start) : load_trail(entry);
+  EACH_VARIABLE(v) {
+    state[v] = fresh ? state[v] : unpack_point(read_queue(entry + TRAIL_TEXELS + 2 * v));
+    checkpoint[v] = fresh ? real2(1e30) : unpack_point(read_queue(entry + TRAIL_TEXELS + 2 * v + 1));
+  }
+
+  uint step = push.done, last_step = push.done + push.steps, taken = step;
+  uint position = position_at(step), checkpoint_position = position_at(1u << findMSB(max(step, 1u)));
+  real tolerance = params.cycle_tolerance;
+  bool running = true, interior;
+  do {
+    bool overflowed = false;
+    real2 next[VARIABLES] = state;
+    [[unroll]] for (int i = 0; i < BLOCK; i++) {
+      Outcome outcome = take_step(body_at(position), next);
+      next = outcome.next;
+      position = position + 1 < POSITIONS ? position + 1 : REPEAT_FROM;
+      running = all(bvec2(running, outcome.holds));
+      // Past an overflow that the test lets through, the orbit never stops.
+      if (HAS_OWN_TEST || VARIABLES > 1)
+        EACH_VARIABLE(v) overflowed = any(bvec2(overflowed, all(bvec2(running, has_overflowed(next[v].x + next[v].y)))));
+      Trail extended = extend_trail(trail, outcome, map_from(outcome.slopes));
+      if (running) {
+        state = next;
+        trail = extended;
+        taken++;
+      }
+    }
+    step += BLOCK;
+    // Brent's cycle detection. Checkpoints depend on the step alone, not on where a submission ended.
+    real drift = 0;
+    EACH_VARIABLE(v) drift += abs(state[v].x - checkpoint[v].x) + abs(state[v].y - checkpoint[v].y);
+    interior = any(bvec2(overflowed, all(bvec3(running, drift <= tolerance, position == checkpoint_position))));
+    if ((step & (step - 1)) == 0) {
+      checkpoint = state;
+      checkpoint_position = position;
+    }
+  } while (all(bvec3(running, !interior, step < last_step)));
+  report_work(step - push.done + BLOCK);
+
+  if (push.first + gl_GlobalInvocationID.x >= push.end)
+    return;
+  if (running && !interior && step < params.limit) {
+    entry = claim_entries(1);
+    save_trail(entry, id, trail);
+    EACH_VARIABLE(v) {
+      save_point(entry + TRAIL_TEXELS + 2 * v, state[v]);
+      save_point(entry + TRAIL_TEXELS + 2 * v + 1, checkpoint[v]);
+    }
+    return;
+  }
+  Ending ending = end_trail(trail, take_step(body_at(position_at(taken)), state));
+  save_sample(id, make_sample(!running && !interior && taken < params.limit ? taken + 1 : 0, interior, ending, trail.measure));
+}

@@ -1,0 +1,146 @@
+// What an orbit of a typed formula carries for coloring, and the sample that it finally becomes.
+
+#define COLUMNS (2 * VARIABLES + 2)
+#define EACH_VARIABLE(v) [[unroll]] for (int v = 0; v < VARIABLES; v++)
+
+// A small change of all the variables.
+struct Tangent {
+  vec2 parts[VARIABLES];
+  int exponent;
+};
+
+// A derivative, in real 2x2 blocks by columns.
+struct Map {
+  vec4 by_state[VARIABLES * VARIABLES], by_pixel[VARIABLES];
+  int state_exponent, pixel_exponent;
+};
+
+vec2 apply(vec4 block, vec2 a) {
+  precise vec2 sum = block.xy * a.x + block.zw * a.y;
+  return sum;
+}
+
+Tangent normalized(Tangent a) {
+  float size = 0;
+  EACH_VARIABLE(v) size = largest(vec2(size, largest(a.parts[v])));
+  int shift = exponent_of(size);
+  bool is_usable = shift > -127 && shift < 127;
+  EACH_VARIABLE(v) a.parts[v] = is_usable ? a.parts[v] * two_to(-shift) : vec2(0);
+  a.exponent = is_usable ? clamp(a.exponent + shift, VKF_ZERO_EXPONENT, VKF_OVERFLOW_EXPONENT) : VKF_ZERO_EXPONENT;
+  return a;
+}
+
+Tangent add(Tangent a, Tangent b) {
+  int exponent = max(a.exponent, b.exponent);
+  EACH_VARIABLE(v) a.parts[v] = a.parts[v] * two_to(a.exponent - exponent) + b.parts[v] * two_to(b.exponent - exponent);
+  a.exponent = exponent;
+  return normalized(a);
+}
+
+// Not normalized.
+Tangent carry(Map map, Tangent a) {
+  Tangent next;
+  EACH_VARIABLE(v) {
+    next.parts[v] = apply(map.by_state[v * VARIABLES], a.parts[0]);
+    EACH_VARIABLE(by) if (by > 0) next.parts[v] += apply(map.by_state[v * VARIABLES + by], a.parts[by]);
+  }
+  next.exponent = a.exponent + map.state_exponent;
+  return next;
+}
+
+// With the pixel moved too.
+Tangent carry(Map map, Tangent a, Wide pixel) {
+  Tangent added;
+  EACH_VARIABLE(v) added.parts[v] = apply(map.by_pixel[v], pixel.m);
+  added.exponent = map.pixel_exponent + pixel.e;
+  return add(carry(map, a), normalized(added));
+}
+
+layout(constant_id = VKF_CONSTANT_GUARD) const bool GUARD = false;
+const bool CARRIES_SLOPES = SLOPES || GUARD;
+
+struct Trail {
+  Tangent du, dv; // slopes along the view's axes, per view height
+  float measure;
+  vec4 gauges; // the squared subjects of the last test
+};
+
+// `axes` are those of the view, as the map takes them.
+Trail carry_slopes(Trail trail, Map map, vec4 axes) {
+  if (CARRIES_SLOPES) {
+    trail.du = carry(map, trail.du, Wide(axes.xy * params.height, params.height_exponent));
+    trail.dv = carry(map, trail.dv, Wide(axes.zw * params.height, params.height_exponent));
+  }
+  return trail;
+}
+
+// An entry of the queue starts with the id and the trail.
+const uint TRAIL_TEXELS = 2 + VARIABLES;
+
+Trail load_trail(uint entry) {
+  Trail trail;
+  uvec4 head = read_queue(entry);
+  trail.measure = uintBitsToFloat(head.y);
+  trail.du.exponent = int(head.z);
+  trail.dv.exponent = int(head.w);
+  trail.gauges = uintBitsToFloat(read_queue(entry + 1));
+  EACH_VARIABLE(v) {
+    vec4 slopes = uintBitsToFloat(read_queue(entry + 2 + v));
+    trail.du.parts[v] = slopes.xy;
+    trail.dv.parts[v] = slopes.zw;
+  }
+  return trail;
+}
+
+void save_trail(uint entry, uint id, Trail trail) {
+  queue[entry].x = id;
+  if (VISITS)
+    queue[entry].y = floatBitsToUint(trail.measure);
+  [[unroll]] for (int g = 0; g < GAUGES; g++) queue[entry + 1][g] = floatBitsToUint(trail.gauges[g]);
+  if (CARRIES_SLOPES) {
+    queue[entry].z = uint(trail.du.exponent);
+    queue[entry].w = uint(trail.dv.exponent);
+    EACH_VARIABLE(v) queue[entry + 2 + v] = floatBitsToUint(vec4(trail.du.parts[v], trail.dv.parts[v]));
+  }
+}
+
+// The step at which the subject of a test passed its bound.
+struct Ending {
+  Wide subject, bound;
+  float before; // the squared subject of the step before
+  Wide du, dv;  // of the subject
+  vec2 point, first_variable;
+};
+
+float log2_of(Wide a) {
+  return 0.5 * log2(max(squared(a.m), 1)) + float(max(a.e, -1000));
+}
+
+// Rises evenly from step to step, whether the subject is raised to a power or converges as Newton's method does.
+float level(float log2_size) {
+  return params.degree == 1 ? log2_size : asinh(6 * log2_size);
+}
+
+// Where between the last two steps the bound was passed. A known degree needs only the last.
+float fraction_of(Ending ending) {
+  float now = log2_of(ending.subject), bound = log2_of(ending.bound);
+  float before = level(0.5 * log2(clamp(ending.before, 1e-37, 1e37))), rise = level(now) - before;
+  if (params.degree > 1)
+    return 1 - log2(max(now, 0.5) / bound) / log2(float(params.degree));
+  return abs(rise) > 1e-6 ? clamp((level(bound) - before) / rise, 0, 1) : 1;
+}
+
+uint nearest_root(vec2 w) {
+  return uint(round(atan(w.y, w.x + 1e-20) * (float(params.roots) / radians(360))) + float(params.roots)) % uint(max(params.roots, 1));
+}
+
+uvec4 make_sample(uint count, bool known_interior, Ending ending, float measure) {
+  int exponent = max(ending.du.e, ending.dv.e);
+  vec2 away = direction(ending.subject.m) * (log2_of(ending.subject) < log2_of(ending.bound) - 1e-4 ? -1 : 1);
+  vec2 outward = vec2(dot(away, at_exponent(ending.du, exponent)), dot(away, at_exponent(ending.dv, exponent)));
+  uvec4 result = pack_sample(count, known_interior, fraction_of(ending), finite(ending.point), measure,
+                             log2_of(ending.subject), outward, exponent);
+  if (params.roots > 0 && count != 0)
+    result.y = result.y & ~7u | nearest_root(ending.first_variable);
+  return result;
+}

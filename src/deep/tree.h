@@ -1,0 +1,29 @@
+/* Joins the steps of an orbit into a binary tree of runs, for its skips. Neighboring runs merge across the
+ * easiest boundary first, so the boundaries that last are the orbit's dips toward a critical point: its
+ * periods. */
+#pragma once
+
+#include <glib.h>
+
+/* The first member of each run. */
+typedef struct {
+  guint start, length;
+  double depth; /* log2 of its first step's strain */
+  double join_cost;
+} VkfRunHead;
+
+typedef struct {
+  GArray *runs; /* a stack */
+  /* Extends `first` over `second`, its length included. */
+  void (*merge)(void *data, void *first, const void *second);
+  void *data;
+} VkfTree;
+
+/* Adds the next step. */
+void vkf_tree_push(VkfTree *self, const VkfRunHead *run);
+
+/* Merges all that is left into the one run at the bottom of the stack, if there is any. */
+void vkf_tree_merge_all(VkfTree *self);
+
+/* Shorter skips are slower than plain steps, and serve only offsets too small for those. */
+#define VKF_WORTHWHILE_SKIP 16

@@ -1,0 +1,137 @@
+/* What a program's form allows: series for its skips, rebasing to critical points, or the tuned kernels. */
+#include "formula/program.h"
+
+enum { STILL = -1, SKEWED = -2, HIGHEST_TUNED_POWER = 8, HIGHEST_DEGREE = 1 << 16 };
+
+static gboolean mirrors(VkfOp op) {
+  return op == VKF_OP_CONJUGATE || op == VKF_OP_FOLD_REAL || op == VKF_OP_FOLD_IMAGINARY;
+}
+
+/* For each node, the one that it is a holomorphic function of: the variable, or the last mirroring of it. */
+static int *find_sources(const VkfProgram *self) {
+  int *sources = g_new0(int, self->graph.nodes->len);
+  for (int at = 0; at < (int)self->graph.nodes->len; at++) {
+    const VkfNode *node = vkf_program_node(self, at);
+    int source = node->op == VKF_OP_STATE ? at : STILL;
+    for (int i = 0; i < VKF_OPERANDS; i++) {
+      int other = vkf_op_carriers(node->op) >> i & 1 ? sources[node->operands[i]] : STILL;
+      if (other == STILL || other == source || source == SKEWED)
+        continue;
+      source = source == STILL || other == SKEWED ? other : node->op == VKF_OP_CHOOSE ? at : SKEWED;
+    }
+    gboolean takes_part = node->op == VKF_OP_REAL || node->op == VKF_OP_IMAGINARY;
+    sources[at] = source < 0 ? source : takes_part ? SKEWED : mirrors(node->op) ? at : source;
+  }
+  return sources;
+}
+
+/* For each node, p if it is a constant times a folded z^p, and else 0. */
+static int *find_degrees(const VkfProgram *self) {
+  int *degrees = g_new0(int, self->graph.nodes->len);
+  for (int at = 0; at < (int)self->graph.nodes->len; at++) {
+    const VkfNode *node = vkf_program_node(self, at);
+    int a = node->operands[0], b = node->operands[1];
+    gboolean both_fit = (degrees[a] || vkf_program_node(self, a)->pace == VKF_PER_PICTURE) &&
+                        (degrees[b] || vkf_program_node(self, b)->pace == VKF_PER_PICTURE);
+    if (node->op == VKF_OP_STATE)
+      degrees[at] = 1;
+    else if (mirrors(node->op) || node->op == VKF_OP_NEGATE || node->op == VKF_OP_TURN)
+      degrees[at] = degrees[a];
+    else if (node->op == VKF_OP_MULTIPLY && both_fit)
+      degrees[at] = MIN(degrees[a] + degrees[b], HIGHEST_DEGREE);
+  }
+  return degrees;
+}
+
+static gboolean is_simple(const VkfProgram *self, int node) {
+  return node == self->c || node == self->pixel || vkf_program_node(self, node)->pace == VKF_PER_PICTURE;
+}
+
+/* The operand of a sum that changes from step to step, if the other is simple; or -1. */
+static int moving_term(const VkfProgram *self, int sum) {
+  const VkfNode *node = vkf_program_node(self, sum);
+  for (int i = 0; node->op == VKF_OP_ADD && i < 2; i++)
+    if (is_simple(self, node->operands[!i]))
+      return node->operands[i];
+  return -1;
+}
+
+/* Peels folds off `*node`, from the outermost. A conjugate under a fold of the imaginary part does nothing.
+ */
+static unsigned peel_folds(const VkfProgram *self, int *node, unsigned real, unsigned imaginary) {
+  unsigned folds = 0;
+  for (const VkfNode *at = vkf_program_node(self, *node); mirrors(at->op);
+       at = vkf_program_node(self, *node)) {
+    if (at->op == VKF_OP_CONJUGATE)
+      folds ^= folds & imaginary ? 0 : VKF_FOLD_CONJUGATE;
+    else
+      folds |= at->op == VKF_OP_FOLD_REAL ? real : imaginary;
+    *node = at->operands[0];
+  }
+  return folds;
+}
+
+/* Whether `top` is made of `base` by nothing but products. */
+static gboolean is_power_of(const VkfProgram *self, int top, int base) {
+  g_autofree guint8 *is_power = vkf_graph_new_flags(&self->graph);
+  is_power[base] = TRUE;
+  for (int at = base + 1; at <= top; at++) {
+    const VkfNode *node = vkf_program_node(self, at);
+    is_power[at] = node->op == VKF_OP_MULTIPLY && is_power[node->operands[0]] && is_power[node->operands[1]];
+  }
+  return is_power[top];
+}
+
+static VkfRule find_rule(const VkfProgram *self, const int *sources) {
+  const VkfRule none = {0, 0};
+  const VkfBody *body = vkf_program_body(self, 0);
+  const VkfNode *start = vkf_program_node(self, self->usual_start),
+                *sum = vkf_program_node(self, body->next[0]);
+  if (!self->is_tame || self->bodies->len > 1 || self->has_own_test || body->point != body->next[0] ||
+      !start->is_whole || start->whole != 0 || body->degree < 2 || body->degree > HIGHEST_TUNED_POWER ||
+      (sum->operands[0] != self->c && sum->operands[1] != self->c))
+    return none;
+  int raised = moving_term(self, body->next[0]);
+  unsigned after = peel_folds(self, &raised, VKF_FOLD_REAL, VKF_FOLD_IMAGINARY);
+  int base = sources[raised];
+  if (!is_power_of(self, raised, base))
+    return none;
+  unsigned before = peel_folds(self, &base, VKF_FOLD_X, VKF_FOLD_Y);
+  /* The kernels conjugate before the power, so not after a fold that follows it. */
+  if (base != self->state[0] || (after & VKF_FOLD_CONJUGATE && after & VKF_FOLD_IMAGINARY))
+    return none;
+  return (VkfRule){before ^ after, body->degree};
+}
+
+static gboolean reads_only_itself(const VkfProgram *self, const VkfBody *body) {
+  g_autofree guint8 *flags = vkf_graph_new_flags(&self->graph);
+  flags[body->next[0]] = TRUE;
+  vkf_graph_flag_operands(&self->graph, flags);
+  for (int v = 1; v < self->variables; v++)
+    if (flags[self->state[v]])
+      return FALSE;
+  return TRUE;
+}
+
+void vkf_program_classify(VkfProgram *self) {
+  g_autofree int *sources = find_sources(self);
+  g_autofree int *degrees = find_degrees(self);
+  self->is_autonomous = TRUE;
+  self->is_conformal = self->variables == 1;
+  self->is_tame = is_simple(self, self->usual_start);
+  for (guint i = 0; i < self->bodies->len; i++) {
+    VkfBody *body = vkf_program_body(self, i);
+    int term = moving_term(self, body->next[0]);
+    body->degree = term >= 0 ? degrees[term] : 0;
+    body->is_holomorphic = self->variables == 1 && sources[body->next[0]] == self->state[0];
+    self->is_autonomous &= reads_only_itself(self, body);
+    self->is_conformal &= sources[body->next[0]] != SKEWED;
+    self->is_tame &= body->degree > 0;
+  }
+  for (guint at = 0; at < self->graph.nodes->len; at++) {
+    const VkfNode *node = vkf_program_node(self, (int)at);
+    self->has_stairs |= node->op == VKF_OP_FLOOR && node->pace == VKF_PER_STEP;
+  }
+  self->is_tame &= self->is_conformal && !self->has_stairs;
+  self->rule = find_rule(self, sources);
+}

@@ -1,0 +1,293 @@
+#include "formula/glsl.h"
+
+/* A kind of number. Where it has triples, the formula's values are those, and only the derivatives are
+ * numbers. */
+typedef struct {
+  char prefix; /* of its nodes' names */
+  const char *number, *triple, *outcome;
+  const char *make; /* a number from two floats */
+  gboolean reads_rows;
+} Numbers;
+
+static const Numbers direct = {'n', "real2", NULL, "Outcome", ""};
+static const Numbers plain = {'p', "vec2", "PlainTriple", "PlainOutcome", ""};
+static const Numbers wide = {'w', "Wide", "WideTriple", "WideOutcome", "wide", TRUE};
+
+static const struct {
+  const char *name;
+  int operands;
+} operations[] = {
+    [VKF_OP_ADD] = {"add", 2},
+    [VKF_OP_MULTIPLY] = {"multiply", 2},
+    [VKF_OP_DIVIDE] = {"divide", 2},
+    [VKF_OP_NEGATE] = {"negate", 1},
+    [VKF_OP_TURN] = {"turn", 1},
+    [VKF_OP_CONJUGATE] = {"conjugate", 1},
+    [VKF_OP_REAL] = {"real_part", 1},
+    [VKF_OP_IMAGINARY] = {"imaginary_part", 1},
+    [VKF_OP_FOLD_REAL] = {"fold_real", 2},
+    [VKF_OP_FOLD_IMAGINARY] = {"fold_imaginary", 2},
+    [VKF_OP_EXP] = {"exponential", 1},
+    [VKF_OP_LOG] = {"logarithm", 2},
+    [VKF_OP_SQRT] = {"root", 2},
+    [VKF_OP_SIN] = {"sine_and_cosine", 1},
+    [VKF_OP_SLACK] = {"slack", 1},
+    [VKF_OP_FLOOR] = {"round_down", 2},
+    [VKF_OP_GREATER] = {"greater", 3},
+    [VKF_OP_CHOOSE] = {"choose", 3},
+    [VKF_OP_UNLESS_ZERO] = {"unless_zero", 2},
+};
+
+typedef struct {
+  const VkfProgram *program;
+  GString *text;
+  const guint8 *is_value, *is_used;
+  const Numbers *numbers;
+  const VkfBody *body; /* NULL at the start */
+} Writer;
+
+#define PUT(...) g_string_append_printf(self->text, __VA_ARGS__)
+
+static const VkfNode *node_at(const Writer *self, int node) {
+  return vkf_program_node(self->program, node);
+}
+
+static gboolean is_triple(const Writer *self, int node) {
+  return self->numbers->triple && self->is_value[node] && node_at(self, node)->pace != VKF_PER_PICTURE;
+}
+
+static const char *type_of(const Writer *self, int node) {
+  return is_triple(self, node) ? self->numbers->triple : self->numbers->number;
+}
+
+static int index_in(const GArray *list, int node) {
+  for (guint i = 0; i < list->len; i++)
+    if (g_array_index(list, int, i) == node)
+      return (int)i;
+  return -1;
+}
+
+static void put_name(const Writer *self, int node) {
+  int parts[2];
+  if (vkf_program_is_unit(self->program, node, parts))
+    PUT("%s(real2(%d, %d))", self->numbers->make, parts[0], parts[1]);
+  else if (node_at(self, node)->op == VKF_OP_STATE)
+    PUT("state[%d]", node_at(self, node)->index);
+  else
+    PUT("%c%d", self->numbers->prefix, node);
+}
+
+static void put_as(const Writer *self, int node, gboolean triple) {
+  gboolean lifts = triple && !is_triple(self, node);
+  PUT("%s", lifts ? "still(" : "");
+  put_name(self, node);
+  PUT("%s", lifts ? ")" : !triple && is_triple(self, node) ? ".own" : "");
+}
+
+/* As one more argument, if a wide step has the node's value for the reference. */
+static void put_reference(const Writer *self, int at) {
+  if (!self->numbers->reads_rows || !is_triple(self, at))
+    return;
+  const VkfNode *node = node_at(self, at), *operand = node_at(self, node->operands[0]);
+  int slot = index_in(self->body ? self->body->stored : self->program->stored_at_start, at), v = 0;
+  while (self->body && v < self->program->variables && self->body->next[v] != at)
+    v++;
+  if (slot >= 0)
+    PUT(self->body ? ", stored_in(row, %d)" : ", stored_at_start(%d)", slot);
+  else if ((node->op == VKF_OP_REAL || node->op == VKF_OP_IMAGINARY) && operand->op == VKF_OP_STATE)
+    PUT(", part_in(row, %d, %d)", operand->index, node->op == VKF_OP_IMAGINARY);
+  else if (self->body && node->op == VKF_OP_ADD && v < self->program->variables)
+    PUT(", variable_in(row + ROW_TEXELS, %d)", v);
+}
+
+typedef struct {
+  const char *name;
+  int count, operands[VKF_OPERANDS];
+  unsigned as_numbers; /* the operands, as bits, that are not made triples even for a triple */
+} Call;
+
+/* Constants and real numbers have cheaper overloads, which take them last. */
+static Call call_for(const Writer *self, int at) {
+  const VkfNode *node = node_at(self, at);
+  Call call = {operations[node->op].name, operations[node->op].operands};
+  memcpy(call.operands, node->operands, sizeof call.operands);
+  gboolean triple = is_triple(self, at), multiplies = node->op == VKF_OP_MULTIPLY;
+  int a = node->operands[0], b = node->operands[1];
+  if (multiplies && a == b)
+    return (Call){"square", 1, {a}};
+  if ((multiplies || node->op == VKF_OP_ADD) && (triple ? !is_triple(self, a) : node_at(self, a)->is_real)) {
+    call.operands[0] = b;
+    call.operands[1] = b = a;
+  }
+  if (node->op <= VKF_OP_DIVIDE && !is_triple(self, b))
+    call.as_numbers = 2;
+  if (multiplies && node_at(self, b)->is_real && (!triple || call.as_numbers))
+    call.name = "scale";
+  if (node->op == VKF_OP_CHOOSE && triple) {
+    call.count += is_triple(self, a);
+    call.as_numbers = !is_triple(self, a);
+  }
+  return call;
+}
+
+static void put_node(const Writer *self, int at) {
+  VkfOp op = node_at(self, at)->op;
+  if (op == VKF_OP_COS || op == VKF_OP_STATE)
+    return;
+  char prefix = self->numbers->prefix;
+  for (int declared = at; self->body && declared <= at + (op == VKF_OP_SIN); declared++)
+    PUT("  %s %c%d;\n", type_of(self, at), prefix, declared);
+  if (op == VKF_OP_PIXEL) {
+    PUT("  %c%d = pixel;\n", prefix, at);
+    return;
+  }
+  Call call = call_for(self, at);
+  if (op == VKF_OP_SIN)
+    PUT("  %s(", call.name);
+  else
+    PUT("  %c%d = %s(", prefix, at, call.name);
+  for (int i = 0; i < call.count; i++) {
+    PUT("%s", i ? ", " : "");
+    put_as(self, call.operands[i], is_triple(self, at) && !(call.as_numbers >> i & 1));
+  }
+  put_reference(self, at);
+  if (op == VKF_OP_SIN) {
+    put_reference(self, at + 1);
+    PUT(", %c%d, %c%d", prefix, at, prefix, at + 1);
+  }
+  PUT(");\n");
+}
+
+/* With a negative `index`, the member is no array. */
+static void put_result(const Writer *self, const char *member, int index, int node) {
+  gboolean is_truth = g_str_has_suffix(member, "holds"), is_offset = g_str_equal(member, "offsets");
+  PUT("  outcome.%s", member);
+  if (index >= 0)
+    PUT("[%d]", index);
+  PUT(is_truth ? " = leading(" : " = (");
+  put_as(self, node, is_offset);
+  PUT(is_truth ? ") != 0;\n" : is_offset ? ").offset;\n" : ");\n");
+}
+
+static void put_variable(const Writer *self, int v, int next, const int *slopes) {
+  int columns = 2 * self->program->variables + 2;
+  put_result(self, "next", v, next);
+  if (self->numbers->triple)
+    put_result(self, "offsets", v, next);
+  for (int column = 0; column < columns; column++)
+    put_result(self, "slopes", v * columns + column, slopes[column]);
+}
+
+static void put_body(const Writer *self, guint index) {
+  const VkfProgram *program = self->program;
+  const VkfBody *body = self->body;
+  int columns = 2 * program->variables + 2;
+  g_autofree guint8 *needed = vkf_graph_new_flags(&program->graph);
+  vkf_body_flag_values(program, body, needed);
+  vkf_body_flag_slopes(program, body, needed);
+  vkf_graph_flag_operands(&program->graph, needed);
+  PUT(index + 1 < program->bodies->len ? " if (body == %u) {\n" : " { // %u\n", index);
+  for (int at = 0; at < (int)program->graph.nodes->len; at++)
+    if (needed[at] && node_at(self, at)->pace == VKF_PER_STEP)
+      put_node(self, at);
+  for (int v = 0; v < program->variables; v++)
+    put_variable(self, v, body->next[v], body->slopes[v]);
+  put_result(self, "point", -1, body->point);
+  put_result(self, "holds", -1, body->holds);
+  for (int g = 0; g < program->gauges; g++) {
+    put_result(self, "subjects", g, body->gauges[g].subject);
+    put_result(self, "bounds", g, body->gauges[g].bound);
+    put_result(self, "gauge_holds", g, body->gauges[g].holds);
+    for (int column = 0; column < columns; column++)
+      put_result(self, "subject_slopes", g * columns + column, body->gauges[g].slopes[column]);
+  }
+  PUT(index + 1 < program->bodies->len ? " } else" : " }\n");
+}
+
+static void put_steps(Writer *self, const Numbers *numbers) {
+  self->numbers = numbers;
+  PUT("%s take_step(uint body, %s state[VARIABLES]%s) {\n %s outcome;\n", numbers->outcome,
+      numbers->triple ? numbers->triple : numbers->number, numbers->reads_rows ? ", uint row" : "",
+      numbers->outcome);
+  for (guint i = 0; i < self->program->bodies->len; i++) {
+    self->body = vkf_program_body(self->program, i);
+    put_body(self, i);
+  }
+  PUT(" return outcome;\n}\n");
+}
+
+/* What stays the same over an orbit is worked out by `begin`, and kept in globals. */
+static gboolean is_global(const Writer *self, int node) {
+  return (self->is_used[node] && node_at(self, node)->pace == VKF_PER_PIXEL) ||
+         index_in(self->program->uniforms, node) >= 0;
+}
+
+static void put_globals(Writer *self, const Numbers *numbers) {
+  self->numbers = numbers;
+  for (int at = 0; at < (int)self->program->graph.nodes->len; at++)
+    if (is_global(self, at))
+      PUT("%s %c%d;\n", type_of(self, at), numbers->prefix, at);
+}
+
+static void put_start(Writer *self, const Numbers *numbers) {
+  const VkfProgram *program = self->program;
+  put_globals(self, numbers);
+  PUT("%s begin(%s pixel) {\n  %s outcome;\n", numbers->outcome,
+      numbers->triple ? numbers->triple : numbers->number, numbers->outcome);
+  for (int at = 0; at < (int)program->graph.nodes->len; at++) {
+    if (!is_global(self, at))
+      continue;
+    if (node_at(self, at)->pace == VKF_PER_PIXEL)
+      put_node(self, at);
+    else
+      PUT(numbers->triple ? "  %c%d = uniform_at(%d);\n" : "  %c%d = unpack_point(params.uniforms[%d]);\n",
+          numbers->prefix, at, index_in(program->uniforms, at));
+    if (numbers->triple)
+      PUT("  %c%d = narrow(%c%d);\n", plain.prefix, at, wide.prefix, at);
+  }
+  for (int v = 0; v < program->variables; v++) {
+    int slopes[VKF_MAX_COLUMNS] = {VKF_NODE_ZERO};
+    memcpy(slopes + 2 * (size_t)program->variables, program->start_slopes[v],
+           sizeof program->start_slopes[v]);
+    put_variable(self, v, program->start[v], slopes);
+  }
+  put_result(self, "point", -1, program->start_point);
+  PUT("  return outcome;\n}\n");
+}
+
+static void put_schedule(const Writer *self) {
+  const GArray *schedule = self->program->schedule;
+  PUT("uint body_at(uint position) {\n  return ");
+  for (guint at = 1; at < schedule->len; at++)
+    if (schedule->data[at] != schedule->data[at - 1])
+      PUT("position < %u ? %du : ", at, schedule->data[at - 1]);
+  PUT("%du;\n}\n", schedule->data[schedule->len - 1]);
+}
+
+char *vkf_glsl_functions(const VkfProgram *program, gboolean deep) {
+  g_autofree guint8 *is_value = vkf_program_flag_used(program, FALSE);
+  g_autofree guint8 *is_used = vkf_program_flag_used(program, TRUE);
+  Writer self = {program, g_string_new(NULL), is_value, is_used};
+  if (deep) {
+    put_globals(&self, &plain);
+    put_start(&self, &wide);
+    put_steps(&self, &plain);
+    put_steps(&self, &wide);
+  } else {
+    put_schedule(&self);
+    put_start(&self, &direct);
+    put_steps(&self, &direct);
+  }
+  return g_string_free(self.text, FALSE);
+}
+
+char *vkf_glsl_definitions(const VkfProgram *program) {
+  return g_strdup_printf(
+      "#define VARIABLES %d\n#define GAUGES %d\n#define POSITIONS %uu\n#define REPEAT_FROM %uu\n"
+      "#define STORED %u\n#define STORED_AT_START %u\n#define HAS_OWN_TEST bool(%d)\n"
+      "#define IS_AUTONOMOUS bool(%d)\n#define IS_CONFORMAL bool(%d)\n#define TAME bool(%d)\n#define Z_LIVES "
+      "bool(%d)\n",
+      program->variables, program->gauges, program->schedule->len, program->repeat_from, program->most_stored,
+      program->stored_at_start->len, program->has_own_test, program->is_autonomous, program->is_conformal,
+      program->is_tame, program->z_lives);
+}

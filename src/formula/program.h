@@ -1,0 +1,119 @@
+/* A compiled formula: what each step computes, its derivatives, and what is known of its form. All of it is
+ * nodes of one graph. Once its inputs are bound it is only read. */
+#pragma once
+
+#include "formula/graph.h"
+#include "formula/syntax.h"
+#include "fractal/abi.h"
+
+#define VKF_MAX_VARIABLES 8 /* that live from one step to the next */
+#define VKF_MAX_GAUGES 4
+#define VKF_MAX_COST 1000
+#define VKF_TRANSCENDENTAL_COST 16
+
+/* Derivatives are by the real and the imaginary part of each variable in turn, and then of the pixel. */
+#define VKF_MAX_COLUMNS (2 * VKF_MAX_VARIABLES + 2)
+
+/* One comparison of a step's test: the modulus of `subject` against `bound`. It gives the smooth count. */
+typedef struct {
+  int subject, bound, holds;
+  int slopes[VKF_MAX_COLUMNS];
+} VkfGauge;
+
+/* The nodes of a step, in the order of computing. Each list needs those before it. */
+typedef enum { VKF_FOR_NEXT, VKF_FOR_TEST, VKF_FOR_SLOPES, VKF_PURPOSES } VkfPurpose;
+
+/* One kind of step. */
+typedef struct {
+  int next[VKF_MAX_VARIABLES];
+  int point; /* z after the step, which colorings see */
+  int holds; /* whether the orbit goes on */
+  VkfGauge gauges[VKF_MAX_GAUGES];
+  int slopes[VKF_MAX_VARIABLES][VKF_MAX_COLUMNS];
+  int bends[2]; /* if conformal: the second and third derivative along the real axis */
+  int degree;   /* if the step is a folded power of z, plus something; else 0 */
+  gboolean is_holomorphic;
+  GArray *nodes[VKF_PURPOSES]; /* of int, as are all lists of nodes */
+  GArray *stored; /* those whose value for the reference a deep kernel cannot work out well enough */
+} VkfBody;
+
+/* z^power + c between VKF_FOLD_* folds. A power of 0 means that the formula is no such thing. */
+typedef struct {
+  unsigned folds;
+  int power;
+} VkfRule;
+
+typedef struct {
+  VkfGraph graph;
+  char *inputs[VKF_INPUTS][2]; /* decimal text; NULL is 0 */
+
+  int variables, gauges;
+  int state[VKF_MAX_VARIABLES];
+  int pixel, c;
+  int start[VKF_MAX_VARIABLES], start_point;
+  int start_slopes[VKF_MAX_VARIABLES][2];
+  int usual_start; /* of the first variable, outside Julia sets */
+
+  GArray *bodies;    /* of VkfBody */
+  GArray *schedule;  /* of guint8: the body at each position */
+  guint repeat_from; /* the position that follows the last */
+
+  GArray *uniforms;        /* the constants that the kernels need */
+  GArray *stored_at_start; /* as for a body */
+  guint most_stored;       /* by any body */
+
+  gboolean z_lives; /* then it is the first variable */
+  gboolean has_own_test;
+  gboolean is_autonomous; /* the first variable depends on no other */
+  gboolean is_conformal;  /* it is the only one, and the steps keep angles, apart from folds and jumps */
+  gboolean is_tame;       /* all bodies have a degree, so that 0 is the only critical point */
+  gboolean has_stairs;    /* it rounds, so that a variable can count steps and yet have no slope */
+  VkfRule rule;
+  int cost; /* of the dearest step, in operations */
+} VkfProgram;
+
+/* On a mistake NULL, with its line and column in the message, and its place in `span`, which may be NULL. */
+VkfProgram *vkf_program_compile(const char *code, VkfSpan *span, GError **error);
+void vkf_program_free(VkfProgram *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfProgram, vkf_program_free)
+
+void vkf_program_bind(VkfProgram *self, VkfInput input, const char *re, const char *im);
+
+static inline const VkfNode *vkf_program_node(const VkfProgram *self, int node) {
+  return vkf_graph_node(&self->graph, node);
+}
+
+static inline VkfBody *vkf_program_body(const VkfProgram *self, guint index) {
+  return &g_array_index(self->bodies, VkfBody, index);
+}
+
+static inline const VkfBody *vkf_program_body_at(const VkfProgram *self, guint position) {
+  return vkf_program_body(self, g_array_index(self->schedule, guint8, position));
+}
+
+static inline guint vkf_program_position_after(const VkfProgram *self, guint position) {
+  return position + 1 < self->schedule->len ? position + 1 : self->repeat_from;
+}
+
+/* The stages after parsing, in their order. */
+
+/* Checks the names, and builds the values of the start and the steps. */
+void vkf_program_check(VkfProgram *self, const VkfParsed *parsed, VkfMistake *mistake);
+
+/* Finds out the form. */
+void vkf_program_classify(VkfProgram *self);
+
+void vkf_program_derive(VkfProgram *self);
+
+/* Lists the nodes in the order of computing, and those that the CPU hands to the kernels. */
+void vkf_program_lay_out(VkfProgram *self, VkfMistake *mistake);
+
+/* Flags all that any kernel computes; without `slopes`, only what its values need. Free it with g_free. */
+guint8 *vkf_program_flag_used(const VkfProgram *self, gboolean slopes);
+
+/* Whether the node is 0, 1 or i, so that a kernel can spell it out. */
+gboolean vkf_program_is_unit(const VkfProgram *self, int node, int parts[2]);
+
+/* These flag the results of a body, but not their operands. */
+void vkf_body_flag_slopes(const VkfProgram *self, const VkfBody *body, guint8 *flags);
+void vkf_body_flag_values(const VkfProgram *self, const VkfBody *body, guint8 *flags);

@@ -1,0 +1,237 @@
+#include "render/atlas.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "deep/exact.h"
+#include "formula/tokens.h"
+#include "render/probe.h"
+
+enum {
+  NEGLIGIBLE = 1, /* spoiled samples of the probe */
+  TOLERATED = VKF_PROBE_SAMPLES / 200,
+  JUDGED = 12,
+};
+
+struct VkfAtlas {
+  VkfScene *scene; /* that the first chart was made for */
+  VkfTableSpec spec;
+  VkfChart first;
+
+  VkfScene *audited; /* the view that `charts` are for; NULL: none */
+  VkfCharts charts;
+  GArray
+      *suspects; /* of int: samples that are still spoiled, or else in doubt; empty once they are cleared */
+
+  VkfAtlasUsage usage;
+};
+
+VkfAtlas *vkf_atlas_new(void) {
+  VkfAtlas *self = g_new0(VkfAtlas, 1);
+  self->suspects = g_array_new(FALSE, FALSE, sizeof(int));
+  return self;
+}
+
+static void forget_audit(VkfAtlas *self) {
+  g_clear_pointer(&self->audited, vkf_scene_free);
+  g_clear_pointer(&self->charts.texels, g_bytes_unref);
+  g_array_set_size(self->suspects, 0);
+}
+
+static void forget(VkfAtlas *self) {
+  forget_audit(self);
+  g_clear_pointer(&self->scene, vkf_scene_free);
+  g_clear_pointer(&self->first.texels, g_bytes_unref);
+}
+
+void vkf_atlas_free(VkfAtlas *self) {
+  forget(self);
+  g_array_unref(self->suspects);
+  g_free(self);
+}
+
+VkfAtlasUsage vkf_atlas_usage(const VkfAtlas *self) {
+  return self->usage;
+}
+
+guint vkf_atlas_hopeless_limit(const VkfAtlas *self) {
+  return self->first.hopeless;
+}
+
+static gboolean build(VkfAtlas *self, VkfChart *chart, const VkfScene *scene, VkfPlace place,
+                      const VkfTableSpec *spec, const VkfWatch *watch, GError **error) {
+  double start = vkf_now();
+  gboolean built = vkf_chart_build(chart, scene, place, spec, watch, error);
+  self->usage.charts++;
+  self->usage.seconds += vkf_now() - start;
+  return built;
+}
+
+/* Unless it is for a draft, a kept chart must be the very one that would be made now. */
+static gboolean first_serves(const VkfAtlas *self, const VkfScene *scene, VkfTableSpec spec, gboolean draft,
+                             VkfPlace *center) {
+  const double most_bits_in = 4;
+  VkfChanges changes = self->scene ? vkf_scene_changes(self->scene, scene) : VKF_CHANGES_ORBITS;
+  if (changes & VKF_CHANGES_ORBITS)
+    return FALSE;
+  g_autofree char *code = vkf_scene_code(scene);
+  guint made_for = self->spec.max_steps;
+  gboolean is_complete = self->first.longest < made_for && (draft || self->first.longest < spec.max_steps);
+  if (made_for != spec.max_steps &&
+      (vkf_code_mentions(code, "maxit") || !(is_complete || (draft && made_for > spec.max_steps))))
+    return FALSE;
+  spec.max_steps = made_for;
+  return vkf_table_specs_equal(&spec, &self->spec) &&
+         (draft ? vkf_view_is_near(self->scene, scene, most_bits_in, center)
+                : !(changes & VKF_CHANGES_PLACE));
+}
+
+static gboolean prepare_first(VkfAtlas *self, const VkfAtlasRequest *request, VkfPlace *center,
+                              GError **error) {
+  const VkfRenderJob *job = request->job;
+  VkfScene deepest = *job->scene;
+  if (job->reference_zoom)
+    deepest.zoom = (char *)job->reference_zoom;
+  VkfTableSpec spec = vkf_table_spec(&deepest, job->size);
+  if (first_serves(self, &deepest, spec, (job->flags & VKF_RENDER_DRAFT) != 0, center))
+    return TRUE;
+  forget(self);
+  *center = (VkfPlace){0, 0};
+  if (!build(self, &self->first, &deepest, *center, &spec, request->watch, error))
+    return FALSE;
+  self->scene = vkf_scene_copy(&deepest);
+  self->spec = spec;
+  return TRUE;
+}
+
+static gboolean add_chart(VkfAtlas *self, const VkfAtlasRequest *request, const VkfScene *probed, int sample,
+                          GError **error) {
+  int row = sample / VKF_PROBE_SIZE.width;
+  VkfPlace place = vkf_view_place(probed, VKF_PROBE_SIZE, sample % VKF_PROBE_SIZE.width + 0.5, row + 0.5);
+  VkfTableSpec spec = vkf_table_spec(probed, request->job->size);
+  /* The kernel must place the reference exactly. */
+  place = (VkfPlace){(float)place.u, (float)place.v};
+  VkfChart chart;
+  if (!build(self, &chart, probed, place, &spec, request->watch, error))
+    return FALSE;
+  g_autoptr(GBytes) added = chart.texels;
+  VkfCharts *charts = &self->charts;
+  size_t before = g_bytes_get_size(charts->texels), size = before + g_bytes_get_size(added);
+  char *joined = VKF_ALLOCATE(char, size, _("the reference orbit; use fewer iterations"), error);
+  if (!joined)
+    return FALSE;
+  memcpy(joined, g_bytes_get_data(charts->texels, NULL), before);
+  memcpy(joined + before, g_bytes_get_data(added, NULL), size - before);
+  g_bytes_unref(charts->texels);
+  charts->texels = g_bytes_new_take(joined, size);
+  charts->each[charts->count].head = (guint32)(before / VKF_TEXEL_BYTES);
+  charts->each[charts->count++].center = (VkfPlace){-place.u, -place.v};
+  charts->steps += chart.steps;
+  charts->skips += chart.skips;
+  return TRUE;
+}
+
+static gboolean find_spoiled(VkfAtlas *self, const VkfAtlasRequest *request, const VkfScene *probed,
+                             GError **error) {
+  VkfCharts reporting = self->charts;
+  reporting.guarded = reporting.reports = TRUE;
+  g_autofree guint32 *counts = request->probe(probed, &reporting, request->probe_data, error);
+  g_array_set_size(self->suspects, 0);
+  for (int sample = 0; counts && sample < VKF_PROBE_SAMPLES; sample++)
+    if (counts[sample] == VKF_SPOILED)
+      g_array_append_val(self->suspects, sample);
+  return counts != NULL;
+}
+
+/* Adds charts for as long as they help. */
+static gboolean audit(VkfAtlas *self, const VkfAtlasRequest *request, const VkfScene *probed,
+                      GError **error) {
+  const int most_failures = 3;
+  guint before = G_MAXUINT;
+  for (int failures = 0;;) {
+    if (!find_spoiled(self, request, probed, error))
+      return FALSE;
+    guint left = self->suspects->len;
+    failures += left > before - before / 8 - 1;
+    if (left <= NEGLIGIBLE || self->charts.count == VKF_MAX_CHARTS ||
+        failures >= (left > TOLERATED ? most_failures : 1))
+      break;
+    before = left;
+    int sample =
+        g_array_index(self->suspects, int, (guint)(fmod(0.5 + 0.382 * (self->charts.count - 1), 1) * left));
+    if (!add_chart(self, request, probed, sample, error))
+      return FALSE;
+  }
+  self->charts.guarded = self->charts.count > 1;
+  if (request->is_doubtful) {
+    g_array_set_size(self->suspects, 0);
+    for (int sample = 0; sample < VKF_PROBE_SAMPLES; sample++)
+      g_array_append_val(self->suspects, sample);
+  }
+  return TRUE;
+}
+
+/* The guard only estimates, so exact iteration has the last word. */
+static gboolean judge_suspects(VkfAtlas *self, const VkfAtlasRequest *request, const VkfScene *probed,
+                               GError **error) {
+  guint suspects = self->suspects->len, wrong = 0;
+  if (suspects <= TOLERATED)
+    return TRUE;
+  g_autofree guint32 *counts = request->probe(probed, &self->charts, request->probe_data, error);
+  if (!counts)
+    return FALSE;
+  /* An odd factor keeps the samples at the centers of pixels. */
+  int factor = MAX(request->job->size.height / VKF_PROBE_SIZE.height, 1) | 1, width = VKF_PROBE_SIZE.width;
+  VkfSize size = {factor * width, factor * VKF_PROBE_SIZE.height};
+  for (guint i = 0; i < JUDGED; i++) {
+    if (!vkf_watch_report(request->watch, &vkf_phase_probe, (double)i / JUDGED, error))
+      return FALSE;
+    int sample = g_array_index(self->suspects, int, (guint)(fmod(0.1 + 0.618034 * i, 1) * suspects));
+    wrong += vkf_exact_judge(probed, size, sample % width * factor + factor / 2,
+                             sample / width * factor + factor / 2, counts[sample],
+                             vkf_watch_quiet(request->watch).cancel) == VKF_PIXEL_WRONG;
+  }
+  if (!vkf_watch_report(request->watch, &vkf_phase_probe, 1, error))
+    return FALSE;
+  if (wrong * suspects <= TOLERATED * JUDGED) {
+    g_array_set_size(self->suspects, 0);
+    return TRUE;
+  }
+  g_autofree char *shown = vkf_excerpt(probed->zoom);
+  guint percent = MAX(100 * wrong * suspects / JUDGED / VKF_PROBE_SAMPLES, 1);
+  return request->is_doubtful ? vkf_fail(error, VKF_ERROR_INPUT,
+                                         _("this formula's test is too fine for the numbers at hand: about "
+                                           "%u%% of the view would be wrong; give it a larger tolerance"),
+                                         percent)
+                              : vkf_fail(error, VKF_ERROR_INPUT,
+                                         _("zoom=%s: this formula cannot be drawn right here: rounding would "
+                                           "spoil about %u%% of the view; zoom out, or move aside"),
+                                         shown, percent);
+}
+
+gboolean vkf_atlas_prepare(VkfAtlas *self, const VkfAtlasRequest *request, VkfCharts *charts,
+                           GError **error) {
+  const VkfRenderJob *job = request->job;
+  VkfPlace center = {0, 0};
+  if (!prepare_first(self, request, &center, error))
+    return FALSE;
+  /* Usual sizes share their charts, as do all passes of a draft. */
+  int log2_pixel =
+      -(int)g_bit_storage((gulong)(job->flags & VKF_RENDER_DRAFT ? 1 : job->size.height - 1) | 1023);
+  g_autoptr(VkfScene) probed = vkf_probe_scene(job->scene, job->size);
+  if (!self->audited || vkf_scene_changes(self->audited, probed) & VKF_CHANGES_VALUES ||
+      self->charts.log2_pixel != log2_pixel) {
+    forget_audit(self);
+    self->charts = (VkfCharts){g_bytes_ref(self->first.texels),
+                               1,
+                               {{0, center}},
+                               .log2_pixel = log2_pixel,
+                               self->first.steps,
+                               self->first.skips};
+    /* Rebasing to 0 is all that a tame formula ever needs. */
+    if ((!request->program->is_tame || request->is_doubtful) && !audit(self, request, probed, error))
+      return FALSE;
+    self->audited = vkf_scene_copy(probed);
+  }
+  *charts = self->charts;
+  return !request->must_be_right || judge_suspects(self, request, probed, error);
+}

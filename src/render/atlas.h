@@ -1,0 +1,51 @@
+/* The charts of a typed formula's deep view. The first is that of the center. Where the kernel's guard finds
+ * points that it spoils, more are made for references among those. */
+#pragma once
+
+#include "deep/chart.h"
+#include "render/job.h"
+
+typedef struct VkfAtlas VkfAtlas;
+
+typedef struct {
+  GBytes *texels; /* borrowed until the next call */
+  guint count;
+  struct {
+    guint32 head;
+    VkfPlace center; /* the view's, as seen from the chart's reference */
+  } each[VKF_MAX_CHARTS];
+  gboolean guarded; /* a point that one chart spoils starts again with the next */
+  gboolean reports; /* and if all do, its count is VKF_SPOILED; otherwise the first one is trusted */
+  int log2_pixel;   /* for the guard, in view heights */
+  guint steps, skips;
+} VkfCharts;
+
+/* The counts of `scene` at VKF_PROBE_SIZE, row by row, for g_free. Those that take too long are 0. */
+typedef guint32 *(*VkfAtlasProbe)(const VkfScene *scene, const VkfCharts *charts, void *data, GError **error);
+
+typedef struct {
+  const VkfRenderJob *job; /* with a resolved scene */
+  const VkfProgram *program;
+  gboolean must_be_right; /* it is a picture, not a probe */
+  gboolean is_doubtful;   /* even where the guard finds nothing */
+  VkfAtlasProbe probe;
+  void *probe_data;
+  const VkfWatch *watch;
+} VkfAtlasRequest;
+
+VkfAtlas *vkf_atlas_new(void);
+void vkf_atlas_free(VkfAtlas *self);
+
+/* Fails if the view cannot be drawn right. */
+gboolean vkf_atlas_prepare(VkfAtlas *self, const VkfAtlasRequest *request, VkfCharts *charts, GError **error);
+
+/* Totals since it was made. */
+typedef struct {
+  guint charts;
+  double seconds;
+} VkfAtlasUsage;
+
+VkfAtlasUsage vkf_atlas_usage(const VkfAtlas *self);
+
+/* The iteration limit past which a search for one should not go. */
+guint vkf_atlas_hopeless_limit(const VkfAtlas *self);
