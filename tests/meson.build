@@ -9,6 +9,7 @@ test_env = environment(
     'VK_LAYER_SETTINGS_PATH': meson.current_source_dir(),
     'VK_ADD_LAYER_PATH': meson.current_build_dir(),
     'TSAN_OPTIONS': 'halt_on_error=1:ignore_noninstrumented_modules=1',
+    'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
     'G_DEBUG': 'fatal-criticals',
     'G_SLICE': 'always-malloc',
     'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
@@ -19,6 +20,7 @@ test_env = environment(
 data_folder = '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data')
 support = static_library(
   'test-support',
+  'unit/postfix.c',
   'unit/support.c',
   'unit/truth.c',
   c_args: data_folder,
@@ -43,7 +45,7 @@ if get_option('b_sanitize') == 'thread'
 endif
 
 sanitized_tests = [fault_layer]
-foreach name : ['scene', 'import', 'exactness', 'color', 'renderer', 'exploring', 'delaunay', 'lowpoly', 'threads', 'faults']
+foreach name : ['scene', 'import', 'exactness', 'typed', 'color', 'renderer', 'exploring', 'delaunay', 'lowpoly', 'threads', 'faults']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
@@ -52,7 +54,7 @@ foreach name : ['scene', 'import', 'exactness', 'color', 'renderer', 'exploring'
     dependencies: [exploring, cmocka],
   )
   sanitized_tests += program
-  suites = name in ['exactness', 'renderer', 'color', 'delaunay', 'faults'] ? ['unit', 'long'] : ['unit']
+  suites = name in ['exactness', 'typed', 'renderer', 'color', 'delaunay', 'faults'] ? ['unit', 'long'] : ['unit']
   test(name, program, env: test_env, depends: fault_layer, suite: suites, timeout: 900)
 endforeach
 

@@ -10,8 +10,8 @@ BUFFER(2, queue, Queue, queue_texels, read_queue)
 // lavapipe 22 recomputes a loop's results for invocations that left it early. That gives the same values
 // with texel fetches, but not with storage-buffer reads, which are masked. So with those the test comes
 // first, at the price of a masked extra trip there.
-#define REPEAT for (bool again = push.steps > 0; TEXEL_READS || again;)
-#define END_WHILE(condition) again = (condition); if (TEXEL_READS && !again) break; }
+#define REPEAT { bool again = push.steps > 0; do { if (!TEXEL_READS && !again) break;
+#define END_WHILE(condition) again = (condition); } } while (!TEXEL_READS || again); }
 
 // In view heights from the center.
 vec2 place_of(uint id) {

@@ -281,13 +281,25 @@ char *vkf_glsl_functions(const VkfProgram *program, gboolean deep) {
   return g_string_free(self.text, FALSE);
 }
 
+static void put_loop(const Writer *self, const char *name, int count) {
+  PUT("#define EACH_%s(index, statements) {", name);
+  for (int i = 0; i < count; i++)
+    PUT(" { const int index = %d; statements }", i);
+  PUT(" }\n");
+}
+
 char *vkf_glsl_definitions(const VkfProgram *program) {
-  return g_strdup_printf(
-      "#define VARIABLES %d\n#define GAUGES %d\n#define POSITIONS %uu\n#define REPEAT_FROM %uu\n"
-      "#define STORED %u\n#define STORED_AT_START %u\n#define HAS_OWN_TEST bool(%d)\n"
-      "#define IS_AUTONOMOUS bool(%d)\n#define IS_CONFORMAL bool(%d)\n#define TAME bool(%d)\n#define Z_LIVES "
-      "bool(%d)\n",
-      program->variables, program->gauges, program->schedule->len, program->repeat_from, program->most_stored,
-      program->stored_at_start->len, program->has_own_test, program->is_autonomous, program->is_conformal,
-      program->is_tame, program->z_lives);
+  const Writer *self = &(Writer){program, g_string_new(NULL)};
+  PUT("#define VARIABLES %d\n#define GAUGES %d\n", program->variables, program->gauges);
+  PUT("#define POSITIONS %uu\n#define REPEAT_FROM %uu\n", program->schedule->len, program->repeat_from);
+  PUT("#define STORED %u\n#define STORED_AT_START %u\n", program->most_stored, program->stored_at_start->len);
+  PUT("#define Z_LIVES bool(%d)\n#define HAS_OWN_TEST bool(%d)\n", program->z_lives, program->has_own_test);
+  PUT("#define IS_AUTONOMOUS bool(%d)\n#define IS_CONFORMAL bool(%d)\n", program->is_autonomous,
+      program->is_conformal);
+  PUT("#define TAME bool(%d)\n", program->is_tame);
+  put_loop(self, "VARIABLE", program->variables);
+  put_loop(self, "COLUMN", 2 * program->variables + 2);
+  put_loop(self, "GAUGE", program->gauges);
+  put_loop(self, "ANCHOR", VKF_MAX_ANCHORS);
+  return g_string_free(self->text, FALSE);
 }

@@ -32,7 +32,8 @@ GBytes *vkf_spirv_compile(const char *glsl, GError **error) {
   GBytes *spirv = NULL;
   if (glslang_shader_preprocess(shader, &input) && glslang_shader_parse(shader, &input) &&
       glslang_program_link(program, (int)input.messages)) {
-    glslang_program_SPIRV_generate(program, input.stage);
+    glslang_program_SPIRV_generate_with_options(
+        program, input.stage, &(glslang_spv_options_t){.strip_debug_info = true, .disable_optimizer = true});
     spirv = g_bytes_new(glslang_program_SPIRV_get_ptr(program),
                         glslang_program_SPIRV_get_size(program) * sizeof(guint32));
   } else {

@@ -45,6 +45,9 @@ int close_renderers(void **state);
 void *render(VkfRenderer *renderer, VkfRenderJob job);
 VkfScene *resolved(VkfRenderer *renderer, const VkfScene *scene, VkfSize size);
 
+/* Zooms in by steps, each time onto a random pixel that outlasts its neighbors: those lie near the set. */
+void dive(VkfRenderer *renderer, GRand *random, VkfScene *scene, double power);
+
 /* An orbit by the letter of the documented rules, in MPFR. Shares no arithmetic with the engine. */
 typedef struct {
   guint32 count;
@@ -55,12 +58,20 @@ typedef struct {
 /* (x, y) is in pixels from the top left corner. */
 Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y);
 
+/* The point of the plane there, at the precision that the two have. */
+void true_point(const VkfScene *scene, VkfSize size, double x, double y, mpfr_ptr re, mpfr_ptr im);
+
 typedef struct {
   guint stable, wrong;
 } Score;
 
 /* Compares about `samples` pixels of rendered counts with true_orbit, and prints those that are wrong. */
 Score score_counts(const VkfScene *scene, VkfSize size, const guint32 *counts, int samples);
+
+/* The same against any way of counting. */
+typedef guint32 (*Counter)(const VkfScene *scene, VkfSize size, double x, double y, const void *data);
+Score score_counts_by(const VkfScene *scene, VkfSize size, const guint32 *counts, int samples,
+                      Counter counter, const void *data);
 
 /* VKF_TEST_SEED and VKF_TEST_CASES let the property tests search further than the suite has time for. */
 GRand *test_random(void);

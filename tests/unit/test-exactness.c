@@ -115,28 +115,6 @@ static void references_of_nine_million_steps(void **state) {
   assert_int_equal(counts[0], true_orbit(scene, tiny, 0.5, 0.5).count);
 }
 
-/* Zooms in by steps, each time onto a random pixel that outlasts its neighbors: those lie near the set. */
-static void dive(VkfRenderer *renderer, GRand *random, VkfScene *scene, double power) {
-  enum { SIDE = 24 };
-  const VkfSize probe = {SIDE, SIDE};
-  vkf_view_fit(scene, probe);
-  while (vkf_decimal_log10(scene->zoom) < power) {
-    g_autofree guint32 *counts = render(renderer, (VkfRenderJob){scene, probe, .pixels = VKF_PIXELS_COUNTS});
-    int chosen = -1;
-    for (int at = SIDE, peaks = 0; at < SIDE * (SIDE - 1); at++) {
-      guint32 around = MAX(MAX(counts[at - 1], counts[at + 1]), MAX(counts[at - SIDE], counts[at + SIDE]));
-      if (counts[at] > around && counts[at] < (guint32)scene->iterations / 2 &&
-          g_rand_int_range(random, 0, ++peaks) == 0)
-        chosen = at;
-    }
-    if (chosen < 0)
-      return;
-    int row = chosen / SIDE;
-    vkf_view_move_to(scene, vkf_view_place(scene, probe, chosen % SIDE + 0.5, row + 0.5));
-    vkf_view_zoom_at(scene, (VkfPlace){0, 0}, 8);
-  }
-}
-
 static VkfScene *random_view(VkfRenderer *renderer, GRand *random, int index) {
   VkfScene *scene =
       scene_from("iterations=12000 formula=%s power=%d", vkf_formulas[index % FOLDED_FORMULAS].choice.name,

@@ -56,11 +56,18 @@ static void step(const VkfScene *scene, Numbers *n) {
   mpfr_add(n->y, n->py, n->cy, MPFR_RNDN);
 }
 
-static void place(mpfr_ptr out, mpfr_ptr scratch, const char *center, const char *zoom, double offset) {
+static void place(mpfr_ptr out, const char *center, const char *zoom, double offset) {
+  MPFR_DECL_INIT(scratch, 128);
   mpfr_set_str(scratch, zoom, 10, MPFR_RNDN);
   mpfr_d_div(scratch, 4 * offset, scratch, MPFR_RNDN);
   mpfr_set_str(out, center, 10, MPFR_RNDN);
   mpfr_add(out, out, scratch, MPFR_RNDN);
+}
+
+void true_point(const VkfScene *scene, VkfSize size, double x, double y, mpfr_ptr re, mpfr_ptr im) {
+  double complex offset = offset_of(scene, size, x, y);
+  place(re, scene->re, scene->zoom, creal(offset));
+  place(im, scene->im, scene->zoom, cimag(offset));
 }
 
 Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
@@ -69,9 +76,7 @@ Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
   Numbers n;
   mpfr_inits2(MAX(mpfr_get_exp(zoom), 0) * (scene->julia ? scene->power : 1) + 160, n.x, n.y, n.cx, n.cy,
               n.px, n.py, n.t, NULL);
-  double complex offset = offset_of(scene, size, x, y);
-  place(scene->julia ? n.x : n.cx, n.t, scene->re, scene->zoom, creal(offset));
-  place(scene->julia ? n.y : n.cy, n.t, scene->im, scene->zoom, cimag(offset));
+  true_point(scene, size, x, y, scene->julia ? n.x : n.cx, scene->julia ? n.y : n.cy);
   mpfr_set_str(scene->julia ? n.cx : n.x, scene->julia ? scene->julia_re : "0", 10, MPFR_RNDN);
   mpfr_set_str(scene->julia ? n.cy : n.y, scene->julia ? scene->julia_im : "0", 10, MPFR_RNDN);
 
@@ -96,27 +101,33 @@ Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
   return truth;
 }
 
-static gboolean is_stable(const VkfScene *scene, VkfSize size, double x, double y, guint32 count) {
-  const double nudge = 1.0 / 32;
-  return true_orbit(scene, size, x - nudge, y).count == count &&
-         true_orbit(scene, size, x + nudge, y).count == count &&
-         true_orbit(scene, size, x, y - nudge).count == count &&
-         true_orbit(scene, size, x, y + nudge).count == count;
-}
-
-Score score_counts(const VkfScene *scene, VkfSize size, const guint32 *counts, int samples) {
+Score score_counts_by(const VkfScene *scene, VkfSize size, const guint32 *counts, int samples,
+                      Counter counter, const void *data) {
+  const int nudges = 8;
   Score score = {0, 0};
   for (int i = 0; i < samples; i++) {
     int x = (int)(fmod(0.1 + i * 0.7548776662, 1) * size.width),
         y = (int)(fmod(0.2 + i * 0.569840291, 1) * size.height);
-    guint32 exact = true_orbit(scene, size, x + 0.5, y + 0.5).count, rendered = counts[y * size.width + x];
-    /* A pixel that agrees is taken for stable, which spares four orbits. */
-    if (exact != rendered && !is_stable(scene, size, x + 0.5, y + 0.5, exact))
-      continue;
-    score.stable++;
-    score.wrong += exact != rendered;
-    if (exact != rendered && score.wrong <= 3)
+    guint32 exact = counter(scene, size, x + 0.5, y + 0.5, data), rendered = counts[y * size.width + x];
+    /* A pixel that agrees is taken for stable, which spares its neighbors' orbits. */
+    gboolean is_stable = TRUE;
+    for (int k = 0; exact != rendered && is_stable && k < nudges; k++) {
+      double complex nudge = turned(1.0 / 32, 360.0 * k / nudges);
+      is_stable = counter(scene, size, x + 0.5 + creal(nudge), y + 0.5 + cimag(nudge), data) == exact;
+    }
+    score.stable += is_stable != FALSE;
+    score.wrong += is_stable && exact != rendered;
+    if (is_stable && exact != rendered && score.wrong <= 3)
       print_message("pixel %d,%d is %u, not %u\n", x, y, rendered, exact);
   }
   return score;
+}
+
+static guint32 folded_count(const VkfScene *scene, VkfSize size, double x, double y,
+                            G_GNUC_UNUSED const void *data) {
+  return true_orbit(scene, size, x, y).count;
+}
+
+Score score_counts(const VkfScene *scene, VkfSize size, const guint32 *counts, int samples) {
+  return score_counts_by(scene, size, counts, samples, folded_count, NULL);
 }

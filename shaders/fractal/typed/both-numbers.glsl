@@ -1,5 +1,18 @@
 // The differences and outcomes of the deep kernel, once in floats and once wide.
 
+#define TERM(coefficient, rest) (vec2(1.0 / coefficient, 0) + times(x, rest))
+
+// (e^x - 1)/x, for parts up to 1/2.
+vec2 exp_quotient(vec2 x) {
+  return TERM(1, TERM(2, TERM(6, TERM(24, TERM(120, TERM(720, TERM(5040, TERM(40320, vec2(1.0 / 362880, 0)))))))));
+}
+
+// atanh(a)/a, for parts up to 1/8.
+vec2 atanh_quotient(vec2 a) {
+  vec2 x = square(a);
+  return TERM(1, TERM(3, TERM(5, TERM(7, vec2(1.0 / 9, 0)))));
+}
+
 #define NUMBER vec2
 #define TRIPLE PlainTriple
 #define OUTCOME PlainOutcome

@@ -23,8 +23,8 @@ void open_chart(uint at) {
   uvec4 bits = read_reference(at);
   head = VkfChartHead(bits.x, bits.y, bits.z, uintBitsToFloat(bits.w));
   extras = at + head.extras;
-  [[unroll]] for (int j = 0; j < VKF_MAX_ANCHORS; j++) anchors[j] = TAME ? vec2(0) : narrow(load_wide(at + 1 + j));
-  EACH_VARIABLE(v) home[v] = TAME ? vec2(0) : narrow(load_wide(at + HOME_TEXEL + v));
+  EACH_ANCHOR(j, anchors[j] = TAME ? vec2(0) : narrow(load_wide(at + 1 + j));)
+  EACH_VARIABLE(v, home[v] = TAME ? vec2(0) : narrow(load_wide(at + HOME_TEXEL + v));)
 }
 
 VkfRow load_row(uint row) {
@@ -81,8 +81,8 @@ VkfChartSkip load_skip(uint at, VkfSkipReach reach, out Map map) {
   vec4 series = uintBitsToFloat(read_reference(at + 2));
   map.state_exponent = int(scales.x);
   map.pixel_exponent = int(scales.y);
-  [[unroll]] for (int i = 0; i < VARIABLES * VARIABLES; i++) map.by_state[i] = uintBitsToFloat(read_reference(at + 4 + i));
-  EACH_VARIABLE(v) map.by_pixel[v] = uintBitsToFloat(read_reference(at + 4 + VARIABLES * VARIABLES + v));
+  EACH_VARIABLE(v, EACH_VARIABLE(by, map.by_state[v * VARIABLES + by] = uintBitsToFloat(read_reference(at + 4 + v * VARIABLES + by));))
+  EACH_VARIABLE(v, map.by_pixel[v] = uintBitsToFloat(read_reference(at + 4 + VARIABLES * VARIABLES + v));)
   return VkfChartSkip(reach, int(scales.x), int(scales.y), uintBitsToFloat(scales.z), uintBitsToFloat(scales.w), series.xy,
                       series.zw, uintBitsToFloat(read_reference(at + 3)));
 }

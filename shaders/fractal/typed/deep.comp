@@ -29,7 +29,7 @@
 #include "formula"
 
 // The variables by which a point is near an anchor or not.
-#define EACH_LEADER(v) [[unroll]] for (int v = 0; v < (IS_AUTONOMOUS ? 1 : VARIABLES); v++)
+#define EACH_LEADER(v, statements) EACH_VARIABLE(v, if (v == 0 || !IS_AUTONOMOUS) { statements })
 
 const uint WIDE_STEP_COST = 8;
 // Plain steps that others take while a point waits for its wide step.
@@ -58,15 +58,15 @@ bool has_far;
 Tangent as_tangent(Wide z[VARIABLES]) {
   Tangent tangent;
   tangent.exponent = VKF_ZERO_EXPONENT;
-  EACH_VARIABLE(v) tangent.exponent = max(tangent.exponent, z[v].e);
-  EACH_VARIABLE(v) tangent.parts[v] = at_exponent(z[v], tangent.exponent);
+  EACH_VARIABLE(v, tangent.exponent = max(tangent.exponent, z[v].e);)
+  EACH_VARIABLE(v, tangent.parts[v] = at_exponent(z[v], tangent.exponent);)
   return tangent;
 }
 
 // A single pass by a critical point can lower the gain without bound, so one check counts only so much of a fall.
 bool is_interior(inout State state) {
   state.gain = normalized(state.gain);
-  EACH_VARIABLE(v) state.gain.parts[v] = state.gain.exponent == VKF_ZERO_EXPONENT ? vec2(1, 0.4) : state.gain.parts[v];
+  EACH_VARIABLE(v, state.gain.parts[v] = state.gain.exponent == VKF_ZERO_EXPONENT ? vec2(1, 0.4) : state.gain.parts[v];)
   state.least_gain = clamp(state.gain.exponent, state.least_gain - VKF_GAIN_FALL, state.least_gain);
   state.gain.exponent = max(state.gain.exponent, state.least_gain);
   return state.least_gain < interior_exponent;
@@ -76,7 +76,7 @@ bool is_interior(inout State state) {
 Tangent carry_error(State state, Map map, Tangent rounded) {
   uint bits = (state.n + 1) * 2654435761u;
   vec2 jitter = vec2(int(bits) >> 24, int(bits << 8) >> 24) / 128;
-  EACH_VARIABLE(v) rounded.parts[v] = IS_AUTONOMOUS && v > 0 ? vec2(0) : times(rounded.parts[v], jitter);
+  EACH_VARIABLE(v, rounded.parts[v] = IS_AUTONOMOUS && v > 0 ? vec2(0) : times(rounded.parts[v], jitter);)
   rounded.exponent -= 23;
   return add(carry(map, state.error), normalized(rounded));
 }
@@ -92,17 +92,17 @@ bool is_spoiled(inout State state, int log2_size) {
 
 bool nears_other_anchor(vec2 w, float offset_size) {
   float least = 1e30;
-  [[unroll]] for (int j = 1; j < VKF_FAR_ANCHOR; j++) least = min(least, squared(w - anchors[j]));
+  EACH_ANCHOR(j, if (j > 0 && j < VKF_FAR_ANCHOR) least = min(least, squared(w - anchors[j]));)
   return 16 * least < offset_size;
 }
 
 // Whether floats were good enough for a step from the offset `z`.
 bool is_trusted(PlainOutcome outcome, Map map, vec2 z) {
   float offset = 0, own = 1;
-  EACH_VARIABLE(v) {
+  EACH_VARIABLE(v, {
     offset += squared(outcome.offsets[v]);
     own += squared(outcome.next[v]);
-  }
+  })
   bool in_range = floatBitsToUint(offset) - floatBitsToUint(1e-30) < floatBitsToUint(1e30) - floatBitsToUint(1e-30);
   if (TAME)
     return all(bvec2(outcome.holds, in_range));
@@ -120,19 +120,19 @@ uint plain_block(inout State state, inout vec2 kept_z[VARIABLES]) {
     VkfRow row = load_row(moving ? next.row : 0);
     PlainTriple at[VARIABLES];
     float offset = 0, from_home = 0, whole_offset = 0;
-    EACH_VARIABLE(v) {
+    EACH_VARIABLE(v, {
       vec2 Z = v == 0 ? vec2(row.re, row.im) : narrow(variable_in(moving ? next.row : 0, v));
       at[v] = PlainTriple(Z, z[v], add(Z, z[v]));
       whole_offset += squared(z[v]);
-    }
-    EACH_LEADER(v) {
+    })
+    EACH_LEADER(v, {
       offset += squared(z[v]);
       from_home += squared(TAME ? at[v].own : at[v].own - home[v]);
-    }
+    })
     bool rebases = any(bvec2(from_home < offset, row.wide_below < 0));
     moving = all(bvec4(moving, (IS_AUTONOMOUS ? offset : whole_offset) >= row.wide_below, any(bvec2(!rebases, from_home >= head.home_wide_below)),
                        TAME || !IS_AUTONOMOUS || !nears_other_anchor(at[0].own, offset)));
-    EACH_VARIABLE(v) at[v] = rebases ? PlainTriple(home[v], TAME ? at[v].own : at[v].own - home[v], at[v].own) : at[v];
+    EACH_VARIABLE(v, at[v] = rebases ? PlainTriple(home[v], TAME ? at[v].own : at[v].own - home[v], at[v].own) : at[v];)
     next.row = (rebases ? row.home >> VKF_BODY_BITS : next.row) + ROW_TEXELS;
 
     PlainOutcome outcome = take_step(body_of(row), at);
@@ -156,11 +156,11 @@ uint plain_block(inout State state, inout vec2 kept_z[VARIABLES]) {
 uint nearest_anchor(vec2 w, out vec2 anchor) {
   uint nearest = 0;
   anchor = anchors[0];
-  [[unroll]] for (int j = 1; j < (TAME ? 1 : VKF_FAR_ANCHOR); j++) {
-    bool nearer = largest(w - anchors[j]) < largest(w - anchor);
+  EACH_ANCHOR(j, {
+    bool nearer = !TAME && j > 0 && j < VKF_FAR_ANCHOR && largest(w - anchors[j]) < largest(w - anchor);
     nearest = nearer ? j : nearest;
     anchor = nearer ? anchors[j] : anchor;
-  }
+  })
   return nearest;
 }
 
@@ -169,11 +169,11 @@ uint nearest_anchor(vec2 w, out vec2 anchor) {
 uint find_footing(State state, out WideTriple at[VARIABLES]) {
   VkfRow row = load_row(state.row);
   Wide gaps[VARIABLES];
-  EACH_VARIABLE(v) {
+  EACH_VARIABLE(v, {
     Wide Z = variable_in(state.row, v);
     at[v] = WideTriple(Z, state.z[v], add(Z, state.z[v]));
     gaps[v] = TAME ? at[v].own : add(at[v].own, wide(-home[v]));
-  }
+  })
   vec2 point;
   uint anchor = nearest_anchor(narrow(at[0].own), point);
   bool far = !TAME && (state.flags & WANTS_FAR) != 0;
@@ -186,10 +186,10 @@ uint find_footing(State state, out WideTriple at[VARIABLES]) {
   }
   int scale = VKF_ZERO_EXPONENT;
   float nearer_by = 0;
-  EACH_LEADER(v) scale = max(scale, max(gaps[v].e, state.z[v].e));
-  EACH_LEADER(v) nearer_by += squared(at_exponent(state.z[v], scale)) - squared(at_exponent(gaps[v], scale));
+  EACH_LEADER(v, scale = max(scale, max(gaps[v].e, state.z[v].e));)
+  EACH_LEADER(v, nearer_by += squared(at_exponent(state.z[v], scale)) - squared(at_exponent(gaps[v], scale));)
   bool rebases = any(bvec3(nearer_by > 0, (row.place & 1) != 0, far));
-  EACH_VARIABLE(v) at[v] = rebases ? WideTriple(wide(v == 0 ? point : home[v]), gaps[v], at[v].own) : at[v];
+  EACH_VARIABLE(v, at[v] = rebases ? WideTriple(wide(v == 0 ? point : home[v]), gaps[v], at[v].own) : at[v];)
   uint track = TAME ? row.home >> VKF_BODY_BITS : track_of(row.place >> 1, anchor);
   return rebases ? track : state.row;
 }
@@ -237,7 +237,7 @@ void take_skip(inout State state, uint chain, inout uint work) {
   if (IS_CONFORMAL)
     d.parts[0] = times(d.parts[0], times(times(skip.b3, t) + skip.b2, t) + one);
   d = carry(map, d, wide_place);
-  EACH_VARIABLE(v) state.z[v] = widen(d.parts[v], d.exponent);
+  EACH_VARIABLE(v, state.z[v] = widen(d.parts[v], d.exponent);)
   state.row += reach.steps * ROW_TEXELS;
   state.n += reach.steps;
 
@@ -256,9 +256,9 @@ void take_skip(inout State state, uint chain, inout uint work) {
 // A reference that is far larger than the point would round its value away.
 void leave_large_reference(inout State state, WideOutcome outcome) {
   bool dwarfed = false;
-  EACH_VARIABLE(v) dwarfed = any(bvec2(dwarfed, outcome.offsets[v].e > max(outcome.next[v].e, 0) + 5));
+  EACH_VARIABLE(v, dwarfed = any(bvec2(dwarfed, outcome.offsets[v].e > max(outcome.next[v].e, 0) + 5));)
   uint home_row = load_row(state.row).home >> VKF_BODY_BITS;
-  EACH_VARIABLE(v) state.z[v] = dwarfed ? add(outcome.next[v], wide(-home[v])) : state.z[v];
+  EACH_VARIABLE(v, state.z[v] = dwarfed ? add(outcome.next[v], wide(-home[v])) : state.z[v];)
   state.row = dwarfed ? home_row : state.row;
 }
 
@@ -284,7 +284,7 @@ uint wide_step(inout State state, out Ending ending, inout uint work) {
   work += WIDE_STEP_COST;
 
   bool begun = (state.flags & BEGUN) != 0, overflowed = false;
-  EACH_VARIABLE(v) overflowed = any(bvec2(overflowed, outcome.next[v].e >= VKF_OVERFLOW_EXPONENT));
+  EACH_VARIABLE(v, overflowed = any(bvec2(overflowed, outcome.next[v].e >= VKF_OVERFLOW_EXPONENT));)
   // Where the formula is much flatter than at the reference, the track from far out is the closer one.
   bool goes_far = all(bvec4(has_far, (state.flags & WANTS_FAR) == 0, at[0].offset.e >= 0,
                             outcome.offsets[0].e > map.state_exponent + at[0].offset.e + 4));
@@ -299,13 +299,13 @@ uint wide_step(inout State state, out Ending ending, inout uint work) {
   take_skip(state, chain, work);
 
   float offset = 0;
-  EACH_LEADER(v) offset += squared(at_exponent(state.z[v], 0));
+  EACH_LEADER(v, offset += squared(at_exponent(state.z[v], 0));)
   return is_interior(state) ? INTERIOR : !moves || offset < load_row(state.row).wide_below ? WIDE : PLAIN;
 }
 
 State start_state(WideOutcome start, uint flags) {
   Tangent gain, error;
-  EACH_VARIABLE(v) gain.parts[v] = error.parts[v] = vec2(1, 0.4);
+  EACH_VARIABLE(v, gain.parts[v] = error.parts[v] = vec2(1, 0.4);)
   gain.exponent = 0;
   error.exponent = VKF_ZERO_EXPONENT;
   return State(start.offsets, head.first_row, 0, flags, gain, 0, error, start_trail(start));
@@ -320,13 +320,13 @@ State load_state(uint entry) {
   state.gain.exponent = int(second.x);
   state.least_gain = int(second.y);
   state.error.exponent = int(second.z);
-  EACH_VARIABLE(v) {
+  EACH_VARIABLE(v, {
     uvec4 z = read_queue(entry + TRAIL_TEXELS + 2 + 2 * v);
     vec4 tangents = uintBitsToFloat(read_queue(entry + TRAIL_TEXELS + 3 + 2 * v));
     state.z[v] = Wide(uintBitsToFloat(z.xy), int(z.z));
     state.gain.parts[v] = tangents.xy;
     state.error.parts[v] = tangents.zw;
-  }
+  })
   state.trail = load_trail(entry);
   return state;
 }
@@ -336,10 +336,10 @@ void save_state(uint id, State state) {
   save_trail(entry, id, state.trail);
   queue[entry + TRAIL_TEXELS].xyz = uvec3(state.flags, state.row, state.n);
   queue[entry + TRAIL_TEXELS + 1].xyz = uvec3(state.gain.exponent, state.least_gain, state.error.exponent);
-  EACH_VARIABLE(v) {
+  EACH_VARIABLE(v, {
     queue[entry + TRAIL_TEXELS + 2 + 2 * v].xyz = uvec3(floatBitsToUint(state.z[v].m), state.z[v].e);
     queue[entry + TRAIL_TEXELS + 3 + 2 * v] = floatBitsToUint(vec4(state.gain.parts[v], state.error.parts[v]));
-  }
+  })
 }
 
 void main() {
@@ -373,13 +373,13 @@ void main() {
 
     if (next == PLAIN) {
       vec2 z[VARIABLES];
-      EACH_VARIABLE(v) z[v] = narrow(state.z[v]);
+      EACH_VARIABLE(v, z[v] = narrow(state.z[v]);)
       uint n_before = state.n, patience = min(budget, work + PATIENCE);
       REPEAT {
         next = plain_block(state, z);
         work += BLOCK;
       END_WHILE(next == PLAIN && work < patience);
-      EACH_VARIABLE(v) state.z[v] = state.n != n_before ? wide(z[v]) : state.z[v];
+      EACH_VARIABLE(v, state.z[v] = state.n != n_before ? wide(z[v]) : state.z[v];)
     }
   END_WHILE(next <= WIDE && work < budget);
   report_work(work);

@@ -125,9 +125,7 @@ TRIPLE fold_imaginary(TRIPLE a, TRIPLE y) {
 TRIPLE exponential(TRIPLE a, NUMBER reference) {
   bool close = size_of(a.offset) < -1;
   NUMBER grown = exponential(close ? a.offset : a.own);
-  // The series is short, where taking 1 from the exponential would cancel.
-  vec2 x = NARROW(a.offset), sum = vec2(1, 0);
-  [[unroll]] for (int k = 9; k >= 2; k--) sum = vec2(1, 0) + times(sum, x * (1.0 / float(k)));
+  vec2 sum = exp_quotient(NARROW(a.offset));
   return close ? TRIPLE(reference, multiply(reference, multiply(a.offset, MAKE(sum))), multiply(reference, grown))
                : apart(reference, grown);
 }
@@ -140,8 +138,7 @@ NUMBER side(TRIPLE y) {
 // log(A + a) - log A = 2 atanh(a/(2A + a)), plus a whole turn if the point is across the cut.
 TRIPLE logarithm(TRIPLE a, TRIPLE y, NUMBER reference) {
   NUMBER ratio = divide(a.offset, add(a.reference, a.own));
-  vec2 x = square(NARROW(ratio)), sum = vec2(2.0 / 9, 0);
-  [[unroll]] for (int k = 7; k >= 1; k -= 2) sum = vec2(2.0 / float(k), 0) + times(sum, x);
+  vec2 sum = 2 * atanh_quotient(NARROW(ratio));
   float turns = leading(a.reference) < 0 ? float(has_minus(leading(y.reference))) - float(has_minus(leading(side(y)))) : 0;
   NUMBER offset = add(multiply(ratio, MAKE(sum)), MAKE(vec2(0, 2 * PI * turns)));
   return size_of(ratio) < -3 && size_of(a.offset) < size_of(a.reference)

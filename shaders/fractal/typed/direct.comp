@@ -50,10 +50,10 @@ void main() {
   Outcome start = begin(point_of(id));
   real2 state[VARIABLES] = start.next, checkpoint[VARIABLES];
   Trail trail = fresh ? start_trail(start) : load_trail(entry);
-  EACH_VARIABLE(v) {
+  EACH_VARIABLE(v, {
     state[v] = fresh ? state[v] : unpack_point(read_queue(entry + TRAIL_TEXELS + 2 * v));
     checkpoint[v] = fresh ? real2(1e30) : unpack_point(read_queue(entry + TRAIL_TEXELS + 2 * v + 1));
-  }
+  })
 
   uint step = push.done, last_step = push.done + push.steps, taken = step;
   uint position = position_at(step), checkpoint_position = position_at(1u << findMSB(max(step, 1u)));
@@ -69,7 +69,7 @@ void main() {
       running = all(bvec2(running, outcome.holds));
       // Past an overflow that the test lets through, the orbit never stops.
       if (HAS_OWN_TEST || VARIABLES > 1)
-        EACH_VARIABLE(v) overflowed = any(bvec2(overflowed, all(bvec2(running, has_overflowed(next[v].x + next[v].y)))));
+        EACH_VARIABLE(v, overflowed = any(bvec2(overflowed, all(bvec2(running, has_overflowed(next[v].x + next[v].y)))));)
       Trail extended = extend_trail(trail, outcome, map_from(outcome.slopes));
       if (running) {
         state = next;
@@ -80,7 +80,7 @@ void main() {
     step += BLOCK;
     // Brent's cycle detection. Checkpoints depend on the step alone, not on where a submission ended.
     real drift = 0;
-    EACH_VARIABLE(v) drift += abs(state[v].x - checkpoint[v].x) + abs(state[v].y - checkpoint[v].y);
+    EACH_VARIABLE(v, drift += abs(state[v].x - checkpoint[v].x) + abs(state[v].y - checkpoint[v].y);)
     interior = any(bvec2(overflowed, all(bvec3(running, drift <= tolerance, position == checkpoint_position))));
     if ((step & (step - 1)) == 0) {
       checkpoint = state;
@@ -94,10 +94,10 @@ void main() {
   if (running && !interior && step < params.limit) {
     entry = claim_entries(1);
     save_trail(entry, id, trail);
-    EACH_VARIABLE(v) {
+    EACH_VARIABLE(v, {
       save_point(entry + TRAIL_TEXELS + 2 * v, state[v]);
       save_point(entry + TRAIL_TEXELS + 2 * v + 1, checkpoint[v]);
-    }
+    })
     return;
   }
   Ending ending = end_trail(trail, take_step(body_at(position_at(taken)), state));

@@ -12,22 +12,22 @@ struct OUTCOME {
 Map map_from(NUMBER slopes[VARIABLES * COLUMNS]) {
   Map map;
   map.state_exponent = map.pixel_exponent = VKF_ZERO_EXPONENT;
-  EACH_VARIABLE(v) {
-    [[unroll]] for (int i = 0; i < COLUMNS - 2; i++) map.state_exponent = max(map.state_exponent, EXPONENT(slopes[v * COLUMNS + i]));
+  EACH_VARIABLE(v, {
+    EACH_COLUMN(i, if (i < COLUMNS - 2) map.state_exponent = max(map.state_exponent, EXPONENT(slopes[v * COLUMNS + i]));)
     map.pixel_exponent = max(map.pixel_exponent, max(EXPONENT(slopes[v * COLUMNS + COLUMNS - 2]), EXPONENT(slopes[v * COLUMNS + COLUMNS - 1])));
-  }
-  EACH_VARIABLE(v) {
-    EACH_VARIABLE(by) map.by_state[v * VARIABLES + by] = vec4(AT_EXPONENT(slopes[v * COLUMNS + 2 * by], map.state_exponent),
-                                                              AT_EXPONENT(slopes[v * COLUMNS + 2 * by + 1], map.state_exponent));
+  })
+  EACH_VARIABLE(v, {
+    EACH_VARIABLE(by, map.by_state[v * VARIABLES + by] = vec4(AT_EXPONENT(slopes[v * COLUMNS + 2 * by], map.state_exponent),
+                                                              AT_EXPONENT(slopes[v * COLUMNS + 2 * by + 1], map.state_exponent));)
     map.by_pixel[v] = vec4(AT_EXPONENT(slopes[v * COLUMNS + COLUMNS - 2], map.pixel_exponent),
                            AT_EXPONENT(slopes[v * COLUMNS + COLUMNS - 1], map.pixel_exponent));
-  }
+  })
   return map;
 }
 
 Trail start_trail(OUTCOME start) {
   Trail trail;
-  EACH_VARIABLE(v) trail.du.parts[v] = trail.dv.parts[v] = vec2(0);
+  EACH_VARIABLE(v, trail.du.parts[v] = trail.dv.parts[v] = vec2(0);)
   trail.du.exponent = trail.dv.exponent = VKF_ZERO_EXPONENT;
   trail = carry_slopes(trail, map_from(start.slopes), params.shape);
   trail.measure = visit(first_measure(), NARROW(start.point));
@@ -40,23 +40,24 @@ Trail extend_trail(Trail trail, OUTCOME outcome, Map map) {
   trail = carry_slopes(trail, map, params.shape);
   if (VISITS)
     trail.measure = visit(trail.measure, NARROW(outcome.point));
-  [[unroll]] for (int g = 0; g < GAUGES; g++) trail.gauges[g] = squared(NARROW(outcome.subjects[g]));
+  EACH_GAUGE(g, trail.gauges[g] = squared(NARROW(outcome.subjects[g]));)
   return trail;
 }
 
 // Through the step at which it stops. The first gauge that fails is the one that counts.
 Ending end_trail(Trail trail, OUTCOME outcome) {
-  NUMBER subject, bound, slopes[VARIABLES * COLUMNS] = outcome.slopes;
+  NUMBER subject, bound, slopes[VARIABLES * COLUMNS];
   float before;
-  [[unroll]] for (int g = GAUGES - 1; g >= 0; g--) {
-    if (g < GAUGES - 1 && outcome.gauge_holds[g])
-      continue;
-    subject = outcome.subjects[g];
-    bound = outcome.bounds[g];
-    before = trail.gauges[g];
-    [[unroll]] for (int i = 0; i < COLUMNS; i++) slopes[i] = outcome.subject_slopes[g * COLUMNS + i];
-  }
-  [[unroll]] for (int i = COLUMNS; i < VARIABLES * COLUMNS; i++) slopes[i] = slopes[i % COLUMNS];
+  bool all_hold = true;
+  EACH_GAUGE(g, {
+    if (all_hold) {
+      subject = outcome.subjects[g];
+      bound = outcome.bounds[g];
+      before = trail.gauges[g];
+      EACH_VARIABLE(v, EACH_COLUMN(i, slopes[v * COLUMNS + i] = outcome.subject_slopes[g * COLUMNS + i];))
+    }
+    all_hold = all(bvec2(all_hold, outcome.gauge_holds[g]));
+  })
   Trail last = carry_slopes(trail, map_from(slopes), params.shape);
   return Ending(WIDEN(subject), WIDEN(bound), before, Wide(last.du.parts[0], last.du.exponent),
                 Wide(last.dv.parts[0], last.dv.exponent), NARROW(outcome.point), NARROW(outcome.next[0]));

@@ -1,7 +1,9 @@
 // What an orbit of a typed formula carries for coloring, and the sample that it finally becomes.
 
+// The compiler defines EACH_VARIABLE(index, statements) and its like, which spell a loop out. Mesa takes a second
+// to unroll as many loops itself, every time that it loads the kernel.
+
 #define COLUMNS (2 * VARIABLES + 2)
-#define EACH_VARIABLE(v) [[unroll]] for (int v = 0; v < VARIABLES; v++)
 
 // A small change of all the variables.
 struct Tangent {
@@ -22,17 +24,17 @@ vec2 apply(vec4 block, vec2 a) {
 
 Tangent normalized(Tangent a) {
   float size = 0;
-  EACH_VARIABLE(v) size = largest(vec2(size, largest(a.parts[v])));
+  EACH_VARIABLE(v, size = largest(vec2(size, largest(a.parts[v])));)
   int shift = exponent_of(size);
   bool is_usable = shift > -127 && shift < 127;
-  EACH_VARIABLE(v) a.parts[v] = is_usable ? a.parts[v] * two_to(-shift) : vec2(0);
+  EACH_VARIABLE(v, a.parts[v] = is_usable ? a.parts[v] * two_to(-shift) : vec2(0);)
   a.exponent = is_usable ? clamp(a.exponent + shift, VKF_ZERO_EXPONENT, VKF_OVERFLOW_EXPONENT) : VKF_ZERO_EXPONENT;
   return a;
 }
 
 Tangent add(Tangent a, Tangent b) {
   int exponent = max(a.exponent, b.exponent);
-  EACH_VARIABLE(v) a.parts[v] = a.parts[v] * two_to(a.exponent - exponent) + b.parts[v] * two_to(b.exponent - exponent);
+  EACH_VARIABLE(v, a.parts[v] = a.parts[v] * two_to(a.exponent - exponent) + b.parts[v] * two_to(b.exponent - exponent);)
   a.exponent = exponent;
   return normalized(a);
 }
@@ -40,10 +42,10 @@ Tangent add(Tangent a, Tangent b) {
 // Not normalized.
 Tangent carry(Map map, Tangent a) {
   Tangent next;
-  EACH_VARIABLE(v) {
+  EACH_VARIABLE(v, {
     next.parts[v] = apply(map.by_state[v * VARIABLES], a.parts[0]);
-    EACH_VARIABLE(by) if (by > 0) next.parts[v] += apply(map.by_state[v * VARIABLES + by], a.parts[by]);
-  }
+    EACH_VARIABLE(by, if (by > 0) next.parts[v] += apply(map.by_state[v * VARIABLES + by], a.parts[by]);)
+  })
   next.exponent = a.exponent + map.state_exponent;
   return next;
 }
@@ -51,7 +53,7 @@ Tangent carry(Map map, Tangent a) {
 // With the pixel moved too.
 Tangent carry(Map map, Tangent a, Wide pixel) {
   Tangent added;
-  EACH_VARIABLE(v) added.parts[v] = apply(map.by_pixel[v], pixel.m);
+  EACH_VARIABLE(v, added.parts[v] = apply(map.by_pixel[v], pixel.m);)
   added.exponent = map.pixel_exponent + pixel.e;
   return add(carry(map, a), normalized(added));
 }
@@ -84,11 +86,11 @@ Trail load_trail(uint entry) {
   trail.du.exponent = int(head.z);
   trail.dv.exponent = int(head.w);
   trail.gauges = uintBitsToFloat(read_queue(entry + 1));
-  EACH_VARIABLE(v) {
+  EACH_VARIABLE(v, {
     vec4 slopes = uintBitsToFloat(read_queue(entry + 2 + v));
     trail.du.parts[v] = slopes.xy;
     trail.dv.parts[v] = slopes.zw;
-  }
+  })
   return trail;
 }
 
@@ -96,11 +98,11 @@ void save_trail(uint entry, uint id, Trail trail) {
   queue[entry].x = id;
   if (VISITS)
     queue[entry].y = floatBitsToUint(trail.measure);
-  [[unroll]] for (int g = 0; g < GAUGES; g++) queue[entry + 1][g] = floatBitsToUint(trail.gauges[g]);
+  EACH_GAUGE(g, queue[entry + 1][g] = floatBitsToUint(trail.gauges[g]);)
   if (CARRIES_SLOPES) {
     queue[entry].z = uint(trail.du.exponent);
     queue[entry].w = uint(trail.dv.exponent);
-    EACH_VARIABLE(v) queue[entry + 2 + v] = floatBitsToUint(vec4(trail.du.parts[v], trail.dv.parts[v]));
+    EACH_VARIABLE(v, queue[entry + 2 + v] = floatBitsToUint(vec4(trail.du.parts[v], trail.dv.parts[v]));)
   }
 }
 

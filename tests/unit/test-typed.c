@@ -1,0 +1,187 @@
+/* Typed formulas at any depth, against an evaluation of their own. */
+#include "deep/minibrot.h"
+#include "deep/unskew.h"
+#include "postfix.h"
+#include "scene/view.h"
+
+static const VkfSize size = {161, 90};
+
+/* With no name, the scene has the formula's code. */
+static VkfScene *scene_of(const char *name, const Postfix *formula, const char *settings) {
+  g_autofree char *code = postfix_code(formula);
+  VkfScene *scene = scene_from("bailout=30 iterations=3000 %s", settings);
+  GError *error = NULL;
+  vkf_scene_set(scene, name ? "formula" : "code", name ? name : code, &error);
+  assert_ok(error);
+  vkf_view_fit(scene, size);
+  return scene;
+}
+
+static Score score_of(VkfRenderer *renderer, const VkfScene *scene, const Postfix *formula, int samples) {
+  g_autofree guint32 *counts = render(renderer, (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_COUNTS});
+  Score score = score_counts_by(scene, size, counts, samples, postfix_count, formula);
+  g_autofree char *settings = vkf_scene_to_string(scene);
+  if (score.wrong || g_getenv("VKF_TEST_CASES"))
+    print_message("%u of %u wrong in %s: %.*s\n", score.wrong, score.stable,
+                  vkf_renderer_stats(renderer).numbers, (int)(strstr(settings, "antialias") - settings),
+                  settings);
+  return score;
+}
+
+static void assert_exact(VkfRenderer *renderer, const VkfScene *scene, const Postfix *formula, int samples) {
+  Score score = score_of(renderer, scene, formula, samples);
+  assert_true(score.stable >= (guint)samples / 3);
+  assert_int_equal(score.wrong, 0);
+}
+
+static void named_formulas_go_deep(void **state) {
+  static const struct {
+    const char *name, *settings;
+    Postfix formula;
+  } cases[] = {
+      {"barnsley-1", "julia=true julia-re=0.6 julia-im=1.1", {"0", {"0 z - z 1 + z 1 - if c *"}}},
+      {"barnsley-3", "", {"0", {"z sqr 1 - z 0 c z real * if +"}}},
+      {"spider", "", {"0", {"z sqr w + c +"}, "w 2 / z +"}},
+      {"lambda", "", {"0.5", {"c z * 1 z - *"}}},
+      {"newton", "power=3", {"pixel", {"z z 3 ^ 1 - 3 z sqr * / -"}, NULL, "1 z -3 ^ - cabs 1 30 / -"}},
+      {"nova", "", {"1", {"z z 3 ^ 1 - 3 z sqr * / - c +"}, NULL, "z old - norm 1e-5 -"}},
+      {"magnet-1",
+       "",
+       {"0", {"z sqr c + 1 - 2 z * c + 2 - / sqr"}, NULL, "900 z norm - z 1 - norm 1e-6 - *"}},
+      {"exponential", "", {"0", {"z exp c +"}}},
+      {"mcmullen", "", {"c 1 6 / ^", {"z 3 ^ c z 3 ^ / +"}}},
+  };
+  VkfRenderer *renderer = ((Renderers *)*state)->no_fp64;
+  g_autoptr(GRand) random = test_random();
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(VkfScene) scene = scene_of(cases[i].name, &cases[i].formula, cases[i].settings);
+    assert_exact(renderer, scene, &cases[i].formula, 30);
+    dive(renderer, random, scene, test_cases(14));
+    assert_exact(renderer, scene, &cases[i].formula, 30);
+    assert_string_equal(vkf_renderer_stats(renderer).numbers, "perturbation");
+  }
+}
+
+static void hard_places(void **state) {
+  static const struct {
+    const char *settings;
+    Postfix formula;
+  } cases[] = {
+      /* A pole, which throws the points out to 1e600. */
+      {"re=0 im=0 zoom=1e300 iterations=4000",
+       {"pixel", {"z z 3 ^ 1 - 3 z sqr * / -"}, NULL, "z old - norm 1e-30 -"}},
+      /* The view lies across a jump, and each side has detail of its own. */
+      {"re=0 im=1 zoom=1e300", {"0", {"z sqr pixel c c 2 i * - if +"}}},
+      /* And across a branch cut. */
+      {"re=-2 im=0 zoom=1e60", {"0", {"z sqr c sqrt sqr +"}}},
+      /* The terms cancel at the critical point, through which the Julia set passes. */
+      {"julia=true julia-re=0 julia-im=1 re=1 im=0 zoom=1e100", {"1", {"z sqr 2 z * - 2 + c +"}}},
+      {"julia=true julia-re=0.25001 julia-im=0 re=1 im=0 zoom=2", {"1", {"z 1 - sqr 1 + c +"}}},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(VkfScene) scene = scene_of(NULL, &cases[i].formula, cases[i].settings);
+    assert_exact(((Renderers *)*state)->no_fp64, scene, &cases[i].formula, 12);
+  }
+}
+
+static void minibrots_are_found_and_drawn(void **state) {
+  static const Postfix formulas[] = {
+      {"0", {"z sqr c +", "z abs 3 ^ c +", "z conj sqr c +"}},
+      /* A double critical point, whose terms cancel. */
+      {"1", {"z 3 ^ 3 z sqr * - 3 z * + c +"}},
+      {"pi 2 /", {"c z sin *"}},
+  };
+  VkfRenderer *renderer = ((Renderers *)*state)->no_fp64;
+  g_autoptr(GRand) random = test_random();
+  for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++) {
+    g_autoptr(VkfScene) scene = scene_of(NULL, &formulas[i], "");
+    dive(renderer, random, scene, 6);
+    guint period = 0;
+    GError *error = NULL;
+    vkf_zoom_to_minibrot(scene, &period, NULL, &error);
+    assert_ok(error);
+    scene->iterations = 30 * (int)period;
+    assert_int_equal(postfix_count(scene, size, 80.5, 45, &formulas[i]), 0);
+    assert_int_not_equal(postfix_count(scene, size, 0.5, 0.5, &formulas[i]), 0);
+    assert_exact(renderer, scene, &formulas[i], 16);
+  }
+}
+
+static const char *pick(GRand *random, const char *const *words) {
+  return words[g_rand_int_range(random, 0, (int)g_strv_length((char **)words))];
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void add_random_term(GString *words, GRand *random, int depth) {
+  static const char *const leaves[] = {"z ", "z ", "z ", "z ", "c ", "z 0.7 + ", "z 0.4 i * - ", NULL};
+  static const char *const functions[] = {
+      "sin ",  "cos ",  "tan ",   "sinh ",  "cosh ", "tanh ",  "exp ",           "3 + log ", "sqrt ", "sqr ",
+      "conj ", "atan ", "asinh ", "acos ",  "abs ",  "absx ",  "absy ",          "flip ",    "real ", "imag ",
+      "cabs ", "norm ", "floor ", "trunc ", "3 ^ ",  "1.5 ^ ", "2 0.3 i * + ^ ", NULL};
+  static const char *const operators[] = {"+ ", "- ", "* ", "* ", "2 + / ", NULL};
+  int operands = depth == 0 ? 0 : (int[]){1, 1, 1, 1, 2, 2, 2, 3}[g_rand_int_range(random, 0, 8)];
+  for (int i = 0; i < operands; i++)
+    add_random_term(words, random, g_rand_int_range(random, 0, depth));
+  g_string_append(words, operands == 3 ? "if "
+                                       : pick(random, operands == 0   ? leaves
+                                                      : operands == 1 ? functions
+                                                                      : operators));
+}
+
+static const char *random_step(GStringChunk *texts, GRand *random, gboolean remembers) {
+  static const char *const mains[] = {"z sqr ",     "z sqr ", "z 3 ^ ", "z 1 - sqr ",
+                                      "z abs sqr ", "z cos ", NULL};
+  g_autoptr(GString) words = g_string_new(pick(random, mains));
+  add_random_term(words, random, 3);
+  g_string_append_printf(words, "0.%d * + c +%s", g_rand_int_range(random, 1, 40),
+                         remembers ? " 0.3 w * -" : "");
+  return g_string_chunk_insert(texts, words->str);
+}
+
+static void random_formulas_at_random_depths(void **state) {
+  Renderers *renderers = *state;
+  g_autoptr(GRand) random = test_random();
+  Score total = {0, 0};
+  int cases = test_cases(6), failures = 0, perturbed = 0;
+  for (int i = 0; i < cases; i++) {
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
+    Postfix formula = {pick(random, (const char *[]){"0", "0", "pixel", "0.3", NULL}),
+                       .memory = i % 5 == 3 ? "old" : NULL};
+    for (int turn = 0; turn <= (i % 4 == 2); turn++)
+      formula.steps[turn] = random_step(texts, random, formula.memory != NULL);
+    g_autoptr(VkfScene) scene = scene_of(NULL, &formula, "");
+    VkfRenderer *renderer = i % 6 == 5 ? renderers->any : renderers->no_fp64;
+    if (i % 3 == 1) {
+      dive(renderer, random, scene, 1.5);
+      vkf_scene_set(scene, "julia-re", scene->re, NULL);
+      vkf_scene_set(scene, "julia-im", scene->im, NULL);
+      scene->julia = TRUE;
+      vkf_scene_take(scene, NULL, VKF_KEYS_VIEW);
+    }
+    dive(renderer, random, scene, exp(g_rand_double_range(random, 1.5, 3.6)));
+    scene->rotation = g_rand_double_range(random, -180, 180);
+    if (g_rand_boolean(random))
+      assert_true(vkf_unskew(scene, NULL, NULL));
+    Score score = score_of(renderer, scene, &formula, 40);
+    perturbed += g_str_equal(vkf_renderer_stats(renderer).numbers, "perturbation");
+    failures += score.wrong > 1;
+    total.stable += score.stable;
+    total.wrong += score.wrong;
+  }
+  print_message("%u of %u pixels wrong; %d of %d views perturbed\n", total.wrong, total.stable, perturbed,
+                cases);
+  assert_int_equal(failures, 0);
+  assert_true(perturbed >= cases / 2);
+  assert_true(total.wrong * 200 <= total.stable);
+}
+
+int main(int argc, char **argv) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(named_formulas_go_deep),
+      cmocka_unit_test(hard_places),
+      cmocka_unit_test(minibrots_are_found_and_drawn),
+      cmocka_unit_test(random_formulas_at_random_depths),
+  };
+  cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
+  return cmocka_run_group_tests(tests, open_renderers, close_renderers);
+}
