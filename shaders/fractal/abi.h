@@ -146,6 +146,7 @@ VKF_STRUCT(VkfSkip) {
 #define VKF_MAX_CHARTS 12
 #define VKF_MAX_ANCHORS 8 /* the first is home, and the last lies far out */
 #define VKF_FAR_ANCHOR (VKF_MAX_ANCHORS - 1)
+#define VKF_NO_ANCHOR 1e18 /* stands for one that is missing, though for the far one home does */
 #define VKF_BODY_BITS 6
 #define VKF_EXPANSION_ORDER 7
 #define VKF_GAIN_FALL 8 /* the most bits by which one check may lower the least gain */

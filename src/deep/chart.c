@@ -208,7 +208,7 @@ static guint head_texels(const VkfProgram *program) {
 
 static void write_head(const Builder *self) {
   const VkfProgram *program = self->program;
-  const VkfParts nowhere = {1, 1, 60, 60};
+  const VkfParts nowhere = {VKF_NO_ANCHOR, 0};
   VkfRows *rows = self->rows;
   VkfChartHead *head = vkf_texel_at(&rows->rows, 0);
   *head = (VkfChartHead){rows->rows.len, head_texels(program), rows->first_skip};

@@ -102,8 +102,12 @@ void dive(VkfRenderer *renderer, GRand *random, VkfScene *scene, double power) {
     int chosen = -1;
     for (int at = SIDE, peaks = 0; at < SIDE * (SIDE - 1); at++) {
       guint32 around = MAX(MAX(counts[at - 1], counts[at + 1]), MAX(counts[at - SIDE], counts[at + SIDE]));
-      if (counts[at] > around && counts[at] < (guint32)scene->iterations / 2 &&
-          g_rand_int_range(random, 0, ++peaks) == 0)
+      if (counts[at] >= (guint32)scene->iterations / 2)
+        continue;
+      if (counts[at] > around && g_rand_int_range(random, 0, ++peaks) == 0)
+        chosen = at;
+      /* Without peaks, the highest edge will do. */
+      if (peaks == 0 && counts[at] > counts[at - SIDE] && (chosen < 0 || counts[at] > counts[chosen]))
         chosen = at;
     }
     if (chosen < 0)

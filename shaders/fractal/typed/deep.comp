@@ -157,7 +157,8 @@ uint nearest_anchor(vec2 w, out vec2 anchor) {
   uint nearest = 0;
   anchor = anchors[0];
   EACH_ANCHOR(j, {
-    bool nearer = !TAME && j > 0 && j < VKF_FAR_ANCHOR && largest(w - anchors[j]) < largest(w - anchor);
+    bool nearer = !TAME && j > 0 && j < VKF_FAR_ANCHOR && anchors[j].x < VKF_NO_ANCHOR &&
+                  largest(w - anchors[j]) < largest(w - anchor);
     nearest = nearer ? j : nearest;
     anchor = nearer ? anchors[j] : anchor;
   })
