@@ -39,7 +39,7 @@ static void named_formulas_go_deep(void **state) {
     const char *name, *settings;
     Postfix formula;
   } cases[] = {
-      {"barnsley-1", "julia=true julia-re=0.6 julia-im=1.1", {"0", {"0 z - z 1 + z 1 - if c *"}}},
+      {"barnsley-1", "julia=true julia-re=0.9 julia-im=1.3", {"0", {"0 z - z 1 + z 1 - if c *"}}},
       {"barnsley-3", "", {"0", {"z sqr 1 - z 0 c z real * if +"}}},
       {"spider", "", {"0", {"z sqr w + c +"}, "w 2 / z +"}},
       {"lambda", "", {"0.5", {"c z * 1 z - *"}}},

@@ -1,5 +1,13 @@
 // The differences and outcomes of the deep kernel, once in floats and once wide.
 
+// The size of the largest jump that the point has taken and the reference has not: across a cut, or into another
+// branch. It is rounded with the offset, even if a later operation takes it back.
+int log2_jump = VKF_ZERO_EXPONENT;
+
+void note_jump(bool jumps, int size) {
+  log2_jump = jumps ? max(log2_jump, size) : log2_jump;
+}
+
 #define TERM(coefficient, rest) (vec2(1.0 / coefficient, 0) + times(x, rest))
 
 // (e^x - 1)/x, for parts up to 1/2.

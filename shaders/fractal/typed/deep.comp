@@ -52,7 +52,7 @@ struct State {
 // Set once in main.
 Wide wide_place, pixel_offset; // from the reference, in the view's axes and in the plane
 uint limit;
-int interior_exponent, log2_pixel;
+int interior_exponent, log2_pixel, log2_jump_at_start;
 bool has_far;
 
 Tangent as_tangent(Wide z[VARIABLES]) {
@@ -72,8 +72,12 @@ bool is_interior(inout State state) {
   return state.least_gain < interior_exponent;
 }
 
-// `rounded` is what was just rounded to floats.
-Tangent carry_error(State state, Map map, Tangent rounded) {
+// The offsets were just rounded to floats, and so were terms of the size 2^log2_terms.
+Tangent carry_error(State state, Map map, Tangent offsets, int log2_terms) {
+  Tangent rounded;
+  EACH_VARIABLE(v, rounded.parts[v] = vec2(v == 0, 0);)
+  rounded.exponent = log2_terms;
+  rounded = add(normalized(offsets), rounded);
   uint bits = (state.n + 1) * 2654435761u;
   vec2 jitter = vec2(int(bits) >> 24, int(bits << 8) >> 24) / 128;
   EACH_VARIABLE(v, rounded.parts[v] = IS_AUTONOMOUS && v > 0 ? vec2(0) : times(rounded.parts[v], jitter);)
@@ -135,6 +139,7 @@ uint plain_block(inout State state, inout vec2 kept_z[VARIABLES]) {
     EACH_VARIABLE(v, at[v] = rebases ? PlainTriple(home[v], TAME ? at[v].own : at[v].own - home[v], at[v].own) : at[v];)
     next.row = (rebases ? row.home >> VKF_BODY_BITS : next.row) + ROW_TEXELS;
 
+    log2_jump = log2_jump_at_start;
     PlainOutcome outcome = take_step(body_of(row), at);
     Map map = map_from(outcome.slopes);
     moving = all(bvec2(moving, is_trusted(outcome, map, at[0].offset)));
@@ -143,7 +148,7 @@ uint plain_block(inout State state, inout vec2 kept_z[VARIABLES]) {
     next.trail = extend_trail(next.trail, outcome, map);
     next.gain = carry(map, next.gain);
     if (GUARD)
-      next.error = carry_error(next, map, Tangent(z, 0));
+      next.error = carry_error(next, map, Tangent(z, 0), log2_jump);
     if (moving) {
       state = next;
       kept_z = z;
@@ -219,11 +224,8 @@ int expand(uint at, Wide z, inout Wide offset, inout Map map) {
 
 void carry_derivatives(inout State state, Map map, int log2_rounded) {
   state.gain = normalized(carry(map, state.gain));
-  if (GUARD) {
-    Tangent rounded = as_tangent(state.z);
-    rounded.exponent = max(rounded.exponent, log2_rounded);
-    state.error = carry_error(state, map, rounded);
-  }
+  if (GUARD)
+    state.error = carry_error(state, map, as_tangent(state.z), log2_rounded);
 }
 
 void take_skip(inout State state, uint chain, inout uint work) {
@@ -269,6 +271,7 @@ uint wide_step(inout State state, out Ending ending, inout uint work) {
   State next = state;
   uint from = find_footing(state, at);
   VkfRow row = load_row(from);
+  log2_jump = log2_jump_at_start;
   WideOutcome outcome = take_step(body_of(row), at, from);
   ending = end_trail(state.trail, outcome);
   Map map = map_from(outcome.slopes);
@@ -281,7 +284,7 @@ uint wide_step(inout State state, out Ending ending, inout uint work) {
   next.trail = extend_trail(state.trail, outcome, map);
   if (!TAME)
     leave_large_reference(next, outcome);
-  carry_derivatives(next, map, log2_rounded);
+  carry_derivatives(next, map, max(log2_rounded, log2_jump));
   work += WIDE_STEP_COST;
 
   bool begun = (state.flags & BEGUN) != 0, overflowed = false;
@@ -362,6 +365,7 @@ void main() {
   Wide pixel = load_wide(chart + PIXEL_TEXEL);
   State state = start_state(begin(WideTriple(pixel, pixel_offset, add(pixel, pixel_offset))),
                             flags | (attempt.w == VKF_ATTEMPT_GUARDED ? 0 : CLEARED));
+  log2_jump_at_start = log2_jump;
   if ((flags & BEGUN) != 0)
     state = load_state(entry);
 

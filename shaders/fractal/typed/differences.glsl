@@ -140,6 +140,7 @@ TRIPLE logarithm(TRIPLE a, TRIPLE y, NUMBER reference) {
   NUMBER ratio = divide(a.offset, add(a.reference, a.own));
   vec2 sum = 2 * atanh_quotient(NARROW(ratio));
   float turns = leading(a.reference) < 0 ? float(has_minus(leading(y.reference))) - float(has_minus(leading(side(y)))) : 0;
+  note_jump(turns != 0, 2);
   NUMBER offset = add(multiply(ratio, MAKE(sum)), MAKE(vec2(0, 2 * PI * turns)));
   return size_of(ratio) < -3 && size_of(a.offset) < size_of(a.reference)
              ? TRIPLE(reference, offset, add(reference, offset))
@@ -150,6 +151,7 @@ TRIPLE logarithm(TRIPLE a, TRIPLE y, NUMBER reference) {
 TRIPLE root(TRIPLE a, TRIPLE y, NUMBER reference) {
   TRIPLE far = apart(reference, root(a.own, side(y)));
   NUMBER sum = add(far.own, reference);
+  note_jump(size_of(sum) < size_of(far.offset), size_of(far.offset));
   return size_of(sum) >= size_of(far.offset) ? TRIPLE(reference, divide(a.offset, sum), far.own) : far;
 }
 
@@ -171,6 +173,7 @@ TRIPLE slack(TRIPLE x, NUMBER reference) {
 TRIPLE round_down(TRIPLE x, TRIPLE its_slack) {
   float nearest = roundEven(NARROW(x.reference).x - NARROW(its_slack.reference).x);
   float own = size_of(x.offset) < 0 ? nearest + FLOOR(its_slack.own) : FLOOR(x.own);
+  note_jump(own != nearest + FLOOR(its_slack.reference), 0);
   return apart(MAKE(vec2(nearest + FLOOR(its_slack.reference), 0)), MAKE(vec2(own, 0)));
 }
 
@@ -182,6 +185,7 @@ TRIPLE greater(TRIPLE x, TRIPLE y, TRIPLE margin) {
 TRIPLE choose(TRIPLE condition, TRIPLE a, TRIPLE b, TRIPLE gap) {
   bool first = leading(condition.own) != 0, strays = first != (leading(condition.reference) != 0);
   NUMBER jump = !strays ? MAKE(vec2(0)) : first ? gap.reference : negate(gap.reference);
+  note_jump(strays, size_of(jump));
   return tightest(TRIPLE(choose(condition.reference, a.reference, b.reference), add(first ? a.offset : b.offset, jump),
                          first ? a.own : b.own),
                   size_of(jump));
