@@ -80,6 +80,9 @@ void *render(VkfRenderer *renderer, VkfRenderJob job) {
   job.sink_data = &collector;
   GError *error = NULL;
   vkf_renderer_run(renderer, &job, NULL, &error);
+  g_autofree char *settings = error ? vkf_scene_to_string(job.scene) : NULL;
+  if (settings)
+    print_message("%s\n", settings);
   assert_ok(error);
   assert_int_equal(collector.next_row,
                    job.region.height ? job.region.y + job.region.height : job.size.height);
