@@ -124,6 +124,7 @@ engine_library = static_library(
   'io/import/explorer.c',
   'io/import/fraktaler.c',
   'io/import/ggr.c',
+  'io/import/hybrid.c',
   'io/import/import.c',
   'io/import/kf.c',
   'io/import/map.c',

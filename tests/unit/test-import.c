@@ -1,4 +1,5 @@
 /* Other programs' files. Views are compared with each program's own rule for where a pixel lies. */
+#include "formula/machine.h"
 #include "image/gradient.h"
 #include "io/load.h"
 #include "scene/view.h"
@@ -125,6 +126,10 @@ static void fraktaler_3(G_GNUC_UNUSED void **state) {
       {"opcodes = 'sqr mul sqr add'", "mandelbrot power=6"},
       {"opcodes = 'absy negy sqr absx add'", "perpendicular-buffalo power=2"},
       {"opcodes = 'negy absx absy sqr add'", "burning-ship power=2"},
+      {"opcodes = 'sqr rot{0} add'\n[[formula]]", "mandelbrot power=2"},
+      {"abs_x = true", "code='absx(z)^2 + c'"},
+      {"opcodes = 'store absx absy mul add'", "code='abs(z)*z + c'"},
+      {"opcodes = 'sqr absx sqr add'", "code='absx(z^2)^2 + c'"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++) {
     g_autofree char *text = g_strconcat("[[formula]]\n", formulas[i][0], NULL);
@@ -132,6 +137,152 @@ static void fraktaler_3(G_GNUC_UNUSED void **state) {
     assert_has(other, formulas[i][1]);
   }
   vkf_scene_free(read_as("a.toml", "location.zoom = '2'\ncolour.shader = '''\nvec3 x;'''", "shader"));
+}
+
+static void hybrids_become_short_text(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfScene) fraktaler = read_sample("hybrid.f3.toml", "");
+  assert_string_equal(fraktaler->code,
+                      "2 times z^2 + c\n"
+                      "then c - conj(absx(z)^3)\n"
+                      "then absy(z)^3*(0.4999999701976776123046875, 0.866025447845458984375) + c");
+  g_autoptr(VkfProgram) program = vkf_scene_program(fraktaler);
+  assert_true(program->is_tame);
+  g_autoptr(VkfScene) kalles = read_sample("hybrid.kfr", "");
+  assert_string_equal(kalles->code, "2 times z^2 + c\n"
+                                    "then repeat 3 times conj(abs(z)^2) + c\n"
+                                    "then absx((0.5, -0.25)*z^2 - z^3) + c");
+
+  static const char *const cases[][2] = {
+      {"0/5|1,1,0,0,3,1,0;0,0,0,0,0,0,0;0", "formula=burning-ship power=3"},
+      {"1/1|0,0,0,0,1,1,0;0,0,0,0,1,1,0;2/9999|0,0,1,1,2,1,0;0,0,0,0,0,1,0;3", "formula=mandelbrot power=2"},
+      {"0/1|0,0,0,0,10,1,0;0,0,0,0,0,0,0;0", "code='z^10 + c'"},
+      {"0/1|0,0,0,0,2,0.1,0;0,0,0,0,0,0,0;1",
+       "0.1000000000000000055511151231257827021181583404541015625*z^2"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = g_strconcat("Re: 0\nUseHybridFormula: 1\nHybridFormula: ", cases[i][0], NULL);
+    g_autoptr(VkfScene) scene = read_as("a.kfr", text, NULL);
+    assert_has(scene, cases[i][1]);
+  }
+  g_autoptr(VkfScene) unused =
+      read_as("a.kfr", "FractalType: 3\nUseHybridFormula: 0\nHybridFormula: x", NULL);
+  assert_has(unused, "formula=celtic ");
+}
+
+/* A random file, with its orbit by the other program's rules. */
+enum { STEPS = 6 };
+#define POINT CMPLX(0.4375, -0.28125)
+
+static void assert_orbit(const char *name, const char *text, const double complex *orbit) {
+  g_autoptr(VkfScene) scene = read_as(name, text, NULL);
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  g_auto(VkfMachine) machine;
+  vkf_machine_init(&machine, program, 128);
+  MPFR_DECL_INIT(re, 53);
+  MPFR_DECL_INIT(im, 53);
+  mpfr_set_d(re, creal(POINT), MPFR_RNDN);
+  mpfr_set_d(im, cimag(POINT), MPFR_RNDN);
+  vkf_machine_start(&machine, re, im);
+  for (guint n = 0, position = 0; n < STEPS && cabs(orbit[n]) < 100; n++) {
+    const VkfBody *body = vkf_program_body_at(program, position);
+    vkf_machine_run(&machine, body, VKF_FOR_NEXT);
+    vkf_machine_advance(&machine, body);
+    position = vkf_program_position_after(program, position);
+    mpc_srcptr z = vkf_machine_variable(&machine, 0);
+    double complex ours = CMPLX(mpfr_get_d(mpc_realref(z), MPFR_RNDN), mpfr_get_d(mpc_imagref(z), MPFR_RNDN));
+    if (!(cabs(ours - orbit[n]) < 1e-9))
+      fail_msg("step %u of %s is wrong in %s", n + 1, text, vkf_scene_code(scene));
+  }
+}
+
+/* The bits of `folds` are abs_x, abs_y, neg_x and neg_y. */
+static double complex folded(double complex z, int folds) {
+  double x = folds & 1 ? fabs(creal(z)) : creal(z), y = folds & 2 ? fabs(cimag(z)) : cimag(z);
+  return CMPLX(folds & 4 ? -x : x, folds & 8 ? -y : y);
+}
+
+static double complex random_block(guint32 seed, GString *text, double complex z) {
+  static const char *const names[] = {"absx", "absy", "negx", "negy", "store", "mul", "sqr", "rot{-33.3}"};
+  g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+  const float radians = -33.3F * (float)G_PI / 180;
+  double complex stored = z;
+  g_string_append(text, "[[formula]]\nopcodes = '");
+  for (int left = g_rand_int_range(random, 0, 9); left > 0; left--) {
+    int op = g_rand_int_range(random, 0, G_N_ELEMENTS(names));
+    g_string_append_printf(text, "%s ", names[op]);
+    if (op < 4)
+      z = folded(z, 1 << op);
+    else if (op == 4)
+      stored = z;
+    else
+      z *= op == 5 ? stored : op == 6 ? z : CMPLX(cosf(radians), sinf(radians));
+  }
+  g_string_append(text, "add'\n");
+  return z + POINT;
+}
+
+static double complex random_operator(GRand *random, GString *text, double complex z, gboolean divides) {
+  static const double factors[][2] = {{0, 0}, {1, 0}, {1, 0}, {-1, 0}, {-0.5, 0}, {0, 1}, {0.75, -0.25}};
+  int folds = g_rand_int_range(random, 0, 16), power = g_rand_int_range(random, 0, 4);
+  const double *factor = factors[g_rand_int_range(random, divides, G_N_ELEMENTS(factors))];
+  g_string_append_printf(text, "%d,%d,%d,%d,%d,%g,%g;", folds & 1, folds >> 1 & 1, folds >> 2 & 1, folds >> 3,
+                         power, factor[0], factor[1]);
+  double complex value = CMPLX(factor[0], factor[1]);
+  while (power--)
+    value *= folded(z, folds);
+  return value;
+}
+
+static double complex random_stanza(guint32 seed, GString *text, double complex z) {
+  g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+  for (int left = g_rand_int_range(random, 1, 3); left > 0; left--) {
+    int mode = g_rand_int_range(random, 0, 4);
+    g_string_append_c(text, '|');
+    double complex a = random_operator(random, text, z, FALSE),
+                   b = random_operator(random, text, z, mode == 3);
+    g_string_append_printf(text, "%d", mode);
+    z = mode == 0 ? a + b : mode == 1 ? a - b : mode == 2 ? a * b : cabs(b) > 1e-3 ? a / b : NAN;
+  }
+  return z + POINT;
+}
+
+static void hybrids_step_as_in_their_programs(G_GNUC_UNUSED void **state) {
+  g_autoptr(GRand) random = test_random();
+  for (int left = test_cases(500); left > 0; left--) {
+    const guint32 seeds[] = {g_rand_int(random), g_rand_int(random)};
+    g_autoptr(GString) unused = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    double complex orbit[STEPS], z = 0;
+    for (int n = 0; n < STEPS; n++)
+      z = orbit[n] = random_block(seeds[n % 2], n < 2 ? text : unused, z);
+    assert_orbit("a.toml", text->str, orbit);
+
+    /* z + c once, and then a loop of one stanza twice and another once. */
+    g_string_assign(text, "Re: 0\nUseHybridFormula: 1\nHybridFormula: 1/1|0,0,0,0,1,1,0;0,0,0,0,0,0,0;0");
+    z = orbit[0] = POINT;
+    for (int n = 1; n < STEPS; n++) {
+      GString *to = n == 1 || n == 3 ? text : unused;
+      g_string_append(to, n == 1 ? "/2" : "/1");
+      z = orbit[n] = random_stanza(seeds[n % 3 == 0], to, z);
+    }
+    assert_orbit("a.kfr", text->str, orbit);
+  }
+}
+
+static void huge_hybrids_are_refused(G_GNUC_UNUSED void **state) {
+  static const char *const cases[][4] = {
+      {"", "[[formula]]\n", "[[formula]]\npower = 3", "at most 64 parts, of 1000 steps"},
+      {"[[formula]]\nopcodes = '", "store absx mul ", "add'", "at most 20000 bytes"},
+      {"[[formula]]\nopcodes = '", "sqr ", "add'", "too large"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GString) text = g_string_new(cases[i][0]);
+    for (int k = 0; k < 2000; k++)
+      g_string_append(text, cases[i][1]);
+    GError *error = NULL;
+    assert_null(vkf_scene_load_text("a.toml", g_string_append(text, cases[i][2])->str, NULL, &(VkfLoader){0},
+                                    &error));
+    assert_refused(&error, cases[i][3]);
+  }
 }
 
 static void palettes(G_GNUC_UNUSED void **state) {
@@ -146,8 +297,8 @@ static void palettes(G_GNUC_UNUSED void **state) {
 }
 
 static void files_as_people_save_them(G_GNUC_UNUSED void **state) {
-  static const char *const names[] = {"Little_Spider",  "ship.kfr", "warm.kfp",
-                                      "spiral.f3.toml", "four.map", "curves.ggr"};
+  static const char *const names[] = {"Little_Spider", "ship.kfr",   "warm.kfp",   "spiral.f3.toml",
+                                      "four.map",      "curves.ggr", "hybrid.kfr", "hybrid.f3.toml"};
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
     g_autofree char *text = sample(names[i]);
     g_autoptr(VkfScene) clean = read_as(names[i], text, NULL);
@@ -163,9 +314,19 @@ static void files_as_people_save_them(G_GNUC_UNUSED void **state) {
   }
 }
 
+#define HYBRID "Re: 0\nUseHybridFormula: 1\nHybridFormula: "
+
 static void what_cannot_be_drawn_is_refused(G_GNUC_UNUSED void **state) {
   static const char *const cases[][3] = {
-      {"a.kfr", "Re: 0\nUseHybridFormula: 1", "hybrid"},
+      {"a.kfr", HYBRID "", "loop/stanza"},
+      {"a.kfr", HYBRID "0/1", "repeats|line"},
+      {"a.kfr", HYBRID "0/1|0,0,0,0,2,1,0;0,0", "operator;operator;mode"},
+      {"a.kfr", HYBRID "0/1|0,0,0,0,2,1,5,0;0,0,0,0,0,0,0;0", "seven numbers"},
+      {"a.kfr", HYBRID "0/1|0,0,0,0,-2,1,0;0,0,0,0,0,0,0;0", "'-2': expected a power"},
+      {"a.kfr", HYBRID "0/1|0,0,0,0,2,inf,0;0,0,0,0,0,0,0;0", "'inf': expected a factor"},
+      {"a.kfr", HYBRID "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;4", "'4': expected a mode"},
+      {"a.kfr", HYBRID "0/0|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0", "'0': expected the repeats"},
+      {"a.kfr", HYBRID "1/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0", "starts the loop"},
       {"a.kfr", "Re: 0\nSeedI: 0.1", "seed"},
       {"a.kfr", "FractalType: 42", "FractalType 42"},
       {"a.kfr", "FractalType: 6\nPower: 3", "FractalType 6 with Power 3"},
@@ -178,12 +339,13 @@ static void what_cannot_be_drawn_is_refused(G_GNUC_UNUSED void **state) {
       {"a.kfr", "Re: 0\nIter", "line 2"},
       {"a.kfr", "", "not a Kalles Fraktaler file"},
       {"a.kfp", "IterDiv: 1", "no Colors"},
-      {"a.toml", "[[formula]]\n[[formula]]", "hybrid"},
-      {"a.toml", "[[formula]]\nabs_x = true", "formula that vkfractal lacks"},
-      {"a.toml", "[[formula]]\nneg_x = true\npower = 3", "formula that vkfractal lacks"},
-      {"a.toml", "[[formula]]\nopcodes = 'store absx absy mul add'", "formula that vkfractal lacks"},
-      {"a.toml", "[[formula]]\nopcodes = 'sqr absx sqr add'", "formula that vkfractal lacks"},
-      {"a.toml", "[[formula]]\nopcodes = 'sqr rot{10} add'", "formula that vkfractal lacks"},
+      {"a.toml", "[formula]\npower = 3", "begins with [[formula]]"},
+      {"a.toml", "[formula.7]\npower = 3", "begins with [[formula]]"},
+      {"a.toml", "[[formula]]\npower = 0", "formula.0.power is '0'"},
+      {"a.toml", "[[formula]]\nopcodes = 'sqr'", "add once"},
+      {"a.toml", "[[formula]]\nopcodes = 'sqr add sqr add'", "add once"},
+      {"a.toml", "[[formula]]\n[[formula]]\nopcodes = 'cube add'", "formula.1.opcodes has 'cube'"},
+      {"a.toml", "[[formula]]\nopcodes = 'sqr rot{1,5} add'", "has 'rot{1,5}'"},
       {"a.toml", "[transform]\nexponential_map = true", "exponential map"},
       {"a.toml", "location.real = \"0.1", "line 1"},
       {"a.toml", "[package]\nname = 'x'", "not a Fraktaler 3 file"},
@@ -211,6 +373,9 @@ int main(void) {
       cmocka_unit_test(kalles_fraktaler),
       cmocka_unit_test(the_cubic_mandelbar_is_the_negative_of_ours),
       cmocka_unit_test(fraktaler_3),
+      cmocka_unit_test(hybrids_become_short_text),
+      cmocka_unit_test(hybrids_step_as_in_their_programs),
+      cmocka_unit_test(huge_hybrids_are_refused),
       cmocka_unit_test(palettes),
       cmocka_unit_test(files_as_people_save_them),
       cmocka_unit_test(what_cannot_be_drawn_is_refused),

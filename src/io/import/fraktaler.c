@@ -1,107 +1,100 @@
 /* Fraktaler 3's parameter files (.f3.toml). */
 #include "io/import/import.h"
 
-#include "fractal/abi.h"
+#include "io/import/hybrid.h"
 #include "io/import/toml.h"
 
 #include <math.h>
 
-/* A list of Fraktaler's operations, reduced to folds around a power. */
-typedef struct {
-  unsigned folds;
-  int power, stored_power;
-  gboolean negated, stored, added, foreign;
-} Program;
-
-static void apply_fold(Program *self, const char *op) {
-  gboolean raised = self->power > 1;
-  /* Anything else would make the stored z another number, or fold between two powers. */
-  self->foreign |= self->stored && !raised;
-  self->stored = FALSE;
-  self->stored_power = raised ? -1 : 0;
-  if (g_str_equal(op, "absx") && !raised) {
-    self->folds = (self->folds ^ (self->negated ? VKF_FOLD_CONJUGATE : 0)) | VKF_FOLD_X;
-    self->negated = FALSE;
-  } else if (g_str_equal(op, "absy") && !raised) {
-    self->folds =
-        (self->folds & ~(unsigned)VKF_FOLD_CONJUGATE) | VKF_FOLD_Y | (self->negated ? VKF_FOLD_CONJUGATE : 0);
-  } else if (g_str_equal(op, "absx")) {
-    self->folds |= VKF_FOLD_REAL;
-  } else if (g_str_equal(op, "absy")) {
-    self->folds |= VKF_FOLD_IMAGINARY;
-  } else if (g_str_equal(op, "negy") && !(self->folds & VKF_FOLD_IMAGINARY)) {
-    self->folds ^= VKF_FOLD_CONJUGATE;
-  } else if (g_str_equal(op, "negx") && !raised) {
-    /* (-x, y) is minus the conjugate, and an even power drops the minus. */
-    self->folds ^= VKF_FOLD_CONJUGATE;
-    self->negated = !self->negated;
-  } else {
-    self->foreign = TRUE;
-  }
+static char *block_key(guint block, const char *name) {
+  return g_strdup_printf("formula.%u.%s", block, name);
 }
 
-static void apply(Program *self, const char *op) {
-  gboolean squares = g_str_equal(op, "sqr"), multiplies = g_str_equal(op, "mul"),
-           stores = g_str_equal(op, "store");
-  /* With no store before it, mul takes the z that the step began with. */
-  if (multiplies && self->stored_power == 0 && !self->folds && !self->negated) {
-    self->stored = TRUE;
-    self->stored_power = 1;
-  }
-  self->foreign |= self->added || self->power > 1000 ||
-                   ((squares || multiplies || stores) && self->stored_power < 0) ||
-                   (multiplies && !self->stored);
-  if (self->foreign)
-    return;
-  if (squares || multiplies) {
-    self->power += squares ? self->power : self->stored_power;
-  } else if (stores) {
-    self->stored = TRUE;
-    self->stored_power = self->power;
-  } else if (g_str_equal(op, "add")) {
-    self->added = TRUE;
-  } else {
-    apply_fold(self, op);
-  }
+static int block_integer(VkfFields *fields, guint block, const char *name, int fallback, int min, int max) {
+  g_autofree char *key = block_key(block, name);
+  return vkf_fields_integer(fields, key, fallback, min, max);
 }
 
-static Program read_program(VkfFields *fields) {
-  static const char *const switches[][2] = {{"formula.0.abs_x", "absx"},
-                                            {"formula.0.abs_y", "absy"},
-                                            {"formula.0.neg_x", "negx"},
-                                            {"formula.0.neg_y", "negy"}};
-  Program program = {.power = 1};
-  g_auto(GStrv) ops = g_strsplit_set(vkf_fields_text(fields, "formula.0.opcodes", ""), " \t\r\n", -1);
-  for (char **op = ops; *op; op++)
-    if (**op)
-      apply(&program, *op);
-  if (*ops)
-    return program;
-  for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
-    if (vkf_fields_integer(fields, switches[i][0], 0, 0, 1))
-      apply(&program, switches[i][1]);
-  program.power = vkf_fields_integer(fields, "formula.0.power", 2, 1, G_MAXINT);
-  program.added = TRUE;
-  return program;
+static VkfTerm read_switches(VkfHybrid *hybrid, guint block) {
+  static const char *const names[] = {"abs_x", "abs_y", "neg_x", "neg_y"};
+  gboolean on[G_N_ELEMENTS(names)];
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+    on[i] = block_integer(hybrid->fields, block, names[i], 0, 0, 1) != 0;
+  return vkf_hybrid_raise(hybrid, vkf_term_fold(VKF_TERM_Z, on[0], on[1], on[2], on[3]),
+                          block_integer(hybrid->fields, block, "power", 2, 1, VKF_HYBRID_MAX_POWER));
 }
 
-static void read_formula(VkfFields *fields, VkfScene *scene) {
-  Program program = read_program(fields);
-  if (program.folds & VKF_FOLD_IMAGINARY)
-    program.folds &= ~(unsigned)VKF_FOLD_CONJUGATE;
-  vkf_fields_set(fields, scene, "power", program.foreign ? 2 : program.power);
-  gboolean known = program.added && !program.foreign && !(program.negated && program.power % 2);
-  const VkfFormula *formula = known ? vkf_formula_of_rule((VkfRule){program.folds}) : NULL;
-  if (formula)
-    vkf_scene_set(scene, "formula", formula->choice.name, NULL);
-  else
-    vkf_fields_refuse(fields, _("it needs a formula that vkfractal lacks"));
+/* The factor of rot{degrees}, rounded at each operation as Fraktaler's floats are. */
+static gboolean read_rotation(VkfHybrid *hybrid, const char *opcode, VkfTerm *factor) {
+  if (!g_str_has_prefix(opcode, "rot{"))
+    return FALSE;
+  const char *digits = opcode + strlen("rot{");
+  char *end = NULL;
+  double degrees = g_ascii_strtod(digits, &end);
+  if (end == digits || !g_str_equal(end, "}") || !(fabs(degrees) <= 1e9))
+    return FALSE;
+  float radians = (float)degrees * (float)G_PI / 180.0F;
+  *factor = vkf_hybrid_number(hybrid, cosf(radians), sinf(radians));
+  return TRUE;
+}
+
+static VkfTerm read_opcodes(VkfHybrid *hybrid, const char *key, const char *text) {
+  g_auto(GStrv) opcodes = g_strsplit_set(text, " \t\r\n", -1);
+  VkfTerm z = VKF_TERM_Z, stored = z, factor = z;
+  char **at = opcodes;
+  for (; *at && !g_str_equal(*at, "add") && !hybrid->fields->error; at++) {
+    const char *op = *at;
+    if (g_str_equal(op, "store")) {
+      stored = z;
+    } else if (g_str_equal(op, "mul")) {
+      z = vkf_hybrid_combine(hybrid, z, '*', stored);
+    } else if (g_str_equal(op, "sqr")) {
+      z = vkf_hybrid_raise(hybrid, z, 2);
+    } else if (g_strv_contains((const char *[]){"absx", "absy", "negx", "negy", NULL}, op)) {
+      z = vkf_term_fold(z, g_str_equal(op, "absx"), g_str_equal(op, "absy"), g_str_equal(op, "negx"),
+                        g_str_equal(op, "negy"));
+    } else if (read_rotation(hybrid, op, &factor)) {
+      z = vkf_hybrid_combine(hybrid, z, '*', factor);
+    } else if (*op) {
+      g_autofree char *shown = vkf_excerpt(op);
+      vkf_fields_refuse(
+          hybrid->fields,
+          _("%s has '%s': expected store, mul, sqr, absx, absy, negx, negy, rot{degrees} or add"), key,
+          shown);
+    }
+  }
+  if (!at[0] || at[1])
+    vkf_fields_refuse(hybrid->fields, _("%s must have add once, at its end"), key);
+  return z;
+}
+
+static void read_formula(VkfFields *fields, guint blocks, VkfScene *scene) {
+  g_auto(VkfHybrid) hybrid;
+  vkf_hybrid_init(&hybrid, fields);
+  for (guint block = 0; block < blocks && !fields->error; block++) {
+    g_autofree char *key = block_key(block, "opcodes");
+    const char *opcodes = vkf_fields_text(fields, key, "");
+    vkf_hybrid_add_step(
+        &hybrid, *opcodes ? read_opcodes(&hybrid, key, opcodes) : read_switches(&hybrid, block), 1, FALSE);
+  }
+  vkf_hybrid_finish(&hybrid, scene);
 }
 
 typedef struct {
   VkfFields fields;
   gboolean recognized, has_shader;
+  guint blocks;
 } Reading;
+
+/* `rest` is what follows "formula" in a key, such as ".2.power". They come in the file's order. */
+static void count_block(Reading *reading, const char *rest) {
+  char *end = NULL;
+  guint64 block = *rest ? g_ascii_strtoull(rest + 1, &end, 10) : 0;
+  if (!end || end == rest + 1 || *end != '.' || block > reading->blocks)
+    vkf_fields_refuse(&reading->fields, _("each formula must be a block that begins with [[formula]]"));
+  else
+    reading->blocks = MAX(reading->blocks, (guint)block + 1);
+}
 
 static void add_field(void *data, const char *key, const char *value) {
   Reading *reading = data;
@@ -110,8 +103,8 @@ static void add_field(void *data, const char *key, const char *value) {
   reading->recognized |= g_strv_contains(
       (const char *[]){"location", "bailout", "formula", "transform", "program", NULL}, section);
   reading->has_shader |= g_str_equal(section, "colour") || g_str_equal(section, "postprocessing");
-  if (g_str_equal(section, "formula") && g_ascii_strncasecmp(key, "formula.0.", strlen("formula.0.")) != 0)
-    vkf_fields_refuse(&reading->fields, _("it needs a hybrid of several formulas, which vkfractal lacks"));
+  if (g_str_equal(section, "formula"))
+    count_block(reading, key + strlen(section));
 }
 
 static void read_view(VkfFields *fields, VkfScene *scene) {
@@ -141,7 +134,7 @@ gboolean vkf_import_fraktaler(VkfImport *self, const char *text, GError **error)
   if (!reading.recognized)
     vkf_fields_refuse(fields, _("this is not a Fraktaler 3 file: it has no location, formula or bailout"));
   read_view(fields, self->scene);
-  read_formula(fields, self->scene);
+  read_formula(fields, MAX(reading.blocks, 1), self->scene);
   vkf_fields_copy(fields, "bailout.iterations", "1024", self->scene, "iterations");
   double radius = vkf_fields_number(fields, "bailout.escape_radius", 625, 0, G_MAXDOUBLE);
   self->scene->bailout = CLAMP(radius, 2, 10000);
