@@ -45,7 +45,7 @@ if get_option('b_sanitize') == 'thread'
 endif
 
 sanitized_tests = [fault_layer]
-foreach name : ['scene', 'import', 'exactness', 'typed', 'color', 'renderer', 'exploring', 'delaunay', 'lowpoly', 'threads', 'faults']
+foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'renderer', 'exploring', 'delaunay', 'lowpoly', 'threads', 'faults']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
@@ -79,6 +79,7 @@ test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 foreach name, file : {
   'command-line': 'cli/test_command_line.py',
   'formulas': 'cli/test_formulas.py',
+  'typed-formulas': 'cli/test_typed.py',
   'hard-views': 'cli/test_hard_views.py',
   'lowpoly': 'cli/test_lowpoly.py',
   'movies': 'cli/test_movies.py',
@@ -110,7 +111,7 @@ endforeach
 corpus = meson.current_build_dir() / 'corpus'
 run_command('mkdir', '-p', corpus, check: true)
 seeds = [meson.current_source_dir() / 'fuzz/seeds', meson.current_source_dir() / 'data/import']
-foreach name : ['settings', 'import', 'points']
+foreach name : ['settings', 'formula', 'import', 'points']
   source = 'fuzz/@0@.c'.format(name)
   if not get_option('fuzz')
     # Compiled all the same, for the warnings and the linter.
@@ -134,3 +135,4 @@ alias_target('sanitized-tests', sanitized_tests)
 
 executable('bench-preview', 'bench/preview.c', dependencies: exploring)
 executable('bench-yardstick', 'bench/yardstick.c', override_options: ['optimization=2'])
+executable('bench-complex-loop', 'bench/complex-loop.c', dependencies: cc.find_library('m'), override_options: ['optimization=2'])

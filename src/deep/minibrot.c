@@ -124,7 +124,7 @@ static gboolean find_nucleus(const Search *search, guint period, VkfPoint *c, Vk
 
 /* Stretches the view so that a skewed minibrot looks whole. */
 static void frame(VkfScene *scene, const VkfPoint *nucleus, VkfWideMatrix shape) {
-  double size = vkf_view_stretch_like(scene, shape.m);
+  double size = vkf_view_stretch_like(scene, shape.m, VKF_MAX_STRETCH);
   vkf_view_set_zoom_power(scene, log10(4 / (FRAME * size)) - shape.e * log10(2));
   vkf_view_center_on(scene, nucleus);
 }

@@ -82,9 +82,11 @@ static gboolean make_room(VkfRows *self, GError **error) {
                     _("this view needs reference orbits longer than the limit, which for this formula is %u "
                       "steps; use fewer iterations"),
                     self->steps);
-  const char *purpose = _("the reference orbit; use fewer iterations");
   size_t extras =
       (size_t)(self->tree.runs->len + 1) * vkf_hop_texels(self->rules.program) + TEXELS(VkfExpansion) + 1;
+  if (self->rows.room - self->rows.len >= self->row_texels && self->extras.room - self->extras.len >= extras)
+    return TRUE;
+  const char *purpose = _("the reference orbit; use fewer iterations");
   return vkf_array_reserve(&self->rows, self->row_texels, purpose, error) &&
          vkf_array_reserve(&self->extras, extras, purpose, error);
 }

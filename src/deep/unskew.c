@@ -42,6 +42,9 @@ gboolean vkf_unskew(VkfScene *scene, const VkfWatch *watch, GError **error) {
     goes_on = goes_on && log2_scale(slope) + log2_height < log2_shapes &&
               walker.steps < vkf_worthwhile_steps(log2_scales, 8 * bits);
   }
-  vkf_view_stretch_like(scene, vkf_matrix_invert(slope.m));
+  /* Where every step skews, an offset's short side would drown in the rounding of its long one. */
+  const double most_for_skewing_steps = 100;
+  vkf_view_stretch_like(scene, vkf_matrix_invert(slope.m),
+                        program->is_conformal ? VKF_MAX_STRETCH : most_for_skewing_steps);
   return TRUE;
 }

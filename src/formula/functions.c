@@ -149,10 +149,14 @@ static int round_to_nearest(VkfGraph *graph, int a) {
   return round_down(graph, PLUS(a, vkf_build_pair(graph, point_five, point_five)));
 }
 
+static int cut_part(VkfGraph *graph, int x) {
+  int down = OF(FLOOR, x), up = MINUS(VKF_NODE_ZERO, OF(FLOOR, OF(NEGATE, x)));
+  return vkf_graph_choose(graph, vkf_graph_binary(graph, VKF_OP_GREATER, x, VKF_NODE_ZERO), down, up);
+}
+
 static int round_toward_zero(VkfGraph *graph, int a) {
-  int folded = round_down(graph, fold_both(graph, a));
-  int unfolded = vkf_graph_binary(graph, VKF_OP_FOLD_REAL, folded, OF(REAL, a));
-  return vkf_graph_binary(graph, VKF_OP_FOLD_IMAGINARY, unfolded, OF(IMAGINARY, a));
+  int x = cut_part(graph, OF(REAL, a));
+  return vkf_build_pair(graph, x, cut_part(graph, OF(IMAGINARY, a)));
 }
 
 const VkfFunction vkf_functions[] = {

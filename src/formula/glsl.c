@@ -268,13 +268,13 @@ char *vkf_glsl_functions(const VkfProgram *program, gboolean deep) {
   g_autofree guint8 *is_value = vkf_program_flag_used(program, FALSE);
   g_autofree guint8 *is_used = vkf_program_flag_used(program, TRUE);
   Writer self = {program, g_string_new(NULL), is_value, is_used};
+  put_schedule(&self);
   if (deep) {
     put_globals(&self, &plain);
     put_start(&self, &wide);
     put_steps(&self, &plain);
     put_steps(&self, &wide);
   } else {
-    put_schedule(&self);
     put_start(&self, &direct);
     put_steps(&self, &direct);
   }

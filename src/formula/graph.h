@@ -19,7 +19,8 @@ typedef enum {
   VKF_OP_CONJUGATE,
   VKF_OP_REAL,
   VKF_OP_IMAGINARY,
-  VKF_OP_FOLD_REAL,      /* (a, x): a, with its real part negated if x is negative */
+  VKF_OP_FOLD_REAL, /* (a, x): a, with its real part negated if x is negative. Only in a derivative is x not
+                       that part */
   VKF_OP_FOLD_IMAGINARY, /* (a, y) */
   VKF_OP_EXP,
   VKF_OP_LOG,         /* (a, its imaginary part) */

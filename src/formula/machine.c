@@ -196,10 +196,19 @@ static void compute(VkfMachine *self, int at) {
 
 static void evaluate(VkfMachine *self, int at, mpfr_prec_t bits) {
   mpc_ptr out = self->values[at];
-  if (vkf_program_node(self->program, at)->op != VKF_OP_COS) {
+  const VkfNode *node = vkf_program_node(self->program, at);
+  /* What only copies keeps all the digits, so that z - z is 0 even when z has more than the step. */
+  gboolean copies =
+      (node->op >= VKF_OP_NEGATE && node->op <= VKF_OP_FOLD_IMAGINARY) || node->op >= VKF_OP_CHOOSE;
+  for (int i = 0; copies && i < VKF_OPERANDS; i++) {
+    mpc_srcptr copied = self->values[node->operands[i]];
+    if (vkf_op_carriers(node->op) >> i & 1)
+      bits = MAX(bits, MAX(mpfr_get_prec(RE(copied)), mpfr_get_prec(IM(copied))));
+  }
+  if (node->op != VKF_OP_COS) {
     if (mpfr_get_prec(RE(out)) != bits || mpfr_get_prec(IM(out)) != bits)
       mpc_set_prec(out, bits);
-    if (mpfr_get_prec(RE(self->scratch)) != bits)
+    if (!copies && mpfr_get_prec(RE(self->scratch)) != bits)
       mpc_set_prec(self->scratch, bits);
     compute(self, at);
   }

@@ -10,6 +10,7 @@ enum {
   NEGLIGIBLE = 1, /* spoiled samples of the probe */
   TOLERATED = VKF_PROBE_SAMPLES / 200,
   JUDGED = 12,
+  SAFE_STRETCH_BITS = 6,
 };
 
 struct VkfAtlas {
@@ -227,8 +228,10 @@ gboolean vkf_atlas_prepare(VkfAtlas *self, const VkfAtlasRequest *request, VkfCh
                                .log2_pixel = log2_pixel,
                                self->first.steps,
                                self->first.skips};
-    /* Rebasing to 0 is all that a tame formula ever needs. */
-    if ((!request->program->is_tame || request->is_doubtful) && !audit(self, request, probed, error))
+    /* Rebasing to 0 is all that a tame formula needs, unless the view is very skewed. */
+    gboolean is_safe =
+        request->program->is_tame && !request->is_doubtful && fabs(log2(probed->stretch)) < SAFE_STRETCH_BITS;
+    if (!is_safe && !audit(self, request, probed, error))
       return FALSE;
     self->audited = vkf_scene_copy(probed);
   }

@@ -93,7 +93,7 @@ static void plan_typed(VkfPlan *plan, const VkfScene *scene, const VkfProgram *p
   plan->entry_texels =
       (guint32)(plan->numbers == VKF_NUMBERS_PERTURBED ? VKF_TYPED_DEEP_TEXELS(program->variables)
                                                        : VKF_TYPED_DIRECT_TEXELS(program->variables));
-  plan->step_cost = 1 + (guint32)program->cost * program->bodies->len / 8;
+  plan->step_cost = 1 + (guint32)program->cost * (1 + program->bodies->len) / 24;
 }
 
 static void plan_charts(VkfPlan *plan, const VkfCharts *charts) {

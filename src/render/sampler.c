@@ -65,7 +65,7 @@ static VkfKernel *choose_kernel(VkfSampler *self, GError **error) {
   guint32 tuned_block = deep ? DEEP_BLOCK : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
   /* Unrolled, a long formula would take seconds to compile. Its blocks decide when it is found interior, so
    * they are the same for all colorings. */
-  guint32 typed_block = plan->step_cost > 2 ? 1 : deep ? 2 : 4;
+  guint32 typed_block = plan->step_cost > 2 ? 1 : 4;
   constants[VKF_CONSTANT_TEXEL_READS] = (guint32)device->texel_reads;
   constants[VKF_CONSTANT_LANES] = self->lanes;
   constants[VKF_CONSTANT_BLOCK] = plan->is_tuned ? tuned_block : typed_block;

@@ -9,6 +9,7 @@
 #define VKF_MIN_ZOOM_POWER (-3)
 #define VKF_MAX_ZOOM_POWER 100000
 #define VKF_MAX_COORDINATE 1000
+#define VKF_MAX_STRETCH 1e6
 
 /* scene.c documents each member, and settings.h how automatic values are held. */
 typedef struct {

@@ -181,8 +181,7 @@ void vkf_view_set_zoom_power(VkfScene *scene, double power) {
   scene->zoom = vkf_decimal_format(zoom, ZOOM_DIGITS);
 }
 
-double vkf_view_stretch_like(VkfScene *scene, VkfMatrix m) {
-  const double most = 1e6;
+double vkf_view_stretch_like(VkfScene *scene, VkfMatrix m, double most) {
   double even = hypot(m.xx + m.yy, m.yx - m.xy), odd = hypot(m.xx - m.yy, m.yx + m.xy);
   double longest = (even + odd) / 2, shortest = MAX(fabs(even - odd) / 2, longest / (most * most));
   double stretch = sqrt(longest / shortest);

@@ -86,8 +86,9 @@ void vkf_view_move_to(VkfScene *scene, VkfPlace place);
 /* Sets the zoom to 10^power, within its limits. */
 void vkf_view_set_zoom_power(VkfScene *scene, double power);
 
-/* Sets the stretch so that what `m` makes of a circle looks round. Returns that circle's radius. */
-double vkf_view_stretch_like(VkfScene *scene, VkfMatrix m);
+/* Sets the stretch, up to `most`, so that what `m` makes of a circle looks round. Returns that circle's
+ * radius. */
+double vkf_view_stretch_like(VkfScene *scene, VkfMatrix m, double most);
 
 /* Multiplies the zoom by `factor`, within its limits, keeping `fixed` where it is. */
 void vkf_view_zoom_at(VkfScene *scene, VkfPlace fixed, double factor);

@@ -1,9 +1,13 @@
 #!/usr/bin/python3
 """Times vkfractal beside its peers in one run, checks its pictures, and prints Markdown tables.
 
-usage: bench.py BUILD_FOLDER [shallow] [rates] [deep] [preview] [antialias] [delaunay] [lowpoly] [posters]
+usage: bench.py BUILD_FOLDER [shallow] [rates] [deep] [typed] [hybrids] [preview] [antialias] [delaunay]
+                [lowpoly] [posters]
+
+FRAKTALER_EXAMPLES names the folder of Fraktaler 3's examples, for [hybrids].
 """
 
+import os
 import re
 import shlex
 import shutil
@@ -45,8 +49,9 @@ def timed(action, runs=RUNS):
     return sorted(results, key=lambda pair: pair[0])[runs // 2]
 
 
-def run(*command, timeout=None):
-    return subprocess.run(list(map(str, command)), cwd=WORK, check=True, capture_output=True, text=True, timeout=timeout)
+def run(*command, timeout=None, env=None):
+    return subprocess.run(list(map(str, command)), cwd=WORK, check=True, capture_output=True, text=True, timeout=timeout,
+                          env={**os.environ, **(env or {})})
 
 
 def with_stats(*command):
@@ -153,16 +158,11 @@ def fraktaler_modes():
         yield f"{mode}.toml"
 
 
-def fraktaler(scene, modes):
-    """In its fastest mode. At its default limits it would stop early, and only look fast."""
-    limits = "".join(f"{key} = {scene['iterations']}\n" for key in (
-        "iterations", "maximum_reference_iterations", "maximum_perturb_iterations", "maximum_bla_steps"))
-
+def fastest_fraktaler(parameters, modes):
     def attempt(mode, width, height, patience):
         (WORK / "a.f3.toml").write_text(
-            f'[location]\nreal = "{scene["re"]}"\nimag = "{scene["im"]}"\nzoom = "{scene["zoom"]}"\n'
-            f'[bailout]\n{limits}escape_radius = 625.0\n[image]\nwidth = {width}\nheight = {height}\nsubframes = 1\n'
-            '[render]\nfilename = "peer"\nsave_exr = true\nexr_channels = ["N0", "NF"]\n')
+            f'image.width = {width}\nimage.height = {height}\nimage.subframes = 1\n'
+            f'render.filename = "peer"\nrender.save_exr = true\nrender.exr_channels = ["N0", "NF"]\n{parameters}')
         try:
             return timed(lambda: run("fraktaler-3", "-b", "-P", "-w", mode, "a.f3.toml", timeout=patience), 1)[0]
         except subprocess.TimeoutExpired:
@@ -173,6 +173,14 @@ def fraktaler(scene, modes):
     for mode in modes:
         best = min(best, attempt(mode, 640, 360, best))
     return best
+
+
+def fraktaler(scene, modes):
+    """At its default limits it would stop early, and only look fast."""
+    limits = "".join(f"{key} = {scene['iterations']}\n" for key in (
+        "iterations", "maximum_reference_iterations", "maximum_perturb_iterations", "maximum_bla_steps"))
+    return fastest_fraktaler(f'[location]\nreal = "{scene["re"]}"\nimag = "{scene["im"]}"\nzoom = "{scene["zoom"]}"\n'
+                             f'[bailout]\n{limits}escape_radius = 625.0\n', modes)
 
 
 def deep():
@@ -195,6 +203,63 @@ def deep():
           rows())
     if modes:
         print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x")
+
+
+def typed():
+    def ours(name, *words):
+        return vkfractal(name, "640x360", "antialias=1", "-o", "a.png", *words)[0]
+
+    def against_built_in(label, typed_run, built_in):
+        seconds, base = ours(*typed_run), ours(built_in)
+        return label, seconds, f"`{built_in}`", base, f"{seconds / base:.2f}x as long"
+
+    def against_c(kind, name):
+        scene = settings_of(name)
+        seconds = ours(name, "zoom=1e6")
+        loop, result = timed(lambda: run(BUILD / "tests/bench-complex-loop", kind, scene["re"], scene["im"], "1e6",
+                                         scene["iterations"], scene["bailout"]), 1)
+        run(CLI, SCENES / f"{name}.vkf", "zoom=1e6", "--size=640x360", "--counts", "a.npy")
+        counts = np.load(WORK / "a.npy")
+        steps = np.where(counts == 0, int(scene["iterations"]), counts).sum(dtype=float)
+        assert abs(steps / int(result.stdout) - 1) < 0.01, "the two do not count alike"
+        return f"`{scene['code']}` at zoom 1e6", seconds, "the C loop", loop, f"{loop / seconds:.1f}x as fast"
+
+    table("640x360, one sample a pixel; seconds", ["Formula", "vkfractal", "Against", "Its time", "Ratio"], [
+        against_built_in("`z*z + c`", ["mandelbrot-1e06", "code=z*z + c"], "mandelbrot-1e06"),
+        against_built_in("`z*z + c`", ["public-5e113", "code=z*z + c"], "public-5e113"),
+        against_built_in("`typed/shifted-5e113`", ["typed/shifted-5e113"], "public-5e113"),
+        against_c("power", "typed/fractional-1e20"), against_c("sine", "typed/sine-1e20")])
+
+    def first_picture(code):
+        def cold():
+            with tempfile.TemporaryDirectory() as cache:
+                run(CLI, "--size=8x8", "-o", "a.ppm", "antialias=1", env={"XDG_CACHE_HOME": cache})
+                return timed(lambda: run(CLI, f"code={code}", "--size=800x450", "antialias=1", "-o", "a.ppm",
+                                         env={"XDG_CACHE_HOME": cache}), 1)[0]
+        again = warm(lambda: run(CLI, f"code={code}", "--size=800x450", "antialias=1", "-o", "a.ppm"))[0]
+        return f"`{code}`", statistics.median(cold() for _ in range(RUNS)), again
+    table("A formula's home view at 800x450; seconds for the whole process", ["Formula", "Never seen before", "Again"],
+          map(first_picture, ["z^3 + sin(z) + c", "z^2 + c then abs(z)^2 + c", "z = 0.171: z^2 + 0.01/z + c"]))
+
+
+def hybrids():
+    """The examples as they are, but for the size, and with Fraktaler's three lesser limits raised."""
+    modes, ratios = list(fraktaler_modes()), []
+
+    def row(path):
+        text = re.sub(r"(?ms)^\[colour.*", "", path.read_text())
+        limit = re.search(r"bailout.iterations = (\d+)", text)[1]
+        text = re.sub(r"(?m)^(image\.|bailout\.maximum_).*\n", "", text)
+        lesser = "".join(f"bailout.maximum_{key} = {limit}\n" for key in ("reference_iterations", "perturb_iterations", "bla_steps"))
+        seconds, stats = warm(lambda: with_stats(CLI, path, "--size=640x360", "antialias=1", "-o", "a.png"))
+        peer = fastest_fraktaler(lesser + text, modes)
+        ratios.append(peer / seconds)
+        return (f"`{path.name.split('.')[0]}`", seconds, peer, f"{ratios[-1]:.1f}x", stats["set-up"], stats["reference orbit"],
+                stats["kernels"])
+    table("640x360, one sample a pixel; seconds",
+          ["Example", "vkfractal", "Fraktaler 3", "Ratio", "Set-up", "Reference", "Kernels"],
+          map(row, sorted(Path(os.environ["FRAKTALER_EXAMPLES"]).glob("*.f3.toml"))))
+    print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x")
 
 
 def preview():
@@ -290,9 +355,11 @@ def posters():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (shallow, rates, deep, preview, antialias, delaunay, lowpoly, posters)}
+    parts = {part.__name__: part for part in (shallow, rates, deep, typed, hybrids, preview, antialias, delaunay, lowpoly, posters)}
     with tempfile.TemporaryDirectory() as folder:
         WORK = Path(folder)
         print(run(CLI, "--list-devices").stdout, end="")
+        if "FRAKTALER_EXAMPLES" not in os.environ and not sys.argv[2:]:
+            del parts["hybrids"]
         for wanted in sys.argv[2:] or parts:
             parts[wanted]()

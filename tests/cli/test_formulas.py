@@ -1,4 +1,4 @@
-"""The formulas that are iterated only directly, against NumPy."""
+"""The named formulas that are not a folded z^p + c, against NumPy."""
 
 import numpy as np
 import pytest
@@ -71,11 +71,3 @@ def test_newton_counts_steps_and_colors_by_root(vkfractal, tmp_path, power):
     assert np.mean(np.load(tmp_path / "a.npy") == counts) > 0.995
     root = np.round(np.angle(z) * power / (2 * np.pi)) % power
     assert share_close(read_ppm(tmp_path / "a.ppm")[..., 0], (counts > 0) * (root + 0.5) / power, 0.004) > 0.995
-
-
-def test_they_go_as_deep_as_the_device_allows_and_then_say_so(vkfractal):
-    words = ["formula=lambda", "re=1", "im=1", "iterations=50", "--size", "64x36", "--verify", "--stats"]
-    assert "fp64" in vkfractal(*words, "zoom=1e12").stderr
-    assert "lambda has no deep zoom" in vkfractal(*words, "zoom=1e15", status=2).stderr
-    deepest = vkfractal(*words, "zoom=1e12", "--no-fp64", status=2).stderr.split("fp32 it reaches zoom ")[1].split()[0]
-    vkfractal(*words, f"zoom={deepest}", "--no-fp64")

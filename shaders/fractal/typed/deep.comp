@@ -31,14 +31,14 @@
 // The variables by which a point is near an anchor or not.
 #define EACH_LEADER(v, statements) EACH_VARIABLE(v, if (v == 0 || !IS_AUTONOMOUS) { statements })
 
-const uint WIDE_STEP_COST = 8;
+const uint WIDE_STEP_COST = 8, FREE_BLOCK = 8;
 // Plain steps that others take while a point waits for its wide step.
 const uint PATIENCE = TAME ? 1 << 30 : 48;
 
 const uint PLAIN = 0, WIDE = 1, SPOILED = 2, ESCAPED = 3, INTERIOR = 4, UNDECIDED = 5;
 
 // The flags of a state, above its attempt.
-const uint ATTEMPT = 0xff, BEGUN = 0x100, WANTS_FAR = 0x200, CLEARED = 0x400;
+const uint ATTEMPT = 0xff, BEGUN = 0x100, WANTS_FAR = 0x200, CLEARED = 0x400, NEARS_END = 0x800;
 
 struct State {
   Wide z[VARIABLES];
@@ -52,7 +52,7 @@ struct State {
 // Set once in main.
 Wide wide_place, pixel_offset; // from the reference, in the view's axes and in the plane
 uint limit;
-int interior_exponent, log2_pixel, log2_jump_at_start;
+int interior_exponent, log2_pixel, log2_jump_at_start, log2_free_gain;
 bool has_far;
 
 Tangent as_tangent(Wide z[VARIABLES]) {
@@ -156,6 +156,48 @@ uint plain_block(inout State state, inout vec2 kept_z[VARIABLES]) {
     log2_size = size_of(outcome.next[0]);
   }
   return is_interior(state) ? INTERIOR : !moving ? WIDE : is_spoiled(state, log2_size) ? SPOILED : PLAIN;
+}
+
+// A point that is far from its track, and whose view has long outgrown the set, has nothing to gain from a
+// reference. It may still wander for ever, in the chaos that folds and hybrids have.
+bool is_free(State state, vec2 z) {
+  return all(bvec4(TAME && !HAS_OWN_TEST, squared(z) > 1.0 / 256, state.gain.exponent > log2_free_gain, (state.flags & NEARS_END) == 0));
+}
+
+// Iterates such a point directly, and leaves it on home's track shortly before it stops.
+uint run_free(inout State state, inout vec2 z, inout uint work, uint budget) {
+  VkfRow row = load_row(state.row);
+  vec2 w = vec2(row.re, row.im) + z;
+  uint position = row.place >> 1;
+  bool moving, interior;
+  REPEAT {
+    State next = state;
+    PlainTriple at[VARIABLES];
+    at[0] = still(w);
+    uint next_position = position;
+    moving = state.n + FREE_BLOCK <= limit;
+    [[unroll]] for (int i = 0; i < FREE_BLOCK; i++) {
+      PlainOutcome outcome = take_step(body_at(next_position), at);
+      Map map = map_from(outcome.slopes);
+      at[0] = still(outcome.next[0]);
+      next_position = position_after(next_position);
+      moving = all(bvec2(moving, outcome.holds));
+      next.trail = extend_trail(next.trail, outcome, map);
+      next.gain = carry(map, next.gain);
+    }
+    next.n += FREE_BLOCK;
+    if (moving) {
+      state = next;
+      w = at[0].own;
+      position = next_position;
+    }
+    interior = is_interior(state);
+    work += FREE_BLOCK / 4;
+  END_WHILE(all(bvec3(moving, !interior, work < budget)));
+  state.row = track_of(position, 0);
+  state.flags |= moving ? 0 : NEARS_END;
+  z = w;
+  return interior ? INTERIOR : WIDE;
 }
 
 uint nearest_anchor(vec2 w, out vec2 anchor) {
@@ -358,6 +400,7 @@ void main() {
   limit = params.limit;
   interior_exponent = params.interior_exponent;
   log2_pixel = params.log2_pixel;
+  log2_free_gain = 4 - params.height_exponent;
   has_far = !TAME && anchors[VKF_FAR_ANCHOR] != anchors[0];
   precise vec2 place = (place_of(id) + uintBitsToFloat(attempt.yz)) * params.height;
   wide_place = widen(place, params.height_exponent);
@@ -383,7 +426,10 @@ void main() {
       REPEAT {
         next = plain_block(state, z);
         work += BLOCK;
-      END_WHILE(next == PLAIN && work < patience);
+      END_WHILE(all(bvec3(next == PLAIN, work < patience, !is_free(state, z[0]))));
+      bool runs_free = next == PLAIN && is_free(state, z[0]);
+      if (runs_free)
+        next = run_free(state, z[0], work, budget);
       EACH_VARIABLE(v, state.z[v] = state.n != n_before ? wide(z[v]) : state.z[v];)
     }
   END_WHILE(next <= WIDE && work < budget);

@@ -65,7 +65,7 @@ void main() {
     [[unroll]] for (int i = 0; i < BLOCK; i++) {
       Outcome outcome = take_step(body_at(position), next);
       next = outcome.next;
-      position = position + 1 < POSITIONS ? position + 1 : REPEAT_FROM;
+      position = position_after(position);
       running = all(bvec2(running, outcome.holds));
       // Past an overflow that the test lets through, the orbit never stops.
       if (HAS_OWN_TEST || VARIABLES > 1)

@@ -5,6 +5,10 @@
 
 #define COLUMNS (2 * VARIABLES + 2)
 
+uint position_after(uint position) {
+  return position + 1 < POSITIONS ? position + 1 : REPEAT_FROM;
+}
+
 // A small change of all the variables.
 struct Tangent {
   vec2 parts[VARIABLES];

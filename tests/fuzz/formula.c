@@ -1,0 +1,26 @@
+/* Whatever compiles must also be written as GLSL, and take a few steps. */
+#include "deep/walker.h"
+#include "formula/glsl.h"
+
+int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const guint8 *data, size_t size) {
+  g_autofree char *code = g_strndup((const char *)data, size);
+  VkfSpan span;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(VkfProgram) program = vkf_program_compile(code, &span, &error);
+  g_assert(program || (g_utf8_validate(error->message, -1, NULL) && span.start <= span.end &&
+                       (size_t)span.end <= strlen(code)));
+  if (!program)
+    return 0;
+  g_free(vkf_glsl_functions(program, size % 2));
+  vkf_program_bind(program, VKF_INPUT_IS_MANDELBROT, "1", NULL);
+  g_auto(VkfPoint) pixel;
+  vkf_point_init(&pixel, "0.3", size % 3 ? "-0.4" : "0", 64);
+  g_auto(VkfWalker) walker;
+  vkf_walker_init(&walker, program, &pixel, 64);
+  do
+    vkf_walker_look(&walker);
+  while (vkf_walker_advance(&walker) && walker.steps < 4);
+  return 0;
+}

@@ -1,0 +1,247 @@
+/* The formula compiler's stages, without a device. */
+#include "deep/start.h"
+#include "formula/glsl.h"
+#include "formula/rough.h"
+#include "support.h"
+
+#include <complex.h>
+
+static VkfProgram *compiled(const char *code) {
+  g_autoptr(VkfScene) scene = scene_from("p2-re=3 p2-im=-1 iterations=77");
+  GError *error = NULL;
+  vkf_scene_set(scene, "code", code, &error);
+  assert_ok(error);
+  return vkf_scene_program(scene);
+}
+
+static double complex narrow(VkfWideComplex value) {
+  return (value.re + I * value.im) * vkf_two_to(value.e);
+}
+
+/* z after some steps at the pixel 0.3 - 0.4i, in which both interpreters must agree. */
+static double complex z_after(const char *code, guint steps) {
+  g_autoptr(VkfProgram) program = compiled(code);
+  MPFR_DECL_INIT(re, 64);
+  MPFR_DECL_INIT(im, 64);
+  mpfr_set_d(re, 0.3, MPFR_RNDN);
+  mpfr_set_d(im, -0.4, MPFR_RNDN);
+  g_auto(VkfMachine) machine;
+  vkf_machine_init(&machine, program, 100);
+  vkf_machine_start(&machine, re, im);
+  g_autofree VkfWideComplex *rough = vkf_rough_new(&machine);
+  double complex z = 0;
+  for (guint step = 0, position = 0; step < steps;
+       step++, position = vkf_program_position_after(program, position)) {
+    const VkfBody *body = vkf_program_body_at(program, position);
+    vkf_machine_run(&machine, body, VKF_FOR_NEXT);
+    vkf_machine_run(&machine, body, VKF_FOR_TEST);
+    vkf_rough_step(rough, program, body);
+    z = narrow(vkf_complex_rounded(machine.values[body->point]));
+    assert_near(cabs(narrow(rough[body->point]) - z), 0, 1e-12 * (1 + cabs(z)));
+    vkf_machine_advance(&machine, body);
+    vkf_rough_advance(rough, program, body);
+  }
+  return z;
+}
+
+static void expressions_mean_what_the_manual_says(G_GNUC_UNUSED void **state) {
+  const double complex c = 0.3 - 0.4 * I;
+  const struct {
+    const char *code;
+    double complex value;
+  } cases[] = {
+      {"-z^2", -c * c},
+      {"2^3^2", 512},
+      {"z^-2", 1 / (c * c)},
+      {"1 - 2 - 3*4/2/3", -3},
+      {"(1, -2)*0.5i + I", 1 + 1.5 * I},
+      {"|z|", 0.25},
+      {"cabs(z)", 0.5},
+      {"||z| - 1|", 0.5625},
+      {"abs(-z)", 0.3 + 0.4 * I},
+      {"flip(z)", -0.4 + 0.3 * I},
+      {"imag(z) + real(z)*10", 2.6},
+      {"e^(pi*i) + maxit + p2 + P1", 79 - I},
+      {"z^(0.5, 1)", cpow(c, 0.5 + I)},
+      {"(z < 0.4i) + 2*(z >= 0.2) + 4*(1 == 1) + 8*(z != z) + 16*(|z|<0||z>0) + 32*(1 && 0)", 22},
+      {"floor(7*z)", 2 - 3 * I},
+      {"ceil(7*z)", 3 - 2 * I},
+      {"trunc(7*z)", 2 - 2 * I},
+      {"round(7*z)", 2 - 3 * I},
+      {"floor(6/3) + zero(z) + one(z) + ident(z) + recip(z) + sqr(z)", 3 + c + 1 / c + c * c},
+      {"sin(z) + 2*cos(z) + 4*cosxx(z)", csin(c) + 2 * ccos(c) + 4 * conj(ccos(c))},
+      {"tan(z) + 2*cotan(z) + 4*tanh(z) + 8*cotanh(z)", ctan(c) + 2 / ctan(c) + 4 * ctanh(c) + 8 / ctanh(c)},
+      {"sinh(z) + 2*cosh(z) + 4*exp(z) + 8*log(z) + 16*sqrt(z)",
+       csinh(c) + 2 * ccosh(c) + 4 * cexp(c) + 8 * clog(c) + 16 * csqrt(c)},
+      {"asin(z) + 2*acos(z) + 4*atan(z) + 8*acotan(z)",
+       casin(c) + 2 * cacos(c) + 4 * catan(c) + 8 * catan(1 / c)},
+      {"asinh(z) + 2*acosh(-9*z) + 4*atanh(z) + 8*acotanh(z)",
+       casinh(c) + 2 * cacosh(-9 * c) + 4 * catanh(c) + 8 * catanh(1 / c)},
+      /* The sign of zero picks the side of a cut. */
+      {"log(-1)", -G_PI * I},
+      {"log(0 - 1)", G_PI * I},
+      {"(-4)^0.5", -2 * I},
+      {"sqrt((-4, 0))", 2 * I},
+      {"sqrt(-|z|)", -0.5 * I},
+      {"(z - z)^-1.5 + 0^0 + (z - z)^-2", 0},
+      {"1/(z - z)", 1e30},
+      {"log(0)", -69},
+      {"if (z > 1), 1, elseif (imag(z) < 0), if (0), 2, else, 3, endif, else, 4, endif", 3},
+      {"a = b = 2, z = a*b, |z| < 100", 4},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *code = g_strconcat("z = c: ", cases[i].code, NULL);
+    if (!(cabs(z_after(code, 1) - cases[i].value) < 1e-12 * (1 + cabs(cases[i].value))))
+      fail_msg("%s is not %g%+gi", cases[i].code, creal(cases[i].value), cimag(cases[i].value));
+  }
+}
+
+static void steps_take_turns_and_remember(G_GNUC_UNUSED void **state) {
+  assert_near(creal(z_after("10*z + 1 then repeat 2 times 10*z + 2 then 10*z + 3", 8)), 12232232, 0);
+  assert_near(creal(z_after("z = 1: old = z, z = z + w, w = old", 10)), 89, 0);
+}
+
+static void text_as_people_type_it_is_the_same_formula(G_GNUC_UNUSED void **state) {
+  double complex clean = z_after("z = 1: w = z^2, z = w - 0.5*c", 3);
+  const char *const typed[] = {"\ufeffZ = 1 :\r\n\r\nW=Z^2 ; a, comment: then\r\n\tz = w -\r\n .50*C,\r\n",
+                               "z=1:\rw=(z\n^2)\rw\u00a0\u2212 5e-1\u00d7c"};
+  for (size_t i = 0; i < G_N_ELEMENTS(typed); i++)
+    assert_near(cabs(z_after(typed[i], 3) - clean), 0, 1e-15);
+}
+
+static void mistakes_are_named_at_their_place(G_GNUC_UNUSED void **state) {
+  static const char *const cases[][3] = {
+      {"z^2 + sine(z)", "sine", "no such function"},
+      {"z^2 + k", "k", "never set"},
+      {"z^2 + 2c", "c", "operator is missing"},
+      {"z(z + 1)", "z", "product with *"},
+      {"sin z", "z", "operator is missing"},
+      {"z^2 + (c", "(", "not closed"},
+      {"z^2 + c)", ")", "not opened"},
+      {"z^2 + ", "", "is missing"},
+      {"z = z^2 + 0,3", ",", "with a point"},
+      {"sin(0,3)", ",", "one value"},
+      {"z^2\nc", "z^2", "not used"},
+      {"z = z^2\n+ c", "+", "line before"},
+      {"z = z^2\n- c", "- c", "would replace"},
+      {"c = 1: z", "c", "cannot be set"},
+      {"if (z > 0), z = 1", "if", "no endif"},
+      {"z, endif", "endif", "no if"},
+      {"|z| < 4, z = 1", "|z| < 4", "last thing"},
+      {"z = 1: z: z", ":", "one colon"},
+      {"z = 1:", "", "step is missing"},
+      {"z\u00b2 + c", "\u00b2", "not part of"},
+      {"0 < z < 1", "<", "with &&"},
+      {"z then 0 times z", "0", "whole number"},
+      {"1e999999*z", "1e999999", "exponent"},
+      {"z /* x */ }", "*", "is missing"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    VkfSpan span;
+    GError *error = NULL;
+    assert_null(vkf_program_compile(cases[i][0], &span, &error));
+    g_autofree char *marked = g_strndup(cases[i][0] + span.start, (size_t)(span.end - span.start));
+    assert_refused(&error, cases[i][2]);
+    assert_string_equal(marked, cases[i][1]);
+  }
+  GError *error = NULL;
+  vkf_program_compile("w = 1\r\n; \u00e9\nz\u00d7w + q", NULL, &error);
+  assert_refused(&error, "line 3, column 7, at 'q'");
+}
+
+static void limits_are_refused_by_name(G_GNUC_UNUSED void **state) {
+  static const struct {
+    const char *piece; /* %d is its number */
+    int times;
+    const char *words;
+  } cases[] = {{"(", 51, "50 deep"},
+               {"-", 9000, "50 deep"},
+               {"z + ", 5001, "20000 bytes"},
+               {"z = sin(z), ", 70, "1000 operations"},
+               {"z + %d then ", 64, "64 parts"},
+               {"600 times z + %d then ", 2, "1000 steps"},
+               {"z = z + v%d, v%d = z, ", 8, "8 names"},
+               {"z = z + %d.5, ", 130, "128 different constants"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GString) code = g_string_new(NULL);
+    for (int k = 0; k < cases[i].times; k++) {
+      char number[16];
+      g_snprintf(number, sizeof number, "%d", k);
+      g_string_replace(g_string_append(code, cases[i].piece), "%d", number, 0);
+    }
+    GError *error = NULL;
+    assert_null(vkf_program_compile(g_string_append(code, "z")->str, NULL, &error));
+    assert_refused(&error, cases[i].words);
+  }
+}
+
+static void folded_powers_are_recognized(G_GNUC_UNUSED void **state) {
+  static const struct {
+    const char *code;
+    VkfRule rule;
+  } cases[] = {
+      {"z*z + c", {0, 2}},
+      {"z = 0: t = sqr(z), Z = C + t*z*t", {0, 5}},
+      {"abs(conj(z))^3 + c", {VKF_FOLD_X | VKF_FOLD_Y, 3}},
+      {"conj(absx(z^2)) + c", {VKF_FOLD_CONJUGATE | VKF_FOLD_REAL, 2}},
+      {"z^2 + c then z*z + c", {0, 2}},
+      {"z^2 + pixel"},
+      {"z^9 + c"},
+      {"2*z^2 + c"},
+      {"z = 1e-99: z^2 + c"},
+      {"z*abs(z) + c"},
+      {"-z^2 + c"},
+      {"abs(z^2)^2 + c"},
+      {"conj(abs(z^2)) + c"},
+      {"z^2 + c, |z| < 9"},
+      {"z^2 - c"},
+      {"w = w^2 + c, z = 2*w"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(VkfProgram) program = compiled(cases[i].code);
+    if (program->rule.power != cases[i].rule.power || program->rule.folds != cases[i].rule.folds)
+      fail_msg("%s has power %d and folds %u", cases[i].code, program->rule.power, program->rule.folds);
+  }
+}
+
+static void no_text_reaches_the_shader(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfProgram) one =
+      compiled("main = 0.123: discard = z*main + 7 ; } void main() {\n z = discard^2 + c");
+  g_autoptr(VkfProgram) other = compiled("a = 45.6: b = z*a + 8, z = b^2 + c");
+  for (int deep = 0; deep < 2; deep++) {
+    g_autofree char *first = vkf_glsl_functions(one, deep);
+    g_autofree char *second = vkf_glsl_functions(other, deep);
+    assert_string_equal(first, second);
+  }
+}
+
+static void a_start_that_draws_nothing_gets_advice(G_GNUC_UNUSED void **state) {
+  static const char *const cases[][2] = {{"c*sin(z)", "z = pi/2: c*sin(z)"},
+                                         {"k = 1: c*z*(k - z)", "k = 1, z = 0.5: c*z*(k - z)"},
+                                         {"z^2 + 0.25/z + c", "z = 0.5: z^2 + 0.25/z + c"},
+                                         {"z^2 + c/z", "z = pixel: z^2 + c/z"},
+                                         {"z^2 - 1", "z = pixel: z^2 - 1"},
+                                         {"z^3 + sin(z) + c"},
+                                         {"z = pixel: c*sin(z)"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(VkfScene) scene = scene_from("code='%s'", cases[i][0]);
+    g_autofree char *start = NULL;
+    g_autofree char *better = vkf_code_with_better_start(scene, &start);
+    assert_string_equal(better ? better : "", cases[i][1] ? cases[i][1] : "");
+  }
+}
+
+int main(int argc, char **argv) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(expressions_mean_what_the_manual_says),
+      cmocka_unit_test(steps_take_turns_and_remember),
+      cmocka_unit_test(text_as_people_type_it_is_the_same_formula),
+      cmocka_unit_test(mistakes_are_named_at_their_place),
+      cmocka_unit_test(limits_are_refused_by_name),
+      cmocka_unit_test(folded_powers_are_recognized),
+      cmocka_unit_test(no_text_reaches_the_shader),
+      cmocka_unit_test(a_start_that_draws_nothing_gets_advice),
+  };
+  cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
