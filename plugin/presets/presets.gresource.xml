@@ -5,22 +5,28 @@
     <file>brocade.vkf</file>
     <file>burning-armada.vkf</file>
     <file>celtic-pebbles.vkf</file>
+    <file>china-wave.vkf</file>
     <file>compass.vkf</file>
+    <file>copper-reef.vkf</file>
     <file>cubic-lace.vkf</file>
     <file>deep-eye.vkf</file>
+    <file>fire-wheel.vkf</file>
     <file>flare-overlay.vkf</file>
     <file>four-winds.vkf</file>
     <file>ink-spirals.vkf</file>
     <file>iris.vkf</file>
+    <file>marigold.vkf</file>
     <file>paper-cut.vkf</file>
     <file>peacock.vkf</file>
     <file>pearl-rings.vkf</file>
     <file>quartic-frost.vkf</file>
     <file>rose-window.vkf</file>
+    <file>sea-lantern.vkf</file>
     <file>ship-shrine.vkf</file>
     <file>silk-dragon.vkf</file>
     <file>sunflower.vkf</file>
     <file>thorn-garden.vkf</file>
+    <file>tiara.vkf</file>
     <file>tricorn-lightning.vkf</file>
     <file>whole-set.vkf</file>
   </gresource>

@@ -135,6 +135,11 @@ static void presets_load_and_vary(G_GNUC_UNUSED void **state) {
   }
   assert_true(presets->len >= 16 && deep >= 4);
   assert_int_equal(formulas & 15, 15);
+  static const char *const others[] = {"nova", "magnet-1", "magnet-2", "sine", "exponential", "mcmullen"};
+  for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
+    g_autoptr(VkfScene) scene = scene_from("formula=%s", others[i]);
+    assert_true(formulas >> scene->formula & 1);
+  }
   assert_true(__builtin_popcount(colorings) >= 5);
 }
 
