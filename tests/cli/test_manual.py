@@ -1,0 +1,25 @@
+"""The examples of docs/formulas.md, and its list of functions."""
+
+import re
+
+import numpy as np
+import pytest
+
+from expected import ROOT, read_ppm
+
+PAGE = (ROOT / "docs/formulas.md").read_text()
+EXAMPLES = re.findall(r"^```formula\n(.*?)^```", PAGE, re.M | re.S)
+
+
+@pytest.mark.parametrize("code", EXAMPLES, ids=range(1, len(EXAMPLES) + 1))
+def test_an_example_draws_something(vkfractal, tmp_path, code):
+    comment = re.match(r"; \d+:(.*)", code)
+    settings = comment[1].split() if comment else []
+    vkfractal(f"code={code}", *settings, "antialias=1", "dither=false", "--size=48x32", "-o", "a.ppm")
+    assert len(np.unique(read_ppm(tmp_path / "a.ppm").reshape(-1, 3), axis=0)) > 50
+
+
+def test_nothing_is_missing():
+    assert len(EXAMPLES) >= 12
+    functions = re.findall(r'^ +\{"(\w+)", N_', (ROOT / "src/formula/functions.c").read_text(), re.M)
+    assert functions and [name for name in functions if f"`{name}`" not in PAGE] == []
