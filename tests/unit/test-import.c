@@ -171,7 +171,7 @@ static void hybrids_become_short_text(G_GNUC_UNUSED void **state) {
 
 /* A random file, with its orbit by the other program's rules. */
 enum { STEPS = 6 };
-#define POINT CMPLX(0.4375, -0.28125)
+#define POINT (0.4375 - 0.28125 * I)
 
 static void assert_orbit(const char *name, const char *text, const double complex *orbit) {
   g_autoptr(VkfScene) scene = read_as(name, text, NULL);
@@ -189,7 +189,7 @@ static void assert_orbit(const char *name, const char *text, const double comple
     vkf_machine_advance(&machine, body);
     position = vkf_program_position_after(program, position);
     mpc_srcptr z = vkf_machine_variable(&machine, 0);
-    double complex ours = CMPLX(mpfr_get_d(mpc_realref(z), MPFR_RNDN), mpfr_get_d(mpc_imagref(z), MPFR_RNDN));
+    double complex ours = mpfr_get_d(mpc_realref(z), MPFR_RNDN) + I * mpfr_get_d(mpc_imagref(z), MPFR_RNDN);
     if (!(cabs(ours - orbit[n]) < 1e-9))
       fail_msg("step %u of %s is wrong in %s", n + 1, text, vkf_scene_code(scene));
   }
@@ -198,7 +198,7 @@ static void assert_orbit(const char *name, const char *text, const double comple
 /* The bits of `folds` are abs_x, abs_y, neg_x and neg_y. */
 static double complex folded(double complex z, int folds) {
   double x = folds & 1 ? fabs(creal(z)) : creal(z), y = folds & 2 ? fabs(cimag(z)) : cimag(z);
-  return CMPLX(folds & 4 ? -x : x, folds & 8 ? -y : y);
+  return (folds & 4 ? -x : x) + I * (folds & 8 ? -y : y);
 }
 
 static double complex random_block(guint32 seed, GString *text, double complex z) {
@@ -215,7 +215,7 @@ static double complex random_block(guint32 seed, GString *text, double complex z
     else if (op == 4)
       stored = z;
     else
-      z *= op == 5 ? stored : op == 6 ? z : CMPLX(cosf(radians), sinf(radians));
+      z *= op == 5 ? stored : op == 6 ? z : cosf(radians) + I * sinf(radians);
   }
   g_string_append(text, "add'\n");
   return z + POINT;
@@ -227,7 +227,7 @@ static double complex random_operator(GRand *random, GString *text, double compl
   const double *factor = factors[g_rand_int_range(random, divides, G_N_ELEMENTS(factors))];
   g_string_append_printf(text, "%d,%d,%d,%d,%d,%g,%g;", folds & 1, folds >> 1 & 1, folds >> 2 & 1, folds >> 3,
                          power, factor[0], factor[1]);
-  double complex value = CMPLX(factor[0], factor[1]);
+  double complex value = factor[0] + I * factor[1];
   while (power--)
     value *= folded(z, folds);
   return value;
