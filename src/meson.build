@@ -147,10 +147,12 @@ engine = declare_dependency(
 cairo = dependency('cairo', include_type: 'system')
 explore_library = static_library(
   'vkf-explore',
+  'explore/code.c',
   'explore/devices.c',
   'explore/explorer.c',
   'explore/frame.c',
   'explore/lowpoly-previewer.c',
+  'explore/phrases.c',
   'explore/presets.c',
   'explore/previewer.c',
   'explore/surface.c',

@@ -1,5 +1,6 @@
 #include "gimp2/fractal-layer.h"
 
+#include "explore/code.h"
 #include "gimp2/layer-sink.h"
 #include "gimp2/stored.h"
 #include "gtk/dialog.h"
@@ -8,7 +9,8 @@
 
 static char *layer_name(const VkfInvocation *call, const VkfRequest *request) {
   const VkfFormula *formula = vkf_scene_formula(request->scene);
-  const char *label = _(formula->choice.label);
+  g_autofree char *label =
+      formula->code ? g_strdup(_(formula->choice.label)) : vkf_code_title(request->scene->code);
   if (call->keys->layer_name)
     return g_strdup(call->keys->layer_name);
   return request->scene->julia && !formula->lacks_c ? g_strdup_printf(_("%s Julia set"), label)

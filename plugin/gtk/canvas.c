@@ -9,7 +9,7 @@
 #define KEY_PAN 0.125
 #define TURN_DEGREES 5.0
 
-enum { DRAG_THRESHOLD = 4, SMALLEST_BOX = 8, INSET_MARGIN = 10 };
+enum { DRAG_THRESHOLD = 4, SMALLEST_BOX = 8, INSET_MARGIN = 10, NOTICE_WIDTH = 440 };
 
 VkfRect vkf_canvas_area(const VkfCanvas *self) {
   return vkf_widget_fit(self->widget, vkf_explorer_size(self->explorer));
@@ -64,6 +64,23 @@ static void draw_inset(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
   outline(cr, inset.x, inset.y, inset.width, inset.height);
 }
 
+static void draw_notice(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
+  cairo_rectangle(cr, area.x, area.y, area.width, area.height);
+  cairo_set_source_rgba(cr, 0.1, 0.1, 0.12, 0.8);
+  cairo_fill(cr);
+  PangoLayout *layout = gtk_widget_create_pango_layout(self->widget, self->notice);
+  int width = MIN(NOTICE_WIDTH, area.width), height = 0;
+  pango_layout_set_width(layout, width * PANGO_SCALE);
+  pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+  pango_layout_set_alignment(layout, PANGO_ALIGN_CENTER);
+  pango_layout_get_pixel_size(layout, NULL, &height);
+  cairo_move_to(cr, area.x + floor((area.width - width) / 2.0), area.y + floor((area.height - height) / 2.0));
+  cairo_set_source_rgb(cr, 1, 1, 1);
+  pango_cairo_show_layout(cr, layout);
+  cairo_new_path(cr);
+  g_object_unref(layout);
+}
+
 static gboolean on_expose(GtkWidget *widget, G_GNUC_UNUSED GdkEventExpose *event, VkfCanvas *self) {
   cairo_t *cr = gdk_cairo_create(gtk_widget_get_window(widget));
   VkfRect area = vkf_canvas_area(self);
@@ -77,6 +94,8 @@ static gboolean on_expose(GtkWidget *widget, G_GNUC_UNUSED GdkEventExpose *event
   cairo_paint(cr);
   cairo_surface_destroy(surface);
 
+  if (self->notice)
+    draw_notice(self, cr, area);
   if (self->drag == VKF_DRAG_BOX && self->moved)
     outline(cr, MIN(self->start_x, self->x), MIN(self->start_y, self->y), fabs(self->x - self->start_x),
             fabs(self->y - self->start_y));
@@ -98,6 +117,12 @@ void vkf_canvas_show(VkfCanvas *self, VkfFrame *frame) {
 
 void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame) {
   replace_frame(self, &self->inset, frame);
+}
+
+void vkf_canvas_set_notice(VkfCanvas *self, const char *notice) {
+  g_free(self->notice);
+  self->notice = g_strdup(notice);
+  gtk_widget_queue_draw(self->widget);
 }
 
 void vkf_canvas_set_picking(VkfCanvas *self, gboolean picking) {
@@ -226,4 +251,5 @@ void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener l
 void vkf_canvas_clear(VkfCanvas *self) {
   vkf_frame_free(self->frame);
   vkf_frame_free(self->inset);
+  g_free(self->notice);
 }

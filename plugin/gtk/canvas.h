@@ -21,6 +21,7 @@ typedef struct {
   VkfExplorer *explorer;
   VkfCanvasListener listener;
   VkfFrame *frame, *inset;
+  char *notice;
   gboolean picking;
 
   VkfDrag drag;
@@ -39,6 +40,9 @@ VkfRect vkf_canvas_area(const VkfCanvas *self);
 /* These take the frame. */
 void vkf_canvas_show(VkfCanvas *self, VkfFrame *frame);
 void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame);
+
+/* Dims the picture, and writes this over it. NULL for none. */
+void vkf_canvas_set_notice(VkfCanvas *self, const char *notice);
 
 /* Also ends any drag. */
 void vkf_canvas_set_picking(VkfCanvas *self, gboolean picking);

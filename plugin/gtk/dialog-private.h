@@ -4,6 +4,7 @@
 
 #include "explore/previewer.h"
 #include "gtk/canvas.h"
+#include "gtk/code-box.h"
 #include "gtk/dialog.h"
 #include "gtk/gradient-picker.h"
 #include "gtk/shell.h"
@@ -13,6 +14,7 @@ typedef struct {
   VkfCall *call;
   VkfExplorer *explorer;
   VkfScene *resolved; /* the explorer's scene as the preview shows it, once that is known */
+  VkfScene *advised;  /* the scene for which the code box offers another start */
   VkfSharedDevices *devices;
   VkfPreviewer *previewer, *inset_previewer;
   VkfSize preview_size;
@@ -20,12 +22,13 @@ typedef struct {
   VkfShell shell;
   GtkWidget *back, *forward, *minibrot, *julia;
   VkfCanvas canvas;
+  VkfCodeBox code;
   VkfForm *call_form;
   VkfGradientPicker gradients;
 } VkfDialog;
 
 void vkf_dialog_open(VkfDialog *self, const VkfScene *scene);
-void vkf_dialog_request(VkfDialog *self, gboolean find_minibrot);
+void vkf_dialog_request(VkfDialog *self, VkfSearch search);
 
 GtkWidget *vkf_toolbar_new(VkfDialog *self);
 void vkf_toolbar_update(VkfDialog *self);

@@ -2,13 +2,13 @@
 
 enum { INSET_ITERATIONS = 400 };
 
-void vkf_dialog_request(VkfDialog *self, gboolean find_minibrot) {
+void vkf_dialog_request(VkfDialog *self, VkfSearch search) {
   VkfRect area = vkf_canvas_area(&self->canvas);
   self->preview_size = (VkfSize){area.width, area.height};
   vkf_previewer_request(self->previewer,
                         &(VkfPreviewRequest){vkf_explorer_scene(self->explorer),
                                              vkf_explorer_size(self->explorer), self->preview_size,
-                                             self->call->device, .find_minibrot = find_minibrot});
+                                             self->call->device, .search = search});
 }
 
 static void show_scene(VkfDialog *self) {
@@ -17,8 +17,15 @@ static void show_scene(VkfDialog *self) {
   g_autoptr(VkfScene) loose = vkf_scene_copy(scene);
   vkf_scene_restore_automatic(loose);
   vkf_form_show(self->shell.form, loose, self->resolved);
+  vkf_code_box_update(&self->code);
   vkf_gradient_picker_update(&self->gradients);
   vkf_toolbar_update(self);
+}
+
+static void offer_start(VkfDialog *self, const char *start, const char *better_code) {
+  vkf_scene_free(self->advised);
+  self->advised = start ? vkf_scene_copy(vkf_explorer_scene(self->explorer)) : NULL;
+  vkf_code_box_offer(&self->code, start, better_code);
 }
 
 static void on_changed(void *data) {
@@ -26,13 +33,16 @@ static void on_changed(void *data) {
   g_clear_pointer(&self->resolved, vkf_scene_free);
   self->shell.refused = FALSE;
   vkf_shell_update_status(&self->shell);
-  vkf_dialog_request(self, FALSE);
-  gtk_widget_queue_draw(self->canvas.widget);
+  if (self->advised && vkf_scene_changes(self->advised, vkf_explorer_scene(self->explorer)) & VKF_CHANGES_SET)
+    offer_start(self, NULL, NULL);
+  vkf_dialog_request(self, VKF_SEARCH_NONE);
+  vkf_canvas_set_notice(&self->canvas, NULL);
   show_scene(self);
 }
 
 void vkf_dialog_open(VkfDialog *self, const VkfScene *scene) {
   vkf_form_forget_typing(self->shell.form);
+  vkf_code_box_forget_typing(&self->code);
   vkf_explorer_open(self->explorer, scene);
 }
 
@@ -40,7 +50,7 @@ static void on_resized(void *data) {
   VkfDialog *self = data;
   VkfRect area = vkf_canvas_area(&self->canvas);
   if (area.width != self->preview_size.width || area.height != self->preview_size.height)
-    vkf_dialog_request(self, FALSE);
+    vkf_dialog_request(self, VKF_SEARCH_NONE);
 }
 
 static VkfFrame *take_frame(const VkfDialog *self, VkfPreviewEvent *event) {
@@ -61,6 +71,7 @@ static void describe_frame(VkfDialog *self, const VkfPreviewEvent *event) {
     self->resolved = vkf_scene_copy(scene);
     show_scene(self);
   }
+  vkf_canvas_set_notice(&self->canvas, NULL);
   double power = vkf_decimal_log10(scene->zoom);
   g_autofree char *zoom = power < 6 ? g_strdup_printf("%.4g", pow(10, power))
                                     : g_strdup_printf("%.1fe%d", pow(10, power - floor(power)), (int)power);
@@ -74,6 +85,9 @@ static void show_failure(VkfDialog *self, const VkfPreviewEvent *event) {
   self->shell.refused =
       event->kind == VKF_PREVIEW_FAILED && g_error_matches(event->error, VKF_ERROR, VKF_ERROR_INPUT);
   vkf_shell_say(&self->shell, event->error->message);
+  /* An older frame, enlarged, must not pass for this view. */
+  if (event->kind == VKF_PREVIEW_FAILED)
+    vkf_canvas_set_notice(&self->canvas, event->error->message);
 }
 
 static void on_preview(VkfPreviewEvent *event, void *data) {
@@ -85,6 +99,8 @@ static void on_preview(VkfPreviewEvent *event, void *data) {
       describe_frame(self, event);
     else if (event->error)
       show_failure(self, event);
+    else if (event->start)
+      offer_start(self, event->start, event->better_code);
     else if (event->found)
       vkf_explorer_open(self->explorer, event->found);
   }
@@ -155,6 +171,8 @@ gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfCall *cal
   vkf_previewer_free(self.inset_previewer);
   *renderer = vkf_previewer_finish(self.previewer, self.call->device);
   vkf_canvas_clear(&self.canvas);
+  vkf_code_box_clear(&self.code);
+  vkf_scene_free(self.advised);
   vkf_form_free(self.shell.form);
   vkf_form_free(self.call_form);
   vkf_explorer_free(self.explorer);

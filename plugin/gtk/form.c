@@ -61,9 +61,11 @@ void vkf_form_forget_typing(VkfForm *self) {
 }
 
 static void show_problem(Field *field, const char *problem) {
-  static const GdkColor red = {0, 0xb000, 0x1c00, 0x1c00}, white = {0, 0xffff, 0xffff, 0xffff};
+  static const GdkColor white = {0, 0xffff, 0xffff, 0xffff};
   if (!problem && !field->problem)
     return;
+  GdkColor red;
+  gdk_color_parse(VKF_PROBLEM_COLOR, &red);
   g_free(field->problem);
   field->problem = g_strdup(problem);
   gtk_widget_modify_base(field->input, GTK_STATE_NORMAL, problem ? &red : NULL);
@@ -234,7 +236,7 @@ void vkf_form_add(VkfForm *self, GtkWidget *grid, const char *key) {
                               GIMP_COLOR_AREA_SMALL_CHECKS, "continuous-update", TRUE, "area-height", 16,
                               NULL),
                  "color-changed", G_CALLBACK(on_color));
-  else if (row->type == VKF_SETTING_DECIMAL && !row->logarithmic)
+  else if (row->type == VKF_SETTING_DECIMAL && !row->logarithmic && row->slider_max == row->slider_min)
     build_long_text(field);
   else
     build_number(field);

@@ -6,6 +6,9 @@
 
 #include <gtk/gtk.h>
 
+/* Behind text that cannot be read. */
+#define VKF_PROBLEM_COLOR "#b01c1c"
+
 typedef struct VkfForm VkfForm;
 
 typedef struct {

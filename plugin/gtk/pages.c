@@ -56,8 +56,10 @@ GtkWidget *vkf_pages_new(VkfDialog *self) {
   GtkWidget *notebook = g_object_new(GTK_TYPE_NOTEBOOK, "width-request", PANEL_WIDTH, NULL);
 
   GtkWidget *page = add_page(notebook, _("Fractal"));
-  vkf_shell_add_group(&self->shell, page, _("Set"),
-                      "formula power julia julia-re julia-im phoenix-re phoenix-im");
+  GtkWidget *set = vkf_shell_add_group(&self->shell, page, _("Set"), "formula");
+  vkf_code_box_init(&self->code, self->explorer, &self->shell, set);
+  vkf_shell_add_rows(&self->shell, set, "p1-re p1-im p2-re p2-im p3-re p3-im p4-re p4-im p5-re p5-im");
+  vkf_shell_add_rows(&self->shell, set, "power julia julia-re julia-im phoenix-re phoenix-im");
   vkf_shell_add_group(&self->shell, page, _("View"), "re im zoom rotation flip stretch stretch-angle aspect");
 
   page = add_page(notebook, _("Color"));

@@ -55,7 +55,7 @@ gboolean vkf_shell_run(VkfShell *self, void (*reset)(void *data), void *data) {
 }
 
 void vkf_shell_update_status(VkfShell *self) {
-  const char *problem = vkf_form_problem(self->form);
+  const char *problem = self->problem ? self->problem : vkf_form_problem(self->form);
   gtk_label_set_text(GTK_LABEL(self->status), problem ? problem : self->message);
   gtk_widget_set_tooltip_text(self->status, problem ? problem : self->message);
   gtk_dialog_set_response_sensitive(GTK_DIALOG(self->window), GTK_RESPONSE_OK, !problem && !self->refused);
@@ -92,13 +92,17 @@ char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char 
   return path;
 }
 
+void vkf_shell_add_rows(const VkfShell *self, GtkWidget *grid, const char *keys) {
+  g_auto(GStrv) list = g_strsplit(keys, " ", -1);
+  for (char **key = list; *key; key++)
+    vkf_form_add(self->form, grid, *key);
+}
+
 GtkWidget *vkf_shell_add_group(const VkfShell *self, GtkWidget *box, const char *title, const char *keys) {
   GtkWidget *frame = gimp_frame_new(title), *grid = vkf_form_grid_new();
   gtk_container_add(GTK_CONTAINER(frame), grid);
   vkf_pack(box, frame, FALSE);
-  g_auto(GStrv) list = g_strsplit(keys, " ", -1);
-  for (char **key = list; *key; key++)
-    vkf_form_add(self->form, grid, *key);
+  vkf_shell_add_rows(self, grid, keys);
   return grid;
 }
 

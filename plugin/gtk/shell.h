@@ -13,6 +13,7 @@ typedef struct {
   GtkWidget *window, *status, *progress;
   GtkWidget *left, *right; /* boxes to fill; the status line is at the bottom of the left one */
   VkfForm *form;           /* the owner's; OK is off while it has a bad field */
+  const char *problem;     /* static; as a bad field's, but of a widget outside the form */
   gboolean refused;        /* the settings cannot be rendered, so OK would only lose them */
   char *message;           /* for the status line, when no field is bad */
 } VkfShell;
@@ -34,7 +35,10 @@ char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char 
 
 void vkf_pack(GtkWidget *box, GtkWidget *child, gboolean expand);
 
-/* Adds a titled group with the rows of `keys`, which are separated by spaces. Returns its grid. */
+/* Adds the rows of `keys`, which are separated by spaces. */
+void vkf_shell_add_rows(const VkfShell *self, GtkWidget *grid, const char *keys);
+
+/* Adds a titled group with such rows. Returns its grid. */
 GtkWidget *vkf_shell_add_group(const VkfShell *self, GtkWidget *box, const char *title, const char *keys);
 
 /* Adds a row that sets the call's device, and then calls `changed`. */

@@ -29,7 +29,11 @@ static void zoom_out(VkfDialog *self) {
 }
 
 static void find_minibrot(VkfDialog *self) {
-  vkf_dialog_request(self, TRUE);
+  vkf_dialog_request(self, VKF_SEARCH_MINIBROT);
+}
+
+static void unskew(VkfDialog *self) {
+  vkf_dialog_request(self, VKF_SEARCH_UNSKEWED);
 }
 
 static void toggle_julia(VkfDialog *self) {
@@ -143,6 +147,8 @@ static const struct {
     {zoom_out, GIMP_ICON_ZOOM_OUT, NULL, N_("Zoom out (-)")},
     {find_minibrot, NULL, N_("Mini_brot"), N_("Zoom to the nearest small copy of the whole set (M)"),
      GDK_KEY_m, 0, offsetof(VkfDialog, minibrot)},
+    {unskew, NULL, N_("Uns_kew"), N_("Stretch the view so that squeezed shapes are round again (U)"),
+     GDK_KEY_u},
     {toggle_julia, NULL, NULL, N_("Pick a Julia set from the preview, or go back from one (J)"), GDK_KEY_j, 0,
      offsetof(VkfDialog, julia)},
     {NULL},
@@ -170,10 +176,12 @@ static gboolean on_key(VkfDialog *self, const GdkEventKey *event) {
   return FALSE;
 }
 
-/* Escape ends a pick or a drag before it may cancel the dialog. */
+/* Escape ends a pick, a drag or the typing of code before it may cancel the dialog. */
 static gboolean on_window_key(VkfDialog *self, const GdkEventKey *event) {
-  if (event->keyval != GDK_KEY_Escape || !(self->canvas.picking || self->canvas.drag))
+  if (event->keyval != GDK_KEY_Escape ||
+      !(self->canvas.picking || self->canvas.drag || gtk_widget_is_focus(self->code.view)))
     return FALSE;
+  gtk_widget_grab_focus(self->canvas.widget);
   vkf_canvas_set_picking(&self->canvas, FALSE);
   vkf_toolbar_update(self);
   return TRUE;

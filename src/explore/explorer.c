@@ -6,6 +6,8 @@
 #include <math.h>
 
 #define SAME_GESTURE_SECONDS 0.8
+#define SAME_TYPING_SECONDS 8.0
+#define TYPING "typing"
 
 enum { MOST_HISTORY = 500 };
 
@@ -45,8 +47,8 @@ void vkf_explorer_free(VkfExplorer *self) {
 static void commit(VkfExplorer *self, VkfScene *scene, const char *gesture) {
   vkf_view_fit(scene, self->size);
   gesture = g_intern_string(gesture);
-  gboolean continues =
-      gesture && gesture == self->last_gesture && vkf_now() - self->last_time < SAME_GESTURE_SECONDS;
+  double longest_rest = g_strcmp0(gesture, TYPING) == 0 ? SAME_TYPING_SECONDS : SAME_GESTURE_SECONDS;
+  gboolean continues = gesture && gesture == self->last_gesture && vkf_now() - self->last_time < longest_rest;
   g_ptr_array_set_size(self->history, (int)self->at + !continues);
   if (self->history->len == MOST_HISTORY)
     g_ptr_array_remove_index(self->history, 0);
@@ -107,6 +109,23 @@ void vkf_explorer_set_gradient(VkfExplorer *self, const char *name, const char *
   vkf_scene_set(scene, "gradient", name, NULL);
   vkf_scene_set(scene, "gradient-stops", stops, NULL);
   commit(self, scene, "gradient");
+}
+
+void vkf_explorer_edit_as_code(VkfExplorer *self) {
+  VkfScene *scene = vkf_scene_copy(vkf_explorer_scene(self));
+  vkf_scene_edit_as_code(scene);
+  commit(self, scene, NULL);
+}
+
+gboolean vkf_explorer_type_code(VkfExplorer *self, const char *code, GError **error) {
+  g_autoptr(VkfScene) scene = vkf_scene_copy(vkf_explorer_scene(self));
+  if (!vkf_scene_set(scene, "code", code, error))
+    return FALSE;
+  if (vkf_scene_changes(vkf_explorer_scene(self), scene)) {
+    vkf_scene_restore_automatic(scene);
+    commit(self, g_steal_pointer(&scene), TYPING);
+  }
+  return TRUE;
 }
 
 static VkfPlace place_at(const VkfExplorer *self, double x, double y) {

@@ -23,6 +23,10 @@ void vkf_explorer_open(VkfExplorer *self, const VkfScene *scene);
 gboolean vkf_explorer_set(VkfExplorer *self, const char *key, const char *text, GError **error);
 void vkf_explorer_set_gradient(VkfExplorer *self, const char *name, const char *stops);
 
+/* Both keep the view. Typing is one step of the history until it rests for some seconds. */
+void vkf_explorer_edit_as_code(VkfExplorer *self);
+gboolean vkf_explorer_type_code(VkfExplorer *self, const char *code, GError **error);
+
 /* Positions are shares of the picture's width and height, from its top left corner.
  * Moves of one kind that follow each other quickly are one step of the history. */
 void vkf_explorer_pan(VkfExplorer *self, double dx, double dy);

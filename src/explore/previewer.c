@@ -1,6 +1,8 @@
 #include "explore/previewer.h"
 
 #include "deep/minibrot.h"
+#include "deep/start.h"
+#include "deep/unskew.h"
 #include "explore/worker.h"
 
 #include <math.h>
@@ -43,6 +45,8 @@ static void free_event(void *data) {
   vkf_scene_free(event->found);
   g_free(event->device);
   g_free(event->warning);
+  g_free(event->start);
+  g_free(event->better_code);
   g_clear_error(&event->error);
   g_free(event);
 }
@@ -143,15 +147,37 @@ static gboolean render(Task *task, GError **error) {
   return run_pass(task, resolved, last, TRUE, error);
 }
 
-static gboolean find_minibrot(Task *task, GError **error) {
-  g_autoptr(VkfScene) scene = vkf_scene_copy(task->request.scene);
+static gboolean find_minibrot(VkfScene *scene, const VkfWatch *watch, GError **error) {
   guint period = 0;
-  vkf_scene_restore_automatic(scene);
-  if (!vkf_zoom_to_minibrot(scene, &period, vkf_task_watch(task->handle), error))
+  return vkf_zoom_to_minibrot(scene, &period, watch, error) &&
+         vkf_scene_set(scene, "iterations", "auto", error);
+}
+
+static gboolean find_unskewed(VkfScene *scene, const VkfWatch *watch, GError **error) {
+  g_autoptr(VkfScene) before = vkf_scene_copy(scene);
+  if (!vkf_unskew(scene, watch, error))
     return FALSE;
-  vkf_scene_set(scene, "iterations", "auto", NULL);
-  post(task, (VkfPreviewEvent){VKF_PREVIEW_MINIBROT, .found = g_steal_pointer(&scene)});
+  gboolean stays_round = before->stretch == 1 && scene->stretch == 1;
+  return (!stays_round && vkf_scene_changes(before, scene)) ||
+         vkf_fail(error, VKF_ERROR_INPUT, _("The shapes at the center of this view are not skewed."));
+}
+
+static gboolean search(const Task *task, GError **error) {
+  g_autoptr(VkfScene) scene = vkf_scene_copy(task->request.scene);
+  const VkfWatch *watch = vkf_task_watch(task->handle);
+  vkf_scene_restore_automatic(scene);
+  if (!(task->request.search == VKF_SEARCH_MINIBROT ? find_minibrot(scene, watch, error)
+                                                    : find_unskewed(scene, watch, error)))
+    return FALSE;
+  post(task, (VkfPreviewEvent){VKF_PREVIEW_FOUND, .found = g_steal_pointer(&scene)});
   return TRUE;
+}
+
+static void advise(const Task *task) {
+  VkfPreviewEvent event = {VKF_PREVIEW_BETTER_START};
+  event.better_code = vkf_code_with_better_start(task->request.scene, &event.start);
+  if (event.better_code)
+    post(task, event);
 }
 
 static void run(VkfTask *handle, const void *request, void *data) {
@@ -159,10 +185,12 @@ static void run(VkfTask *handle, const void *request, void *data) {
   Task task = {self, handle, *(const VkfPreviewRequest *)request};
   g_autoptr(GError) error = NULL;
   g_autoptr(GError) not_found = NULL;
-  if (task.request.find_minibrot && find_minibrot(&task, &not_found))
+  if (task.request.search && search(&task, &not_found))
     return;
+  if (!task.request.one_pass)
+    advise(&task);
   if (open_renderer(self, task.request.device, &error) && render(&task, &error) && not_found)
-    post(&task, (VkfPreviewEvent){VKF_PREVIEW_NO_MINIBROT, .error = g_steal_pointer(&not_found)});
+    post(&task, (VkfPreviewEvent){VKF_PREVIEW_NOT_FOUND, .error = g_steal_pointer(&not_found)});
   if (g_error_matches(error, VKF_ERROR, VKF_ERROR_DEVICE_LOST)) {
     g_clear_pointer(&self->renderer, vkf_renderer_free);
     vkf_shared_devices_close(self->devices);
@@ -183,7 +211,7 @@ void vkf_previewer_request(VkfPreviewer *self, const VkfPreviewRequest *request)
   VkfPreviewRequest *copy = g_memdup2(request, sizeof *request);
   copy->scene = vkf_scene_copy(request->scene);
   copy->device = g_strdup(request->device);
-  vkf_worker_request(self->worker, copy, !request->find_minibrot);
+  vkf_worker_request(self->worker, copy, !request->search);
 }
 
 VkfRenderer *vkf_previewer_finish(VkfPreviewer *self, const char *device) {

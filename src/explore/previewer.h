@@ -11,8 +11,9 @@ typedef struct VkfPreviewer VkfPreviewer;
 typedef enum {
   VKF_PREVIEW_PROGRESS,
   VKF_PREVIEW_FRAME,
-  VKF_PREVIEW_MINIBROT,    /* `found` is the scene to go to */
-  VKF_PREVIEW_NO_MINIBROT, /* `error` says why; comes after the scene's frames */
+  VKF_PREVIEW_BETTER_START, /* the code draws nothing; comes before its frames */
+  VKF_PREVIEW_FOUND,        /* `found` is the scene to go to */
+  VKF_PREVIEW_NOT_FOUND,    /* `error` says why; comes after the scene's frames */
   VKF_PREVIEW_FAILED,
 } VkfPreviewKind;
 
@@ -27,16 +28,20 @@ typedef struct {
   guint64 samples; /* iterated for the request so far */
   char *device, *warning;
   const char *numbers;
+  char *start, *better_code; /* as from vkf_code_with_better_start */
   VkfScene *found;
   GError *error;
 } VkfPreviewEvent;
+
+/* Slow ways to another view. */
+typedef enum { VKF_SEARCH_NONE, VKF_SEARCH_MINIBROT, VKF_SEARCH_UNSKEWED } VkfSearch;
 
 typedef struct {
   const VkfScene *scene;
   VkfSize full_size, size;
   const char *device;
-  gboolean one_pass;      /* for thumbnails: only the final frame, and nothing is kept */
-  gboolean find_minibrot; /* and render only if none is found */
+  gboolean one_pass; /* for thumbnails: only the final frame, and nothing is kept */
+  VkfSearch search;  /* and render only if it finds nothing */
 } VkfPreviewRequest;
 
 /* `devices` is borrowed. */

@@ -124,7 +124,7 @@ static const VkfSetting rows[] = {
      .shows = has_power, .label = N_("Po_wer"),
      .help = N_("The exponent p in z^p + c, and in Newton's z^p - 1. The other formulas have none.")},
     {ROW("code", TEXT, code, "z^2 + c", SET), .saving = VKF_SAVED_IF_SHOWN, .shows = has_code,
-     .check = check_code, .label = N_("_Code"),
+     .check = check_code, .label = N_("Co_de"),
      .help = N_("A formula of your own, such as 'z^3 + sin(z) + c'. Setting it sets formula=custom.")},
     PARAMETER(1, N_("p1, real"), N_("p1, imaginary")),
     PARAMETER(2, N_("p2, real"), N_("p2, imaginary")),
