@@ -11,7 +11,8 @@ enum { PAUSE_MILLISECONDS = 350, FEWEST_LINES = 4, MOST_LINES = 12, LINE_GAP = 2
 
 static void show_note(const VkfCodeBox *self) {
   gboolean offers = self->start && !self->mistake;
-  const char *hint = _("z starts at 0, and c is the point. p1 to p5 get sliders. Try z^3 + p1*sin(z) + c.");
+  const char *hint =
+      _("Type a step, such as z^3 + p1*sin(z) + c, where c is the point. p1 to p5 get sliders.");
   gtk_label_set_text(GTK_LABEL(self->note), self->mistake ? self->mistake
                                             : offers      ? _("From where z starts, this draws nothing.")
                                                           : hint);
@@ -77,8 +78,10 @@ static gboolean on_focus_out(VkfCodeBox *self) {
 
 static void on_response(GtkWidget *window, int response, VkfCodeBox *self) {
   take_typing(self);
-  if (response == GTK_RESPONSE_OK && self->mistake)
-    g_signal_stop_emission_by_name(window, "response");
+  if (response != GTK_RESPONSE_OK || !self->mistake)
+    return;
+  g_signal_stop_emission_by_name(window, "response");
+  gtk_widget_grab_focus(self->view);
 }
 
 /* A text view has no undo of its own, so this drops what the scene does not have, and then goes back. */
@@ -138,13 +141,24 @@ void vkf_code_box_offer(VkfCodeBox *self, const char *start, const char *better_
 
 /* Building */
 
-static void fit_height(VkfCodeBox *self) {
-  PangoLayout *layout = gtk_widget_create_pango_layout(self->view, "z");
-  int height = 0, lines = gtk_text_buffer_get_line_count(self->buffer) + 1;
+static int line_height(GtkWidget *widget) {
+  PangoLayout *layout = gtk_widget_create_pango_layout(widget, "z");
+  int height = 0;
   pango_layout_get_pixel_size(layout, NULL, &height);
   g_object_unref(layout);
+  return height;
+}
+
+/* Room for the usual two lines, so that the rows below hold still as mistakes come and go. */
+static void on_note_request(GtkWidget *note, GtkRequisition *size, const VkfCodeBox *self) {
+  if (self->mistake)
+    size->height = MAX(size->height, 2 * line_height(note));
+}
+
+static void fit_height(VkfCodeBox *self) {
+  int lines = gtk_text_buffer_get_line_count(self->buffer) + 1;
   gtk_widget_set_size_request(gtk_widget_get_parent(self->view), -1,
-                              CLAMP(lines, FEWEST_LINES, MOST_LINES) * (height + LINE_GAP));
+                              CLAMP(lines, FEWEST_LINES, MOST_LINES) * (line_height(self->view) + LINE_GAP));
 }
 
 static GtkWidget *text_area_new(VkfCodeBox *self) {
@@ -180,6 +194,7 @@ static GtkWidget *editor_new(VkfCodeBox *self) {
   self->offer = g_object_new(
       GTK_TYPE_BUTTON, "focus-on-click", FALSE, "no-show-all", TRUE, "child",
       g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "visible", TRUE, NULL), NULL);
+  g_signal_connect_after(self->note, "size-request", G_CALLBACK(on_note_request), self);
   g_signal_connect_swapped(self->offer, "clicked", G_CALLBACK(on_offer), self);
 
   /* It asks for no width, or the grid would add that to its columns and outgrow the page. */

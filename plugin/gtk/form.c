@@ -6,7 +6,7 @@
 #include <libgimp/gimp.h>
 #include <libgimp/gimpui.h>
 
-enum { NUMBER_CHARS = 8, LONG_TEXT_HEIGHT = 40, AUTOMATIC_CHOICE = -1 };
+enum { NUMBER_CHARS = 8, CHOICE_WIDTH = 160, LONG_TEXT_HEIGHT = 40, AUTOMATIC_CHOICE = -1 };
 
 typedef struct {
   VkfForm *form;
@@ -192,7 +192,8 @@ static void build_simple(Field *field, GtkWidget *input, const char *signal, GCa
 }
 
 static GtkWidget *choice_box(const VkfSetting *row) {
-  GimpIntComboBox *combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, NULL);
+  /* The longest choice must not make the page wider than its window. */
+  GimpIntComboBox *combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "width-request", CHOICE_WIDTH, NULL);
   for (int i = row->keyword ? AUTOMATIC_CHOICE : 0; i < 0 || vkf_setting_choice(row, i); i++)
     gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, i, GIMP_INT_STORE_LABEL,
                               i < 0 ? _("Auto") : _(vkf_setting_choice(row, i)->label), -1);

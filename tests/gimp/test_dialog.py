@@ -198,11 +198,66 @@ def test_a_bad_field_is_marked_and_harms_nothing(ui):
     assert " zoom=2.5 " in ui.gimp.settings(ui.image, ui.ok())
 
 
-def test_ok_waits_for_a_scene_that_can_be_rendered(ui):
-    ui.open(ui.gimp.image(80, 45), "formula=lambda zoom=1e20 rotation=0")
-    ui.do("sleep", 5, "key", "alt+o", "alt+t", "type", "x")
+def test_a_refused_view_is_shown_and_ok_waits(ui):
+    ui.open(ui.gimp.image(80, 45), "code='z = 1: old = z, z = z - (z^3 - 1)/(3*z^2) + c, |z - old| > 1e-40' iterations=100")
+    wait_for(lambda: (ui.preview().min(axis=2) > 200).sum() > 300 and ui.preview().mean() < 40, "the notice")
+    ui.do("key", "alt+o", "alt+t", "type", "x")
     ui.do("key", "alt+r", "sleep", 0.5)
     assert "formula=mandelbrot " in ui.gimp.settings(ui.image, ui.ok())
+
+
+def test_typing_a_formula(ui):
+    def red():
+        return (ui.desktop.screen() == [0xb0, 0x1c, 0x1c]).all(axis=2).sum()
+
+    gimp = ui.gimp
+    ui.open(gimp.image(160, 90), PLAIN + " formula=tricorn zoom=2")
+    # Keys that are commands in the preview are text here.
+    ui.do("key", "alt+d", "sleep", 0.3, "key", "ctrl+a", "type", "; Jim's \"mug\" \\ #1 <b>\rz*z + c")
+    ui.wait_for_plain(zoom=2)
+    # OK comes before the pause in which the mistake would be found.
+    ui.do("key", "plus", "q", "alt+o")
+    wait_for(lambda: red() > 30, "the mark")
+    ui.wait_for_plain(zoom=2)
+    ui.do("key", "ctrl+z")
+    wait_for(lambda: not red(), "the last good code")
+    # The first function takes the selection.
+    ui.do("key", "shift+Left", "alt+s", "sleep", 0.3, "key", "Return", "sleep", 0.3, "key", "Escape")
+    code = "; Jim's \"mug\" \\ #1 <b>\nz*z + sqr(c)"
+    assert ui.settings()["code"] == code
+    copied = ui.desktop.clipboard()
+    ui.do("key", "alt+r", "sleep", 0.3)
+    assert "code" not in ui.settings()
+    ui.desktop.set_clipboard(copied)
+    ui.do("key", "ctrl+v")
+    wait_for(lambda: ui.settings().get("code") == code, "the pasted code")
+    # Nor does OK lose the last keys.
+    ui.do("key", "alt+d", "ctrl+End", "slash", "2", "alt+o")
+    layer = int(gimp.receive().strip("()"))
+    assert gimp.text(f"(gimp-item-get-name {layer})") == code.split("\n")[0][2:]
+
+    again = gimp.number(f'(plug-in-vkfractal RUN-WITH-LAST-VALS {ui.image} -1 "")')
+    gimp(f'(gimp-xcf-save 0 {ui.image} {again} "{gimp.folder}/code.xcf" "name")')
+    image = gimp.number(f'(gimp-xcf-load 0 "{gimp.folder}/code.xcf" "name")')
+    assert [as_dict(gimp.settings(image, each))["code"] for each in gimp.layers(image)] == [code + "/2"] * 2
+
+
+def test_the_offered_start_a_parameter_and_unskew(ui):
+    ui.open(ui.gimp.image(160, 90), "formula=custom iterations=20 antialias=1 interior=#ff00ff zoom=0.5")
+    ui.do("key", "alt+d", "ctrl+a", "type", "c*sin(z) + p1")
+    wait_for(lambda: (ui.preview() == [255, 0, 255]).all(), "an empty picture")
+    ui.do("key", "Tab", "space", "sleep", 0.3, "key", "alt+d", "Tab", "type", "0.25")
+    settings = ui.settings()
+    assert settings["code"] == "z = pi/2: c*sin(z) + p1" and settings["p1-re"] == "0.25"
+
+    ui.desktop.set_clipboard("formula=tricorn re=-1.20720213409016 im=0.07703954918514 zoom=4.508e5")
+    ui.do("key", "ctrl+v")
+    wait_for(lambda: ui.settings()["formula"] == "tricorn", "the pasted view")
+    ui.do("key", "u")
+    wait_for(lambda: float(ui.settings()["stretch"]) > 1.2, "the stretch")
+    ui.do("key", "alt+Left")
+    assert ui.settings()["stretch"] == "1"
+    ui.cancel()
 
 
 def test_a_large_render_scaled_down_matches_the_preview(ui):
@@ -379,11 +434,16 @@ def test_mnemonics_are_unique_on_every_page():
     commands = source("plugin/gtk/toolbar.c").split("commands[] =")[1]
     always = [*buttons, *set(letters(commands)), *of_key["replace"]]
     pages = source("plugin/gtk/pages.c").split("page = add_page(")[1:]
-    extras = [[], of_key["gradient"] + letters(source("plugin/gtk/gradient-picker.c")), of_key["device"] + of_key["precision"]]
+    # Edit as code shows only in place of the code box.
+    assert letters(source("plugin/gtk/code-box.c")) == of_key["code"]
+    code_box = of_key["code"] + letters(source("plugin/gtk/phrase-menus.c"))
+    extras = [code_box, of_key["gradient"] + letters(source("plugin/gtk/gradient-picker.c")),
+              of_key["device"] + of_key["precision"]]
     for page, extra in zip(pages, extras, strict=True):
-        keys = " ".join(re.findall(r'add_group\(.*?\),\s*"(.*?)"', page, re.S)).split()
+        keys = " ".join(re.findall(r'add_(?:group\(.*?\)|rows\(.*?),\s*"(.*?)"', page, re.S)).split()
         # The trap's row shows only in place of the stripes'.
-        used = always + extra + letters(page) + [of_key[key][0] for key in keys if key != "trap"]
+        used = always + extra + letters(page)
+        used += [letter for key in keys if key != "trap" for letter in of_key.get(key, [])]
         assert len(keys) >= 5 and sorted(used) == sorted(set(used))
     assert of_key["trap"] == of_key["stripes"]
     low_poly = buttons + letters(source("src/lowpoly/style.c")) + of_key["device"]

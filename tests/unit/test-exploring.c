@@ -1,7 +1,10 @@
 /* The dialog's logic: moves, history, the previewer and the presets. */
+#include "explore/code.h"
 #include "explore/explorer.h"
+#include "explore/phrases.h"
 #include "explore/presets.h"
 #include "explore/previewer.h"
+#include "io/scene-file.h"
 #include "support.h"
 
 static const VkfSize size = {400, 200};
@@ -55,6 +58,75 @@ static void moves_and_history(G_GNUC_UNUSED void **state) {
   vkf_explorer_resize(explorer, (VkfSize){100, 200});
   assert_view(explorer, -0.7, 0, 0.645);
   vkf_explorer_free(explorer);
+}
+
+static void typing_keeps_the_view_and_is_one_step(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfScene) scene = scene_from("formula=burning-ship power=3 re=0.5 im=1 zoom=7");
+  VkfExplorer *explorer = vkf_explorer_new(scene, size, ignore, NULL);
+  vkf_explorer_edit_as_code(explorer);
+  assert_true(vkf_explorer_type_code(explorer, "z^4", NULL));
+  assert_false(vkf_explorer_type_code(explorer, "z^4 +", NULL));
+  const char *code = "; it's \"mine\" \\n #1\nz^4 + c";
+  assert_true(vkf_explorer_type_code(explorer, code, NULL));
+  assert_view(explorer, 0.5, 1, 7);
+  g_autofree char *file = vkf_scene_to_text(vkf_explorer_scene(explorer));
+  g_autoptr(VkfScene) opened = vkf_scene_from_text(file, strlen(file), NULL);
+  assert_string_equal(opened->code, code);
+
+  vkf_explorer_travel(explorer, -1);
+  assert_string_equal(vkf_explorer_scene(explorer)->code, "abs(z)^3 + c");
+  assert_true(vkf_explorer_type_code(explorer, "abs(z)^3 + c\n", NULL));
+  assert_true(vkf_explorer_can_travel(explorer, 1));
+  vkf_explorer_travel(explorer, -1);
+  assert_false(vkf_explorer_can_travel(explorer, -1));
+  vkf_explorer_free(explorer);
+}
+
+static void a_mistake_is_marked_where_it_can_be_seen(G_GNUC_UNUSED void **state) {
+  static const struct {
+    const char *code;
+    VkfCodeMark mark;
+  } cases[] = {{"z\u00d7z + sinn(z)", {6, 10}},
+               {"z^2 +", {4, 5}},
+               {"z^2 + ; more\n\n", {4, 5}},
+               {"\n sin(z", {5, 6}},
+               {"; only", {0, 6}},
+               {"", {0, 0}}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    VkfCodeMark mark = {-1, -1};
+    assert_false(vkf_code_proofread(cases[i].code, &mark, NULL));
+    assert_int_equal(mark.start, cases[i].mark.start);
+    assert_int_equal(mark.end, cases[i].mark.end);
+  }
+}
+
+static void code_has_a_title(G_GNUC_UNUSED void **state) {
+  static const char *const cases[][2] = {
+      {";; Moth \nz^2 + c", "Moth"},
+      {";\nz = 1: ; start\n  w = sin(z)\n\nw*z +\n c", "z = 1: w = sin(z), w*z + c"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *title = vkf_code_title(cases[i][0]);
+    assert_string_equal(title, cases[i][1]);
+  }
+}
+
+static void every_phrase_is_part_of_the_language(G_GNUC_UNUSED void **state) {
+  static const char *const settings[][2] = {{"", ""}, {"z", "c"}, {"", "z^2 + c"}};
+  for (VkfPhraseKind kind = VKF_PHRASES_FUNCTIONS; kind <= VKF_PHRASES_OPERATORS; kind++) {
+    g_autoptr(GArray) phrases = vkf_phrases_list(kind);
+    for (guint i = 0; i < phrases->len; i++) {
+      const VkfPhrase *phrase = &g_array_index(phrases, VkfPhrase, i);
+      gboolean compiles = FALSE;
+      for (size_t j = 0; j < G_N_ELEMENTS(settings) && !compiles; j++) {
+        g_autofree char *code =
+            g_strconcat(settings[j][0], phrase->before, phrase->blank ? phrase->blank : "", phrase->after,
+                        settings[j][1], NULL);
+        compiles = vkf_code_proofread(code, &(VkfCodeMark){0, 0}, NULL);
+      }
+      if (!compiles)
+        fail_msg("%s does not compile", phrase->label);
+    }
+  }
 }
 
 static void an_old_frame_is_drawn_where_it_belongs(G_GNUC_UNUSED void **state) {
@@ -146,6 +218,10 @@ static void presets_load_and_vary(G_GNUC_UNUSED void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(moves_and_history),
+      cmocka_unit_test(typing_keeps_the_view_and_is_one_step),
+      cmocka_unit_test(a_mistake_is_marked_where_it_can_be_seen),
+      cmocka_unit_test(code_has_a_title),
+      cmocka_unit_test(every_phrase_is_part_of_the_language),
       cmocka_unit_test(an_old_frame_is_drawn_where_it_belongs),
       cmocka_unit_test(previews_refine_recolor_and_drop_stale_work),
       cmocka_unit_test(presets_load_and_vary),
