@@ -105,6 +105,7 @@ engine_library = static_library(
   'render/sampler.c',
   'render/scout.c',
   'render/shaders.c',
+  'render/spot-check.c',
   'render/verify.c',
   'movie/movie.c',
   'lowpoly/delaunay.c',

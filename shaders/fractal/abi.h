@@ -191,7 +191,8 @@ VKF_STRUCT(VkfNearness) {
 VKF_STRUCT(VkfExpansion) {
   float log2_reach;
   int log2_terms; /* the size that the slope would have if they did not */
-  int slope_exponent, unused;
+  int slope_exponent;
+  float mirror;    /* -1 if the higher terms take the conjugate */
   VKF_VEC4(slope); /* by columns */
   VkfParts higher[VKF_EXPANSION_ORDER - 1];
 };

@@ -2,6 +2,7 @@
 #include "cli/frames.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
+#include "deep/exact.h"
 #include "deep/minibrot.h"
 #include "deep/unskew.h"
 #include "io/scene-file.h"
@@ -65,7 +66,7 @@ static gboolean write_image(const Run *run, VkfImageWriter *writer, int pixels, 
 static gboolean verify(const Run *run, GError **error) {
   /* Fewer pixels where each one takes seconds. */
   const VkfScene *scene = run->job.scene;
-  double cost = scene->iterations * pow(1 + (double)vkf_view_bits(scene) / 512, 1.6);
+  double cost = scene->iterations * vkf_exact_step_work(scene);
   VkfVerdict verdict;
   if (!vkf_verify(run->renderer, &run->job, (guint)CLAMP(1e8 / cost, 12, 1000), &verdict, &run->watch, error))
     return FALSE;

@@ -95,7 +95,8 @@ static VkfBound bound_of(Pass *self, const VkfProgram *program, int at, VkfWide 
     return function(self, a, size, size, one);
   case VKF_OP_LOG:
   case VKF_OP_SQRT:
-    add_barrier(self, self->values[node->operands[0]].re < 0 ? b : a);
+    add_barrier(self,
+                self->values[node->operands[0]].re < 0 && self->values[node->operands[2]].re == 0 ? b : a);
     return function(self, a, size, vkf_wide_reciprocal(node->op == VKF_OP_LOG ? a->size : PLUS(size, size)),
                     a->size);
   case VKF_OP_SIN:

@@ -4,8 +4,7 @@
 
 enum { MOST_ROUNDS = 40, FARTHEST_EXPONENT = 14 };
 
-/* In doubles only. */
-static VkfWideMatrix slope_at(VkfWalker *walker, guint position, VkfWideComplex point) {
+VkfWideMatrix vkf_slope_at(VkfWalker *walker, guint position, VkfWideComplex point) {
   const VkfProgram *program = walker->program;
   const VkfBody *body = vkf_program_body_at(program, position);
   for (int v = 0; v < program->variables; v++)
@@ -23,7 +22,7 @@ VkfFlatness vkf_flatness_at(VkfWalker *walker, guint position, VkfWideComplex po
   double log2_slopes[2];
   for (int i = 0; i < 2; i++) {
     VkfWideComplex beside = vkf_wide_complex_add(point, vkf_wide_complex(0.8, 0.6, log2_offset + i));
-    log2_slopes[i] = exact_log2(vkf_wide_matrix_size(slope_at(walker, position, beside)));
+    log2_slopes[i] = exact_log2(vkf_wide_matrix_size(vkf_slope_at(walker, position, beside)));
   }
   double order = 1 + log2_slopes[1] - log2_slopes[0];
   order = fabs(order - round(order)) < 0.1 ? round(order) : order;
@@ -35,7 +34,7 @@ static gboolean settle(VkfWalker *walker, guint position, VkfWideComplex *point)
   VkfWideComplex best = *point;
   VkfWide least = {1, -VKF_ZERO_EXPONENT};
   for (int round = 0; round < MOST_ROUNDS && point->e < FARTHEST_EXPONENT; round++) {
-    VkfWideMatrix slope = slope_at(walker, position, *point);
+    VkfWideMatrix slope = vkf_slope_at(walker, position, *point);
     VkfWideComplex f1 = walker->values[body->slopes[0][0]], f2 = walker->values[body->bends[0]],
                    f3 = walker->values[body->bends[1]];
     VkfWideComplex step = vkf_wide_complex_divide(
@@ -56,7 +55,7 @@ static gboolean settle(VkfWalker *walker, guint position, VkfWideComplex *point)
 }
 
 gboolean vkf_critical_find(VkfWalker *walker, guint position, VkfWideComplex *point) {
-  gboolean is_flat = slope_at(walker, position, *point).e < -48 ||
+  gboolean is_flat = vkf_slope_at(walker, position, *point).e < -48 ||
                      (walker->program->is_conformal && settle(walker, position, point));
   /* A fold through the point may be flat on one side only. */
   return (is_flat || !walker->program->is_conformal) &&
@@ -135,7 +134,7 @@ gboolean vkf_critical_find_far(VkfWalker *walker, mpc_ptr point) {
   const VkfBody *body = vkf_program_body_at(walker->program, 0);
   for (size_t i = 0; i < G_N_ELEMENTS(directions); i++) {
     VkfWideComplex far = vkf_wide_complex(directions[i][0], directions[i][1], 40);
-    slope_at(walker, 0, far);
+    vkf_slope_at(walker, 0, far);
     /* The terms themselves must be flat, or floats could not tell how flat their sum is. */
     vkf_bounds_of_step(&walker->bounds, body, walker->values);
     const VkfBound *next = &walker->bounds.nodes[body->next[0]];

@@ -4,6 +4,9 @@
 
 #include "deep/walker.h"
 
+/* In doubles only. */
+VkfWideMatrix vkf_slope_at(VkfWalker *walker, guint position, VkfWideComplex point);
+
 /* Near the point, the step changes by about 2^log2_factor times the offset to the power `order`. */
 typedef struct {
   double order, log2_factor;

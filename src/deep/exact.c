@@ -19,12 +19,11 @@ typedef struct {
 } Orbit;
 
 /* A pass close to a critical point raises the view's size to a power. Only a c that moves keeps it up. */
-static mpfr_prec_t bits_for(const Pixel *pixel) {
-  mpfr_prec_t bits = vkf_view_bits(pixel->scene);
-  if (!pixel->program->is_tame)
-    return (vkf_scene_is_julia(pixel->scene) ? 3 : 2) * bits;
-  return pixel->scene->julia ? bits * CLAMP(vkf_program_body(pixel->program, 0)->degree, 2, VKF_MAX_POWER)
-                             : bits;
+static mpfr_prec_t bits_for(const VkfScene *scene, const VkfProgram *program) {
+  mpfr_prec_t bits = vkf_view_bits(scene);
+  if (!program->is_tame)
+    return (vkf_scene_is_julia(scene) ? 3 : 2) * bits;
+  return scene->julia ? bits * CLAMP(vkf_program_body(program, 0)->degree, 2, VKF_MAX_POWER) : bits;
 }
 
 /* `nudge` is from the center, in pixels. */
@@ -33,8 +32,8 @@ static void orbit_init(Orbit *self, const Pixel *pixel, double complex nudge) {
   g_auto(VkfPoint) point;
   vkf_view_point(pixel->scene,
                  vkf_view_place(pixel->scene, pixel->size, pixel->x + creal(nudge), pixel->y + cimag(nudge)),
-                 bits_for(pixel), &point);
-  vkf_machine_init(&self->machine, pixel->program, bits_for(pixel));
+                 bits_for(pixel->scene, pixel->program), &point);
+  vkf_machine_init(&self->machine, pixel->program, bits_for(pixel->scene, pixel->program));
   vkf_machine_start(&self->machine, point.re, point.im);
 }
 
@@ -89,6 +88,25 @@ static gboolean is_chaotic(const Pixel *pixel, double complex nudge) {
     far_apart = fmax(far_apart, cabs(orbit_point(&far) - z) / (1 + cabs(z)));
   }
   return near_apart > noise && near_apart * least_ratio > far_apart;
+}
+
+guint32 vkf_exact_count(const VkfScene *scene, VkfSize size, int x, int y, GCancellable *cancel) {
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  return count_at(&(Pixel){scene, program, size, x + 0.5, y + 0.5, cancel}, 0);
+}
+
+double vkf_exact_step_work(const VkfScene *scene) {
+  const double of_transcendental = 60;
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  const VkfBody *body = vkf_program_body(program, 0);
+  double operations = 2;
+  for (guint i = 0; i < body->nodes[VKF_FOR_NEXT]->len; i++) {
+    VkfOp op = vkf_program_node(program, g_array_index(body->nodes[VKF_FOR_NEXT], int, i))->op;
+    operations += op >= VKF_OP_EXP && op <= VKF_OP_SIN ? of_transcendental
+                  : op == VKF_OP_DIVIDE                ? 4
+                                                       : op == VKF_OP_MULTIPLY;
+  }
+  return operations / 3 * pow(1 + (double)bits_for(scene, program) / 512, 1.6);
 }
 
 VkfPixelVerdict vkf_exact_judge(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,

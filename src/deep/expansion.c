@@ -1,5 +1,7 @@
 #include "deep/expansion.h"
 
+#include "deep/critical.h"
+
 enum { POINTS = VKF_EXPANSION_ORDER + 1 };
 
 VkfParts vkf_parts_of(VkfWideComplex value) {
@@ -8,7 +10,7 @@ VkfParts vkf_parts_of(VkfWideComplex value) {
 }
 
 /* Cauchy's integral, over a circle so small that the terms past the last do not show. */
-static void find_terms(const VkfWalker *walker, VkfWalker *spare, int log2_radius,
+static void find_terms(const VkfWalker *walker, VkfWalker *spare, int log2_radius, gboolean mirrors,
                        VkfWideComplex terms[POINTS]) {
   mpfr_prec_t bits = walker->machine.bits - (mpfr_prec_t)VKF_EXPANSION_ORDER * log2_radius;
   mpc_t turn, point, sums[POINTS];
@@ -22,6 +24,8 @@ static void find_terms(const VkfWalker *walker, VkfWalker *spare, int log2_radiu
   for (int j = 0; j < POINTS; j++) {
     mpc_rootofunity(turn, POINTS, (unsigned long)j, MPC_RNDNN);
     mpc_mul_2si(point, turn, log2_radius, MPC_RNDNN);
+    if (mirrors)
+      mpc_conj(point, point, MPC_RNDNN);
     mpc_add(point, point, vkf_machine_variable(&walker->machine, 0), MPC_RNDNN);
     vkf_machine_set(&spare->machine, 0, point);
     vkf_machine_run(&spare->machine, walker->body, VKF_FOR_NEXT);
@@ -60,20 +64,26 @@ VkfExpansion vkf_expand(const VkfWalker *walker, VkfWalker *spare, double *log2_
   VkfMatrix slope = walker->map[0].m;
   double log2_scale = MAX(vkf_walker_variable(walker, 0).e, 0),
          log2_clear = -vkf_wide_log2(walker->step.barrier.of_state) - 1;
-  /* Without higher terms it serves while they would be smaller than the rounding of the differences. */
-  VkfExpansion expansion = {(float)fmin(log2_clear, next->by_state.e - next->curve.e - FLT_MANT_DIG),
-                            next->by_state.e, walker->map[0].e,
+  /* Without higher terms it serves only while they are negligible. */
+  VkfExpansion expansion = {(float)fmin(log2_clear, -walker->strain.e - FLT_MANT_DIG), next->by_state.e,
+                            walker->map[0].e,
                             .slope = {(float)slope.xx, (float)slope.yx, (float)slope.xy, (float)slope.yy}};
   for (int k = 2; k < POINTS; k++)
     expansion.higher[k - 2] = vkf_parts_of(vkf_wide_complex(0, 0, 0));
   *log2_cured = log2_scale - tolerated_bits;
   int log2_radius = -(int)walker->machine.bits / POINTS -
                     MAX(walker->step.strain.of_state.e, 0) * (walker->step.strain.of_state.e < 64);
-  if (!walker->body->is_holomorphic || log2_radius > log2_clear - 2)
+  if (!walker->program->is_conformal || log2_radius > log2_clear - 2)
     return expansion;
 
   VkfWideComplex terms[POINTS];
-  find_terms(walker, spare, log2_radius, terms);
+  VkfWideComplex beside = vkf_wide_complex_add(vkf_walker_variable(walker, 0),
+                                               vkf_wide_complex(1, 1, (int)fmin(log2_clear - 2, -8)));
+  gboolean mirrors = vkf_matrix_reflects(walker->cancelled_bits < walker->machine.bits / 2
+                                             ? slope
+                                             : vkf_slope_at(spare, walker->position, beside).m);
+  expansion.mirror = mirrors ? -1 : 1;
+  find_terms(walker, spare, log2_radius, mirrors, terms);
   *log2_cured = log2_scale - 1;
   for (int k = 2; k < POINTS; k++) {
     expansion.higher[k - 2] = vkf_parts_of(terms[k]);

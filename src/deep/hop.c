@@ -63,7 +63,7 @@ static void add_visit(VkfHopRules rules, VkfHop *self, const VkfWalker *walker) 
 VkfHop *vkf_hop_of_step(VkfHopRules rules, const VkfWalker *walker) {
   const VkfProgram *program = rules.program;
   const VkfStepBounds *step = &walker->step;
-  VkfLimit strain = {vkf_wide_over(step->next.curve, walker->slope),
+  VkfLimit strain = {walker->strain,
                      vkf_wide(step->strain.of_pixel.m, step->strain.of_pixel.e + walker->cancelled_bits)};
   if (walker->slope.m == 0)
     strain.of_state = endless;

@@ -57,6 +57,7 @@ static char *find_start(VkfWalker walkers[2]) {
 }
 
 char *vkf_code_with_better_start(const VkfScene *scene, char **start) {
+  *start = NULL;
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
   if (vkf_scene_formula(scene)->code || scene->julia || !program->z_lives)
     return NULL;

@@ -34,7 +34,16 @@ static void assess(VkfWalker *self) {
   self->step = vkf_bounds_of_step(&self->bounds, self->body, self->values);
   vkf_map_of_step(self->map, self->program, self->body, self->values);
   self->slope = vkf_blocks_size(self->map, variables * variables);
-  self->cancelled_bits = MAX(self->step.next.by_state.e - self->slope.e, 0);
+  self->strain = vkf_wide(0, 0);
+  self->cancelled_bits = 0;
+  for (int v = 0; v < variables; v++) {
+    const VkfBound *next = &self->bounds.nodes[self->body->next[v]];
+    VkfWide slope = variables == 1 ? self->slope : vkf_wide(0, 0);
+    for (int by = 0; variables > 1 && by < variables; by++)
+      slope = vkf_wide_max(slope, vkf_wide_matrix_size(self->map[by * variables + v]));
+    self->strain = vkf_wide_max(self->strain, vkf_wide_over(next->curve, slope));
+    self->cancelled_bits = MAX(self->cancelled_bits, next->by_state.e - slope.e);
+  }
 }
 
 void vkf_walker_look(VkfWalker *self) {

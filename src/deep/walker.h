@@ -15,8 +15,9 @@ typedef struct {
   const VkfBody *body;
   gboolean holds;
   VkfWideMatrix map[VKF_MAX_BLOCKS];
+  VkfWide strain;     /* the most that a variable's curve is of its slope */
   VkfWide slope;      /* by the variables */
-  int cancelled_bits; /* by which that is smaller than its terms */
+  int cancelled_bits; /* the most by which a variable's is smaller than its terms */
   VkfStepBounds step;
 } VkfWalker;
 

@@ -214,8 +214,12 @@ static void run_block(Checker *self, const VkfSyntax *block, guint count, gboole
 static void flag_set_names(const Checker *self, const VkfSyntax *syntax, gboolean *set) {
   if (syntax->kind == VKF_SYNTAX_ASSIGNMENT)
     set[find_name(self, syntax->text)] = TRUE;
-  for (guint i = 0; i < syntax->parts->len; i++)
-    flag_set_names(self, vkf_syntax_part(syntax, i), set);
+  for (guint i = 0; i < syntax->parts->len; i++) {
+    const VkfSyntax *part = vkf_syntax_part(syntax, i);
+    set[Z] |= syntax->kind == VKF_SYNTAX_BLOCK && part->kind != VKF_SYNTAX_ASSIGNMENT &&
+              part->kind != VKF_SYNTAX_IF && !is_test(part);
+    flag_set_names(self, part, set);
+  }
 }
 
 // NOLINTEND(misc-no-recursion)
@@ -286,10 +290,12 @@ static void schedule(VkfProgram *self, const VkfParsed *parsed, const VkfBody *b
 
 static void build_steps(Checker *self, const VkfParsed *parsed, const Values *start, int usual_z) {
   VkfProgram *program = self->program;
-  gboolean set[MAX_NAMES] = {[Z] = TRUE};
+  gboolean set[MAX_NAMES] = {FALSE};
   for (guint turn = 0; turn < parsed->turn_count; turn++)
     flag_set_names(self, parsed->turns[turn].block, set);
   Values before = *start;
+  int idle =
+      vkf_graph_leaf(self->graph, VKF_OP_STATE, MAX_NAMES); /* the variable of a formula that has none */
   for (guint name = 0; name < self->names->len; name++)
     before.of[name] = set[name] ? vkf_graph_leaf(self->graph, VKF_OP_STATE, (int)name) : start->of[name];
 
@@ -301,11 +307,8 @@ static void build_steps(Checker *self, const VkfParsed *parsed, const Values *st
     after[turn] = self->values;
   }
   g_autofree guint8 *lives = flag_living(self, &before, after, bodies, parsed->turn_count);
-  gboolean any_lives = FALSE;
-  for (guint name = 0; name < self->names->len; name++)
-    any_lives |= set[name] && lives[before.of[name]];
   for (guint name = 0; name < self->names->len; name++) {
-    if (any_lives ? !set[name] || !lives[before.of[name]] : name != Z)
+    if (!set[name] || !lives[before.of[name]])
       continue;
     if (program->variables == VKF_MAX_VARIABLES) {
       vkf_mistake_note(self->mistake, (VkfSpan){0, 0},
@@ -319,6 +322,8 @@ static void build_steps(Checker *self, const VkfParsed *parsed, const Values *st
       program->usual_start = name == Z ? usual_z : start->of[name];
     keep_variable(self, before.of[name], start->of[name]);
   }
+  if (program->variables == 0)
+    keep_variable(self, idle, VKF_NODE_ZERO);
   schedule(program, parsed, bodies);
 }
 

@@ -1,6 +1,8 @@
 /* What a program's form allows: series for its skips, rebasing to critical points, or the tuned kernels. */
 #include "formula/program.h"
 
+#define PIXEL_BIT (1U << VKF_MAX_VARIABLES)
+
 enum { STILL = -1, SKEWED = -2, HIGHEST_TUNED_POWER = 8, HIGHEST_DEGREE = 1 << 16 };
 
 static gboolean mirrors(VkfOp op) {
@@ -103,28 +105,39 @@ static VkfRule find_rule(const VkfProgram *self, const int *sources) {
   return (VkfRule){before ^ after, body->degree};
 }
 
-static gboolean reads_only_itself(const VkfProgram *self, const VkfBody *body) {
+/* The variables that a variable's next value is computed from, as bits, and above those the pixel. */
+static unsigned sources_of(const VkfProgram *self, int variable) {
   g_autofree guint8 *flags = vkf_graph_new_flags(&self->graph);
-  flags[body->next[0]] = TRUE;
+  flags[self->start[variable]] = variable > 0;
+  for (guint i = 0; i < self->bodies->len; i++)
+    flags[vkf_program_body(self, i)->next[variable]] = TRUE;
   vkf_graph_flag_operands(&self->graph, flags);
-  for (int v = 1; v < self->variables; v++)
-    if (flags[self->state[v]])
+  unsigned bits = flags[self->pixel] ? PIXEL_BIT : 0;
+  for (int v = 0; v < self->variables; v++)
+    bits |= flags[self->state[v]] ? 1U << v : 0;
+  return bits;
+}
+
+/* The first reads no other, and each other only remembers it, or counts the steps. */
+static gboolean is_autonomous(const VkfProgram *self) {
+  for (int v = 0; v < self->variables; v++) {
+    unsigned sources = sources_of(self, v);
+    if (sources & ~(1U | PIXEL_BIT) && (v == 0 || sources != 1U << v))
       return FALSE;
+  }
   return TRUE;
 }
 
 void vkf_program_classify(VkfProgram *self) {
   g_autofree int *sources = find_sources(self);
   g_autofree int *degrees = find_degrees(self);
-  self->is_autonomous = TRUE;
+  self->is_autonomous = is_autonomous(self);
   self->is_conformal = self->variables == 1;
   self->is_tame = is_simple(self, self->usual_start);
   for (guint i = 0; i < self->bodies->len; i++) {
     VkfBody *body = vkf_program_body(self, i);
     int term = moving_term(self, body->next[0]);
     body->degree = term >= 0 ? degrees[term] : 0;
-    body->is_holomorphic = self->variables == 1 && sources[body->next[0]] == self->state[0];
-    self->is_autonomous &= reads_only_itself(self, body);
     self->is_conformal &= sources[body->next[0]] != SKEWED;
     self->is_tame &= body->degree > 0;
   }

@@ -48,7 +48,7 @@ const VkfFormula vkf_formulas[] = {
      .degree = 1,
      .lacks_c = TRUE},
     {{"newton", N_("Newton")},
-     "w = pixel:\nw = w - (w^# - 1)/(#*w^(# - 1))\nz = w^#/(w^# - 1) ; grows as w nears a root",
+     "w = pixel:\nw = w - (w - (1/w)^(# - 1))/#\nz = 1/(1 - (1/w)^#) ; grows as w nears a root",
      .degree = 2,
      .lacks_c = TRUE,
      .finds_roots = TRUE},
@@ -72,7 +72,7 @@ const VkfFormula vkf_formulas[] = {
      {1.1, 0, 3.8, 3.4},
      {-1.5, 0, 22, 22}},
     {{"sine", N_("Sine")}, "z = pi/2: c*sin(z)", {0, 0, 9, 5}, {0, 0, 12, 9}},
-    {{"exponential", N_("Exponential")}, "exp(z) + c", {0.5, 0, 8, 7}, {0, 0, 8, 6}},
+    {{"exponential", N_("Exponential")}, "exp(z) + c", {-0.9, 0, 8, 7}, {0, 0, 8, 6}},
     {{"mcmullen", N_("McMullen")}, "z = c^(1/6): z^3 + c/z^3", {0, 0, 0.6, 0.64}, {0, 0, 3, 2.6}},
 
     {{"custom", N_("Your own")}, NULL, {0, 0, 5, 3.75}},

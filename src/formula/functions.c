@@ -211,18 +211,6 @@ int vkf_function_apply(const VkfFunction *self, VkfGraph *graph, int a) {
   return self->build ? self->build(graph, a) : vkf_graph_unary(graph, self->op, a);
 }
 
-static int power(VkfGraph *graph, int base, int exponent) {
-  VkfNode known = *vkf_graph_node(graph, exponent);
-  guint times = (guint)ABS(known.whole);
-  if (!known.is_whole || times > LARGEST_MULTIPLIED_POWER)
-    return vkf_graph_binary(graph, VKF_OP_UNLESS_ZERO, base, OF(EXP, TIMES(exponent, OF(LOG, base))));
-  int raised = times ? base : ONE;
-  for (int bit = (int)g_bit_storage(times) - 2; bit >= 0; bit--)
-    raised = times >> bit & 1 ? TIMES(square(graph, raised), base) : square(graph, raised);
-  return known.whole > 0 ? raised
-                         : vkf_graph_binary(graph, VKF_OP_UNLESS_ZERO, base, reciprocal(graph, raised));
-}
-
 static int opposite(VkfGraph *graph, int truth) {
   return vkf_graph_choose(graph, truth, VKF_NODE_ZERO, ONE);
 }
@@ -234,6 +222,28 @@ static int differ(VkfGraph *graph, int a, int b) {
 
 int vkf_build_truth(VkfGraph *graph, int a) {
   return differ(graph, a, VKF_NODE_ZERO);
+}
+
+/* A parameter that happens to be a whole number makes a power without a cut, whose skips can be long. */
+static int any_power(VkfGraph *graph, int base, int exponent) {
+  int is_whole = VKF_NODE_ZERO;
+  if (vkf_graph_node(graph, exponent)->pace == VKF_PER_PICTURE)
+    is_whole = opposite(
+        graph, vkf_build_truth(graph, vkf_build_norm(graph, MINUS(exponent, OF(FLOOR, OF(REAL, exponent))))));
+  return vkf_graph_binary(graph, VKF_OP_UNLESS_ZERO, base,
+                          OF(EXP, TIMES(exponent, vkf_graph_log(graph, base, is_whole))));
+}
+
+static int power(VkfGraph *graph, int base, int exponent) {
+  VkfNode known = *vkf_graph_node(graph, exponent);
+  guint times = (guint)ABS(known.whole);
+  if (!known.is_whole || times > LARGEST_MULTIPLIED_POWER)
+    return any_power(graph, base, exponent);
+  int raised = times ? base : ONE;
+  for (int bit = (int)g_bit_storage(times) - 2; bit >= 0; bit--)
+    raised = times >> bit & 1 ? TIMES(square(graph, raised), base) : square(graph, raised);
+  return known.whole > 0 ? raised
+                         : vkf_graph_binary(graph, VKF_OP_UNLESS_ZERO, base, reciprocal(graph, raised));
 }
 
 int vkf_operator_apply(const char *symbol, VkfGraph *graph, int a, int b) {

@@ -28,7 +28,7 @@ static const struct {
     [VKF_OP_FOLD_REAL] = {"fold_real", 2},
     [VKF_OP_FOLD_IMAGINARY] = {"fold_imaginary", 2},
     [VKF_OP_EXP] = {"exponential", 1},
-    [VKF_OP_LOG] = {"logarithm", 2},
+    [VKF_OP_LOG] = {"logarithm", 3},
     [VKF_OP_SQRT] = {"root", 2},
     [VKF_OP_SIN] = {"sine_and_cosine", 1},
     [VKF_OP_SLACK] = {"slack", 1},

@@ -103,6 +103,10 @@ int vkf_graph_unary(VkfGraph *self, VkfOp op, int a) {
   }
 }
 
+int vkf_graph_log(VkfGraph *self, int a, int any_branch) {
+  return operation(self, VKF_OP_LOG, a, operation(self, VKF_OP_IMAGINARY, a, 0, 0, 0), any_branch, 0);
+}
+
 int vkf_graph_subtract(VkfGraph *self, int a, int b) {
   return operation(self, VKF_OP_ADD, a, operation(self, VKF_OP_NEGATE, b, 0, 0, 0), 0, 0);
 }

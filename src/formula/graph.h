@@ -23,8 +23,8 @@ typedef enum {
                        that part */
   VKF_OP_FOLD_IMAGINARY, /* (a, y) */
   VKF_OP_EXP,
-  VKF_OP_LOG,         /* (a, its imaginary part) */
-  VKF_OP_SQRT,        /* likewise */
+  VKF_OP_LOG,         /* (a, its imaginary part, 1 if any branch will do) */
+  VKF_OP_SQRT,        /* (a, its imaginary part) */
   VKF_OP_SIN,         /* always followed by the cosine, and computed with it */
   VKF_OP_COS,         /* (a, its sine) */
   VKF_OP_SLACK,       /* a real number less the nearest whole one */
@@ -84,6 +84,7 @@ int vkf_graph_unary(VkfGraph *self, VkfOp op, int a);
 int vkf_graph_binary(VkfGraph *self, VkfOp op, int a, int b);
 int vkf_graph_choose(VkfGraph *self, int condition, int a, int b);
 
+int vkf_graph_log(VkfGraph *self, int a, int any_branch);
 int vkf_graph_subtract(VkfGraph *self, int a, int b);
 
 /* One flag a node, all clear. Free it with g_free. */

@@ -30,9 +30,8 @@ typedef struct {
   int holds; /* whether the orbit goes on */
   VkfGauge gauges[VKF_MAX_GAUGES];
   int slopes[VKF_MAX_VARIABLES][VKF_MAX_COLUMNS];
-  int bends[2]; /* if conformal: the second and third derivative along the real axis */
-  int degree;   /* if the step is a folded power of z, plus something; else 0 */
-  gboolean is_holomorphic;
+  int bends[2];                /* if conformal: the second and third derivative along the real axis */
+  int degree;                  /* if the step is a folded power of z, plus something; else 0 */
   GArray *nodes[VKF_PURPOSES]; /* of int, as are all lists of nodes */
   GArray *stored; /* those whose value for the reference a deep kernel cannot work out well enough */
 } VkfBody;
@@ -64,7 +63,7 @@ typedef struct {
 
   gboolean z_lives; /* then it is the first variable */
   gboolean has_own_test;
-  gboolean is_autonomous; /* the first variable depends on no other */
+  gboolean is_autonomous; /* the first variable alone decides where the orbit goes */
   gboolean is_conformal;  /* it is the only one, and the steps keep angles, apart from folds and jumps */
   gboolean is_tame;       /* all bodies have a degree, so that 0 is the only critical point */
   gboolean has_stairs;    /* it rounds, so that a variable can count steps and yet have no slope */

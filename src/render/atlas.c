@@ -2,14 +2,11 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "deep/exact.h"
 #include "formula/tokens.h"
-#include "render/probe.h"
+#include "render/spot-check.h"
 
 enum {
   NEGLIGIBLE = 1, /* spoiled samples of the probe */
-  TOLERATED = VKF_PROBE_SAMPLES / 200,
-  JUDGED = 12,
   SAFE_STRETCH_BITS = 6,
 };
 
@@ -20,8 +17,8 @@ struct VkfAtlas {
 
   VkfScene *audited; /* the view that `charts` are for; NULL: none */
   VkfCharts charts;
-  GArray
-      *suspects; /* of int: samples that are still spoiled, or else in doubt; empty once they are cleared */
+  guint32 *counts;  /* of its probe, until they have been checked */
+  GArray *suspects; /* of int: those of them that are spoiled */
 
   VkfAtlasUsage usage;
 };
@@ -34,6 +31,7 @@ VkfAtlas *vkf_atlas_new(void) {
 
 static void forget_audit(VkfAtlas *self) {
   g_clear_pointer(&self->audited, vkf_scene_free);
+  g_clear_pointer(&self->counts, g_free);
   g_clear_pointer(&self->charts.texels, g_bytes_unref);
   g_array_set_size(self->suspects, 0);
 }
@@ -135,7 +133,8 @@ static gboolean find_spoiled(VkfAtlas *self, const VkfAtlasRequest *request, con
                              GError **error) {
   VkfCharts reporting = self->charts;
   reporting.guarded = reporting.reports = TRUE;
-  g_autofree guint32 *counts = request->probe(probed, &reporting, request->probe_data, error);
+  g_free(self->counts);
+  const guint32 *counts = self->counts = request->probe(probed, &reporting, request->probe_data, error);
   g_array_set_size(self->suspects, 0);
   for (int sample = 0; counts && sample < VKF_PROBE_SAMPLES; sample++)
     if (counts[sample] == VKF_SPOILED)
@@ -154,7 +153,7 @@ static gboolean audit(VkfAtlas *self, const VkfAtlasRequest *request, const VkfS
     guint left = self->suspects->len;
     failures += left > before - before / 8 - 1;
     if (left <= NEGLIGIBLE || self->charts.count == VKF_MAX_CHARTS ||
-        failures >= (left > TOLERATED ? most_failures : 1))
+        failures >= (left > VKF_TOLERATED_SAMPLES ? most_failures : 1))
       break;
     before = left;
     int sample =
@@ -163,50 +162,22 @@ static gboolean audit(VkfAtlas *self, const VkfAtlasRequest *request, const VkfS
       return FALSE;
   }
   self->charts.guarded = self->charts.count > 1;
-  if (request->is_doubtful) {
-    g_array_set_size(self->suspects, 0);
-    for (int sample = 0; sample < VKF_PROBE_SAMPLES; sample++)
-      g_array_append_val(self->suspects, sample);
-  }
   return TRUE;
 }
 
-/* The guard only estimates, so exact iteration has the last word. */
-static gboolean judge_suspects(VkfAtlas *self, const VkfAtlasRequest *request, const VkfScene *probed,
-                               GError **error) {
-  guint suspects = self->suspects->len, wrong = 0;
-  if (suspects <= TOLERATED)
-    return TRUE;
-  g_autofree guint32 *counts = request->probe(probed, &self->charts, request->probe_data, error);
-  if (!counts)
+static gboolean judge(VkfAtlas *self, const VkfAtlasRequest *request, const VkfScene *probed,
+                      GError **error) {
+  g_autofree guint32 *trusted =
+      self->suspects->len > 0 ? request->probe(probed, &self->charts, request->probe_data, error) : NULL;
+  if (self->suspects->len > 0 && !trusted)
     return FALSE;
-  /* An odd factor keeps the samples at the centers of pixels. */
-  int factor = MAX(request->job->size.height / VKF_PROBE_SIZE.height, 1) | 1, width = VKF_PROBE_SIZE.width;
-  VkfSize size = {factor * width, factor * VKF_PROBE_SIZE.height};
-  for (guint i = 0; i < JUDGED; i++) {
-    if (!vkf_watch_report(request->watch, &vkf_phase_probe, (double)i / JUDGED, error))
-      return FALSE;
-    int sample = g_array_index(self->suspects, int, (guint)(fmod(0.1 + 0.618034 * i, 1) * suspects));
-    wrong += vkf_exact_judge(probed, size, sample % width * factor + factor / 2,
-                             sample / width * factor + factor / 2, counts[sample],
-                             vkf_watch_quiet(request->watch).cancel) == VKF_PIXEL_WRONG;
-  }
-  if (!vkf_watch_report(request->watch, &vkf_phase_probe, 1, error))
+  VkfSpotCheck check = {
+      probed,         request->job->size.height, trusted ? trusted : self->counts,
+      self->suspects, request->is_doubtful,      (request->job->flags & VKF_RENDER_DRAFT) != 0};
+  if (!vkf_spot_check(&check, request->watch, error))
     return FALSE;
-  if (wrong * suspects <= TOLERATED * JUDGED) {
-    g_array_set_size(self->suspects, 0);
-    return TRUE;
-  }
-  g_autofree char *shown = vkf_excerpt(probed->zoom);
-  guint percent = MAX(100 * wrong * suspects / JUDGED / VKF_PROBE_SAMPLES, 1);
-  return request->is_doubtful ? vkf_fail(error, VKF_ERROR_INPUT,
-                                         _("this formula's test is too fine for the numbers at hand: about "
-                                           "%u%% of the view would be wrong; give it a larger tolerance"),
-                                         percent)
-                              : vkf_fail(error, VKF_ERROR_INPUT,
-                                         _("zoom=%s: this formula cannot be drawn right here: rounding would "
-                                           "spoil about %u%% of the view; zoom out, or move aside"),
-                                         shown, percent);
+  g_clear_pointer(&self->counts, g_free);
+  return TRUE;
 }
 
 gboolean vkf_atlas_prepare(VkfAtlas *self, const VkfAtlasRequest *request, VkfCharts *charts,
@@ -236,5 +207,5 @@ gboolean vkf_atlas_prepare(VkfAtlas *self, const VkfAtlasRequest *request, VkfCh
     self->audited = vkf_scene_copy(probed);
   }
   *charts = self->charts;
-  return !request->must_be_right || judge_suspects(self, request, probed, error);
+  return !request->must_be_right || !self->counts || judge(self, request, probed, error);
 }

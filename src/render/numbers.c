@@ -32,7 +32,11 @@ VkfNumberChoice vkf_choose_numbers(const VkfScene *scene, const VkfProgram *prog
   gboolean is_plain = program->is_tame && !program->has_own_test && program->usual_start != program->pixel;
   if (demands.bits <= DBL_MANT_DIG && (scene->julia || !is_plain))
     demands = vkf_scout(scene, program, demands.bits);
-  if (demands.bits <= FLT_MANT_DIG)
+  /* Convergence ends in differences so small that floats make its color grainy. Where doubles are cheap, they
+   * are also a margin for what the scouts did not meet. */
+  gboolean may_converge = program->has_own_test || !program->z_lives;
+  double margin = doubles != VKF_DOUBLES_FAST || program->is_tame ? 0 : may_converge ? 12 : 2;
+  if (demands.bits + margin <= FLT_MANT_DIG)
     return (VkfNumberChoice){VKF_NUMBERS_FP32};
   /* Deep enough for skips to be long, and with many steps to skip, perturbation beats even fast doubles. */
   gboolean skips_pay = demands.bits > 42 && scene->iterations > 16384;

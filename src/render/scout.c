@@ -9,7 +9,7 @@ typedef VkfWalker Scouter;
 
 typedef struct {
   guint steps;
-  gboolean has_stopped;
+  gboolean has_stopped, has_overflowed;
   VkfWide slope;  /* by the pixel */
   VkfWide growth; /* the sum of noise/slope: what the roundings of all steps amount to, traced back to the
                      pixel */
@@ -60,7 +60,8 @@ static Scout follow(Scouter *self, guint position, VkfWideMatrix *column, guint 
     }
     if (scout.slope.m != 0)
       scout.growth = vkf_wide_add(scout.growth, vkf_wide_over(noise, scout.slope));
-    if (scout.has_stopped || self->values[body->next[0]].e > VKF_OVERFLOW_EXPONENT)
+    scout.has_overflowed = self->values[body->next[0]].e > VKF_OVERFLOW_EXPONENT;
+    if (scout.has_stopped || scout.has_overflowed)
       break;
     vkf_rough_advance(self->values, program, body);
     position = vkf_program_position_after(program, position);
@@ -143,10 +144,11 @@ VkfDemands vkf_scout(const VkfScene *scene, const VkfProgram *program, double pi
         follow_pixel(&scouter, scene, place, spent < MOST_STEPS / 4 ? limit : MIN(limit, LEAST_STEPS));
     spent += scout.steps * (guint)(1 + program->cost / 8);
     demands.bits = fmax(demands.bits, bits_for(scout, program, pixel_bits));
-    if (!scout.has_stopped)
-      continue;
-    demands.test_bits = fmax(demands.test_bits, scout.test_bits);
-    demands.bits = fmax(demands.bits, fmax(scout.test_bits, bits_for_range(scout.largest_exponent)));
+    demands.test_bits = fmax(demands.test_bits, scout.has_stopped ? scout.test_bits : 0);
+    /* An orbit that overflows for good does so in any format. */
+    demands.bits =
+        fmax(demands.bits,
+             fmax(demands.test_bits, scout.has_overflowed ? 0 : bits_for_range(scout.largest_exponent)));
   }
   return demands;
 }

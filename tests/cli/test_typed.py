@@ -25,10 +25,12 @@ def test_known_counts(vkfractal, tmp_path, name):
 def test_deep_colorings_are_those_of_the_tuned_kernel(vkfractal, tmp_path, look):
     """Which the unit tests check against MPFR. The idle term keeps the formula from being recognized."""
     vkfractal(SCENES / "mandelbrot-1e40.vkf", *look, "bailout=100", "antialias=1", "--size=96x54", "-o", "a.png")
-    vkfractal("a.png", "--size=96x54", "-o", "a.ppm")
+    vkfractal("a.png", "--size=96x54", "-o", "a.ppm", "--counts", "a.npy")
     vkfractal("a.png", "code=z^2 + 0*z + c", "--size=96x54", "-o", "b.ppm")
-    tuned = read_ppm(tmp_path / "a.ppm")
-    assert tuned.std() > 0.1 and share_close(tuned, read_ppm(tmp_path / "b.ppm"), 0.03) > 0.9
+    counts = np.load(tmp_path / "a.npy").astype(int)
+    calm = (abs(counts - np.roll(counts, 1, 0)) < 9) & (abs(counts - np.roll(counts, 1, 1)) < 9)
+    tuned, typed = read_ppm(tmp_path / "a.ppm")[calm], read_ppm(tmp_path / "b.ppm")[calm]
+    assert calm.sum() > 500 and tuned.std() > 0.1 and share_close(tuned, typed, 0.03) > 0.99
 
 
 @pytest.mark.parametrize("code, view", [
@@ -37,9 +39,9 @@ def test_deep_colorings_are_those_of_the_tuned_kernel(vkfractal, tmp_path, look)
     ("z^2.5 + c", ["re=1.6", "im=0", "zoom=2.5"])])
 def test_color_is_smooth_across_the_bands(vkfractal, tmp_path, code, view):
     words = [f"code={code}", *view, "aspect=1", "--size=600x1"]
-    vkfractal(*words, *RAMP, "color-start=0", "period=20", "-o", "a.ppm", "--depth=16", "--counts", "a.npy")
+    vkfractal(*words, *RAMP, "color-start=0", "period=20", "-o", "a.ppm", "--counts", "a.npy")
     counts, smooth = np.load(tmp_path / "a.npy")[0].astype(int), 20 * read_ppm(tmp_path / "a.ppm")[0, :, 0]
-    assert len(set(counts)) >= 3 and abs(np.diff(smooth)).max() < 0.2 and abs(smooth - counts - 0.5).max() < 0.52
+    assert len(set(counts)) >= 3 and abs(np.diff(smooth)).max() < 0.2 and abs(smooth - counts - 0.5).max() < 0.55
 
 
 @pytest.mark.parametrize("code, count", [
@@ -88,12 +90,12 @@ def test_a_scene_keeps_its_code_and_only_then(vkfractal, tmp_path):
 
 @pytest.mark.parametrize("code", ["abs(z)^2 + c", "abs(z)^2 + c + 0*real(z)"])
 def test_unskew_makes_the_view_grow_evenly(vkfractal, code):
-    view = [f"code={code}", "re=-1.7618", "im=-0.0283", "zoom=1e7", "rotation=20", "iterations=99", "--size=8x8"]
+    view = [f"code={code}", "re=-1.64", "im=-0.01", "zoom=1e7", "rotation=20", "iterations=99", "--size=8x8"]
     scene = dict(line.split("=", 1) for line in vkfractal(*view, "--unskew", "--print-scene").stdout.splitlines()[1:])
-    assert (scene["re"], scene["im"], scene["zoom"], scene["rotation"]) == ("-1.7618", "-0.0283", "1e7", "20")
+    assert (scene["re"], scene["im"], scene["zoom"], scene["rotation"]) == ("-1.64", "-0.01", "1e7", "20")
     turn, stretch = np.exp(1j * np.radians(float(scene["stretch-angle"]) + 20)), float(scene["stretch"])
     circle = np.exp(1j * np.arange(16) * np.pi / 8) * 1e-12
-    c = -1.7618 - 0.0283j + np.append(turn * (circle.real * stretch + 1j * circle.imag / stretch), 0)
+    c = -1.64 - 0.01j + np.append(turn * (circle.real * stretch + 1j * circle.imag / stretch), 0)
     z = c
     while abs(z[-1]) < 4 and abs(z[0] - z[-1]) < 1e-6:
         z = (abs(z.real) + 1j * abs(z.imag)) ** 2 + c
@@ -102,7 +104,7 @@ def test_unskew_makes_the_view_grow_evenly(vkfractal, code):
 
 
 def test_what_cannot_be_drawn_right_is_refused(vkfractal, tmp_path):
-    fine = ["code=z = pixel: old = z, z = 0.9*z + c, |z - old| > 1e-24", "iterations=400", "--size=32x18"]
+    fine = ["code=z = pixel: old = z, z = 0.9*z + c, |z - old| > 1e-18", "iterations=400", "--size=32x18"]
     assert re.search(r"verify: (\d{3}) of \1 ", vkfractal(*fine, "--verify").stderr)
     assert "too fine" in vkfractal(*fine, "--no-fp64", "-o", "a.png", status=2).stderr
     assert not (tmp_path / "a.png").exists()

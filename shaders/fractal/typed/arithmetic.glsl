@@ -70,11 +70,11 @@ real2 divide(real2 a, real2 b) {
 
 real2 exponential(real2 a) {
   int whole;
-  real rest = reduced_exp(clamp(a.x, -20 * LARGEST_GROWTH, LARGEST_GROWTH), whole);
+  real rest = reduced_exp(clamp(a.x, -2 * LARGEST_GROWTH, LARGEST_GROWTH), whole);
   return unit_at(a.y) * ((1 + rest) * power_of_two(whole));
 }
 
-real2 logarithm(real2 a, real2 y) {
+real2 logarithm(real2 a, real2 y, real2 any_branch) {
   int size = size_of(a);
   real2 scaled = a * power_of_two(-size);
   real angle = upper_angle(scaled), modulus = real(size) * LN_2 + 0.5 * natural_log(dot(scaled, scaled));

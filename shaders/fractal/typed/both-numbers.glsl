@@ -71,8 +71,8 @@ PlainTriple exponential(PlainTriple a) {
   return exponential(a, exponential(a.reference));
 }
 
-PlainTriple logarithm(PlainTriple a, PlainTriple y) {
-  return logarithm(a, y, logarithm(a.reference, y.reference));
+PlainTriple logarithm(PlainTriple a, PlainTriple y, PlainTriple any_branch) {
+  return logarithm(a, y, any_branch, logarithm(a.reference, y.reference, any_branch.own));
 }
 
 PlainTriple root(PlainTriple a, PlainTriple y) {

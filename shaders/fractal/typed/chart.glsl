@@ -71,6 +71,7 @@ VkfExpansion load_expansion(uint at) {
   expansion.log2_reach = uintBitsToFloat(bits.x);
   expansion.log2_terms = int(bits.y);
   expansion.slope_exponent = int(bits.z);
+  expansion.mirror = uintBitsToFloat(bits.w);
   expansion.slope = uintBitsToFloat(read_reference(extras + at + 1));
   return expansion;
 }

@@ -251,16 +251,16 @@ int expand(uint at, Wide z, inout Wide offset, inout Map map) {
   bool serves = all(bvec3(VARIABLES == 1, rough_log2(z) < expansion.log2_reach, is_zero(by_pixel) || 2 * pixel_offset.e < z.e - 24));
   if (at == 0 || !serves)
     return at == 0 ? offset.e : max(offset.e, expansion.log2_terms + z.e);
-  Wide bend = WIDE_ZERO, slope = WIDE_ZERO;
+  Wide bend = WIDE_ZERO, slope = WIDE_ZERO, u = Wide(z.m * vec2(1, expansion.mirror), z.e);
   for (int k = VKF_EXPANSION_ORDER; k >= 2; k--) {
     Wide term = load_wide(extras + at + k);
-    bend = multiply(add(bend, term), z);
-    slope = multiply(add(slope, widen(term.m * float(k), term.e)), z);
+    bend = multiply(add(bend, term), u);
+    slope = multiply(add(slope, widen(term.m * float(k), term.e)), u);
   }
-  offset = add(add(widen(apply(expansion.slope, z.m), expansion.slope_exponent + z.e), multiply(bend, z)), by_pixel);
+  offset = add(add(widen(apply(expansion.slope, z.m), expansion.slope_exponent + z.e), multiply(bend, u)), by_pixel);
   map.state_exponent = max(expansion.slope_exponent, slope.e);
   vec2 turned = at_exponent(slope, map.state_exponent);
-  map.by_state[0] = expansion.slope * two_to(expansion.slope_exponent - map.state_exponent) + vec4(turned, turn(turned));
+  map.by_state[0] = expansion.slope * two_to(expansion.slope_exponent - map.state_exponent) + vec4(turned, turn(turned) * expansion.mirror);
   return offset.e;
 }
 

@@ -136,15 +136,16 @@ NUMBER side(TRIPLE y) {
 }
 
 // log(A + a) - log A = 2 atanh(a/(2A + a)), plus a whole turn if the point is across the cut.
-TRIPLE logarithm(TRIPLE a, TRIPLE y, NUMBER reference) {
+TRIPLE logarithm(TRIPLE a, TRIPLE y, TRIPLE any_branch, NUMBER reference) {
   NUMBER ratio = divide(a.offset, add(a.reference, a.own));
   vec2 sum = 2 * atanh_quotient(NARROW(ratio));
-  float turns = leading(a.reference) < 0 ? float(has_minus(leading(y.reference))) - float(has_minus(leading(side(y)))) : 0;
+  bool has_cut = leading(a.reference) < 0 && is_zero(any_branch.own);
+  float turns = has_cut ? float(has_minus(leading(y.reference))) - float(has_minus(leading(side(y)))) : 0;
   note_jump(turns != 0, 2);
   NUMBER offset = add(multiply(ratio, MAKE(sum)), MAKE(vec2(0, 2 * PI * turns)));
   return size_of(ratio) < -3 && size_of(a.offset) < size_of(a.reference)
              ? TRIPLE(reference, offset, add(reference, offset))
-             : apart(reference, logarithm(a.own, side(y)));
+             : apart(reference, logarithm(a.own, side(y), any_branch.own));
 }
 
 // sqrt(A + a) - sqrt A = a/(sqrt(A + a) + sqrt A)
@@ -178,7 +179,10 @@ TRIPLE round_down(TRIPLE x, TRIPLE its_slack) {
 }
 
 TRIPLE greater(TRIPLE x, TRIPLE y, TRIPLE margin) {
-  return apart(MAKE(vec2(leading(margin.reference) > 0, 0)), MAKE(vec2(leading(margin.own) > 0, 0)));
+  // Offsets mean nothing once numbers have stopped growing.
+  bool overflowed = CAREFUL && max(size_of(x.own), size_of(y.own)) >= VKF_OVERFLOW_EXPONENT / 2;
+  return apart(MAKE(vec2(leading(margin.reference) > 0, 0)),
+               MAKE(vec2(overflowed ? size_of(x.own) > size_of(y.own) : leading(margin.own) > 0, 0)));
 }
 
 // A point in the other branch than the reference is the gap between the two further from it.

@@ -5,8 +5,8 @@
 
 #ifdef FP64
 #define TAIL(terms) (terms)
-// A product of two such exponentials is still finite.
-#define LARGEST_GROWTH 350
+// An exponential stops growing just short of overflow, so that tan stays a quotient of numbers.
+#define LARGEST_GROWTH 700
 
 real power_of_two(int exponent) {
   return packDouble2x32(uvec2(0, (clamp(exponent, -1023, 1023) + 1023) << 20));
@@ -25,7 +25,7 @@ bool has_overflowed(real x) {
 }
 #else
 #define TAIL(terms) 0.0
-#define LARGEST_GROWTH 43
+#define LARGEST_GROWTH 85
 
 real power_of_two(int exponent) {
   return two_to(exponent);
@@ -36,7 +36,7 @@ uint top_word(real x) {
 }
 
 int binary_exponent(real x) {
-  return exponent_of(abs(x));
+  return int(top_word(x) >> 23 & 0xff) - 127;
 }
 
 bool has_overflowed(real x) {

@@ -129,7 +129,8 @@ float level(float log2_size) {
 
 // Where between the last two steps the bound was passed. A known degree needs only the last.
 float fraction_of(Ending ending) {
-  float now = log2_of(ending.subject), bound = log2_of(ending.bound);
+  // A difference that has rounded to 0 was still about the square of the bound.
+  float bound = log2_of(ending.bound), now = ending.subject.e == VKF_ZERO_EXPONENT ? 2 * min(bound, -1) : log2_of(ending.subject);
   float before = level(0.5 * log2(clamp(ending.before, 1e-37, 1e37))), rise = level(now) - before;
   if (params.degree > 1)
     return 1 - log2(max(now, 0.5) / bound) / log2(float(params.degree));

@@ -86,8 +86,8 @@ Wide exponential(Wide a) {
   return widen(unit_at(as_argument(a).y) * (1 + rest), whole);
 }
 
-Wide logarithm(Wide a, Wide y) {
-  return wide(logarithm(a.m, y.m) + vec2(is_zero(a) ? 0 : float(a.e) * LN_2, 0));
+Wide logarithm(Wide a, Wide y, Wide any_branch) {
+  return wide(logarithm(a.m, y.m, any_branch.m) + vec2(is_zero(a) ? 0 : float(a.e) * LN_2, 0));
 }
 
 Wide root(Wide a, Wide y) {
