@@ -7,11 +7,10 @@ layout(constant_id = VKF_CONSTANT_BLOCK) const int BLOCK = 1;
 BUFFER(2, queue, Queue, queue_texels, read_queue)
 
 // A do-while loop: REPEAT { ... END_WHILE(condition);
-// lavapipe 22 recomputes a loop's results for invocations that left it early. That gives the same values
-// with texel fetches, but not with storage-buffer reads, which are masked. So with those the test comes
-// first, at the price of a masked extra trip there.
-#define REPEAT { bool again = push.steps > 0; do { if (!TEXEL_READS && !again) break;
-#define END_WHILE(condition) again = (condition); } } while (!TEXEL_READS || again); }
+// In a loop with one exit, lavapipe 22 goes on computing the results of invocations that have left it, and some
+// come out wrong. A second exit, which is never taken, makes it save them as they leave.
+#define REPEAT for (uint trip = 0; trip < push.steps + 0x10000; trip++)
+#define END_WHILE(condition) if (!(condition)) break; }
 
 // In view heights from the center.
 vec2 place_of(uint id) {

@@ -79,7 +79,8 @@ Tangent carry_error(State state, Map map, Tangent offsets, int log2_terms) {
   rounded.exponent = log2_terms;
   rounded = add(normalized(offsets), rounded);
   uint bits = (state.n + 1) * 2654435761u;
-  vec2 jitter = vec2(int(bits) >> 24, int(bits << 8) >> 24) / 128;
+  // Most errors are by chance, but that of a constant is the same at each step.
+  vec2 jitter = vec2(int(bits) >> 24, int(bits << 8) >> 24) / 128 + vec2(0.06, 0);
   EACH_VARIABLE(v, rounded.parts[v] = IS_AUTONOMOUS && v > 0 ? vec2(0) : times(rounded.parts[v], jitter);)
   rounded.exponent -= 23;
   return add(carry(map, state.error), normalized(rounded));

@@ -59,7 +59,7 @@ void main() {
   uint position = position_at(step), checkpoint_position = position_at(1u << findMSB(max(step, 1u)));
   real tolerance = params.cycle_tolerance;
   bool running = true, interior;
-  do {
+  REPEAT {
     bool overflowed = false;
     real2 next[VARIABLES] = state;
     [[unroll]] for (int i = 0; i < BLOCK; i++) {
@@ -86,7 +86,7 @@ void main() {
       checkpoint = state;
       checkpoint_position = position;
     }
-  } while (all(bvec3(running, !interior, step < last_step)));
+  END_WHILE(all(bvec3(running, !interior, step < last_step)));
   report_work(step - push.done + BLOCK);
 
   if (push.first + gl_GlobalInvocationID.x >= push.end)
