@@ -21,6 +21,17 @@ def test_known_counts(vkfractal, tmp_path, name):
     assert share_of_known_counts(name, np.load(tmp_path / "a.npy")) >= 0.995
 
 
+@pytest.mark.parametrize("name, code", [
+    ("public-1e50", "x = real(z), y = imag(z), z = x*x - y*y + flip(2*x*y) + c"),
+    ("public-5e113", "t = x*x - y*y + real(c), y = 2*x*y + imag(c), x = t, x*x + y*y < 4"),
+    ("public-5e113", "z = 1: z = conj(conj(z)^2 - 2*conj(z)) + 2 + c, |z - 1| < 4"),
+    ("public-5e113", "w = 1: z = (1/w - 1)^2 + c, w = 1/(z + 1)"),
+    ("mandelbrot-1e330", "z^(2 + p1) + c")])
+def test_known_counts_in_disguise(vkfractal, tmp_path, name, code):
+    vkfractal(SCENES / f"{name}.vkf", f"code={code}", "--size=320x180", "--counts", "a.npy")
+    assert share_of_known_counts(name, np.load(tmp_path / "a.npy")) >= 0.995
+
+
 @pytest.mark.parametrize("look", [["coloring=distance", "relief=0.6"], ["coloring=stripes"], ["coloring=trap"]], ids=" ".join)
 def test_deep_colorings_are_those_of_the_tuned_kernel(vkfractal, tmp_path, look):
     """Which the unit tests check against MPFR. The idle term keeps the formula from being recognized."""

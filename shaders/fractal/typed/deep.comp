@@ -238,8 +238,8 @@ uint find_footing(State state, out WideTriple at[VARIABLES]) {
   EACH_LEADER(v, scale = max(scale, max(gaps[v].e, state.z[v].e));)
   EACH_LEADER(v, nearer_by += squared(at_exponent(state.z[v], scale)) - squared(at_exponent(gaps[v], scale));)
   bool rebases = any(bvec3(nearer_by > 0, (row.place & 1) != 0, far));
-  EACH_VARIABLE(v, at[v] = rebases ? WideTriple(wide(v == 0 ? point : home[v]), gaps[v], at[v].own) : at[v];)
   uint track = TAME ? row.home >> VKF_BODY_BITS : track_of(row.place >> 1, anchor);
+  EACH_VARIABLE(v, at[v] = rebases ? WideTriple(TAME ? WIDE_ZERO : variable_in(track, v), gaps[v], at[v].own) : at[v];)
   return rebases ? track : state.row;
 }
 
