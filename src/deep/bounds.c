@@ -103,6 +103,10 @@ static VkfBound bound_of(Pass *self, const VkfProgram *program, int at, VkfWide 
   case VKF_OP_COS:
     return function(self, a, size,
                     vkf_wide_complex_size(self->values[node->op == VKF_OP_SIN ? at + 1 : at - 1]), one);
+  case VKF_OP_TAN: {
+    VkfWide cosine = self->nodes[node->operands[2]].size;
+    return function(self, a, size, vkf_wide_reciprocal(TIMES(cosine, cosine)), cosine.e < 0 ? cosine : one);
+  }
   case VKF_OP_FLOOR:
   case VKF_OP_GREATER:
     add_barrier(self, node->op == VKF_OP_FLOOR ? b : &self->nodes[node->operands[2]]);
@@ -121,7 +125,10 @@ static void bound_node(Pass *self, const VkfProgram *program, int at) {
   VkfWide size = vkf_wide_complex_size(self->values[at]);
   self->nodes[at] = bound_of(self, program, at, size);
   self->nodes[at].size = size;
-  self->step.largest_exponent = MAX(self->step.largest_exponent, size.e);
+  /* Sines stop growing before they overflow, which shows only in what is made of them. */
+  VkfOp op = vkf_program_node(program, at)->op;
+  if (op != VKF_OP_SIN && op != VKF_OP_COS)
+    self->step.largest_exponent = MAX(self->step.largest_exponent, size.e);
 }
 
 void vkf_bounds_init(VkfBounds *self, const VkfProgram *program) {

@@ -43,6 +43,9 @@ static int slope_of(VkfGraph *graph, int at, const int *slopes) {
     return product(graph, at + 1, da);
   case VKF_OP_COS:
     return linear(graph, VKF_OP_NEGATE, product(graph, b, da));
+  case VKF_OP_TAN:
+    return vkf_graph_binary(graph, VKF_OP_DIVIDE,
+                            vkf_graph_binary(graph, VKF_OP_DIVIDE, da, node.operands[2]), node.operands[2]);
   case VKF_OP_SLACK:
     return da;
   case VKF_OP_CHOOSE:

@@ -27,12 +27,8 @@ static int reciprocal(VkfGraph *graph, int a) {
   return OVER(ONE, a);
 }
 
-static int tangent(VkfGraph *graph, int a) {
-  return OVER(OF(SIN, a), OF(COS, a));
-}
-
 static int cotangent(VkfGraph *graph, int a) {
-  return OVER(OF(COS, a), OF(SIN, a));
+  return reciprocal(graph, OF(TAN, a));
 }
 
 static int hyperbolic_sine(VkfGraph *graph, int a) {
@@ -44,7 +40,7 @@ static int hyperbolic_cosine(VkfGraph *graph, int a) {
 }
 
 static int hyperbolic_tangent(VkfGraph *graph, int a) {
-  return over_i(graph, tangent(graph, OF(TURN, a)));
+  return over_i(graph, OF(TAN, OF(TURN, a)));
 }
 
 static int hyperbolic_cotangent(VkfGraph *graph, int a) {
@@ -176,7 +172,7 @@ const VkfFunction vkf_functions[] = {
     {"sin", N_("the sine"), .op = VKF_OP_SIN},
     {"cos", N_("the cosine"), .op = VKF_OP_COS},
     {"cosxx", N_("conj(cos(z))"), conjugate_cosine},
-    {"tan", N_("the tangent"), tangent},
+    {"tan", N_("the tangent"), .op = VKF_OP_TAN},
     {"cotan", N_("the cotangent"), cotangent},
     {"sinh", N_("the hyperbolic sine"), hyperbolic_sine},
     {"cosh", N_("the hyperbolic cosine"), hyperbolic_cosine},

@@ -33,6 +33,7 @@ static const struct {
     [VKF_OP_SIN] = {"sine_and_cosine", 1},
     [VKF_OP_SLACK] = {"slack", 1},
     [VKF_OP_FLOOR] = {"round_down", 2},
+    [VKF_OP_TAN] = {"tangent", 3},
     [VKF_OP_GREATER] = {"greater", 3},
     [VKF_OP_CHOOSE] = {"choose", 3},
     [VKF_OP_UNLESS_ZERO] = {"unless_zero", 2},

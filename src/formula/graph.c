@@ -92,9 +92,10 @@ int vkf_graph_unary(VkfGraph *self, VkfOp op, int a) {
   case VKF_OP_SQRT:
     return operation(self, op, a, operation(self, VKF_OP_IMAGINARY, a, 0, 0, 0), 0, 0);
   case VKF_OP_SIN:
-  case VKF_OP_COS: {
+  case VKF_OP_COS:
+  case VKF_OP_TAN: {
     int sine = operation(self, VKF_OP_SIN, a, 0, 0, 0), cosine = operation(self, VKF_OP_COS, a, sine, 0, 0);
-    return op == VKF_OP_SIN ? sine : cosine;
+    return op == VKF_OP_SIN ? sine : op == VKF_OP_COS ? cosine : operation(self, op, a, sine, cosine, 0);
   }
   case VKF_OP_FLOOR:
     return operation(self, op, a, operation(self, VKF_OP_SLACK, a, 0, 0, 0), 0, 0);

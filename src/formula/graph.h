@@ -29,6 +29,7 @@ typedef enum {
   VKF_OP_COS,         /* (a, its sine) */
   VKF_OP_SLACK,       /* a real number less the nearest whole one */
   VKF_OP_FLOOR,       /* (x, its slack) */
+  VKF_OP_TAN,         /* (a, its sine, its cosine), whose quotient is far flatter than they are */
   VKF_OP_GREATER,     /* (x, y, x - y): 1 or 0 */
   VKF_OP_CHOOSE,      /* (condition, a, b, a - b) */
   VKF_OP_UNLESS_ZERO, /* (a, b): b, or 0 if a is 0 */

@@ -151,6 +151,9 @@ static void compute(VkfMachine *self, int at) {
   case VKF_OP_DIVIDE:
     divide(out, a, b, self->scratch);
     break;
+  case VKF_OP_TAN:
+    divide(out, b, self->values[node->operands[2]], self->scratch);
+    break;
   case VKF_OP_NEGATE:
     mpc_neg(out, a, MPC_RNDNN);
     break;

@@ -66,6 +66,8 @@ static VkfWideComplex compute(const VkfWideComplex *values, const VkfNode *node)
     return a.e < -30 ? a : wave(a, csin);
   case VKF_OP_COS:
     return wave(a, ccos);
+  case VKF_OP_TAN:
+    return vkf_wide_complex_divide(b, values[node->operands[2]]);
   case VKF_OP_SLACK:
     return a.e < -1 ? a : vkf_wide_complex(remainder(narrow(a.re, a.e, DBL_MAX), 1), 0, 0);
   case VKF_OP_FLOOR:

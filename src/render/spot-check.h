@@ -4,7 +4,7 @@
 
 #include "render/probe.h"
 
-#define VKF_TOLERATED_SAMPLES (VKF_PROBE_SAMPLES / 200)
+enum { VKF_TOLERATED_SAMPLES = VKF_PROBE_SAMPLES / 200 };
 
 typedef struct {
   const VkfScene *probed;

@@ -250,7 +250,8 @@ def hybrids():
         text = re.sub(r"(?ms)^\[colour.*", "", path.read_text())
         limit = re.search(r"bailout.iterations = (\d+)", text)[1]
         text = re.sub(r"(?m)^(image\.|bailout\.maximum_).*\n", "", text)
-        lesser = "".join(f"bailout.maximum_{key} = {limit}\n" for key in ("reference_iterations", "perturb_iterations", "bla_steps"))
+        lesser = "".join(f"bailout.maximum_{key} = {limit}\n"
+                         for key in ("reference_iterations", "perturb_iterations", "bla_steps"))
         seconds, stats = warm(lambda: with_stats(CLI, path, "--size=640x360", "antialias=1", "-o", "a.png"))
         peer = fastest_fraktaler(lesser + text, modes)
         ratios.append(peer / seconds)
@@ -355,7 +356,8 @@ def posters():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (shallow, rates, deep, typed, hybrids, preview, antialias, delaunay, lowpoly, posters)}
+    parts = {part.__name__: part for part in (shallow, rates, deep, typed, hybrids, preview, antialias, delaunay, lowpoly,
+                                              posters)}
     with tempfile.TemporaryDirectory() as folder:
         WORK = Path(folder)
         print(run(CLI, "--list-devices").stdout, end="")

@@ -94,6 +94,10 @@ void sine_and_cosine(real2 a, out real2 sine, out real2 cosine) {
   cosine = conjugate(unit * grown);
 }
 
+real2 tangent(real2 a, real2 sine, real2 cosine) {
+  return divide(sine, cosine);
+}
+
 real2 slack(real2 x) {
   return real2(x.x - roundEven(x.x), 0);
 }

@@ -167,6 +167,16 @@ void sine_and_cosine(TRIPLE a, NUMBER S, NUMBER C, out TRIPLE sine, out TRIPLE c
   cosine = close ? TRIPLE(C, of_cosine, add(C, of_cosine)) : apart(C, c);
 }
 
+// tan(A + a) - tan A = sin a/(cos A cos(A + a))
+TRIPLE tangent(TRIPLE a, TRIPLE sine, TRIPLE cosine) {
+  TRIPLE far = apart(divide(sine.reference, cosine.reference), divide(sine.own, cosine.own));
+  NUMBER s, c;
+  sine_and_cosine(a.offset, s, c);
+  bool close = size_of(a.offset) < 0;
+  note_jump(!close, size_of(far.own));
+  return close ? TRIPLE(far.reference, divide(divide(s, cosine.reference), cosine.own), far.own) : far;
+}
+
 TRIPLE slack(TRIPLE x, NUMBER reference) {
   return TRIPLE(reference, x.offset, add(reference, x.offset));
 }

@@ -103,6 +103,10 @@ void sine_and_cosine(Wide a, out Wide sine, out Wide cosine) {
   cosine = widen(c, int(doublings));
 }
 
+Wide tangent(Wide a, Wide sine, Wide cosine) {
+  return divide(sine, cosine);
+}
+
 // Keeps the sign of a tiny number.
 float floor_of(Wide x) {
   return floor(x.m.x * two_to(clamp(x.e, -30, 122)));
