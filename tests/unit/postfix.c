@@ -85,6 +85,19 @@ static void apply_to_parts(mpc_ptr a, const char *word) {
   }
 }
 
+/* The language cuts the arguments of exp and the sines. MPC's tangents take minutes where they are all but
+ * flat. */
+static void cut_argument(mpc_ptr a, const char *word) {
+  if (!g_strv_contains((const char *[]){"sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", NULL}, word))
+    return;
+  for (int i = 0; i < 2; i++) {
+    mpfr_ptr part = i ? IM(a) : RE(a);
+    long most = g_str_equal(word, i ? "tan" : "tanh") ? mpfr_get_prec(part) / 2 : 1000000;
+    if (mpfr_cmpabs_ui(part, (unsigned long)most) > 0)
+      mpfr_set_si(part, mpfr_sgn(part) * most, MPFR_RNDN);
+  }
+}
+
 static void apply(mpc_ptr a, const char *word) {
   static const struct {
     const char *name;
@@ -95,6 +108,7 @@ static void apply(mpc_ptr a, const char *word) {
                    {"asinh", mpc_asinh}, {"acos", mpc_acos}};
   for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
     if (g_str_equal(word, functions[i].name)) {
+      cut_argument(a, word);
       functions[i].apply(a, a, MPC_RNDNN);
       return;
     }
