@@ -77,8 +77,8 @@
 
 /* Texel 0 of the queue counts its entries and the work done; the entries follow. */
 #define VKF_QUEUE_ENTRY_TEXELS 4
-#define VKF_TYPED_DIRECT_TEXELS(variables) (2 + 3 * (variables))
-#define VKF_TYPED_DEEP_TEXELS(variables) (4 + 3 * (variables))
+#define VKF_TYPED_DIRECT_TEXELS(variables) (3 + 3 * (variables))
+#define VKF_TYPED_DEEP_TEXELS(variables) (5 + 3 * (variables))
 
 /* Orbit components below 2^this are stored scaled up to it, with the rest of the exponent in their note. */
 #define VKF_TINY_EXPONENT (-120)

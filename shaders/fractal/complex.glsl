@@ -10,8 +10,10 @@ float squared(vec2 a) {
   return sum;
 }
 
+// Not by abs, which compilers drop from what they know to be at least 0, and so from -0.
 float largest(vec2 a) {
-  return uintBitsToFloat(max(floatBitsToUint(abs(a.x)), floatBitsToUint(abs(a.y))));
+  uvec2 bits = floatBitsToUint(a) & 0x7fffffff;
+  return uintBitsToFloat(max(bits.x, bits.y));
 }
 
 // Zero below the range of normal floats.

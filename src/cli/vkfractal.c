@@ -68,7 +68,7 @@ static gboolean verify(const Run *run, GError **error) {
   const VkfScene *scene = run->job.scene;
   double cost = scene->iterations * vkf_exact_step_work(scene);
   VkfVerdict verdict;
-  if (!vkf_verify(run->renderer, &run->job, (guint)CLAMP(1e8 / cost, 12, 1000), &verdict, &run->watch, error))
+  if (!vkf_verify(run->renderer, &run->job, (guint)CLAMP(5e7 / cost, 12, 1000), &verdict, &run->watch, error))
     return FALSE;
   vkf_terminal_clear_line(run->terminal);
   g_printerr(_("verify: %u of %u stable pixels are exact (%u sampled)\n"), verdict.agree,

@@ -96,7 +96,7 @@ guint32 vkf_exact_count(const VkfScene *scene, VkfSize size, int x, int y, GCanc
 }
 
 double vkf_exact_step_work(const VkfScene *scene) {
-  const double of_transcendental = 60;
+  const double of_transcendental = 100;
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
   const VkfBody *body = vkf_program_body(program, 0);
   double operations = 2;

@@ -53,7 +53,10 @@ static void collect_names(Checker *self, const VkfParsed *parsed) {
     const VkfSyntax *syntax = parsed->all->pdata[i];
     if (syntax->kind != VKF_SYNTAX_ASSIGNMENT || find_name(self, syntax->text) >= 0)
       continue;
-    if (constant(self, syntax->text) >= 0 || vkf_function_find(syntax->text))
+    if (g_str_equal(syntax->text, "c"))
+      vkf_mistake_note(self->mistake, syntax->span,
+                       _("c is the pixel already, and cannot be set; leave this out, or use another name"));
+    else if (constant(self, syntax->text) >= 0 || vkf_function_find(syntax->text))
       vkf_mistake_note(self->mistake, syntax->span, _("this name has a meaning already, and cannot be set"));
     else if (self->names->len == MAX_NAMES)
       vkf_mistake_note(self->mistake, syntax->span, _("a formula may have at most %d names"), MAX_NAMES);
@@ -66,9 +69,7 @@ static int value_of_name(Checker *self, const VkfSyntax *syntax) {
   int index = find_name(self, syntax->text),
       value = index >= 0 ? self->values.of[index] : constant(self, syntax->text);
   if (value < 0)
-    vkf_mistake_note(self->mistake, syntax->span, "%s",
-                     vkf_function_find(syntax->text) ? _("this function needs a value in parentheses")
-                                                     : _("this name is never set"));
+    vkf_mistake_note(self->mistake, syntax->span, _("this name is never set"));
   return MAX(value, VKF_NODE_ZERO);
 }
 
@@ -92,6 +93,13 @@ static int value_of_call(Checker *self, const VkfSyntax *syntax) {
   const VkfFunction *function = vkf_function_find(syntax->text);
   if (function)
     return vkf_function_apply(function, self->graph, value_of_part(self, syntax, 0));
+  static const char *const elsewhere[][2] = {
+      {"ln", "log(z)"},      {"re", "real(z)"}, {"im", "imag(z)"},  {"cot", "cotan(z)"},
+      {"coth", "cotanh(z)"}, {"norm", "|z|"},   {"mod", "cabs(z)"}, {"arg", "imag(log(z))"},
+      {"fn1", "sin(z)"},     {"fn2", "sqr(z)"}, {"fn3", "sinh(z)"}, {"fn4", "cosh(z)"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(elsewhere); i++)
+    if (g_str_equal(syntax->text, elsewhere[i][0]))
+      vkf_mistake_note(self->mistake, syntax->span, _("there is no such function; try %s"), elsewhere[i][1]);
   gboolean is_value = find_name(self, syntax->text) >= 0 || constant(self, syntax->text) >= 0;
   vkf_mistake_note(self->mistake, syntax->span, "%s",
                    is_value ? _("this is no function; write a product with *")
@@ -113,6 +121,8 @@ static void add_gauge(Checker *self, const VkfSyntax *comparison, const int side
   const VkfSyntax *side = vkf_syntax_part(comparison, moving);
   gboolean is_squared = side->kind == VKF_SYNTAX_BARS;
   gboolean is_modulus = is_squared || (side->kind == VKF_SYNTAX_CALL && g_str_equal(side->text, "cabs"));
+  if (self->program->converging_gauge < 0 && comparison->text[0] == (moving ? '<' : '>'))
+    self->program->converging_gauge = self->gauges;
   VkfBody *body = g_steal_pointer(&self->body);
   int subject =
       is_modulus ? value_of_part(self, side, 0) : vkf_graph_unary(self->graph, VKF_OP_REAL, sides[moving]);
@@ -306,6 +316,9 @@ static void build_steps(Checker *self, const VkfParsed *parsed, const Values *st
     run_step(self, parsed->turns[turn].block, &bodies[turn]);
     after[turn] = self->values;
   }
+  if (!set[Z] && !program->has_own_test && !self->mistake->message)
+    vkf_mistake_note(self->mistake, vkf_syntax_part(parsed->turns[0].block, 0)->span,
+                     _("nothing here sets z or tests anything, so no point could escape"));
   g_autofree guint8 *lives = flag_living(self, &before, after, bodies, parsed->turn_count);
   for (guint name = 0; name < self->names->len; name++) {
     if (!set[name] || !lives[before.of[name]])
@@ -331,6 +344,7 @@ void vkf_program_check(VkfProgram *self, const VkfParsed *parsed, VkfMistake *mi
   g_autoptr(GPtrArray) names = g_ptr_array_new();
   Checker checker = {self, &self->graph, mistake, names};
   int is_mandelbrot = input(&checker, VKF_INPUT_IS_MANDELBROT);
+  self->converging_gauge = -1;
   self->pixel = vkf_graph_leaf(&self->graph, VKF_OP_PIXEL, 0);
   self->c = vkf_graph_choose(&self->graph, is_mandelbrot, self->pixel, input(&checker, VKF_INPUT_JULIA_C));
   collect_names(&checker, parsed);

@@ -292,6 +292,7 @@ static void put_loop(const Writer *self, const char *name, int count) {
 char *vkf_glsl_definitions(const VkfProgram *program) {
   const Writer *self = &(Writer){program, g_string_new(NULL)};
   PUT("#define VARIABLES %d\n#define GAUGES %d\n", program->variables, program->gauges);
+  PUT("#define CONVERGING_GAUGE %d\n", program->converging_gauge);
   PUT("#define POSITIONS %uu\n#define REPEAT_FROM %uu\n", program->schedule->len, program->repeat_from);
   PUT("#define STORED %u\n#define STORED_AT_START %u\n", program->most_stored, program->stored_at_start->len);
   PUT("#define Z_LIVES bool(%d)\n#define HAS_OWN_TEST bool(%d)\n", program->z_lives, program->has_own_test);

@@ -47,6 +47,7 @@ typedef struct {
   char *inputs[VKF_INPUTS][2]; /* decimal text; NULL is 0 */
 
   int variables, gauges;
+  int converging_gauge; /* the first that holds while its subject is large; or -1 */
   int state[VKF_MAX_VARIABLES];
   int pixel, c;
   int start[VKF_MAX_VARIABLES], start_point;

@@ -1,4 +1,5 @@
 /* Recursive descent. After a mistake every token reads as the end, so each rule just returns. */
+#include "formula/functions.h"
 #include "formula/tokens.h"
 
 // NOLINTBEGIN(misc-no-recursion): the depth is limited by VKF_MAX_NESTING.
@@ -153,11 +154,20 @@ static VkfSyntax *operand(Parser *self) {
     return parenthesized(self, TRUE);
   if (sees(self, "|"))
     return bars(self);
-  if (!sees_operand(self) || sees(self, "if"))
+  const char *twice = self->code + MAX(span.start - 1, 0);
+  if (g_str_has_prefix(twice, "**"))
+    stop_at(self, span, _("a power is written with ^"));
+  else if (g_str_has_prefix(twice, "//") || g_str_has_prefix(self->code + span.start, "//"))
+    stop_at(self, span, _("a comment starts with ;"));
+  else if (!sees_operand(self) || sees(self, "if"))
     stop_at(self, span, _("a number, a name or ( is missing here"));
   if (self->next.kind != VKF_TOKEN_NAME)
     return number(self);
   g_autofree char *name = take_text(self);
+  if (vkf_function_find(name) && !sees(self, "(") && !sees(self, "="))
+    stop_at(self, span, _("this function needs a value in parentheses"));
+  if (g_str_equal(name, "pow") && sees(self, "("))
+    stop_at(self, span, _("a power is written with ^"));
   VkfSyntax *argument = sees(self, "(") ? parenthesized(self, FALSE) : NULL;
   VkfSyntax *made =
       make(self, argument ? VKF_SYNTAX_CALL : VKF_SYNTAX_NAME, span.start, name, argument, NULL);
@@ -256,7 +266,7 @@ static VkfSyntax *conditional(Parser *self) {
                                    ? block(self)
                                    : make(self, VKF_SYNTAX_BLOCK, opening.start, NULL, NULL, NULL));
   if (!take(self, "endif"))
-    stop_at(self, opening, _("this has no endif"));
+    stop_at(self, opening, _("this has no endif; each if needs its own, but an elseif none"));
   return made;
 }
 

@@ -55,6 +55,24 @@ def test_color_is_smooth_across_the_bands(vkfractal, tmp_path, code, view):
     assert len(set(counts)) >= 3 and abs(np.diff(smooth)).max() < 0.2 and abs(smooth - counts - 0.5).max() < 0.55
 
 
+def test_distances_to_a_converging_formula_are_as_clear_in_floats(vkfractal, tmp_path):
+    code = "z = pixel: old = z, f = z^3 - 1, z = z - z*f/(2*z^3 + 1), |z - old| > 1e-10"
+    vkfractal(f"code={code}", "zoom=1.5", "re=0", "im=0", *RAMP, "coloring=distance", "color-start=0", "period=16",
+              "--size=96x54", "--no-fp64", "-o", "a.ppm")
+
+    def potential(z):
+        """Of Halley's method, which cubes the distance to a root."""
+        result = np.zeros(z.shape)
+        for n in range(60):
+            old, z = z, z - z * (z ** 3 - 1) / (2 * z ** 3 + 1)
+            result = np.where((result == 0) & (abs(z - old) < 1e-4), np.log(-np.log(abs(z - old) + 1e-99)) - n * np.log(3), result)
+        return result
+
+    z = points(96, 54, 1.5).astype(np.clongdouble)
+    slope = np.hypot(*[potential(z + nudge) - potential(z) for nudge in (1e-6, 1e-6j)]) / 1e-6
+    assert share_close(16 * read_ppm(tmp_path / "a.ppm")[..., 0], np.log2(slope * 4 / 1.5), 0.3) > 0.95
+
+
 @pytest.mark.parametrize("code, count", [
     ("1/(z - z) + c", 1), ("0/z + 1/(z + 2) - 0.5", 0), ("z = 9 + c/1e4: exp(exp(z))*1e-9, |z| < 1e20", 1),
     ("z = 3 + c: z^2, |z| > 1", 0), ("z = 3 + c: z^2, |z| < 1e200", 8), ("z = 1: tan(200i + c + z) - i + z + 1, z < 4.5", 4)])

@@ -74,6 +74,8 @@ static void hard_places(void **state) {
       {"re=0 im=1 zoom=1e300", {"0", {"z sqr pixel c c 2 i * - if +"}}},
       /* And across a branch cut. */
       {"re=-2 im=0 zoom=1e60", {"0", {"z sqr c sqrt sqr +"}}},
+      /* A part that is always -0. */
+      {"re=-0.78202957657255 im=1.5159345490436 zoom=35000", {"0", {"z cos z norm conj 0.17 * + c +"}}},
       /* The terms cancel at the critical point, through which the Julia set passes. */
       {"julia=true julia-re=0 julia-im=1 re=1 im=0 zoom=1e100", {"1", {"z sqr 2 z * - 2 + c +"}}},
       {"julia=true julia-re=0.25001 julia-im=0 re=1 im=0 zoom=2", {"1", {"z 1 - sqr 1 + c +"}}},

@@ -7,6 +7,8 @@
 #define TAIL(terms) (terms)
 // An exponential stops growing just short of overflow, so that tan stays a quotient of numbers.
 #define LARGEST_GROWTH 700
+// Below 2 to this, a difference of two values has too few digits left for its direction.
+#define LOG2_CLEAR (-44)
 
 real power_of_two(int exponent) {
   return packDouble2x32(uvec2(0, (clamp(exponent, -1023, 1023) + 1023) << 20));
@@ -26,6 +28,7 @@ bool has_overflowed(real x) {
 #else
 #define TAIL(terms) 0.0
 #define LARGEST_GROWTH 85
+#define LOG2_CLEAR (-14)
 
 real power_of_two(int exponent) {
   return two_to(exponent);

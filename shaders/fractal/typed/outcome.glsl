@@ -31,12 +31,31 @@ Trail start_trail(OUTCOME start) {
   trail.du.exponent = trail.dv.exponent = VKF_ZERO_EXPONENT;
   trail = carry_slopes(trail, map_from(start.slopes), params.shape);
   trail.measure = visit(first_measure(), NARROW(start.point));
+  trail.last_clear = Growth(vec2(0), VKF_ZERO_EXPONENT, 0);
   trail.gauges = vec4(squared(NARROW(start.point)));
   return trail;
 }
 
+// `trail` is that before the step, and `by` has the subject's slopes.
+Growth growth_of(Trail trail, NUMBER subject, NUMBER by[COLUMNS]) {
+  NUMBER slopes[VARIABLES * COLUMNS];
+  EACH_VARIABLE(v, EACH_COLUMN(i, slopes[v * COLUMNS + i] = by[i];))
+  trail = carry_slopes(trail, map_from(slopes), params.shape);
+  int exponent = max(max(trail.du.exponent, trail.dv.exponent), -100);
+  vec2 away = direction(WIDEN(subject).m);
+  return Growth(vec2(dot(away, trail.du.parts[0]) * two_to(trail.du.exponent - exponent),
+                     dot(away, trail.dv.parts[0]) * two_to(trail.dv.exponent - exponent)),
+                exponent, log2_of(WIDEN(subject)));
+}
+
 // Through a step after which the orbit goes on.
 Trail extend_trail(Trail trail, OUTCOME outcome, Map map) {
+#if CONVERGING_GAUGE >= 0
+  NUMBER by[COLUMNS];
+  EACH_COLUMN(i, by[i] = outcome.subject_slopes[CONVERGING_GAUGE * COLUMNS + i];)
+  Growth growth = growth_of(trail, outcome.subjects[CONVERGING_GAUGE], by);
+  trail.last_clear = SLOPES && growth.log2_size > LOG2_CLEAR ? growth : trail.last_clear;
+#endif
   trail = carry_slopes(trail, map, params.shape);
   if (VISITS)
     trail.measure = visit(trail.measure, NARROW(outcome.point));
@@ -46,19 +65,21 @@ Trail extend_trail(Trail trail, OUTCOME outcome, Map map) {
 
 // Through the step at which it stops. The first gauge that fails is the one that counts.
 Ending end_trail(Trail trail, OUTCOME outcome) {
-  NUMBER subject, bound, slopes[VARIABLES * COLUMNS];
+  NUMBER subject, bound, by[COLUMNS];
   float before;
-  bool all_hold = true;
+  bool all_hold = true, converges;
   EACH_GAUGE(g, {
     if (all_hold) {
       subject = outcome.subjects[g];
       bound = outcome.bounds[g];
       before = trail.gauges[g];
-      EACH_VARIABLE(v, EACH_COLUMN(i, slopes[v * COLUMNS + i] = outcome.subject_slopes[g * COLUMNS + i];))
+      converges = g == CONVERGING_GAUGE;
+      EACH_COLUMN(i, by[i] = outcome.subject_slopes[g * COLUMNS + i];)
     }
     all_hold = all(bvec2(all_hold, outcome.gauge_holds[g]));
   })
-  Trail last = carry_slopes(trail, map_from(slopes), params.shape);
-  return Ending(WIDEN(subject), WIDEN(bound), before, Wide(last.du.parts[0], last.du.exponent),
-                Wide(last.dv.parts[0], last.dv.exponent), NARROW(outcome.point), NARROW(outcome.next[0]));
+  Growth growth = growth_of(trail, subject, by);
+  bool is_blurred = all(bvec3(converges, growth.log2_size <= LOG2_CLEAR, trail.last_clear.exponent != VKF_ZERO_EXPONENT));
+  return Ending(WIDEN(subject), WIDEN(bound), before, is_blurred ? trail.last_clear : growth, NARROW(outcome.point),
+                NARROW(outcome.next[0]));
 }

@@ -65,10 +65,18 @@ Tangent carry(Map map, Tangent a, Wide pixel) {
 layout(constant_id = VKF_CONSTANT_GUARD) const bool GUARD = false;
 const bool CARRIES_SLOPES = SLOPES || GUARD;
 
+// How the subject of a test grows across the view, as outward * 2^exponent, and its size.
+struct Growth {
+  vec2 outward;
+  int exponent;
+  float log2_size;
+};
+
 struct Trail {
   Tangent du, dv; // slopes along the view's axes, per view height
   float measure;
   vec4 gauges; // the squared subjects of the last test
+  Growth last_clear; // of a subject that converges, before rounding blurred it
 };
 
 // `axes` are those of the view, as the map takes them.
@@ -81,7 +89,7 @@ Trail carry_slopes(Trail trail, Map map, vec4 axes) {
 }
 
 // An entry of the queue starts with the id and the trail.
-const uint TRAIL_TEXELS = 2 + VARIABLES;
+const uint TRAIL_TEXELS = 3 + VARIABLES;
 
 Trail load_trail(uint entry) {
   Trail trail;
@@ -90,6 +98,8 @@ Trail load_trail(uint entry) {
   trail.du.exponent = int(head.z);
   trail.dv.exponent = int(head.w);
   trail.gauges = uintBitsToFloat(read_queue(entry + 1));
+  uvec4 growth = read_queue(entry + 2 + VARIABLES);
+  trail.last_clear = Growth(uintBitsToFloat(growth.xy), int(growth.z), uintBitsToFloat(growth.w));
   EACH_VARIABLE(v, {
     vec4 slopes = uintBitsToFloat(read_queue(entry + 2 + v));
     trail.du.parts[v] = slopes.xy;
@@ -103,6 +113,9 @@ void save_trail(uint entry, uint id, Trail trail) {
   if (VISITS)
     queue[entry].y = floatBitsToUint(trail.measure);
   EACH_GAUGE(g, queue[entry + 1][g] = floatBitsToUint(trail.gauges[g]);)
+  Growth growth = trail.last_clear;
+  if (SLOPES && CONVERGING_GAUGE >= 0)
+    queue[entry + 2 + VARIABLES] = uvec4(floatBitsToUint(growth.outward), growth.exponent, floatBitsToUint(growth.log2_size));
   if (CARRIES_SLOPES) {
     queue[entry].z = uint(trail.du.exponent);
     queue[entry].w = uint(trail.dv.exponent);
@@ -114,7 +127,7 @@ void save_trail(uint entry, uint id, Trail trail) {
 struct Ending {
   Wide subject, bound;
   float before; // the squared subject of the step before
-  Wide du, dv;  // of the subject
+  Growth growth;
   vec2 point, first_variable;
 };
 
@@ -142,11 +155,10 @@ uint nearest_root(vec2 w) {
 }
 
 uvec4 make_sample(uint count, bool known_interior, Ending ending, float measure) {
-  int exponent = max(ending.du.e, ending.dv.e);
-  vec2 away = direction(ending.subject.m) * (log2_of(ending.subject) < log2_of(ending.bound) - 1e-4 ? -1 : 1);
-  vec2 outward = vec2(dot(away, at_exponent(ending.du, exponent)), dot(away, at_exponent(ending.dv, exponent)));
-  uvec4 result = pack_sample(count, known_interior, fraction_of(ending), finite(ending.point), measure,
-                             log2_of(ending.subject), outward, exponent);
+  Growth growth = ending.growth;
+  float sense = log2_of(ending.subject) < log2_of(ending.bound) - 1e-4 ? -1 : 1;
+  uvec4 result = pack_sample(count, known_interior, fraction_of(ending), finite(ending.point), measure, growth.log2_size,
+                             sense * growth.outward, growth.exponent);
   if (params.roots > 0 && count != 0)
     result.y = result.y & ~7u | nearest_root(ending.first_variable);
   return result;
