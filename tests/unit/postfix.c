@@ -82,6 +82,8 @@ static void apply_to_parts(mpc_ptr a, const char *word) {
       mpfr_floor(part, part);
     if (g_str_equal(word, "trunc"))
       mpfr_trunc(part, part);
+    if (g_str_equal(word, "trunc") && mpfr_zero_p(part))
+      mpfr_set_zero(part, 1);
   }
 }
 
