@@ -65,7 +65,8 @@ def test_distances_to_a_converging_formula_are_as_clear_in_floats(vkfractal, tmp
         result = np.zeros(z.shape)
         for n in range(60):
             old, z = z, z - z * (z ** 3 - 1) / (2 * z ** 3 + 1)
-            result = np.where((result == 0) & (abs(z - old) < 1e-4), np.log(-np.log(abs(z - old) + 1e-99)) - n * np.log(3), result)
+            step = np.clip(abs(z - old), 1e-99, 0.5)
+            result = np.where((result == 0) & (step < 1e-4), np.log(-np.log(step)) - n * np.log(3), result)
         return result
 
     z = points(96, 54, 1.5).astype(np.clongdouble)
