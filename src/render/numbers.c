@@ -32,10 +32,9 @@ VkfNumberChoice vkf_choose_numbers(const VkfScene *scene, const VkfProgram *prog
   gboolean is_plain = program->is_tame && !program->has_own_test && program->usual_start != program->pixel;
   if (demands.bits <= DBL_MANT_DIG && (scene->julia || !is_plain))
     demands = vkf_scout(scene, program, demands.bits);
-  /* Convergence ends in differences so small that floats make its color grainy. Where doubles are cheap, they
-   * are also a margin for what the scouts did not meet. */
+  /* Convergence ends in differences so small that floats make its color grainy. */
   gboolean may_converge = program->has_own_test || !program->z_lives;
-  double margin = doubles != VKF_DOUBLES_FAST || program->is_tame ? 0 : may_converge ? 12 : 2;
+  double margin = doubles == VKF_DOUBLES_FAST && !program->is_tame && may_converge ? 12 : 0;
   if (demands.bits + margin <= FLT_MANT_DIG)
     return (VkfNumberChoice){VKF_NUMBERS_FP32};
   /* Deep enough for skips to be long, and with many steps to skip, perturbation beats even fast doubles. */

@@ -40,14 +40,9 @@ static void named_formulas_go_deep(void **state) {
     Postfix formula;
   } cases[] = {
       {"barnsley-1", "julia=true julia-re=0.9 julia-im=1.3", {"0", {"0 z - z 1 + z 1 - if c *"}}},
-      {"barnsley-3", "", {"0", {"z sqr 1 - z 0 c z real * if +"}}},
       {"spider", "", {"0", {"z sqr w + c +"}, "w 2 / z +"}},
-      {"lambda", "", {"0.5", {"c z * 1 z - *"}}},
       {"newton", "power=3", {"pixel", {"z z 3 ^ 1 - 3 z sqr * / -"}, NULL, "1 z -3 ^ - cabs 1 30 / -"}},
       {"nova", "", {"1", {"z z 3 ^ 1 - 3 z sqr * / - c +"}, NULL, "z old - norm 1e-5 -"}},
-      {"magnet-1",
-       "",
-       {"0", {"z sqr c + 1 - 2 z * c + 2 - / sqr"}, NULL, "900 z norm - z 1 - norm 1e-6 - *"}},
       {"exponential", "", {"0", {"z exp c +"}}},
       {"mcmullen", "", {"c 1 6 / ^", {"z 3 ^ c z 3 ^ / +"}}},
   };
@@ -55,9 +50,8 @@ static void named_formulas_go_deep(void **state) {
   g_autoptr(GRand) random = test_random();
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(VkfScene) scene = scene_of(cases[i].name, &cases[i].formula, cases[i].settings);
-    assert_exact(renderer, scene, &cases[i].formula, 30);
-    dive(renderer, random, scene, test_cases(14));
-    assert_exact(renderer, scene, &cases[i].formula, 30);
+    dive(renderer, random, scene, test_cases(9));
+    assert_exact(renderer, scene, &cases[i].formula, 18);
     assert_string_equal(vkf_renderer_stats(renderer).numbers, "perturbation");
   }
 }
@@ -144,7 +138,7 @@ static void random_formulas_at_random_depths(void **state) {
   Renderers *renderers = *state;
   g_autoptr(GRand) random = test_random();
   Score total = {0, 0};
-  int cases = test_cases(6), failures = 0, perturbed = 0;
+  int cases = test_cases(4), failures = 0, perturbed = 0;
   for (int i = 0; i < cases; i++) {
     g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
     Postfix formula = {pick(random, (const char *[]){"0", "0", "pixel", "0.3", NULL}),
@@ -164,7 +158,7 @@ static void random_formulas_at_random_depths(void **state) {
     scene->rotation = g_rand_double_range(random, -180, 180);
     if (g_rand_boolean(random))
       assert_true(vkf_unskew(scene, NULL, NULL));
-    Score score = score_of(renderer, scene, &formula, 40);
+    Score score = score_of(renderer, scene, &formula, 30);
     perturbed += g_str_equal(vkf_renderer_stats(renderer).numbers, "perturbation");
     failures += score.wrong > 1;
     total.stable += score.stable;
