@@ -9,7 +9,7 @@ project(
 
 cc = meson.get_compiler('c')
 add_project_arguments(
-  '-D_XOPEN_SOURCE=700',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_70',
   '-DG_LOG_DOMAIN="vkfractal"',
   '-DGETTEXT_PACKAGE="vkfractal"',
   '-DVKF_VERSION="@0@"'.format(meson.project_version()),
@@ -34,5 +34,6 @@ endif
 subdir('shaders')
 subdir('src')
 subdir('plugin')
+subdir('po')
 subdir('packaging')
 subdir('tests')

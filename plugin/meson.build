@@ -1,5 +1,3 @@
-gimp = dependency('gimpui-2.0', version: '>=2.10', include_type: 'system')
-
 preset_resources = import('gnome').compile_resources('presets', 'presets/presets.gresource.xml', source_dir: 'presets')
 
 exploring = declare_dependency(
@@ -8,21 +6,17 @@ exploring = declare_dependency(
   dependencies: [engine, cairo],
 )
 
-plugin_folder = get_option('plugin_dir')
-if plugin_folder == ''
-  plugin_folder = dependency('gimp-2.0').get_variable('gimplibdir') / 'plug-ins'
-endif
-
-plugin = executable(
-  'vkfractal',
-  'call.c',
-  'gimp2/drawable-source.c',
-  'gimp2/fractal-layer.c',
-  'gimp2/invocation.c',
-  'gimp2/layer-sink.c',
-  'gimp2/lowpoly-layer.c',
-  'gimp2/main.c',
-  'gimp2/stored.c',
+front_end_includes = include_directories('.')
+front_end_sources = files('call.c', 'formats.c', 'groups.c')
+plugin_sources = front_end_sources + files(
+  'drawable-source.c',
+  'fractal-layer.c',
+  'invocation.c',
+  'layer-sink.c',
+  'lowpoly-layer.c',
+  'procedures.c',
+  'stored.c',
+  'target.c',
   'gtk/canvas.c',
   'gtk/code-box.c',
   'gtk/dialog.c',
@@ -34,7 +28,25 @@ plugin = executable(
   'gtk/phrase-menus.c',
   'gtk/shell.c',
   'gtk/toolbar.c',
-  dependencies: [exploring, gimp],
-  install: true,
-  install_dir: plugin_folder / 'vkfractal',
 )
+
+# By the version in the names of GIMP's libraries.
+plugins = {}
+foreach host, version : {'gimp2': '2.0', 'gimp3': '3.0'}
+  gimp = dependency('gimpui-' + version, version: '>=2.10', include_type: 'system', required: get_option(host))
+  summary(host, gimp.found(), section: 'Front ends', bool_yn: true)
+  if gimp.found()
+    plugin_folder = get_option('plugin_dir')
+    if plugin_folder == ''
+      plugin_folder = dependency('gimp-' + version).get_variable('gimplibdir') / 'plug-ins'
+    endif
+    subdir(host)
+    plugins += {version: plugin}
+  endif
+endforeach
+
+gegl = dependency('gegl-0.4', version: '>=0.4.30', include_type: 'system', required: get_option('gegl'))
+summary('gegl', gegl.found(), section: 'Front ends', bool_yn: true)
+if gegl.found()
+  subdir('gegl')
+endif

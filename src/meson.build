@@ -52,6 +52,16 @@ precompiled = custom_target(
   ],
 )
 
+# Elsewhere POSIX is not even declared.
+posix = '-D_XOPEN_SOURCE=700'
+system_library = static_library(
+  'vkf-system',
+  'base/system.c',
+  c_args: posix,
+  include_directories: engine_includes,
+  dependencies: engine_dependencies,
+)
+
 engine_library = static_library(
   'vkf-engine',
   'base/array.c',
@@ -134,7 +144,7 @@ engine_library = static_library(
   'request/lowpoly.c',
   shader_headers,
   precompiled,
-  link_with: compiler_library,
+  link_with: [compiler_library, system_library],
   include_directories: engine_includes,
   dependencies: engine_dependencies,
 )
@@ -144,8 +154,8 @@ engine = declare_dependency(
   dependencies: engine_dependencies,
 )
 
-# The dialogs' logic, which needs neither GIMP nor GTK.
-cairo = dependency('cairo', include_type: 'system')
+# The dialogs' logic, which needs neither GIMP nor GTK. The commands do without it, and without cairo.
+cairo = dependency('cairo', include_type: 'system', required: false, disabler: true)
 explore_library = static_library(
   'vkf-explore',
   'explore/code.c',

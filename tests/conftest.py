@@ -1,4 +1,4 @@
-"""Fixtures. meson names the built programs in VKF_CLI, VKF_LOWPOLY, VKF_PLUGIN and VKF_FULL_DISK."""
+"""Fixtures. meson names the built programs in VKF_CLI, VKF_LOWPOLY, VKF_PLUGIN and so on, and GIMP in VKF_GIMP."""
 
 import os
 import subprocess
@@ -8,8 +8,6 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parent / "support"))
-
-from gimp_process import STOCK, Gimp  # noqa: E402
 
 
 def runner(program, folder):
@@ -43,10 +41,11 @@ def german(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def start_gimp(tmp_path_factory):
+    from gimp_process import STOCK, Gimp
     started = []
 
-    def start(env=None, gui=False, plugin=None):
-        started.append(Gimp(tmp_path_factory.mktemp("gimp"), plugin or os.environ["VKF_PLUGIN"], env, gui, STOCK))
+    def start(env=None, gui=False, plugin=None, operation=None):
+        started.append(Gimp(tmp_path_factory.mktemp("gimp"), plugin or os.environ["VKF_PLUGIN"], operation, env, gui, STOCK))
         return started[-1]
 
     yield start

@@ -49,7 +49,7 @@ foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'r
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
-    c_args: data_folder,
+    c_args: [data_folder, posix],
     link_with: support,
     dependencies: [exploring, cmocka],
   )
@@ -75,6 +75,7 @@ test_env.set('VKF_FULL_DISK', full_disk.full_path())
 test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
 test_env.set('VKF_CLI', cli.full_path())
 test_env.set('VKF_PLUGIN', plugin.full_path())
+test_env.set('VKF_OPERATION', operation.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 foreach name, file : {
   'command-line': 'cli/test_command_line.py',
@@ -116,10 +117,10 @@ foreach name : ['settings', 'formula', 'import', 'points']
   source = 'fuzz/@0@.c'.format(name)
   if not get_option('fuzz')
     # Compiled all the same, for the warnings and the linter.
-    static_library('fuzz-' + name, source, dependencies: engine)
+    static_library('fuzz-' + name, source, c_args: posix, dependencies: engine)
     continue
   endif
-  fuzzer = executable('fuzz-' + name, source, dependencies: engine, link_args: '-fsanitize=fuzzer')
+  fuzzer = executable('fuzz-' + name, source, c_args: posix, dependencies: engine, link_args: '-fsanitize=fuzzer')
   sanitized_tests += fuzzer
   test(
     'fuzz-' + name,
@@ -136,4 +137,4 @@ alias_target('sanitized-tests', sanitized_tests)
 
 executable('bench-preview', 'bench/preview.c', dependencies: exploring)
 executable('bench-yardstick', 'bench/yardstick.c', override_options: ['optimization=2'])
-executable('bench-complex-loop', 'bench/complex-loop.c', dependencies: cc.find_library('m'), override_options: ['optimization=2'])
+executable('bench-complex-loop', 'bench/complex-loop.c', c_args: posix, dependencies: cc.find_library('m'), override_options: ['optimization=2'])

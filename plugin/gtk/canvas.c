@@ -11,17 +11,17 @@
 
 enum { DRAG_THRESHOLD = 4, SMALLEST_BOX = 8, INSET_MARGIN = 10, NOTICE_WIDTH = 440 };
 
-VkfRect vkf_canvas_area(const VkfCanvas *self) {
+static VkfRect picture_area(const VkfCanvas *self) {
   return vkf_widget_fit(self->widget, vkf_explorer_size(self->explorer));
 }
 
 static double share_x(const VkfCanvas *self, double x) {
-  VkfRect area = vkf_canvas_area(self);
+  VkfRect area = picture_area(self);
   return (x - area.x) / area.width;
 }
 
 static double share_y(const VkfCanvas *self, double y) {
-  VkfRect area = vkf_canvas_area(self);
+  VkfRect area = picture_area(self);
   return (y - area.y) / area.height;
 }
 
@@ -81,11 +81,14 @@ static void draw_notice(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
   g_object_unref(layout);
 }
 
-static gboolean on_expose(GtkWidget *widget, G_GNUC_UNUSED GdkEventExpose *event, VkfCanvas *self) {
-  cairo_t *cr = gdk_cairo_create(gtk_widget_get_window(widget));
-  VkfRect area = vkf_canvas_area(self);
+static void draw(cairo_t *cr, void *data) {
+  const VkfCanvas *self = data;
+  VkfRect area = picture_area(self);
   /* Composed in memory: X servers differ widely in how fast they transform pictures. */
-  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, area.width, area.height);
+  int scale = gtk_widget_get_scale_factor(self->widget);
+  cairo_surface_t *surface =
+      cairo_image_surface_create(CAIRO_FORMAT_RGB24, area.width * scale, area.height * scale);
+  cairo_surface_set_device_scale(surface, scale, scale);
   cairo_t *memory = cairo_create(surface);
   draw_frame(memory, self->frame, vkf_explorer_scene(self->explorer), vkf_explorer_size(self->explorer),
              (VkfRect){0, 0, area.width, area.height});
@@ -101,8 +104,6 @@ static gboolean on_expose(GtkWidget *widget, G_GNUC_UNUSED GdkEventExpose *event
             fabs(self->y - self->start_y));
   if (self->picking && self->inset && !self->moved)
     draw_inset(self, cr, area);
-  cairo_destroy(cr);
-  return TRUE;
 }
 
 static void replace_frame(const VkfCanvas *self, VkfFrame **slot, VkfFrame *frame) {
@@ -129,11 +130,8 @@ void vkf_canvas_set_picking(VkfCanvas *self, gboolean picking) {
   self->picking = picking;
   self->drag = VKF_DRAG_NONE;
   vkf_canvas_show_inset(self, NULL);
-  GdkWindow *window = gtk_widget_get_window(self->widget);
-  GdkCursor *cursor = gdk_cursor_new(GDK_CROSSHAIR);
-  if (window)
-    gdk_window_set_cursor(window, picking ? cursor : NULL);
-  gdk_cursor_unref(cursor);
+  if (gtk_widget_get_realized(self->widget))
+    vkf_widget_show_crosshair(self->widget, picking);
 }
 
 /* Input */
@@ -163,7 +161,7 @@ static double degrees_from_center(VkfRect area, double x, double y) {
 static gboolean on_motion(GtkWidget *widget, const GdkEventMotion *event, VkfCanvas *self) {
   if (self->drag && !self->moved && hypot(event->x - self->x, event->y - self->y) < DRAG_THRESHOLD)
     return TRUE;
-  VkfRect area = vkf_canvas_area(self);
+  VkfRect area = picture_area(self);
   self->moved = self->drag != VKF_DRAG_NONE;
   if (self->drag == VKF_DRAG_PAN)
     vkf_explorer_pan(self->explorer, (event->x - self->x) / area.width, (event->y - self->y) / area.height);
@@ -197,17 +195,18 @@ static gboolean on_leave(G_GNUC_UNUSED GtkWidget *widget, G_GNUC_UNUSED GdkEvent
   return FALSE;
 }
 
-static gboolean on_scroll(GtkWidget *widget, const GdkEventScroll *event, VkfCanvas *self) {
-  if (event->direction != GDK_SCROLL_UP && event->direction != GDK_SCROLL_DOWN)
-    return FALSE;
-  gtk_widget_grab_focus(widget);
-  double sign = event->direction == GDK_SCROLL_UP ? 1 : -1;
-  if (event->state & GDK_CONTROL_MASK)
-    vkf_explorer_turn(self->explorer, sign * TURN_DEGREES);
+static void zoom_at(double x, double y, double factor, void *data) {
+  VkfCanvas *self = data;
+  vkf_explorer_zoom(self->explorer, share_x(self, x), share_y(self, y), factor);
+}
+
+static void on_scrolled(double x, double y, double notches, GdkModifierType keys, void *data) {
+  VkfCanvas *self = data;
+  gtk_widget_grab_focus(self->widget);
+  if (keys & GDK_CONTROL_MASK)
+    vkf_explorer_turn(self->explorer, notches * TURN_DEGREES);
   else
-    vkf_explorer_zoom(self->explorer, share_x(self, event->x), share_y(self, event->y),
-                      pow(WHEEL_ZOOM, sign));
-  return TRUE;
+    zoom_at(x, y, pow(WHEEL_ZOOM, notches), self);
 }
 
 static gboolean on_key(G_GNUC_UNUSED GtkWidget *widget, const GdkEventKey *event, VkfCanvas *self) {
@@ -235,16 +234,15 @@ static gboolean on_key(G_GNUC_UNUSED GtkWidget *widget, const GdkEventKey *event
 }
 
 void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener listener) {
-  GtkWidget *widget = gtk_drawing_area_new();
+  GtkWidget *widget = vkf_drawing_area_new((VkfAreaListener){draw, on_scrolled, zoom_at, self});
   *self = (VkfCanvas){.widget = widget, .explorer = explorer, .listener = listener};
   gtk_widget_set_size_request(widget, 480, 300);
   gtk_widget_set_can_focus(widget, TRUE);
   gtk_widget_add_events(widget, GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK | GDK_POINTER_MOTION_MASK |
-                                    GDK_SCROLL_MASK | GDK_LEAVE_NOTIFY_MASK);
-  g_object_connect(widget, "signal::expose-event", on_expose, self, "signal::button-press-event", on_press,
-                   self, "signal::motion-notify-event", on_motion, self, "signal::button-release-event",
-                   on_release, self, "signal::leave-notify-event", on_leave, self, "signal::scroll-event",
-                   on_scroll, self, "signal::key-press-event", on_key, self,
+                                    GDK_LEAVE_NOTIFY_MASK);
+  g_object_connect(widget, "signal::button-press-event", on_press, self, "signal::motion-notify-event",
+                   on_motion, self, "signal::button-release-event", on_release, self,
+                   "signal::leave-notify-event", on_leave, self, "signal::key-press-event", on_key, self,
                    "swapped-signal-after::size-allocate", listener.resized, listener.data, NULL);
 }
 

@@ -34,9 +34,6 @@ typedef struct {
 void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener listener);
 void vkf_canvas_clear(VkfCanvas *self);
 
-/* The part of the widget that shows the picture. */
-VkfRect vkf_canvas_area(const VkfCanvas *self);
-
 /* These take the frame. */
 void vkf_canvas_show(VkfCanvas *self, VkfFrame *frame);
 void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame);

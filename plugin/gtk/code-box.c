@@ -9,6 +9,22 @@
 
 enum { PAUSE_MILLISECONDS = 350, FEWEST_LINES = 4, MOST_LINES = 12, LINE_GAP = 2, NOTE_WIDTH = 320 };
 
+static int line_height(GtkWidget *widget) {
+  PangoLayout *layout = gtk_widget_create_pango_layout(widget, "z");
+  int height = 0;
+  pango_layout_get_pixel_size(layout, NULL, &height);
+  g_object_unref(layout);
+  return height;
+}
+
+/* A mistake gets at least the usual two lines, so that the rows below hold still as mistakes come and go. */
+static void fit_note(const VkfCodeBox *self) {
+  g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(self->note, self->mistake);
+  pango_layout_set_width(layout, NOTE_WIDTH * PANGO_SCALE);
+  gboolean is_short = self->mistake && pango_layout_get_line_count(layout) < 2;
+  gtk_widget_set_size_request(self->note, NOTE_WIDTH, is_short ? 2 * line_height(self->note) : -1);
+}
+
 static void show_note(const VkfCodeBox *self) {
   gboolean offers = self->start && !self->mistake;
   const char *hint =
@@ -16,6 +32,7 @@ static void show_note(const VkfCodeBox *self) {
   gtk_label_set_text(GTK_LABEL(self->note), self->mistake ? self->mistake
                                             : offers      ? _("From where z starts, this draws nothing.")
                                                           : hint);
+  fit_note(self);
   gtk_widget_set_sensitive(self->note, self->mistake || offers);
   gtk_widget_set_visible(self->offer, offers);
   if (offers) {
@@ -141,20 +158,6 @@ void vkf_code_box_offer(VkfCodeBox *self, const char *start, const char *better_
 
 /* Building */
 
-static int line_height(GtkWidget *widget) {
-  PangoLayout *layout = gtk_widget_create_pango_layout(widget, "z");
-  int height = 0;
-  pango_layout_get_pixel_size(layout, NULL, &height);
-  g_object_unref(layout);
-  return height;
-}
-
-/* Room for the usual two lines, so that the rows below hold still as mistakes come and go. */
-static void on_note_request(GtkWidget *note, GtkRequisition *size, const VkfCodeBox *self) {
-  if (self->mistake)
-    size->height = MAX(size->height, 2 * line_height(note));
-}
-
 static void fit_height(VkfCodeBox *self) {
   int lines = gtk_text_buffer_get_line_count(self->buffer) + 1;
   gtk_widget_set_size_request(gtk_widget_get_parent(self->view), -1,
@@ -164,9 +167,7 @@ static void fit_height(VkfCodeBox *self) {
 static GtkWidget *text_area_new(VkfCodeBox *self) {
   self->view = g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE,
                             "left-margin", 4, "right-margin", 4, "pixels-above-lines", LINE_GAP, NULL);
-  PangoFontDescription *font = pango_font_description_from_string("Monospace");
-  gtk_widget_modify_font(self->view, font);
-  pango_font_description_free(font);
+  vkf_text_view_use_monospace(self->view);
   self->buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(self->view));
   gtk_text_buffer_create_tag(self->buffer, MISTAKE_TAG, "background", VKF_PROBLEM_COLOR, "foreground",
                              "white", NULL);
@@ -180,7 +181,7 @@ static GtkWidget *text_area_new(VkfCodeBox *self) {
 }
 
 static GtkWidget *editor_new(VkfCodeBox *self) {
-  GtkWidget *area = text_area_new(self), *heading = gtk_hbox_new(FALSE, 6);
+  GtkWidget *area = text_area_new(self), *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   g_autofree char *title =
       g_strdup_printf(_("%s:"), _(vkf_settings_find(&vkf_scene_settings, "code")->label));
   vkf_pack(heading,
@@ -189,16 +190,15 @@ static GtkWidget *editor_new(VkfCodeBox *self) {
            TRUE);
   vkf_pack(heading, vkf_phrase_menus_new(GTK_TEXT_VIEW(self->view)), FALSE);
 
-  self->note = g_object_new(GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "width-request",
-                            NOTE_WIDTH, "xalign", 0.0, "yalign", 0.0, NULL);
+  self->note = vkf_paragraph_new(NOTE_WIDTH);
   self->offer = g_object_new(
       GTK_TYPE_BUTTON, "focus-on-click", FALSE, "no-show-all", TRUE, "child",
       g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "visible", TRUE, NULL), NULL);
-  g_signal_connect_after(self->note, "size-request", G_CALLBACK(on_note_request), self);
   g_signal_connect_swapped(self->offer, "clicked", G_CALLBACK(on_offer), self);
 
   /* It asks for no width, or the grid would add that to its columns and outgrow the page. */
-  GtkWidget *editor = g_object_new(GTK_TYPE_VBOX, "spacing", 3, "width-request", 1, NULL);
+  GtkWidget *editor = gtk_box_new(GTK_ORIENTATION_VERTICAL, 3);
+  gtk_widget_set_size_request(editor, 1, -1);
   vkf_pack(editor, heading, FALSE);
   vkf_pack(editor, area, FALSE);
   vkf_pack(editor, self->note, FALSE);
@@ -207,7 +207,7 @@ static GtkWidget *editor_new(VkfCodeBox *self) {
 }
 
 void vkf_code_box_init(VkfCodeBox *self, VkfExplorer *explorer, VkfShell *shell, GtkWidget *grid) {
-  *self = (VkfCodeBox){explorer, shell, .edit = gtk_hbox_new(FALSE, 0)};
+  *self = (VkfCodeBox){explorer, shell, .edit = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 0)};
   GtkWidget *button = gtk_button_new_with_mnemonic(_("Edit as co_de"));
   g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_edit), self);
   gtk_box_pack_end(GTK_BOX(self->edit), button, FALSE, FALSE, 0);

@@ -2,9 +2,12 @@
 
 enum { INSET_ITERATIONS = 400 };
 
+static VkfSize wanted_size(const VkfDialog *self) {
+  return vkf_widget_fit_pixels(self->canvas.widget, vkf_explorer_size(self->explorer));
+}
+
 void vkf_dialog_request(VkfDialog *self, VkfSearch search) {
-  VkfRect area = vkf_canvas_area(&self->canvas);
-  self->preview_size = (VkfSize){area.width, area.height};
+  self->preview_size = wanted_size(self);
   vkf_previewer_request(self->previewer,
                         &(VkfPreviewRequest){vkf_explorer_scene(self->explorer),
                                              vkf_explorer_size(self->explorer), self->preview_size,
@@ -48,8 +51,8 @@ void vkf_dialog_open(VkfDialog *self, const VkfScene *scene) {
 
 static void on_resized(void *data) {
   VkfDialog *self = data;
-  VkfRect area = vkf_canvas_area(&self->canvas);
-  if (area.width != self->preview_size.width || area.height != self->preview_size.height)
+  VkfSize size = wanted_size(self);
+  if (size.width != self->preview_size.width || size.height != self->preview_size.height)
     vkf_dialog_request(self, VKF_SEARCH_NONE);
 }
 
@@ -122,8 +125,10 @@ static void on_hovered(double x, double y, void *data) {
   julia->antialias = 2;
   if (!self->inset_previewer)
     self->inset_previewer = vkf_previewer_new(self->devices, on_inset, self);
-  vkf_previewer_request(self->inset_previewer, &(VkfPreviewRequest){julia, VKF_INSET_SIZE, VKF_INSET_SIZE,
-                                                                    self->call->device, .one_pass = TRUE});
+  vkf_previewer_request(self->inset_previewer,
+                        &(VkfPreviewRequest){julia, VKF_INSET_SIZE,
+                                             vkf_widget_pixels(self->canvas.widget, VKF_INSET_SIZE),
+                                             self->call->device, .one_pass = TRUE});
 }
 
 static void on_picked(double x, double y, void *data) {

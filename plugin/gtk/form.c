@@ -3,8 +3,6 @@
 #include "base/number.h"
 
 #include <gdk/gdkkeysyms.h>
-#include <libgimp/gimp.h>
-#include <libgimp/gimpui.h>
 
 enum { NUMBER_CHARS = 8, CHOICE_WIDTH = 160, LONG_TEXT_HEIGHT = 40, AUTOMATIC_CHOICE = -1 };
 
@@ -61,15 +59,11 @@ void vkf_form_forget_typing(VkfForm *self) {
 }
 
 static void show_problem(Field *field, const char *problem) {
-  static const GdkColor white = {0, 0xffff, 0xffff, 0xffff};
   if (!problem && !field->problem)
     return;
-  GdkColor red;
-  gdk_color_parse(VKF_PROBLEM_COLOR, &red);
   g_free(field->problem);
   field->problem = g_strdup(problem);
-  gtk_widget_modify_base(field->input, GTK_STATE_NORMAL, problem ? &red : NULL);
-  gtk_widget_modify_text(field->input, GTK_STATE_NORMAL, problem ? &white : NULL);
+  vkf_widget_mark_problem(field->input, problem != NULL);
   gtk_widget_set_tooltip_text(field->input, problem);
   field->form->listener.validity_changed(field->form->listener.data);
 }
@@ -117,12 +111,11 @@ static void on_chosen(Field *field, GimpIntComboBox *combo) {
            index == AUTOMATIC_CHOICE ? field->row->keyword : vkf_setting_choice(field->row, index)->name);
 }
 
-static void on_color(Field *field, GimpColorButton *button) {
-  GimpRGB rgb;
-  gimp_color_button_get_color(button, &rgb);
-  guchar bytes[4];
-  gimp_rgba_get_uchar(&rgb, bytes, bytes + 1, bytes + 2, bytes + 3);
-  g_autofree char *text = g_strdup_printf("#%02x%02x%02x%02x", bytes[0], bytes[1], bytes[2], bytes[3]);
+static void on_color(Field *field, GtkWidget *button) {
+  VkfColor color = vkf_color_button_get(button);
+  for (int i = 0; i < 4; i++)
+    color.rgba[i] = round(255 * color.rgba[i]) / 255;
+  g_autofree char *text = vkf_color_format(color);
   report(field, field->input, text);
 }
 
@@ -170,7 +163,9 @@ static void build_number(Field *field) {
   if (row->slider_max > row->slider_min) {
     double low = to_slider(row, row->slider_min), high = to_slider(row, row->slider_max);
     gboolean whole = (row->type == VKF_SETTING_INTEGER && !row->logarithmic) || high - low > 50;
-    field->slider = gtk_hscale_new_with_range(low, high, whole ? 1 : (high - low) / 100);
+    double step = whole ? 1 : (high - low) / 100;
+    field->slider = gtk_scale_new(GTK_ORIENTATION_HORIZONTAL,
+                                  GTK_ADJUSTMENT(gtk_adjustment_new(low, low, high, step, 10 * step, 0)));
     g_object_set(field->slider, "draw-value", FALSE, "round-digits", whole ? 0 : 3, "can-focus", FALSE, NULL);
     g_signal_connect_swapped(field->slider, "value-changed", G_CALLBACK(on_slid), field);
     gtk_box_pack_start(GTK_BOX(field->box), field->slider, TRUE, TRUE, 0);
@@ -193,39 +188,30 @@ static void build_simple(Field *field, GtkWidget *input, const char *signal, GCa
 
 static GtkWidget *choice_box(const VkfSetting *row) {
   /* The longest choice must not make the page wider than its window. */
-  GimpIntComboBox *combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "width-request", CHOICE_WIDTH, NULL);
+  GimpIntComboBox *combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "width-request", CHOICE_WIDTH, "ellipsize",
+                                        PANGO_ELLIPSIZE_END, NULL);
   for (int i = row->keyword ? AUTOMATIC_CHOICE : 0; i < 0 || vkf_setting_choice(row, i); i++)
     gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, i, GIMP_INT_STORE_LABEL,
                               i < 0 ? _("Auto") : _(vkf_setting_choice(row, i)->label), -1);
   return GTK_WIDGET(combo);
 }
 
-GtkWidget *vkf_form_grid_new(void) {
-  return g_object_new(GTK_TYPE_TABLE, "n-columns", 2, "column-spacing", 6, NULL);
-}
-
 GtkWidget *vkf_form_grid_add(GtkWidget *grid, const char *label, GtkWidget *widget, const char *tooltip) {
-  guint top = 0;
-  gtk_table_get_size(GTK_TABLE(grid), &top, NULL);
-  /* Padding rather than row spacing, so that hidden rows take no room. */
-  gtk_table_attach(GTK_TABLE(grid), widget, label ? 1 : 0, 2, top, top + 1, GTK_EXPAND | GTK_FILL, GTK_FILL,
-                   0, 2);
+  g_autofree char *with_colon = label ? g_strdup_printf(_("%s:"), label) : NULL;
+  GtkWidget *text =
+      label ? g_object_new(GTK_TYPE_LABEL, "label", with_colon, "use-underline", TRUE, "xalign", 0.0,
+                           "mnemonic-widget", widget, "tooltip-text", tooltip, "visible", TRUE, NULL)
+            : NULL;
+  vkf_grid_append(grid, text, widget);
   gtk_widget_set_tooltip_text(widget, tooltip);
   gtk_widget_show_all(widget);
-  if (!label)
-    return NULL;
-  GtkWidget *text = g_object_new(GTK_TYPE_LABEL, "use-underline", TRUE, "xalign", 0.0, "mnemonic-widget",
-                                 widget, "tooltip-text", tooltip, "visible", TRUE, NULL);
-  g_autofree char *with_colon = g_strdup_printf(_("%s:"), label);
-  gtk_label_set_label(GTK_LABEL(text), with_colon);
-  gtk_table_attach(GTK_TABLE(grid), text, 0, 1, top, top + 1, GTK_FILL, GTK_FILL, 0, 2);
   return text;
 }
 
 void vkf_form_add(VkfForm *self, GtkWidget *grid, const char *key) {
   const VkfSetting *row = vkf_settings_find(self->table, key);
   Field *field = g_new(Field, 1);
-  *field = (Field){self, row, .box = gtk_hbox_new(FALSE, 4)};
+  *field = (Field){self, row, .box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4)};
   g_ptr_array_add(self->fields, field);
   if (row->type == VKF_SETTING_BOOLEAN)
     build_simple(field, gtk_check_button_new_with_mnemonic(_(row->label)), "toggled", G_CALLBACK(on_toggled));
@@ -272,9 +258,7 @@ static void show_value(Field *field, const void *values, const char *text) {
   } else if (row->type != VKF_SETTING_COLOR) {
     show_number(field, vkf_setting_is_keyword(row, values) ? "" : text);
   } else if (field->input != field->form->being_edited) {
-    const double *rgba = VKF_SETTING_MEMBER(VkfColor, row, values).rgba;
-    gimp_color_button_set_color(GIMP_COLOR_BUTTON(field->input),
-                                &(GimpRGB){rgba[0], rgba[1], rgba[2], rgba[3]});
+    vkf_color_button_set(field->input, VKF_SETTING_MEMBER(VkfColor, row, values));
   }
 }
 

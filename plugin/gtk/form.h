@@ -3,11 +3,7 @@
 #pragma once
 
 #include "base/settings.h"
-
-#include <gtk/gtk.h>
-
-/* Behind text that cannot be read. */
-#define VKF_PROBLEM_COLOR "#b01c1c"
+#include "gtk/toolkit.h"
 
 typedef struct VkfForm VkfForm;
 
@@ -22,9 +18,6 @@ VkfForm *vkf_form_new(const VkfSettingTable *table, VkfFormListener listener);
 
 /* After its widgets are destroyed. */
 void vkf_form_free(VkfForm *self);
-
-/* A table in GIMP's spacing, for the next two. */
-GtkWidget *vkf_form_grid_new(void);
 
 /* Adds a row for the key at the bottom of `grid`. */
 void vkf_form_add(VkfForm *self, GtkWidget *grid, const char *key);

@@ -2,10 +2,8 @@
 
 #include "explore/presets.h"
 #include "explore/previewer.h"
-#include "gimp2/stored.h"
-
-#include <libgimp/gimp.h>
-#include <libgimp/gimpui.h>
+#include "gtk/shell.h"
+#include "stored.h"
 
 #define THUMBNAIL_SIZE ((VkfSize){176, 110})
 
@@ -16,6 +14,7 @@ typedef struct {
   GtkListStore *store;
   VkfPreviewer *previewer;
   const char *device;
+  VkfSize pixels; /* of a thumbnail */
   guint rendering;
 } Gallery;
 
@@ -33,13 +32,12 @@ static void render_from(Gallery *self, guint index) {
   self->rendering = index;
   if (index < self->presets->len)
     vkf_previewer_request(self->previewer,
-                          &(VkfPreviewRequest){scene_at(self, index), THUMBNAIL_SIZE, THUMBNAIL_SIZE,
+                          &(VkfPreviewRequest){scene_at(self, index), THUMBNAIL_SIZE, self->pixels,
                                                self->device, .one_pass = TRUE});
 }
 
-static GdkPixbuf *blank_thumbnail(void) {
-  GdkPixbuf *pixbuf =
-      gdk_pixbuf_new(GDK_COLORSPACE_RGB, TRUE, 8, THUMBNAIL_SIZE.width, THUMBNAIL_SIZE.height);
+static GdkPixbuf *blank_thumbnail(const Gallery *self) {
+  GdkPixbuf *pixbuf = gdk_pixbuf_new(GDK_COLORSPACE_RGB, TRUE, 8, self->pixels.width, self->pixels.height);
   gdk_pixbuf_fill(pixbuf, 0x80808040);
   return pixbuf;
 }
@@ -51,16 +49,16 @@ static void on_preview(VkfPreviewEvent *event, void *data) {
   GtkTreeIter row;
   if (event->frame &&
       gtk_tree_model_iter_nth_child(GTK_TREE_MODEL(self->store), &row, NULL, (int)self->rendering)) {
-    g_autoptr(GdkPixbuf) thumbnail = blank_thumbnail();
+    g_autoptr(GdkPixbuf) thumbnail = blank_thumbnail(self);
     babl_process(babl_fish("cairo-ARGB32", "R'G'B'A u8"), cairo_image_surface_get_data(event->frame->surface),
-                 gdk_pixbuf_get_pixels(thumbnail), (long)THUMBNAIL_SIZE.width * THUMBNAIL_SIZE.height);
+                 gdk_pixbuf_get_pixels(thumbnail), (long)self->pixels.width * self->pixels.height);
     gtk_list_store_set(self->store, &row, THUMBNAIL, thumbnail, -1);
   }
   render_from(self, self->rendering + 1);
 }
 
 static void fill_store(Gallery *self) {
-  g_autoptr(GdkPixbuf) blank = blank_thumbnail();
+  g_autoptr(GdkPixbuf) blank = blank_thumbnail(self);
   for (guint i = 0; i < self->presets->len; i++) {
     const VkfPreset *preset = self->presets->pdata[i];
     const VkfScene *scene = preset->scene;
@@ -92,7 +90,7 @@ char *vkf_gallery_run(GtkWidget *parent, VkfSharedDevices *devices, const char *
   g_autoptr(GPtrArray) presets =
       vkf_presets_load((const char *[]){shipped, saved, folder, NULL}, vkf_gimp_gradient);
   Gallery self = {presets, gtk_list_store_new(COLUMNS, G_TYPE_STRING, G_TYPE_STRING, GDK_TYPE_PIXBUF),
-                  .device = device};
+                  .device = device, .pixels = vkf_widget_pixels(parent, THUMBNAIL_SIZE)};
   fill_store(&self);
   self.previewer = vkf_previewer_new(devices, on_preview, &self);
   render_from(&self, 0);
@@ -101,20 +99,21 @@ char *vkf_gallery_run(GtkWidget *parent, VkfSharedDevices *devices, const char *
       gimp_dialog_new(_("Fractal Gallery"), "vkfractal-gallery", parent, GTK_DIALOG_MODAL, NULL, NULL,
                       _("_Cancel"), GTK_RESPONSE_CANCEL, _("_Open"), GTK_RESPONSE_OK, NULL);
   gtk_window_set_default_size(GTK_WINDOW(dialog), 1010, 660);
-  GtkWidget *view =
-      g_object_new(GTK_TYPE_ICON_VIEW, "model", self.store, "pixbuf-column", THUMBNAIL, "text-column", NAME,
-                   "tooltip-column", TOOLTIP, "item-padding", 3, "row-spacing", 2, NULL);
+  GtkWidget *view = g_object_new(GTK_TYPE_ICON_VIEW, "model", self.store, "tooltip-column", TOOLTIP,
+                                 "item-padding", 3, "row-spacing", 2, NULL);
+  vkf_cell_layout_add_pictures(view, THUMBNAIL);
+  GtkCellRenderer *name = g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", 0.5, "alignment",
+                                       PANGO_ALIGN_CENTER, "width", THUMBNAIL_SIZE.width, "wrap-width",
+                                       THUMBNAIL_SIZE.width, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+  gtk_cell_layout_pack_start(GTK_CELL_LAYOUT(view), name, FALSE);
+  gtk_cell_layout_add_attribute(GTK_CELL_LAYOUT(view), name, "text", NAME);
   g_signal_connect_swapped(view, "item-activated", G_CALLBACK(on_activated), dialog);
   GtkWidget *window = g_object_new(GTK_TYPE_SCROLLED_WINDOW, "shadow-type", GTK_SHADOW_IN,
                                    "hscrollbar-policy", GTK_POLICY_AUTOMATIC, "vscrollbar-policy",
                                    GTK_POLICY_AUTOMATIC, "border-width", 12, "child", view, NULL);
   gtk_box_pack_start(GTK_BOX(gtk_dialog_get_content_area(GTK_DIALOG(dialog))), window, TRUE, TRUE, 0);
   gtk_widget_show_all(window);
-  /* GIMP's dark theme would write the selected name in black on gray. */
-  gtk_widget_ensure_style(view);
-  GdkColor text = gtk_widget_get_style(view)->text[GTK_STATE_NORMAL];
-  gtk_widget_modify_text(view, GTK_STATE_SELECTED, &text);
-  gtk_widget_modify_text(view, GTK_STATE_ACTIVE, &text);
+  vkf_icon_view_keep_legible(view);
   GtkTreePath *first = gtk_tree_path_new_first();
   gtk_icon_view_set_cursor(GTK_ICON_VIEW(view), first, NULL, FALSE);
   gtk_icon_view_select_path(GTK_ICON_VIEW(view), first);

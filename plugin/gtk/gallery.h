@@ -2,8 +2,7 @@
 #pragma once
 
 #include "explore/devices.h"
-
-#include <gtk/gtk.h>
+#include "gtk/toolkit.h"
 
 /* Where the user's own presets are. */
 char *vkf_gallery_folder(void);

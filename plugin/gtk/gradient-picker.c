@@ -1,30 +1,28 @@
 #include "gtk/gradient-picker.h"
 
-#include "gimp2/stored.h"
-#include "gtk/form.h"
+#include "gtk/shell.h"
 #include "image/gradient.h"
-
-#include <libgimp/gimp.h>
-#include <libgimp/gimpui.h>
+#include "stored.h"
 
 enum { NAME, STOPS, SWATCH, COLUMNS };
 enum { SWATCH_WIDTH = 96, SWATCH_HEIGHT = 16, CHECK_SIZE = 4 };
 
-static GdkPixbuf *draw_swatch(const char *stops) {
+static GdkPixbuf *draw_swatch(const char *stops, VkfSize size) {
   g_autoptr(VkfGradient) gradient = vkf_gradient_parse(stops, NULL);
-  g_autoptr(GdkPixbuf) line = gdk_pixbuf_new(GDK_COLORSPACE_RGB, TRUE, 8, SWATCH_WIDTH, 1);
+  g_autoptr(GdkPixbuf) line = gdk_pixbuf_new(GDK_COLORSPACE_RGB, TRUE, 8, size.width, 1);
   guchar *bytes = gdk_pixbuf_get_pixels(line);
-  for (int x = 0; x < SWATCH_WIDTH; x++) {
-    VkfColor color = vkf_gradient_at(gradient, (x + 0.5) / SWATCH_WIDTH);
+  for (int x = 0; x < size.width; x++) {
+    VkfColor color = vkf_gradient_at(gradient, (x + 0.5) / size.width);
     for (int i = 0; i < 4; i++)
       *bytes++ = (guchar)lround(255 * color.rgba[i]);
   }
-  return gdk_pixbuf_composite_color_simple(line, SWATCH_WIDTH, SWATCH_HEIGHT, GDK_INTERP_NEAREST, 255,
-                                           CHECK_SIZE, 0x666666, 0x999999);
+  return gdk_pixbuf_composite_color_simple(line, size.width, size.height, GDK_INTERP_NEAREST, 255, CHECK_SIZE,
+                                           0x666666, 0x999999);
 }
 
 static void add_row(VkfGradientPicker *self, const char *name, const char *stops, GtkTreeIter *row) {
-  g_autoptr(GdkPixbuf) swatch = draw_swatch(stops);
+  g_autoptr(GdkPixbuf) swatch =
+      draw_swatch(stops, vkf_widget_pixels(GTK_WIDGET(self->combo), (VkfSize){SWATCH_WIDTH, SWATCH_HEIGHT}));
   gtk_list_store_insert_with_values(self->store, row, G_MAXINT, NAME, name, STOPS, stops, SWATCH, swatch, -1);
 }
 
@@ -38,9 +36,9 @@ static void on_chosen(VkfGradientPicker *self) {
   vkf_explorer_set_gradient(self->explorer, name, stops);
 }
 
-static void on_gimp_gradient(VkfGradientPicker *self, const char *name, G_GNUC_UNUSED int width,
-                             G_GNUC_UNUSED const double *samples, gboolean closing) {
-  g_autofree char *stops = closing ? NULL : vkf_gimp_gradient(name, NULL);
+static void on_gimp_gradient(const char *name, void *data) {
+  const VkfGradientPicker *self = data;
+  g_autofree char *stops = vkf_gimp_gradient(name, NULL);
   if (stops)
     vkf_explorer_set_gradient(self->explorer, name, stops);
 }
@@ -53,23 +51,21 @@ void vkf_gradient_picker_init(VkfGradientPicker *self, VkfExplorer *explorer, Gt
   for (const VkfBuiltinGradient *builtin = vkf_builtin_gradients; builtin->name; builtin++)
     add_row(self, builtin->name, builtin->stops, NULL);
   GtkCellLayout *layout = GTK_CELL_LAYOUT(self->combo);
-  GtkCellRenderer *swatch = gtk_cell_renderer_pixbuf_new();
   GtkCellRenderer *name =
       g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize", PANGO_ELLIPSIZE_END, "xpad", 6, NULL);
-  gtk_cell_layout_pack_start(layout, swatch, FALSE);
+  vkf_cell_layout_add_pictures(GTK_WIDGET(layout), SWATCH);
   gtk_cell_layout_pack_start(layout, name, TRUE);
-  gtk_cell_layout_add_attribute(layout, swatch, "pixbuf", SWATCH);
   gtk_cell_layout_add_attribute(layout, name, "text", NAME);
   g_signal_connect_swapped(self->combo, "changed", G_CALLBACK(on_chosen), self);
   vkf_form_grid_add(grid, _(vkf_settings_find(&vkf_scene_settings, "gradient")->label),
                     GTK_WIDGET(self->combo),
                     _("The built-in gradients, and any others that have been used here."));
 
-  GtkWidget *chooser = gimp_gradient_select_button_new(_("Fractal Gradient"), NULL);
-  g_signal_connect_swapped(chooser, "gradient-set", G_CALLBACK(on_gimp_gradient), self);
+  GtkWidget *chooser =
+      vkf_gradient_chooser_new(_("Fractal Gradient"), (VkfGradientListener){on_gimp_gradient, self});
   GtkWidget *label = vkf_form_grid_add(grid, _("From GI_MP"), chooser, _("Choose any of GIMP's gradients."));
   g_autoptr(GList) buttons = gtk_container_get_children(GTK_CONTAINER(chooser));
-  gtk_label_set_mnemonic_widget(GTK_LABEL(label), buttons->data);
+  gtk_label_set_mnemonic_widget(GTK_LABEL(label), g_list_last(buttons)->data);
 }
 
 void vkf_gradient_picker_update(VkfGradientPicker *self) {

@@ -19,8 +19,7 @@ typedef struct {
 
 static void request_preview(void *data) {
   Dialog *self = data;
-  VkfRect area = vkf_widget_fit(self->canvas, self->sketch->full_size);
-  self->preview_size = (VkfSize){area.width, area.height};
+  self->preview_size = vkf_widget_fit_pixels(self->canvas, self->sketch->full_size);
   vkf_lowpoly_previewer_request(self->previewer, self->request, self->preview_size, self->call->device);
 }
 
@@ -91,11 +90,11 @@ static cairo_surface_t *surface_of(const VkfSketch *sketch) {
   return surface;
 }
 
-static gboolean on_expose(Dialog *self) {
+static void draw(cairo_t *cr, void *data) {
+  const Dialog *self = data;
   cairo_surface_t *surface = self->preview && !self->comparing ? self->preview : self->original;
   if (!surface)
-    return FALSE;
-  cairo_t *cr = gdk_cairo_create(gtk_widget_get_window(self->canvas));
+    return;
   VkfRect area = vkf_widget_fit(self->canvas, self->sketch->full_size);
   cairo_translate(cr, area.x, area.y);
   cairo_rectangle(cr, 0, 0, area.width, area.height);
@@ -107,8 +106,6 @@ static gboolean on_expose(Dialog *self) {
   cairo_set_source_surface(cr, surface, 0, 0);
   cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);
   cairo_paint(cr);
-  cairo_destroy(cr);
-  return TRUE;
 }
 
 static gboolean on_button(Dialog *self, const GdkEventButton *event) {
@@ -118,16 +115,16 @@ static gboolean on_button(Dialog *self, const GdkEventButton *event) {
 }
 
 static void on_resized(Dialog *self) {
-  VkfRect area = vkf_widget_fit(self->canvas, self->sketch->full_size);
-  if (area.width != self->preview_size.width || area.height != self->preview_size.height)
+  VkfSize size = vkf_widget_fit_pixels(self->canvas, self->sketch->full_size);
+  if (size.width != self->preview_size.width || size.height != self->preview_size.height)
     request_preview(self);
 }
 
 static GtkWidget *canvas_new(Dialog *self) {
-  GtkWidget *canvas = g_object_new(GTK_TYPE_DRAWING_AREA, "width-request", 400, "height-request", 300,
-                                   "events", GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK, NULL);
-  return g_object_connect(canvas, "swapped-signal::expose-event", on_expose, self,
-                          "swapped-signal::button-press-event", on_button, self,
+  GtkWidget *canvas = vkf_drawing_area_new((VkfAreaListener){draw, .data = self});
+  gtk_widget_set_size_request(canvas, 400, 300);
+  gtk_widget_add_events(canvas, GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK);
+  return g_object_connect(canvas, "swapped-signal::button-press-event", on_button, self,
                           "swapped-signal::button-release-event", on_button, self,
                           "swapped-signal-after::size-allocate", on_resized, self, NULL);
 }
@@ -178,7 +175,7 @@ static void add_settings(Dialog *self, GtkWidget *panel) {
   self->shuffle = button_new(self, _("Ne_w Seed"), on_shuffle);
   vkf_form_grid_add(grid, NULL, self->shuffle, _("Try other points."));
   const VkfSetting *row = vkf_settings_find(&vkf_style_settings, "points-file");
-  GtkWidget *buttons = gtk_hbox_new(FALSE, 4);
+  GtkWidget *buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
   vkf_pack(buttons, self->file = button_new(self, NULL, on_file), TRUE);
   vkf_pack(buttons, self->no_file = button_new(self, _("Cl_ear"), on_no_file), FALSE);
   gtk_label_set_mnemonic_widget(GTK_LABEL(vkf_form_grid_add(grid, _(row->label), buttons, _(row->help))),
@@ -187,9 +184,8 @@ static void add_settings(Dialog *self, GtkWidget *panel) {
   vkf_shell_add_group(&self->shell, panel, _("Picture"), "fill outline outline-color");
   vkf_device_row_add(vkf_shell_add_group(&self->shell, panel, _("Computing"), ""), self->call,
                      request_preview, self);
-  GtkWidget *hint =
-      g_object_new(GTK_TYPE_LABEL, "label", _("Hold a mouse button on the preview to see the original."),
-                   "wrap", TRUE, "xalign", 0.0, "width-request", PANEL_WIDTH, NULL);
+  GtkWidget *hint = vkf_paragraph_new(PANEL_WIDTH);
+  gtk_label_set_text(GTK_LABEL(hint), _("Hold a mouse button on the preview to see the original."));
   gimp_label_set_attributes(GTK_LABEL(hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);
   gtk_box_pack_end(GTK_BOX(panel), hint, FALSE, FALSE, 0);
 }

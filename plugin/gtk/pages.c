@@ -1,4 +1,5 @@
 /* The notebook of settings. */
+#include "groups.h"
 #include "gtk/dialog-private.h"
 
 enum { PANEL_WIDTH = 380 };
@@ -41,7 +42,8 @@ static void add_side(VkfDialog *self, GtkWidget *grid, const char *label, int *s
 }
 
 static GtkWidget *add_page(GtkWidget *notebook, const char *title) {
-  GtkWidget *page = g_object_new(GTK_TYPE_VBOX, "spacing", 8, "border-width", 10, NULL);
+  GtkWidget *page = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
+  gtk_container_set_border_width(GTK_CONTAINER(page), 10);
   GtkWidget *window = g_object_new(
       GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vscrollbar-policy",
       GTK_POLICY_AUTOMATIC, "child",
@@ -50,36 +52,40 @@ static GtkWidget *add_page(GtkWidget *notebook, const char *title) {
   return page;
 }
 
+static void add_key(VkfDialog *self, GtkWidget *grid, const char *key) {
+  if (g_str_equal(key, "code"))
+    vkf_code_box_init(&self->code, self->explorer, &self->shell, grid);
+  else if (g_str_equal(key, "gradient"))
+    vkf_gradient_picker_init(&self->gradients, self->explorer, grid);
+  else
+    vkf_form_add(self->shell.form, grid, key);
+}
+
+static void add_new_image(VkfDialog *self, GtkWidget *page) {
+  GtkWidget *grid = vkf_shell_add_group(&self->shell, page, _("Image"), "");
+  add_side(self, grid, _("Wid_th"), &self->setup->size.width);
+  add_side(self, grid, _("_Height"), &self->setup->size.height);
+  vkf_form_add(self->call_form, grid, "precision");
+  gtk_box_reorder_child(GTK_BOX(page), gtk_widget_get_parent(grid), 0);
+}
+
 GtkWidget *vkf_pages_new(VkfDialog *self) {
   self->shell.form = vkf_form_new(&vkf_scene_settings, (VkfFormListener){on_scene_edited, on_validity, self});
   self->call_form = vkf_form_new(&vkf_call_settings, (VkfFormListener){on_call_edited, on_validity, self});
   GtkWidget *notebook = g_object_new(GTK_TYPE_NOTEBOOK, "width-request", PANEL_WIDTH, NULL);
 
-  GtkWidget *page = add_page(notebook, _("Fractal"));
-  GtkWidget *set = vkf_shell_add_group(&self->shell, page, _("Set"), "formula");
-  vkf_code_box_init(&self->code, self->explorer, &self->shell, set);
-  vkf_shell_add_rows(&self->shell, set, "p1-re p1-im p2-re p2-im p3-re p3-im p4-re p4-im p5-re p5-im");
-  vkf_shell_add_rows(&self->shell, set, "power julia julia-re julia-im phoenix-re phoenix-im");
-  vkf_shell_add_group(&self->shell, page, _("View"), "re im zoom rotation flip stretch stretch-angle aspect");
-
-  page = add_page(notebook, _("Color"));
-  vkf_gradient_picker_init(
-      &self->gradients, self->explorer,
-      vkf_shell_add_group(&self->shell, page, _("Colors"), "coloring stripes trap interior"));
-  vkf_shell_add_group(&self->shell, page, _("Mapping"), "period color-start transfer cycles offset reverse");
-  vkf_shell_add_group(&self->shell, page, _("Light"), "relief light-angle light-height");
-
-  page = add_page(notebook, _("Output"));
-  if (self->setup->new_image) {
-    GtkWidget *grid = vkf_shell_add_group(&self->shell, page, _("Image"), "");
-    add_side(self, grid, _("Wid_th"), &self->setup->size.width);
-    add_side(self, grid, _("_Height"), &self->setup->size.height);
-    vkf_form_add(self->call_form, grid, "precision");
+  GtkWidget *page = NULL, *grid = NULL;
+  for (const VkfGroup *group = vkf_groups; group->choice.name; group++) {
+    page = group->page ? add_page(notebook, _(group->page)) : page;
+    grid = vkf_shell_add_group(&self->shell, page, _(group->choice.label), "");
+    g_auto(GStrv) keys = g_strsplit(group->keys, " ", -1);
+    for (char **key = keys; *key; key++)
+      add_key(self, grid, *key);
   }
-  vkf_device_row_add(
-      vkf_shell_add_group(&self->shell, page, _("Quality"), "iterations bailout antialias adaptive dither"),
-      self->call, on_call_changed, self);
+  /* The last page also has what belongs to the call. */
+  vkf_device_row_add(grid, self->call, on_call_changed, self);
   if (self->setup->new_image) {
+    add_new_image(self, page);
     gtk_widget_show_all(notebook);
     gtk_notebook_set_current_page(GTK_NOTEBOOK(notebook), -1);
   }
@@ -87,7 +93,7 @@ GtkWidget *vkf_pages_new(VkfDialog *self) {
 }
 
 GtkWidget *vkf_replace_choice_new(VkfDialog *self) {
-  GtkWidget *grid = vkf_form_grid_new();
+  GtkWidget *grid = vkf_grid_new();
   vkf_form_add(self->call_form, grid, "replace");
   return grid;
 }

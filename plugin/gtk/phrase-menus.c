@@ -29,7 +29,7 @@ static GtkWidget *item_new(const VkfPhrase *phrase, GtkSizeGroup *labels, GtkTex
   g_autofree char *markup = g_markup_printf_escaped("<tt><b>%s</b></tt>", phrase->label);
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0, NULL);
   gtk_size_group_add_widget(labels, label);
-  GtkWidget *row = gtk_hbox_new(FALSE, 12);
+  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
   gtk_box_pack_start(GTK_BOX(row), label, FALSE, FALSE, 0);
   gtk_box_pack_start(GTK_BOX(row), gtk_label_new(_(phrase->help)), FALSE, FALSE, 0);
   GtkWidget *item = g_object_new(GTK_TYPE_MENU_ITEM, "child", row, NULL);

@@ -12,32 +12,31 @@ void vkf_pack(GtkWidget *box, GtkWidget *child, gboolean expand) {
 }
 
 void vkf_shell_init(VkfShell *self, const char *title, const char *role, VkfSize largest) {
-  gimp_ui_init("vkfractal", TRUE);
+  gimp_ui_init("vkfractal");
   GtkWidget *window = gimp_dialog_new(title, role, NULL, 0, NULL, NULL, _("_Reset"), RESPONSE_RESET,
                                       _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
-  gtk_dialog_set_alternative_button_order(GTK_DIALOG(window), RESPONSE_RESET, GTK_RESPONSE_OK,
-                                          GTK_RESPONSE_CANCEL, -1);
+  gimp_dialog_set_alternative_button_order(GTK_DIALOG(window), RESPONSE_RESET, GTK_RESPONSE_OK,
+                                           GTK_RESPONSE_CANCEL, -1);
   gtk_dialog_set_default_response(GTK_DIALOG(window), GTK_RESPONSE_OK);
   /* A normal window, so that it can be maximized. */
   gtk_window_set_type_hint(GTK_WINDOW(window), GDK_WINDOW_TYPE_HINT_NORMAL);
   gimp_window_set_transient(GTK_WINDOW(window));
-  GdkScreen *screen = gtk_widget_get_screen(window);
-  GdkRectangle monitor;
-  gdk_screen_get_monitor_geometry(screen, gdk_screen_get_primary_monitor(screen), &monitor);
+  VkfSize monitor = vkf_monitor_size();
   gtk_window_set_default_size(GTK_WINDOW(window), MIN(monitor.width * 9 / 10, largest.width),
                               MIN(monitor.height * 85 / 100, largest.height));
 
   *self = (VkfShell){window,
                      g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
                      g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL),
-                     gtk_vbox_new(FALSE, 6),
-                     gtk_vbox_new(FALSE, 6),
+                     gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
+                     gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
                      .message = g_strdup(_("Starting"))};
-  GtkWidget *status_line = gtk_hbox_new(FALSE, 6);
+  GtkWidget *status_line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   vkf_pack(status_line, self->status, TRUE);
   vkf_pack(status_line, self->progress, FALSE);
   gtk_box_pack_end(GTK_BOX(self->left), status_line, FALSE, TRUE, 0);
-  GtkWidget *columns = g_object_new(GTK_TYPE_HBOX, "spacing", 12, "border-width", 12, NULL);
+  GtkWidget *columns = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
+  gtk_container_set_border_width(GTK_CONTAINER(columns), 12);
   vkf_pack(columns, self->left, TRUE);
   vkf_pack(columns, self->right, FALSE);
   vkf_pack(gtk_dialog_get_content_area(GTK_DIALOG(window)), columns, TRUE);
@@ -49,7 +48,7 @@ gboolean vkf_shell_run(VkfShell *self, void (*reset)(void *data), void *data) {
   while ((response = gimp_dialog_run(GIMP_DIALOG(self->window))) == RESPONSE_RESET)
     reset(data);
   gtk_widget_destroy(self->window);
-  gdk_flush();
+  gdk_display_flush(gdk_display_get_default());
   g_clear_pointer(&self->message, g_free);
   return response == GTK_RESPONSE_OK;
 }
@@ -92,17 +91,13 @@ char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char 
   return path;
 }
 
-void vkf_shell_add_rows(const VkfShell *self, GtkWidget *grid, const char *keys) {
+GtkWidget *vkf_shell_add_group(const VkfShell *self, GtkWidget *box, const char *title, const char *keys) {
+  GtkWidget *frame = gimp_frame_new(title), *grid = vkf_grid_new();
+  gtk_container_add(GTK_CONTAINER(frame), grid);
+  vkf_pack(box, frame, FALSE);
   g_auto(GStrv) list = g_strsplit(keys, " ", -1);
   for (char **key = list; *key; key++)
     vkf_form_add(self->form, grid, *key);
-}
-
-GtkWidget *vkf_shell_add_group(const VkfShell *self, GtkWidget *box, const char *title, const char *keys) {
-  GtkWidget *frame = gimp_frame_new(title), *grid = vkf_form_grid_new();
-  gtk_container_add(GTK_CONTAINER(frame), grid);
-  vkf_pack(box, frame, FALSE);
-  vkf_shell_add_rows(self, grid, keys);
   return grid;
 }
 
@@ -141,6 +136,16 @@ VkfRect vkf_widget_fit(GtkWidget *widget, VkfSize shape) {
   gtk_widget_get_allocation(widget, &room);
   VkfSize size = vkf_size_fit(shape, (VkfSize){room.width, room.height});
   return (VkfRect){(room.width - size.width) / 2, (room.height - size.height) / 2, size.width, size.height};
+}
+
+VkfSize vkf_widget_pixels(G_GNUC_UNUSED GtkWidget *widget, VkfSize size) {
+  int scale = gtk_widget_get_scale_factor(widget);
+  return (VkfSize){size.width * scale, size.height * scale};
+}
+
+VkfSize vkf_widget_fit_pixels(GtkWidget *widget, VkfSize shape) {
+  VkfRect area = vkf_widget_fit(widget, shape);
+  return vkf_widget_pixels(widget, (VkfSize){area.width, area.height});
 }
 
 void vkf_set_source_checks(cairo_t *cr) {

@@ -6,9 +6,6 @@
 #include "gtk/form.h"
 #include "image/geometry.h"
 
-#include <libgimp/gimp.h>
-#include <libgimp/gimpui.h>
-
 typedef struct {
   GtkWidget *window, *status, *progress;
   GtkWidget *left, *right; /* boxes to fill; the status line is at the bottom of the left one */
@@ -35,10 +32,7 @@ char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char 
 
 void vkf_pack(GtkWidget *box, GtkWidget *child, gboolean expand);
 
-/* Adds the rows of `keys`, which are separated by spaces. */
-void vkf_shell_add_rows(const VkfShell *self, GtkWidget *grid, const char *keys);
-
-/* Adds a titled group with such rows. Returns its grid. */
+/* Adds a titled group with the rows of `keys`, which are separated by spaces. Returns its grid. */
 GtkWidget *vkf_shell_add_group(const VkfShell *self, GtkWidget *box, const char *title, const char *keys);
 
 /* Adds a row that sets the call's device, and then calls `changed`. */
@@ -46,6 +40,12 @@ void vkf_device_row_add(GtkWidget *grid, VkfCall *call, void (*changed)(void *da
 
 /* The middle of the widget, as large as it can be in this shape. */
 VkfRect vkf_widget_fit(GtkWidget *widget, VkfSize shape);
+
+/* That area's size in pixels of the screen. */
+VkfSize vkf_widget_fit_pixels(GtkWidget *widget, VkfSize shape);
+
+/* `size` in the widget's units, as pixels of the screen. */
+VkfSize vkf_widget_pixels(GtkWidget *widget, VkfSize size);
 
 /* Makes the context's source the checkerboard that stands for transparency. */
 void vkf_set_source_checks(cairo_t *cr);

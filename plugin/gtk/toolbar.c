@@ -1,10 +1,10 @@
 /* The commands above the preview, and their keys. */
 #include "deep/minibrot.h"
 #include "fractal/abi.h"
-#include "gimp2/stored.h"
 #include "gtk/dialog-private.h"
 #include "gtk/gallery.h"
 #include "io/scene-file.h"
+#include "stored.h"
 
 #include <gdk/gdkkeysyms.h>
 
@@ -188,7 +188,7 @@ static gboolean on_window_key(VkfDialog *self, const GdkEventKey *event) {
 }
 
 GtkWidget *vkf_toolbar_new(VkfDialog *self) {
-  GtkWidget *bar = gtk_hbox_new(FALSE, 2);
+  GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
     if (!commands[i].run) {
       gtk_box_pack_start(GTK_BOX(bar), gtk_label_new(NULL), TRUE, TRUE, 0);

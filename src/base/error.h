@@ -4,6 +4,9 @@
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
 
+/* Looks for them in the installed folder, or in VKFRACTAL_LOCALE_DIR. */
+void vkf_translations_init(void);
+
 #define VKF_ERROR (vkf_error_quark())
 GQuark vkf_error_quark(void);
 

@@ -10,5 +10,6 @@ typedef struct {
 
 gboolean vkf_word_apply(VkfWordSink sink, const char *word, GError **error);
 
-/* Applies a settings string: such words, with shell quoting. It may be NULL or empty. */
+/* Applies a settings string: such words, with shell quoting, but for the backslashes of a Windows path. It
+ * may be NULL or empty. */
 gboolean vkf_words_apply(VkfWordSink sink, const char *settings, GError **error);

@@ -3,6 +3,8 @@
 #include "io/load.h"
 #include "io/png-reader.h"
 
+#include <glib/gstdio.h>
+
 char *vkf_frame_path(const char *pattern, int frame, GError **error) {
   g_autoptr(GString) path = g_string_new(NULL);
   int numbers = 0, strays = 0;
@@ -41,9 +43,10 @@ static gboolean is_this_png(FILE *file, const VkfImageSpec *spec, const char *sc
 }
 
 /* The other formats are not compressed. */
-static gboolean holds_all_pixels(FILE *file, const VkfImageSpec *spec) {
-  off_t pixel_bytes = spec->format == VKF_IMAGE_PPM ? 3 : (off_t)vkf_pixel_bytes(spec->pixels);
-  return fseeko(file, 0, SEEK_END) == 0 && ftello(file) > pixel_bytes * spec->size.width * spec->size.height;
+static gboolean holds_all_pixels(const VkfImageSpec *spec) {
+  goffset pixel_bytes = spec->format == VKF_IMAGE_PPM ? 3 : (goffset)vkf_pixel_bytes(spec->pixels);
+  GStatBuf file;
+  return g_stat(spec->path, &file) == 0 && file.st_size > pixel_bytes * spec->size.width * spec->size.height;
 }
 
 gboolean vkf_frame_is_finished(const VkfImageSpec *spec, const char *scene_text) {
@@ -51,7 +54,7 @@ gboolean vkf_frame_is_finished(const VkfImageSpec *spec, const char *scene_text)
   if (!file)
     return FALSE;
   gboolean finished =
-      spec->format == VKF_IMAGE_PNG ? is_this_png(file, spec, scene_text) : holds_all_pixels(file, spec);
+      spec->format == VKF_IMAGE_PNG ? is_this_png(file, spec, scene_text) : holds_all_pixels(spec);
   (void)fclose(file);
   return finished;
 }

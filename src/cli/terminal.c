@@ -1,33 +1,13 @@
 #include "cli/terminal.h"
 
 #include "base/clock.h"
+#include "base/system.h"
 #include "io/output.h"
 
 #include <locale.h>
-#include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 enum { BAR_WIDTH = 30, EXIT_BAD_INPUT = 2 };
-
-static sigset_t stopping_signals(void) {
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGTERM);
-  sigaddset(&signals, SIGHUP);
-  return signals;
-}
-
-/* Cancelling takes locks, so it cannot be done in a signal handler. */
-static void *wait_for_signals(void *cancel) {
-  sigset_t signals = stopping_signals();
-  int number = 0;
-  sigwait(&signals, &number);
-  g_cancellable_cancel(cancel);
-  sigwait(&signals, &number);
-  vkf_outputs_abandon_and_exit();
-}
 
 static void draw_bar(const VkfPhase *phase, double fraction, void *data) {
   VkfTerminal *self = data;
@@ -41,23 +21,17 @@ static void draw_bar(const VkfPhase *phase, double fraction, void *data) {
 
 static void print_warning(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
                           const char *message, G_GNUC_UNUSED void *data) {
-  g_printerr(_("%s%s: warning: %s\n"), isatty(STDERR_FILENO) ? "\r\033[K" : "", g_get_prgname(), message);
+  g_printerr(_("%s%s: warning: %s\n"), vkf_is_terminal(stderr) ? "\r\033[K" : "", g_get_prgname(), message);
 }
 
 void vkf_terminal_init(VkfTerminal *self) {
   (void)setlocale(LC_ALL, "");
   (void)setlocale(LC_NUMERIC, "C");
-  bindtextdomain(GETTEXT_PACKAGE, VKF_LOCALE_DIR);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-  *self = (VkfTerminal){.watch = {g_cancellable_new(), isatty(STDERR_FILENO) ? draw_bar : NULL, self},
+  vkf_translations_init();
+  *self = (VkfTerminal){.watch = {g_cancellable_new(), vkf_is_terminal(stderr) ? draw_bar : NULL, self},
                         .next_draw = vkf_now() + 0.2};
   g_log_set_handler(G_LOG_DOMAIN, G_LOG_LEVEL_MESSAGE, print_warning, NULL);
-  sigset_t signals = stopping_signals();
-  pthread_sigmask(SIG_BLOCK, &signals, NULL);
-  /* A write past a file's size limit, or to a closed pipe, then fails like any other, and is cleaned up. */
-  (void)signal(SIGXFSZ, SIG_IGN);
-  (void)signal(SIGPIPE, SIG_IGN);
-  self->signal_thread = g_thread_new("vkf-signals", wait_for_signals, g_object_ref(self->watch.cancel));
+  vkf_catch_signals(self->watch.cancel, vkf_outputs_abandon_and_exit);
 }
 
 void vkf_terminal_clear_line(VkfTerminal *self) {
@@ -68,7 +42,6 @@ void vkf_terminal_clear_line(VkfTerminal *self) {
 
 int vkf_terminal_finish(VkfTerminal *self, const GError *error) {
   vkf_terminal_clear_line(self);
-  g_thread_unref(self->signal_thread);
   g_object_unref(self->watch.cancel);
   const char *message = error ? error->message : NULL;
   if (!message && (fflush(stdout) != 0 || ferror(stdout)))

@@ -6,7 +6,6 @@
 
 typedef struct {
   VkfWatch watch; /* cancelled by SIGINT, SIGTERM and SIGHUP; a second signal ends the program at once */
-  GThread *signal_thread;
   double next_draw;
   gboolean bar_shown;
 } VkfTerminal;

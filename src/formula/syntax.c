@@ -334,7 +334,7 @@ static void free_syntax(void *data) {
 }
 
 VkfParsed *vkf_parse(const char *code, VkfMistake *mistake) {
-  if (strnlen(code, VKF_MAX_CODE_BYTES + 1) > VKF_MAX_CODE_BYTES)
+  if (strlen(code) > VKF_MAX_CODE_BYTES)
     vkf_mistake_note(mistake, (VkfSpan){0, 0}, _("a formula may have at most %d bytes"), VKF_MAX_CODE_BYTES);
   else if (!g_utf8_validate(code, -1, NULL))
     vkf_mistake_note(mistake, (VkfSpan){0, 0}, _("expected some text, in UTF-8"));

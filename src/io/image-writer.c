@@ -1,6 +1,7 @@
 #include "io/image-writer.h"
 
 #include "base/memory.h"
+#include "base/system.h"
 #include "io/output.h"
 #include "io/png-quiet.h"
 #include "io/profile.h"
@@ -113,7 +114,7 @@ static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
   TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
   TIFFOpenOptionsSetErrorHandlerExtR(options, ignore_tiff_message, NULL);
   TIFF *tiff = self->tiff =
-      TIFFFdOpenExt(fileno(self->output->file), self->output->path, big ? "w8" : "w", options);
+      TIFFFdOpenExt(vkf_file_descriptor(self->output->file), self->output->path, big ? "w8" : "w", options);
   TIFFOpenOptionsFree(options);
   const guint16 alpha = EXTRASAMPLE_UNASSALPHA;
   gboolean floats = channel_bytes(self) == sizeof(float);

@@ -1,25 +1,24 @@
 #include "io/output.h"
 
 #include "base/lock.h"
+#include "base/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
-#include <unistd.h>
 
 /* The paths of the temporary files. Like signals, they are the whole process's. */
 static GMutex unfinished_mutex;
 static GSList *unfinished;
 
-static int create_temporary(VkfOutput *self, int mode) {
+static gboolean create_temporary(VkfOutput *self) {
   g_autofree char *path = g_strconcat(self->target, ".part-XXXXXX", NULL);
   VKF_LOCK_SCOPE(&unfinished_mutex);
-  int descriptor = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, mode);
-  if (descriptor >= 0) {
+  self->file = vkf_create_beside(self->target, path);
+  if (self->file) {
     self->temporary = g_steal_pointer(&path);
     unfinished = g_slist_prepend(unfinished, self->temporary);
   }
-  return descriptor;
+  return self->file != NULL;
 }
 
 static void forget_temporary(VkfOutput *self) {
@@ -33,7 +32,7 @@ void vkf_outputs_abandon_and_exit(void) {
   g_mutex_lock(&unfinished_mutex);
   for (const GSList *path = unfinished; path; path = path->next)
     (void)g_unlink(path->data);
-  _exit(EXIT_FAILURE);
+  _Exit(EXIT_FAILURE);
 }
 
 static gboolean fail(const VkfOutput *self, const char *reason, GError **error) {
@@ -45,23 +44,17 @@ gboolean vkf_output_fail(const VkfOutput *self, GError **error) {
   return fail(self, g_strerror(errno ? errno : EIO), error);
 }
 
-static gboolean same_inode(const char *path, const char *other) {
-  GStatBuf first, second;
-  return g_stat(path, &first) == 0 && g_stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
 /* Also for files that do not exist yet. */
 static gboolean same_name_in_same_folder(const char *path, const char *other) {
   g_autofree char *name = g_path_get_basename(path);
   g_autofree char *other_name = g_path_get_basename(other);
   g_autofree char *folder = g_path_get_dirname(path);
   g_autofree char *other_folder = g_path_get_dirname(other);
-  return g_str_equal(name, other_name) && same_inode(folder, other_folder);
+  return g_str_equal(name, other_name) && vkf_is_same_file(folder, other_folder);
 }
 
 gboolean vkf_output_spares_input(const char *output, const char *input, GError **error) {
-  if (!output || !input || !same_inode(output, input))
+  if (!output || !input || !vkf_is_same_file(output, input))
     return TRUE;
   g_autofree char *output_name = g_filename_display_name(output);
   g_autofree char *input_name = g_filename_display_name(input);
@@ -70,7 +63,7 @@ gboolean vkf_output_spares_input(const char *output, const char *input, GError *
 }
 
 gboolean vkf_outputs_differ(const char *output, const char *other, GError **error) {
-  if (!output || !other || !(same_inode(output, other) || same_name_in_same_folder(output, other)))
+  if (!output || !other || !(vkf_is_same_file(output, other) || same_name_in_same_folder(output, other)))
     return TRUE;
   g_autofree char *name = g_filename_display_name(output);
   return vkf_fail(error, VKF_ERROR_INPUT, _("%s: two outputs cannot go to the same file"), name);
@@ -79,28 +72,17 @@ gboolean vkf_outputs_differ(const char *output, const char *other, GError **erro
 VkfOutput *vkf_output_new(const char *path, GError **error) {
   g_autoptr(VkfOutput) self = g_new0(VkfOutput, 1);
   self->path = g_strdup(path);
-  GStatBuf old;
-  gboolean replaces = g_stat(path, &old) == 0;
   /* Renaming would replace a device or a pipe, and fail on a folder only after the render. */
-  if (replaces && !S_ISREG(old.st_mode)) {
+  if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
     fail(self, _("it is not a regular file"), error);
     return NULL;
   }
-  GStatBuf printed;
-  if (g_str_equal(path, "-") || (replaces && fstat(STDOUT_FILENO, &printed) == 0 &&
-                                 printed.st_dev == old.st_dev && printed.st_ino == old.st_ino)) {
+  if (g_str_equal(path, "-") || vkf_is_standard_output(path)) {
     fail(self, _("it must be a file of its own, not standard output"), error);
     return NULL;
   }
-  self->target = realpath(path, NULL);
-  if (!self->target)
-    self->target = g_strdup(path);
-  /* It would also replace a file that its owner has protected. */
-  gboolean allowed = access(path, W_OK) == 0 || errno == ENOENT;
-  int descriptor = allowed ? create_temporary(self, replaces ? (int)(old.st_mode & 0777) : 0666) : -1;
-  if (descriptor >= 0)
-    self->file = fdopen(descriptor, "wb");
-  return self->file || vkf_output_fail(self, error) ? g_steal_pointer(&self) : NULL;
+  self->target = vkf_real_path(path);
+  return create_temporary(self) || vkf_output_fail(self, error) ? g_steal_pointer(&self) : NULL;
 }
 
 gboolean vkf_output_finish(VkfOutput *self, GError **error) {

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/settings.h"
+#include "base/system.h"
 #include "io/load.h"
 
 #include <errno.h>
@@ -21,7 +22,7 @@ static const VkfSettingTable coordinates = {rows, G_N_ELEMENTS(rows), sizeof(Vkf
 static gboolean read_line(FILE *file, char line[LONGEST_LINE + 1], GError **error) {
   size_t length = 0;
   int byte = 0;
-  while ((byte = getc_unlocked(file)) != EOF && byte != '\n' && byte != '\r') {
+  while ((byte = vkf_read_byte(file)) != EOF && byte != '\n' && byte != '\r') {
     if (byte == '\0')
       return vkf_fail(error, VKF_ERROR_INPUT, _("this is not text in UTF-8"));
     if (length == LONGEST_LINE)
@@ -29,7 +30,7 @@ static gboolean read_line(FILE *file, char line[LONGEST_LINE + 1], GError **erro
     line[length++] = (char)byte;
   }
   line[length] = '\0';
-  if (byte == '\r' && (byte = getc_unlocked(file)) != '\n')
+  if (byte == '\r' && (byte = vkf_read_byte(file)) != '\n')
     (void)ungetc(byte, file);
   return TRUE;
 }

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from expected import DATA, PLAIN, ROOT, SCENES, read_ppm, shade, share_close
+from expected import DATA, PLAIN, ROOT, SCENES, shade, share_close
 from faults import with_fault
-from gimp_process import SchemeError, quote
+from gimp_process import GIMP3, SchemeError, one, quote
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,7 @@ def test_a_layer_goes_above_the_drawable(gimp):
 
 def test_the_numbers_of_view_win(gimp):
     image = gimp.image(90, 60)
-    layer = gimp.number(f"(plug-in-vkfractal-view 1 {image} -1 -0.75 0.125 5.5 40 {quote(PLAIN)})")
+    layer = gimp.number(f"(plug-in-vkfractal-view 1 {image} {one(-1)} -0.75 0.125 5.5 40 {quote(PLAIN)})")
     assert_plain(gimp, image, layer, re=-0.75, im=0.125, zoom=5.5, limit=40)
 
 
@@ -64,16 +64,13 @@ def test_a_new_image(gimp, word, precision):
 def test_every_precision_holds_what_it_can(gimp, kind, precision):
     image = gimp.image(90, 140, kind, "PRECISION-" + precision)
     layer = gimp.render(image, PLAIN)
-    path = gimp.folder / "deep.pnm"
     gimp(f"(gimp-image-convert-precision {image} PRECISION-FLOAT-GAMMA)")
-    gimp(f'(file-pnm-save 1 {image} (car (gimp-image-flatten {image})) "{path}" "name" 1)')
     tolerance = {"U8-LINEAR": 0.03, "HALF-GAMMA": 0.0005}.get(precision, 0.0003)
-    assert layer > 0 and share_close(read_ppm(path)[..., 0], shade(90, 140), tolerance) > 0.99
+    assert share_close(gimp.stored(image, layer)[..., 0], shade(90, 140), tolerance) > 0.99
 
 
 def test_an_indexed_image(gimp):
-    image = gimp.image(90, 60, "INDEXED")
-    gimp(f"(gimp-image-set-colormap {image} 96 #({' '.join(str(8 * (i // 3)) for i in range(96))}))")
+    image = gimp.gray_indexed_image(90, 60)
     assert_plain(gimp, image, gimp.render(image, PLAIN), tolerance=5)
 
 
@@ -82,9 +79,7 @@ def test_colors_are_right_under_another_profile(gimp, precision):
     image = gimp.image(8, 8, "RGB", "PRECISION-" + precision)
     gimp.swap_red_and_green_primaries(image)
     layer = gimp.render(image, "re=0 im=0 zoom=100 interior=#c8641480")
-    pixel = gimp.numbers(f"(gimp-drawable-get-pixel {layer} 3 3)")[1:]
-    pixel = np.array(pixel if len(pixel) == 4 else pixel[1::2]) % 256
-    assert abs(pixel - [100, 200, 20, 128]).max() <= 1
+    assert gimp.pixel(layer, 3, 3) == pytest.approx([100, 200, 20, 128], abs=1)
 
 
 def test_a_selection_sets_the_bounds_and_the_mask(gimp):
@@ -93,8 +88,7 @@ def test_a_selection_sets_the_bounds_and_the_mask(gimp):
     layer = gimp.render(image, PLAIN)
     assert gimp.numbers(f"(gimp-drawable-offsets {layer})") == [30, 40]
     mask = gimp.number(f"(gimp-layer-get-mask {layer})")
-    assert gimp.numbers(f"(gimp-drawable-get-pixel {mask} 0 0)") == [1, 0]
-    assert gimp.numbers(f"(gimp-drawable-get-pixel {mask} 45 30)")[1] % 256 == 255
+    assert gimp.pixel(mask, 0, 0)[0] == 0 and gimp.pixel(mask, 45, 30)[0] == 255
     gimp(f"(gimp-layer-remove-mask {layer} MASK-DISCARD)")
     assert gimp.pixels(image, layer).shape == (60, 90, 4)
     assert_plain(gimp, image, layer)
@@ -120,16 +114,17 @@ def test_replacing_keeps_the_layers_place_and_looks(gimp):
 
 
 def test_a_gimp_gradient_with_alpha_travels_with_the_layer(gimp):
-    name = gimp.text('(gimp-gradient-new "Passing")')
-    gimp(f'(gimp-gradient-segment-set-left-color "{name}" 0 \'(255 0 0) 100)')
-    gimp(f'(gimp-gradient-segment-set-right-color "{name}" 0 \'(255 0 0) 0)')
+    gimp('(define passing (car (gimp-gradient-new "Passing")))')
+    for side, opacity in ("left", 100), ("right", 0):
+        color = f"'(255 0 0 {255 * opacity // 100})" if GIMP3 else f"'(255 0 0) {opacity}"
+        gimp(f"(gimp-gradient-segment-set-{side}-color passing 0 {color})")
     image = gimp.image(90, 60)
-    layer = gimp.render(image, f"{PLAIN} gradient='{name}'")
+    layer = gimp.render(image, f"{PLAIN} gradient=Passing")
     pixels = gimp.pixels(image, layer)
     assert share_close(pixels[..., 3], 255 * (1 - shade(90, 60)), 1) > 0.99
 
     path = gimp.folder / "kept.xcf"
-    gimp(f'(begin (gimp-xcf-save 0 {image} {layer} "{path}" "name") (gimp-gradient-delete "{name}"))')
+    gimp(f'(begin (gimp-xcf-save 0 {image} {layer} "{path}" "name") (gimp-gradient-delete passing))')
     reopened = gimp.number(f'(gimp-xcf-load 0 "{path}" "name")')
     settings = gimp.settings(reopened, gimp.layers(reopened)[0])
     assert (gimp.pixels(reopened, gimp.render(reopened, settings)) == pixels).all()
@@ -177,26 +172,26 @@ def test_a_damaged_parasite_gives_a_message(gimp, data):
 
 
 @pytest.mark.parametrize("call, message", [
-    ('plug-in-vkfractal 1 {} -1 "zoom=0"', "zoom=0: expected"),
-    ('plug-in-vkfractal 1 {} -1 "zooom=%s%n"', "zooom=%s%n: unknown key"),
-    ('plug-in-vkfractal 1 {} -1 "gradient=Nonesuch"', "no such gradient"),
-    ('plug-in-vkfractal 1 {} -1 "replace=true"', "ordinary layer"),
-    ('plug-in-vkfractal 1 {} -1 "device=77"', "device=77"),
-    ('plug-in-vkfractal-view 1 {} -1 0 0 -1 0 ""', "zoom=-1"),
-    ('plug-in-vkfractal-view 1 {} -1 0 0 1 -5 ""', "iterations=-5"),
+    ('plug-in-vkfractal 1 {} {} "zoom=0"', "zoom=0: expected"),
+    ('plug-in-vkfractal 1 {} {} "zooom=%s%n"', "zooom=%s%n: unknown key"),
+    ('plug-in-vkfractal 1 {} {} "gradient=Nonesuch"', "no such gradient"),
+    ('plug-in-vkfractal 1 {} {} "replace=true"', "ordinary layer"),
+    ('plug-in-vkfractal 1 {} {} "device=77"', "device=77"),
+    ('plug-in-vkfractal-view 1 {} {} 0 0 -1 0 ""', "zoom=-1"),
+    ('plug-in-vkfractal-view 1 {} {} 0 0 1 -5 ""', "iterations=-5"),
     ('plug-in-vkfractal-new 1 0 {} ""', "size 0x"),
 ])
 def test_bad_input_changes_nothing(gimp, call, message):
     image = gimp.image(8, 8)
     images = gimp("(gimp-image-list)")
     with pytest.raises(SchemeError, match=message):
-        gimp(f"({call.format(image)})")
+        gimp(f"({call.format(image, one(-1))})")
     assert gimp.layers(image) == [] and gimp("(gimp-image-list)") == images
 
 
 def test_repeat_with_nothing_saved_takes_the_defaults(gimp):
     image = gimp.image(30, 20)
-    layer = gimp.number(f'(plug-in-vkfractal RUN-WITH-LAST-VALS {image} -1 "")')
+    layer = gimp.number(f'(plug-in-vkfractal RUN-WITH-LAST-VALS {image} {one(-1)} "")')
     assert gimp.settings(image, layer) == gimp.settings(image, gimp.render(image))
 
 
@@ -214,9 +209,9 @@ def test_a_device_that_fails_in_mid_render_leaves_no_half_layer(start_gimp, faul
     gimp = start_gimp(with_fault(fault))
     image, layer = gimp.load(np.full((1500, 1000, 3), 77))
     images = gimp("(gimp-image-list)")
-    for call in (f"plug-in-vkfractal 1 {image} {layer} {quote(PLAIN + ' replace=true')}",
+    for call in (f"plug-in-vkfractal 1 {image} {one(layer)} {quote(PLAIN + ' replace=true')}",
                  f"plug-in-vkfractal-new 1 1000 1500 {quote(PLAIN)}",
-                 f'plug-in-vkfractal-lowpoly 1 {image} {layer} "replace=true"'):
+                 f'plug-in-vkfractal-lowpoly 1 {image} {one(layer)} "replace=true"'):
         with pytest.raises(SchemeError, match=message):
             gimp(f"({call})")
     assert gimp.layers(image) == [layer] and gimp("(gimp-image-list)") == images
@@ -233,7 +228,7 @@ def test_gimp_tells_of_a_device_that_was_left_out(start_gimp):
 def test_a_german_gimp(start_gimp, german):
     gimp = start_gimp(german)
     image = gimp.image(90, 60)
-    layer = gimp.number(f"(plug-in-vkfractal-view 1 {image} -1 -0.5 0 1.6 60 {quote(PLAIN + ' offset=0,0')})")
+    layer = gimp.number(f"(plug-in-vkfractal-view 1 {image} {one(-1)} -0.5 0 1.6 60 {quote(PLAIN + ' offset=0,0')})")
     assert_plain(gimp, image, layer)
     assert " zoom=1.6 " in gimp.settings(image, layer)
 

@@ -13,7 +13,7 @@ from PIL import Image
 
 from desktop import Desktop
 from expected import DATA, PLAIN, ROOT, SCENES, shade, share_close
-from gimp_process import SchemeError, quote, wait_for
+from gimp_process import GIMP3, SchemeError, one, quote, wait_for
 
 ENDLESS = "re=0.25 im=0 zoom=1e90000 iterations=30000000"
 MAGENTA = "re=0 im=0 zoom=100 interior=#ff00ff"
@@ -39,7 +39,7 @@ class Session:
 
     def open(self, image, settings="", drawable=-1):
         self.image = image
-        self.gimp.send(f"(plug-in-vkfractal RUN-INTERACTIVE {image} {drawable} {quote(settings)})")
+        self.gimp.send(f"(plug-in-vkfractal RUN-INTERACTIVE {image} {one(drawable)} {quote(settings)})")
         self.focus()
 
     def focus(self):
@@ -141,7 +141,7 @@ def test_navigating(ui):
     assert ui.gimp.settings(ui.image, layer := ui.ok()) and ui.gimp.layers(ui.image) == [layer]
 
     # Repeat takes the same scene, and an ordinary script call does not.
-    again = ui.gimp.number(f'(plug-in-vkfractal RUN-WITH-LAST-VALS {ui.image} -1 "")')
+    again = ui.gimp.number(f'(plug-in-vkfractal RUN-WITH-LAST-VALS {ui.image} {one(-1)} "")')
     assert (ui.gimp.pixels(ui.image, again) == ui.gimp.pixels(ui.image, layer)).all()
     assert "zoom=1.6 " in ui.gimp.settings(ui.image, ui.gimp.render(ui.image))
 
@@ -236,7 +236,7 @@ def test_typing_a_formula(ui):
     layer = int(gimp.receive().strip("()"))
     assert gimp.text(f"(gimp-item-get-name {layer})") == code.split("\n")[0][2:]
 
-    again = gimp.number(f'(plug-in-vkfractal RUN-WITH-LAST-VALS {ui.image} -1 "")')
+    again = gimp.number(f'(plug-in-vkfractal RUN-WITH-LAST-VALS {ui.image} {one(-1)} "")')
     gimp(f'(gimp-xcf-save 0 {ui.image} {again} "{gimp.folder}/code.xcf" "name")')
     image = gimp.number(f'(gimp-xcf-load 0 "{gimp.folder}/code.xcf" "name")')
     assert [as_dict(gimp.settings(image, each))["code"] for each in gimp.layers(image)] == [code + "/2"] * 2
@@ -349,7 +349,7 @@ def test_a_layer_is_one_undo_step_and_a_killed_render_is_none(ui):
     first = gimp.render(image, PLAIN)
     second = gimp.render(image, "replace=true", first)
     gimp.lowpoly(image, second)
-    gimp.send(f'(plug-in-vkfractal 1 {image} -1 "formula=burning-ship re=0.250000001 im=0 zoom=1e30 antialias=16 '
+    gimp.send(f'(plug-in-vkfractal 1 {image} {one(-1)} "formula=burning-ship re=0.250000001 im=0 zoom=1e30 antialias=16 '
               'adaptive=false iterations=200000 period=1 color-start=0")')
     process = wait_for(gimp.plugin_processes, "the plug-in")[0]
     time.sleep(2)
@@ -388,7 +388,7 @@ def test_the_low_poly_dialog(ui, tmp_path):
         return share_close(picture[..., 2], np.array(scaled)[..., 2], 6) > 0.85
 
     def open_dialog():
-        gimp.send(f'(plug-in-vkfractal-lowpoly RUN-INTERACTIVE {image} {source} "")')
+        gimp.send(f'(plug-in-vkfractal-lowpoly RUN-INTERACTIVE {image} {one(source)} "")')
         ui.desktop.activate("^Low Poly$")
 
     gimp = ui.gimp
@@ -408,7 +408,7 @@ def test_the_low_poly_dialog(ui, tmp_path):
     wait_for(lambda: preview_matches(photo), "the original")
     ui.do("mouseup", 1)
     assert (gimp.pixels(image, ui.ok()) == expected).all()
-    again = gimp.number(f'(plug-in-vkfractal-lowpoly RUN-WITH-LAST-VALS {image} {source} "")')
+    again = gimp.number(f'(plug-in-vkfractal-lowpoly RUN-WITH-LAST-VALS {image} {one(source)} "")')
     assert (gimp.pixels(image, again) == expected).all()
 
     (tmp_path / "100% <b>.txt").write_text("300 200\n900 800\n1300 100\n")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from expected import PLAIN, read_ppm, to_linear, to_srgb
+from expected import PLAIN, to_linear, to_srgb
 from gimp_process import SchemeError
 
 Y, X = np.mgrid[:200, :300]
@@ -52,7 +52,7 @@ def test_a_selection_over_a_moved_layer(gimp, by_command_line):
     layer = gimp.lowpoly(image, source, "points=200")
     assert bounds(gimp, layer) == [20, 10, 200, 180]
     mask = gimp.number(f"(gimp-layer-get-mask {layer})")
-    assert [gimp.numbers(f"(gimp-drawable-get-pixel {mask} {at} {at})")[1] for at in (0, 90)] == [0, 255]
+    assert [gimp.pixel(mask, at, at)[0] for at in (0, 90)] == [0, 255]
     gimp(f"(gimp-layer-remove-mask {layer} MASK-DISCARD)")
     expected = np.zeros((180, 200, 4))
     expected[:160, 30:] = by_command_line(PHOTO[40:, :170])
@@ -80,10 +80,9 @@ def test_the_mean_is_of_light_and_finer_than_eight_bits(gimp, precision):
     image, source = gimp.load(np.where((X + Y)[..., None] % 2, [255, 101, 0], [0, 100, 0]))
     gimp(f"(gimp-image-convert-precision {image} PRECISION-{precision})")
     layer = gimp.lowpoly(image, source, "points=4")
-    gimp(f"(begin (gimp-image-remove-layer {image} {source}) (gimp-layer-flatten {layer}))")
-    gimp(f'(file-ppm-save RUN-NONINTERACTIVE {image} {layer} "{gimp.folder}/a.ppm" "name" TRUE)')
+    gimp(f"(gimp-image-convert-precision {image} PRECISION-FLOAT-GAMMA)")
     expected = to_srgb((to_linear(np.array([255, 101, 0]) / 255) + to_linear(np.array([0, 100, 0]) / 255)) / 2)
-    assert (abs(read_ppm(gimp.folder / "a.ppm") - expected) < [1e-3, 1e-4, 1e-4]).all()
+    assert (abs(gimp.stored(image, layer)[..., :3] - expected) < [1e-3, 1e-4, 1e-4]).all()
 
 
 @pytest.mark.parametrize("kind", ["gray", "indexed", "another profile"])

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from expected import PLAIN, ROOT, shade, share_close
+from gimp_process import gimp_folder
 
 
 def output(*command, **options):
@@ -41,7 +42,7 @@ def test_every_version_is_the_programs(package, usr):
 
 
 def test_gimp_renders_layers_with_it(usr, start_gimp):
-    library = output("pkg-config", "--variable=gimplibdir", "gimp-2.0").strip()
+    library = gimp_folder("gimplibdir")
     gimp = start_gimp(plugin=Path(f"{usr.parent}{library}/plug-ins/vkfractal/vkfractal"))
     image = gimp.image(90, 60)
     layer = gimp.render(image, PLAIN)

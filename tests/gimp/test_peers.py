@@ -1,15 +1,14 @@
 """GIMP's own files, opened by vkfractal and by GIMP itself."""
 
 import re
-import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from expected import DATA, PLAIN, share_close
+from gimp_process import GIMP3, gimp_folder, one
 
-GIMP_DATA = Path(subprocess.check_output(["pkg-config", "--variable=gimpdatadir", "gimp-2.0"], text=True).strip())
+GIMP_DATA = gimp_folder("gimpdatadir")
 WIDTH, HEIGHT = 120, 90
 CHANNELS = ("red", "green", "blue")
 USUAL = dict(fractaltype=0, xmin=-2, xmax=2, ymin=-1.5, ymax=1.5, iter=50, cx=-0.75, cy=-0.2, colormode=0,

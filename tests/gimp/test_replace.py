@@ -9,10 +9,12 @@ import numpy as np
 import pytest
 
 from desktop import Desktop
-from gimp_process import SchemeError, quote, wait_for
+from gimp_process import GIMP3, SchemeError, one, quote, wait_for
 
 ORANGE = "re=0 im=0 zoom=100 interior=#ff8000"
 CALLS = {"fractal": ("plug-in-vkfractal", ORANGE), "lowpoly": ("plug-in-vkfractal-lowpoly", "points=4")}
+# GIMP 3 has no links, and one more lock.
+LINK = "lock-visibility" if GIMP3 else "linked"
 both_filters = pytest.mark.parametrize("kind", CALLS)
 
 
@@ -30,7 +32,7 @@ def gimp(start_gimp, desktop):
 
 def replacing(kind, image, layer):
     procedure, settings = CALLS[kind]
-    return f"({procedure} RUN-NONINTERACTIVE {image} {layer} {quote(settings + ' replace=true')})"
+    return f"({procedure} RUN-NONINTERACTIVE {image} {one(layer)} {quote(settings + ' replace=true')})"
 
 
 def gray_layer(gimp, width=60, height=40):
@@ -43,8 +45,8 @@ def add_mask(gimp, layer):
     return mask
 
 
-def pixel(gimp, layer, x=5, y=5):
-    return [number % 256 for number in gimp.numbers(f"(gimp-drawable-get-pixel {layer} {x} {y})")[1:]]
+def pixel(gimp, layer):
+    return gimp.pixel(layer, 5, 5)
 
 
 def show(gimp, desktop, image):
@@ -53,7 +55,7 @@ def show(gimp, desktop, image):
 
 
 def identity(gimp, layer):
-    of_items = ["name", "tattoo", "linked", "visible", "color-tag", "lock-position"]
+    of_items = ["name", "tattoo", LINK, "visible", "color-tag", "lock-position"]
     of_layers = ["mode", "opacity", "lock-alpha", "blend-space", "composite-mode", "apply-mask", "show-mask", "edit-mask"]
     mask = gimp.number(f"(gimp-layer-get-mask {layer})")
     answers = [gimp(f"(gimp-item-get-{what} {item})") for what in of_items for item in (layer, mask)]
@@ -66,9 +68,9 @@ def identity(gimp, layer):
 def test_only_the_pixels_change_and_one_undo_brings_them_back(gimp, desktop, kind):
     image, old = gray_layer(gimp)
     mask = add_mask(gimp, old)
-    gimp(f"""(begin (gimp-drawable-set-pixel {mask} 5 5 1 #(99)) (gimp-layer-set-offsets {old} 7 -3)
+    gimp(f"""(begin (gimp-drawable-fill {mask} FILL-FOREGROUND) (gimp-layer-set-offsets {old} 7 -3)
                (gimp-item-set-tattoo {old} 4321) (gimp-item-set-tattoo {mask} 8765) (gimp-item-set-name {old} "Sky")
-               (gimp-item-set-linked {old} TRUE) (gimp-item-set-visible {old} FALSE) (gimp-item-set-color-tag {old} 3)
+               (gimp-item-set-visible {old} FALSE) (gimp-item-set-{LINK} {old} TRUE) (gimp-item-set-color-tag {old} 3)
                (gimp-item-set-lock-position {old} TRUE) (gimp-layer-set-opacity {old} 50)
                (gimp-layer-set-mode {old} LAYER-MODE-SCREEN) (gimp-layer-set-composite-mode {old} 1)
                (gimp-layer-set-apply-mask {old} FALSE) (gimp-layer-set-show-mask {old} TRUE)
@@ -114,9 +116,9 @@ def test_a_lock_at_any_level_is_respected(gimp, kind):
         with pytest.raises(SchemeError, match="are locked"):
             gimp(replacing(kind, image, layer))
         gimp(f"(gimp-item-set-lock-content {locked} FALSE)")
-        assert gimp.numbers(f"(gimp-item-get-children {inner})") == [1, layer]
+        assert gimp.array(f"(gimp-item-get-children {inner})") == [layer]
     layer = gimp.number(replacing(kind, image, layer))
-    assert gimp.numbers(f"(gimp-item-get-children {inner})") == [1, layer]
+    assert gimp.array(f"(gimp-item-get-children {inner})") == [layer]
 
 
 def test_a_locked_alpha_channel_stays(gimp):

@@ -21,14 +21,6 @@ def gimp(start_gimp):
     return start_gimp()
 
 
-def stored_row(gimp, layer, y, kind):
-    """The layer's own numbers, from 0 to 1, with no conversion by GIMP."""
-    columns = " ".join(map(str, range(WIDTH)))
-    row = gimp.numbers(f"(map (lambda (x) (cadr (gimp-drawable-get-pixel {layer} x {y}))) (list {columns}))")
-    values = (np.reshape(row, (WIDTH, -1)) % 256).astype("u1").view(TYPES[kind])
-    return values / (np.iinfo(values.dtype).max if kind.startswith("U") else 1.0)
-
-
 def open_tiff(gimp, path):
     image = gimp.number(f'(file-tiff-load RUN-NONINTERACTIVE {quote(path)} "name")')
     return image, gimp.layers(image)[0]
@@ -39,7 +31,7 @@ def as_seen(gimp, image, layer):
     path = gimp.folder / "srgb.icc"
     path.write_bytes(ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes())
     gimp(f"(gimp-image-convert-precision {image} PRECISION-U32-GAMMA)")
-    gimp(f'(gimp-image-convert-color-profile-from-file {image} "file://{path}" 1 FALSE)')
+    gimp(f'(gimp-image-convert-color-profile-from-file {image} {gimp.file(path)} 1 FALSE)')
     gimp(f"(gimp-image-convert-precision {image} PRECISION-U8-GAMMA)")
     return gimp.pixels(image, layer)
 
@@ -85,7 +77,7 @@ def assert_heights(gimp, layer, kind):
     rows = [6, 12]
     heights = shade(WIDTH, ROWS)[rows]
     assert (abs(heights - to_linear(heights)) > 0.1).any()
-    stored = np.array([stored_row(gimp, layer, y, kind)[:, :-1] for y in rows])
+    stored = gimp.stored(gimp.number(f"(gimp-item-get-image {layer})"), layer)[rows, :, :-1]
     assert share_close(stored, heights[..., None], {"U8": 0.6 / 255, "HALF": 0.0006}.get(kind, 0.0003)) > 0.97
 
 
@@ -119,14 +111,11 @@ def test_a_layer_holds_heights(gimp, mode, curve, kind):
 def test_a_profile_with_another_curve_changes_no_height(gimp, vkfractal, tmp_path, kind):
     vkfractal("--size=8x8", "-o", "linear.tif")
     linear, _ = open_tiff(gimp, tmp_path / "linear.tif")
-    profile = gimp.numbers(f"(gimp-image-get-color-profile {linear})")[1:]
-    (tmp_path / "linear.icc").write_bytes(bytes(number % 256 for number in profile))
     image = gimp.image(WIDTH, ROWS, "RGB", f"PRECISION-{kind}-GAMMA")
-    gimp(f'(gimp-image-set-color-profile-from-file {image} "file://{tmp_path}/linear.icc")')
+    gimp.set_profile(image, gimp.profile(linear))
     assert_heights(gimp, gimp.render(image, HEIGHT), kind)
 
 
 def test_an_indexed_layer_gets_the_nearest_height(gimp):
-    image = gimp.image(WIDTH, ROWS, "INDEXED")
-    gimp(f"(gimp-image-set-colormap {image} 96 #({' '.join(str(8 * (i // 3)) for i in range(96))}))")
+    image = gimp.gray_indexed_image(WIDTH, ROWS)
     assert share_close(gimp.pixels(image, gimp.render(image, HEIGHT))[..., 0], 255 * shade(WIDTH, ROWS), 5) > 0.99

@@ -12,7 +12,22 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-STOCK = ("script-fu", "file-png", "file-pnm", "file-tiff", "fractal-explorer")
+import xcf
+
+VERSION = os.environ["VKF_GIMP"]
+GIMP3 = VERSION == "3.0"
+SUFFIX = "-3.0" if GIMP3 else "-2.10"
+STOCK = ("script-fu", "file-png", "file-pnm", "file-tiff", "fractal-explorer", *["script-fu-server"] * GIMP3)
+QUIET_START = '(config-version "3.99.0")\n(show-welcome-dialog no)\n'
+
+
+def gimp_folder(variable):
+    return Path(subprocess.check_output(["pkg-config", f"--variable={variable}", f"gimp-{VERSION}"], text=True).strip())
+
+
+def one(drawable):
+    """The argument for this drawable, or for none if it is -1."""
+    return f"#({'' if drawable == -1 else drawable})" if GIMP3 else drawable
 
 
 class SchemeError(Exception):
@@ -36,34 +51,41 @@ def wait_for(condition, what, seconds=60):
 
 
 class Gimp:
-    def __init__(self, folder, plugin, env=None, gui=False, hurry=()):
+    def __init__(self, folder, plugin, operation=None, env=None, gui=False, hurry=()):
         """The stock plug-ins named in `hurry` skip loading GEGL's operations, which takes most of their time."""
         self.folder = Path(folder)
         # GIMP runs every executable in a searched folder, so the plug-in is staged alone.
         stage = self.folder / "stage"
         (stage / "vkfractal").mkdir(parents=True, exist_ok=True)
         shutil.copy(plugin, stage / "vkfractal")
-        library = subprocess.check_output(["pkg-config", "--variable=gimplibdir", "gimp-2.0"], text=True).strip()
+        library = gimp_folder("gimplibdir")
         stock = [f"{library}/plug-ins/{name}" for name in STOCK if name not in hurry]
         for name in hurry:
             (stage / name).write_text(f'#!/bin/sh\nGEGL_PATH= BABL_INHIBIT_CACHE=1 exec {library}/plug-ins/{name}/{name} "$@"\n')
             (stage / name).chmod(0o755)
         gimprc = self.folder / "gimprc"
-        gimprc.write_text("(check-updates no)\n(save-session-info no)\n")
+        gimprc.write_text("(check-updates no)\n(save-session-info no)\n" + GIMP3 * QUIET_START)
+        if operation:
+            (self.folder / "data/gegl-0.4/plug-ins").mkdir(parents=True)
+            shutil.copy(operation, self.folder / "data/gegl-0.4/plug-ins")
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
         environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
-        environment.update(GIMP2_DIRECTORY=str(self.folder / "profile"), NO_AT_BRIDGE="1",
+        environment.update(GIMP2_DIRECTORY=str(self.folder / "profile"), GIMP3_DIRECTORY=str(self.folder / "profile"),
+                           XDG_DATA_HOME=str(self.folder / "data"), NO_AT_BRIDGE="1", GSETTINGS_BACKEND="memory",
                            GIMP_TESTING_PLUGINDIRS=":".join([str(stage), *stock]), **(env or {}))
         self.log = self.folder / "log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [*(["gimp", "-n", "-s"] if gui else ["gimp-console", "-i"]), "-c", "-f", "-g", gimprc,
-                 "--stack-trace-mode=never", "-b", f'(plug-in-script-fu-server 1 "127.0.0.1" {port} "/dev/null")'],
+                [*([f"gimp{SUFFIX}", "-n", "-s"] if gui else [f"gimp-console{SUFFIX}", "-i"]), "-c", "-f", "-g", gimprc,
+                 "--stack-trace-mode=never", "--batch-interpreter=plug-in-script-fu-eval",
+                 "-b", f'(plug-in-script-fu-server 1 "127.0.0.1" {port} "/dev/null")'],
                 env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
         self.connection = wait_for(lambda: self._connect(port), "GIMP to start")
         self.replies = self.connection.makefile("rb")
+        if GIMP3:
+            self(f'(load "{Path(__file__).with_name("gimp3.scm")}")')
 
     def _connect(self, port):
         assert self.process.poll() is None, self.log.read_text()
@@ -99,6 +121,10 @@ class Gimp:
     def number(self, expression):
         return self.numbers(expression)[0]
 
+    def array(self, expression):
+        """GIMP 2.10 puts the length first."""
+        return self.numbers(expression)[not GIMP3:]
+
     def text(self, expression):
         """The first result of a procedure that returns a string."""
         return self(f"(begin (display (car {expression})) 0)")[:-1]
@@ -107,13 +133,13 @@ class Gimp:
         return self.number(f"(gimp-image-new-with-precision {width} {height} {kind} {precision})")
 
     def layers(self, image):
-        return self.numbers(f"(gimp-image-get-layers {image})")[1:]
+        return self.array(f"(gimp-image-get-layers {image})")
 
     def render(self, image, settings="", drawable=-1):
-        return self.number(f"(plug-in-vkfractal RUN-NONINTERACTIVE {image} {drawable} {quote(settings)})")
+        return self.number(f"(plug-in-vkfractal RUN-NONINTERACTIVE {image} {one(drawable)} {quote(settings)})")
 
     def lowpoly(self, image, drawable, settings=""):
-        return self.number(f"(plug-in-vkfractal-lowpoly RUN-NONINTERACTIVE {image} {drawable} {quote(settings)})")
+        return self.number(f"(plug-in-vkfractal-lowpoly RUN-NONINTERACTIVE {image} {one(drawable)} {quote(settings)})")
 
     def load(self, pixels):
         """A new image with these 8-bit pixels, and its layer."""
@@ -123,19 +149,70 @@ class Gimp:
         return image, self.layers(image)[0]
 
     def settings(self, image, layer):
-        return self.text(f"(plug-in-vkfractal-get-settings RUN-NONINTERACTIVE {image} {layer})")
+        return self.text(f"(plug-in-vkfractal-get-settings RUN-NONINTERACTIVE {image} {one(layer)})")
+
+    def alone(self, image, layer):
+        """A new image of the same kind, with only the layer's own pixels."""
+        return self.number(f"""
+            (let* ((copy (car (gimp-image-duplicate {image})))
+                   (layer (car (gimp-layer-new-from-drawable {layer} copy))))
+              (for-each (lambda (old) (gimp-image-remove-layer copy old))
+                        (vector->list (car (last (gimp-image-get-layers copy)))))
+              (gimp-image-insert-layer copy layer 0 0)
+              (gimp-item-set-lock-position layer FALSE)
+              (if (> (car (gimp-layer-get-mask layer)) 0) (gimp-layer-remove-mask layer MASK-DISCARD))
+              {GIMP3 * "(gimp-item-set-lock-visibility layer FALSE)"}
+              (gimp-item-set-visible layer TRUE)
+              (gimp-layer-set-opacity layer 100)
+              (gimp-layer-set-mode layer LAYER-MODE-NORMAL)
+              (gimp-image-resize-to-layers copy)
+              copy)""")
 
     def pixels(self, image, layer):
+        """In 8 bits, without its mask."""
         path = self.folder / "layer.png"
-        self(f'(file-png-save RUN-NONINTERACTIVE {image} {layer} "{path}" "name" 0 1 0 0 0 0 0)')
+        if GIMP3:
+            copy = self.alone(image, layer)
+            self.export(copy, path)
+            self(f"(gimp-image-delete {copy})")
+        else:
+            self(f'(file-png-save RUN-NONINTERACTIVE {image} {layer} "{path}" "name" 0 1 0 0 0 0 0)')
         return np.array(Image.open(path).convert("RGBA")).astype(int)
 
+    def export(self, image, path):
+        """The whole image, in GIMP 3."""
+        self(f'(file-png-export #:run-mode 1 #:image {image} #:file "{path}" #:compression 1 #:save-transparent 1)')
+
+    def stored(self, image, drawable):
+        """The numbers of a layer or a mask, from 0 to 1."""
+        copy, path = self.alone(image, drawable), self.folder / "stored.xcf"
+        # The layer's mode makes it a version that has the precision and long pointers.
+        self(f'(begin (gimp-xcf-save 0 {copy} {self.layers(copy)[0]} "{path}" "name") (gimp-image-delete {copy}))')
+        return xcf.top_layer(path)
+
+    def pixel(self, drawable, x, y):
+        """In 8 bits, as stored."""
+        image = self.number(f"(gimp-item-get-image {drawable})")
+        return list(np.rint(255 * self.stored(image, drawable)[y, x]))
+
+    def set_profile(self, image, profile):
+        (self.folder / "profile.icc").write_bytes(profile)
+        self(f"(gimp-image-set-color-profile-from-file {image} {self.file(self.folder / 'profile.icc')})")
+
+    def file(self, path):
+        return quote(path if GIMP3 else f"file://{path}")
+
+    def profile(self, image):
+        return bytes(number % 256 for number in self.array(f"(gimp-image-get-effective-color-profile {image})"))
+
     def swap_red_and_green_primaries(self, image):
-        numbers = self.numbers(f"(gimp-image-get-effective-color-profile {image})")
-        srgb = bytes(number % 256 for number in numbers[1:])
-        swapped = srgb.replace(b"rXYZ", b"tmp!").replace(b"gXYZ", b"rXYZ").replace(b"tmp!", b"gXYZ")
-        (self.folder / "swapped.icc").write_bytes(swapped)
-        self(f'(gimp-image-set-color-profile-from-file {image} "file://{self.folder}/swapped.icc")')
+        self.set_profile(image, self.profile(image).replace(b"rXYZ", b"tmp!").replace(b"gXYZ", b"rXYZ").replace(b"tmp!", b"gXYZ"))
+
+    def gray_indexed_image(self, width, height):
+        """With 32 levels, 8 apart."""
+        image, _ = self.load(np.dstack([np.tile(8 * np.arange(32), (2, 1))] * 3))
+        self(f'(begin (gimp-image-convert-indexed {image} 0 0 32 0 0 "") (gimp-image-resize {image} {width} {height} 0 0))')
+        return image
 
     def plugin_processes(self):
         found = subprocess.run(["pgrep", "-f", str(self.folder / "stage/vkfractal/vkfractal")], capture_output=True)

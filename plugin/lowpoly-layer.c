@@ -1,9 +1,10 @@
-#include "gimp2/lowpoly-layer.h"
+#include "lowpoly-layer.h"
 
-#include "gimp2/drawable-source.h"
-#include "gimp2/stored.h"
+#include "drawable-source.h"
 #include "gtk/lowpoly-dialog.h"
+#include "layer-sink.h"
 #include "lowpoly/lowpoly.h"
+#include "stored.h"
 
 #define LAST_STYLE "vkfractal-lowpoly-style"
 
@@ -19,17 +20,16 @@ static gboolean gather(const VkfInvocation *call, VkfLowpolyRequest *request, GE
   return request->points || vkf_lowpoly_request_load(request, error);
 }
 
-static gboolean find_source(const VkfInvocation *call, VkfTarget *target, VkfDrawableSource *picture,
-                            GError **error) {
-  return vkf_target_find(target, call->image, call->drawable, call->keys->replace, error) &&
-         vkf_drawable_source_init(picture, target, call->drawable, error) &&
+static gboolean find_source(const VkfTarget *target, VkfDrawableSource *picture, GError **error) {
+  return vkf_drawable_source_init(picture, target, error) &&
          vkf_lowpoly_check_size(picture->source.size, error);
 }
 
+/* Of the topmost drawable. */
 static VkfSketch *sketch_source(VkfInvocation *call, GError **error) {
-  VkfTarget target;
+  g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, call->keys->replace, error);
   g_auto(VkfDrawableSource) picture = {0};
-  if (!find_source(call, &target, &picture, error))
+  if (!targets || !find_source(&g_array_index(targets, VkfTarget, 0), &picture, error))
     return NULL;
   VkfWatch watch = vkf_invocation_watch(call, _(vkf_phase_read.label));
   VkfSketch *sketch = vkf_sketch_new(&picture.source, &watch, error);
@@ -48,30 +48,42 @@ static gboolean ask(VkfInvocation *call, VkfLowpolyRequest *request, GError **er
   return TRUE;
 }
 
-static gint32 render_layer(VkfInvocation *call, const VkfLowpolyRequest *request, GError **error) {
-  VkfTarget target;
+static gboolean render_layer(VkfInvocation *call, const VkfLowpolyRequest *request, const VkfTarget *target,
+                             GPtrArray *gpus, VkfLayerSink *sink, GError **error) {
   g_auto(VkfDrawableSource) picture = {0};
-  if (!find_source(call, &target, &picture, error))
-    return -1;
-  g_autoptr(GPtrArray) gpus = vkf_gpus_open(&(VkfDeviceChoice){.devices = call->keys->device}, error);
-  if (!gpus)
-    return -1;
+  if (!find_source(target, &picture, error))
+    return FALSE;
   VkfWatch watch = vkf_invocation_watch(call, _("Low Poly"));
-  g_auto(VkfLayerSink) sink;
   g_auto(VkfLowpoly) made = {0};
   const char *name = call->keys->layer_name ? call->keys->layer_name : _("Low Poly");
-  if (!vkf_layer_sink_init(&sink, &target, name, error) ||
+  if (!vkf_layer_sink_init(sink, target, name, error) ||
       !vkf_lowpoly_init(&made, &(VkfLowpolyJob){request->style, request->points, &picture.source, gpus},
                         &watch, error))
-    return -1;
-  sink.left = picture.area.x - target.bounds.x;
-  sink.top = picture.area.y - target.bounds.y;
-  VkfPaintJob job = {made.facets, request->style,     picture.source.size,
-                     sink.pixels, vkf_layer_sink_add, &sink};
-  if (!vkf_facets_paint(&job, &watch, error))
-    return -1;
+    return FALSE;
+  sink->left = picture.area.x - target->bounds.x;
+  sink->top = picture.area.y - target->bounds.y;
+  VkfPaintJob job = {made.facets,  request->style,     picture.source.size,
+                     sink->pixels, vkf_layer_sink_add, sink};
+  return vkf_facets_paint(&job, &watch, error);
+}
+
+/* One for each drawable: all or none. */
+static VkfItem render_layers(VkfInvocation *call, const VkfLowpolyRequest *request, GError **error) {
+  g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, call->keys->replace, error);
+  g_autoptr(GPtrArray) gpus =
+      targets ? vkf_gpus_open(&(VkfDeviceChoice){.devices = call->keys->device}, error) : NULL;
+  if (!gpus)
+    return VKF_NONE;
+  g_autoptr(GArray) sinks = g_array_new(FALSE, FALSE, sizeof(VkfLayerSink));
+  g_array_set_clear_func(sinks, (GDestroyNotify)vkf_layer_sink_clear);
+  for (guint i = 0; i < targets->len; i++) {
+    g_array_append_vals(sinks, &(VkfLayerSink){.layer = VKF_NONE}, 1);
+    if (!render_layer(call, request, &g_array_index(targets, VkfTarget, i), gpus,
+                      &g_array_index(sinks, VkfLayerSink, i), error))
+      return VKF_NONE;
+  }
   gimp_progress_update(1);
-  return vkf_layer_sink_commit(&sink, NULL, error);
+  return vkf_layer_sinks_commit(&g_array_index(sinks, VkfLayerSink, 0), sinks->len, NULL, error);
 }
 
 gboolean vkf_lowpoly_layer_run(VkfInvocation *call, GError **error) {
@@ -79,8 +91,8 @@ gboolean vkf_lowpoly_layer_run(VkfInvocation *call, GError **error) {
   if (!gather(call, &request, error) || (call->mode == GIMP_RUN_INTERACTIVE && !ask(call, &request, error)))
     return FALSE;
   /* The drawable is read again: the dialog is not modal, so the image may have changed. */
-  call->layer = render_layer(call, &request, error);
+  call->layer = render_layers(call, &request, error);
   if (call->mode != GIMP_RUN_NONINTERACTIVE)
     gimp_displays_flush();
-  return call->layer != -1;
+  return call->layer != VKF_NONE;
 }

@@ -1,4 +1,18 @@
-#include "gimp2/invocation.h"
+#include "invocation.h"
+
+VkfInvocation vkf_invocation_new(void) {
+  return (VkfInvocation){.image = VKF_NONE,
+                         .drawables = g_array_new(FALSE, FALSE, sizeof(VkfItem)),
+                         .zoom = 1,
+                         .layer = VKF_NONE,
+                         .keys = vkf_settings_new(&vkf_call_settings)};
+}
+
+void vkf_invocation_clear(VkfInvocation *self) {
+  g_array_unref(self->drawables);
+  g_free(self->settings);
+  vkf_call_free(self->keys);
+}
 
 gboolean vkf_invocation_resumes(const VkfInvocation *self) {
   /* A script's settings must mean the same whatever the user did last. */

@@ -1,6 +1,6 @@
 /* The fractal filter. */
 #pragma once
 
-#include "gimp2/invocation.h"
+#include "invocation.h"
 
 gboolean vkf_fractal_layer_run(VkfInvocation *call, GError **error);

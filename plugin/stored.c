@@ -1,51 +1,53 @@
-#include "gimp2/stored.h"
+#include "stored.h"
 
 #include "image/gradient.h"
 #include "io/scene-file.h"
-
-#include <libgimp/gimp.h>
 
 #define STORE_NAME "vkfractal-scene"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GimpParasite, gimp_parasite_free)
 
-void vkf_layer_store_scene(gint32 layer, const VkfScene *scene) {
+static char *text_of(const GimpParasite *parasite) {
+  return g_strndup(parasite->size ? parasite->data : "", parasite->size);
+}
+
+void vkf_layer_store_scene(VkfItem layer, const VkfScene *scene) {
   g_autofree char *text = vkf_scene_to_text(scene);
   g_autoptr(GimpParasite) parasite =
       gimp_parasite_new(STORE_NAME, GIMP_PARASITE_PERSISTENT, (guint32)strlen(text), text);
   gimp_item_attach_parasite(layer, parasite);
 }
 
-gboolean vkf_layer_has_scene(gint32 layer) {
-  g_autoptr(GimpParasite) parasite = layer != -1 ? gimp_item_get_parasite(layer, STORE_NAME) : NULL;
+gboolean vkf_layer_has_scene(VkfItem layer) {
+  g_autoptr(GimpParasite) parasite = layer != VKF_NONE ? gimp_item_get_parasite(layer, STORE_NAME) : NULL;
   return parasite != NULL;
 }
 
-VkfScene *vkf_layer_scene(gint32 layer, GError **error) {
+VkfScene *vkf_layer_scene(VkfItem layer, GError **error) {
   if (!vkf_layer_has_scene(layer)) {
     vkf_fail(error, VKF_ERROR_INPUT, _("This layer holds no vkfractal scene."));
     return NULL;
   }
   g_autoptr(GimpParasite) parasite = gimp_item_get_parasite(layer, STORE_NAME);
-  g_autofree char *text = g_strndup(parasite->size ? parasite->data : "", parasite->size);
+  g_autofree char *text = text_of(parasite);
   VkfScene *scene = vkf_scene_from_saved_text(text, strlen(text), error);
   g_prefix_error(error, "%s", _("The scene stored with this layer cannot be read: "));
   return scene;
 }
 
-void vkf_layer_forget_scene(gint32 layer) {
+void vkf_layer_forget_scene(VkfItem layer) {
   if (vkf_layer_has_scene(layer))
     gimp_item_detach_parasite(layer, STORE_NAME);
 }
 
 void vkf_remember(const char *name, const char *text) {
-  gimp_set_data(name, text, (guint32)strlen(text));
+  g_autoptr(GimpParasite) parasite = gimp_parasite_new(name, 0, (guint32)strlen(text), text);
+  gimp_attach_parasite(parasite);
 }
 
 char *vkf_recall(const char *name) {
-  size_t size = (size_t)gimp_get_data_size(name);
-  g_autofree char *text = g_malloc0(size + 1);
-  return size && gimp_get_data(name, text) ? g_steal_pointer(&text) : NULL;
+  g_autoptr(GimpParasite) parasite = gimp_get_parasite(name);
+  return parasite ? text_of(parasite) : NULL;
 }
 
 void vkf_remember_scene(const VkfScene *scene) {
@@ -59,11 +61,6 @@ VkfScene *vkf_last_scene(void) {
 }
 
 char *vkf_gimp_gradient(const char *name, G_GNUC_UNUSED GError **error) {
-  g_autofree char *active = name ? NULL : gimp_context_get_gradient();
-  int count = 0;
-  g_autofree double *channels = NULL;
-  if (!gimp_gradient_get_uniform_samples(name ? name : active, VKF_GRADIENT_SAMPLES, FALSE, &count,
-                                         &channels))
-    return NULL;
-  return vkf_gradient_text_from_samples((const VkfColor *)channels, (size_t)count / 4);
+  g_autofree VkfColor *samples = vkf_host_gradient_samples(name, VKF_GRADIENT_SAMPLES);
+  return samples ? vkf_gradient_text_from_samples(samples, VKF_GRADIENT_SAMPLES) : NULL;
 }

@@ -1,95 +1,27 @@
-#include "gimp2/layer-sink.h"
+#include "layer-sink.h"
 
 #include "base/memory.h"
-#include "gimp2/stored.h"
+#include "formats.h"
 #include "image/source.h"
-
-static gboolean find_layer(VkfTarget *target, gint32 drawable, GError **error) {
-  if (drawable == -1)
-    return TRUE;
-  if (!gimp_item_is_valid(drawable) || gimp_item_get_image(drawable) != target->image)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("drawable %d is not in this image; it may have been deleted"),
-                    drawable);
-  gint32 layer = gimp_item_is_layer_mask(drawable) ? gimp_layer_from_mask(drawable) : drawable;
-  target->layer = gimp_item_is_layer(layer) ? layer : -1;
-  return TRUE;
-}
-
-/* A deleted layer stays valid for as long as Undo could bring it back. */
-static gboolean is_in_image(gint32 image, gint32 layer) {
-  return gimp_item_is_valid(layer) &&
-         gimp_image_get_layer_by_tattoo(image, gimp_item_get_tattoo(layer)) == layer;
-}
-
-static gboolean check_unlocked(gint32 layer, GError **error) {
-  if (gimp_item_get_lock_content(layer))
-    return vkf_fail(error, VKF_ERROR_INPUT, _("replace=true: the layer's pixels are locked"));
-  for (gint32 group = gimp_item_get_parent(layer); group > 0; group = gimp_item_get_parent(group))
-    if (gimp_item_get_lock_content(group)) {
-      g_autofree char *name = gimp_item_get_name(group);
-      return vkf_fail(error, VKF_ERROR_INPUT,
-                      _("replace=true: the pixels of the layer's group '%s' are locked"), name);
-    }
-  return TRUE;
-}
-
-/* GIMP would remove it along with the layer. */
-static gboolean check_nothing_floats(gint32 image, gint32 layer, GError **error) {
-  gint32 under = gimp_image_floating_sel_attached_to(image);
-  return under == -1 || (under != layer && under != gimp_layer_get_mask(layer)) ||
-         vkf_fail(
-             error, VKF_ERROR_INPUT,
-             _("replace=true: the layer has a floating selection; anchor it or make it a new layer first"));
-}
-
-static gboolean find_replaced(VkfTarget *target, GError **error) {
-  gint32 layer = target->layer;
-  if (layer == -1 || gimp_item_is_group(layer) || gimp_item_is_text_layer(layer) ||
-      gimp_layer_is_floating_sel(layer))
-    return vkf_fail(error, VKF_ERROR_INPUT,
-                    _("replace=true: the drawable must be an ordinary layer of the image"));
-  if (!check_unlocked(layer, error) || !check_nothing_floats(target->image, layer, error))
-    return FALSE;
-  target->bounds = (VkfRect){0, 0, gimp_drawable_width(layer), gimp_drawable_height(layer)};
-  return gimp_drawable_offsets(layer, &target->bounds.x, &target->bounds.y);
-}
-
-gboolean vkf_target_find(VkfTarget *target, gint32 image, gint32 drawable, gboolean replace, GError **error) {
-  *target = (VkfTarget){.image = image, .layer = -1, .replace = replace};
-  if (!gimp_image_is_valid(image))
-    return vkf_fail(error, VKF_ERROR_INPUT, _("The image does not exist; it may have been closed."));
-  if (!find_layer(target, drawable, error))
-    return FALSE;
-  if (target->layer != -1 && !is_in_image(image, target->layer))
-    target->layer = -1;
-  if (replace)
-    return find_replaced(target, error);
-  int left = 0, top = 0, right = 0, bottom = 0;
-  gimp_selection_bounds(image, &target->masked, &left, &top, &right, &bottom);
-  target->bounds = (VkfRect){left, top, right - left, bottom - top};
-  return TRUE;
-}
+#include "stored.h"
 
 static gboolean fail_in_gimp(GError **error) {
-  return vkf_fail(error, VKF_ERROR_FAILED, _("GIMP could not add the layer: %s"), gimp_get_pdb_error());
+  return vkf_fail(error, VKF_ERROR_FAILED, _("GIMP could not add the layer: %s"), vkf_host_error());
 }
 
-static gint32 create_layer(const VkfTarget *target, const char *name) {
+static VkfItem create_layer(const VkfTarget *target, const char *name) {
   static const GimpImageType types[] = {
       [GIMP_RGB] = GIMP_RGBA_IMAGE, [GIMP_GRAY] = GIMP_GRAYA_IMAGE, [GIMP_INDEXED] = GIMP_INDEXEDA_IMAGE};
-  gint32 layer = gimp_layer_new(target->image, name, target->bounds.width, target->bounds.height,
-                                types[gimp_image_base_type(target->image)], 100,
-                                gimp_image_get_default_new_layer_mode(target->image));
-  return layer != -1 && gimp_layer_set_offsets(layer, target->bounds.x, target->bounds.y) ? layer : -1;
+  VkfItem layer = gimp_layer_new(target->image, name, target->bounds.width, target->bounds.height,
+                                 types[gimp_image_get_base_type(target->image)], 100,
+                                 gimp_image_get_default_new_layer_mode(target->image));
+  return layer != VKF_NONE && gimp_layer_set_offsets(layer, target->bounds.x, target->bounds.y) ? layer
+                                                                                                : VKF_NONE;
 }
 
-int vkf_image_pixels(gint32 image) {
-  return gimp_image_get_precision(image) == GIMP_PRECISION_U8_GAMMA ? VKF_PIXELS_RGBA8
-                                                                    : VKF_PIXELS_LINEAR_FLOAT;
-}
-
-const Babl *vkf_pixels_format(int pixels) {
-  return babl_format(pixels == VKF_PIXELS_RGBA8 ? "R'G'B'A u8" : "RGBA float");
+static void expect(VkfLayerSink *self, VkfFormat format) {
+  self->pixels = format.pixels;
+  self->strip_format = self->layer_format = format.babl;
 }
 
 void vkf_layer_sink_expect_srgb(VkfLayerSink *self) {
@@ -99,8 +31,9 @@ void vkf_layer_sink_expect_srgb(VkfLayerSink *self) {
   g_autoptr(GObject) ours =
       G_OBJECT(self->pixels == VKF_PIXELS_RGBA8 ? gimp_color_profile_new_rgb_srgb()
                                                 : gimp_color_profile_new_rgb_srgb_linear());
-  const Babl *format =
-      gimp_drawable_is_indexed(self->layer) ? self->strip_format : gimp_drawable_get_format(self->layer);
+  const Babl *stored = gimp_drawable_get_format(self->layer);
+  const Babl *format = gimp_drawable_is_indexed(self->layer) ? self->layer_format : stored;
+  expect(self, vkf_format_for_srgb(stored));
   self->transform = gimp_color_transform_new(
       GIMP_COLOR_PROFILE(ours), self->strip_format, GIMP_COLOR_PROFILE(profile), format,
       GIMP_COLOR_RENDERING_INTENT_RELATIVE_COLORIMETRIC, GIMP_COLOR_TRANSFORM_FLAGS_BLACK_POINT_COMPENSATION);
@@ -109,37 +42,28 @@ void vkf_layer_sink_expect_srgb(VkfLayerSink *self) {
 }
 
 void vkf_layer_sink_expect_data(VkfLayerSink *self) {
-  gboolean bytes = self->precision == GIMP_PRECISION_U8_GAMMA || self->precision == GIMP_PRECISION_U8_LINEAR;
-  /* Told that the strips have the layer's own curve, babl changes only the type of their numbers. */
-  const char *model = babl_get_model_flags(gimp_drawable_get_format(self->layer)) & BABL_MODEL_FLAG_LINEAR
-                          ? "RGBA"
-                          : "R'G'B'A";
-  g_autofree char *format = g_strconcat(model, bytes ? " u8" : " float", NULL);
-  self->pixels = bytes ? VKF_PIXELS_RGBA8 : VKF_PIXELS_SRGB_FLOAT;
-  self->strip_format = self->layer_format = babl_format(format);
+  expect(self, vkf_format_for_data(gimp_drawable_get_format(self->layer)));
 }
 
 gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const char *name, GError **error) {
   gegl_init(NULL, NULL);
   *self = (VkfLayerSink){.target = *target,
                          .layer = create_layer(target, name),
-                         .pixels = vkf_image_pixels(target->image),
-                         .base_type = gimp_image_base_type(target->image),
+                         .base_type = gimp_image_get_base_type(target->image),
                          .precision = gimp_image_get_precision(target->image)};
-  self->strip_format = self->layer_format = vkf_pixels_format(self->pixels);
   /* The mask is taken now, since the selection may change during the render. */
-  if (self->layer == -1 ||
+  if (self->layer == VKF_NONE ||
       (target->masked &&
        !gimp_layer_add_mask(self->layer, gimp_layer_create_mask(self->layer, GIMP_ADD_MASK_SELECTION))))
     return fail_in_gimp(error);
+  expect(self, vkf_format_for_own_colors(gimp_drawable_get_format(self->layer)));
   return TRUE;
 }
 
 /* babl picks a conversion by timing those that seem accurate. With a colormap of one color any index seems
  * so, and now and then the winner gives those of another palette. */
 static guint8 *to_indexes(const VkfLayerSink *self, const void *pixels, size_t count) {
-  int colors = 0;
-  g_free(gimp_image_get_colormap(self->target.image, &colors));
+  int colors = vkf_host_colormap_size(self->target.image);
   guint8 *indexes = g_malloc_n(count, 2);
   babl_process(babl_fish(self->layer_format, gimp_drawable_get_format(self->layer)), pixels, indexes,
                (long)count);
@@ -150,10 +74,10 @@ static guint8 *to_indexes(const VkfLayerSink *self, const void *pixels, size_t c
 
 /* GIMP kills a plug-in that sends tiles to a deleted layer, and converts only the layers in an image. */
 static gboolean check_image(const VkfLayerSink *self, GError **error) {
-  gint32 image = self->target.image;
+  VkfImage image = self->target.image;
   if (!gimp_image_is_valid(image))
     return vkf_fail(error, VKF_ERROR_FAILED, _("The image was closed during the render."));
-  return (gimp_image_base_type(image) == self->base_type &&
+  return (gimp_image_get_base_type(image) == self->base_type &&
           gimp_image_get_precision(image) == self->precision) ||
          vkf_fail(error, VKF_ERROR_FAILED, _("The image's mode or precision changed during the render."));
 }
@@ -193,10 +117,10 @@ static void keep_alpha(guint8 *pixels, const guint8 *old, size_t count, const Ba
 }
 
 /* Both layers have one size and one format. */
-static gboolean copy_pixels(const VkfLayerSink *self, gint32 to, GError **error) {
+static gboolean copy_pixels(const VkfLayerSink *self, VkfItem to, GError **error) {
   VkfSize size = {self->target.bounds.width, self->target.bounds.height};
   int rows = vkf_source_rows(size);
-  size_t count = (size_t)rows * (size_t)size.width, strip_bytes = count * (size_t)gimp_drawable_bpp(to);
+  size_t count = (size_t)rows * (size_t)size.width, strip_bytes = count * (size_t)gimp_drawable_get_bpp(to);
   gboolean alpha_is_locked = gimp_layer_get_lock_alpha(to);
   g_autofree guint8 *pixels = vkf_allocate(2, strip_bytes, _("the picture"), error);
   if (!pixels)
@@ -219,14 +143,14 @@ static gboolean copy_pixels(const VkfLayerSink *self, gint32 to, GError **error)
 }
 
 /* A copy has the mask, mode, locks, parasites and all else but the tattoos, by which scripts find items. */
-static gint32 twin_of(gint32 layer) {
-  gint32 twin = gimp_layer_copy(layer), mask = gimp_layer_get_mask(layer);
-  if (twin == -1)
-    return -1;
+static VkfItem twin_of(VkfItem layer) {
+  VkfItem twin = gimp_layer_copy(layer), mask = gimp_layer_get_mask(layer);
+  if (twin == VKF_NONE)
+    return VKF_NONE;
   gimp_layer_add_alpha(twin);
   gimp_item_set_tattoo(twin, gimp_item_get_tattoo(layer));
-  if (mask != -1)
-    gimp_item_set_tattoo(gimp_layer_get_mask(twin), gimp_item_get_tattoo(mask));
+  if (mask != VKF_NONE)
+    gimp_item_set_tattoo((VkfItem)gimp_layer_get_mask(twin), gimp_item_get_tattoo(mask));
   return twin;
 }
 
@@ -242,8 +166,8 @@ static gboolean can_still_replace(const VkfTarget *target, GError **error) {
 static gboolean take_identity(VkfLayerSink *self, GError **error) {
   if (!can_still_replace(&self->target, error))
     return FALSE;
-  gint32 twin = twin_of(self->target.layer);
-  if (twin == -1)
+  VkfItem twin = twin_of(self->target.layer);
+  if (twin == VKF_NONE)
     return fail_in_gimp(error);
   gboolean ready = copy_pixels(self, twin, error) && can_still_replace(&self->target, error);
   gimp_item_delete(ready ? self->layer : twin);
@@ -253,46 +177,56 @@ static gboolean take_identity(VkfLayerSink *self, GError **error) {
 
 static gboolean insert(const VkfLayerSink *self) {
   const VkfTarget *target = &self->target;
-  gboolean anchored = target->layer != -1 && is_in_image(target->image, target->layer);
+  gboolean anchored = target->layer != VKF_NONE && vkf_image_has_layer(target->image, target->layer);
   if (!gimp_image_insert_layer(target->image, self->layer,
-                               anchored ? MAX(gimp_item_get_parent(target->layer), 0) : 0,
+                               anchored ? (VkfItem)gimp_item_get_parent(target->layer) : VKF_NONE,
                                anchored ? gimp_image_get_item_position(target->image, target->layer) : 0))
     return FALSE;
   if (target->replace && anchored) {
     g_autofree char *name = gimp_item_get_name(target->layer);
     gimp_image_remove_layer(target->image, target->layer);
     gimp_item_set_name(self->layer, name);
-    gimp_image_set_active_layer(target->image, self->layer);
   }
   if (target->masked)
     gimp_layer_set_edit_mask(self->layer, FALSE);
   return TRUE;
 }
 
-gint32 vkf_layer_sink_commit(VkfLayerSink *self, const VkfScene *scene, GError **error) {
+static gboolean finish(VkfLayerSink *self, const VkfScene *scene, GError **error) {
   g_autoptr(GError) refusal = NULL;
   self->target.replace = self->target.replace && take_identity(self, &refusal);
   if (!check_image(self, error))
-    return -1;
+    return FALSE;
+  if (refusal)
+    g_message(_("The result is a new layer instead. %s"), refusal->message);
   if (scene)
     vkf_layer_store_scene(self->layer, scene);
   else
     vkf_layer_forget_scene(self->layer);
   gimp_drawable_update(self->layer, 0, 0, self->target.bounds.width, self->target.bounds.height);
-  gimp_image_undo_group_start(self->target.image);
-  gboolean inserted = insert(self) || fail_in_gimp(error);
-  gimp_image_undo_group_end(self->target.image);
-  if (!inserted)
-    return -1;
-  if (refusal)
-    g_message(_("The result is a new layer instead. %s"), refusal->message);
-  gint32 layer = self->layer;
-  self->layer = -1;
-  return layer;
+  return TRUE;
+}
+
+VkfItem vkf_layer_sinks_commit(VkfLayerSink *sinks, size_t count, const VkfScene *scene, GError **error) {
+  for (size_t i = 0; i < count; i++)
+    if (!finish(&sinks[i], scene, error))
+      return VKF_NONE;
+  VkfImage image = sinks[0].target.image;
+  g_autofree VkfItem *layers = g_new0(VkfItem, count);
+  size_t inserted = 0;
+  gimp_image_undo_group_start(image);
+  for (; inserted < count && (insert(&sinks[inserted]) || fail_in_gimp(error)); inserted++) {
+    layers[inserted] = sinks[inserted].layer;
+    sinks[inserted].layer = VKF_NONE;
+  }
+  if (inserted > 0)
+    vkf_host_select_layers(image, layers, inserted);
+  gimp_image_undo_group_end(image);
+  return inserted == count ? layers[0] : VKF_NONE;
 }
 
 void vkf_layer_sink_clear(VkfLayerSink *self) {
-  if (self->layer != -1 && gimp_item_is_valid(self->layer))
+  if (self->layer != VKF_NONE && gimp_item_is_valid(self->layer))
     gimp_item_delete(self->layer);
   g_clear_object(&self->transform);
 }

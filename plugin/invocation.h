@@ -4,20 +4,28 @@
 #include "base/error.h"
 #include "base/watch.h"
 #include "call.h"
+#include "host.h"
 #include "image/geometry.h"
 
-#include <libgimp/gimp.h>
-
 typedef struct {
-  GimpRunMode mode;
+  /* The arguments. Those that a call lacks stay as vkf_invocation_new has them. */
+  int mode;          /* GimpRunMode */
+  VkfImage image;    /* also receives a new one */
+  GArray *drawables; /* of VkfItem */
+  VkfSize size;      /* of a new image */
+  double re, im, zoom;
+  int iterations;
+  char *settings; /* also receives a layer's */
+
+  VkfItem layer; /* the result */
   gboolean new_image;
-  VkfSize size;           /* for a new image */
-  gint32 image, drawable; /* otherwise; `image` also receives a new one */
-  const char *settings;   /* NULL if the caller gave none */
-  VkfCall *keys;          /* those of the settings that are the call's own */
-  gint32 layer;           /* the result */
+  VkfCall *keys; /* those of the settings that are the call's own */
   const VkfPhase *shown_phase;
 } VkfInvocation;
+
+VkfInvocation vkf_invocation_new(void);
+void vkf_invocation_clear(VkfInvocation *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfInvocation, vkf_invocation_clear)
 
 /* Whether the call starts from the settings that were used last, rather than from the defaults. */
 gboolean vkf_invocation_resumes(const VkfInvocation *self);

@@ -2,16 +2,17 @@
  */
 #pragma once
 
+#include "host.h"
 #include "scene/scene.h"
 
-void vkf_layer_store_scene(gint32 layer, const VkfScene *scene);
+void vkf_layer_store_scene(VkfItem layer, const VkfScene *scene);
 
-gboolean vkf_layer_has_scene(gint32 layer);
+gboolean vkf_layer_has_scene(VkfItem layer);
 
 /* Fails if the layer has none, or a damaged one. */
-VkfScene *vkf_layer_scene(gint32 layer, GError **error);
+VkfScene *vkf_layer_scene(VkfItem layer, GError **error);
 
-void vkf_layer_forget_scene(gint32 layer);
+void vkf_layer_forget_scene(VkfItem layer);
 
 /* These last until GIMP quits. NULL if nothing has been remembered. */
 void vkf_remember(const char *name, const char *text);

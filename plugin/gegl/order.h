@@ -1,0 +1,24 @@
+/* What the operation is asked for, as a plain value that another thread can read. */
+#pragma once
+
+#include "request/fractal.h"
+
+#include <gegl.h>
+
+typedef struct {
+  char *settings;
+  GStrv words;             /* of the properties that are set; they win */
+  double magnify;          /* then zooms the view */
+  double focus_x, focus_y; /* and keeps this place, in shares of the width and the height */
+  double time_limit;
+  GeglRectangle bounds;
+  const Babl *format; /* of the input */
+} VkfOrder;
+
+void vkf_order_clear(VkfOrder *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfOrder, vkf_order_clear)
+
+gboolean vkf_order_equal(const VkfOrder *a, const VkfOrder *b);
+
+/* Fills the request, and gives the device that the settings name, or NULL. It may read files. */
+gboolean vkf_order_read(const VkfOrder *self, VkfRequest *request, char **device, GError **error);

@@ -1,0 +1,23 @@
+/* The pixels of one order, painted from one plan as they are asked for. GIMP copies a filter for each export
+ * and undo step, so equal orders share a picture. Any thread may use one. */
+#pragma once
+
+#include "gegl/order.h"
+
+typedef struct VkfPicture VkfPicture;
+
+/* Takes the order's strings. */
+VkfPicture *vkf_picture_get(VkfOrder *order);
+VkfPicture *vkf_picture_ref(VkfPicture *self);
+void vkf_picture_unref(VkfPicture *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfPicture, vkf_picture_unref)
+
+typedef struct {
+  GeglBuffer *buffer; /* NULL once the picture has failed */
+  char *message;      /* why, or a warning; or NULL */
+  gboolean is_news;   /* no caller has had this message yet */
+} VkfPainted;
+
+/* Paints at least `area`, on a thread that is given up if it adds no pixels within the order's time limit.
+ * The buffer is borrowed from the picture, and the message is the caller's. */
+VkfPainted vkf_picture_paint(VkfPicture *self, const GeglRectangle *area);

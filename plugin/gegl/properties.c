@@ -1,0 +1,281 @@
+#include "gegl/properties.h"
+
+#include "base/number.h"
+#include "groups.h"
+
+#include <gegl-plugin.h>
+
+#define FLAGS (G_PARAM_READWRITE | G_PARAM_CONSTRUCT)
+#define SECTION "section"
+#define UNSET "unset"
+
+/* GIMP assigns and saves every property, so only its value can tell whether one is set. Text starts empty,
+ * and a choice or a switch has one more choice. A number or a color starts so near its default that it shows
+ * as that, but is nothing that a user types. */
+#define NUMBER_NUDGE 0x1p-20
+#define COLOR_NUDGE 0.001
+
+static const VkfChoice switches[] = {{"false", N_("No")}, {"true", N_("Yes")}, {NULL, NULL}};
+
+static gboolean is_choice(const VkfSetting *row) {
+  return row->type == VKF_SETTING_CHOICE || row->type == VKF_SETTING_BOOLEAN;
+}
+
+static const VkfChoice *choice_of(const VkfSetting *row, int index) {
+  return row->type == VKF_SETTING_CHOICE ? vkf_setting_choice(row, index)
+         : switches[index].name          ? &switches[index]
+                                         : NULL;
+}
+
+/* The others are text, which has room for a keyword, and for any number of digits. */
+static gboolean is_slider(const VkfSetting *row) {
+  return (row->type == VKF_SETTING_INTEGER || row->type == VKF_SETTING_REAL) && !row->keyword;
+}
+
+/* Making them */
+
+static char *without_mnemonic(const char *label) {
+  GString *plain = g_string_new(label);
+  g_string_replace(plain, "_", "", 1);
+  return g_string_free(plain, FALSE);
+}
+
+/* An XCF holds the number, so that must not depend on a choice's place in its list. */
+static void add_value(GArray *values, const char *name, const char *label) {
+  g_array_append_vals(values, &(GEnumValue){(int)(g_str_hash(name) & G_MAXINT), label, name}, 1);
+}
+
+/* Takes the values, of which the first is the default. */
+static GParamSpec *enum_spec(const char *key, const char *label, const char *help, GArray *values) {
+  g_autofree char *type_name = g_strconcat("VkfEnum-", key, NULL);
+  const GEnumValue *first = (void *)g_array_free(values, FALSE);
+  return gegl_param_spec_enum(key, label, help, g_enum_register_static(type_name, first), first->value,
+                              FLAGS);
+}
+
+static GParamSpec *choice_spec(const VkfSetting *row, const char *label) {
+  GArray *values = g_array_new(TRUE, TRUE, sizeof(GEnumValue));
+  add_value(values, UNSET, _("As in Settings"));
+  if (row->keyword)
+    add_value(values, row->keyword, _("Auto"));
+  for (int i = 0; choice_of(row, i); i++)
+    add_value(values, choice_of(row, i)->name, _(choice_of(row, i)->label));
+  return enum_spec(row->key, label, _(row->help), values);
+}
+
+static GParamSpec *number_spec(const VkfSetting *row, const char *label, double initial) {
+  gboolean whole = row->type == VKF_SETTING_INTEGER, slides = row->slider_max > row->slider_min;
+  double low = slides ? row->slider_min : row->min, high = slides ? row->slider_max : row->max;
+  GParamSpec *spec = gegl_param_spec_double(row->key, label, _(row->help), row->min, row->max, initial, low,
+                                            high, row->logarithmic ? 3 : 1, FLAGS);
+  gboolean coarse = whole || (high - low > 50 && !row->logarithmic);
+  gegl_param_spec_double_set_steps(GEGL_PARAM_SPEC_DOUBLE(spec), coarse ? 1 : 0.01, coarse ? 5 : 0.1);
+  gegl_param_spec_double_set_digits(GEGL_PARAM_SPEC_DOUBLE(spec), whole ? 0 : coarse ? 1 : 3);
+  return spec;
+}
+
+static double unset_number(const VkfSetting *row) {
+  double usual = g_ascii_strtod(row->initial, NULL);
+  return (float)(usual + (usual < row->max ? 1 : -1) * MAX(fabs(usual), 1) * NUMBER_NUDGE);
+}
+
+static VkfColor unset_color(const VkfSetting *row) {
+  VkfColor color = {{0, 0, 0, 1}};
+  vkf_color_parse(row->initial, &color);
+  for (int i = 0; i < 3; i++)
+    color.rgba[i] += color.rgba[i] < 0.5 ? COLOR_NUDGE : -COLOR_NUDGE;
+  return color;
+}
+
+static GParamSpec *color_spec(const VkfSetting *row, const char *label) {
+  g_autoptr(GObject) color = G_OBJECT(gegl_color_new(NULL));
+  VkfColor unset = unset_color(row);
+  gegl_color_set_pixel(GEGL_COLOR(color), babl_format("R'G'B'A double"), unset.rgba);
+  return gegl_param_spec_color(row->key, label, _(row->help), GEGL_COLOR(color), FLAGS);
+}
+
+static GParamSpec *row_spec(const VkfSetting *row) {
+  g_autofree char *label = without_mnemonic(_(row->label));
+  return is_choice(row)                   ? choice_spec(row, label)
+         : is_slider(row)                 ? number_spec(row, label, unset_number(row))
+         : row->type == VKF_SETTING_COLOR ? color_spec(row, label)
+                                          : g_param_spec_string(row->key, label, _(row->help), "", FLAGS);
+}
+
+/* When they show */
+
+/* The values of `other` with which the row's showing differs from `usual`, as in "formula {phoenix}". */
+static char *exceptions(const VkfSetting *row, const VkfSetting *other, const VkfScene *scene,
+                        gboolean usual) {
+  g_autoptr(GString) names = g_string_new(NULL);
+  g_autoptr(VkfScene) trial = vkf_scene_copy(scene);
+  for (int i = 0; is_choice(other) && choice_of(other, i); i++)
+    if (vkf_scene_set(trial, other->key, choice_of(other, i)->name, NULL) && row->shows(trial) != usual)
+      g_string_append_printf(names, "%s%s", names->len ? ", " : "", choice_of(other, i)->name);
+  return names->len ? g_strdup_printf("%s {%s}", other->key, names->str) : NULL;
+}
+
+/* GIMP can ask only about choices, so the row's own rule is tried on each. */
+static char *visibility(const VkfSetting *row, const VkfGroup *group) {
+  g_autoptr(VkfScene) scene = vkf_scene_new();
+  int formula = scene->formula;
+  vkf_scene_set(scene, "code", "z + c + p1 + p2 + p3 + p4 + p5", NULL);
+  scene->formula = formula;
+  gboolean usual = !row->shows || row->shows(scene);
+  g_autoptr(GString) cases = g_string_new(NULL);
+  for (size_t i = 0; row->shows && i < vkf_scene_settings.count; i++) {
+    g_autofree char *one = exceptions(row, &vkf_scene_settings.rows[i], scene, usual);
+    if (one)
+      g_string_append_printf(cases, "%s%s", cases->len ? " | " : "", one);
+  }
+  return cases->len
+             ? g_strdup_printf(SECTION " {%s} & %s(%s)", group->choice.name, usual ? "!" : "", cases->str)
+             : g_strdup_printf(SECTION " {%s}", group->choice.name);
+}
+
+static GParamSpec *add(GPtrArray *specs, GParamSpec *spec, const char *key, const char *value) {
+  gegl_param_spec_set_property_key(spec, key, value);
+  g_ptr_array_add(specs, spec);
+  return spec;
+}
+
+/* The operation's own */
+
+#define ROW(...) VKF_ROW(VkfOrder, __VA_ARGS__)
+
+static const struct {
+  const char *section, *axis;
+  VkfSetting row;
+} own_numbers[] = {
+    {"view",
+     NULL,
+     {ROW("magnify", REAL, magnify, "1"), VKF_RANGE(1e-3, 1e30), VKF_SLIDER(0.25, 100), .logarithmic = TRUE,
+      .label = N_("Magnify"), .help = N_("Multiplies the zoom.")}},
+    {"view",
+     "x",
+     {ROW("focus-x", REAL, focus_x, "0.5"), VKF_RANGE(-10, 10), VKF_SLIDER(0, 1), .label = N_("Toward X"),
+      .help = N_("The place that Magnify keeps still, as a share of the width.")}},
+    {"view",
+     "y",
+     {ROW("focus-y", REAL, focus_y, "0.5"), VKF_RANGE(-10, 10), VKF_SLIDER(0, 1), .label = N_("Toward Y"),
+      .help = N_("The place that Magnify keeps still, as a share of the height.")}},
+    {"quality",
+     NULL,
+     {ROW("time-limit", REAL, time_limit, "30"), VKF_RANGE(1, 86400), VKF_SLIDER(1, 300),
+      .label = N_("Time limit"),
+      .help = N_("Give up when no new pixels have come for this many seconds. GIMP waits meanwhile.")}},
+};
+
+static void add_own_numbers(GPtrArray *specs, const VkfGroup *group) {
+  for (size_t i = 0; i < G_N_ELEMENTS(own_numbers); i++) {
+    if (!g_str_equal(own_numbers[i].section, group->choice.name))
+      continue;
+    const VkfSetting *row = &own_numbers[i].row;
+    g_autofree char *visible = visibility(row, group);
+    GParamSpec *spec =
+        add(specs, number_spec(row, _(row->label), g_ascii_strtod(row->initial, NULL)), "visible", visible);
+    /* For GIMP's button that picks a place on the canvas. */
+    if (own_numbers[i].axis) {
+      gegl_param_spec_set_property_key(spec, "axis", own_numbers[i].axis);
+      gegl_param_spec_set_property_key(spec, "unit", "relative-coordinate");
+    }
+  }
+}
+
+static GParamSpec *section_spec(void) {
+  GArray *values = g_array_new(TRUE, TRUE, sizeof(GEnumValue));
+  for (const VkfGroup *group = vkf_groups; group->choice.name; group++)
+    add_value(values, group->choice.name, _(group->choice.label));
+  return enum_spec(SECTION, _("Show"), _("The controls that the dialog shows. All of them apply."), values);
+}
+
+GPtrArray *vkf_properties_new(void) {
+  GPtrArray *specs = g_ptr_array_new();
+  add(specs,
+      g_param_spec_string(
+          "settings", _("Settings"),
+          _("key=value words, such as those that Copy in the vkfractal dialog gives. The other "
+            "properties win where they are set."),
+          "", FLAGS),
+      "multiline", "true");
+  add(specs,
+      g_param_spec_string(VKF_ERROR_PROPERTY, _("Problem"), _("What is wrong, if anything."), "", FLAGS),
+      "error", "true");
+  g_ptr_array_add(specs, section_spec());
+
+  g_autoptr(GPtrArray) shown = g_ptr_array_new();
+  for (const VkfGroup *group = vkf_groups; group->choice.name; group++) {
+    add_own_numbers(specs, group);
+    g_auto(GStrv) keys = g_strsplit(group->keys, " ", -1);
+    for (char **key = keys; *key; key++) {
+      const VkfSetting *row = vkf_settings_find(&vkf_scene_settings, *key);
+      g_autofree char *visible = visibility(row, group);
+      add(specs, row_spec(row), "visible", visible);
+      g_ptr_array_add(shown, (void *)row);
+    }
+  }
+  for (size_t i = 0; i < vkf_scene_settings.count; i++)
+    if (!g_ptr_array_find(shown, &vkf_scene_settings.rows[i], NULL))
+      add(specs, row_spec(&vkf_scene_settings.rows[i]), "visible", "0");
+  return specs;
+}
+
+/* Reading them */
+
+/* An XCF holds floats. The shortest number with this float is the one that was typed, before saving and
+ * after. */
+static double number_of(GObject *operation, const char *key) {
+  double value = 0;
+  g_object_get(operation, key, &value, NULL);
+  int digits = 1;
+  while (digits < FLT_DECIMAL_DIG && (float)vkf_round_to_digits((float)value, digits) != (float)value)
+    digits++;
+  return vkf_round_to_digits((float)value, digits);
+}
+
+static char *color_text(const VkfSetting *row, GeglColor *given) {
+  VkfColor color, unset = unset_color(row);
+  gegl_color_get_pixel(given, babl_format("R'G'B'A double"), color.rgba);
+  gboolean is_set = FALSE;
+  for (int i = 0; i < 4; i++) {
+    is_set |= fabs(color.rgba[i] - unset.rgba[i]) > COLOR_NUDGE / 3;
+    color.rgba[i] = round(255 * color.rgba[i]) / 255;
+  }
+  return is_set ? vkf_color_format(color) : NULL;
+}
+
+/* NULL if it is not set. */
+static char *row_text(GObject *operation, const VkfSetting *row) {
+  if (is_slider(row)) {
+    double number = number_of(operation, row->key);
+    return (float)number == (float)unset_number(row) ? NULL : vkf_double_format(number);
+  }
+  g_auto(GValue) value = G_VALUE_INIT;
+  g_object_get_property(operation, row->key, &value);
+  if (is_choice(row)) {
+    const char *name =
+        g_enum_get_value(g_type_class_peek(value.g_type), g_value_get_enum(&value))->value_nick;
+    return g_str_equal(name, UNSET) ? NULL : g_strdup(name);
+  }
+  if (row->type == VKF_SETTING_COLOR)
+    return g_value_get_object(&value) ? color_text(row, g_value_get_object(&value)) : NULL;
+  const char *text = g_value_get_string(&value);
+  return text && text[strspn(text, " \t\r\n")] ? g_strdup(text) : NULL;
+}
+
+void vkf_properties_read(GObject *operation, VkfOrder *order) {
+  g_object_get(operation, "settings", &order->settings, NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(own_numbers); i++)
+    VKF_SETTING_MEMBER(double, &own_numbers[i].row, order) = number_of(operation, own_numbers[i].row.key);
+  /* Choices come last, so that code which is left in its hidden field does not overrule the formula. */
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  for (int choices = FALSE; choices <= TRUE; choices++)
+    for (size_t i = 0; i < vkf_scene_settings.count; i++) {
+      const VkfSetting *row = &vkf_scene_settings.rows[i];
+      g_autofree char *text = is_choice(row) == choices ? row_text(operation, row) : NULL;
+      g_autofree char *word = text ? g_strconcat(row->key, "=", text, NULL) : NULL;
+      if (word)
+        g_strv_builder_add(words, word);
+    }
+  order->words = g_strv_builder_end(words);
+}

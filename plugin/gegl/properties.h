@@ -1,0 +1,12 @@
+/* The operation's properties: one for each row of the scene's table, and a few of its own. */
+#pragma once
+
+#include "gegl/order.h"
+
+#define VKF_ERROR_PROPERTY "error"
+
+/* In the order of GIMP's dialog. Call it once. */
+GPtrArray *vkf_properties_new(void);
+
+/* Fills in all that the properties say. */
+void vkf_properties_read(GObject *operation, VkfOrder *order);

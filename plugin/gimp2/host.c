@@ -1,0 +1,27 @@
+#include "host.h"
+
+const char *vkf_host_error(void) {
+  return gimp_get_pdb_error();
+}
+
+int vkf_host_colormap_size(VkfImage image) {
+  int colors = 0;
+  g_free(gimp_image_get_colormap(image, &colors));
+  return colors;
+}
+
+void vkf_host_select_layers(VkfImage image, const VkfItem *layers, G_GNUC_UNUSED size_t count) {
+  gimp_image_set_active_layer(image, layers[0]);
+}
+
+VkfColor *vkf_host_gradient_samples(const char *name, int count) {
+  g_autofree char *active = name ? NULL : gimp_context_get_gradient();
+  int channel_count = 0;
+  double *channels = NULL;
+  gimp_gradient_get_uniform_samples(name ? name : active, count, FALSE, &channel_count, &channels);
+  return (VkfColor *)channels;
+}
+
+VkfItem vkf_host_filtered_copy(G_GNUC_UNUSED VkfItem layer) {
+  return VKF_NONE;
+}

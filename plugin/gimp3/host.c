@@ -1,0 +1,42 @@
+#include "host.h"
+
+const char *vkf_host_error(void) {
+  return gimp_pdb_get_last_error(gimp_get_pdb());
+}
+
+int vkf_host_colormap_size(VkfImage image) {
+  return gimp_palette_get_color_count(gimp_image_get_palette(image));
+}
+
+void vkf_host_select_layers(VkfImage image, const VkfItem *layers, size_t count) {
+  g_autofree const GimpLayer **list = g_new0(const GimpLayer *, count + 1);
+  for (size_t i = 0; i < count; i++)
+    list[i] = layers[i];
+  gimp_image_set_selected_layers(image, list);
+}
+
+VkfColor *vkf_host_gradient_samples(const char *name, int count) {
+  GimpGradient *gradient = name ? gimp_gradient_get_by_name(name) : gimp_context_get_gradient();
+  GeglColor **colors = gradient ? gimp_gradient_get_uniform_samples(gradient, count, FALSE) : NULL;
+  if (!colors)
+    return NULL;
+  VkfColor *samples = g_new(VkfColor, count);
+  for (int i = 0; i < count; i++)
+    gegl_color_get_pixel(colors[i], babl_format("R'G'B'A double"), samples[i].rgba);
+  gimp_color_array_free(colors);
+  return samples;
+}
+
+VkfItem vkf_host_filtered_copy(VkfItem layer) {
+  g_autofree GimpDrawableFilter **filters = gimp_drawable_get_filters(layer);
+  if (!filters || !filters[0])
+    return VKF_NONE;
+  /* In the layer's own image, merging would be a step of the user's history. */
+  GimpImage *scratch = gimp_image_duplicate(gimp_item_get_image(layer));
+  gimp_image_undo_disable(scratch);
+  VkfItem copy = gimp_image_get_layer_by_tattoo(scratch, gimp_item_get_tattoo(layer));
+  if (gimp_item_is_group(copy))
+    copy = gimp_group_layer_merge(copy);
+  gimp_drawable_merge_filters(copy);
+  return copy;
+}

@@ -1,0 +1,14 @@
+#include "groups.h"
+
+const VkfGroup vkf_groups[] = {
+    {{"set", N_("Set")},
+     N_("Fractal"),
+     "formula code p1-re p1-im p2-re p2-im p3-re p3-im p4-re p4-im p5-re p5-im power julia julia-re julia-im "
+     "phoenix-re phoenix-im"},
+    {{"view", N_("View")}, NULL, "re im zoom rotation flip stretch stretch-angle aspect"},
+    {{"colors", N_("Colors")}, N_("Color"), "coloring stripes trap interior gradient"},
+    {{"mapping", N_("Mapping")}, NULL, "period color-start transfer cycles offset reverse"},
+    {{"light", N_("Light")}, NULL, "relief light-angle light-height"},
+    {{"quality", N_("Quality")}, N_("Output"), "iterations bailout antialias adaptive dither"},
+    {{NULL, NULL}},
+};

@@ -1,0 +1,67 @@
+/* What GTK 2 and 3, and GIMP's widgets for them, do differently. Each host has its own toolkit.c. */
+#pragma once
+
+#include "host.h"
+#include "image/geometry.h"
+
+#include <libgimp/gimpui.h>
+
+#if GTK_MAJOR_VERSION == 2
+#define gimp_dialog_set_alternative_button_order gtk_dialog_set_alternative_button_order
+#define gimp_ui_init(name) gimp_ui_init(name, TRUE)
+/* The pixels of the screen to one of the widget's. */
+#define gtk_widget_get_scale_factor(widget) 1
+#endif
+
+/* Behind text that cannot be read. */
+#define VKF_PROBLEM_COLOR "#b01c1c"
+
+VkfSize vkf_monitor_size(void);
+
+/* Rows of a label and a widget, in GIMP's spacing. Hidden ones take no room. */
+GtkWidget *vkf_grid_new(void);
+/* Without a label, the widget takes the whole row. */
+void vkf_grid_append(GtkWidget *grid, GtkWidget *label, GtkWidget *widget);
+
+/* A label that wraps at this width. */
+GtkWidget *vkf_paragraph_new(int width);
+
+/* For an entry or a text view. */
+void vkf_widget_mark_problem(GtkWidget *widget, gboolean marked);
+void vkf_text_view_use_monospace(GtkWidget *view);
+
+void vkf_widget_show_crosshair(GtkWidget *widget, gboolean shown);
+
+typedef struct {
+  void (*draw)(cairo_t *cr, void *data);
+  /* Either may be NULL. Positions are in the widget, and a wheel's notch is 1, away from the user. */
+  void (*scrolled)(double x, double y, double notches, GdkModifierType keys, void *data);
+  void (*pinched)(double x, double y, double factor, void *data);
+  void *data;
+} VkfAreaListener;
+
+GtkWidget *vkf_drawing_area_new(VkfAreaListener listener);
+
+/* Shows the model's column of pixbufs, which have the pixels of the screen. */
+void vkf_cell_layout_add_pictures(GtkWidget *layout, int column);
+
+/* Mends what GIMP's theme does to the names in it. */
+void vkf_icon_view_keep_legible(GtkWidget *view);
+
+VkfColor vkf_color_button_get(GtkWidget *button);
+void vkf_color_button_set(GtkWidget *button, VkfColor color);
+
+typedef struct {
+  void (*chosen)(const char *name, void *data);
+  void *data;
+} VkfGradientListener;
+
+/* A box with a button that opens GIMP's list of gradients. */
+GtkWidget *vkf_gradient_chooser_new(const char *title, VkfGradientListener listener);
+
+/* Gives `object` a copy of `value` to keep, and returns that. */
+#define VKF_KEEP_WITH(object, value) vkf_keep_with(object, g_memdup2(&(value), sizeof(value)))
+static inline void *vkf_keep_with(void *object, void *memory) {
+  g_object_set_data_full(object, "vkf-kept", memory, g_free);
+  return memory;
+}

@@ -1,0 +1,94 @@
+#include "target.h"
+
+static gboolean find_layer(VkfTarget *target, VkfItem drawable, GError **error) {
+  if (drawable == VKF_NONE)
+    return TRUE;
+  if (!gimp_item_is_valid(drawable) || gimp_item_get_image(drawable) != target->image)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("drawable %d is not in this image; it may have been deleted"),
+                    gimp_item_get_id(drawable));
+  VkfItem layer = gimp_item_is_layer_mask(drawable) ? gimp_layer_from_mask(drawable) : drawable;
+  target->layer = gimp_item_is_layer(layer) ? layer : VKF_NONE;
+  return TRUE;
+}
+
+gboolean vkf_image_has_layer(VkfImage image, VkfItem layer) {
+  return gimp_item_is_valid(layer) &&
+         gimp_image_get_layer_by_tattoo(image, gimp_item_get_tattoo(layer)) == layer;
+}
+
+static gboolean check_unlocked(VkfItem layer, GError **error) {
+  if (gimp_item_get_lock_content(layer))
+    return vkf_fail(error, VKF_ERROR_INPUT, _("replace=true: the layer's pixels are locked"));
+  for (VkfItem group = gimp_item_get_parent(layer); group != VKF_NONE; group = gimp_item_get_parent(group))
+    if (gimp_item_get_lock_content(group)) {
+      g_autofree char *name = gimp_item_get_name(group);
+      return vkf_fail(error, VKF_ERROR_INPUT,
+                      _("replace=true: the pixels of the layer's group '%s' are locked"), name);
+    }
+  return TRUE;
+}
+
+/* GIMP would remove it along with the layer. */
+static gboolean check_nothing_floats(VkfImage image, VkfItem layer, GError **error) {
+  VkfItem under = gimp_image_floating_sel_attached_to(image);
+  return under == VKF_NONE || (under != layer && under != gimp_layer_get_mask(layer)) ||
+         vkf_fail(
+             error, VKF_ERROR_INPUT,
+             _("replace=true: the layer has a floating selection; anchor it or make it a new layer first"));
+}
+
+static gboolean find_replaced(VkfTarget *target, GError **error) {
+  VkfItem layer = target->layer;
+  if (layer == VKF_NONE || gimp_item_is_group(layer) || gimp_item_is_text_layer(layer) ||
+      gimp_layer_is_floating_sel(layer))
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("replace=true: the drawable must be an ordinary layer of the image"));
+  if (!check_unlocked(layer, error) || !check_nothing_floats(target->image, layer, error))
+    return FALSE;
+  target->bounds = (VkfRect){0, 0, gimp_drawable_get_width(layer), gimp_drawable_get_height(layer)};
+  return gimp_drawable_get_offsets(layer, &target->bounds.x, &target->bounds.y);
+}
+
+gboolean vkf_target_find(VkfTarget *target, VkfImage image, VkfItem drawable, gboolean replace,
+                         GError **error) {
+  *target = (VkfTarget){image, drawable, .layer = VKF_NONE, .replace = replace};
+  if (!gimp_image_is_valid(image))
+    return vkf_fail(error, VKF_ERROR_INPUT, _("The image does not exist; it may have been closed."));
+  if (!find_layer(target, drawable, error))
+    return FALSE;
+  if (target->layer != VKF_NONE && !vkf_image_has_layer(image, target->layer))
+    target->layer = VKF_NONE;
+  if (replace)
+    return find_replaced(target, error);
+  int left = 0, top = 0, right = 0, bottom = 0;
+  gimp_selection_bounds(image, &target->masked, &left, &top, &right, &bottom);
+  target->bounds = (VkfRect){left, top, right - left, bottom - top};
+  return TRUE;
+}
+
+/* The layer's position at each level of groups, as text that sorts. */
+static char *place_in_stack(const VkfTarget *target) {
+  GString *place = g_string_new(NULL);
+  for (VkfItem item = target->layer; item != VKF_NONE; item = gimp_item_get_parent(item)) {
+    g_autofree char *position = g_strdup_printf("%010d", gimp_image_get_item_position(target->image, item));
+    g_string_prepend(place, position);
+  }
+  return g_string_free(place, FALSE);
+}
+
+static int compare_places(const void *a, const void *b) {
+  g_autofree char *first = place_in_stack(a);
+  g_autofree char *second = place_in_stack(b);
+  return strcmp(first, second);
+}
+
+GArray *vkf_targets_find(VkfImage image, const GArray *drawables, gboolean replace, GError **error) {
+  g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(VkfTarget));
+  g_array_set_size(targets, MAX(drawables->len, 1));
+  for (guint i = 0; i < targets->len; i++)
+    if (!vkf_target_find(&g_array_index(targets, VkfTarget, i), image,
+                         drawables->len ? g_array_index(drawables, VkfItem, i) : VKF_NONE, replace, error))
+      return NULL;
+  g_array_sort(targets, compare_places);
+  return g_steal_pointer(&targets);
+}

@@ -1,0 +1,83 @@
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+gboolean vkf_is_terminal(FILE *stream) {
+  return isatty(fileno(stream));
+}
+
+static gboolean leads_to(const char *path, const struct stat *file) {
+  struct stat found;
+  return stat(path, &found) == 0 && found.st_dev == file->st_dev && found.st_ino == file->st_ino;
+}
+
+gboolean vkf_is_same_file(const char *path, const char *other) {
+  struct stat file;
+  return stat(other, &file) == 0 && leads_to(path, &file);
+}
+
+gboolean vkf_is_standard_output(const char *path) {
+  struct stat file;
+  return fstat(STDOUT_FILENO, &file) == 0 && leads_to(path, &file);
+}
+
+char *vkf_real_path(const char *path) {
+  char *real = realpath(path, NULL);
+  return real ? real : g_strdup(path);
+}
+
+FILE *vkf_create_beside(const char *target, char *pattern) {
+  if (access(target, W_OK) != 0 && errno != ENOENT)
+    return NULL;
+  struct stat old;
+  int mode = stat(target, &old) == 0 ? (int)(old.st_mode & 0777) : 0666;
+  int descriptor = g_mkstemp_full(pattern, O_RDWR | O_CLOEXEC, mode);
+  FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
+  if (descriptor >= 0 && !file) {
+    close(descriptor);
+    unlink(pattern);
+  }
+  return file;
+}
+
+int vkf_file_descriptor(FILE *file) {
+  return fileno(file);
+}
+
+int vkf_read_byte(FILE *file) {
+  return getc_unlocked(file);
+}
+
+typedef struct {
+  sigset_t signals;
+  GCancellable *cancel;
+  void (*give_up)(void);
+} Catcher;
+
+/* Cancelling takes locks, so it cannot be done in a signal handler. */
+static void *wait_for_signals(void *data) {
+  const Catcher *self = data;
+  int number = 0;
+  sigwait(&self->signals, &number);
+  g_cancellable_cancel(self->cancel);
+  sigwait(&self->signals, &number);
+  self->give_up();
+  return NULL;
+}
+
+void vkf_catch_signals(GCancellable *cancel, void (*give_up)(void)) {
+  Catcher *self = g_new(Catcher, 1);
+  *self = (Catcher){.cancel = g_object_ref(cancel), .give_up = give_up};
+  sigemptyset(&self->signals);
+  sigaddset(&self->signals, SIGINT);
+  sigaddset(&self->signals, SIGTERM);
+  sigaddset(&self->signals, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &self->signals, NULL);
+  (void)signal(SIGXFSZ, SIG_IGN);
+  (void)signal(SIGPIPE, SIG_IGN);
+  g_thread_unref(g_thread_new("vkf-signals", wait_for_signals, self));
+}
