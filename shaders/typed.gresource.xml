@@ -8,9 +8,13 @@
     <file>fractal/batch.glsl</file>
     <file>fractal/complex.glsl</file>
     <file>fractal/iterate.glsl</file>
+    <file>fractal/mapping.glsl</file>
     <file>fractal/measures.glsl</file>
+    <file>fractal/packed-color.glsl</file>
+    <file>fractal/picture.glsl</file>
     <file>fractal/points.glsl</file>
     <file>fractal/reference.glsl</file>
+    <file>fractal/traps.h</file>
     <file>fractal/wide.glsl</file>
     <file>fractal/typed/arithmetic.glsl</file>
     <file>fractal/typed/both-numbers.glsl</file>
@@ -19,8 +23,10 @@
     <file>fractal/typed/differences.glsl</file>
     <file>fractal/typed/direct.comp</file>
     <file>fractal/typed/elementary.glsl</file>
+    <file>fractal/typed/inside.glsl</file>
     <file>fractal/typed/outcome.glsl</file>
     <file>fractal/typed/trail.glsl</file>
+    <file>fractal/typed/watch.glsl</file>
     <file>fractal/typed/wide-arithmetic.glsl</file>
   </gresource>
 </gresources>

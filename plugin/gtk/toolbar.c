@@ -4,6 +4,7 @@
 #include "gtk/dialog-private.h"
 #include "gtk/gallery.h"
 #include "io/scene-file.h"
+#include "io/scene-parts.h"
 #include "stored.h"
 
 #include <gdk/gdkkeysyms.h>
@@ -68,7 +69,7 @@ static void apply_settings(VkfDialog *self, const char *settings) {
   g_autoptr(VkfCall) call = vkf_settings_new(&vkf_call_settings);
   g_autofree char *usual = vkf_settings_to_string(&vkf_call_settings, call);
   if (!vkf_call_apply(call, vkf_request_sink(&request), settings, &error) ||
-      !vkf_scene_load_gradient(request.scene, &request.loader, &error)) {
+      !vkf_scene_load_parts(request.scene, &request.loader, &error)) {
     show_message(self, GTK_MESSAGE_ERROR, error->message);
     return;
   }

@@ -18,6 +18,27 @@
 #define VKF_MEASURE_DISTANCE 1
 #define VKF_MEASURE_STRIPES 2
 #define VKF_MEASURE_TRAP 3
+#define VKF_MEASURE_TRIANGLE 4
+#define VKF_MEASURE_FIELD 5
+#define VKF_MEASURE_ANGLE 6
+#define VKF_MEASURE_PICTURE 7 /* a color, as a trap's picture holds them */
+#define VKF_MEASURE_DIP 8     /* only of skips: log2 of the least slope of their steps */
+
+/* What colors a point that does not escape. */
+#define VKF_INSIDE_FLAT 0
+#define VKF_INSIDE_DISTANCE 1
+#define VKF_INSIDE_PERIOD 2
+#define VKF_INSIDE_MULTIPLIER 3
+#define VKF_INSIDE_APPROACH 4
+#define VKF_INSIDE_APPROACH_STEP 5
+#define VKF_INSIDE_TRAP 6
+#define VKF_NO_VALUE 1e30 /* of a point that such a coloring can say nothing about */
+
+/* The runs of the inside kernel over a batch, in their order; inside.glsl describes each. */
+#define VKF_STAGE_SCALE 0
+#define VKF_STAGE_ALONG_U 1
+#define VKF_STAGE_ALONG_V 2
+#define VKF_STAGE_VALUE 3
 
 /* What of a sample picks its color. */
 #define VKF_VALUE_SMOOTH_COUNT 0
@@ -27,18 +48,31 @@
 #define VKF_TRAP_POINT 0
 #define VKF_TRAP_CROSS 1
 #define VKF_TRAP_RING 2
+#define VKF_TRAP_LINE 3
+#define VKF_TRAP_SQUARE 4
+#define VKF_TRAP_TRIANGLE 5
+#define VKF_TRAP_STAR 6
+#define VKF_TRAP_FLOWER 7
+#define VKF_TRAP_SPIRAL 8
+#define VKF_TRAP_DOTS 9
+#define VKF_TRAP_IMAGE 10
 
 #define VKF_TRANSFER_LINEAR 0
 #define VKF_TRANSFER_SQUARE_ROOT 1
 #define VKF_TRANSFER_CUBE_ROOT 2
 #define VKF_TRANSFER_LOG 3
+#define VKF_TRANSFER_EQUALIZE 4
 
-/* Stripes and traps slowly forget old steps. Otherwise the steps that a deep view's points have in common
- * would drown the few in which they differ. */
-#define VKF_STRIPE_FADE 0.99
-#define VKF_TRAP_FADE 1.015
+#define VKF_RELIEF_RIDGES 0
+#define VKF_RELIEF_EMBOSS 1
+
 #define VKF_TRAP_FAR 4.0
 #define VKF_MAX_STRIPES 15
+#define VKF_THINNEST_TRIANGLE 1e-3 /* below this side, rounding would decide its shape */
+
+#define VKF_MAX_LEVELS 17
+#define VKF_MIRROR_FOLDS 6 /* of a kaleidoscope, which has up to 2 to this many mirrors */
+#define VKF_NEAREST_INVERTED 1e-5
 
 #define VKF_MAX_ANTIALIAS 16
 #define VKF_GRADIENT_CELLS 4096
@@ -62,7 +96,10 @@
 #define VKF_CONSTANT_MEASURE 8
 #define VKF_CONSTANT_TRAP 9
 #define VKF_CONSTANT_GUARD 10
-#define VKF_ITERATE_CONSTANTS 11
+#define VKF_CONSTANT_MAPPED 11
+#define VKF_CONSTANT_INSIDE 12
+#define VKF_CONSTANT_FIXED_CYCLE 13
+#define VKF_ITERATE_CONSTANTS 14
 
 #define VKF_CONSTANT_PASS 1
 #define VKF_CONSTANT_PIXELS 2
@@ -73,23 +110,30 @@
 #define VKF_CONSTANT_LEAD 7
 #define VKF_CONSTANT_RAMP 8
 #define VKF_CONSTANT_FILAMENTS 9
-#define VKF_SHADE_CONSTANTS 10
+#define VKF_CONSTANT_RELIEF_STYLE 10
+#define VKF_CONSTANT_PICTURE 11
+#define VKF_CONSTANT_INSIDE_GRADIENT 12
+#define VKF_CONSTANT_INSIDE_PICTURE 13
+#define VKF_SHADE_CONSTANTS 14
 
 /* Texel 0 of the queue counts its entries and the work done; the entries follow. */
 #define VKF_QUEUE_ENTRY_TEXELS 4
 #define VKF_TYPED_DIRECT_TEXELS(variables) (3 + 3 * (variables))
 #define VKF_TYPED_DEEP_TEXELS(variables) (5 + 3 * (variables))
+/* What the inside kernels add to those. */
+#define VKF_WATCH_TEXELS(variables, conformal) (5 + (variables) + ((conformal) ? 0 : 2 * (variables) * (variables)))
 
 /* Orbit components below 2^this are stored scaled up to it, with the rest of the exponent in their note. */
 #define VKF_TINY_EXPONENT (-120)
 
-/* The result of iterating one point. */
+/* The result of iterating one point. After the inside kernel, one that did not escape has its coloring's
+ * value as its measure, and x and y of its surface's normal. */
 VKF_STRUCT(VkfSample) {
   VKF_UINT count; /* 0: did not escape */
   float fraction; /* of the smooth count; for count 0, 1 if the point is known to be interior.
                    * Its last three bits number the root, for formulas that find one. */
-  float measure;  /* for the distance, stripe and trap colorings */
-  VKF_UINT normal;
+  float measure;
+  VKF_UINT normal; /* away from the set; for embossing, its length tells the distance */
 };
 
 /* The reference buffer holds the next three; docs/deep-zoom.md explains them. table.glsl reads them texel by
@@ -207,6 +251,13 @@ VKF_STRUCT(VkfChartSkip) {
   VKF_VEC4(gauges); /* the squared subjects of its last step */
 };
 
+/* From a value to a gradient position, through cubic pieces that each rise by `rise`. */
+VKF_STRUCT(VkfCurve) {
+  VKF_VEC4(pieces[VKF_MAX_LEVELS - 1]); /* start, 1/width, and the slopes at its ends; all 0 if unused */
+  VKF_VEC4(ends);                       /* the first and last level, and 1/width of the pieces there */
+  VKF_VEC4(scales);                     /* rise, then cycles, offset and relief, for the inside */
+};
+
 /* The uniform block: everything that stays the same over a picture. */
 VKF_STRUCT(VkfParams) {
   /* Direct iteration. Each is two doubles, or two floats and what rounding took from them. */
@@ -226,6 +277,13 @@ VKF_STRUCT(VkfParams) {
    * floats), and a VKF_ATTEMPT_*. */
   VKF_UVEC4(attempts[VKF_MAX_CHARTS + 1]);
 
+  VKF_VEC4(trap);                      /* its center, and the factor that undoes its angle and size */
+  VKF_VEC4(c_center);                  /* c in floats; then the kaleidoscope's first mirror, as a turn back */
+  VKF_VEC4(c_per_place);               /* by columns; 0 in a Julia set */
+  VKF_VEC4(mirrors[VKF_MIRROR_FOLDS]); /* their normals, in the order of folding; 0 if unused */
+  VKF_VEC4(light_color);               /* then the gloss */
+  VkfCurve curve, inside_curve;
+
   float half_width, half_height;
   float height; /* the view's height is this times 2^height_exponent */
   int height_exponent;
@@ -241,6 +299,15 @@ VKF_STRUCT(VkfParams) {
   int start_whole;
   float start_rest, per_period, cycles, offset, direction, dither;
   float coarse_contrast, fine_contrast;
+  float log2_relief_width;
+  VKF_UINT keeps_distance; /* in the length of the normal */
+
+  float fade, weight;      /* of the measure so far, and of each new step in an average */
+  float inversion_squared; /* 0: none */
+  VKF_UINT picture;        /* texel of the reference buffer where the trap's picture starts */
+  float log2_trap_size, log2_trap_reach;
+  float nudge; /* in view heights, for the inside's slopes; 0: they are not taken */
+  float order; /* of the critical point: the power less 1 */
 };
 
 /* Some samples of a tile: `per_pixel` for each of a run of pixels. */
@@ -258,6 +325,7 @@ VKF_STRUCT(VkfIteratePush) {
   VKF_UINT first, end;  /* the samples, or queue entries, of this dispatch */
   VKF_UINT done, steps; /* steps taken so far (0: start afresh), and the most to take now */
   VKF_UINT queue_in, queue_out;
+  VKF_UINT stage; /* VKF_STAGE_* */
 };
 
 VKF_STRUCT(VkfShadePush) {

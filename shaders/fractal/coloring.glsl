@@ -7,7 +7,15 @@ layout(constant_id = VKF_CONSTANT_ROOT_COLORS) const int ROOT_COLORS = 0;
 layout(constant_id = VKF_CONSTANT_LEAD) const bool LEAD = false;
 layout(constant_id = VKF_CONSTANT_RAMP) const bool RAMP = false;
 layout(constant_id = VKF_CONSTANT_FILAMENTS) const bool FILAMENTS = false;
+layout(constant_id = VKF_CONSTANT_RELIEF_STYLE) const int RELIEF_STYLE = VKF_RELIEF_RIDGES;
+layout(constant_id = VKF_CONSTANT_PICTURE) const bool PICTURE = false;
+layout(constant_id = VKF_CONSTANT_INSIDE_GRADIENT) const bool INSIDE_GRADIENT = false;
+layout(constant_id = VKF_CONSTANT_INSIDE_PICTURE) const bool INSIDE_PICTURE = false;
 
+#include "fractal/light.glsl"
+#include "fractal/packed-color.glsl"
+
+// The inside's gradient follows the other.
 BUFFER(2, gradient, Gradient, gradient_texels, read_gradient)
 
 // The sample's value less the gradient's start. Whole counts are subtracted as integers: deep in the set
@@ -21,7 +29,21 @@ float value_of(uvec4 point) {
   return uintBitsToFloat(point.z) - (float(params.start_whole) + params.start_rest);
 }
 
+// A sum over all pieces needs no search. Beyond its ends the curve goes on as a logarithm.
+float along_curve(VkfCurve curve, float x) {
+  vec2 beyond = max(vec2(curve.ends.x - x, x - curve.ends.y) * curve.ends.zw, 0);
+  float pieces = log((1 + beyond.y) / (1 + beyond.x));
+  [[unroll]] for (int i = 0; i < VKF_MAX_LEVELS - 1; i++) {
+    vec4 piece = curve.pieces[i];
+    float t = clamp((x - piece.x) * piece.y, 0, 1);
+    pieces += t + t * (1 - t) * mix(piece.z - 1, 1 - piece.w, t);
+  }
+  return pieces * curve.scales.x;
+}
+
 float transfer(float x) {
+  if (TRANSFER == VKF_TRANSFER_EQUALIZE)
+    return along_curve(params.curve, x);
   if (TRANSFER == VKF_TRANSFER_SQUARE_ROOT)
     return sign(x) * sqrt(abs(x));
   if (TRANSFER == VKF_TRANSFER_CUBE_ROOT)
@@ -40,39 +62,52 @@ float lead_position(uvec4 point) {
   return uintBitsToFloat(mark.y) + past * uintBitsToFloat(mark.z);
 }
 
-vec4 gradient_color(float position) {
-  if (RAMP)
-    position = clamp(params.direction < 0 ? 1 - position : position, 0, 1);
-  else
-    position = fract(params.direction * position);
+// `position` is from 0 to 1.
+vec4 gradient_color(uint first, float position) {
   position *= VKF_GRADIENT_CELLS;
   uint below = min(uint(position), VKF_GRADIENT_CELLS - 1);
-  return mix(uintBitsToFloat(read_gradient(below)), uintBitsToFloat(read_gradient(below + 1)),
+  return mix(uintBitsToFloat(read_gradient(first + below)), uintBitsToFloat(read_gradient(first + below + 1)),
              position - float(below));
 }
 
-// The set stands out as ridges, whose flanks slope away from it at 45 degrees.
-vec4 light(vec4 color, vec2 outward) {
-  vec3 normal = vec3(outward, 1) * sqrt(0.5);
-  float facing = max(dot(normal, params.light.xyz), 0);
-  float gleam = max(dot(normal, normalize(params.light.xyz + vec3(0, 0, 1))), 0);
-  [[unroll]] for (int i = 0; i < 5; i++) gleam *= gleam;
-  vec3 lit = color.rgb * (0.06 + 1.1 * facing * facing) + 0.3 * gleam * sqrt(color.rgb * color.a);
-  return vec4(mix(color.rgb, min(lit, color.a), params.light.w), color.a);
+float wrapped(float position) {
+  return RAMP ? clamp(params.direction < 0 ? 1 - position : position, 0, 1) : fract(params.direction * position);
+}
+
+vec4 under_picture(vec4 color, uint picture) {
+  vec4 front = unpack_color(picture);
+  return vec4(min(front.rgb, front.a), front.a) + (1 - front.a) * color;
 }
 
 vec4 color_of(uvec4 point) {
-  float value = value_of(point);
+  float value = value_of(point), inside_value = uintBitsToFloat(point.z);
   float position = params.cycles * (LEAD && value < 0 ? lead_position(point) : transfer(value * params.per_period));
   // Each root has its share of the gradient, and darkens as the value rises.
   float of_root = (float(point.y & 7) + 0.5) / float(max(ROOT_COLORS, 1));
-  vec4 color = gradient_color((ROOT_COLORS > 0 ? of_root : position) + params.offset);
+  float place = wrapped((ROOT_COLORS > 0 ? of_root : position) + params.offset);
+  // Both sides share one look at the gradients and one at the light, which keeps recoloring quick.
+  bool is_inside = INSIDE_GRADIENT && point.x == 0;
+  vec4 scales = params.inside_curve.scales;
+  if (INSIDE_GRADIENT)
+    place = is_inside ? fract(scales.y * along_curve(params.inside_curve, inside_value) + scales.z) : place;
+  vec4 color = gradient_color(is_inside ? VKF_GRADIENT_CELLS + 1 : 0, place);
   if (ROOT_COLORS > 0)
-    color.rgb *= exp2(-5 * max(position, 0));
-  if (RELIEF)
-    color = light(color, unpackSnorm2x16(point.w));
+    color.rgb *= is_inside ? 1 : exp2(-5 * max(position, 0));
+  if (PICTURE)
+    color = under_picture(color, point.z);
+
+  vec2 normal = unpackSnorm2x16(point.w);
+  const bool embosses = RELIEF && RELIEF_STYLE == VKF_RELIEF_EMBOSS;
+  if (RELIEF && !embosses)
+    color = is_inside ? color : light_ridges(color, normal);
+  if (embosses || INSIDE_GRADIENT) {
+    vec4 lit = light_surface(color, is_inside ? normal * scales.w : embossed_tilt(normal));
+    color = embosses || is_inside ? lit : color;
+  }
   // Filaments too thin for any sample to hit are drawn about a thousandth of the view wide.
-  if (FILAMENTS)
+  if (FILAMENTS && !is_inside)
     color = mix(params.interior, color, smoothstep(0, 1, exp2(clamp(10.5 - uintBitsToFloat(point.z), -20, 0))));
-  return point.x != 0 ? color : params.interior;
+  if (point.x != 0 || (is_inside && inside_value != VKF_NO_VALUE))
+    return color;
+  return INSIDE_PICTURE ? under_picture(params.interior, point.z) : params.interior;
 }

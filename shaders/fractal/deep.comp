@@ -156,8 +156,12 @@ Wide exact_step(Footing from) {
   return widen(offset_after(parts_at_exponent(from.raised, exponent), change), exponent);
 }
 
-VkfSkip longest_skip(uint at, Wide d, uint steps_left, inout uint work) {
-  VkfSkipReach reach = first_valid_skip(0, at, rough_log2(d), JULIA ? -1e30 : rough_log2(wide_c), steps_left, work);
+// `log2_spread` is the view's size after the exact step.
+VkfSkip longest_skip(uint at, Wide d, float log2_spread, uint steps_left, inout uint work) {
+  vec2 sizes = vec2(rough_log2(d), rough_log2(wide_c));
+  if (PICTURE)
+    sizes = max(sizes, vec2(log2_spread, params.height_exponent) + log2_lens() + picture_margin());
+  VkfSkipReach reach = first_valid_skip(0, at, sizes.x, JULIA ? -1e30 : sizes.y, steps_left, work);
   return load_skip(at, reach);
 }
 
@@ -172,8 +176,7 @@ Wide take_skip(VkfSkip skip, Wide d, out vec2 slope) {
 }
 
 Readings skip_readings(Readings readings, Wide w, VkfSkip skip, vec2 slope) {
-  if (VISITS)
-    readings.measure = visit_many(visit(readings.measure, at_exponent(w, 0)), skip.measure, skip.fade);
+  readings.measure = visit_many(measure_with(readings, at_exponent(w, 0)), skip.measure, skip.fade);
   if (SLOPES) {
     vec2 mirror = vec2(1, skip.mirror);
     precise vec4 slopes = vec4(times(slope, formula_tangent(w.m, readings.du) * mirror),
@@ -211,7 +214,8 @@ uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
     footing = rebase(footing, w);
 
   Wide d = exact_step(footing);
-  VkfSkip skip = longest_skip(footing.skip, d, max(limit - state.n, 1u), work);
+  float log2_spread = log2_slope_of(state.readings) + float((POWER - 1) * (w.e + 1) + 1);
+  VkfSkip skip = longest_skip(footing.skip, d, log2_spread, max(limit - state.n, 1u), work);
   vec2 slope;
   State next = state;
   next.z = take_skip(skip, d, slope);

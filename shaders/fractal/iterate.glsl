@@ -4,6 +4,13 @@
 layout(push_constant, std430) uniform Push { VkfIteratePush push; };
 layout(constant_id = VKF_CONSTANT_BLOCK) const int BLOCK = 1;
 
+// A typed kernel that is compiled with WATCHES follows only the samples that did not escape: see inside.glsl.
+#ifdef WATCHES
+#define WATCH_TEXELS VKF_WATCH_TEXELS(VARIABLES, IS_CONFORMAL)
+#else
+#define WATCH_TEXELS 0
+#endif
+
 BUFFER(2, queue, Queue, queue_texels, read_queue)
 
 // A do-while loop: REPEAT { ... END_WHILE(condition);
@@ -12,12 +19,17 @@ BUFFER(2, queue, Queue, queue_texels, read_queue)
 #define REPEAT for (uint trip = 0; trip < push.steps + 0x10000; trip++)
 #define END_WHILE(condition) if (!(condition)) break; }
 
-// In view heights from the center.
+// In view heights from the center, after the mappings. Also sets `lens` and `sample_c`.
 vec2 place_of(uint id) {
   uint pixel = divide(id, push.batch.per_pixel);
   vec2 corner = vec2(ivec2(pixel_in_tile(push.batch, pixel)) + ivec2(push.batch.x, push.batch.y));
   vec2 inside = params.subpixels[push.batch.first_subpixel + id - pixel * push.batch.per_pixel].xy;
   precise vec2 place = ((corner - vec2(params.half_width, params.half_height)) + inside) * params.pixel_pitch.xy;
+#ifdef WATCHES
+  place += params.nudge * vec2(push.stage == VKF_STAGE_ALONG_U, push.stage == VKF_STAGE_ALONG_V);
+#endif
+  place = map_place(place);
+  sample_c = params.c_center.xy + mat2(params.c_per_place) * place;
   return place;
 }
 

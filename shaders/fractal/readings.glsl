@@ -6,7 +6,7 @@ const bool BOTH_SLOPES = FOLDS != 0;
 struct Readings {
   vec2 du, dv; // slopes of z along the view's axes, per view height, times 2^exponent
   int exponent;
-  float measure;
+  uint measure;
 };
 
 // The slopes of the pixel's own point, without the view's exponent.
@@ -19,10 +19,24 @@ Readings start_readings() {
   return Readings(slopes.xy, slopes.zw, params.height_exponent, first_measure());
 }
 
+vec2 slope_along_v(Readings readings) {
+  vec2 u = params.shape.xy, v = params.shape.zw;
+  return BOTH_SLOPES ? readings.dv : times(readings.du, times(v, vec2(u.x, -u.y)) / squared(u));
+}
+
+float log2_slope_of(Readings readings) {
+  return log2_longer(readings.du, slope_along_v(readings), readings.exponent);
+}
+
+uint measure_with(Readings readings, vec2 z) {
+  if (PICTURE)
+    return visit_picture(readings.measure, z, log2_slope_of(readings));
+  return VISITS ? visit(readings.measure, z) : readings.measure;
+}
+
 // Carries the readings through the step that starts at z.
 Readings step_readings(Readings readings, real2 z) {
-  if (VISITS)
-    readings.measure = visit(readings.measure, vec2(z));
+  readings.measure = measure_with(readings, vec2(z));
   if (SLOPES) {
     precise vec4 slopes = vec4(formula_tangent(z, readings.du), BOTH_SLOPES ? formula_tangent(z, readings.dv) : vec2(0));
     if (!JULIA)
@@ -50,7 +64,7 @@ Readings rescale(Readings readings) {
 Readings load_readings(uint entry) {
   uvec4 head = read_queue(entry);
   vec4 slopes = uintBitsToFloat(read_queue(entry + 3));
-  return Readings(slopes.xy, slopes.zw, int(head.z), uintBitsToFloat(head.w));
+  return Readings(slopes.xy, slopes.zw, int(head.z), head.w);
 }
 
 void save_readings(uint entry, Readings readings) {
@@ -58,8 +72,8 @@ void save_readings(uint entry, Readings readings) {
     queue[entry].z = uint(readings.exponent);
     queue[entry + 3] = floatBitsToUint(vec4(readings.du, readings.dv));
   }
-  if (VISITS)
-    queue[entry].w = floatBitsToUint(readings.measure);
+  if (VISITS || PICTURE)
+    queue[entry].w = readings.measure;
 }
 
 // The sample of a point that escaped to `z` at step `count`, or, if that is 0, of one that did not.
@@ -68,8 +82,6 @@ uvec4 make_sample(uint count, bool known_interior, vec2 z, Readings readings) {
   int exponent = exponent_of(largest(z));
   float log2_radius = max(0.5 * log2(max(squared(z * two_to(-exponent)), 1)) + float(exponent), 0.5);
   float fraction = 1 - log2(log2_radius / log2(params.bailout)) / log2(float(POWER));
-  vec2 u = params.shape.xy, v = params.shape.zw;
-  vec2 dv = BOTH_SLOPES ? readings.dv : times(readings.du, times(v, vec2(u.x, -u.y)) / squared(u));
-  vec2 outward = vec2(dot(direction(z), readings.du), dot(direction(z), dv));
+  vec2 outward = vec2(dot(direction(z), readings.du), dot(direction(z), slope_along_v(readings)));
   return pack_sample(count, known_interior, fraction, z, readings.measure, log2_radius, outward, readings.exponent);
 }

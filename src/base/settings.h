@@ -20,6 +20,7 @@ typedef enum {
   VKF_SAVED_LATELY,   /* always written, but the earliest files lack it */
   VKF_SAVED_IF_SHOWN, /* left out while it has no effect, so that releases without the key can read the rest
                        */
+  VKF_SAVED_IF_USED,  /* the same, and also while it has its default */
 } VkfSaving;
 
 typedef struct {
@@ -44,6 +45,7 @@ typedef struct {
   unsigned groups;
   VkfSaving saving;
   gboolean (*shows)(const void *values);               /* while this is false, the key has no effect */
+  gboolean (*is_implied)(const void *values);          /* its default would come to the same value */
   gboolean (*check)(const char *text, GError **error); /* for TEXT */
 } VkfSetting;
 
@@ -87,6 +89,7 @@ void vkf_settings_take(const VkfSettingTable *table, void *values, const void *f
 char *vkf_settings_help(const VkfSettingTable *table);
 
 char *vkf_setting_get(const VkfSetting *row, const void *values);
+gboolean vkf_setting_shows(const VkfSetting *row, const void *values);
 gboolean vkf_setting_is_saved(const VkfSetting *row, const void *values);
 gboolean vkf_setting_is_keyword(const VkfSetting *row, const void *values);
 

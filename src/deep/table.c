@@ -286,12 +286,9 @@ static gboolean add_orbit(Builder *self, const VkfOrbit *orbit, const VkfWatch *
 VkfTableSpec vkf_table_spec(const VkfScene *scene, VkfSize size) {
   /* An error of this share of a point's offset moves it by under 1/200 pixel. Usual sizes share a table. */
   guint side_bits = MAX(g_bit_storage((gulong)MAX(size.width, size.height) - 1), 12);
-  VkfTableSpec spec = {.shape = vkf_view_shape(scene),
+  return (VkfTableSpec){.shape = vkf_view_shape(scene), .measure = vkf_measure_rule(scene),
                        .max_steps = (guint)scene->iterations,
                        .log2_tolerance = -7.0 - side_bits};
-  if (vkf_scene_coloring(scene)->follows_orbit)
-    spec.measure = (VkfMeasureRule){vkf_scene_coloring(scene)->measure, scene->stripes, scene->trap};
-  return spec;
 }
 
 gboolean vkf_table_specs_equal(const VkfTableSpec *a, const VkfTableSpec *b) {

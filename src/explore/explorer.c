@@ -92,6 +92,8 @@ gboolean vkf_explorer_set(VkfExplorer *self, const char *key, const char *text, 
   if (scene->formula != before->formula) {
     int chosen = before->power == vkf_formula_usual_power(vkf_scene_formula(before)) ? 0 : before->power;
     scene->power = MAX(chosen, vkf_formula_usual_power(vkf_scene_formula(scene)));
+    if (vkf_scene_formula(scene)->is_upside_down != vkf_scene_formula(before)->is_upside_down)
+      scene->flip = vkf_scene_formula(scene)->is_upside_down;
   }
   VkfChanges changes = vkf_scene_changes(before, scene);
   if (changes & VKF_CHANGES_VALUES)
@@ -134,13 +136,14 @@ static VkfPlace place_at(const VkfExplorer *self, double x, double y) {
 
 void vkf_explorer_pan(VkfExplorer *self, double dx, double dy) {
   VkfScene *scene = movable(self);
-  vkf_view_move_to(scene, place_at(self, 0.5 - dx, 0.5 - dy));
+  VkfPlace pitch = vkf_view_pixel_pitch(scene, self->size);
+  vkf_view_move_to(scene, (VkfPlace){-dx * self->size.width * pitch.u, -dy * self->size.height * pitch.v});
   commit(self, scene, "pan");
 }
 
 void vkf_explorer_zoom(VkfExplorer *self, double x, double y, double factor) {
   VkfScene *scene = movable(self);
-  vkf_view_zoom_at(scene, place_at(self, x, y), factor);
+  vkf_view_zoom_at(scene, place_at(self, x, y), scene->inversion ? 1 / factor : factor);
   commit(self, scene, factor > 1 ? "zoom in" : "zoom out");
 }
 

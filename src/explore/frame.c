@@ -19,8 +19,8 @@ void vkf_frame_free(VkfFrame *self) {
 
 void vkf_frame_paint(const VkfFrame *self, cairo_t *cr, const VkfScene *scene, VkfSize full_size,
                      VkfSize size) {
-  /* Another set's picture stays where it is until the new one comes. */
-  gboolean moves = !(vkf_scene_changes(self->scene, scene) & VKF_CHANGES_SET);
+  /* Another set's picture stays where it is until the new one comes, as does one that is mapped. */
+  gboolean moves = !(vkf_scene_changes(self->scene, scene) & VKF_CHANGES_SET) && !vkf_view_is_mapped(scene);
   VkfPixelMap map = {{1, 0, 0, 1}, 0, 0};
   if (moves && !vkf_view_map(self->scene, self->full_size, scene, full_size, &map))
     return;

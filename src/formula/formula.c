@@ -6,7 +6,7 @@
 /* The folded powers come first, and the one without code last. */
 const VkfFormula vkf_formulas[] = {
     {{"mandelbrot", N_("Mandelbrot")}, "z^# + c", {-0.7, 0, 3.1, 2.5}},
-    {{"burning-ship", N_("Burning Ship")}, "abs(z)^# + c", {-0.42, -0.52, 3.6, 2.7}},
+    {{"burning-ship", N_("Burning Ship")}, "abs(z)^# + c", {-0.42, -0.52, 3.6, 2.7}, .is_upside_down = TRUE},
     {{"tricorn", N_("Tricorn")}, "conj(z)^# + c", {-0.4, 0, 3.6, 3.7}},
     {{"celtic", N_("Celtic")}, "absx(z^#) + c", {-0.8, 0, 3, 3.7}},
     {{"buffalo", N_("Buffalo")}, "abs(z^#) + c", {-0.7, -0.6, 3.1, 2.7}},

@@ -16,6 +16,7 @@ typedef struct {
   gboolean has_q;               /* its p1 is the keys phoenix-re and phoenix-im */
   gboolean lacks_c;             /* the pixel is always the start */
   gboolean finds_roots;         /* of unity, which pick the color; with only two there is no fractal */
+  gboolean is_upside_down;      /* unless the view is flipped */
 } VkfFormula;
 
 /* Ends with a NULL name. A scene's `formula` is an index into it. */

@@ -298,6 +298,7 @@ char *vkf_glsl_definitions(const VkfProgram *program) {
   PUT("#define Z_LIVES bool(%d)\n#define HAS_OWN_TEST bool(%d)\n", program->z_lives, program->has_own_test);
   PUT("#define IS_AUTONOMOUS bool(%d)\n#define IS_CONFORMAL bool(%d)\n", program->is_autonomous,
       program->is_conformal);
+  PUT("#define CONFORMAL %d\n", program->is_conformal);
   PUT("#define TAME bool(%d)\n", program->is_tame);
   put_loop(self, "VARIABLE", program->variables);
   put_loop(self, "COLUMN", 2 * program->variables + 2);

@@ -72,6 +72,7 @@ static gboolean survey(VkfScene *scene, const VkfScene *asked, const char *shall
     g_autoptr(VkfScene) view = vkf_scene_copy(asked);
     vkf_view_set_zoom_power(view, first + (last - first) * i / count);
     view->color_start = view->period = NAN;
+    view->inside = VKF_INSIDE_FLAT;
     g_autoptr(VkfScene) measured = vkf_renderer_resolve(
         renderer, &(VkfRenderJob){view, size, .reference_zoom = scene->zoom}, &quiet, error);
     if (!measured || !vkf_watch_report(watch, &vkf_phase_probe, (i + 1.0) / count, error))
@@ -107,6 +108,9 @@ VkfMovie *vkf_movie_new(VkfRenderer *renderer, const VkfScene *scene, VkfSize si
     set_zoom(asked, from_power < to_power ? to : from);
     vkf_scene_restore_automatic(asked);
   }
+  /* One that is fitted to the deepest view would leave the others flat. */
+  if (!asked->memory)
+    asked->memory = VKF_USUAL_MEMORY;
   self->scene = vkf_renderer_resolve(renderer, &(VkfRenderJob){asked, size}, watch, error);
   if (self->scene && vkf_renderer_warning(renderer))
     g_message("%s", vkf_renderer_warning(renderer));

@@ -11,6 +11,7 @@ enum {
 };
 
 struct VkfAtlas {
+  gboolean for_inside;
   VkfScene *scene; /* that the first chart was made for */
   VkfTableSpec spec;
   VkfChart first;
@@ -23,8 +24,9 @@ struct VkfAtlas {
   VkfAtlasUsage usage;
 };
 
-VkfAtlas *vkf_atlas_new(void) {
+VkfAtlas *vkf_atlas_new(gboolean for_inside) {
   VkfAtlas *self = g_new0(VkfAtlas, 1);
+  self->for_inside = for_inside;
   self->suspects = g_array_new(FALSE, FALSE, sizeof(int));
   return self;
 }
@@ -54,6 +56,13 @@ VkfAtlasUsage vkf_atlas_usage(const VkfAtlas *self) {
 
 guint vkf_atlas_hopeless_limit(const VkfAtlas *self) {
   return self->first.hopeless;
+}
+
+static VkfTableSpec spec_of(const VkfAtlas *self, const VkfScene *scene, VkfSize size) {
+  VkfTableSpec spec = vkf_table_spec(scene, size);
+  if (self->for_inside)
+    spec.measure = (VkfMeasureRule){VKF_MEASURE_DIP};
+  return spec;
 }
 
 static gboolean build(VkfAtlas *self, VkfChart *chart, const VkfScene *scene, VkfPlace place,
@@ -90,7 +99,7 @@ static gboolean prepare_first(VkfAtlas *self, const VkfAtlasRequest *request, Vk
   VkfScene deepest = *job->scene;
   if (job->reference_zoom)
     deepest.zoom = (char *)job->reference_zoom;
-  VkfTableSpec spec = vkf_table_spec(&deepest, job->size);
+  VkfTableSpec spec = spec_of(self, &deepest, job->size);
   if (first_serves(self, &deepest, spec, (job->flags & VKF_RENDER_DRAFT) != 0, center))
     return TRUE;
   forget(self);
@@ -106,7 +115,7 @@ static gboolean add_chart(VkfAtlas *self, const VkfAtlasRequest *request, const 
                           GError **error) {
   int row = sample / VKF_PROBE_SIZE.width;
   VkfPlace place = vkf_view_place(probed, VKF_PROBE_SIZE, sample % VKF_PROBE_SIZE.width + 0.5, row + 0.5);
-  VkfTableSpec spec = vkf_table_spec(probed, request->job->size);
+  VkfTableSpec spec = spec_of(self, probed, request->job->size);
   /* The kernel must place the reference exactly. */
   place = (VkfPlace){(float)place.u, (float)place.v};
   VkfChart chart;

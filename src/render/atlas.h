@@ -33,7 +33,8 @@ typedef struct {
   const VkfWatch *watch;
 } VkfAtlasRequest;
 
-VkfAtlas *vkf_atlas_new(void);
+/* The skips of one `for_inside` tell how flat their steps are, and carry no coloring's measure. */
+VkfAtlas *vkf_atlas_new(gboolean for_inside);
 void vkf_atlas_free(VkfAtlas *self);
 
 /* Fails if the view cannot be drawn right. */

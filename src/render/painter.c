@@ -21,7 +21,7 @@ gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, GError **er
   VkfGpu *gpu = self->sampler.gpu;
   vkf_gpu_discard(gpu);
   return vkf_buffer_reserve(gpu, &self->samples, (size_t)self->sampler.capacity * sizeof(VkfSample), error) &&
-         (!plan->palette || vkf_mirror_update(&self->palette, gpu, plan->palette, error)) &&
+         vkf_mirror_update(&self->palette, gpu, plan->palette, plan->inside_palette, error) &&
          vkf_sampler_use_plan(&self->sampler, plan, error);
 }
 

@@ -4,6 +4,7 @@
 #include "image/linear.h"
 #include "image/pixels.h"
 #include "scene/lead.h"
+#include "scene/levels.h"
 
 /* In units of the square root of linear light. */
 #define COARSE_CONTRAST 0.04F
@@ -31,6 +32,59 @@ static void plan_light(VkfParams *params, const VkfScene *scene) {
   params->light[1] = (float)(sin(angle) * cos(height) * (scene->flip ? -1 : 1));
   params->light[2] = (float)sin(height);
   params->light[3] = (float)scene->relief;
+  vkf_color_to_linear(scene->light_color, params->light_color);
+  params->light_color[3] = (float)scene->gloss;
+  params->log2_relief_width = (float)log2(scene->relief_width);
+}
+
+/* For values less `start`. The slope at a level is that from the one before to the one after, which keeps the
+ * curve smooth and rising. */
+static void plan_curve(VkfCurve *curve, const VkfLevels *levels, double start) {
+  const double *at = levels->values;
+  int last = levels->count - 1;
+  for (int i = 0; i < last; i++) {
+    double width = at[i + 1] - at[i];
+    curve->pieces[i][0] = (float)(at[i] - start);
+    curve->pieces[i][1] = (float)(1 / width);
+    curve->pieces[i][2] = i > 0 ? (float)(2 * width / (at[i + 1] - at[i - 1])) : 1;
+    curve->pieces[i][3] = i + 1 < last ? (float)(2 * width / (at[i + 2] - at[i])) : 1;
+  }
+  memcpy(curve->ends, (float[]){curve->pieces[0][0], (float)(at[last] - start), curve->pieces[0][1], curve->pieces[last - 1][1]},
+         sizeof curve->ends);
+  curve->scales[0] = 1 / (float)last;
+}
+
+static void plan_range(VkfPlan *plan, const VkfScene *scene) {
+  VkfParams *params = &plan->params;
+  double start = scene->color_start, period = scene->period;
+  if (scene->transfer == VKF_TRANSFER_EQUALIZE) {
+    VkfLevels levels;
+    vkf_levels_parse(&levels, scene->levels, NULL);
+    /* A lead ends at color-start, and the curve must take over there. */
+    if (plan->shade[VKF_CONSTANT_LEAD] && start < levels.values[1])
+      levels.values[0] = start;
+    start = levels.values[0];
+    period = 1;
+    plan_curve(&params->curve, &levels, start);
+  }
+  params->start_whole = (int)CLAMP(start, 0, VKF_MAX_ITERATIONS);
+  params->start_rest = (float)(start - params->start_whole);
+  params->per_period = (float)(1 / period);
+}
+
+static void plan_inside_colors(VkfPlan *plan, const VkfScene *scene) {
+  gboolean has_gradient = vkf_scene_has_inside_gradient(scene);
+  plan->shade[VKF_CONSTANT_INSIDE_GRADIENT] = (guint32)has_gradient;
+  plan->shade[VKF_CONSTANT_INSIDE_PICTURE] = scene->inside != VKF_INSIDE_FLAT && !has_gradient;
+  if (!has_gradient)
+    return;
+  VkfCurve *curve = &plan->params.inside_curve;
+  VkfLevels levels;
+  vkf_levels_parse(&levels, scene->inside_levels, NULL);
+  plan_curve(curve, &levels, 0);
+  curve->scales[1] = (float)scene->inside_cycles;
+  curve->scales[2] = (float)scene->inside_offset;
+  curve->scales[3] = (float)scene->inside_relief;
 }
 
 /* The marks below the start, each with the slope to the next. Returns whether there are any. */
@@ -62,7 +116,9 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   plan->adaptive = scene->adaptive && scene->antialias > 1;
   plan->iterate[VKF_CONSTANT_SLOPES] |= scene->relief > 0;
   plan->shade[VKF_CONSTANT_RELIEF] = scene->relief > 0;
+  plan->shade[VKF_CONSTANT_RELIEF_STYLE] = scene->relief > 0 ? (guint32)scene->relief_style : 0;
   const VkfColoring *coloring = vkf_scene_coloring(scene);
+  plan->shade[VKF_CONSTANT_PICTURE] = coloring->measure == VKF_MEASURE_PICTURE;
   plan->shade[VKF_CONSTANT_VALUE] = (guint32)coloring->value;
   plan->shade[VKF_CONSTANT_RAMP] = (guint32)coloring->is_data;
   plan->shade[VKF_CONSTANT_FILAMENTS] = (guint32)coloring->draws_filaments;
@@ -71,9 +127,6 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
     plan->shade[VKF_CONSTANT_ROOT_COLORS] = (guint32)scene->power;
 
   VkfParams *params = &plan->params;
-  params->start_whole = (int)CLAMP(scene->color_start, 0, VKF_MAX_ITERATIONS);
-  params->start_rest = (float)(scene->color_start - params->start_whole);
-  params->per_period = (float)(1 / scene->period);
   params->cycles = (float)scene->cycles;
   params->offset = (float)scene->offset;
   params->direction = scene->reverse ? -1 : 1;
@@ -82,6 +135,8 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   params->fine_contrast = FINE_CONTRAST;
   vkf_color_to_linear(scene->interior, params->interior);
   plan->shade[VKF_CONSTANT_LEAD] = (guint32)plan_lead(params, scene);
+  plan_range(plan, scene);
+  plan_inside_colors(plan, scene);
   plan_light(params, scene);
   place_subpixels(params, scene->antialias);
 }

@@ -34,11 +34,67 @@ static void plan_view(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   params->subpixels[0][0] = params->subpixels[0][1] = 0.5F;
 }
 
+/* Each mirror halves the wedge that the one before it left. */
+static void plan_mapping(VkfPlan *plan, const VkfScene *scene) {
+  VkfParams *params = &plan->params;
+  plan->iterate[VKF_CONSTANT_MAPPED] = (guint32)vkf_view_is_mapped(scene);
+  params->inversion_squared = scene->inversion ? VKF_INVERSION_RADIUS * VKF_INVERSION_RADIUS : 0;
+  params->c_center[2] = (float)cos(scene->kaleidoscope_angle * G_PI / 180);
+  params->c_center[3] = (float)-sin(scene->kaleidoscope_angle * G_PI / 180);
+  params->mirrors[0][3] = scene->kaleidoscope > 0 ? -1 : 0;
+  for (int i = 0, wedges = 1 << (VKF_MIRROR_FOLDS - 1); wedges > 0; i++, wedges /= 2)
+    if (wedges < scene->kaleidoscope) {
+      params->mirrors[i][0] = (float)-sin(G_PI * wedges / scene->kaleidoscope);
+      params->mirrors[i][1] = (float)cos(G_PI * wedges / scene->kaleidoscope);
+    }
+}
+
+static void plan_measure(VkfPlan *plan, const VkfScene *scene) {
+  const VkfColoring *coloring = vkf_scene_coloring(scene);
+  VkfParams *params = &plan->params;
+  VkfMeasureRule rule = vkf_measure_rule(scene);
+  plan->iterate[VKF_CONSTANT_SLOPES] = (guint32)coloring->needs_slopes;
+  plan->iterate[VKF_CONSTANT_MEASURE] = (guint32)coloring->measure;
+  plan->iterate[VKF_CONSTANT_TRAP] = coloring->has_trap ? (guint32)scene->trap : 0;
+  params->stripes = (guint32)scene->stripes;
+  params->fade = (float)vkf_measure_fade(rule);
+  params->weight = (float)(1 - vkf_measure_fade(rule));
+  params->keeps_distance = scene->relief_style == VKF_RELIEF_EMBOSS;
+  memcpy(params->c_center, rule.c, sizeof rule.c);
+  for (int i = 0; !vkf_scene_is_julia(scene) && i < 4; i++)
+    params->c_per_place[i] = params->shape[i] * (float)exp2(vkf_view_log2_height(scene));
+}
+
+static void plan_trap(VkfPlan *plan, const VkfScene *scene, GBytes *picture) {
+  VkfParams *params = &plan->params;
+  vkf_measure_place_trap(scene, params->trap);
+  params->log2_trap_size = (float)log2(scene->trap_size);
+  params->log2_trap_reach = (float)log2(hypot(scene->trap_re, scene->trap_im) + (1 + VKF_TRAP_FAR) * scene->trap_size);
+  if (plan->iterate[VKF_CONSTANT_TRAP] != VKF_TRAP_IMAGE || !picture)
+    return;
+  plan->picture = g_bytes_ref(picture);
+  params->picture = plan->table.texels ? (guint32)(g_bytes_get_size(plan->table.texels) / VKF_TEXEL_BYTES) : 0;
+}
+
+static void plan_inside(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
+  const int least_height = 1024, watching_cost = 2;
+  gboolean is_julia = vkf_scene_is_julia(scene), has_trap = vkf_insides[scene->inside].has_trap;
+  gboolean has_picture = !vkf_scene_has_inside_gradient(scene);
+  plan->iterate[VKF_CONSTANT_INSIDE] = (guint32)scene->inside;
+  plan->iterate[VKF_CONSTANT_FIXED_CYCLE] = (guint32)is_julia;
+  plan->iterate[VKF_CONSTANT_SLOPES] = is_julia || has_picture;
+  plan->iterate[VKF_CONSTANT_TRAP] = has_trap ? (guint32)scene->trap : 0;
+  plan->params.order = (float)MAX(vkf_program_body(program, 0)->degree - 1, 1);
+  plan->params.nudge = has_picture ? 0 : 1 / (float)MAX(plan->size.height, least_height);
+  plan->first_stage = has_trap ? VKF_STAGE_SCALE : VKF_STAGE_ALONG_U;
+  plan->entry_texels += (guint32)VKF_WATCH_TEXELS(program->variables, program->is_conformal);
+  plan->step_cost += watching_cost;
+}
+
 static void plan_iteration(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   VkfParams *params = &plan->params;
   params->limit = (guint32)scene->iterations;
   params->bailout = (float)scene->bailout;
-  params->stripes = (guint32)scene->stripes;
 
   /* The test for cycles must outlast slow escapes near parabolic points. There an orbit moves by at least
    * its distance from the set each step, or in a Julia set by 1/n^2. */
@@ -46,11 +102,6 @@ static void plan_iteration(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   if (vkf_scene_is_julia(scene) || !plan->is_tuned)
     log2_tolerance = fmin(log2_tolerance - 10, -10 - 2 * log2(scene->iterations));
   params->cycle_tolerance = (float)exp2(fmax(log2_tolerance, -100));
-
-  const VkfColoring *coloring = vkf_scene_coloring(scene);
-  plan->iterate[VKF_CONSTANT_SLOPES] = (guint32)coloring->needs_slopes;
-  plan->iterate[VKF_CONSTANT_MEASURE] = (guint32)coloring->measure;
-  plan->iterate[VKF_CONSTANT_TRAP] = coloring->measure == VKF_MEASURE_TRAP ? (guint32)scene->trap : 0;
 }
 
 static void plan_tuned(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
@@ -128,9 +179,10 @@ const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
                     parts->pixels,
                     parts->numbers,
                     g_bytes_ref(parts->spirv),
-                    parts->program->rule.power != 0,
-                    .antialias = 1};
+                    parts->kind == VKF_KERNEL_TUNED,
+                    .antialias = 1, .first_stage = VKF_STAGE_VALUE, .inside = parts->inside ? vkf_plan_ref(parts->inside) : NULL};
   plan_view(self, parts->scene, parts->size);
+  plan_mapping(self, parts->scene);
   plan_iteration(self, parts->scene, parts->size);
   if (self->is_tuned)
     plan_tuned(self, parts->scene, parts->program->rule);
@@ -140,9 +192,15 @@ const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
     plan_charts(self, &parts->charts);
   else
     plan_reference(self, &parts->reference);
+  if (parts->kind == VKF_KERNEL_INSIDE)
+    plan_inside(self, parts->scene, parts->program);
+  else
+    plan_measure(self, parts->scene);
+  plan_trap(self, parts->scene, parts->picture);
   vkf_plan_colors(self, parts->scene, parts->pixels);
   self->iterate[VKF_CONSTANT_SLOPES] |= parts->with_slopes != FALSE;
   self->palette = parts->palette ? g_bytes_ref(parts->palette) : NULL;
+  self->inside_palette = parts->inside_palette ? g_bytes_ref(parts->inside_palette) : NULL;
   return self;
 }
 
@@ -153,7 +211,10 @@ const VkfPlan *vkf_plan_ref(const VkfPlan *self) {
 static void clear(void *data) {
   VkfPlan *self = data;
   g_bytes_unref(self->table.texels);
+  g_bytes_unref(self->picture);
   g_bytes_unref(self->palette);
+  g_bytes_unref(self->inside_palette);
+  vkf_plan_unref(self->inside);
   g_bytes_unref(self->spirv);
 }
 

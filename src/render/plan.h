@@ -6,7 +6,9 @@
 #include "render/atlas.h"
 #include "render/numbers.h"
 
-typedef struct {
+typedef struct VkfPlan VkfPlan;
+
+struct VkfPlan {
   VkfSize size;
   int pixels; /* VKF_PIXELS_* */
   VkfNumbers numbers;
@@ -19,10 +21,16 @@ typedef struct {
   guint32 shade[VKF_SHADE_CONSTANTS];
   gboolean may_return; /* an orbit can come back inside the escape radius */
   VkfTable table;      /* only for perturbation */
-  GBytes *palette;     /* NULL for counts */
+  GBytes *picture;     /* of a trap; it follows the table in the reference buffer */
+  GBytes *palette, *inside_palette; /* NULL for counts */
   int antialias;
   gboolean adaptive;
-} VkfPlan;
+  guint32 first_stage;   /* the kernel runs once for each VKF_STAGE_* from this on */
+  const VkfPlan *inside; /* NULL, or of the kernel that then colors the samples that did not escape */
+};
+
+/* Which kernel a plan is for. */
+typedef enum { VKF_KERNEL_TUNED, VKF_KERNEL_TYPED, VKF_KERNEL_INSIDE } VkfKernelKind;
 
 typedef struct {
   const VkfScene *scene; /* resolved; for counts, its view and limit suffice */
@@ -30,10 +38,12 @@ typedef struct {
   int pixels;
   const VkfProgram *program;
   VkfNumbers numbers;
+  VkfKernelKind kind;
   GBytes *spirv;
   VkfReferenceUse reference; /* for the tuned deep kernel */
   VkfCharts charts;          /* for that of a typed formula */
-  GBytes *palette;
+  GBytes *picture, *palette, *inside_palette;
+  const VkfPlan *inside;
   gboolean with_slopes; /* even if the scene has no use for them */
 } VkfPlanParts;
 

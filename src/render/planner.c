@@ -1,18 +1,24 @@
 #include "render/planner.h"
 
 #include "base/clock.h"
+#include "render/mipmap.h"
 #include "render/palette.h"
 #include "render/probe.h"
 #include "render/shaders.h"
+
+/* Texels, and the text that they were made from. */
+typedef struct {
+  char *text;
+  GBytes *texels;
+} Baked;
 
 struct VkfPlanner {
   VkfPainters *painters;
   VkfDoubles doubles;
   VkfReference *reference;
-  VkfAtlas *atlas;
-  VkfShaders shaders;
-  GBytes *palette;
-  char *palette_stops;
+  VkfAtlas *atlas, *inside_atlas;
+  VkfShaders shaders, inside_shaders;
+  Baked palette, inside_palette, picture;
   VkfPlannerStats stats;
   char *warning;
 
@@ -24,19 +30,27 @@ struct VkfPlanner {
 
 VkfPlanner *vkf_planner_new(VkfPainters *painters) {
   VkfPlanner *self = g_new(VkfPlanner, 1);
-  *self = (VkfPlanner){painters, vkf_painters_doubles(painters), vkf_reference_new(), vkf_atlas_new(),
-                       .probe.values = g_array_new(FALSE, FALSE, sizeof(double))};
+  *self = (VkfPlanner){painters, vkf_painters_doubles(painters), vkf_reference_new(), vkf_atlas_new(FALSE), vkf_atlas_new(TRUE)};
+  vkf_probe_init(&self->probe);
   return self;
+}
+
+static void clear_baked(Baked *self) {
+  g_free(self->text);
+  g_bytes_unref(self->texels);
 }
 
 void vkf_planner_free(VkfPlanner *self) {
   vkf_reference_free(self->reference);
   vkf_atlas_free(self->atlas);
+  vkf_atlas_free(self->inside_atlas);
   vkf_shaders_clear(&self->shaders);
-  g_bytes_unref(self->palette);
-  g_free(self->palette_stops);
+  vkf_shaders_clear(&self->inside_shaders);
+  clear_baked(&self->palette);
+  clear_baked(&self->inside_palette);
+  clear_baked(&self->picture);
   g_free(self->warning);
-  g_array_unref(self->probe.values);
+  vkf_probe_clear(&self->probe);
   vkf_scene_free(self->probed_scene);
   g_free(self->probed_reference_zoom);
   g_free(self);
@@ -44,8 +58,8 @@ void vkf_planner_free(VkfPlanner *self) {
 
 VkfPlannerStats vkf_planner_stats(const VkfPlanner *self) {
   VkfPlannerStats stats = self->stats;
-  stats.references += vkf_atlas_usage(self->atlas).charts;
-  stats.orbit += vkf_atlas_usage(self->atlas).seconds;
+  stats.references += vkf_atlas_usage(self->atlas).charts + vkf_atlas_usage(self->inside_atlas).charts;
+  stats.orbit += vkf_atlas_usage(self->atlas).seconds + vkf_atlas_usage(self->inside_atlas).seconds;
   return stats;
 }
 
@@ -53,15 +67,22 @@ const char *vkf_planner_warning(const VkfPlanner *self) {
   return self->warning;
 }
 
-static GBytes *palette_of(VkfPlanner *self, const VkfScene *scene) {
-  const char *stops = vkf_palette_stops(scene);
-  if (g_strcmp0(stops, self->palette_stops) != 0) {
-    g_free(self->palette_stops);
-    self->palette_stops = g_strdup(stops);
-    g_bytes_unref(self->palette);
-    self->palette = vkf_palette_bake(stops);
+static GBytes *baked(Baked *self, const char *text, GBytes *(*bake)(const char *text)) {
+  if (!self->texels || g_strcmp0(text, self->text) != 0) {
+    clear_baked(self);
+    *self = (Baked){g_strdup(text), bake(text)};
   }
-  return self->palette;
+  return self->texels;
+}
+
+static GBytes *shader_of(VkfPlanner *self, const VkfPlanParts *parts, GError **error) {
+  if (parts->kind == VKF_KERNEL_TUNED)
+    return vkf_tuned_shader(parts->numbers);
+  gboolean watches = parts->kind == VKF_KERNEL_INSIDE;
+  double start = vkf_now();
+  GBytes *spirv = vkf_shaders_typed(watches ? &self->inside_shaders : &self->shaders, parts->program, parts->numbers, watches, error);
+  self->stats.compile += vkf_now() - start;
+  return spirv;
 }
 
 static gboolean prepare_reference(VkfPlanner *self, const VkfRenderJob *job, VkfReferenceUse *use,
@@ -99,10 +120,12 @@ static const VkfSample *sample(Probing *probing, const VkfPlan *plan, double *wo
 
 static guint32 *probe_charts(const VkfScene *scene, const VkfCharts *charts, void *data, GError **error) {
   Probing *probing = data;
-  const VkfPlanParts *parts = probing->parts;
-  g_autoptr(VkfHeldPlan) plan =
-      vkf_plan_new(&(VkfPlanParts){scene, VKF_PROBE_SIZE, VKF_PIXELS_COUNTS, parts->program, parts->numbers,
-                                   parts->spirv, .charts = *charts});
+  VkfPlanParts parts = {scene, VKF_PROBE_SIZE, VKF_PIXELS_COUNTS, probing->parts->program, probing->parts->numbers,
+                        VKF_KERNEL_TYPED, .charts = *charts, .picture = probing->parts->picture};
+  g_autoptr(GBytes) spirv = parts.spirv = shader_of(probing->planner, &parts, error);
+  if (!spirv)
+    return NULL;
+  g_autoptr(VkfHeldPlan) plan = vkf_plan_new(&parts);
   double work_left = VKF_PROBE_WORK;
   const VkfSample *samples = sample(probing, plan, &work_left, error);
   guint32 *counts = samples ? g_new(guint32, VKF_PROBE_SAMPLES) : NULL;
@@ -111,32 +134,54 @@ static guint32 *probe_charts(const VkfScene *scene, const VkfCharts *charts, voi
   return counts;
 }
 
-static const VkfPlan *make_plan(VkfPlanner *self, const VkfRenderJob *job, gboolean must_be_right,
-                                const VkfWatch *watch, GError **error) {
-  g_autoptr(VkfProgram) program = vkf_scene_program(job->scene);
-  VkfNumberChoice choice = vkf_choose_numbers(job->scene, program, job->size, self->doubles);
-  double start = vkf_now();
-  g_autoptr(GBytes) spirv = vkf_shaders_iterate(&self->shaders, program, choice.numbers, error);
-  self->stats.compile += vkf_now() - start;
+/* Adds the numbers, the kernel and its reference to `parts`. */
+static const VkfPlan *plan_kernel(VkfPlanner *self, const VkfRenderJob *job, VkfPlanParts parts, gboolean must_be_right,
+                                  const VkfWatch *watch, GError **error) {
+  /* The inside's slopes are small differences between neighbors, as if the picture were this high. */
+  const int inside_height = 16384;
+  gboolean is_inside = parts.kind == VKF_KERNEL_INSIDE;
+  int finer = is_inside ? CLAMP(inside_height / job->size.height, 4, G_MAXINT / job->size.width) : 1;
+  VkfNumberChoice choice = vkf_choose_numbers(job->scene, parts.program,
+      (VkfSize){job->size.width * finer, job->size.height * finer}, self->doubles);
+  parts.numbers = choice.numbers;
+  g_autoptr(GBytes) spirv = parts.spirv = shader_of(self, &parts, error);
   if (!spirv)
     return NULL;
-  VkfPlanParts parts = {job->scene,
-                        job->size,
-                        job->pixels,
-                        program,
-                        choice.numbers,
-                        spirv,
-                        .palette = job->pixels == VKF_PIXELS_COUNTS ? NULL : palette_of(self, job->scene),
-                        .with_slopes = (job->flags & VKF_RENDER_SLOPES) != 0};
   VkfAtlasRequest request = {
-      job,  program, must_be_right, choice.is_doubtful, probe_charts, &(Probing){self, job, watch, &parts},
+      job,  parts.program, must_be_right, choice.is_doubtful, probe_charts, &(Probing){self, job, watch, &parts},
       watch};
   if (parts.numbers == VKF_NUMBERS_PERTURBED &&
-      !(program->rule.power ? prepare_reference(self, job, &parts.reference, watch, error)
-                            : vkf_atlas_prepare(self->atlas, &request, &parts.charts, error)))
+      !(parts.kind == VKF_KERNEL_TUNED ? prepare_reference(self, job, &parts.reference, watch, error)
+                            : vkf_atlas_prepare(is_inside ? self->inside_atlas : self->atlas, &request, &parts.charts, error)))
     return NULL;
-  const VkfPlan *plan = vkf_plan_new(&parts);
-  self->stats.numbers = vkf_numbers_name(parts.numbers);
+  return vkf_plan_new(&parts);
+}
+
+static const VkfPlan *make_plan(VkfPlanner *self, const VkfRenderJob *job, gboolean is_probe,
+                                const VkfWatch *watch, GError **error) {
+  const VkfScene *scene = job->scene;
+  gboolean has_colors = job->pixels != VKF_PIXELS_COUNTS;
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  VkfPlanParts parts = {scene, job->size, VKF_PIXELS_COUNTS, program, .kind = VKF_KERNEL_INSIDE};
+  if (vkf_scene_has_picture(scene))
+    parts.picture = baked(&self->picture, scene->trap_pixels, vkf_mipmap_bake);
+  gboolean has_inside = scene->inside != VKF_INSIDE_FLAT && (has_colors || is_probe);
+  g_autoptr(VkfHeldPlan) inside = has_inside ? plan_kernel(self, job, parts, FALSE, watch, error) : NULL;
+  if (has_inside && !inside)
+    return NULL;
+
+  parts.pixels = job->pixels;
+  parts.kind = program->rule.power ? VKF_KERNEL_TUNED : VKF_KERNEL_TYPED;
+  parts.inside = inside;
+  parts.with_slopes = (job->flags & VKF_RENDER_SLOPES) != 0;
+  if (has_colors)
+    parts.palette = baked(&self->palette, vkf_palette_stops(scene), vkf_palette_bake);
+  if (has_colors && vkf_scene_has_inside_gradient(scene))
+    parts.inside_palette = baked(&self->inside_palette, scene->inside_gradient_stops, vkf_palette_bake);
+  const VkfPlan *plan = plan_kernel(self, job, parts, !is_probe, watch, error);
+  if (!plan)
+    return NULL;
+  self->stats.numbers = vkf_numbers_name(plan->numbers);
   self->stats.reference_steps = plan->table.steps;
   self->stats.skips = plan->table.skips;
   return plan;
@@ -144,7 +189,7 @@ static const VkfPlan *make_plan(VkfPlanner *self, const VkfRenderJob *job, gbool
 
 const VkfPlan *vkf_planner_plan(VkfPlanner *self, const VkfRenderJob *job, const VkfWatch *watch,
                                 GError **error) {
-  return make_plan(self, job, TRUE, watch, error);
+  return make_plan(self, job, FALSE, watch, error);
 }
 
 static guint hopeless_limit(const VkfPlanner *self, const VkfPlan *plan, const VkfScene *scene) {
@@ -161,7 +206,7 @@ static gboolean run_probe(const VkfScene *scene, VkfProbeRun *run, void *data, G
   VkfRenderJob job = {scene, VKF_PROBE_SIZE, .pixels = VKF_PIXELS_COUNTS,
                       .flags = probing->job->flags & VKF_RENDER_DRAFT,
                       .reference_zoom = probing->job->reference_zoom};
-  g_autoptr(VkfHeldPlan) plan = make_plan(self, &job, FALSE, probing->watch, error);
+  g_autoptr(VkfHeldPlan) plan = make_plan(self, &job, TRUE, probing->watch, error);
   if (!plan)
     return FALSE;
   run->samples = sample(probing, plan, &run->work_left, error);
@@ -169,10 +214,12 @@ static gboolean run_probe(const VkfScene *scene, VkfProbeRun *run, void *data, G
   return run->samples != NULL;
 }
 
-static gboolean update_probe(VkfPlanner *self, const VkfScene *scene, const VkfRenderJob *job,
+static gboolean update_probe(VkfPlanner *self, const VkfScene *scene, const VkfRenderJob *job, gboolean colors,
                              const VkfWatch *watch, GError **error) {
   gboolean draft = (job->flags & VKF_RENDER_DRAFT) != 0;
   g_autoptr(VkfScene) wanted = vkf_probe_scene(scene, job->size);
+  if (!colors || scene->inside_levels || !vkf_scene_has_inside_gradient(scene))
+    wanted->inside = VKF_INSIDE_FLAT;
   if (self->probed_scene && !(vkf_scene_changes(self->probed_scene, wanted) & VKF_CHANGES_VALUES) &&
       self->probed_as_draft == draft && g_strcmp0(self->probed_reference_zoom, job->reference_zoom) == 0)
     return TRUE;
@@ -194,14 +241,18 @@ VkfScene *vkf_planner_resolve(VkfPlanner *self, const VkfRenderJob *job, gboolea
     return NULL;
   vkf_view_fit(scene, job->size);
   vkf_scene_note_automatic(scene);
-  if (scene->transfer < 0)
-    scene->transfer = vkf_scene_coloring(scene)->usual_transfer;
-  if (scene->iterations == 0 || (colors && isnan(scene->color_start + scene->period))) {
-    if (!update_probe(self, scene, job, watch, error))
+  scene->transfer = vkf_scene_transfer(scene);
+  if (!scene->memory && (!colors || vkf_scene_has_own_range(scene)))
+    scene->memory = VKF_USUAL_MEMORY;
+  if (scene->iterations == 0 || (colors && vkf_probe_is_needed(scene))) {
+    if (!update_probe(self, scene, job, colors, watch, error))
       return NULL;
     scene->iterations = self->probe.iterations;
     vkf_probe_fit_colors(&self->probe, scene);
     self->warning = vkf_probe_warning(&self->probe);
   }
+  /* This also takes it out of auto-keys, which releases without the key would refuse. */
+  if (scene->memory == VKF_USUAL_MEMORY && !job->scene->memory)
+    vkf_scene_set_number(scene, "memory", VKF_USUAL_MEMORY, NULL);
   return g_steal_pointer(&scene);
 }

@@ -2,12 +2,22 @@
 
 #include "base/number.h"
 #include "render/scout.h"
+#include "scene/levels.h"
 
 #include <math.h>
 
 const VkfPhase vkf_phase_probe = {N_("Measuring the view")};
 
 enum { LEAST_LIMIT = 1024, NEGLIGIBLE = VKF_PROBE_SAMPLES / 1000 };
+
+void vkf_probe_init(VkfProbe *self) {
+  *self = (VkfProbe){.values = g_array_new(FALSE, FALSE, sizeof(double)), .inside_values = g_array_new(FALSE, FALSE, sizeof(double))};
+}
+
+void vkf_probe_clear(VkfProbe *self) {
+  g_array_unref(self->values);
+  g_array_unref(self->inside_values);
+}
 
 VkfScene *vkf_probe_scene(const VkfScene *scene, VkfSize size) {
   VkfScene *probe = vkf_scene_copy(scene);
@@ -77,23 +87,68 @@ static gboolean find_limit(VkfProbe *self, VkfScene *scene, VkfProbeRun *run, Vk
   }
 }
 
+static double quantile(const GArray *values, double share) {
+  return values->len ? g_array_index(values, double, (guint)(share * (values->len - 1))) : 0;
+}
+
+/* NaN unless the sample escaped within the limit. */
+static double value_of(const VkfSample *sample, const VkfScene *scene, gboolean as_count) {
+  if (sample->count == 0 || sample->count > (guint)scene->iterations)
+    return NAN;
+  return as_count ? sample->count + (double)sample->fraction : sample->measure;
+}
+
+static void collect(GArray *values, const VkfSample *samples, const VkfScene *scene, gboolean as_counts) {
+  g_array_set_size(values, 0);
+  for (int i = 0; i < VKF_PROBE_SAMPLES; i++) {
+    double value = value_of(&samples[i], scene, as_counts);
+    if (isfinite(value))
+      g_array_append_val(values, value);
+  }
+  g_array_sort(values, vkf_compare_doubles);
+}
+
+static void collect_inside(GArray *values, const VkfSample *samples, const VkfScene *scene) {
+  g_array_set_size(values, 0);
+  for (int i = 0; scene->inside != VKF_INSIDE_FLAT && i < VKF_PROBE_SAMPLES; i++) {
+    double value = samples[i].measure;
+    if (samples[i].count == 0 && fabs(value) < VKF_NO_VALUE / 2)
+      g_array_append_val(values, value);
+  }
+  g_array_sort(values, vkf_compare_doubles);
+}
+
+/* What tells a view's orbits apart happens in about as many steps as their counts differ by. */
+static int fit_memory(const GArray *counts, const VkfColoring *coloring) {
+  if (!vkf_coloring_follows_orbit(coloring) || counts->len == 0)
+    return VKF_USUAL_MEMORY;
+  double memory = coloring->memory.stretch * (quantile(counts, 0.9) - quantile(counts, 0.1));
+  return (int)vkf_round_to_digits(CLAMP(memory, coloring->memory.least, coloring->memory.most), 2);
+}
+
 gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
                            GError **error) {
   g_autoptr(VkfScene) scene = vkf_scene_copy(probe_scene);
+  const VkfColoring *coloring = vkf_scene_coloring(scene);
   VkfProbeRun result = {.work_left = scene->iterations ? INFINITY : VKF_PROBE_WORK};
   self->gave_up_at = 0;
+  scene->inside = VKF_INSIDE_FLAT;
   if (!(scene->iterations ? run(scene, &result, data, error)
                           : find_limit(self, scene, &result, run, data, error)))
     return FALSE;
   self->iterations = scene->iterations;
-  g_array_set_size(self->values, 0);
-  for (const VkfSample *sample = result.samples; sample < result.samples + VKF_PROBE_SAMPLES; sample++) {
-    double value = vkf_coloring_counts(vkf_scene_coloring(scene)) ? sample->count + (double)sample->fraction
-                                                                  : sample->measure;
-    if (sample->count > 0 && sample->count <= (guint)scene->iterations && isfinite(value))
-      g_array_append_val(self->values, value);
-  }
-  g_array_sort(self->values, vkf_compare_doubles);
+  collect(self->values, result.samples, scene, TRUE);
+  self->memory = scene->memory ? scene->memory : fit_memory(self->values, coloring);
+
+  /* The inside and another memory need the counts first. */
+  gboolean runs_again = probe_scene->inside != VKF_INSIDE_FLAT || (!scene->memory && self->memory != VKF_USUAL_MEMORY);
+  scene->memory = self->memory;
+  scene->inside = probe_scene->inside;
+  result.work_left = INFINITY;
+  if (runs_again && !run(scene, &result, data, error))
+    return FALSE;
+  collect(self->values, result.samples, scene, vkf_coloring_counts(coloring));
+  collect_inside(self->inside_values, result.samples, scene);
   return TRUE;
 }
 
@@ -105,20 +160,33 @@ char *vkf_probe_warning(const VkfProbe *self) {
                          self->gave_up_at, self->undecided * 100 / VKF_PROBE_SAMPLES);
 }
 
-static double quantile(const VkfProbe *self, double share) {
-  return self->values->len ? g_array_index(self->values, double, (guint)(share * (self->values->len - 1)))
-                           : 0;
-}
-
 static double fit_period(const VkfProbe *self, const VkfScene *scene) {
   const VkfColoring *coloring = vkf_scene_coloring(scene);
-  double span = quantile(self, coloring->period.quantile) - scene->color_start;
+  double span = quantile(self->values, coloring->period.quantile) - scene->color_start;
   return fmax(coloring->period.stretch * span, coloring->period.least);
 }
 
+static gboolean lacks_levels(const VkfScene *scene) {
+  return scene->transfer == VKF_TRANSFER_EQUALIZE && !scene->levels;
+}
+
+static gboolean lacks_inside_levels(const VkfScene *scene) {
+  return vkf_scene_has_inside_gradient(scene) && !scene->inside_levels;
+}
+
+gboolean vkf_probe_is_needed(const VkfScene *scene) {
+  return isnan(scene->color_start + scene->period) || lacks_levels(scene) || lacks_inside_levels(scene);
+}
+
 void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene) {
+  if (!scene->memory)
+    scene->memory = self->memory;
+  if (lacks_levels(scene))
+    scene->levels = vkf_levels_fit(self->values, (double[]){0, vkf_scene_coloring(scene)->period.least});
+  if (lacks_inside_levels(scene))
+    scene->inside_levels = vkf_levels_fit(self->inside_values, vkf_insides[scene->inside].usual_levels);
   if (isnan(scene->color_start)) {
-    double lowest = quantile(self, vkf_coloring_counts(vkf_scene_coloring(scene)) ? 0 : 0.01);
+    double lowest = quantile(self->values, vkf_coloring_counts(vkf_scene_coloring(scene)) ? 0 : 0.01);
     scene->color_start =
         vkf_coloring_counts(vkf_scene_coloring(scene)) ? floor(lowest) : round(lowest * 100) / 100;
   }

@@ -24,10 +24,14 @@ typedef struct {
 typedef gboolean (*VkfProbeFunc)(const VkfScene *scene, VkfProbeRun *run, void *data, GError **error);
 
 typedef struct {
-  int iterations;
+  int iterations, memory;
   guint gave_up_at, undecided; /* if the search for a limit was given up: where, and with how many samples */
   GArray *values; /* of double: what the coloring reads from each escaped sample, in rising order */
+  GArray *inside_values; /* the same for the others */
 } VkfProbe;
+
+void vkf_probe_init(VkfProbe *self);
+void vkf_probe_clear(VkfProbe *self);
 
 /* The scene to probe for this one: the same view and coloring, with its shape rounded to a few classes. */
 VkfScene *vkf_probe_scene(const VkfScene *scene, VkfSize size);
@@ -38,5 +42,8 @@ gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbe
 /* That the search for a limit was given up; or NULL. */
 char *vkf_probe_warning(const VkfProbe *self);
 
-/* Fills in the scene's automatic color-start and period. Its transfer must be resolved. */
+/* Whether the scene's colors have automatic values. Its transfer must be resolved. */
+gboolean vkf_probe_is_needed(const VkfScene *scene);
+
+/* Fills those in. */
 void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene);

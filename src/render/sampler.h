@@ -8,23 +8,27 @@
 /* A device buffer, and the bytes that it is known to hold. */
 typedef struct {
   VkfBuffer *buffer;
-  GBytes *contents;
+  GBytes *contents[2];
 } VkfMirror;
 
-/* Uploads `bytes` unless the very same GBytes is there already. */
-gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, GBytes *bytes, GError **error);
+/* Uploads one after the other, unless the very same GBytes are there already. Either may be NULL. */
+gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, GBytes *first, GBytes *second, GError **error);
 void vkf_mirror_clear(VkfMirror *self);
+
+/* A plan's kernel on the device. */
+typedef struct {
+  const VkfPlan *plan; /* borrowed */
+  VkfKernel *kernel;
+  guint32 lanes;
+  VkfMirror reference;
+} VkfIterator;
 
 typedef struct {
   VkfGpu *gpu;
   guint32 capacity; /* the most samples in one batch of any plan */
   VkfBuffer *queue;
-  VkfMirror reference;
-
-  /* The current plan's. */
   const VkfPlan *plan;
-  VkfKernel *kernel;
-  guint32 lanes;
+  VkfIterator outside, inside;
 } VkfSampler;
 
 typedef struct {
@@ -42,8 +46,9 @@ gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **er
 
 /* The most samples in one batch of the current plan. */
 static inline guint32 vkf_sampler_batch_size(const VkfSampler *self) {
+  const VkfPlan *largest = self->plan->inside ? self->plan->inside : self->plan;
   return self->capacity /
-         ((self->plan->entry_texels + VKF_QUEUE_ENTRY_TEXELS) / (VKF_QUEUE_ENTRY_TEXELS + 1));
+         ((largest->entry_texels + VKF_QUEUE_ENTRY_TEXELS) / (VKF_QUEUE_ENTRY_TEXELS + 1));
 }
 
 /* Fills the batch's samples. Progress is the share of them that is finished. */

@@ -14,7 +14,10 @@ typedef struct {
 
 void vkf_shaders_clear(VkfShaders *self);
 
-/* The kernel that iterates: a tuned one if the program has a rule. */
-GBytes *vkf_shaders_iterate(VkfShaders *self, const VkfProgram *program, VkfNumbers numbers, GError **error);
+/* The kernel that iterates a program with a rule. */
+GBytes *vkf_tuned_shader(VkfNumbers numbers);
+
+/* The one for any program. If it `watches`, it colors the samples that did not escape. */
+GBytes *vkf_shaders_typed(VkfShaders *self, const VkfProgram *program, VkfNumbers numbers, gboolean watches, GError **error);
 
 GBytes *vkf_shade_shader(void);

@@ -4,7 +4,7 @@
 #include "formula/program.h"
 #include "render/numbers.h"
 
-char *vkf_typed_source(const VkfProgram *program, VkfNumbers numbers);
+char *vkf_typed_source(const VkfProgram *program, VkfNumbers numbers, gboolean watches);
 
 /* The kernels of the named formulas, which precompile.c makes at build time. Ends with a NULL key. */
 typedef struct {

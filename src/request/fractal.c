@@ -1,6 +1,7 @@
 #include "request/fractal.h"
 
 #include "deep/start.h"
+#include "io/scene-parts.h"
 
 static void clear_file(void *file) {
   g_free(((VkfLoadedFile *)file)->path);
@@ -32,7 +33,7 @@ gboolean vkf_request_finish(VkfRequest *self, GError **error) {
         self->loader.warnings,
         g_strdup_printf(_("from where it starts, this formula draws nothing; try starting it with '%s:'"),
                         start));
-  return vkf_scene_load_gradient(self->scene, &self->loader, error);
+  return vkf_scene_load_parts(self->scene, &self->loader, error);
 }
 
 char *vkf_request_take_warnings(VkfRequest *self) {

@@ -4,15 +4,23 @@
 #include "base/settings.h"
 #include "fractal/abi.h"
 
+#define VKF_USUAL_MEMORY 100
+#define VKF_MAX_MEMORY 100000
+
 typedef struct {
   VkfChoice choice;
   int measure;              /* VKF_MEASURE_*: what the kernels gather besides the count */
   int value;                /* VKF_VALUE_*: what picks the color */
-  gboolean follows_orbit;   /* the measure looks at every point of the orbit, so skips must carry it */
   gboolean needs_slopes;    /* the measure is made from the derivative */
   gboolean draws_filaments; /* the value tells how near the set is, and the nearest takes its color */
   gboolean is_data;         /* a gray ramp in place of the gradient, whose stored numbers are what matters */
-  int usual_transfer;       /* VKF_TRANSFER_* */
+  gboolean has_stripes, has_trap;
+  gboolean is_lopsided; /* its values crowd together, so that an automatic range equalizes them */
+  int usual_transfer;   /* VKF_TRANSFER_* */
+  /* If the measure follows the orbit: the automatic memory is `stretch` times the spread of the counts. */
+  struct {
+    double stretch, least, most;
+  } memory;
   /* The automatic period is `stretch` times the way to this quantile of the values, and at least `least`. */
   struct {
     double quantile, stretch, least;
@@ -21,6 +29,24 @@ typedef struct {
 
 /* Ends with a NULL name. A scene's `coloring` is an index into it. */
 extern const VkfColoring vkf_colorings[];
+
+/* What a trap becomes if it is a picture: copies of that, over the smooth count. */
+extern const VkfColoring vkf_picture_coloring;
+
+/* A coloring of the points that do not escape. shaders/fractal/typed/inside.glsl has its function. */
+typedef struct {
+  VkfChoice choice;
+  double usual_levels[2]; /* for a view in which the probe finds no such point */
+  gboolean has_trap;
+} VkfInside;
+
+/* By VKF_INSIDE_*. Ends with a NULL name. */
+extern const VkfInside vkf_insides[];
+
+/* Whether the measure looks at every point of the orbit, so that skips must carry it. */
+static inline gboolean vkf_coloring_follows_orbit(const VkfColoring *self) {
+  return self->memory.most > 0;
+}
 
 /* Whether the value is the escape count, with or without its fraction. */
 static inline gboolean vkf_coloring_counts(const VkfColoring *self) {

@@ -4,12 +4,24 @@
 #include "formula/tokens.h"
 #include "fractal/abi.h"
 #include "image/gradient.h"
+#include "image/stamp.h"
 #include "scene/lead.h"
+#include "scene/levels.h"
+
+#include <math.h>
 
 static const VkfChoice traps[] = {
     [VKF_TRAP_POINT] = {"point", N_("Point")},
     [VKF_TRAP_CROSS] = {"cross", N_("Cross")},
     [VKF_TRAP_RING] = {"ring", N_("Ring")},
+    [VKF_TRAP_LINE] = {"line", N_("Line")},
+    [VKF_TRAP_SQUARE] = {"square", N_("Square")},
+    [VKF_TRAP_TRIANGLE] = {"triangle", N_("Triangle")},
+    [VKF_TRAP_STAR] = {"star", N_("Star")},
+    [VKF_TRAP_FLOWER] = {"flower", N_("Flower")},
+    [VKF_TRAP_SPIRAL] = {"spiral", N_("Spiral")},
+    [VKF_TRAP_DOTS] = {"dots", N_("Dots")},
+    [VKF_TRAP_IMAGE] = {"image", N_("Picture")},
     {NULL, NULL},
 };
 
@@ -18,6 +30,13 @@ static const VkfChoice transfers[] = {
     [VKF_TRANSFER_SQUARE_ROOT] = {"square-root", N_("Square root")},
     [VKF_TRANSFER_CUBE_ROOT] = {"cube-root", N_("Cube root")},
     [VKF_TRANSFER_LOG] = {"log", N_("Logarithmic")},
+    [VKF_TRANSFER_EQUALIZE] = {"equalize", N_("Equalize")},
+    {NULL, NULL},
+};
+
+static const VkfChoice relief_styles[] = {
+    [VKF_RELIEF_RIDGES] = {"ridges", N_("Ridges")},
+    [VKF_RELIEF_EMBOSS] = {"emboss", N_("Embossed")},
     {NULL, NULL},
 };
 
@@ -61,11 +80,60 @@ static gboolean check_code(const char *text, GError **error) {
 }
 
 static gboolean has_stripes(const void *scene) {
-  return vkf_scene_coloring(scene)->measure == VKF_MEASURE_STRIPES;
+  return vkf_scene_coloring(scene)->has_stripes;
+}
+
+static gboolean has_memory(const void *scene) {
+  return vkf_coloring_follows_orbit(vkf_scene_coloring(scene));
+}
+
+static gboolean implies_memory(const void *scene) {
+  return ((const VkfScene *)scene)->memory == VKF_USUAL_MEMORY && vkf_scene_has_own_range(scene);
 }
 
 static gboolean has_trap(const void *scene) {
-  return vkf_scene_coloring(scene)->measure == VKF_MEASURE_TRAP;
+  return vkf_scene_coloring(scene)->has_trap || vkf_insides[((const VkfScene *)scene)->inside].has_trap;
+}
+
+static gboolean has_picture(const void *scene) {
+  return vkf_scene_has_picture(scene);
+}
+
+static gboolean has_mirrors(const void *scene) {
+  return ((const VkfScene *)scene)->kaleidoscope > 0;
+}
+
+static gboolean has_levels(const void *scene) {
+  return vkf_scene_transfer(scene) == VKF_TRANSFER_EQUALIZE;
+}
+
+static gboolean has_range(const void *scene) {
+  return !has_levels(scene);
+}
+
+static gboolean has_inside_gradient(const void *scene) {
+  return vkf_scene_has_inside_gradient(scene);
+}
+
+static gboolean has_relief(const void *scene) {
+  return ((const VkfScene *)scene)->relief > 0;
+}
+
+static gboolean is_embossed(const void *scene) {
+  return has_relief(scene) && ((const VkfScene *)scene)->relief_style == VKF_RELIEF_EMBOSS;
+}
+
+static gboolean is_lit(const void *scene) {
+  return has_relief(scene) || (has_inside_gradient(scene) && ((const VkfScene *)scene)->inside_relief > 0);
+}
+
+static gboolean check_levels(const char *text, GError **error) {
+  return vkf_levels_parse(&(VkfLevels){0}, text, error);
+}
+
+static gboolean check_pixels(const char *text, GError **error) {
+  g_auto(VkfStamp) stamp;
+  return vkf_stamp_parse(&stamp, text, error);
 }
 
 static gboolean check_stops(const char *text, GError **error) {
@@ -88,7 +156,7 @@ static gboolean check_auto_keys(const char *text, GError **error) {
   for (char **key = keys; *key; key++)
     if (!is_measured(*key))
       return vkf_fail(error, VKF_ERROR_INPUT,
-                      _("expected none, or a comma list of iterations, color-start, period and transfer"));
+                      _("expected none, or a comma list of iterations, color-start, period, transfer, levels, memory and inside-levels"));
   return TRUE;
 }
 
@@ -103,6 +171,7 @@ static gboolean check_auto_keys(const char *text, GError **error) {
 #define PLANE (SET | VKF_CHANGES_HOME)
 
 #define ROW(name, kind, member, value, stale) VKF_ROW(VkfScene, name, kind, member, value), .changes = (stale)
+#define IF_USED .saving = VKF_SAVED_IF_USED
 #define OF_VIEW .groups = VKF_KEYS_VIEW
 #define OF_RANGE .groups = (VKF_KEYS_RANGE | VKF_KEYS_MEASURED)
 #define COORDINATE VKF_RANGE(-VKF_MAX_COORDINATE, VKF_MAX_COORDINATE)
@@ -166,6 +235,13 @@ static const VkfSetting rows[] = {
      .logarithmic = TRUE, .keyword = "square", .label = N_("As_pect"),
      .help = N_("The view is this many times as wide as high, stretched over the image. square keeps pixels "
                 "square.")},
+    {ROW("kaleidoscope", INTEGER, kaleidoscope, "0", VALUES), IF_USED, VKF_RANGE(0, 1 << VKF_MIRROR_FOLDS),
+     VKF_SLIDER(0, 12), .label = N_("Kaleidoscope"),
+     .help = N_("This many mirrors through the view's center repeat one wedge of it; 0 is none.")},
+    {ROW("kaleidoscope-angle", REAL, kaleidoscope_angle, "90", VALUES), IF_USED, ANGLE, .shows = has_mirrors,
+     .label = N_("Mirror angle"), .help = N_("Where that wedge starts, in degrees counterclockwise from the right.")},
+    {ROW("inversion", BOOLEAN, inversion, "false", VALUES), IF_USED, .label = N_("Turn inside out"),
+     .help = N_("Invert the view in the circle that touches its top and bottom.")},
 
     {ROW("iterations", INTEGER, iterations, "auto", VALUES), .groups = VKF_KEYS_MEASURED,
      VKF_RANGE(1, VKF_MAX_ITERATIONS), VKF_SLIDER(10, 1000000), .logarithmic = TRUE, .keyword = "auto",
@@ -186,9 +262,27 @@ static const VkfSetting rows[] = {
      .help = N_("The value of each point that picks its color. height is linear gray and uses no gradient.")},
     {ROW("stripes", INTEGER, stripes, "5", VALUES), VKF_RANGE(1, VKF_MAX_STRIPES),
      VKF_SLIDER(1, VKF_MAX_STRIPES), .shows = has_stripes, .label = N_("Stri_pes"),
-     .help = N_("Stripes in one turn, for coloring=stripes.")},
-    {ROW("trap", CHOICE, trap, "cross", VALUES), .choices = traps, .shows = has_trap, .label = N_("Tra_p"),
-     .help = N_("The shape whose distance from the orbit is measured, for coloring=trap.")},
+     .help = N_("Stripes in one turn, for coloring=stripes and field-lines.")},
+    {ROW("memory", INTEGER, memory, "auto", VALUES), IF_USED, OF_RANGE, VKF_RANGE(2, VKF_MAX_MEMORY),
+     VKF_SLIDER(2, 10000), .logarithmic = TRUE, .keyword = "auto", .shows = has_memory,
+     .is_implied = implies_memory, .label = N_("Memory"),
+     .help = N_("Averages and traps forget steps that are about this old. auto fits it to the view, but is 100 if color-start or period is set.")},
+    {ROW("trap", CHOICE, trap, "cross", VALUES), .choices = traps, .shows = has_trap, .label = N_("Shape"),
+     .help = N_("The shape whose distance from the orbit is measured, for coloring=trap and inside=trap.")},
+    {ROW("trap-re", REAL, trap_re, "0", VALUES), IF_USED, COORDINATE, VKF_SLIDER(-2, 2), .shows = has_trap,
+     .label = N_("Real"), .help = N_("The real part of the trap's center.")},
+    {ROW("trap-im", REAL, trap_im, "0", VALUES), IF_USED, COORDINATE, VKF_SLIDER(-2, 2), .shows = has_trap,
+     .label = N_("Imaginary"), .help = N_("The imaginary part of the trap's center.")},
+    {ROW("trap-size", REAL, trap_size, "1", VALUES), IF_USED, VKF_RANGE(0.001, 1000), VKF_SLIDER(0.05, 5),
+     .logarithmic = TRUE, .shows = has_trap, .label = N_("Size"),
+     .help = N_("The trap's radius; for a picture, half of its longer side.")},
+    {ROW("trap-angle", REAL, trap_angle, "0", VALUES), IF_USED, ANGLE, .shows = has_trap, .label = N_("Angle"),
+     .help = N_("Turns the trap counterclockwise, in degrees.")},
+    {ROW("trap-image", TEXT, trap_image, "none", NOTHING), IF_USED, .keyword = "none", .shows = has_picture,
+     .label = N_("Picture"), .help = N_("A PNG file to use as the trap, with its alpha. Setting it sets trap=image.")},
+    {ROW("trap-pixels", TEXT, trap_pixels, "auto", SAMPLES), IF_USED, .keyword = "auto", .shows = has_picture,
+     .check = check_pixels, .label = N_("Picture's pixels"),
+     .help = N_("Written when saving: that picture itself. It wins over the file; setting trap-image resets it to auto.")},
     {ROW("gradient", TEXT, gradient, "Twilight", PAINT), .label = N_("Gradi_ent"),
      .help = N_(
          "The name of a built-in gradient or, in GIMP, of any GIMP gradient; or a .ggr, .map or .kfp file.")},
@@ -197,7 +291,7 @@ static const VkfSetting rows[] = {
      .help =
          N_("The gradient's own colors, such as '0:#000000 0.5:#ff8000', after the word smooth for curved "
             "blending. They win over its name; setting gradient resets them to auto.")},
-    {ROW("color-start", REAL, color_start, "auto", PAINT), OF_RANGE, VKF_RANGE(-4e9, 4e9), .keyword = "auto",
+    {ROW("color-start", REAL, color_start, "auto", PAINT), OF_RANGE, VKF_RANGE(-4e9, 4e9), .keyword = "auto", .shows = has_range,
      .label = N_("S_tart"),
      .help = N_("The value at which the gradient starts. auto takes the lowest in the view.")},
     {ROW("color-lead", TEXT, color_lead, "none", PAINT), .saving = VKF_SAVED_LATELY, .keyword = "none",
@@ -206,13 +300,16 @@ static const VkfSetting rows[] = {
          N_("Gradient positions for the counts below color-start, as count:position marks such as '4:-3.5 "
             "90:-1.2'. A zoom movie finds them if there are none; setting color-start resets them.")},
     {ROW("period", REAL, period, "auto", PAINT), OF_RANGE, VKF_RANGE(1e-6, 1e15), VKF_SLIDER(0.01, 100000),
-     .logarithmic = TRUE, .keyword = "auto", .label = N_("Perio_d"),
+     .logarithmic = TRUE, .keyword = "auto", .shows = has_range, .label = N_("Perio_d"),
      .help =
          N_("How far the value (iterations, for the counts) rises in the gradient's first pass. auto fits "
             "it to the view.")},
     {ROW("transfer", CHOICE, transfer, "auto", PAINT), OF_RANGE, .choices = transfers, .keyword = "auto",
      .label = N_("Trans_fer"),
-     .help = N_("The curve from value to gradient position. auto is log for smooth and bands, else linear.")},
+     .help = N_("The curve from value to gradient position. equalize gives each part of the gradient an equal share of the view. auto is log for counts, equalize for trap and triangle unless color-start or period is set, else linear.")},
+    {ROW("levels", TEXT, levels, "auto", PAINT), IF_USED, OF_RANGE, .keyword = "auto", .shows = has_levels,
+     .check = check_levels, .label = N_("Levels"),
+     .help = N_("For transfer=equalize: 2 to 17 rising values that divide the gradient into equal parts. auto takes them from the view; setting transfer resets them.")},
     {ROW("cycles", REAL, cycles, "1", PAINT), VKF_RANGE(1e-9, 1e6), VKF_SLIDER(0.1, 10), .logarithmic = TRUE,
      .label = N_("C_ycles"), .help = N_("Multiplies the gradient position: more cycles, denser color.")},
     {ROW("offset", REAL, offset, "0", PAINT), VKF_RANGE(-1000, 1000), VKF_SLIDER(0, 1),
@@ -220,13 +317,41 @@ static const VkfSetting rows[] = {
     {ROW("reverse", BOOLEAN, reverse, "false", PAINT), .label = N_("Re_verse"),
      .help = N_("Run the gradient backward.")},
     {ROW("interior", COLOR, interior, "#000000", PAINT), .label = N_("_Interior"),
-     .help = N_("The color of points that never escape.")},
+     .help = N_("The color of points that never escape, where inside gives them none.")},
+    {ROW("inside", CHOICE, inside, "flat", VALUES), IF_USED, .choices = &vkf_insides[0].choice,
+     .choice_stride = sizeof(VkfInside), .label = N_("Coloring"),
+     .help = N_("The value that colors the points that never escape. flat is the color interior.")},
+    {ROW("inside-gradient", TEXT, inside_gradient, "Agate", PAINT), IF_USED, .shows = has_inside_gradient,
+     .label = N_("Gradient"), .help = N_("The gradient of those points, given as gradient is.")},
+    {ROW("inside-gradient-stops", TEXT, inside_gradient_stops, "auto", PAINT), IF_USED, .keyword = "auto",
+     .shows = has_inside_gradient, .check = check_stops, .label = N_("Inside gradient stops"),
+     .help = N_("That gradient's own colors, as for gradient-stops.")},
+    {ROW("inside-levels", TEXT, inside_levels, "auto", PAINT), IF_USED, .groups = VKF_KEYS_MEASURED,
+     .keyword = "auto", .shows = has_inside_gradient, .check = check_levels, .label = N_("Inside levels"),
+     .help = N_("As levels, for the inside, which is always equalized. Setting inside resets them.")},
+    {ROW("inside-cycles", REAL, inside_cycles, "1", PAINT), IF_USED, VKF_RANGE(0.001, 1000), VKF_SLIDER(0.1, 10),
+     .logarithmic = TRUE, .shows = has_inside_gradient, .label = N_("Cycles"),
+     .help = N_("How many times the inside runs through its gradient.")},
+    {ROW("inside-offset", REAL, inside_offset, "0", PAINT), IF_USED, VKF_RANGE(-1000, 1000), VKF_SLIDER(0, 1),
+     .shows = has_inside_gradient, .label = N_("Offset"), .help = N_("Shifts that gradient; 1 is a whole turn.")},
+    {ROW("inside-relief", REAL, inside_relief, "0.9", PAINT), IF_USED, VKF_RANGE(0, 1), VKF_SLIDER(0, 1),
+     .shows = has_inside_gradient, .label = N_("Relief"), .help = N_("How far the inside bulges; 0 is flat.")},
     {ROW("relief", REAL, relief, "0", PAINT), .changes_from_off = VKF_CHANGES_SAMPLES, VKF_RANGE(0, 1),
      VKF_SLIDER(0, 1), .label = N_("Re_lief"), .help = N_("The strength of the relief lighting; 0 is none.")},
-    {ROW("light-angle", REAL, light_angle, "135", PAINT), ANGLE, .label = N_("Light _angle"),
+    {ROW("relief-style", CHOICE, relief_style, "ridges", SAMPLES), IF_USED, .choices = relief_styles,
+     .shows = has_relief, .label = N_("Style"),
+     .help = N_("ridges shades everything outside. emboss raises only the ground near the set, and flat ground keeps its color.")},
+    {ROW("relief-width", REAL, relief_width, "0.03", PAINT), IF_USED, VKF_RANGE(0.0001, 10), VKF_SLIDER(0.002, 0.5),
+     .logarithmic = TRUE, .shows = is_embossed, .label = N_("Width"),
+     .help = N_("How far from the set embossing reaches, in view heights.")},
+    {ROW("light-angle", REAL, light_angle, "135", PAINT), ANGLE, .shows = is_lit, .label = N_("Light _angle"),
      .help = N_("Where the light comes from, in degrees counterclockwise from the right.")},
-    {ROW("light-height", REAL, light_height, "40", PAINT), VKF_RANGE(5, 90), VKF_SLIDER(5, 90),
+    {ROW("light-height", REAL, light_height, "40", PAINT), VKF_RANGE(5, 90), VKF_SLIDER(5, 90), .shows = is_lit,
      .label = N_("Lig_ht height"), .help = N_("The light's elevation, in degrees.")},
+    {ROW("light-color", COLOR, light_color, "#ffffff", PAINT), IF_USED, .shows = is_lit, .label = N_("Light color"),
+     .help = N_("The color of the light and its highlights.")},
+    {ROW("gloss", REAL, gloss, "0.3", PAINT), IF_USED, VKF_RANGE(0, 1), VKF_SLIDER(0, 1), .shows = is_lit,
+     .label = N_("Gloss"), .help = N_("The strength of the highlights: 0 is matte, and 1 polished.")},
     {ROW("dither", BOOLEAN, dither, "true", PAINT), .label = N_("_Dither"),
      .help = N_("Hide the steps of 8-bit output in fine noise.")},
 
@@ -245,7 +370,8 @@ static gboolean was_automatic(const VkfScene *self, const char *key) {
 static void list_automatic(VkfScene *self, const char *pinned) {
   GString *list = g_string_new(NULL);
   for (const VkfSetting *row = rows; row < rows + G_N_ELEMENTS(rows); row++) {
-    gboolean is_now = !pinned && row->groups & VKF_KEYS_MEASURED && vkf_setting_is_keyword(row, self);
+    gboolean is_now = !pinned && row->groups & VKF_KEYS_MEASURED && vkf_setting_is_keyword(row, self) &&
+                      (row->saving != VKF_SAVED_IF_USED || vkf_setting_shows(row, self));
     if (is_now || (was_automatic(self, row->key) && g_strcmp0(row->key, pinned) != 0))
       g_string_append_printf(list, "%s%s", list->len ? "," : "", row->key);
   }
@@ -253,14 +379,24 @@ static void list_automatic(VkfScene *self, const char *pinned) {
   self->auto_keys = g_string_free(list, list->len == 0);
 }
 
+/* Text that goes stale when a key is set. */
+#define RESET(key, text) {offsetof(VkfScene, key), offsetof(VkfScene, text)}
+static const struct {
+  size_t key, offset;
+} resets[] = {
+    RESET(gradient, gradient_stops), RESET(color_start, color_lead), RESET(transfer, levels),
+    RESET(trap_image, trap_pixels),  RESET(inside, inside_levels),   RESET(inside_gradient, inside_gradient_stops),
+};
+
 static void after_set(void *values, const VkfSetting *row) {
   VkfScene *self = values;
   while (row->offset == offsetof(VkfScene, code) && !has_code(self))
     self->formula++;
-  if (row->offset == offsetof(VkfScene, gradient))
-    g_clear_pointer(&self->gradient_stops, g_free);
-  if (row->offset == offsetof(VkfScene, color_start))
-    g_clear_pointer(&self->color_lead, g_free);
+  if (row->offset == offsetof(VkfScene, trap_image) && self->trap_image)
+    self->trap = VKF_TRAP_IMAGE;
+  for (size_t i = 0; i < G_N_ELEMENTS(resets); i++)
+    if (row->offset == resets[i].key)
+      g_clear_pointer(&VKF_SETTING_MEMBER(char *, &resets[i], self), g_free);
   if (row->groups & VKF_KEYS_MEASURED)
     list_automatic(self, row->key);
 }
@@ -321,6 +457,25 @@ gboolean vkf_scene_is_julia(const VkfScene *self) {
   return self->julia || !has_c(self);
 }
 
+gboolean vkf_scene_has_picture(const VkfScene *self) {
+  return has_trap(self) && self->trap == VKF_TRAP_IMAGE;
+}
+
+gboolean vkf_scene_has_inside_gradient(const VkfScene *self) {
+  return self->inside != VKF_INSIDE_FLAT && !(vkf_insides[self->inside].has_trap && self->trap == VKF_TRAP_IMAGE);
+}
+
+gboolean vkf_scene_has_own_range(const VkfScene *self) {
+  return !isnan(self->color_start) || !isnan(self->period);
+}
+
+int vkf_scene_transfer(const VkfScene *self) {
+  const VkfColoring *coloring = vkf_scene_coloring(self);
+  if (self->transfer >= 0)
+    return self->transfer;
+  return coloring->is_lopsided && !vkf_scene_has_own_range(self) ? VKF_TRANSFER_EQUALIZE : coloring->usual_transfer;
+}
+
 VkfChanges vkf_scene_changes(const VkfScene *before, const VkfScene *after) {
   return vkf_settings_changes(&vkf_scene_settings, before, after);
 }
@@ -329,7 +484,7 @@ void vkf_scene_take(VkfScene *self, const VkfScene *from, VkfKeys keys) {
   vkf_settings_take(&vkf_scene_settings, self, from, keys);
 }
 
-gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GError **error) {
+static gboolean find_outer_gradient(VkfScene *self, VkfGradientFinder finder, GError **error) {
   if (self->gradient_stops)
     return TRUE;
   GError *failure = NULL;
@@ -350,6 +505,25 @@ gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GErro
   g_autofree char *shown = vkf_excerpt(self->gradient);
   g_propagate_prefixed_error(error, failure, "gradient=%s: ", shown);
   return FALSE;
+}
+
+void vkf_scene_swap_gradients(VkfScene *self) {
+  VkfScene before = *self;
+  self->gradient = before.inside_gradient;
+  self->gradient_stops = before.inside_gradient_stops;
+  self->inside_gradient = before.gradient;
+  self->inside_gradient_stops = before.gradient_stops;
+}
+
+gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GError **error) {
+  if (!find_outer_gradient(self, finder, error))
+    return FALSE;
+  vkf_scene_swap_gradients(self);
+  gboolean found = !vkf_scene_has_inside_gradient(self) || find_outer_gradient(self, finder, error);
+  vkf_scene_swap_gradients(self);
+  if (!found)
+    g_prefix_error(error, "inside-");
+  return found;
 }
 
 VkfScene *vkf_scene_new(void) {

@@ -24,6 +24,9 @@ typedef struct {
   double rotation;
   gboolean flip;
   double stretch, stretch_angle, aspect;
+  int kaleidoscope;
+  double kaleidoscope_angle;
+  gboolean inversion;
 
   int iterations;
   double bailout;
@@ -32,15 +35,25 @@ typedef struct {
 
   int coloring;
   int stripes;
+  int memory;
   int trap; /* VKF_TRAP_* */
+  double trap_re, trap_im, trap_size, trap_angle;
+  char *trap_image, *trap_pixels;
   char *gradient, *gradient_stops;
   double color_start, period;
   char *color_lead;
   int transfer; /* VKF_TRANSFER_* */
+  char *levels;
   double cycles, offset;
   gboolean reverse;
   VkfColor interior;
-  double relief, light_angle, light_height;
+  int inside; /* VKF_INSIDE_* */
+  char *inside_gradient, *inside_gradient_stops, *inside_levels;
+  double inside_cycles, inside_offset, inside_relief;
+  double relief, relief_width;
+  int relief_style; /* VKF_RELIEF_* */
+  double light_angle, light_height, gloss;
+  VkfColor light_color;
   gboolean dither;
 
   char *auto_keys;
@@ -81,8 +94,21 @@ static inline const VkfFormula *vkf_scene_formula(const VkfScene *self) {
 }
 
 static inline const VkfColoring *vkf_scene_coloring(const VkfScene *self) {
-  return &vkf_colorings[self->coloring];
+  const VkfColoring *row = &vkf_colorings[self->coloring];
+  return row->has_trap && self->trap == VKF_TRAP_IMAGE ? &vkf_picture_coloring : row;
 }
+
+/* Whether a picture serves as a trap, outside or inside. */
+gboolean vkf_scene_has_picture(const VkfScene *self);
+
+gboolean vkf_scene_has_inside_gradient(const VkfScene *self);
+
+/* A color-start or a period of the user's own was chosen for the usual transfer and memory, so that is what
+ * automatic ones then come to. Scenes from before there was a choice rely on this. */
+gboolean vkf_scene_has_own_range(const VkfScene *self);
+
+/* Its VKF_TRANSFER_*, even if that is automatic. */
+int vkf_scene_transfer(const VkfScene *self);
 
 /* The text of its formula. */
 char *vkf_scene_code(const VkfScene *self);
@@ -108,9 +134,12 @@ void vkf_scene_take(VkfScene *self, const VkfScene *from, VkfKeys keys);
  * finder knows no such gradient. */
 typedef char *(*VkfGradientFinder)(const char *name, GError **error);
 
-/* Unless the scene has its gradient's stops, takes them from `finder`, which may be NULL, or else from the
+/* Unless the scene has its gradients' stops, takes them from `finder`, which may be NULL, or else from the
  * built-in gradients. */
 gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GError **error);
+
+/* Exchanges its two gradients, so that what serves the outer one can serve the inside's. */
+void vkf_scene_swap_gradients(VkfScene *self);
 
 /* Records in `auto-keys` which measured values are automatic now, before they are resolved. */
 void vkf_scene_note_automatic(VkfScene *self);

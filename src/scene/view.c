@@ -75,9 +75,21 @@ VkfPlace vkf_view_pixel_pitch(const VkfScene *scene, VkfSize size) {
                     (scene->flip ? 1.0 : -1.0) / size.height};
 }
 
+/* As map_place in shaders/fractal/mapping.glsl. */
+static VkfPlace map_place(const VkfScene *scene, VkfPlace place) {
+  double radius = hypot(place.u, place.v), angle = atan2(place.v, place.u);
+  double first_mirror = scene->kaleidoscope_angle * G_PI / 180;
+  if (scene->kaleidoscope > 0)
+    angle = first_mirror + fabs(remainder(angle - first_mirror, 2 * G_PI / scene->kaleidoscope));
+  if (scene->inversion)
+    radius = VKF_INVERSION_RADIUS * VKF_INVERSION_RADIUS / fmax(radius, VKF_NEAREST_INVERTED);
+  return (VkfPlace){radius * cos(angle), radius * sin(angle)};
+}
+
 VkfPlace vkf_view_place(const VkfScene *scene, VkfSize size, double x, double y) {
   VkfPlace pitch = vkf_view_pixel_pitch(scene, size);
-  return (VkfPlace){(x - size.width / 2.0) * pitch.u, (y - size.height / 2.0) * pitch.v};
+  VkfPlace place = {(x - size.width / 2.0) * pitch.u, (y - size.height / 2.0) * pitch.v};
+  return vkf_view_is_mapped(scene) ? map_place(scene, place) : place;
 }
 
 static void add_over_zoom(mpfr_ptr sum, double distance, mpfr_srcptr zoom) {

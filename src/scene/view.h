@@ -53,7 +53,15 @@ mpfr_prec_t vkf_view_bits(const VkfScene *scene);
 /* How far one pixel to the right moves u, and one pixel down moves v. */
 VkfPlace vkf_view_pixel_pitch(const VkfScene *scene, VkfSize size);
 
-/* (x, y) is in pixels from the top left corner, so the first pixel's center is (0.5, 0.5). */
+/* In view heights. */
+#define VKF_INVERSION_RADIUS 0.5
+
+static inline gboolean vkf_view_is_mapped(const VkfScene *scene) {
+  return scene->kaleidoscope > 0 || scene->inversion;
+}
+
+/* The place that a pixel shows, through the kaleidoscope and the inversion. (x, y) is in pixels from the top
+ * left corner, so the first pixel's center is (0.5, 0.5). */
 VkfPlace vkf_view_place(const VkfScene *scene, VkfSize size, double x, double y);
 
 /* Initializes `point` to the plane's point at `place`. */

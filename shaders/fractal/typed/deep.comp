@@ -6,7 +6,7 @@
 
 #define real float
 #define real2 vec2
-#define ENTRY_TEXELS VKF_TYPED_DEEP_TEXELS(VARIABLES)
+#define ENTRY_TEXELS (VKF_TYPED_DEEP_TEXELS(VARIABLES) + WATCH_TEXELS)
 
 #include "fractal/abi.h"
 #include "common/buffers.glsl"
@@ -69,7 +69,11 @@ bool is_interior(inout State state) {
   EACH_VARIABLE(v, state.gain.parts[v] = state.gain.exponent == VKF_ZERO_EXPONENT ? vec2(1, 0.4) : state.gain.parts[v];)
   state.least_gain = clamp(state.gain.exponent, state.least_gain - VKF_GAIN_FALL, state.least_gain);
   state.gain.exponent = max(state.gain.exponent, state.least_gain);
+#ifdef WATCHES
+  return has_settled(state.trail.watch);
+#else
   return state.least_gain < interior_exponent;
+#endif
 }
 
 // The offsets were just rounded to floats, and so were terms of the size 2^log2_terms.
@@ -146,7 +150,7 @@ uint plain_block(inout State state, inout vec2 kept_z[VARIABLES]) {
     moving = all(bvec2(moving, is_trusted(outcome, map, at[0].offset)));
     z = outcome.offsets;
     next.n++;
-    next.trail = extend_trail(next.trail, outcome, map);
+    next.trail = extend_trail(next.trail, at[0].own, outcome, map);
     next.gain = carry(map, next.gain);
     if (GUARD)
       next.error = carry_error(next, map, Tangent(z, 0), log2_jump);
@@ -180,10 +184,10 @@ uint run_free(inout State state, inout vec2 z, inout uint work, uint budget) {
     [[unroll]] for (int i = 0; i < FREE_BLOCK; i++) {
       PlainOutcome outcome = take_step(body_at(next_position), at);
       Map map = map_from(outcome.slopes);
+      next.trail = extend_trail(next.trail, at[0].own, outcome, map);
       at[0] = still(outcome.next[0]);
       next_position = position_after(next_position);
       moving = all(bvec2(moving, outcome.holds));
-      next.trail = extend_trail(next.trail, outcome, map);
       next.gain = carry(map, next.gain);
     }
     next.n += FREE_BLOCK;
@@ -274,7 +278,12 @@ void carry_derivatives(inout State state, Map map, int log2_rounded) {
 void take_skip(inout State state, uint chain, inout uint work) {
   Tangent d = as_tangent(state.z);
   float log2_d = VARIABLES == 1 ? rough_log2(state.z[0]) : float(d.exponent + 1);
-  VkfSkipReach reach = first_valid_skip(extras, chain, log2_d, rough_log2(wide_place), limit - state.n, work);
+  vec2 sizes = vec2(log2_d, rough_log2(wide_place));
+  vec2 spread = vec2(log2_slope_of(state.trail), params.height_exponent) + log2_lens();
+  if (PICTURE)
+    sizes = max(sizes, spread + picture_margin());
+  WATCH(sizes = limit_skips(state.trail.watch, sizes, spread);)
+  VkfSkipReach reach = first_valid_skip(extras, chain, sizes.x, sizes.y, limit - state.n, work);
   if (reach.steps == 0)
     return;
   Map map;
@@ -293,8 +302,10 @@ void take_skip(inout State state, uint chain, inout uint work) {
   }
   state.trail = carry_slopes(state.trail, map, vec4(1, 0, 0, 1));
   state.trail.measure = visit_many(state.trail.measure, skip.measure, skip.fade);
-  if (VISITS && Z_LIVES)
-    state.trail.measure = visit(state.trail.measure, narrow(add(variable_in(state.row, 0), state.z[0])));
+  vec2 landing = narrow(add(variable_in(state.row, 0), state.z[0]));
+  if (Z_LIVES)
+    state.trail.measure = measure_with(state.trail, landing, landing);
+  WATCH(state.trail.watch = watch_skip(state.trail.watch, map, reach.steps);)
   state.trail.gauges = skip.gauges;
   carry_derivatives(state, map, d.exponent + 2);
 }
@@ -324,7 +335,7 @@ uint wide_step(inout State state, out Ending ending, inout uint work) {
   next.z = outcome.offsets;
   next.row = from + ROW_TEXELS;
   next.n++;
-  next.trail = extend_trail(state.trail, outcome, map);
+  next.trail = extend_trail(state.trail, at[0].own, outcome, map);
   if (!TAME)
     leave_large_reference(next, outcome);
   carry_derivatives(next, map, max(log2_rounded, log2_jump));
@@ -394,6 +405,7 @@ void main() {
   bool fresh = push.done == 0;
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
+  WATCH(if (!begin_watching(id)) return;)
   uint flags = fresh ? 0 : read_queue(entry + TRAIL_TEXELS).x;
   uvec4 attempt = params.attempts[GUARD ? flags & ATTEMPT : 0];
 
@@ -445,5 +457,9 @@ void main() {
   else if (next <= SPOILED)
     save_state(id, state);
   else
+#ifdef WATCHES
+    save_inside(id, state.trail.watch, next == ESCAPED);
+#else
     save_sample(id, make_sample(next == ESCAPED ? state.n + 1 : 0, next == INTERIOR, ending, state.trail.measure));
+#endif
 }

@@ -10,7 +10,7 @@
 #define real float
 #define real2 vec2
 #endif
-#define ENTRY_TEXELS VKF_TYPED_DIRECT_TEXELS(VARIABLES)
+#define ENTRY_TEXELS (VKF_TYPED_DIRECT_TEXELS(VARIABLES) + WATCH_TEXELS)
 
 #include "fractal/abi.h"
 #include "common/buffers.glsl"
@@ -46,6 +46,7 @@ void main() {
   bool fresh = push.done == 0;
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
+  WATCH(if (!begin_watching(id)) return;)
 
   Outcome start = begin(point_of(id));
   real2 state[VARIABLES] = start.next, checkpoint[VARIABLES];
@@ -63,6 +64,7 @@ void main() {
     bool overflowed = false;
     real2 next[VARIABLES] = state;
     [[unroll]] for (int i = 0; i < BLOCK; i++) {
+      real2 from = next[0];
       Outcome outcome = take_step(body_at(position), next);
       next = outcome.next;
       position = position_after(position);
@@ -70,7 +72,7 @@ void main() {
       // Past an overflow that the test lets through, the orbit never stops.
       if (HAS_OWN_TEST || VARIABLES > 1)
         EACH_VARIABLE(v, overflowed = any(bvec2(overflowed, all(bvec2(running, has_overflowed(next[v].x + next[v].y)))));)
-      Trail extended = extend_trail(trail, outcome, map_from(outcome.slopes));
+      Trail extended = extend_trail(trail, from, outcome, map_from(outcome.slopes));
       if (running) {
         state = next;
         trail = extended;
@@ -82,6 +84,7 @@ void main() {
     real drift = 0;
     EACH_VARIABLE(v, drift += abs(state[v].x - checkpoint[v].x) + abs(state[v].y - checkpoint[v].y);)
     interior = any(bvec2(overflowed, all(bvec3(running, drift <= tolerance, position == checkpoint_position))));
+    WATCH(interior = any(bvec2(overflowed, has_settled(trail.watch)));)
     if ((step & (step - 1)) == 0) {
       checkpoint = state;
       checkpoint_position = position;
@@ -100,6 +103,10 @@ void main() {
     })
     return;
   }
+#ifdef WATCHES
+  save_inside(id, trail.watch, !running);
+#else
   Ending ending = end_trail(trail, take_step(body_at(position_at(taken)), state));
   save_sample(id, make_sample(!running && !interior && taken < params.limit ? taken + 1 : 0, interior, ending, trail.measure));
+#endif
 }

@@ -30,7 +30,9 @@ Trail start_trail(OUTCOME start) {
   EACH_VARIABLE(v, trail.du.parts[v] = trail.dv.parts[v] = vec2(0);)
   trail.du.exponent = trail.dv.exponent = VKF_ZERO_EXPONENT;
   trail = carry_slopes(trail, map_from(start.slopes), params.shape);
-  trail.measure = visit(first_measure(), NARROW(start.point));
+  trail.measure = first_measure();
+  trail.measure = measure_with(trail, NARROW(start.point), NARROW(start.next[0]));
+  WATCH(trail.watch = start_watch();)
   trail.last_clear = Growth(vec2(0), VKF_ZERO_EXPONENT, 0);
   trail.gauges = vec4(squared(NARROW(start.point)));
   return trail;
@@ -48,8 +50,9 @@ Growth growth_of(Trail trail, NUMBER subject, NUMBER by[COLUMNS]) {
                 exponent, log2_of(WIDEN(subject)));
 }
 
-// Through a step after which the orbit goes on.
-Trail extend_trail(Trail trail, OUTCOME outcome, Map map) {
+// Through a step after which the orbit goes on. `from` is the first variable before it.
+Trail extend_trail(Trail trail, NUMBER from, OUTCOME outcome, Map map) {
+  WATCH(trail.watch = watch_step(trail.watch, WIDEN(from), NARROW(outcome.next[0]), map, log2_slope_of(trail));)
 #if CONVERGING_GAUGE >= 0
   NUMBER by[COLUMNS];
   EACH_COLUMN(i, by[i] = outcome.subject_slopes[CONVERGING_GAUGE * COLUMNS + i];)
@@ -57,8 +60,7 @@ Trail extend_trail(Trail trail, OUTCOME outcome, Map map) {
   trail.last_clear = SLOPES && growth.log2_size > LOG2_CLEAR ? growth : trail.last_clear;
 #endif
   trail = carry_slopes(trail, map, params.shape);
-  if (VISITS)
-    trail.measure = visit(trail.measure, NARROW(outcome.point));
+  trail.measure = measure_with(trail, NARROW(outcome.point), NARROW(outcome.next[0]));
   EACH_GAUGE(g, trail.gauges[g] = squared(NARROW(outcome.subjects[g]));)
   return trail;
 }

@@ -72,9 +72,19 @@ struct Growth {
   float log2_size;
 };
 
+#ifdef WATCHES
+#include "fractal/typed/watch.glsl"
+
+#include "fractal/typed/inside.glsl"
+#define WATCH(statement) statement
+#else
+#define WATCH(statement)
+#endif
+
 struct Trail {
+  WATCH(Watch watch;)
   Tangent du, dv; // slopes along the view's axes, per view height
-  float measure;
+  uint measure;
   vec4 gauges; // the squared subjects of the last test
   Growth last_clear; // of a subject that converges, before rounding blurred it
 };
@@ -88,13 +98,28 @@ Trail carry_slopes(Trail trail, Map map, vec4 axes) {
   return trail;
 }
 
+// Of the first variable.
+float log2_slope_of(Trail trail) {
+  int exponent = max(trail.du.exponent, trail.dv.exponent);
+  return log2_longer(trail.du.parts[0] * two_to(trail.du.exponent - exponent),
+                     trail.dv.parts[0] * two_to(trail.dv.exponent - exponent), exponent);
+}
+
+// A picture looks at the first variable, since only variables have slopes.
+uint measure_with(Trail trail, vec2 point, vec2 first_variable) {
+  if (PICTURE)
+    return visit_picture(trail.measure, first_variable, log2_slope_of(trail));
+  return VISITS ? visit(trail.measure, point) : trail.measure;
+}
+
 // An entry of the queue starts with the id and the trail.
-const uint TRAIL_TEXELS = 3 + VARIABLES;
+const uint TRAIL_TEXELS = 3 + VARIABLES + WATCH_TEXELS;
 
 Trail load_trail(uint entry) {
   Trail trail;
   uvec4 head = read_queue(entry);
-  trail.measure = uintBitsToFloat(head.y);
+  trail.measure = head.y;
+  WATCH(trail.watch = load_watch(entry + 3 + VARIABLES);)
   trail.du.exponent = int(head.z);
   trail.dv.exponent = int(head.w);
   trail.gauges = uintBitsToFloat(read_queue(entry + 1));
@@ -110,8 +135,9 @@ Trail load_trail(uint entry) {
 
 void save_trail(uint entry, uint id, Trail trail) {
   queue[entry].x = id;
-  if (VISITS)
-    queue[entry].y = floatBitsToUint(trail.measure);
+  if (VISITS || PICTURE)
+    queue[entry].y = trail.measure;
+  WATCH(save_watch(entry + 3 + VARIABLES, trail.watch);)
   EACH_GAUGE(g, queue[entry + 1][g] = floatBitsToUint(trail.gauges[g]);)
   Growth growth = trail.last_clear;
   if (SLOPES && CONVERGING_GAUGE >= 0)
@@ -154,7 +180,7 @@ uint nearest_root(vec2 w) {
   return uint(round(atan(w.y, w.x + 1e-20) * (float(params.roots) / radians(360))) + float(params.roots)) % uint(max(params.roots, 1));
 }
 
-uvec4 make_sample(uint count, bool known_interior, Ending ending, float measure) {
+uvec4 make_sample(uint count, bool known_interior, Ending ending, uint measure) {
   Growth growth = ending.growth;
   float sense = log2_of(ending.subject) < log2_of(ending.bound) - 1e-4 ? -1 : 1;
   uvec4 result = pack_sample(count, known_interior, fraction_of(ending), finite(ending.point), measure, growth.log2_size,
