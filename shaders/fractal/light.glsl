@@ -19,7 +19,7 @@ vec4 light_ridges(vec4 color, vec2 outward) {
 float gleam_at(float alignment) {
   float gloss = params.light_color.a, off = 2 * (1 - alignment);
   float sheen = max(1 - 4 * off, 0), spot = clamp(1.4 - off * (40 + 360 * gloss * gloss), 0, 1);
-  return gloss * (0.25 * sheen * sheen * sheen + spot * spot * (3 - 2 * spot));
+  return gloss * (0.1 * sheen * sheen * sheen + 1.5 * spot * spot * spot);
 }
 
 // Flat ground keeps its color. Shadows deepen a color rather than gray it. `tilt` is x and y of the normal.

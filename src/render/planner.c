@@ -248,7 +248,7 @@ VkfScene *vkf_planner_resolve(VkfPlanner *self, const VkfRenderJob *job, gboolea
     if (!update_probe(self, scene, job, colors, watch, error))
       return NULL;
     scene->iterations = self->probe.iterations;
-    vkf_probe_fit_colors(&self->probe, scene);
+    vkf_probe_fit_colors(&self->probe, scene, job->scene->transfer < 0 && !vkf_scene_has_own_range(scene));
     self->warning = vkf_probe_warning(&self->probe);
   }
   /* This also takes it out of auto-keys, which releases without the key would refuse. */

@@ -1,12 +1,15 @@
 #include "render/probe.h"
 
 #include "base/number.h"
+#include "render/painter.h"
 #include "render/scout.h"
 #include "scene/levels.h"
 
 #include <math.h>
 
 const VkfPhase vkf_phase_probe = {N_("Measuring the view")};
+
+#define CLEARINGS 0.2 /* their share of a view that is mostly static */
 
 enum { LEAST_LIMIT = 1024, NEGLIGIBLE = VKF_PROBE_SAMPLES / 1000 };
 
@@ -118,6 +121,17 @@ static void collect_inside(GArray *values, const VkfSample *samples, const VkfSc
   g_array_sort(values, vkf_compare_doubles);
 }
 
+/* Compares how much neighbors differ with how much the whole view does. */
+static gboolean is_static(const GArray *counts, const VkfSample *samples, const VkfScene *scene) {
+  double leap = (quantile(counts, 0.75) - quantile(counts, 0.25)) / 3, view[VKF_PROBE_SAMPLES];
+  for (int i = 0; i < VKF_PROBE_SAMPLES; i++)
+    view[vkf_pixel_of_sample(VKF_PROBE_SIZE, i)] = value_of(&samples[i], scene, TRUE);
+  int leaps = 0;
+  for (int i = 1; i < VKF_PROBE_SAMPLES; i++)
+    leaps += fabs(view[i] - view[i - 1]) > fmax(leap, 4);
+  return leaps > VKF_PROBE_SAMPLES / 2;
+}
+
 /* What tells a view's orbits apart happens in about as many steps as their counts differ by. */
 static int fit_memory(const GArray *counts, const VkfColoring *coloring) {
   if (!vkf_coloring_follows_orbit(coloring) || counts->len == 0)
@@ -138,6 +152,7 @@ gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbe
     return FALSE;
   self->iterations = scene->iterations;
   collect(self->values, result.samples, scene, TRUE);
+  self->is_static = is_static(self->values, result.samples, scene);
   self->memory = scene->memory ? scene->memory : fit_memory(self->values, coloring);
 
   /* The inside and another memory need the counts first. */
@@ -160,10 +175,15 @@ char *vkf_probe_warning(const VkfProbe *self) {
                          self->gave_up_at, self->undecided * 100 / VKF_PROBE_SAMPLES);
 }
 
+/* An average's values lie closer together the more steps it remembers. */
+static double scale_of_values(const VkfScene *scene) {
+  return vkf_coloring_follows_orbit(vkf_scene_coloring(scene)) ? fmin((double)VKF_USUAL_MEMORY / scene->memory, 1) : 1;
+}
+
 static double fit_period(const VkfProbe *self, const VkfScene *scene) {
   const VkfColoring *coloring = vkf_scene_coloring(scene);
   double span = quantile(self->values, coloring->period.quantile) - scene->color_start;
-  return fmax(coloring->period.stretch * span, coloring->period.least);
+  return fmax(coloring->period.stretch * span, coloring->period.least * scale_of_values(scene));
 }
 
 static gboolean lacks_levels(const VkfScene *scene) {
@@ -178,17 +198,25 @@ gboolean vkf_probe_is_needed(const VkfScene *scene) {
   return isnan(scene->color_start + scene->period) || lacks_levels(scene) || lacks_inside_levels(scene);
 }
 
-void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene) {
+void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene, gboolean may_equalize) {
   if (!scene->memory)
     scene->memory = self->memory;
+  /* Static averages to gray if it spans the gradient. So that goes to the clearings, which have the lowest
+   * counts, and the curve's slow end makes one color of the rest. */
+  if (may_equalize && self->is_static && vkf_coloring_takes_lead(vkf_scene_coloring(scene))) {
+    scene->transfer = VKF_TRANSFER_EQUALIZE;
+    g_free(scene->levels);
+    scene->levels = vkf_levels_fit(self->values, CLEARINGS, (double[]){0, 1});
+  }
   if (lacks_levels(scene))
-    scene->levels = vkf_levels_fit(self->values, (double[]){0, vkf_scene_coloring(scene)->period.least});
+    scene->levels = vkf_levels_fit(self->values, 1, (double[]){0, vkf_scene_coloring(scene)->period.least});
   if (lacks_inside_levels(scene))
-    scene->inside_levels = vkf_levels_fit(self->inside_values, vkf_insides[scene->inside].usual_levels);
+    scene->inside_levels = vkf_levels_fit(self->inside_values, 1, vkf_insides[scene->inside].usual_levels);
   if (isnan(scene->color_start)) {
     double lowest = quantile(self->values, vkf_coloring_counts(vkf_scene_coloring(scene)) ? 0 : 0.01);
+    double per_unit = 100 * pow(10, ceil(-log10(scale_of_values(scene))));
     scene->color_start =
-        vkf_coloring_counts(vkf_scene_coloring(scene)) ? floor(lowest) : round(lowest * 100) / 100;
+        vkf_coloring_counts(vkf_scene_coloring(scene)) ? floor(lowest) : round(lowest * per_unit) / per_unit;
   }
   if (isnan(scene->period))
     scene->period = vkf_round_to_digits(fit_period(self, scene), 3);

@@ -26,6 +26,7 @@ typedef gboolean (*VkfProbeFunc)(const VkfScene *scene, VkfProbeRun *run, void *
 typedef struct {
   int iterations, memory;
   guint gave_up_at, undecided; /* if the search for a limit was given up: where, and with how many samples */
+  gboolean is_static; /* in most of the view, neighbors' counts have nothing to do with each other */
   GArray *values; /* of double: what the coloring reads from each escaped sample, in rising order */
   GArray *inside_values; /* the same for the others */
 } VkfProbe;
@@ -45,5 +46,5 @@ char *vkf_probe_warning(const VkfProbe *self);
 /* Whether the scene's colors have automatic values. Its transfer must be resolved. */
 gboolean vkf_probe_is_needed(const VkfScene *scene);
 
-/* Fills those in. */
-void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene);
+/* Fills those in. If `may_equalize`, a view that would be static gets that transfer instead of its own. */
+void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene, gboolean may_equalize);

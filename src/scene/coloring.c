@@ -2,7 +2,7 @@
 
 /* The bulk of the view gets most of the first pass; the curve tames the long tail near the set. */
 #define FIT_TO_COUNTS .usual_transfer = VKF_TRANSFER_LOG, .period = {0.75, 1.5, 24}
-#define AVERAGE VKF_VALUE_MEASURE, .memory = {2, VKF_USUAL_MEMORY, VKF_MAX_MEMORY}, .period = {0.99, 1, 0.05}
+#define AVERAGE VKF_VALUE_MEASURE, .memory = {1, VKF_USUAL_MEMORY, VKF_MAX_MEMORY}, .period = {0.99, 1, 0.05}
 
 const VkfColoring vkf_colorings[] = {
     {{"smooth", N_("Smooth count")}, .value = VKF_VALUE_SMOOTH_COUNT, FIT_TO_COUNTS},

@@ -7,11 +7,17 @@
 const float LOG2_NEAREST = -20; // distance, in view heights
 const float WRAP = 16;          // heights that are logarithms are kept modulo this, for their last digits
 
-// FALSE if the sample escaped.
+// Not a constant: glslang 12 makes invalid SPIR-V of nested conditions on specialization constants.
+bool needs_cycle() {
+  return INSIDE == VKF_INSIDE_DISTANCE ? !FIXED_CYCLE : any(bvec2(INSIDE == VKF_INSIDE_PERIOD, INSIDE == VKF_INSIDE_MULTIPLIER));
+}
+
+// FALSE if the sample escaped, or lies in chaos, where each stage would take all the steps and find nothing.
 bool begin_watching(uint id) {
-  uvec2 known = samples[push.batch.first_sample + id].xy;
+  uvec4 known = samples[push.batch.first_sample + id];
   log2_scale = uintBitsToFloat(known.y);
-  return known.x == 0;
+  bool is_chaotic = all(bvec3(needs_cycle(), push.stage > VKF_STAGE_ALONG_U, uintBitsToFloat(known.z) == VKF_NO_VALUE));
+  return all(bvec2(known.x == 0, !is_chaotic));
 }
 
 // Of the multiplier. An orbit that finds no cycle, or one that repels, is as if on the boundary.
@@ -78,10 +84,12 @@ Surface surface_of(Watch watch, float log2_multiplier, float height, vec2 neighb
 }
 
 float value_of(Watch watch, float log2_multiplier, float height, Surface surface) {
+  if (all(bvec2(needs_cycle(), log2_multiplier == 0)))
+    return VKF_NO_VALUE;
   if (INSIDE == VKF_INSIDE_DISTANCE)
     return log2(max(surface.distance, exp2(LOG2_NEAREST)));
   if (INSIDE == VKF_INSIDE_PERIOD)
-    return log2_multiplier < 0 ? log2(float(watch.period)) : VKF_NO_VALUE;
+    return log2(float(watch.period));
   if (INSIDE == VKF_INSIDE_MULTIPLIER)
     return exp2(log2_multiplier);
   if (INSIDE == VKF_INSIDE_APPROACH)
@@ -98,7 +106,7 @@ void save_inside(uint id, Watch watch, bool has_escaped) {
   if (push.stage == VKF_STAGE_SCALE) {
     samples[at].y = floatBitsToUint(log2_scale_of(watch));
   } else if (push.stage == VKF_STAGE_ALONG_U) {
-    samples[at].z = floatBitsToUint(height);
+    samples[at].z = floatBitsToUint(all(bvec3(needs_cycle(), log2_multiplier == 0, !has_escaped)) ? VKF_NO_VALUE : height);
   } else if (push.stage == VKF_STAGE_ALONG_V) {
     samples[at].w = floatBitsToUint(height);
   } else {

@@ -160,7 +160,8 @@ Watch watch_cycle(Watch watch, vec2 point, Wide slope, float log2_rest) {
   bool is_stale = all(bvec3(watch.n > watch.stale, may_settle, watch.n < params.limit / 2));
   if (any(bvec3(returns, flatter_by < LOG2_FLATTER, is_stale))) {
     watch.log2_gap = all(bvec2(!returns, any(bvec2(is_stale, flatter_by < -1)))) ? NEVER : watch.log2_gap;
-    watch.fall = returns ? min(watch.fall + log2_gain, 2 * LOG2_EXPANDING) : 0;
+    // The first return may be after several laps, so it takes two to settle.
+    watch.fall = returns ? min(watch.fall + max(log2_gain, LOG2_SETTLED * 0.6), 2 * LOG2_EXPANDING) : 0;
     watch.point = point;
     watch.slope = slope;
     watch.marked = watch.n;
