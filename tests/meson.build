@@ -45,7 +45,7 @@ if get_option('b_sanitize') == 'thread'
 endif
 
 sanitized_tests = [fault_layer]
-foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'renderer', 'exploring', 'delaunay', 'lowpoly', 'threads', 'faults']
+foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'inside', 'renderer', 'exploring', 'delaunay', 'lowpoly', 'threads', 'faults']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
@@ -54,7 +54,7 @@ foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'r
     dependencies: [exploring, cmocka],
   )
   sanitized_tests += program
-  suites = name in ['exactness', 'typed', 'renderer', 'color', 'delaunay', 'faults'] ? ['unit', 'long'] : ['unit']
+  suites = name in ['exactness', 'typed', 'renderer', 'color', 'inside', 'delaunay', 'faults'] ? ['unit', 'long'] : ['unit']
   test(name, program, env: test_env, depends: fault_layer, suite: suites, timeout: 900)
 endforeach
 
@@ -79,6 +79,7 @@ test_env.set('VKF_OPERATION', operation.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 foreach name, file : {
   'command-line': 'cli/test_command_line.py',
+  'color-files': 'cli/test_color.py',
   'formulas': 'cli/test_formulas.py',
   'typed-formulas': 'cli/test_typed.py',
   'hard-views': 'cli/test_hard_views.py',

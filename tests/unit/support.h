@@ -52,11 +52,13 @@ void dive(VkfRenderer *renderer, GRand *random, VkfScene *scene, double power);
 typedef struct {
   guint32 count;
   double log_radius; /* ln |z| at the escape */
-  double measure;    /* for the stripe and trap colorings */
+  double measure;    /* of the colorings that do not count */
 } Truth;
 
 /* (x, y) is in pixels from the top left corner. */
 Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y);
+
+double true_trap_distance(const VkfScene *scene, double _Complex z);
 
 /* The point of the plane there, at the precision that the two have. */
 void true_point(const VkfScene *scene, VkfSize size, double x, double y, mpfr_ptr re, mpfr_ptr im);

@@ -3,6 +3,7 @@
 
 /* Position t in the gradient is gray t, in sRGB. */
 #define RAMP "antialias=1 gradient-stops='0:#000000 1:#ffffff' "
+#define PLACED "trap-re=0.3 trap-im=-0.2 trap-size=0.7 trap-angle=25"
 
 static const VkfSize size = {96, 60};
 
@@ -54,25 +55,9 @@ static double gray_for(const VkfScene *scene, double value) {
   return (scene->reverse ? -t : t) - floor(scene->reverse ? -t : t);
 }
 
-static void colorings_follow_their_definitions(void **state) {
-  static const char *const cases[][2] = {
-      {"whole", "bailout=100 period=7 transfer=linear offset=0.3 reverse=true"},
-      {"whole", "coloring=bands period=9.5 transfer=square-root cycles=2.1 color-start=0.5"},
-      {"whole", "coloring=height bailout=1000 power=3 transfer=cube-root"},
-      {"whole", "coloring=distance bailout=1000 rotation=40 stretch=1.4"},
-      {"whole", "coloring=distance formula=burning-ship power=3 bailout=1000"},
-      {"julia", "coloring=stripes stripes=7"},
-      {"julia", "coloring=trap trap=ring"},
-      {"mandelbrot-1e40", "bailout=256"},
-      {"mandelbrot-1e40", "coloring=distance bailout=256"},
-      {"mandelbrot-1e40", "coloring=stripes bailout=256"},
-      {"cubic-1e50", "coloring=trap trap=cross bailout=256"},
-      {"tricorn-1e40", "coloring=distance bailout=256"},
-      {"julia-critical-1e30", "coloring=distance bailout=256"},
-  };
-  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autofree char *settings = g_strconcat(RAMP, cases[i][1], NULL);
-    g_autoptr(VkfScene) loose = known_scene(cases[i][0], settings);
+static void assert_follows_definition(void **state, const char *name, const char *words) {
+    g_autofree char *settings = g_strconcat(RAMP, words, NULL);
+    g_autoptr(VkfScene) loose = known_scene(name, settings);
     g_autoptr(VkfScene) scene = resolved(renderer_of(state), loose, size);
     g_autofree guint16 *pixels =
         render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
@@ -87,8 +72,129 @@ static void colorings_follow_their_definitions(void **state) {
       close += fabs(remainder(gray_at(pixels, x, y) - gray, 1)) < 0.004;
     }
     if (compared < 15 || close < compared - 1)
-      fail_msg("%s %s: %d of %d pixels have their color", cases[i][0], cases[i][1], close, compared);
+      fail_msg("%s %s: %d of %d pixels have their color", name, words, close, compared);
+}
+
+static void colorings_follow_their_definitions(void **state) {
+  static const char *const cases[][2] = {
+      {"whole", "bailout=100 period=7 transfer=linear offset=0.3 reverse=true"},
+      {"whole", "coloring=bands period=9.5 transfer=square-root cycles=2.1 color-start=0.5"},
+      {"whole", "coloring=height bailout=1000 power=3 transfer=cube-root"},
+      {"whole", "coloring=distance bailout=1000 rotation=40 stretch=1.4"},
+      {"whole", "coloring=distance formula=burning-ship power=3 bailout=1000"},
+      {"julia", "coloring=stripes stripes=7"},
+      {"julia", "coloring=trap trap=ring transfer=linear"},
+      {"julia", "coloring=triangle transfer=linear"},
+      {"whole", "coloring=triangle transfer=linear kaleidoscope=5 kaleidoscope-angle=20 rotation=10"},
+      {"whole", "coloring=distance kaleidoscope=3 inversion=true flip=true bailout=1000 zoom=4"},
+      {"whole", "coloring=angle bailout=20"},
+      {"whole", "coloring=field-lines stripes=2 bailout=100"},
+      {"needle-i-1e600", "coloring=angle bailout=20 zoom=1e40 kaleidoscope=7 inversion=true"},
+      {"needle-i-1e600", "coloring=field-lines stripes=1 memory=30 bailout=100 zoom=1e40"},
+      {"needle-i-1e600", "coloring=triangle transfer=linear memory=400 bailout=256 zoom=1e40"},
+      {"needle-i-1e600", "coloring=trap trap=star transfer=linear memory=300 bailout=256 zoom=1e40 " PLACED},
+      {"mandelbrot-1e40", "bailout=256"},
+      {"mandelbrot-1e40", "coloring=distance bailout=256"},
+      {"mandelbrot-1e40", "coloring=stripes bailout=256"},
+      {"cubic-1e50", "coloring=trap trap=cross transfer=linear bailout=256"},
+      {"tricorn-1e40", "coloring=distance bailout=256"},
+      {"julia-critical-1e30", "coloring=distance bailout=256"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) 
+    assert_follows_definition(state, cases[i][0], cases[i][1]);
+}
+
+static void traps_have_their_shapes_and_places(void **state) {
+  static const char *const shapes[] = {"line", "square", "triangle", "flower", "spiral", "dots"};
+  for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
+    g_autofree char *settings = g_strconcat("coloring=trap transfer=linear " PLACED " trap=", shapes[i], NULL);
+    assert_follows_definition(state, "whole", settings);
   }
+}
+
+/* The share of the pixels that have a color, in each eighth of the gradient. */
+static void find_shares(void **state, const VkfScene *scene, double shares[8]) {
+  g_autofree guint16 *pixels = render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
+  int counts[8] = {0}, all = 0;
+  for (int at = 0; at < size.width * size.height; at++)
+    if (pixels[4 * at + 3] > 0) {
+      counts[pixels[4 * (size_t)at] >> 13]++;
+      all++;
+    }
+  for (int i = 0; i < 8; i++)
+    shares[i] = (double)counts[i] / all;
+}
+
+static void equalizing_shares_the_view_out(void **state) {
+  static const char *const views[] = {"re=-0.7453 im=0.1127 zoom=300 transfer=equalize", "re=0 im=1 zoom=1e40 transfer=equalize", "coloring=trap",
+                                      "formula=burning-ship re=-1.8 im=0 zoom=1e30 coloring=trap"};
+  for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
+    g_autoptr(VkfScene) scene = scene_from(RAMP "interior=transparent aspect=1.7777 %s", views[i]);
+    double shares[8];
+    find_shares(state, scene, shares);
+    for (int k = 0; k < 8; k++)
+      assert_near(shares[k], 0.125, 0.04);
+  }
+}
+
+static void levels_divide_the_gradient_evenly(void **state) {
+  const double levels[] = {3, 4, 6, 11, 30};
+  g_autoptr(VkfScene) scene = known_scene("whole", RAMP "coloring=bands transfer=equalize levels='3 4 6 11 30' offset=0.1");
+  g_autofree guint16 *pixels = render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
+  int compared = 0;
+  for (int x = 0; x < size.width; x++) {
+    guint32 count = true_orbit(scene, size, x + 0.5, 14.5).count;
+    for (int i = 0; i < 4; i++)
+      if (count >= levels[i] && count < levels[i + 1]) {
+        double part = 4 * remainder(gray_at(pixels, x, 14) - 0.1 - i / 4.0, 1);
+        assert_true(count == levels[i] ? fabs(part) < 0.001 : part > 0.001 && part < 1);
+        compared++;
+      }
+  }
+  assert_true(compared > 20);
+}
+
+/* The mean difference in gradient position between a pixel and the one beside it; 0.25 is pure noise. */
+static double grain_of(void **state, const VkfScene *scene) {
+  g_autofree guint16 *pixels = render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
+  double sum = 0;
+  for (int at = 1; at < size.width * size.height; at++)
+    sum += fabs(remainder(gray_at(pixels, at, 0) - gray_at(pixels, at - 1, 0), 1));
+  return sum / (size.width * size.height);
+}
+
+static void dense_views_are_not_static(void **state) {
+  static const char *const cases[][3] = {
+      {"burning-ship-1e30", "re=-1.129023 im=-0.440268 zoom=6000 iterations=auto", "transfer=log"},
+      {"mandelbrot-1e40", "coloring=stripes", "memory=100"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *settings = g_strconcat(RAMP "bailout=256 ", cases[i][1], NULL);
+    g_autofree char *unfitted = g_strjoin(" ", settings, cases[i][2], NULL);
+    g_autoptr(VkfScene) scene = known_scene(cases[i][0], settings);
+    g_autoptr(VkfScene) plain = known_scene(cases[i][0], unfitted);
+    assert_near(grain_of(state, scene) / grain_of(state, plain), 0, 0.75);
+  }
+}
+
+/* Around the unit disc, where the distance and the way out are known. */
+static void embossing_leaves_flat_ground_alone(void **state) {
+  const char *disc = "julia=true julia-re=0 julia-im=0 re=0 im=0 zoom=1 antialias=1 gradient-stops=0:#c0c0c0 "
+                     "relief=1 relief-style=emboss relief-width=0.1 light-angle=0";
+  g_autoptr(VkfScene) matte = scene_from("%s gloss=0 light-color=#ff0000", disc);
+  g_autoptr(VkfScene) glossy = scene_from("%s gloss=1 relief-width=0.5", disc);
+  g_autofree guint8 *pixels = render(renderer_of(state), (VkfRenderJob){matte, size});
+  g_autofree guint8 *polished = render(renderer_of(state), (VkfRenderJob){glossy, size});
+  int brightest = 0;
+  for (int x = 0; x < size.width; x++) {
+    size_t at = 4 * (size_t)(size.height / 2 * size.width + x);
+    double re = (x + 0.5 - size.width / 2.0) * 4 / size.height, away = (fabs(re) - 1) / 4;
+    if (away > 0.1)
+      assert_memory_equal(pixels + at, ((guint8[]){0xc0, 0xc0, 0xc0}), 3);
+    else if (away > 0 && away < 0.05)
+      assert_true(re > 0 ? pixels[at] > 0xc8 && pixels[at + 1] == 0xc0 : pixels[at] < 0xb0);
+    brightest = MAX(brightest, polished[at]);
+  }
+  assert_true(brightest > 0xf4);
 }
 
 static void relief_is_bright_toward_the_light(void **state) {
@@ -222,6 +328,11 @@ static void default_colors_spread_at_every_depth(void **state) {
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(colorings_follow_their_definitions),
+      cmocka_unit_test(traps_have_their_shapes_and_places),
+      cmocka_unit_test(equalizing_shares_the_view_out),
+      cmocka_unit_test(levels_divide_the_gradient_evenly),
+      cmocka_unit_test(dense_views_are_not_static),
+      cmocka_unit_test(embossing_leaves_flat_ground_alone),
       cmocka_unit_test(relief_is_bright_toward_the_light),
       cmocka_unit_test(antialiasing_averages_light_and_leaves_no_fringe),
       cmocka_unit_test(antialiasing_averages_heights_as_they_are_stored),

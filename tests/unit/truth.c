@@ -13,18 +13,52 @@ static double complex offset_of(const VkfScene *scene, VkfSize size, double x, d
   double u = x - size.width / 2.0, v = (size.height / 2.0 - y) * (scene->flip ? -1 : 1);
   if (!isnan(scene->aspect))
     u *= scene->aspect * size.height / size.width;
-  double complex z = turned(u + I * v, -scene->stretch_angle);
+  double complex z = turned(u + I * v, -scene->kaleidoscope_angle);
+  /* From mirror to mirror, until it lies between the first two. */
+  for (int i = 0; i < scene->kaleidoscope; i++) {
+    z = cimag(z) < 0 ? conj(z) : z;
+    z = carg(z) > G_PI / scene->kaleidoscope ? turned(conj(z), 360.0 / scene->kaleidoscope) : z;
+  }
+  if (scene->inversion)
+    z = size.height * size.height / 4.0 / conj(z);
+  z = turned(z, scene->kaleidoscope_angle - scene->stretch_angle);
   z = creal(z) * scene->stretch + I * cimag(z) / scene->stretch;
   return turned(z, scene->stretch_angle + scene->rotation) / size.height;
 }
 
-static double visited(const VkfScene *scene, double measure, double complex z) {
-  if (is_colored(scene, "stripes"))
-    return 0.99 * measure + 0.01 * sin(scene->stripes * carg(z));
-  double distances[] = {[VKF_TRAP_POINT] = cabs(z),
-                        [VKF_TRAP_CROSS] = fmin(fabs(creal(z)), fabs(cimag(z))) + 0.01 * cabs(z) * cabs(z),
-                        [VKF_TRAP_RING] = fabs(cabs(z) - 1)};
-  return fmin(1.015 * measure, fmin(distances[scene->trap], 4));
+static double from_whole(double x) {
+  return fabs(remainder(x, 1));
+}
+
+double true_trap_distance(const VkfScene *scene, double complex z) {
+  z = turned(z - (scene->trap_re + I * scene->trap_im), -scene->trap_angle) / scene->trap_size;
+  double x = fabs(creal(z)), y = fabs(cimag(z)), r = cabs(z), fading = 0.01 * r * r;
+  double toward_sides = fmax(fmax(creal(turned(z, -30)), creal(turned(z, -150))), creal(turned(z, 90)));
+  double distances[] = {[VKF_TRAP_POINT] = r,
+                        [VKF_TRAP_CROSS] = fmin(x, y) + fading,
+                        [VKF_TRAP_RING] = fabs(r - 1),
+                        [VKF_TRAP_LINE] = y + fading,
+                        [VKF_TRAP_SQUARE] = fabs(fmax(x, y) - 1),
+                        [VKF_TRAP_TRIANGLE] = fabs(toward_sides - 0.5),
+                        [VKF_TRAP_STAR] = pow(sqrt(x) + sqrt(y), 2) / 2,
+                        [VKF_TRAP_FLOWER] = fabs(r - 0.7 - 0.3 * sin(5 * carg(z))),
+                        [VKF_TRAP_SPIRAL] = 0.6 * r * from_whole(log2(r) - carg(z) / (2 * G_PI)) + fading,
+                        [VKF_TRAP_DOTS] = hypot(from_whole(x), from_whole(y)) + fading};
+  return fmin(distances[scene->trap], 4);
+}
+
+static double triangle_term(double complex z, double complex c) {
+  double longer = fmax(cabs(z - c), cabs(c)), shorter = fmin(cabs(z - c), cabs(c));
+  return (cabs(z) - longer) / (shorter + 0.001);
+}
+
+static double visited(const VkfScene *scene, double measure, double complex z, double complex c) {
+  if (is_colored(scene, "trap"))
+    return fmin((1 + 1.5 / scene->memory) * measure, true_trap_distance(scene, z));
+  double term = is_colored(scene, "stripes")    ? sin(scene->stripes * carg(z))
+                : is_colored(scene, "triangle") ? triangle_term(z, c)
+                                                : sqrt(fabs(sin(scene->stripes * carg(z) / 2)));
+  return measure + (term - measure) / scene->memory;
 }
 
 typedef struct {
@@ -80,12 +114,13 @@ Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
   mpfr_set_str(scene->julia ? n.cx : n.x, scene->julia ? scene->julia_re : "0", 10, MPFR_RNDN);
   mpfr_set_str(scene->julia ? n.cy : n.y, scene->julia ? scene->julia_im : "0", 10, MPFR_RNDN);
 
-  gboolean measures = is_colored(scene, "stripes") || is_colored(scene, "trap");
+  gboolean measures = IS_ONE_OF(vkf_scene_coloring(scene)->choice.name, "stripes", "trap", "triangle", "field-lines");
+  double complex c = mpfr_get_d(n.cx, MPFR_RNDN) + I * mpfr_get_d(n.cy, MPFR_RNDN);
   Truth truth = {.measure = is_colored(scene, "trap") ? 4 : 0};
   double complex z = mpfr_get_d(n.x, MPFR_RNDN) + I * mpfr_get_d(n.y, MPFR_RNDN);
   for (guint32 count = 1; !truth.count && count <= (guint32)scene->iterations; count++) {
-    if (measures && (count > 1 || scene->julia))
-      truth.measure = visited(scene, truth.measure, z);
+    if (measures && (count > 1 || scene->julia || is_colored(scene, "triangle")))
+      truth.measure = visited(scene, truth.measure, z, c);
     step(scene, &n);
     z = mpfr_get_d(n.x, MPFR_RNDN) + I * mpfr_get_d(n.y, MPFR_RNDN);
     if (cabs(z) < 0.99 * scene->bailout)
@@ -95,7 +130,7 @@ Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
   }
   truth.log_radius = log(cabs(z));
   double fraction = fmax(1 - log(truth.log_radius / log(scene->bailout)) / log(scene->power), 0);
-  truth.measure += fraction * (visited(scene, truth.measure, z) - truth.measure);
+  truth.measure += measures ? fraction * (visited(scene, truth.measure, z, c) - truth.measure) : fmod(carg(z) / (2 * G_PI) + 1, 1);
   truth.measure = is_colored(scene, "trap") ? sqrt(truth.measure) : truth.measure;
   mpfr_clears(n.x, n.y, n.cx, n.cy, n.px, n.py, n.t, NULL);
   return truth;

@@ -1,0 +1,120 @@
+"""Pictures as traps, and what saved scenes hold of the newer colors."""
+
+import base64
+import shlex
+import zlib
+from decimal import Decimal, getcontext
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from expected import DATA, to_linear
+
+WIDTH, HEIGHT = 96, 60
+SIZE = f"--size={WIDTH}x{HEIGHT}"
+CLEAR = ["gradient-stops=0:#00000000", "interior=transparent", "antialias=1", "dither=false"]
+QUARTERS = np.array([[(255, 0, 0, 255), (0, 255, 0, 255)], [(30, 60, 200, 255), (255, 255, 255, 0)]], np.uint8)
+
+
+def seen_in_quarters(c, view_height, center, factor):
+    """The color of the first copy that the orbit of c meets; None if that is faint, small or near an edge."""
+    getcontext().prec = 60
+    x, y, slope = *c, complex(view_height)
+    while abs(z := complex(x, y)) < 256:
+        at, spread = (z - center) * factor, abs(slope * factor)
+        margin = 0.1 + 4 * spread / HEIGHT
+        u, v = abs(at.real), 2 * abs(at.imag)
+        if spread > 1 / 8 and max(u, v) < 1 + margin:
+            if spread < 1 / 2 or min(u, v, 1 - u, 1 - v) < margin:
+                return None
+            color = QUARTERS[int(at.imag < 0), int(at.real > 0)]
+            if color[3]:
+                return color
+        if abs(slope) > 1e60 or abs(slope) < 1e-60 or abs(z) < 1e-9:
+            return None
+        x, y, slope = x * x - y * y + c[0], 2 * x * y + c[1], 2 * z * slope + view_height
+
+
+@pytest.mark.parametrize("formula, re, im, zoom", [
+    ("formula=mandelbrot", "0.9", "0.9", "2"), ("formula=mandelbrot", "0", "1", "1e30"),
+    ("code=z*z + c + 1e-40*z^3", "0", "1", "1e30")], ids=["shallow", "deep", "typed"])
+def test_orbits_see_the_picture(vkfractal, tmp_path, formula, re, im, zoom):
+    Image.fromarray(QUARTERS.repeat(64, 0).repeat(128, 1)).save(tmp_path / "trap.png")
+    vkfractal(formula, f"re={re}", f"im={im}", f"zoom={zoom}", "coloring=trap", "trap-image=trap.png", "trap-re=1.4",
+              "trap-im=1", "trap-size=1.1", "trap-angle=-30", *CLEAR, SIZE, "-o", "a.png")
+    pixels, pitch = np.array(Image.open(tmp_path / "a.png")).astype(int), 4 / Decimal(zoom) / HEIGHT
+    getcontext().prec = 60
+    seen = []
+    for y in range(0, HEIGHT, 2):
+        for x in range(0, WIDTH, 2):
+            c = Decimal(re) + Decimal(x + 0.5 - WIDTH / 2) * pitch, Decimal(im) + Decimal(HEIGHT / 2 - y - 0.5) * pitch
+            color = seen_in_quarters(c, 4 / float(zoom), 1.4 + 1j, np.exp(1j * np.pi / 6) / 1.1)
+            if color is not None:
+                assert np.abs(pixels[y, x] - color).max() <= 2, (x, y)
+                seen.append(tuple(color))
+    assert len(seen) > 20 and len(set(seen)) == 3
+
+
+def test_tiny_copies_are_the_mean_of_the_picture(vkfractal, tmp_path):
+    checks = (np.indices((256, 256)).sum(0) % 2 * 255).astype(np.uint8)
+    Image.fromarray(checks).save(tmp_path / "checks.png")
+    vkfractal("julia=true", "julia-re=0", "julia-im=0", "re=0", "im=0", "zoom=1", "inside=trap", "trap-image=checks.png",
+              "trap-size=0.6", *CLEAR, SIZE, "-o", "a.png")
+    middle = np.array(Image.open(tmp_path / "a.png"))[24:36, 42:54] / 255
+    assert np.abs(to_linear(middle[..., :3]) - 0.5).max() < 0.02 and middle[..., 3].min() == 1
+
+
+def test_a_saved_scene_holds_its_picture_and_gradients(vkfractal, tmp_path):
+    noise = np.random.default_rng(1).integers(0, 256, (1100, 2100, 4), np.uint8)
+    Image.fromarray(noise).save(tmp_path / "trap.png")
+    (tmp_path / "stone.map").write_text("200 10 10\n10 10 200\n")
+    words = ["coloring=trap", "trap-image=trap.png", "inside=distance", "inside-gradient=stone.map", "antialias=1", SIZE]
+    assert "trap.png" in vkfractal(*words, "-o", "trap.png", status=2).stderr
+    vkfractal(*words, "-o", "a.png")
+    (tmp_path / "trap.png").unlink()
+    (tmp_path / "stone.map").unlink()
+    vkfractal("a.png", SIZE, "-o", "b.png")
+    assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
+    assert "\ntrap-pixels=700x367:" in vkfractal("a.png", "--print-scene").stdout
+
+
+def test_files_that_a_scene_names_lie_beside_it(vkfractal, tmp_path):
+    (tmp_path / "in").mkdir()
+    Image.fromarray(QUARTERS).save(tmp_path / "in/trap.png")
+    (tmp_path / "in/stone.map").write_text("200 10 10\n10 10 200\n")
+    (tmp_path / "in/a.vkf").write_text(
+        "[vkfractal]\ncoloring=trap\ntrap-image=trap.png\ninside=distance\ninside-gradient=stone.map\n")
+    scene = dict(line.split("=", 1) for line in vkfractal("in/a.vkf", "--print-scene").stdout.splitlines()[1:])
+    size, data = scene["trap-pixels"].split(":")
+    pixels = np.frombuffer(zlib.decompress(base64.b64decode(data)), np.uint8).reshape(4, 4).cumsum(0, np.uint8)
+    assert size == "2x2" and (pixels[:3] == QUARTERS.reshape(4, 4)[:3]).all() and pixels[3, 3] == 0
+    assert "#c80a0a" in scene["inside-gradient-stops"] and scene["trap-image"] == "trap.png"
+
+
+def test_the_sample_scene_reads_back_as_it_is(vkfractal):
+    sample = DATA / "format-1-colors.vkf"
+    assert vkfractal(sample, "--print-scene").stdout == sample.read_text()
+
+
+@pytest.mark.parametrize("words", [
+    "coloring=stripes", "coloring=trap period=0.4 relief=0.5", "trap-size=2 gloss=1 inside-gradient=Ember kaleidoscope-angle=3"])
+def test_scenes_that_use_nothing_new_have_no_new_keys(vkfractal, words):
+    old = {line.split("=")[0] for line in (DATA / "format-1.vkf").read_text().splitlines()}
+    text = vkfractal(*shlex.split(words), "--print-scene").stdout
+    assert {line.split("=")[0] for line in text.splitlines()} - old <= {"phoenix-re", "phoenix-im", "color-lead"}
+    assert not any(word in text for word in ("memory", "levels", "equalize"))
+
+
+@pytest.mark.parametrize("words, message", [
+    ("coloring=trap trap-image=missing.png", "trap-image=missing.png: No such file"),
+    ("coloring=trap trap-image=text.png", "trap-image=text.png: "),
+    ("trap-pixels=2000x1:AAAA", "at most 1024 pixels a side"),
+    ("trap-pixels=2x2:" + base64.b64encode(zlib.compress(bytes(17))).decode(), "damaged"),
+    ("trap-pixels=2x2:" + base64.b64encode(zlib.compress(bytes(15))).decode(), "damaged"),
+    ("levels='3 2'", "2 to 17 rising numbers"), ("inside-levels=1", "2 to 17 rising numbers"),
+    ("inside=period inside-gradient=Nothing", "inside-gradient=Nothing: no such gradient"),
+    ("kaleidoscope=65", "from 0 to 64")])
+def test_bad_colors_are_refused_by_name(vkfractal, tmp_path, words, message):
+    (tmp_path / "text.png").write_text("no picture")
+    assert message in vkfractal(*shlex.split(words), "--print-scene", status=2).stderr
