@@ -21,6 +21,8 @@ static gboolean apply_properties(const VkfOrder *self, VkfRequest *request, GErr
   for (char **word = self->words; *word; word++)
     if (!vkf_word_apply(vkf_request_sink(request), *word, error))
       return FALSE;
+  if (!vkf_request_catch_up(request, error))
+    return FALSE;
   if (self->magnify != 1) {
     VkfSize size = {self->bounds.width, self->bounds.height};
     vkf_view_fit(request->scene, size);
@@ -40,7 +42,8 @@ gboolean vkf_order_read(const VkfOrder *self, VkfRequest *request, char **device
     return vkf_fail(error, VKF_ERROR_INPUT, _("the input has no bounds to fill; crop it first"));
   g_autoptr(VkfCall) call = vkf_settings_new(&vkf_call_settings);
   if (!vkf_size_check((VkfSize){self->bounds.width, self->bounds.height}, error) ||
-      !vkf_call_apply(call, vkf_request_sink(request), self->settings, error))
+      !vkf_call_apply(call, vkf_request_sink(request), self->settings, error) ||
+      !vkf_request_catch_up(request, error))
     return FALSE;
   *device = g_steal_pointer(&call->device);
   return apply_properties(self, request, error) && vkf_request_finish(request, error);

@@ -112,10 +112,7 @@ static void on_chosen(Field *field, GimpIntComboBox *combo) {
 }
 
 static void on_color(Field *field, GtkWidget *button) {
-  VkfColor color = vkf_color_button_get(button);
-  for (int i = 0; i < 4; i++)
-    color.rgba[i] = round(255 * color.rgba[i]) / 255;
-  g_autofree char *text = vkf_color_format(color);
+  g_autofree char *text = vkf_color_format(vkf_color_round(vkf_color_button_get(button)));
   report(field, field->input, text);
 }
 

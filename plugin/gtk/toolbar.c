@@ -68,7 +68,7 @@ static void apply_settings(VkfDialog *self, const char *settings) {
   g_autoptr(VkfCall) call = vkf_settings_new(&vkf_call_settings);
   g_autofree char *usual = vkf_settings_to_string(&vkf_call_settings, call);
   if (!vkf_call_apply(call, vkf_request_sink(&request), settings, &error) ||
-      !vkf_scene_load_gradient(request.scene, &request.loader, &error)) {
+      !vkf_request_complete(&request, &error)) {
     show_message(self, GTK_MESSAGE_ERROR, error->message);
     return;
   }

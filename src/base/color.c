@@ -22,6 +22,20 @@ gboolean vkf_color_parse(const char *text, VkfColor *color) {
   return TRUE;
 }
 
+gboolean vkf_color_parse_loosely(const char *text, VkfColor *color) {
+  size_t length = strlen(text);
+  if (*text == '#' && length == 4)
+    return vkf_color_parse((char[]){'#', text[1], text[1], text[2], text[2], text[3], text[3], '\0'}, color);
+  g_autofree char *marked = g_strconcat(length == 6 || length == 8 ? "#" : "", text, NULL);
+  return vkf_color_parse(marked, color);
+}
+
+VkfColor vkf_color_round(VkfColor color) {
+  for (int i = 0; i < 4; i++)
+    color.rgba[i] = round(255 * CLAMP(color.rgba[i], 0, 1)) / 255;
+  return color;
+}
+
 char *vkf_color_format(VkfColor color) {
   unsigned words[4];
   gboolean bytes_suffice = TRUE;

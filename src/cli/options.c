@@ -93,6 +93,12 @@ static gboolean apply_words(VkfOptions *self, GError **error) {
          vkf_common_apply(&self->common, sink, error) && vkf_request_finish(&self->request, error);
 }
 
+static gboolean read_entries(VkfOptions *self, GError **error) {
+  const char *file = vkf_common_file(&self->common);
+  return file ? vkf_entry_file_init(&self->listed, file, error)
+              : vkf_fail(error, VKF_ERROR_INPUT, _("--list-entries needs a FILE"));
+}
+
 static char *output_path(const VkfOptions *self, const char *path, int frame) {
   return path && self->movie.frames ? vkf_frame_path(path, frame, NULL) : g_strdup(path);
 }
@@ -131,6 +137,8 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
       {"counts", 0, 0, G_OPTION_ARG_FILENAME, &self->counts.path, N_("Write the escape counts for NumPy"),
        "OUT.npy"},
       {"print-scene", 0, 0, G_OPTION_ARG_NONE, &self->print_scene, N_("Print the full scene file"), NULL},
+      {"list-entries", 0, 0, G_OPTION_ARG_NONE, &self->list_entries,
+       N_("Print the names of the entries in FILE, such as a .ugr"), NULL},
       {"find-minibrot", 0, 0, G_OPTION_ARG_NONE, &self->find_minibrot,
        N_("First zoom to the nearest minibrot"), NULL},
       {"unskew", 0, 0, G_OPTION_ARG_NONE, &self->unskew,
@@ -147,13 +155,18 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
        NULL},
       G_OPTION_ENTRY_NULL,
   };
-  VkfUsage usage = {"[FILE] [key=value...]",
-                    _("Renders a fractal. For example:\n"
-                      "  vkfractal re=-0.7453 im=0.1127 zoom=300 -o valley.png"),
-                    _("Settings, with their defaults. Later ones win; load=FILE reads a scene file."),
-                    entries, &vkf_scene_settings};
-  if (!vkf_common_parse(&self->common, &usage, argc, argv, error) ||
-      !parse_geometry(self, size, region, error) || !parse_movie(self, frames, range, error) ||
+  VkfUsage usage = {
+      "[FILE] [key=value...]",
+      _("Renders a fractal. For example:\n"
+        "  vkfractal re=-0.7453 im=0.1127 zoom=300 -o valley.png"),
+      _("Settings, with their defaults. Later ones win; load=FILE reads a scene file, "
+        "entry=NAME picks one of a file's entries, and blend=oklab or srgb sets how gradients blend."),
+      entries, &vkf_scene_settings};
+  if (!vkf_common_parse(&self->common, &usage, argc, argv, error))
+    return FALSE;
+  if (self->list_entries)
+    return read_entries(self, error);
+  if (!parse_geometry(self, size, region, error) || !parse_movie(self, frames, range, error) ||
       !apply_words(self, error))
     return FALSE;
   self->picture.is_data = vkf_scene_coloring(self->request.scene)->is_data;
@@ -171,6 +184,7 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
 void vkf_options_clear(VkfOptions *self) {
   vkf_common_clear(&self->common);
   vkf_request_clear(&self->request);
+  vkf_entry_file_clear(&self->listed);
   g_free(self->movie.from_zoom);
   g_free(self->movie.to_zoom);
   g_free((char *)self->picture.path);

@@ -9,12 +9,13 @@
 typedef struct {
   VkfCommonOptions common;
   VkfRequest request;
+  VkfEntryFile listed; /* for --list-entries */
   VkfSize size;
   VkfRect region;
   VkfImageSpec picture, counts; /* no path: not asked for */
   VkfMoviePath movie;           /* no frames: a still */
   int first_frame, last_frame;
-  gboolean print_scene, verify, find_minibrot, unskew;
+  gboolean print_scene, verify, find_minibrot, unskew, list_entries;
 } VkfOptions;
 
 /* Clear `self` afterward, whether or not this succeeds. --help prints and exits. */

@@ -243,6 +243,11 @@ static void render(const VkfOptions *options, VkfTerminal *terminal, GError **er
   vkf_renderer_free(run.renderer);
 }
 
+static void list_entries(const VkfEntryFile *file) {
+  for (guint i = 0; vkf_entry_file_name(file, i); i++)
+    puts(vkf_entry_file_name(file, i));
+}
+
 int main(int argc, char **argv) {
   VkfTerminal terminal;
   vkf_terminal_init(&terminal);
@@ -253,6 +258,8 @@ int main(int argc, char **argv) {
       g_message("%s", (char *)options.request.loader.warnings->pdata[i]);
     if (vkf_common_is_question(&options.common))
       vkf_common_answer(&options.common, &error);
+    else if (options.list_entries)
+      list_entries(&options.listed);
     else
       render(&options, &terminal, &error);
   }

@@ -29,9 +29,32 @@ const VkfBuiltinGradient *vkf_builtin_gradient(const char *name) {
   return NULL;
 }
 
+VkfGradient *vkf_gradient_new(const VkfGradientStop *stops, size_t count, VkfBlend blend) {
+  VkfGradient *self = g_new(VkfGradient, 1);
+  *self = (VkfGradient){blend, count, g_memdup2(stops, count * sizeof *stops),
+                        g_malloc_n(count, sizeof *self->channels)};
+  for (size_t i = 0; i < count; i++)
+    memcpy(self->channels[i], blend.oklab ? vkf_oklab_from_color(stops[i].color).laba : stops[i].color.rgba,
+           sizeof *self->channels);
+  return self;
+}
+
 void vkf_gradient_free(VkfGradient *self) {
-  g_array_unref(self->stops);
+  g_free(self->stops);
+  g_free(self->channels);
   g_free(self);
+}
+
+/* Returns the words after those that say how to blend. */
+static char **parse_blend(char **words, VkfBlend *blend) {
+  for (; *words; words++)
+    if (g_ascii_strcasecmp(*words, "smooth") == 0)
+      blend->smooth = TRUE;
+    else if (g_ascii_strcasecmp(*words, "oklab") == 0)
+      blend->oklab = TRUE;
+    else if (**words)
+      break;
+  return words;
 }
 
 static gboolean parse_stop(const char *word, double earliest, VkfGradientStop *stop) {
@@ -44,15 +67,13 @@ static gboolean parse_stop(const char *word, double earliest, VkfGradientStop *s
 }
 
 VkfGradient *vkf_gradient_parse(const char *text, GError **error) {
-  g_autoptr(VkfGradient) self = g_new0(VkfGradient, 1);
-  self->stops = g_array_new(FALSE, FALSE, sizeof(VkfGradientStop));
+  g_autoptr(GArray) stops = g_array_new(FALSE, FALSE, sizeof(VkfGradientStop));
   g_auto(GStrv) words = g_strsplit_set(text, " \t\r\n", -1);
   VkfGradientStop stop = {0};
-  for (char **word = words; *word; word++) {
-    if (self->stops->len == 0 && g_ascii_strcasecmp(*word, "smooth") == 0) {
-      self->smooth = TRUE;
-    } else if (**word && parse_stop(*word, stop.position, &stop)) {
-      g_array_append_val(self->stops, stop);
+  VkfBlend blend = {0};
+  for (char **word = parse_blend(words, &blend); *word; word++) {
+    if (**word && parse_stop(*word, stop.position, &stop)) {
+      g_array_append_val(stops, stop);
     } else if (**word) {
       g_autofree char *shown = vkf_excerpt(*word);
       vkf_fail(error, VKF_ERROR_INPUT,
@@ -60,59 +81,97 @@ VkfGradient *vkf_gradient_parse(const char *text, GError **error) {
       return NULL;
     }
   }
-  if (self->stops->len == 0 || self->stops->len > VKF_MAX_GRADIENT_STOPS) {
+  if (stops->len == 0 || stops->len > VKF_MAX_GRADIENT_STOPS) {
     vkf_fail(error, VKF_ERROR_INPUT, _("a gradient needs 1 to %d stops"), VKF_MAX_GRADIENT_STOPS);
     return NULL;
   }
-  return g_steal_pointer(&self);
+  return vkf_gradient_new((void *)stops->data, stops->len, blend);
 }
 
+typedef struct {
+  double position;
+  const double *channels;
+} Knot;
+
 /* Stop `index` of the gradient repeated without end. */
-static VkfGradientStop repeated_stop(const VkfGradient *self, int index) {
-  int count = (int)self->stops->len, repeat = (int)floor((double)index / count);
-  VkfGradientStop stop = g_array_index(self->stops, VkfGradientStop, index - repeat * count);
-  stop.position += repeat;
-  return stop;
+static Knot repeated_stop(const VkfGradient *self, int index) {
+  int count = (int)self->count, repeat = (int)floor((double)index / count);
+  index -= repeat * count;
+  return (Knot){self->stops[index].position + repeat, self->channels[index]};
 }
 
 /* The harmonic mean of the slopes on both sides, so that the curve never overshoots a stop. */
-static double slope_at(const VkfGradientStop *stop, int channel) {
-  double rise_before = stop[0].color.rgba[channel] - stop[-1].color.rgba[channel];
-  double rise_after = stop[1].color.rgba[channel] - stop[0].color.rgba[channel];
+static double slope_at(const Knot *stop, int channel) {
+  double rise_before = stop[0].channels[channel] - stop[-1].channels[channel];
+  double rise_after = stop[1].channels[channel] - stop[0].channels[channel];
   double run_before = stop[0].position - stop[-1].position, run_after = stop[1].position - stop[0].position;
   return rise_before * rise_after > 0 ? 2 / (run_before / rise_before + run_after / rise_after) : 0;
 }
 
 VkfColor vkf_gradient_at(const VkfGradient *self, double position) {
   int next = 0;
-  for (int end = (int)self->stops->len; next < end;) {
+  for (int end = (int)self->count; next < end;) {
     int middle = (next + end) / 2;
-    if (g_array_index(self->stops, VkfGradientStop, middle).position <= position)
+    if (self->stops[middle].position <= position)
       next = middle + 1;
     else
       end = middle;
   }
-  VkfGradientStop near[4];
+  Knot near[4];
   for (int i = 0; i < 4; i++)
     near[i] = repeated_stop(self, next - 2 + i);
   double run = near[2].position - near[1].position, t = run > 0 ? (position - near[1].position) / run : 0;
-  VkfColor color;
+  double mix[4];
   for (int i = 0; i < 4; i++) {
-    double rise = near[2].color.rgba[i] - near[1].color.rgba[i];
+    double rise = near[2].channels[i] - near[1].channels[i];
     double bend = (1 - t) * (run * slope_at(&near[1], i) - rise) - t * (run * slope_at(&near[2], i) - rise);
-    color.rgba[i] = near[1].color.rgba[i] + t * rise + (self->smooth ? t * (1 - t) * bend : 0);
+    mix[i] = near[1].channels[i] + t * rise + (self->blend.smooth ? t * (1 - t) * bend : 0);
   }
-  return color;
+  return self->blend.oklab ? vkf_oklab_to_color((VkfOklab){{mix[0], mix[1], mix[2], mix[3]}})
+                           : (VkfColor){{mix[0], mix[1], mix[2], mix[3]}};
 }
 
-char *vkf_gradient_text_from_stops(const VkfGradientStop *stops, size_t count) {
-  GString *text = g_string_new(NULL);
+char *vkf_gradient_text(const VkfGradientStop *stops, size_t count, VkfBlend blend) {
+  GString *text = g_string_new(blend.smooth ? "smooth " : "");
+  g_string_append(text, blend.oklab ? "oklab " : "");
   for (size_t i = 0; i < count; i++) {
     g_autofree char *position = vkf_double_format(vkf_round_to_digits(stops[i].position, 6));
     g_autofree char *color = vkf_color_format(stops[i].color);
     g_string_append_printf(text, "%s%s:%s", i ? " " : "", position, color);
   }
   return g_string_free(text, FALSE);
+}
+
+char *vkf_gradient_text_from_colors(const VkfColor *colors, size_t count, VkfBlend blend) {
+  g_autofree VkfGradientStop *stops = g_new(VkfGradientStop, count);
+  for (size_t i = 0; i < count; i++)
+    stops[i] = (VkfGradientStop){(double)i / (double)count, colors[i]};
+  return vkf_gradient_text(stops, count, blend);
+}
+
+char *vkf_gradient_text_from_list(const char *list, GError **error) {
+  g_autoptr(GArray) colors = g_array_new(FALSE, FALSE, sizeof(VkfColor));
+  g_auto(GStrv) words = g_strsplit_set(list, " ,;\t\r\n", -1);
+  VkfBlend blend = {0};
+  for (char **word = parse_blend(words, &blend); *word; word++) {
+    VkfColor color;
+    if (vkf_color_parse_loosely(*word, &color)) {
+      g_array_append_val(colors, color);
+    } else if (**word) {
+      g_autofree char *shown = vkf_excerpt(*word);
+      vkf_fail(error, VKF_ERROR_INPUT,
+               strchr(*word, ':') ? _("'%s' has a position, and so belongs in the gradient's stops")
+                                  : _("'%s' is not a color like #ff8000"),
+               shown);
+      return NULL;
+    }
+  }
+  if (colors->len >= 2 && colors->len <= VKF_MAX_GRADIENT_STOPS)
+    return vkf_gradient_text_from_colors((void *)colors->data, colors->len, blend);
+  /* Without quotes, a second color starts a comment. */
+  vkf_fail(error, VKF_ERROR_INPUT, _("a list needs 2 to %d colors, with quotes around it if it has spaces"),
+           VKF_MAX_GRADIENT_STOPS);
+  return NULL;
 }
 
 static gboolean is_straight(const VkfColor *samples, size_t first, size_t last) {
@@ -135,5 +194,5 @@ char *vkf_gradient_text_from_samples(const VkfColor *samples, size_t count) {
       stops[kept++] = (VkfGradientStop){(double)at / (double)(count - 1), samples[at]};
       last_kept = at;
     }
-  return vkf_gradient_text_from_stops(stops, kept);
+  return vkf_gradient_text(stops, kept, (VkfBlend){0});
 }

@@ -1,16 +1,21 @@
 /* Gradients. A scene holds one as text, so that it travels with the scene:
  *
- *   [smooth] POSITION:COLOR POSITION:COLOR ...
+ *   [smooth] [oklab] POSITION:COLOR POSITION:COLOR ...
  *
  * Positions rise from 0 to 1; two stops at one position make a hard edge. The gradient repeats, and
- * blends from its last stop to its first. Blending is linear in sRGB, or along a curve if `smooth`. */
+ * blends from its last stop to its first. Blending is linear, or along a curve if `smooth`; and in sRGB, or
+ * in OKLab. */
 #pragma once
 
-#include "base/color.h"
+#include "image/oklab.h"
 
 #define VKF_MAX_GRADIENT_STOPS 8192
 /* How finely other programs' gradients are sampled. */
 #define VKF_GRADIENT_SAMPLES 2049
+/* The last position before the gradient starts again. */
+#define VKF_GRADIENT_END (1 - 1e-9)
+/* The name of one that has no other. */
+#define VKF_CUSTOM_GRADIENT N_("Custom")
 
 typedef struct {
   double position;
@@ -18,10 +23,18 @@ typedef struct {
 } VkfGradientStop;
 
 typedef struct {
-  gboolean smooth;
-  GArray *stops; /* of VkfGradientStop, at least one */
+  gboolean smooth, oklab;
+} VkfBlend;
+
+/* Only read, once it is made. */
+typedef struct {
+  VkfBlend blend;
+  size_t count; /* at least 1 */
+  VkfGradientStop *stops;
+  double (*channels)[4]; /* of each stop, in the space that it is blended in */
 } VkfGradient;
 
+VkfGradient *vkf_gradient_new(const VkfGradientStop *stops, size_t count, VkfBlend blend);
 VkfGradient *vkf_gradient_parse(const char *text, GError **error);
 void vkf_gradient_free(VkfGradient *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfGradient, vkf_gradient_free)
@@ -29,7 +42,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfGradient, vkf_gradient_free)
 /* `position` is from 0 to 1. */
 VkfColor vkf_gradient_at(const VkfGradient *self, double position);
 
-char *vkf_gradient_text_from_stops(const VkfGradientStop *stops, size_t count);
+char *vkf_gradient_text(const VkfGradientStop *stops, size_t count, VkfBlend blend);
+
+/* Spreads the colors evenly around the cycle. */
+char *vkf_gradient_text_from_colors(const VkfColor *colors, size_t count, VkfBlend blend);
+
+/* The same for `[smooth] [oklab] COLOR COLOR ...`, with spaces or commas. */
+char *vkf_gradient_text_from_list(const char *list, GError **error);
 
 /* The few stops that follow `count` evenly spaced colors, from position 0 to 1 inclusive. */
 char *vkf_gradient_text_from_samples(const VkfColor *samples, size_t count);

@@ -1,6 +1,8 @@
 #include "io/load.h"
 
 #include "base/memory.h"
+#include "io/gradients.h"
+#include "io/import/entries.h"
 #include "io/import/import.h"
 #include "io/png-reader.h"
 #include "io/scene-file.h"
@@ -10,7 +12,7 @@
 typedef struct {
   const char *extension, *first_words;
   VkfImporter import;
-  gboolean is_palette;
+  gboolean is_palette, has_entries;
 } Format;
 
 static const Format formats[] = {
@@ -20,6 +22,8 @@ static const Format formats[] = {
     {".kfp", NULL, vkf_import_kf_palette, TRUE},
     {".map", NULL, vkf_import_map, TRUE},
     {".ggr", "GIMP Gradient", vkf_import_ggr, TRUE},
+    {".gpl", "GIMP Palette", vkf_import_gpl, TRUE},
+    {".ugr", NULL, vkf_import_ugr, TRUE, TRUE},
 };
 
 /* NULL for our own scenes. */
@@ -33,25 +37,54 @@ static const Format *format_of(const char *path, const char *text) {
   return NULL;
 }
 
-static gboolean names_palette(const char *name) {
-  const Format *format = format_of(name, "");
+gboolean vkf_file_is_palette(const char *path) {
+  const Format *format = format_of(path, "");
   return format && format->is_palette;
 }
 
-VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene *base,
-                              const VkfLoader *loader, GError **error) {
-  text += g_str_has_prefix(text, VKF_BYTE_ORDER_MARK) ? strlen(VKF_BYTE_ORDER_MARK) : 0;
-  const Format *format = format_of(path, text);
-  if (!format)
-    return vkf_scene_from_text(text, strlen(text), error);
+gboolean vkf_file_has_entries(const char *path) {
+  const Format *format = format_of(path, "");
+  return format && format->has_entries;
+}
+
+static const char *skip_byte_order_mark(const char *text) {
+  return text + (g_str_has_prefix(text, VKF_BYTE_ORDER_MARK) ? strlen(VKF_BYTE_ORDER_MARK) : 0);
+}
+
+static VkfScene *import(const Format *format, const char *name, const char *text, const VkfScene *base,
+                        const VkfLoader *loader, GError **error) {
   g_autoptr(VkfScene) scene = base && format->is_palette ? vkf_scene_copy(base) : vkf_scene_new();
-  g_autofree char *name = g_filename_display_basename(path);
   g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
   if (!format->import(&(VkfImport){scene, name, loader->finder, warnings}, text, error))
     return NULL;
   if (loader->warnings)
     g_ptr_array_extend_and_steal(loader->warnings, g_steal_pointer(&warnings));
   return g_steal_pointer(&scene);
+}
+
+VkfScene *vkf_entry_file_load(const VkfEntryFile *self, const VkfScene *base, const VkfLoader *loader,
+                              GError **error) {
+  const VkfEntry *entry = vkf_entries_find(self->entries, loader->entry, error);
+  if (!entry)
+    return NULL;
+  VkfScene *scene = import(format_of(self->path, ""), entry->name, entry->body, base, loader, error);
+  g_autofree char *shown = vkf_excerpt(entry->name);
+  g_prefix_error(error, "%s: ", shown);
+  return scene;
+}
+
+VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene *base,
+                              const VkfLoader *loader, GError **error) {
+  text = skip_byte_order_mark(text);
+  const Format *format = format_of(path, text);
+  if (!format)
+    return vkf_scene_from_text(text, strlen(text), error);
+  if (format->has_entries) {
+    g_auto(VkfEntryFile) file = {g_strdup(path), vkf_entries_split(text, error)};
+    return file.entries ? vkf_entry_file_load(&file, base, loader, error) : NULL;
+  }
+  g_autofree char *name = g_filename_display_basename(path);
+  return import(format, name, text, base, loader, error);
 }
 
 static char *read_text(FILE *file, GError **error) {
@@ -105,25 +138,48 @@ static VkfScene *load(const char *path, const VkfScene *base, const VkfLoader *l
   return text ? vkf_scene_load_text(is_png ? "" : path, text, base, loader, error) : NULL;
 }
 
+/* A palette that a scene file names lies beside that file. */
+static void place_palettes(VkfScene *scene, const char *path) {
+  g_autofree char *folder = g_path_get_dirname(path);
+  for (size_t i = 0; i < vkf_scene_settings.count; i++) {
+    const char *key = vkf_scene_settings.rows[i].key;
+    if (!vkf_gradient_stops_row(key) || vkf_scene_gradient_stops(scene, key))
+      continue;
+    const char *name = vkf_scene_gradient_name(scene, key);
+    if (name && vkf_file_is_palette(name) && !g_path_is_absolute(name)) {
+      g_autofree char *beside = g_build_filename(folder, name, NULL);
+      vkf_scene_set(scene, key, beside, NULL);
+    }
+  }
+}
+
 VkfScene *vkf_scene_load(const char *path, const VkfScene *base, const VkfLoader *loader, GError **error) {
   VkfScene *scene = load(path, base, loader, error);
-  if (!scene) {
+  if (scene)
+    place_palettes(scene, path);
+  else
     vkf_blame_file(error, path);
-  } else if (!scene->gradient_stops && names_palette(scene->gradient) &&
-             !g_path_is_absolute(scene->gradient)) {
-    /* A palette that a scene file names lies beside that file. */
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *beside = g_build_filename(folder, scene->gradient, NULL);
-    vkf_scene_set(scene, "gradient", beside, NULL);
-  }
   return scene;
 }
 
-gboolean vkf_scene_load_gradient(VkfScene *scene, const VkfLoader *loader, GError **error) {
-  if (scene->gradient_stops || !names_palette(scene->gradient))
-    return vkf_scene_find_gradient(scene, loader->finder, error);
-  g_autoptr(VkfScene) palette = vkf_scene_load(scene->gradient, NULL, loader, error);
-  return palette && vkf_scene_find_gradient(palette, NULL, error) &&
-         vkf_scene_set(scene, "gradient", palette->gradient, error) &&
-         vkf_scene_set(scene, "gradient-stops", palette->gradient_stops, error);
+gboolean vkf_entry_file_init(VkfEntryFile *self, const char *path, GError **error) {
+  *self = (VkfEntryFile){g_strdup(path)};
+  FILE *file = vkf_file_has_entries(path) ? vkf_input_open(path, error) : NULL;
+  if (file) {
+    g_autofree char *text = read_text(file, error);
+    (void)fclose(file);
+    self->entries = text ? vkf_entries_split(skip_byte_order_mark(text), error) : NULL;
+  } else if (!vkf_file_has_entries(path)) {
+    vkf_fail(error, VKF_ERROR_INPUT, _("this kind of file has no entries"));
+  }
+  return self->entries || vkf_blame_file(error, path);
+}
+
+void vkf_entry_file_clear(VkfEntryFile *self) {
+  g_clear_pointer(&self->path, g_free);
+  g_clear_pointer(&self->entries, g_ptr_array_unref);
+}
+
+const char *vkf_entry_file_name(const VkfEntryFile *self, guint index) {
+  return index < self->entries->len ? ((const VkfEntry *)self->entries->pdata[index])->name : NULL;
 }

@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
   VkfGradientFinder finder; /* the host's gradients; may be NULL */
   GPtrArray *warnings;      /* gets a string for each feature that is left out; may be NULL */
-  GArray *files; /* gets a VkfLoadedFile for each file that is read, and owns its path; may be NULL */
+  GArray *files;     /* gets a VkfLoadedFile for each file that is read, and owns its path; may be NULL */
+  const char *entry; /* to take from a file that has entries; NULL for the first */
 } VkfLoader;
 
 /* A palette gives `base` with new colors; any other file, a scene of its own. `base` may be NULL. */
@@ -27,8 +28,27 @@ VkfScene *vkf_scene_load(const char *path, const VkfScene *base, const VkfLoader
 VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene *base,
                               const VkfLoader *loader, GError **error);
 
-/* Makes sure that the scene has its gradient's stops, from a palette file if that is what it names. */
-gboolean vkf_scene_load_gradient(VkfScene *scene, const VkfLoader *loader, GError **error);
+/* By the file's name alone. */
+gboolean vkf_file_is_palette(const char *path);
+gboolean vkf_file_has_entries(const char *path);
+
+/* A file's entries, read once so that any number of them can be tried. */
+typedef struct {
+  char *path;
+  GPtrArray *entries; /* of VkfEntry */
+} VkfEntryFile;
+
+/* Clear `self` afterward, whether or not this succeeds. */
+gboolean vkf_entry_file_init(VkfEntryFile *self, const char *path, GError **error);
+void vkf_entry_file_clear(VkfEntryFile *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfEntryFile, vkf_entry_file_clear)
+
+/* NULL past the last. */
+const char *vkf_entry_file_name(const VkfEntryFile *self, guint index);
+
+/* As vkf_scene_load, but that a failure names only the entry. */
+VkfScene *vkf_entry_file_load(const VkfEntryFile *self, const VkfScene *base, const VkfLoader *loader,
+                              GError **error);
 
 /* A failure is VKF_ERROR_INPUT, and does not name the file. */
 FILE *vkf_input_open(const char *path, GError **error);

@@ -190,13 +190,15 @@ static const VkfSetting rows[] = {
     {ROW("trap", CHOICE, trap, "cross", VALUES), .choices = traps, .shows = has_trap, .label = N_("Tra_p"),
      .help = N_("The shape whose distance from the orbit is measured, for coloring=trap.")},
     {ROW("gradient", TEXT, gradient, "Twilight", PAINT), .label = N_("Gradi_ent"),
-     .help = N_(
-         "The name of a built-in gradient or, in GIMP, of any GIMP gradient; or a .ggr, .map or .kfp file.")},
+     .help =
+         N_("The name of a built-in gradient or, in GIMP, of any GIMP gradient; a list of colors, such as "
+            "'#0b132b #1c7c7d #f3e9d2'; or a .ggr, .gpl, .ugr, .map or .kfp file.")},
     {ROW("gradient-stops", TEXT, gradient_stops, "auto", PAINT), .keyword = "auto", .check = check_stops,
      .label = N_("Gradient stops"),
      .help =
          N_("The gradient's own colors, such as '0:#000000 0.5:#ff8000', after the word smooth for curved "
-            "blending. They win over its name; setting gradient resets them to auto.")},
+            "blending and oklab for blending in OKLab. They win over its name; setting gradient resets them "
+            "to auto.")},
     {ROW("color-start", REAL, color_start, "auto", PAINT), OF_RANGE, VKF_RANGE(-4e9, 4e9), .keyword = "auto",
      .label = N_("S_tart"),
      .help = N_("The value at which the gradient starts. auto takes the lowest in the view.")},

@@ -9,13 +9,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   check_scene(scene, error);
   g_clear_error(&error);
 
+  g_autofree char *list = vkf_gradient_text_from_list(text, NULL);
+  g_autoptr(VkfGradient) listed = list ? vkf_gradient_parse(list, NULL) : NULL;
+  g_assert(!list == !listed);
+
   /* The fuzzer must not open files by chance. */
   g_auto(VkfRequest) request = vkf_request_new(NULL);
   g_auto(GStrv) words = NULL;
   g_shell_parse_argv(text, NULL, &words, NULL);
   VkfWordSink sink = vkf_request_sink(&request);
   for (char **word = words; word && *word && !error; word++)
-    if (g_ascii_strncasecmp(*word, "load=", strlen("load=")) != 0)
+    if (g_ascii_strncasecmp(*word, "load=", strlen("load=")) != 0 && !vkf_file_has_entries(*word))
       vkf_word_apply(sink, *word, &error);
   check_scene(error ? NULL : request.scene, error);
   return 0;

@@ -121,7 +121,7 @@ static gboolean read_colors(VkfImport *self, VkfFields *fields, GError **error) 
   scene->period = scene->iterations;
   scene->antialias = 1;
   scene->dither = FALSE;
-  return vkf_import_gradient(self, vkf_gradient_text_from_stops(stops, (size_t)steps + 1), error);
+  return vkf_import_gradient(self, vkf_gradient_text(stops, (size_t)steps + 1, (VkfBlend){0}), error);
 }
 
 gboolean vkf_import_explorer(VkfImport *self, const char *text, GError **error) {

@@ -7,12 +7,13 @@
  * far. */
 typedef struct {
   VkfScene *scene;
-  const char *name; /* the file's, without its folder */
+  const char *name; /* the file's, without its folder; or the entry's */
   VkfGradientFinder finder;
   GPtrArray *warnings;
 } VkfImport;
 
-/* `text` has no byte-order mark and no NUL, but may not be UTF-8. */
+/* `text` has no byte-order mark and no NUL, but may not be UTF-8. Of a file with entries, it is the body of
+ * one. */
 typedef gboolean (*VkfImporter)(VkfImport *self, const char *text, GError **error);
 
 gboolean vkf_import_explorer(VkfImport *self, const char *text, GError **error);
@@ -21,11 +22,19 @@ gboolean vkf_import_kf_palette(VkfImport *self, const char *text, GError **error
 gboolean vkf_import_fraktaler(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_map(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_ggr(VkfImport *self, const char *text, GError **error);
+gboolean vkf_import_gpl(VkfImport *self, const char *text, GError **error);
+gboolean vkf_import_ugr(VkfImport *self, const char *text, GError **error);
 
 void vkf_import_warn(VkfImport *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Gives the scene these stops, under the file's name. Takes `stops`. */
 gboolean vkf_import_gradient(VkfImport *self, char *stops, GError **error);
+
+/* Appends a VkfColor from line `number` of a palette: a level for each channel, and then any comment. */
+gboolean vkf_palette_add_line(GArray *colors, const char *line, guint number, int channels, GError **error);
+
+/* Gives the scene these colors, spread evenly. */
+gboolean vkf_import_palette(VkfImport *self, const GArray *colors, GError **error);
 
 /* Lines without their ends or surrounding space. */
 char **vkf_split_lines(const char *text);

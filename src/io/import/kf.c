@@ -250,8 +250,8 @@ static gboolean read_colors(VkfImport *self, VkfFields *fields, GError **error) 
   if (stops->len)
     read_mapping(self, fields);
   return vkf_fields_finish(fields, error) &&
-         (!stops->len ||
-          vkf_import_gradient(self, vkf_gradient_text_from_stops((void *)stops->data, stops->len), error));
+         (!stops->len || vkf_import_gradient(
+                             self, vkf_gradient_text((void *)stops->data, stops->len, (VkfBlend){0}), error));
 }
 
 gboolean vkf_import_kf(VkfImport *self, const char *text, GError **error) {
