@@ -119,7 +119,8 @@ static gboolean gather(VkfInvocation *call, VkfRequest *request, VkfTarget *targ
 
 static gboolean ask(VkfInvocation *call, VkfRequest *request, VkfTarget target, VkfRenderer **renderer,
                     GError **error) {
-  VkfDialogSetup setup = {.new_image = call->new_image, .size = call->size};
+  VkfDialogSetup setup = {
+      .new_image = call->new_image, .size = call->size, .image = call->new_image ? VKF_NONE : call->image};
   if (!call->new_image) {
     setup.size = (VkfSize){target.bounds.width, target.bounds.height};
     setup.gray = gimp_image_get_base_type(call->image) == GIMP_GRAY;

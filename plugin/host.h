@@ -30,6 +30,9 @@ int vkf_host_colormap_size(VkfImage image);
 /* As far as the host can select several. */
 void vkf_host_select_layers(VkfImage image, const VkfItem *layers, size_t count);
 
+char **vkf_host_gradient_names(void);
+char *vkf_host_active_gradient(void);
+
 /* `count` colors of the gradient called `name`, or of the active one for NULL; or NULL. */
 VkfColor *vkf_host_gradient_samples(const char *name, int count);
 

@@ -67,10 +67,10 @@ GtkWidget *vkf_drawing_area_new(VkfAreaListener listener) {
                           on_scroll, kept, NULL);
 }
 
-void vkf_cell_layout_add_pictures(GtkWidget *layout, int column) {
+void vkf_cell_layout_add_pictures(GtkCellLayout *layout, G_GNUC_UNUSED GtkWidget *widget, int column) {
   GtkCellRenderer *cell = gtk_cell_renderer_pixbuf_new();
-  gtk_cell_layout_pack_start(GTK_CELL_LAYOUT(layout), cell, FALSE);
-  gtk_cell_layout_add_attribute(GTK_CELL_LAYOUT(layout), cell, "pixbuf", column);
+  gtk_cell_layout_pack_start(layout, cell, FALSE);
+  gtk_cell_layout_add_attribute(layout, cell, "pixbuf", column);
 }
 
 /* The dark one would write the selected name in black on gray. */
@@ -90,17 +90,4 @@ VkfColor vkf_color_button_get(GtkWidget *button) {
 void vkf_color_button_set(GtkWidget *button, VkfColor color) {
   gimp_color_button_set_color(GIMP_COLOR_BUTTON(button),
                               &(GimpRGB){color.rgba[0], color.rgba[1], color.rgba[2], color.rgba[3]});
-}
-
-static void on_gradient(const VkfGradientListener *listener, const char *name, G_GNUC_UNUSED int width,
-                        G_GNUC_UNUSED const double *samples, gboolean closing) {
-  if (!closing)
-    listener->chosen(name, listener->data);
-}
-
-GtkWidget *vkf_gradient_chooser_new(const char *title, VkfGradientListener listener) {
-  GtkWidget *chooser = gimp_gradient_select_button_new(title, NULL);
-  g_signal_connect_swapped(chooser, "gradient-set", G_CALLBACK(on_gradient),
-                           VKF_KEEP_WITH(chooser, listener));
-  return chooser;
 }

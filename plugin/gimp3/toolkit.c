@@ -119,11 +119,11 @@ static void show_picture(G_GNUC_UNUSED GtkCellLayout *layout, GtkCellRenderer *c
   cairo_surface_destroy(surface);
 }
 
-void vkf_cell_layout_add_pictures(GtkWidget *layout, int column) {
+void vkf_cell_layout_add_pictures(GtkCellLayout *layout, GtkWidget *widget, int column) {
   GtkCellRenderer *cell = gtk_cell_renderer_pixbuf_new();
-  gtk_cell_layout_pack_start(GTK_CELL_LAYOUT(layout), cell, FALSE);
-  gtk_cell_layout_set_cell_data_func(GTK_CELL_LAYOUT(layout), cell, show_picture,
-                                     g_memdup2(&(Pictures){layout, column}, sizeof(Pictures)), g_free);
+  gtk_cell_layout_pack_start(layout, cell, FALSE);
+  gtk_cell_layout_set_cell_data_func(layout, cell, show_picture,
+                                     g_memdup2(&(Pictures){widget, column}, sizeof(Pictures)), g_free);
 }
 
 /* They hardly mark the selected one. */
@@ -142,17 +142,4 @@ void vkf_color_button_set(GtkWidget *button, VkfColor color) {
   g_autoptr(GObject) shown = G_OBJECT(gegl_color_new(NULL));
   gegl_color_set_pixel(GEGL_COLOR(shown), COLOR_FORMAT, color.rgba);
   gimp_color_button_set_color(GIMP_COLOR_BUTTON(button), GEGL_COLOR(shown));
-}
-
-static void on_gradient(const VkfGradientListener *listener, GimpResource *gradient, gboolean closing) {
-  g_autofree char *name = closing ? NULL : gimp_resource_get_name(gradient);
-  if (name)
-    listener->chosen(name, listener->data);
-}
-
-GtkWidget *vkf_gradient_chooser_new(const char *title, VkfGradientListener listener) {
-  GtkWidget *chooser = gimp_gradient_chooser_new(title, NULL, NULL);
-  g_signal_connect_swapped(chooser, "resource-set", G_CALLBACK(on_gradient),
-                           VKF_KEEP_WITH(chooser, listener));
-  return chooser;
 }

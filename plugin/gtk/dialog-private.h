@@ -24,7 +24,7 @@ typedef struct {
   VkfCanvas canvas;
   VkfCodeBox code;
   VkfForm *call_form;
-  VkfGradientPicker gradients;
+  GPtrArray *gradients; /* of VkfGradientPicker */
 } VkfDialog;
 
 void vkf_dialog_open(VkfDialog *self, const VkfScene *scene);

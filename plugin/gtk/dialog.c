@@ -21,7 +21,8 @@ static void show_scene(VkfDialog *self) {
   vkf_scene_restore_automatic(loose);
   vkf_form_show(self->shell.form, loose, self->resolved);
   vkf_code_box_update(&self->code);
-  vkf_gradient_picker_update(&self->gradients);
+  for (guint i = 0; i < self->gradients->len; i++)
+    vkf_gradient_picker_update(self->gradients->pdata[i]);
   vkf_toolbar_update(self);
 }
 
@@ -166,6 +167,7 @@ gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfCall *cal
   self.explorer = vkf_explorer_new(request->scene, self.call->replace ? setup->replaced_size : setup->size,
                                    on_changed, &self);
   self.previewer = vkf_previewer_new(devices, on_preview, &self);
+  self.gradients = g_ptr_array_new_with_free_func((GDestroyNotify)vkf_gradient_picker_free);
   build(&self);
   gboolean ok = vkf_shell_run(&self.shell, reset, &self);
 
@@ -177,6 +179,7 @@ gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfCall *cal
   *renderer = vkf_previewer_finish(self.previewer, self.call->device);
   vkf_canvas_clear(&self.canvas);
   vkf_code_box_clear(&self.code);
+  g_ptr_array_unref(self.gradients);
   vkf_scene_free(self.advised);
   vkf_form_free(self.shell.form);
   vkf_form_free(self.call_form);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "call.h"
+#include "host.h"
 #include "render/renderer.h"
 #include "request/fractal.h"
 
@@ -10,6 +11,7 @@ typedef struct {
   gboolean gray;
   VkfSize size;
   VkfSize replaced_size; /* of the layer that may be replaced; 0 if there is none */
+  VkfImage image;        /* VKF_NONE for a new one */
 } VkfDialogSetup;
 
 /* On OK, updates `request` and the size, and may hand over the preview's renderer for the final picture. */

@@ -101,7 +101,7 @@ char *vkf_gallery_run(GtkWidget *parent, VkfSharedDevices *devices, const char *
   gtk_window_set_default_size(GTK_WINDOW(dialog), 1010, 660);
   GtkWidget *view = g_object_new(GTK_TYPE_ICON_VIEW, "model", self.store, "tooltip-column", TOOLTIP,
                                  "item-padding", 3, "row-spacing", 2, NULL);
-  vkf_cell_layout_add_pictures(view, THUMBNAIL);
+  vkf_cell_layout_add_pictures(GTK_CELL_LAYOUT(view), view, THUMBNAIL);
   GtkCellRenderer *name = g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", 0.5, "alignment",
                                        PANGO_ALIGN_CENTER, "width", THUMBNAIL_SIZE.width, "wrap-width",
                                        THUMBNAIL_SIZE.width, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);

@@ -1,18 +1,14 @@
-/* Two rows of a form: the scene's gradient with the built-in ones to choose from, and GIMP's own chooser. */
+/* A row of a form for a gradient setting: a menu of gradients, GIMP's list, and an editor that unfolds. */
 #pragma once
 
-#include "explore/explorer.h"
+#include "gtk/gradient-setting.h"
 
-#include <gtk/gtk.h>
+typedef struct VkfGradientPicker VkfGradientPicker;
 
-typedef struct {
-  VkfExplorer *explorer;
-  GtkComboBox *combo;
-  GtkListStore *store;
-  gboolean showing;
-} VkfGradientPicker;
+VkfGradientPicker *vkf_gradient_picker_new(VkfGradientSetting setting, GtkWidget *grid);
 
-void vkf_gradient_picker_init(VkfGradientPicker *self, VkfExplorer *explorer, GtkWidget *grid);
+/* After its widgets are destroyed. */
+void vkf_gradient_picker_free(VkfGradientPicker *self);
 
-/* Follows the explorer's scene. */
+/* Follows the explorer's scene, and hides while the setting has no effect. */
 void vkf_gradient_picker_update(VkfGradientPicker *self);

@@ -55,8 +55,10 @@ static GtkWidget *add_page(GtkWidget *notebook, const char *title) {
 static void add_key(VkfDialog *self, GtkWidget *grid, const char *key) {
   if (g_str_equal(key, "code"))
     vkf_code_box_init(&self->code, self->explorer, &self->shell, grid);
-  else if (g_str_equal(key, "gradient"))
-    vkf_gradient_picker_init(&self->gradients, self->explorer, grid);
+  else if (vkf_gradient_stops_row(key))
+    g_ptr_array_add(self->gradients,
+                    vkf_gradient_picker_new(
+                        (VkfGradientSetting){key, self->explorer, &self->shell, self->setup->image}, grid));
   else
     vkf_form_add(self->shell.form, grid, key);
 }

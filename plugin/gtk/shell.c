@@ -73,6 +73,15 @@ void vkf_shell_show_progress(VkfShell *self, const VkfPhase *phase, double fract
   gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), CLAMP(fraction, 0, 1));
 }
 
+void vkf_shell_tell(const VkfShell *self, GtkMessageType type, const char *text) {
+  GtkWidget *box =
+      gtk_message_dialog_new(GTK_WINDOW(self->window), GTK_DIALOG_MODAL, type, GTK_BUTTONS_CLOSE, "%s", text);
+  gtk_window_set_title(GTK_WINDOW(box),
+                       type == GTK_MESSAGE_ERROR ? _("Fractal Error") : _("Fractal Warning"));
+  gtk_dialog_run(GTK_DIALOG(box));
+  gtk_widget_destroy(box);
+}
+
 char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char *folder,
                             const char *new_name) {
   GtkWidget *dialog = gtk_file_chooser_dialog_new(

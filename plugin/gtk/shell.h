@@ -26,6 +26,9 @@ void vkf_shell_update_status(VkfShell *self);
 /* Also names the phase, unless that is the painting of pixels. */
 void vkf_shell_show_progress(VkfShell *self, const VkfPhase *phase, double fraction);
 
+/* An error or a warning, in a window of its own. */
+void vkf_shell_tell(const VkfShell *self, GtkMessageType type, const char *text);
+
 /* A file to open, or with `new_name` one to save. NULL if the user cancels. */
 char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char *folder,
                             const char *new_name);

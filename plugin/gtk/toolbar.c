@@ -3,6 +3,7 @@
 #include "fractal/abi.h"
 #include "gtk/dialog-private.h"
 #include "gtk/gallery.h"
+#include "gtk/gradient-list.h"
 #include "io/scene-file.h"
 #include "stored.h"
 
@@ -49,15 +50,6 @@ static void toggle_julia(VkfDialog *self) {
     vkf_shell_say(&self->shell, _("Point anywhere to see that point's Julia set, and click to enter it."));
 }
 
-static void show_message(const VkfDialog *self, GtkMessageType type, const char *text) {
-  GtkWidget *box = gtk_message_dialog_new(GTK_WINDOW(self->shell.window), GTK_DIALOG_MODAL, type,
-                                          GTK_BUTTONS_CLOSE, "%s", text);
-  gtk_window_set_title(GTK_WINDOW(box),
-                       type == GTK_MESSAGE_ERROR ? _("Fractal Error") : _("Fractal Warning"));
-  gtk_dialog_run(GTK_DIALOG(box));
-  gtk_widget_destroy(box);
-}
-
 /* Keys that the settings leave out stay as they are: a bare location keeps the colors, a palette the view. */
 static void apply_settings(VkfDialog *self, const char *settings) {
   g_auto(VkfRequest) request = vkf_request_new(vkf_gimp_gradient);
@@ -69,7 +61,7 @@ static void apply_settings(VkfDialog *self, const char *settings) {
   g_autofree char *usual = vkf_settings_to_string(&vkf_call_settings, call);
   if (!vkf_call_apply(call, vkf_request_sink(&request), settings, &error) ||
       !vkf_request_complete(&request, &error)) {
-    show_message(self, GTK_MESSAGE_ERROR, error->message);
+    vkf_shell_tell(&self->shell, GTK_MESSAGE_ERROR, error->message);
     return;
   }
   vkf_dialog_open(self, request.scene);
@@ -80,7 +72,7 @@ static void apply_settings(VkfDialog *self, const char *settings) {
         g_strdup(_("device, layer-name, replace and precision are not part of a scene, and were left out.")));
   g_autofree char *warnings = vkf_request_take_warnings(&request);
   if (warnings)
-    show_message(self, GTK_MESSAGE_WARNING, warnings);
+    vkf_shell_tell(&self->shell, GTK_MESSAGE_WARNING, warnings);
 }
 
 static void open_gallery(VkfDialog *self) {
@@ -99,7 +91,9 @@ static char *choose_file(const VkfDialog *self, gboolean saving) {
 static void open_file(VkfDialog *self) {
   g_autofree char *path = choose_file(self, FALSE);
   g_autofree char *settings = path ? vkf_settings_to_load(path) : NULL;
-  if (settings)
+  if (path && vkf_file_is_palette(path) && vkf_file_has_entries(path))
+    vkf_gradient_choose_from_file(&(VkfGradientSetting){"gradient", self->explorer, &self->shell}, path);
+  else if (settings)
     apply_settings(self, settings);
 }
 
@@ -109,7 +103,7 @@ static void save_file(VkfDialog *self) {
   if (path && !self->resolved)
     vkf_fail(&error, VKF_ERROR_FAILED, _("Nothing was saved: wait until the preview shows this view."));
   if (path && (error || !vkf_scene_save(self->resolved, path, &error)))
-    show_message(self, GTK_MESSAGE_ERROR, error->message);
+    vkf_shell_tell(&self->shell, GTK_MESSAGE_ERROR, error->message);
 }
 
 static void copy_settings(VkfDialog *self) {
@@ -126,7 +120,7 @@ static void paste_settings(VkfDialog *self) {
   if (text)
     apply_settings(self, text);
   else
-    show_message(self, GTK_MESSAGE_ERROR, _("The clipboard holds no text."));
+    vkf_shell_tell(&self->shell, GTK_MESSAGE_ERROR, _("The clipboard holds no text."));
 }
 
 static const struct {

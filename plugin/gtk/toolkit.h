@@ -42,22 +42,14 @@ typedef struct {
 
 GtkWidget *vkf_drawing_area_new(VkfAreaListener listener);
 
-/* Shows the model's column of pixbufs, which have the pixels of the screen. */
-void vkf_cell_layout_add_pictures(GtkWidget *layout, int column);
+/* Shows the model's column of pixbufs, which have the pixels of the widget's screen. */
+void vkf_cell_layout_add_pictures(GtkCellLayout *layout, GtkWidget *widget, int column);
 
 /* Mends what GIMP's theme does to the names in it. */
 void vkf_icon_view_keep_legible(GtkWidget *view);
 
 VkfColor vkf_color_button_get(GtkWidget *button);
 void vkf_color_button_set(GtkWidget *button, VkfColor color);
-
-typedef struct {
-  void (*chosen)(const char *name, void *data);
-  void *data;
-} VkfGradientListener;
-
-/* A box with a button that opens GIMP's list of gradients. */
-GtkWidget *vkf_gradient_chooser_new(const char *title, VkfGradientListener listener);
 
 /* Gives `object` a copy of `value` to keep, and returns that. */
 #define VKF_KEEP_WITH(object, value) vkf_keep_with(object, g_memdup2(&(value), sizeof(value)))

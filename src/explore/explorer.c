@@ -2,12 +2,14 @@
 
 #include "base/clock.h"
 #include "fractal/abi.h"
+#include "io/gradients.h"
 
 #include <math.h>
 
 #define SAME_GESTURE_SECONDS 0.8
 #define SAME_TYPING_SECONDS 8.0
 #define TYPING "typing"
+#define HELD "held"
 
 enum { MOST_HISTORY = 500 };
 
@@ -17,6 +19,7 @@ struct VkfExplorer {
   VkfSize size;
   const char *last_gesture; /* interned */
   double last_time;
+  gboolean holding;
   void (*changed)(void *data);
   void *data;
 };
@@ -46,9 +49,10 @@ void vkf_explorer_free(VkfExplorer *self) {
 /* Takes `scene`. A NULL gesture is always a step of its own. */
 static void commit(VkfExplorer *self, VkfScene *scene, const char *gesture) {
   vkf_view_fit(scene, self->size);
-  gesture = g_intern_string(gesture);
+  gesture = g_intern_string(self->holding ? HELD : gesture);
   double longest_rest = g_strcmp0(gesture, TYPING) == 0 ? SAME_TYPING_SECONDS : SAME_GESTURE_SECONDS;
-  gboolean continues = gesture && gesture == self->last_gesture && vkf_now() - self->last_time < longest_rest;
+  gboolean continues = gesture && gesture == self->last_gesture &&
+                       (self->holding || vkf_now() - self->last_time < longest_rest);
   g_ptr_array_set_size(self->history, (int)self->at + !continues);
   if (self->history->len == MOST_HISTORY)
     g_ptr_array_remove_index(self->history, 0);
@@ -104,11 +108,24 @@ gboolean vkf_explorer_set(VkfExplorer *self, const char *key, const char *text, 
   return TRUE;
 }
 
-void vkf_explorer_set_gradient(VkfExplorer *self, const char *name, const char *stops) {
+void vkf_explorer_set_gradient(VkfExplorer *self, const char *key, const char *name, const char *stops,
+                               const char *gesture) {
   VkfScene *scene = vkf_scene_copy(vkf_explorer_scene(self));
-  vkf_scene_set(scene, "gradient", name, NULL);
-  vkf_scene_set(scene, "gradient-stops", stops, NULL);
-  commit(self, scene, "gradient");
+  vkf_scene_set_gradient(scene, key, name, stops, NULL);
+  commit(self, scene, gesture);
+}
+
+void vkf_explorer_begin_step(VkfExplorer *self) {
+  self->holding = TRUE;
+  self->last_gesture = NULL;
+}
+
+void vkf_explorer_end_step(VkfExplorer *self, gboolean keep) {
+  self->holding = FALSE;
+  if (keep || g_strcmp0(self->last_gesture, HELD) != 0)
+    return;
+  g_ptr_array_set_size(self->history, (int)self->at);
+  vkf_explorer_travel(self, -1);
 }
 
 void vkf_explorer_edit_as_code(VkfExplorer *self) {

@@ -21,7 +21,15 @@ void vkf_explorer_open(VkfExplorer *self, const VkfScene *scene);
 
 /* Changing the formula, power or kind of set also goes to its home view. */
 gboolean vkf_explorer_set(VkfExplorer *self, const char *key, const char *text, GError **error);
-void vkf_explorer_set_gradient(VkfExplorer *self, const char *name, const char *stops);
+
+/* `key` is a gradient setting. Changes with one `gesture` that follow each other quickly are one step of the
+ * history; NULL makes a step of its own. */
+void vkf_explorer_set_gradient(VkfExplorer *self, const char *key, const char *name, const char *stops,
+                               const char *gesture);
+
+/* All changes between these two are one step, however long they take. Unless it is kept, it is taken back. */
+void vkf_explorer_begin_step(VkfExplorer *self);
+void vkf_explorer_end_step(VkfExplorer *self, gboolean keep);
 
 /* Both keep the view. Typing is one step of the history until it rests for some seconds. */
 void vkf_explorer_edit_as_code(VkfExplorer *self);

@@ -29,6 +29,11 @@ const VkfBuiltinGradient *vkf_builtin_gradient(const char *name) {
   return NULL;
 }
 
+int vkf_compare_stops(const void *a, const void *b) {
+  return vkf_compare_doubles(&((const VkfGradientStop *)a)->position,
+                             &((const VkfGradientStop *)b)->position);
+}
+
 VkfGradient *vkf_gradient_new(const VkfGradientStop *stops, size_t count, VkfBlend blend) {
   VkfGradient *self = g_new(VkfGradient, 1);
   *self = (VkfGradient){blend, count, g_memdup2(stops, count * sizeof *stops),

@@ -22,6 +22,9 @@ typedef struct {
   VkfColor color;
 } VkfGradientStop;
 
+/* By position, for sorting. */
+int vkf_compare_stops(const void *a, const void *b);
+
 typedef struct {
   gboolean smooth, oklab;
 } VkfBlend;

@@ -107,13 +107,8 @@ static gboolean read_curves(VkfImport *self, const char *text, Curve *colors, Cu
   return colors->stops->len > 0 || vkf_fail(error, VKF_ERROR_INPUT, _("it has no index= and color="));
 }
 
-static int compare_positions(const void *a, const void *b) {
-  const VkfGradientStop *first = a, *second = b;
-  return (first->position > second->position) - (first->position < second->position);
-}
-
 static VkfGradient *gradient_of(const Curve *curve) {
-  g_array_sort(curve->stops, compare_positions);
+  g_array_sort(curve->stops, vkf_compare_stops);
   return vkf_gradient_new((void *)curve->stops->data, curve->stops->len, (VkfBlend){curve->smooth});
 }
 

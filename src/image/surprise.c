@@ -1,0 +1,88 @@
+#include "image/surprise.h"
+
+#include <math.h>
+
+/* Hues are angles in OKLab, in degrees. */
+enum { SHADOW_HUE = 285, SUNLIGHT_HUE = 95 };
+
+/* A hue at the lightness where it glows, and how far its shadows and lights lean to other hues. Yellow and
+ * lime turn to mud when they are only darkened. */
+typedef struct {
+  double hue, lightness, shadow_lean, light_lean;
+} Pigment;
+
+enum { CRIMSON, VERMILION, AMBER, GOLD, JADE, TEAL, AZURE, COBALT, VIOLET, ROSE };
+
+static const Pigment pigments[] = {
+    [CRIMSON] = {20, 0.58, -28, 38}, [VERMILION] = {40, 0.65, -32, 38}, [AMBER] = {62, 0.73, -36, 26},
+    [GOLD] = {80, 0.77, -32, 14},    [JADE] = {162, 0.68, 32, -28},     [TEAL] = {198, 0.66, 36, -22},
+    [AZURE] = {235, 0.66, 26, -22},  [COBALT] = {262, 0.56, 12, -26},   [VIOLET] = {302, 0.56, -16, 22},
+    [ROSE] = {355, 0.64, -34, 34},
+};
+
+/* Pairs that go well together: mostly a cool and a warm one, and some neighbors. */
+static const int pairs[][2] = {
+    {TEAL, VERMILION}, {TEAL, AMBER},   {TEAL, ROSE},        {TEAL, CRIMSON},    {TEAL, GOLD},
+    {TEAL, VIOLET},    {AZURE, AMBER},  {AZURE, ROSE},       {AZURE, VERMILION}, {AZURE, CRIMSON},
+    {COBALT, GOLD},    {COBALT, AMBER}, {COBALT, JADE},      {COBALT, ROSE},     {JADE, GOLD},
+    {JADE, AMBER},     {VIOLET, GOLD},  {VIOLET, AMBER},     {VIOLET, AZURE},    {CRIMSON, GOLD},
+    {ROSE, AMBER},     {COBALT, TEAL},  {VIOLET, VERMILION},
+};
+
+/* `richness` is a share of the most chroma that sRGB has there. */
+static VkfColor shade(double lightness, double richness, double hue) {
+  const double most_chroma = 0.2;
+  double a = cos(hue * G_PI / 180), b = sin(hue * G_PI / 180), chroma = most_chroma;
+  while (chroma > 0 && !vkf_oklab_is_in_srgb((VkfOklab){{lightness, chroma * a, chroma * b, 1}}))
+    chroma -= most_chroma / 100;
+  chroma *= richness;
+  return vkf_color_round(vkf_oklab_to_color((VkfOklab){{lightness, chroma * a, chroma * b, 1}}));
+}
+
+enum { SHADOW, BODY, LIGHT, TONES };
+
+/* Returns the hue of its shadow. */
+static double mix_tones(GRand *random, int name, double richness, VkfColor tones[TONES]) {
+  Pigment pigment = pigments[name];
+  double hue = pigment.hue + g_rand_double_range(random, -9, 9);
+  double lightness = pigment.lightness + g_rand_double_range(random, -0.05, 0.03);
+  double lean = g_rand_double_range(random, 0.6, 1.3);
+  tones[SHADOW] = shade(0.56 * lightness, richness, hue + lean * pigment.shadow_lean);
+  tones[BODY] = shade(lightness, richness, hue);
+  tones[LIGHT] = shade(0.62 + 0.37 * lightness, 0.9 * richness, hue + lean * pigment.light_lean);
+  return hue + lean * pigment.shadow_lean;
+}
+
+static double between(double from, double to, double share) {
+  return from + share * remainder(to - from, 360);
+}
+
+/* One color rises from the dark to a highlight, and the other falls back, so that the two never mix to gray.
+ * The second is often the quieter. */
+char *vkf_gradient_surprise(GRand *random) {
+  const int *pair = pairs[g_rand_int_range(random, 0, G_N_ELEMENTS(pairs))];
+  int first = g_rand_int_range(random, 0, 3) == 0;
+  double richness = g_rand_double_range(random, 0.62, 1);
+  double second_richness = richness * (g_rand_int_range(random, 0, 4) == 0 ? 0.4 : 0.95);
+  VkfColor rising[TONES], falling[TONES];
+  double shadow_hue = mix_tones(random, pair[first], richness, rising);
+  mix_tones(random, pair[!first], second_richness, falling);
+  VkfColor dark = shade(g_rand_double_range(random, 0.14, 0.22), 0.6, between(shadow_hue, SHADOW_HUE, 0.3));
+  VkfColor highlight = shade(g_rand_double_range(random, 0.955, 0.985), 0.5, SUNLIGHT_HUE);
+
+  double peak = g_rand_double_range(random, 0.48, 0.64), rest = 1 - peak;
+  VkfGradientStop stops[] = {{0, dark},
+                             {0.32 * peak, rising[SHADOW]},
+                             {0.62 * peak, rising[BODY]},
+                             {0.84 * peak, rising[LIGHT]},
+                             {peak, highlight},
+                             {peak + 0.2 * rest, falling[LIGHT]},
+                             {peak + 0.44 * rest, falling[BODY]},
+                             {peak + 0.72 * rest, falling[SHADOW]}};
+  /* Some start from the highlight, which makes a pale ground. */
+  double start = g_rand_int_range(random, 0, 6) == 0 ? peak : 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(stops); i++)
+    stops[i].position = round(100 * fmod(stops[i].position - start + 1, 1)) / 100;
+  qsort(stops, G_N_ELEMENTS(stops), sizeof *stops, vkf_compare_stops);
+  return vkf_gradient_text(stops, G_N_ELEMENTS(stops), (VkfBlend){.smooth = TRUE, .oklab = TRUE});
+}
