@@ -284,13 +284,15 @@ static const VkfSetting rows[] = {
      .check = check_pixels, .label = N_("Picture's pixels"),
      .help = N_("Written when saving: that picture itself. It wins over the file; setting trap-image resets it to auto.")},
     {ROW("gradient", TEXT, gradient, "Twilight", PAINT), .label = N_("Gradi_ent"),
-     .help = N_(
-         "The name of a built-in gradient or, in GIMP, of any GIMP gradient; or a .ggr, .map or .kfp file.")},
+     .help =
+         N_("The name of a built-in gradient or, in GIMP, of any GIMP gradient; a list of colors, such as "
+            "'#0b132b #1c7c7d #f3e9d2'; or a .ggr, .gpl, .ugr, .map or .kfp file.")},
     {ROW("gradient-stops", TEXT, gradient_stops, "auto", PAINT), .keyword = "auto", .check = check_stops,
      .label = N_("Gradient stops"),
      .help =
          N_("The gradient's own colors, such as '0:#000000 0.5:#ff8000', after the word smooth for curved "
-            "blending. They win over its name; setting gradient resets them to auto.")},
+            "blending and oklab for blending in OKLab. They win over its name; setting gradient resets them "
+            "to auto.")},
     {ROW("color-start", REAL, color_start, "auto", PAINT), OF_RANGE, VKF_RANGE(-4e9, 4e9), .keyword = "auto", .shows = has_range,
      .label = N_("S_tart"),
      .help = N_("The value at which the gradient starts. auto takes the lowest in the view.")},
@@ -484,17 +486,17 @@ void vkf_scene_take(VkfScene *self, const VkfScene *from, VkfKeys keys) {
   vkf_settings_take(&vkf_scene_settings, self, from, keys);
 }
 
-static gboolean find_outer_gradient(VkfScene *self, VkfGradientFinder finder, GError **error) {
-  if (self->gradient_stops)
+static gboolean find_stops(const char *key, const char *name, char **stops, VkfGradientFinder finder, GError **error) {
+  if (*stops)
     return TRUE;
   GError *failure = NULL;
-  const VkfBuiltinGradient *builtin = vkf_builtin_gradient(self->gradient);
+  const VkfBuiltinGradient *builtin = vkf_builtin_gradient(name);
   /* The default gradient is always ours. */
-  if (finder && builtin != vkf_builtin_gradients)
-    self->gradient_stops = finder(self->gradient, &failure);
-  if (builtin && !self->gradient_stops && !failure)
-    self->gradient_stops = g_strdup(builtin->stops);
-  if (self->gradient_stops)
+  if (finder && builtin != vkf_builtin_gradient(vkf_settings_find(&vkf_scene_settings, key)->initial))
+    *stops = finder(name, &failure);
+  if (builtin && !*stops && !failure)
+    *stops = g_strdup(builtin->stops);
+  if (*stops)
     return TRUE;
   if (!failure) {
     g_autoptr(GString) names = g_string_new(NULL);
@@ -502,28 +504,14 @@ static gboolean find_outer_gradient(VkfScene *self, VkfGradientFinder finder, GE
       g_string_append_printf(names, "%s%s", names->len ? ", " : "", builtin->name);
     vkf_fail(&failure, VKF_ERROR_INPUT, _("no such gradient; the built-in ones are %s"), names->str);
   }
-  g_autofree char *shown = vkf_excerpt(self->gradient);
-  g_propagate_prefixed_error(error, failure, "gradient=%s: ", shown);
+  g_autofree char *shown = vkf_excerpt(name);
+  g_propagate_prefixed_error(error, failure, "%s=%s: ", key, shown);
   return FALSE;
 }
 
-void vkf_scene_swap_gradients(VkfScene *self) {
-  VkfScene before = *self;
-  self->gradient = before.inside_gradient;
-  self->gradient_stops = before.inside_gradient_stops;
-  self->inside_gradient = before.gradient;
-  self->inside_gradient_stops = before.gradient_stops;
-}
-
 gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GError **error) {
-  if (!find_outer_gradient(self, finder, error))
-    return FALSE;
-  vkf_scene_swap_gradients(self);
-  gboolean found = !vkf_scene_has_inside_gradient(self) || find_outer_gradient(self, finder, error);
-  vkf_scene_swap_gradients(self);
-  if (!found)
-    g_prefix_error(error, "inside-");
-  return found;
+  return find_stops("gradient", self->gradient, &self->gradient_stops, finder, error) &&
+         find_stops("inside-gradient", self->inside_gradient, &self->inside_gradient_stops, finder, error);
 }
 
 VkfScene *vkf_scene_new(void) {

@@ -138,9 +138,6 @@ typedef char *(*VkfGradientFinder)(const char *name, GError **error);
  * built-in gradients. */
 gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GError **error);
 
-/* Exchanges its two gradients, so that what serves the outer one can serve the inside's. */
-void vkf_scene_swap_gradients(VkfScene *self);
-
 /* Records in `auto-keys` which measured values are automatic now, before they are resolved. */
 void vkf_scene_note_automatic(VkfScene *self);
 

@@ -1,0 +1,37 @@
+#include "io/trap-image.h"
+
+#include "image/stamp.h"
+#include "io/png-reader.h"
+
+static char *read_picture(const char *path, GError **error) {
+  FILE *file = vkf_input_open(path, error);
+  if (!file)
+    return NULL;
+  g_auto(VkfPng) png;
+  char *pixels = vkf_png_init(&png, file, error) ? vkf_stamp_text(&png.source, error) : NULL;
+  (void)fclose(file);
+  return pixels;
+}
+
+gboolean vkf_scene_load_picture(VkfScene *scene, const VkfLoader *loader, GError **error) {
+  if (!vkf_scene_has_picture(scene) || scene->trap_pixels)
+    return TRUE;
+  if (!scene->trap_image) {
+    if (loader->warnings)
+      g_ptr_array_add(loader->warnings, g_strdup(_("trap=image has no picture; add trap-image=FILE")));
+    return TRUE;
+  }
+  if (loader->files)
+    g_array_append_vals(loader->files, &(VkfLoadedFile){g_strdup(scene->trap_image)}, 1);
+  scene->trap_pixels = read_picture(scene->trap_image, error);
+  if (!scene->trap_pixels) {
+    vkf_blame_file(error, scene->trap_image);
+    g_prefix_error(error, "trap-image=");
+    return FALSE;
+  }
+  /* A scene that is passed on should not tell where its maker keeps files. */
+  char *name = g_filename_display_basename(scene->trap_image);
+  g_free(scene->trap_image);
+  scene->trap_image = name;
+  return TRUE;
+}
