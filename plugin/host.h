@@ -15,6 +15,7 @@ typedef gint32 VkfImage, VkfItem;
 #define gimp_drawable_get_offsets gimp_drawable_offsets
 #define gimp_drawable_get_width gimp_drawable_width
 #define gimp_image_get_base_type gimp_image_base_type
+#define gimp_item_get_by_id(id) (id)
 #define gimp_item_get_id(item) (item)
 #else
 typedef GimpImage *VkfImage;

@@ -33,6 +33,7 @@ plugin_sources = front_end_sources + files(
   'gtk/phrase-menus.c',
   'gtk/shell.c',
   'gtk/toolbar.c',
+  'gtk/trap-picker.c',
 )
 
 # By the version in the names of GIMP's libraries.

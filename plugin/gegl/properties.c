@@ -121,6 +121,7 @@ static char *visibility(const VkfSetting *row, const VkfGroup *group) {
   int formula = scene->formula;
   vkf_scene_set(scene, "code", "z + c + p1 + p2 + p3 + p4 + p5", NULL);
   scene->formula = formula;
+  scene->relief = scene->kaleidoscope = 1;
   gboolean usual = !row->shows || row->shows(scene);
   g_autoptr(GString) cases = g_string_new(NULL);
   for (size_t i = 0; row->shows && i < vkf_scene_settings.count; i++) {

@@ -8,6 +8,7 @@
 #include "gtk/dialog.h"
 #include "gtk/gradient-picker.h"
 #include "gtk/shell.h"
+#include "gtk/trap-picker.h"
 
 typedef struct {
   VkfDialogSetup *setup;
@@ -25,6 +26,8 @@ typedef struct {
   VkfCodeBox code;
   VkfForm *call_form;
   GPtrArray *gradients; /* of VkfGradientPicker */
+  VkfTrapPicker picture;
+  GtkWidget *trap_group;
 } VkfDialog;
 
 void vkf_dialog_open(VkfDialog *self, const VkfScene *scene);
@@ -34,4 +37,5 @@ GtkWidget *vkf_toolbar_new(VkfDialog *self);
 void vkf_toolbar_update(VkfDialog *self);
 
 GtkWidget *vkf_pages_new(VkfDialog *self);
+void vkf_pages_update(VkfDialog *self);
 GtkWidget *vkf_replace_choice_new(VkfDialog *self);

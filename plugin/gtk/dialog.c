@@ -23,6 +23,7 @@ static void show_scene(VkfDialog *self) {
   vkf_code_box_update(&self->code);
   for (guint i = 0; i < self->gradients->len; i++)
     vkf_gradient_picker_update(self->gradients->pdata[i]);
+  vkf_pages_update(self);
   vkf_toolbar_update(self);
 }
 

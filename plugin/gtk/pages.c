@@ -5,7 +5,16 @@
 enum { PANEL_WIDTH = 380 };
 
 static gboolean on_scene_edited(const char *key, const char *text, void *data, GError **error) {
-  return vkf_explorer_set(((VkfDialog *)data)->explorer, key, text, error);
+  const VkfDialog *self = data;
+  /* An automatic memory would jump to the usual one as soon as the range is the user's own. */
+  gboolean pins_range =
+      (g_str_equal(key, "period") || g_str_equal(key, "color-start")) && !g_str_equal(text, "auto");
+  if (pins_range && self->resolved && !vkf_explorer_scene(self->explorer)->memory &&
+      self->resolved->memory != VKF_USUAL_MEMORY) {
+    g_autofree char *memory = g_strdup_printf("%d", self->resolved->memory);
+    vkf_explorer_set(self->explorer, "memory", memory, NULL);
+  }
+  return vkf_explorer_set(self->explorer, key, text, error);
 }
 
 static void on_validity(void *data) {
@@ -59,8 +68,12 @@ static void add_key(VkfDialog *self, GtkWidget *grid, const char *key) {
     g_ptr_array_add(self->gradients,
                     vkf_gradient_picker_new(
                         (VkfGradientSetting){key, self->explorer, &self->shell, self->setup->image}, grid));
+  else if (g_str_equal(key, "trap-image"))
+    vkf_trap_picker_init(&self->picture, self->explorer, &self->shell, grid);
   else
     vkf_form_add(self->shell.form, grid, key);
+  if (g_str_equal(key, "trap"))
+    self->trap_group = gtk_widget_get_parent(grid);
 }
 
 static void add_new_image(VkfDialog *self, GtkWidget *page) {
@@ -92,6 +105,13 @@ GtkWidget *vkf_pages_new(VkfDialog *self) {
     gtk_notebook_set_current_page(GTK_NOTEBOOK(notebook), -1);
   }
   return notebook;
+}
+
+void vkf_pages_update(VkfDialog *self) {
+  const VkfScene *scene = vkf_explorer_scene(self->explorer);
+  gtk_widget_set_visible(self->trap_group,
+                         vkf_setting_shows(vkf_settings_find(&vkf_scene_settings, "trap"), scene));
+  vkf_trap_picker_update(&self->picture);
 }
 
 GtkWidget *vkf_replace_choice_new(VkfDialog *self) {

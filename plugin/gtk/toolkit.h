@@ -8,6 +8,7 @@
 
 #if GTK_MAJOR_VERSION == 2
 #define gimp_dialog_set_alternative_button_order gtk_dialog_set_alternative_button_order
+#define gimp_layer_combo_box_new(constraint, data, destroy) gimp_layer_combo_box_new(constraint, data)
 #define gimp_ui_init(name) gimp_ui_init(name, TRUE)
 /* The pixels of the screen to one of the widget's. */
 #define gtk_widget_get_scale_factor(widget) 1

@@ -121,7 +121,8 @@
 #define VKF_TYPED_DIRECT_TEXELS(variables) (3 + 3 * (variables))
 #define VKF_TYPED_DEEP_TEXELS(variables) (5 + 3 * (variables))
 /* What the inside kernels add to those. */
-#define VKF_WATCH_TEXELS(variables, conformal) (5 + (variables) + ((conformal) ? 0 : 2 * (variables) * (variables)))
+#define VKF_WATCH_TEXELS(variables, conformal)                                                               \
+  (5 + (variables) + ((conformal) ? 0 : 2 * (variables) * (variables)))
 
 /* Orbit components below 2^this are stored scaled up to it, with the rest of the exponent in their note. */
 #define VKF_TINY_EXPONENT (-120)

@@ -41,7 +41,8 @@ VKF_FUNCTION VKF_REAL vkf_trap_distance(int shape, VKF_REAL x, VKF_REAL y, VKF_R
     return fabs(radius - 0.7 - 0.3 * sine * (5 + s * (16 * s - 20))); /* sin 5a */
   }
   if (shape == VKF_TRAP_SPIRAL)
-    return 0.6 * radius * vkf_from_whole(log2(fmax(radius, 1e-20)) - 0.15915494 * atan2(y, x + 1e-20)) + fading;
+    return 0.6 * radius * vkf_from_whole(log2(fmax(radius, 1e-20)) - 0.15915494 * atan2(y, x + 1e-20)) +
+           fading;
   if (shape == VKF_TRAP_DOTS)
     return sqrt(vkf_from_whole(x) * vkf_from_whole(x) + vkf_from_whole(y) * vkf_from_whole(y)) + fading;
   return radius;
@@ -52,7 +53,8 @@ VKF_FUNCTION VKF_REAL vkf_triangle(VKF_REAL x, VKF_REAL y, VKF_REAL c_x, VKF_REA
   VKF_REAL f_x = x - c_x, f_y = y - c_y;
   VKF_REAL f = sqrt(f_x * f_x + f_y * f_y), c = sqrt(c_x * c_x + c_y * c_y), shorter = fmin(f, c);
   /* |z| less the longer side, without subtracting them. */
-  VKF_REAL excess = (2 * (f_x * c_x + f_y * c_y) + shorter * shorter) / (sqrt(x * x + y * y) + fmax(f, c) + 1e-20);
+  VKF_REAL excess =
+      (2 * (f_x * c_x + f_y * c_y) + shorter * shorter) / (sqrt(x * x + y * y) + fmax(f, c) + 1e-20);
   return excess / (shorter + VKF_THINNEST_TRIANGLE);
 }
 

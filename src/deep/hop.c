@@ -73,7 +73,8 @@ VkfHop *vkf_hop_of_step(VkfHopRules rules, const VkfWalker *walker) {
   if (program->is_conformal)
     self->series = series_of(walker, strain.of_state);
   if (rules.spec->measure.kind == VKF_MEASURE_DIP)
-    self->measure.value = vkf_wide_log2(vkf_wide(hypot(walker->map[0].m.xx, walker->map[0].m.yx), walker->map[0].e));
+    self->measure.value =
+        vkf_wide_log2(vkf_wide(hypot(walker->map[0].m.xx, walker->map[0].m.yx), walker->map[0].e));
   else if (rules.spec->measure.kind != VKF_MEASURE_NONE)
     add_visit(rules, self, walker);
   for (int g = 0; g < program->gauges; g++) {

@@ -286,9 +286,10 @@ static gboolean add_orbit(Builder *self, const VkfOrbit *orbit, const VkfWatch *
 VkfTableSpec vkf_table_spec(const VkfScene *scene, VkfSize size) {
   /* An error of this share of a point's offset moves it by under 1/200 pixel. Usual sizes share a table. */
   guint side_bits = MAX(g_bit_storage((gulong)MAX(size.width, size.height) - 1), 12);
-  return (VkfTableSpec){.shape = vkf_view_shape(scene), .measure = vkf_measure_rule(scene),
-                       .max_steps = (guint)scene->iterations,
-                       .log2_tolerance = -7.0 - side_bits};
+  return (VkfTableSpec){.shape = vkf_view_shape(scene),
+                        .measure = vkf_measure_rule(scene),
+                        .max_steps = (guint)scene->iterations,
+                        .log2_tolerance = -7.0 - side_bits};
 }
 
 gboolean vkf_table_specs_equal(const VkfTableSpec *a, const VkfTableSpec *b) {

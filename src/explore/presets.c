@@ -18,7 +18,8 @@ static void free_preset(void *data) {
 /* Takes `scene` and `error`. */
 static VkfPreset *preset_new(const char *file_name, VkfScene *scene, GError *error,
                              VkfGradientFinder finder) {
-  if (scene && !(vkf_scene_load_gradient(scene, &(VkfLoader){finder}, &error) && vkf_scene_load_picture(scene, &(VkfLoader){finder}, &error)))
+  if (scene && !(vkf_scene_load_gradient(scene, &(VkfLoader){finder}, &error) &&
+                 vkf_scene_load_picture(scene, &(VkfLoader){finder}, &error)))
     g_clear_pointer(&scene, vkf_scene_free);
   VkfPreset *preset = g_new(VkfPreset, 1);
   *preset = (VkfPreset){g_strdelimit(g_filename_display_name(file_name), "_", ' '), NULL, scene,

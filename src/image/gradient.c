@@ -19,8 +19,9 @@ const VkfBuiltinGradient vkf_builtin_gradients[] = {
     {"Spectrum", "smooth 0:#3b1e8f 0.17:#1f8fe0 0.34:#2fd6a0 0.5:#f2e848 0.67:#f57a24 0.84:#c91f5c"},
     {"Agate", "smooth 0:#2a1410 0.1:#8a3418 0.2:#d98a45 0.27:#f6e7cf 0.33:#b8552a 0.45:#5e2216 0.55:#c9793f "
               "0.63:#f2dcc0 0.72:#8d9aa3 0.8:#e8d9c4 0.9:#7a3420"},
-    {"Malachite", "smooth 0:#03201a 0.12:#0b6b4b 0.22:#4fc497 0.28:#0a4f3a 0.42:#13916a 0.52:#a5e8c8 0.6:#15805c "
-                  "0.7:#052f26 0.84:#2aa878"},
+    {"Malachite",
+     "smooth 0:#03201a 0.12:#0b6b4b 0.22:#4fc497 0.28:#0a4f3a 0.42:#13916a 0.52:#a5e8c8 0.6:#15805c "
+     "0.7:#052f26 0.84:#2aa878"},
     {"Ink", "smooth 0:#fcfaf5 0.5:#0c0c10"},
     {"Flare", "smooth 0:#ff3d0000 0.3:#f2401a99 0.5:#ffb02e 0.62:#fffbe0 0.8:#e0246680"},
     {NULL, NULL},

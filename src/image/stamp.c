@@ -40,8 +40,8 @@ gboolean vkf_stamp_parse(VkfStamp *self, const char *text, GError **error) {
   size_t packed_size = 0, size = CHANNELS * area_of(self->size);
   g_autofree guint8 *packed = g_base64_decode(data, &packed_size);
   g_autofree guint8 *bytes = g_malloc(size);
-  if (packed_size == 0 ||
-      convert(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB), packed, packed_size, bytes, size) != size)
+  if (packed_size == 0 || convert(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB), packed, packed_size,
+                                  bytes, size) != size)
     return vkf_fail(error, VKF_ERROR_INPUT, _("the picture's data is damaged"));
   for (size_t i = CHANNELS; i < size; i++)
     bytes[i] += bytes[i - CHANNELS];

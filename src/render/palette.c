@@ -49,7 +49,9 @@ static void plan_curve(VkfCurve *curve, const VkfLevels *levels, double start) {
     curve->pieces[i][2] = i > 0 ? (float)(2 * width / (at[i + 1] - at[i - 1])) : 1;
     curve->pieces[i][3] = i + 1 < last ? (float)(2 * width / (at[i + 2] - at[i])) : 1;
   }
-  memcpy(curve->ends, (float[]){curve->pieces[0][0], (float)(at[last] - start), curve->pieces[0][1], curve->pieces[last - 1][1]},
+  memcpy(curve->ends,
+         (float[]){curve->pieces[0][0], (float)(at[last] - start), curve->pieces[0][1],
+                   curve->pieces[last - 1][1]},
          sizeof curve->ends);
   curve->scales[0] = 1 / (float)last;
 }

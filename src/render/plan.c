@@ -69,11 +69,13 @@ static void plan_trap(VkfPlan *plan, const VkfScene *scene, GBytes *picture) {
   VkfParams *params = &plan->params;
   vkf_measure_place_trap(scene, params->trap);
   params->log2_trap_size = (float)log2(scene->trap_size);
-  params->log2_trap_reach = (float)log2(hypot(scene->trap_re, scene->trap_im) + (1 + VKF_TRAP_FAR) * scene->trap_size);
+  params->log2_trap_reach =
+      (float)log2(hypot(scene->trap_re, scene->trap_im) + (1 + VKF_TRAP_FAR) * scene->trap_size);
   if (plan->iterate[VKF_CONSTANT_TRAP] != VKF_TRAP_IMAGE || !picture)
     return;
   plan->picture = g_bytes_ref(picture);
-  params->picture = plan->table.texels ? (guint32)(g_bytes_get_size(plan->table.texels) / VKF_TEXEL_BYTES) : 0;
+  params->picture =
+      plan->table.texels ? (guint32)(g_bytes_get_size(plan->table.texels) / VKF_TEXEL_BYTES) : 0;
 }
 
 static void plan_inside(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
@@ -180,7 +182,9 @@ const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
                     parts->numbers,
                     g_bytes_ref(parts->spirv),
                     parts->kind == VKF_KERNEL_TUNED,
-                    .antialias = 1, .first_stage = VKF_STAGE_VALUE, .inside = parts->inside ? vkf_plan_ref(parts->inside) : NULL};
+                    .antialias = 1,
+                    .first_stage = VKF_STAGE_VALUE,
+                    .inside = parts->inside ? vkf_plan_ref(parts->inside) : NULL};
   plan_view(self, parts->scene, parts->size);
   plan_mapping(self, parts->scene);
   plan_iteration(self, parts->scene, parts->size);

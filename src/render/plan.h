@@ -19,9 +19,9 @@ struct VkfPlan {
   VkfParams params;
   guint32 iterate[VKF_ITERATE_CONSTANTS]; /* those that depend on the device are left to the sampler */
   guint32 shade[VKF_SHADE_CONSTANTS];
-  gboolean may_return; /* an orbit can come back inside the escape radius */
-  VkfTable table;      /* only for perturbation */
-  GBytes *picture;     /* of a trap; it follows the table in the reference buffer */
+  gboolean may_return;              /* an orbit can come back inside the escape radius */
+  VkfTable table;                   /* only for perturbation */
+  GBytes *picture;                  /* of a trap; it follows the table in the reference buffer */
   GBytes *palette, *inside_palette; /* NULL for counts */
   int antialias;
   gboolean adaptive;

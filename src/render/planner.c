@@ -30,7 +30,8 @@ struct VkfPlanner {
 
 VkfPlanner *vkf_planner_new(VkfPainters *painters) {
   VkfPlanner *self = g_new(VkfPlanner, 1);
-  *self = (VkfPlanner){painters, vkf_painters_doubles(painters), vkf_reference_new(), vkf_atlas_new(FALSE), vkf_atlas_new(TRUE)};
+  *self = (VkfPlanner){painters, vkf_painters_doubles(painters), vkf_reference_new(), vkf_atlas_new(FALSE),
+                       vkf_atlas_new(TRUE)};
   vkf_probe_init(&self->probe);
   return self;
 }
@@ -80,7 +81,8 @@ static GBytes *shader_of(VkfPlanner *self, const VkfPlanParts *parts, GError **e
     return vkf_tuned_shader(parts->numbers);
   gboolean watches = parts->kind == VKF_KERNEL_INSIDE;
   double start = vkf_now();
-  GBytes *spirv = vkf_shaders_typed(watches ? &self->inside_shaders : &self->shaders, parts->program, parts->numbers, watches, error);
+  GBytes *spirv = vkf_shaders_typed(watches ? &self->inside_shaders : &self->shaders, parts->program,
+                                    parts->numbers, watches, error);
   self->stats.compile += vkf_now() - start;
   return spirv;
 }
@@ -120,8 +122,14 @@ static const VkfSample *sample(Probing *probing, const VkfPlan *plan, double *wo
 
 static guint32 *probe_charts(const VkfScene *scene, const VkfCharts *charts, void *data, GError **error) {
   Probing *probing = data;
-  VkfPlanParts parts = {scene, VKF_PROBE_SIZE, VKF_PIXELS_COUNTS, probing->parts->program, probing->parts->numbers,
-                        VKF_KERNEL_TYPED, .charts = *charts, .picture = probing->parts->picture};
+  VkfPlanParts parts = {scene,
+                        VKF_PROBE_SIZE,
+                        VKF_PIXELS_COUNTS,
+                        probing->parts->program,
+                        probing->parts->numbers,
+                        VKF_KERNEL_TYPED,
+                        .charts = *charts,
+                        .picture = probing->parts->picture};
   g_autoptr(GBytes) spirv = parts.spirv = shader_of(probing->planner, &parts, error);
   if (!spirv)
     return NULL;
@@ -135,24 +143,26 @@ static guint32 *probe_charts(const VkfScene *scene, const VkfCharts *charts, voi
 }
 
 /* Adds the numbers, the kernel and its reference to `parts`. */
-static const VkfPlan *plan_kernel(VkfPlanner *self, const VkfRenderJob *job, VkfPlanParts parts, gboolean must_be_right,
-                                  const VkfWatch *watch, GError **error) {
+static const VkfPlan *plan_kernel(VkfPlanner *self, const VkfRenderJob *job, VkfPlanParts parts,
+                                  gboolean must_be_right, const VkfWatch *watch, GError **error) {
   /* The inside's slopes are small differences between neighbors, as if the picture were this high. */
   const int inside_height = 16384;
   gboolean is_inside = parts.kind == VKF_KERNEL_INSIDE;
   int finer = is_inside ? CLAMP(inside_height / job->size.height, 4, G_MAXINT / job->size.width) : 1;
-  VkfNumberChoice choice = vkf_choose_numbers(job->scene, parts.program,
-      (VkfSize){job->size.width * finer, job->size.height * finer}, self->doubles);
+  VkfNumberChoice choice = vkf_choose_numbers(
+      job->scene, parts.program, (VkfSize){job->size.width * finer, job->size.height * finer}, self->doubles);
   parts.numbers = choice.numbers;
   g_autoptr(GBytes) spirv = parts.spirv = shader_of(self, &parts, error);
   if (!spirv)
     return NULL;
-  VkfAtlasRequest request = {
-      job,  parts.program, must_be_right, choice.is_doubtful, probe_charts, &(Probing){self, job, watch, &parts},
-      watch};
+  VkfAtlasRequest request = {job,           parts.program,
+                             must_be_right, choice.is_doubtful,
+                             probe_charts,  &(Probing){self, job, watch, &parts},
+                             watch};
   if (parts.numbers == VKF_NUMBERS_PERTURBED &&
       !(parts.kind == VKF_KERNEL_TUNED ? prepare_reference(self, job, &parts.reference, watch, error)
-                            : vkf_atlas_prepare(is_inside ? self->inside_atlas : self->atlas, &request, &parts.charts, error)))
+                                       : vkf_atlas_prepare(is_inside ? self->inside_atlas : self->atlas,
+                                                           &request, &parts.charts, error)))
     return NULL;
   return vkf_plan_new(&parts);
 }
@@ -214,8 +224,8 @@ static gboolean run_probe(const VkfScene *scene, VkfProbeRun *run, void *data, G
   return run->samples != NULL;
 }
 
-static gboolean update_probe(VkfPlanner *self, const VkfScene *scene, const VkfRenderJob *job, gboolean colors,
-                             const VkfWatch *watch, GError **error) {
+static gboolean update_probe(VkfPlanner *self, const VkfScene *scene, const VkfRenderJob *job,
+                             gboolean colors, const VkfWatch *watch, GError **error) {
   gboolean draft = (job->flags & VKF_RENDER_DRAFT) != 0;
   g_autoptr(VkfScene) wanted = vkf_probe_scene(scene, job->size);
   if (!colors || scene->inside_levels || !vkf_scene_has_inside_gradient(scene))

@@ -14,7 +14,8 @@ const VkfPhase vkf_phase_probe = {N_("Measuring the view")};
 enum { LEAST_LIMIT = 1024, NEGLIGIBLE = VKF_PROBE_SAMPLES / 1000 };
 
 void vkf_probe_init(VkfProbe *self) {
-  *self = (VkfProbe){.values = g_array_new(FALSE, FALSE, sizeof(double)), .inside_values = g_array_new(FALSE, FALSE, sizeof(double))};
+  *self = (VkfProbe){.values = g_array_new(FALSE, FALSE, sizeof(double)),
+                     .inside_values = g_array_new(FALSE, FALSE, sizeof(double))};
 }
 
 void vkf_probe_clear(VkfProbe *self) {
@@ -156,7 +157,8 @@ gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbe
   self->memory = scene->memory ? scene->memory : fit_memory(self->values, coloring);
 
   /* The inside and another memory need the counts first. */
-  gboolean runs_again = probe_scene->inside != VKF_INSIDE_FLAT || (!scene->memory && self->memory != VKF_USUAL_MEMORY);
+  gboolean runs_again =
+      probe_scene->inside != VKF_INSIDE_FLAT || (!scene->memory && self->memory != VKF_USUAL_MEMORY);
   scene->memory = self->memory;
   scene->inside = probe_scene->inside;
   result.work_left = INFINITY;
@@ -177,7 +179,9 @@ char *vkf_probe_warning(const VkfProbe *self) {
 
 /* An average's values lie closer together the more steps it remembers. */
 static double scale_of_values(const VkfScene *scene) {
-  return vkf_coloring_follows_orbit(vkf_scene_coloring(scene)) ? fmin((double)VKF_USUAL_MEMORY / scene->memory, 1) : 1;
+  return vkf_coloring_follows_orbit(vkf_scene_coloring(scene))
+             ? fmin((double)VKF_USUAL_MEMORY / scene->memory, 1)
+             : 1;
 }
 
 static double fit_period(const VkfProbe *self, const VkfScene *scene) {

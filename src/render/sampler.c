@@ -36,8 +36,10 @@ gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, GBytes *first, GBytes *
     return TRUE;
   forget_contents(self);
   if (!vkf_buffer_reserve(gpu, &self->buffer, size_of(first) + size_of(second), error) ||
-      (first && !vkf_gpu_upload(gpu, self->buffer, 0, g_bytes_get_data(first, NULL), size_of(first), error)) ||
-      (second && !vkf_gpu_upload(gpu, self->buffer, size_of(first), g_bytes_get_data(second, NULL), size_of(second), error)))
+      (first &&
+       !vkf_gpu_upload(gpu, self->buffer, 0, g_bytes_get_data(first, NULL), size_of(first), error)) ||
+      (second && !vkf_gpu_upload(gpu, self->buffer, size_of(first), g_bytes_get_data(second, NULL),
+                                 size_of(second), error)))
     return FALSE;
   self->contents[0] = first ? g_bytes_ref(first) : NULL;
   self->contents[1] = second ? g_bytes_ref(second) : NULL;
@@ -72,9 +74,9 @@ static VkfKernel *choose_kernel(VkfIterator *self, VkfGpu *gpu, GError **error) 
   gboolean heavy = constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_MEASURE] != VKF_MEASURE_NONE;
   gboolean reads_place = constants[VKF_CONSTANT_MEASURE] == VKF_MEASURE_TRIANGLE ||
                          (constants[VKF_CONSTANT_MAPPED] && constants[VKF_CONSTANT_SLOPES]);
-  self->lanes = deep || reads_place || !plan->is_tuned || !device->is_cpu   ? 1
-                : heavy || plan->numbers == VKF_NUMBERS_FP64 ? 2
-                                                             : 4;
+  self->lanes = deep || reads_place || !plan->is_tuned || !device->is_cpu ? 1
+                : heavy || plan->numbers == VKF_NUMBERS_FP64              ? 2
+                                                                          : 4;
   guint32 tuned_block = deep ? DEEP_BLOCK : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
   /* Unrolled, a long formula would take seconds to compile. Its blocks decide when it is found interior, so
    * they are the same for all colorings. */
@@ -94,8 +96,9 @@ static gboolean prepare(VkfIterator *self, VkfGpu *gpu, const VkfPlan *plan, GEr
   const VkfDeviceInfo *device = vkf_gpu_info(gpu);
   size_t size = size_of(plan->table.texels) + size_of(plan->picture);
   if (size_of(plan->picture) > device->max_read_size)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("The trap's picture needs %zu MB, and %s allows %zu MB; use a smaller one"),
-                    size >> 20, device->name, device->max_read_size >> 20);
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("The trap's picture needs %zu MB, and %s allows %zu MB; use a smaller one"), size >> 20,
+                    device->name, device->max_read_size >> 20);
   if (size > device->max_read_size)
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("This view's reference orbit of %u steps needs %zu MB, and %s allows %zu MB; use fewer "
@@ -116,8 +119,8 @@ gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **er
   vkf_plan_ref(plan);
   vkf_plan_unref(self->plan);
   self->plan = plan;
-  return prepare(&self->outside, self->gpu, plan, error) && prepare(&self->inside, self->gpu, plan->inside, error) &&
-         use_params(self, plan, error);
+  return prepare(&self->outside, self->gpu, plan, error) &&
+         prepare(&self->inside, self->gpu, plan->inside, error) && use_params(self, plan, error);
 }
 
 static double rate_of(const VkfIterator *self) {
@@ -136,8 +139,8 @@ static guint32 round_steps(const VkfIterator *self, VkfGpu *gpu, guint32 done) {
 }
 
 /* Runs push->first to push->end, and gives the number of samples that the round has queued so far. */
-static gboolean run_slice(VkfSampler *self, const VkfIterator *iterator, const VkfBatch *batch, const VkfIteratePush *push,
-                          guint32 *queued, GError **error) {
+static gboolean run_slice(VkfSampler *self, const VkfIterator *iterator, const VkfBatch *batch,
+                          const VkfIteratePush *push, guint32 *queued, GError **error) {
   guint32 per_group = VKF_GROUP_SIZE * iterator->lanes;
   VkfDispatch dispatch = {.kernel = iterator->kernel,
                           .buffers = {batch->samples, batch->pixels, self->queue, iterator->reference.buffer},
@@ -168,13 +171,14 @@ static gboolean spend(const VkfIterator *self, const VkfBatch *batch, double ste
 }
 
 /* It is number `run` of `runs` over the batch. */
-static gboolean run_stage(VkfSampler *self, const VkfIterator *iterator, const VkfBatch *batch, guint32 run, guint32 runs,
-                          const VkfWatch *watch, GError **error) {
+static gboolean run_stage(VkfSampler *self, const VkfIterator *iterator, const VkfBatch *batch, guint32 run,
+                          guint32 runs, const VkfWatch *watch, GError **error) {
   guint32 half = batch->count * iterator->plan->entry_texels, per_group = VKF_GROUP_SIZE * iterator->lanes;
   if (!vkf_gpu_run(self->gpu, error) ||
       !vkf_buffer_reserve(self->gpu, &self->queue, (1 + 2 * (size_t)half) * VKF_TEXEL_BYTES, error))
     return FALSE;
-  VkfIteratePush push = {.batch = batch->push, .queue_in = 1 + half, .queue_out = 1, .stage = VKF_STAGE_VALUE + 1 + run - runs};
+  VkfIteratePush push = {
+      .batch = batch->push, .queue_in = 1 + half, .queue_out = 1, .stage = VKF_STAGE_VALUE + 1 + run - runs};
   for (guint32 pending = batch->count, queued = 0; pending > 0; pending = queued) {
     push.steps = round_steps(iterator, self->gpu, push.done);
     if (!spend(iterator, batch, (double)pending * push.steps))
@@ -201,7 +205,8 @@ gboolean vkf_sampler_run(VkfSampler *self, const VkfBatch *batch, const VkfWatch
     return run_stage(self, &self->outside, batch, 0, 1, watch, error);
   guint32 runs = 2 + VKF_STAGE_VALUE - inside->first_stage;
   /* A batch that was cancelled may have left the inside's. */
-  gboolean ok = use_params(self, self->plan, error) && run_stage(self, &self->outside, batch, 0, runs, watch, error) &&
+  gboolean ok = use_params(self, self->plan, error) &&
+                run_stage(self, &self->outside, batch, 0, runs, watch, error) &&
                 use_params(self, inside, error);
   for (guint32 run = 1; ok && run < runs; run++)
     ok = run_stage(self, &self->inside, batch, run, runs, watch, error);

@@ -47,8 +47,7 @@ gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **er
 /* The most samples in one batch of the current plan. */
 static inline guint32 vkf_sampler_batch_size(const VkfSampler *self) {
   const VkfPlan *largest = self->plan->inside ? self->plan->inside : self->plan;
-  return self->capacity /
-         ((largest->entry_texels + VKF_QUEUE_ENTRY_TEXELS) / (VKF_QUEUE_ENTRY_TEXELS + 1));
+  return self->capacity / ((largest->entry_texels + VKF_QUEUE_ENTRY_TEXELS) / (VKF_QUEUE_ENTRY_TEXELS + 1));
 }
 
 /* Fills the batch's samples. Progress is the share of them that is finished. */

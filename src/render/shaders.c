@@ -24,12 +24,13 @@ static GBytes *find_or_compile(const char *glsl, GError **error) {
 }
 
 GBytes *vkf_tuned_shader(VkfNumbers numbers) {
-    return numbers == VKF_NUMBERS_FP32   ? VKF_SPIRV(vkf_spirv_direct32)
-           : numbers == VKF_NUMBERS_FP64 ? VKF_SPIRV(vkf_spirv_direct64)
-                                         : VKF_SPIRV(vkf_spirv_deep);
+  return numbers == VKF_NUMBERS_FP32   ? VKF_SPIRV(vkf_spirv_direct32)
+         : numbers == VKF_NUMBERS_FP64 ? VKF_SPIRV(vkf_spirv_direct64)
+                                       : VKF_SPIRV(vkf_spirv_deep);
 }
 
-GBytes *vkf_shaders_typed(VkfShaders *self, const VkfProgram *program, VkfNumbers numbers, gboolean watches, GError **error) {
+GBytes *vkf_shaders_typed(VkfShaders *self, const VkfProgram *program, VkfNumbers numbers, gboolean watches,
+                          GError **error) {
   g_autofree char *glsl = vkf_typed_source(program, numbers, watches);
   if (g_strcmp0(glsl, self->last[numbers].glsl) != 0) {
     GBytes *spirv = find_or_compile(glsl, error);

@@ -18,6 +18,7 @@ void vkf_shaders_clear(VkfShaders *self);
 GBytes *vkf_tuned_shader(VkfNumbers numbers);
 
 /* The one for any program. If it `watches`, it colors the samples that did not escape. */
-GBytes *vkf_shaders_typed(VkfShaders *self, const VkfProgram *program, VkfNumbers numbers, gboolean watches, GError **error);
+GBytes *vkf_shaders_typed(VkfShaders *self, const VkfProgram *program, VkfNumbers numbers, gboolean watches,
+                          GError **error);
 
 GBytes *vkf_shade_shader(void);

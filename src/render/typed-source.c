@@ -25,8 +25,8 @@ char *vkf_typed_source(const VkfProgram *program, VkfNumbers numbers, gboolean w
   g_autofree char *definitions = vkf_glsl_definitions(program);
   g_autofree char *functions = vkf_glsl_functions(program, deep);
   GString *text = g_string_new(NULL);
-  g_string_printf(text, "#version 450\n%s%s%s", numbers == VKF_NUMBERS_FP64 ? "#define FP64\n" : "", watches ? "#define WATCHES\n" : "",
-                  definitions);
+  g_string_printf(text, "#version 450\n%s%s%s", numbers == VKF_NUMBERS_FP64 ? "#define FP64\n" : "",
+                  watches ? "#define WATCHES\n" : "", definitions);
   append_file(text, deep ? "fractal/typed/deep.comp" : "fractal/typed/direct.comp", functions);
   return g_string_free(text, FALSE);
 }

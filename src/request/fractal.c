@@ -99,7 +99,8 @@ gboolean vkf_request_complete(VkfRequest *self, GError **error) {
     return vkf_fail(error, VKF_ERROR_INPUT, _("entry=%s: no file with entries, such as a .ugr, goes with it"),
                     shown);
   }
-  if (!vkf_scene_load_gradient(self->scene, &self->loader, error) || !vkf_scene_load_picture(self->scene, &self->loader, error))
+  if (!vkf_scene_load_gradient(self->scene, &self->loader, error) ||
+      !vkf_scene_load_picture(self->scene, &self->loader, error))
     return FALSE;
   if (self->blend >= 0)
     vkf_scene_blend_gradients(self->scene, self->blend);

@@ -33,12 +33,9 @@ const VkfColoring vkf_colorings[] = {
     {{NULL, NULL}},
 };
 
-const VkfColoring vkf_picture_coloring = {{"trap", N_("Orbit trap")},
-                                          VKF_MEASURE_PICTURE,
-                                          VKF_VALUE_SMOOTH_COUNT,
-                                          .needs_slopes = TRUE,
-                                          .has_trap = TRUE,
-                                          FIT_TO_COUNTS};
+const VkfColoring vkf_picture_coloring = {{"trap", N_("Orbit trap")}, VKF_MEASURE_PICTURE,
+                                          VKF_VALUE_SMOOTH_COUNT,     .needs_slopes = TRUE,
+                                          .has_trap = TRUE,           FIT_TO_COUNTS};
 
 const VkfInside vkf_insides[] = {
     [VKF_INSIDE_FLAT] = {{"flat", N_("One color")}},

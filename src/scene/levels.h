@@ -11,5 +11,6 @@ typedef struct {
 
 gboolean vkf_levels_parse(VkfLevels *self, const char *text, GError **error);
 
-/* The levels between which equal shares of the lowest `part` of some sorted doubles lie. Without any, those of `usual`. */
+/* The levels between which equal shares of the lowest `part` of some sorted doubles lie. Without any, those
+ * of `usual`. */
 char *vkf_levels_fit(const GArray *values, double part, const double usual[2]);

@@ -11,18 +11,12 @@
 #include <math.h>
 
 static const VkfChoice traps[] = {
-    [VKF_TRAP_POINT] = {"point", N_("Point")},
-    [VKF_TRAP_CROSS] = {"cross", N_("Cross")},
-    [VKF_TRAP_RING] = {"ring", N_("Ring")},
-    [VKF_TRAP_LINE] = {"line", N_("Line")},
-    [VKF_TRAP_SQUARE] = {"square", N_("Square")},
-    [VKF_TRAP_TRIANGLE] = {"triangle", N_("Triangle")},
-    [VKF_TRAP_STAR] = {"star", N_("Star")},
-    [VKF_TRAP_FLOWER] = {"flower", N_("Flower")},
-    [VKF_TRAP_SPIRAL] = {"spiral", N_("Spiral")},
-    [VKF_TRAP_DOTS] = {"dots", N_("Dots")},
-    [VKF_TRAP_IMAGE] = {"image", N_("Picture")},
-    {NULL, NULL},
+    [VKF_TRAP_POINT] = {"point", N_("Point")},    [VKF_TRAP_CROSS] = {"cross", N_("Cross")},
+    [VKF_TRAP_RING] = {"ring", N_("Ring")},       [VKF_TRAP_LINE] = {"line", N_("Line")},
+    [VKF_TRAP_SQUARE] = {"square", N_("Square")}, [VKF_TRAP_TRIANGLE] = {"triangle", N_("Triangle")},
+    [VKF_TRAP_STAR] = {"star", N_("Star")},       [VKF_TRAP_FLOWER] = {"flower", N_("Flower")},
+    [VKF_TRAP_SPIRAL] = {"spiral", N_("Spiral")}, [VKF_TRAP_DOTS] = {"dots", N_("Dots")},
+    [VKF_TRAP_IMAGE] = {"image", N_("Picture")},  {NULL, NULL},
 };
 
 static const VkfChoice transfers[] = {
@@ -156,7 +150,8 @@ static gboolean check_auto_keys(const char *text, GError **error) {
   for (char **key = keys; *key; key++)
     if (!is_measured(*key))
       return vkf_fail(error, VKF_ERROR_INPUT,
-                      _("expected none, or a comma list of iterations, color-start, period, transfer, levels, memory and inside-levels"));
+                      _("expected none, or a comma list of iterations, color-start, period, transfer, "
+                        "levels, memory and inside-levels"));
   return TRUE;
 }
 
@@ -239,7 +234,8 @@ static const VkfSetting rows[] = {
      VKF_SLIDER(0, 12), .label = N_("Kaleidoscope"),
      .help = N_("This many mirrors through the view's center repeat one wedge of it; 0 is none.")},
     {ROW("kaleidoscope-angle", REAL, kaleidoscope_angle, "90", VALUES), IF_USED, ANGLE, .shows = has_mirrors,
-     .label = N_("Mirror angle"), .help = N_("Where that wedge starts, in degrees counterclockwise from the right.")},
+     .label = N_("Mirror angle"),
+     .help = N_("Where that wedge starts, in degrees counterclockwise from the right.")},
     {ROW("inversion", BOOLEAN, inversion, "false", VALUES), IF_USED, .label = N_("Turn inside out"),
      .help = N_("Invert the view in the circle that touches its top and bottom.")},
 
@@ -266,7 +262,8 @@ static const VkfSetting rows[] = {
     {ROW("memory", INTEGER, memory, "auto", VALUES), IF_USED, OF_RANGE, VKF_RANGE(2, VKF_MAX_MEMORY),
      VKF_SLIDER(2, 10000), .logarithmic = TRUE, .keyword = "auto", .shows = has_memory,
      .is_implied = implies_memory, .label = N_("Memory"),
-     .help = N_("Averages and traps forget steps that are about this old. auto fits it to the view, but is 100 if color-start or period is set.")},
+     .help = N_("Averages and traps forget steps that are about this old. auto fits it to the view, but is "
+                "100 if color-start or period is set.")},
     {ROW("trap", CHOICE, trap, "cross", VALUES), .choices = traps, .shows = has_trap, .label = N_("Shape"),
      .help = N_("The shape whose distance from the orbit is measured, for coloring=trap and inside=trap.")},
     {ROW("trap-re", REAL, trap_re, "0", VALUES), IF_USED, COORDINATE, VKF_SLIDER(-2, 2), .shows = has_trap,
@@ -276,13 +273,15 @@ static const VkfSetting rows[] = {
     {ROW("trap-size", REAL, trap_size, "1", VALUES), IF_USED, VKF_RANGE(0.001, 1000), VKF_SLIDER(0.05, 5),
      .logarithmic = TRUE, .shows = has_trap, .label = N_("Size"),
      .help = N_("The trap's radius; for a picture, half of its longer side.")},
-    {ROW("trap-angle", REAL, trap_angle, "0", VALUES), IF_USED, ANGLE, .shows = has_trap, .label = N_("Angle"),
-     .help = N_("Turns the trap counterclockwise, in degrees.")},
+    {ROW("trap-angle", REAL, trap_angle, "0", VALUES), IF_USED, ANGLE, .shows = has_trap,
+     .label = N_("Angle"), .help = N_("Turns the trap counterclockwise, in degrees.")},
     {ROW("trap-image", TEXT, trap_image, "none", NOTHING), IF_USED, .keyword = "none", .shows = has_picture,
-     .label = N_("Picture"), .help = N_("A PNG file to use as the trap, with its alpha. Setting it sets trap=image.")},
+     .label = N_("Pict_ure"),
+     .help = N_("A PNG file to use as the trap, with its alpha. Setting it sets trap=image.")},
     {ROW("trap-pixels", TEXT, trap_pixels, "auto", SAMPLES), IF_USED, .keyword = "auto", .shows = has_picture,
      .check = check_pixels, .label = N_("Picture's pixels"),
-     .help = N_("Written when saving: that picture itself. It wins over the file; setting trap-image resets it to auto.")},
+     .help = N_("Written when saving: that picture itself. It wins over the file; setting trap-image resets "
+                "it to auto.")},
     {ROW("gradient", TEXT, gradient, "Twilight", PAINT), .label = N_("Gradi_ent"),
      .help =
          N_("The name of a built-in gradient or, in GIMP, of any GIMP gradient; a list of colors, such as "
@@ -293,8 +292,8 @@ static const VkfSetting rows[] = {
          N_("The gradient's own colors, such as '0:#000000 0.5:#ff8000', after the word smooth for curved "
             "blending and oklab for blending in OKLab. They win over its name; setting gradient resets them "
             "to auto.")},
-    {ROW("color-start", REAL, color_start, "auto", PAINT), OF_RANGE, VKF_RANGE(-4e9, 4e9), .keyword = "auto", .shows = has_range,
-     .label = N_("S_tart"),
+    {ROW("color-start", REAL, color_start, "auto", PAINT), OF_RANGE, VKF_RANGE(-4e9, 4e9), .keyword = "auto",
+     .shows = has_range, .label = N_("S_tart"),
      .help = N_("The value at which the gradient starts. auto takes the lowest in the view.")},
     {ROW("color-lead", TEXT, color_lead, "none", PAINT), .saving = VKF_SAVED_LATELY, .keyword = "none",
      .check = check_lead, .label = N_("Color lead"),
@@ -308,10 +307,13 @@ static const VkfSetting rows[] = {
             "it to the view.")},
     {ROW("transfer", CHOICE, transfer, "auto", PAINT), OF_RANGE, .choices = transfers, .keyword = "auto",
      .label = N_("Trans_fer"),
-     .help = N_("The curve from value to gradient position. equalize gives each part of the gradient an equal share of the view. auto is log for counts, equalize for trap and triangle unless color-start or period is set, else linear.")},
+     .help = N_("The curve from value to gradient position. equalize gives each part of the gradient an "
+                "equal share of the view. auto is log for counts, equalize for trap and triangle unless "
+                "color-start or period is set, else linear.")},
     {ROW("levels", TEXT, levels, "auto", PAINT), IF_USED, OF_RANGE, .keyword = "auto", .shows = has_levels,
      .check = check_levels, .label = N_("Levels"),
-     .help = N_("For transfer=equalize: 2 to 17 rising values that divide the gradient into equal parts. auto takes them from the view; setting transfer resets them.")},
+     .help = N_("For transfer=equalize: 2 to 17 rising values that divide the gradient into equal parts. "
+                "auto takes them from the view; setting transfer resets them.")},
     {ROW("cycles", REAL, cycles, "1", PAINT), VKF_RANGE(1e-9, 1e6), VKF_SLIDER(0.1, 10), .logarithmic = TRUE,
      .label = N_("C_ycles"), .help = N_("Multiplies the gradient position: more cycles, denser color.")},
     {ROW("offset", REAL, offset, "0", PAINT), VKF_RANGE(-1000, 1000), VKF_SLIDER(0, 1),
@@ -331,27 +333,30 @@ static const VkfSetting rows[] = {
     {ROW("inside-levels", TEXT, inside_levels, "auto", PAINT), IF_USED, .groups = VKF_KEYS_MEASURED,
      .keyword = "auto", .shows = has_inside_gradient, .check = check_levels, .label = N_("Inside levels"),
      .help = N_("As levels, for the inside, which is always equalized. Setting inside resets them.")},
-    {ROW("inside-cycles", REAL, inside_cycles, "1", PAINT), IF_USED, VKF_RANGE(0.001, 1000), VKF_SLIDER(0.1, 10),
-     .logarithmic = TRUE, .shows = has_inside_gradient, .label = N_("Cycles"),
+    {ROW("inside-cycles", REAL, inside_cycles, "1", PAINT), IF_USED, VKF_RANGE(0.001, 1000),
+     VKF_SLIDER(0.1, 10), .logarithmic = TRUE, .shows = has_inside_gradient, .label = N_("Cycles"),
      .help = N_("How many times the inside runs through its gradient.")},
     {ROW("inside-offset", REAL, inside_offset, "0", PAINT), IF_USED, VKF_RANGE(-1000, 1000), VKF_SLIDER(0, 1),
-     .shows = has_inside_gradient, .label = N_("Offset"), .help = N_("Shifts that gradient; 1 is a whole turn.")},
+     .shows = has_inside_gradient, .label = N_("Offset"),
+     .help = N_("Shifts that gradient; 1 is a whole turn.")},
     {ROW("inside-relief", REAL, inside_relief, "0.9", PAINT), IF_USED, VKF_RANGE(0, 1), VKF_SLIDER(0, 1),
-     .shows = has_inside_gradient, .label = N_("Relief"), .help = N_("How far the inside bulges; 0 is flat.")},
+     .shows = has_inside_gradient, .label = N_("Relief"),
+     .help = N_("How far the inside bulges; 0 is flat.")},
     {ROW("relief", REAL, relief, "0", PAINT), .changes_from_off = VKF_CHANGES_SAMPLES, VKF_RANGE(0, 1),
      VKF_SLIDER(0, 1), .label = N_("Re_lief"), .help = N_("The strength of the relief lighting; 0 is none.")},
     {ROW("relief-style", CHOICE, relief_style, "ridges", SAMPLES), IF_USED, .choices = relief_styles,
      .shows = has_relief, .label = N_("Style"),
-     .help = N_("ridges shades everything outside. emboss raises only the ground near the set, and flat ground keeps its color.")},
-    {ROW("relief-width", REAL, relief_width, "0.03", PAINT), IF_USED, VKF_RANGE(0.0001, 10), VKF_SLIDER(0.002, 0.5),
-     .logarithmic = TRUE, .shows = is_embossed, .label = N_("Width"),
+     .help = N_("ridges shades everything outside. emboss raises only the ground near the set, and flat "
+                "ground keeps its color.")},
+    {ROW("relief-width", REAL, relief_width, "0.03", PAINT), IF_USED, VKF_RANGE(0.0001, 10),
+     VKF_SLIDER(0.002, 0.5), .logarithmic = TRUE, .shows = is_embossed, .label = N_("Width"),
      .help = N_("How far from the set embossing reaches, in view heights.")},
     {ROW("light-angle", REAL, light_angle, "135", PAINT), ANGLE, .shows = is_lit, .label = N_("Light _angle"),
      .help = N_("Where the light comes from, in degrees counterclockwise from the right.")},
-    {ROW("light-height", REAL, light_height, "40", PAINT), VKF_RANGE(5, 90), VKF_SLIDER(5, 90), .shows = is_lit,
-     .label = N_("Lig_ht height"), .help = N_("The light's elevation, in degrees.")},
-    {ROW("light-color", COLOR, light_color, "#ffffff", PAINT), IF_USED, .shows = is_lit, .label = N_("Light color"),
-     .help = N_("The color of the light and its highlights.")},
+    {ROW("light-height", REAL, light_height, "40", PAINT), VKF_RANGE(5, 90), VKF_SLIDER(5, 90),
+     .shows = is_lit, .label = N_("Lig_ht height"), .help = N_("The light's elevation, in degrees.")},
+    {ROW("light-color", COLOR, light_color, "#ffffff", PAINT), IF_USED, .shows = is_lit,
+     .label = N_("Light color"), .help = N_("The color of the light and its highlights.")},
     {ROW("gloss", REAL, gloss, "0.3", PAINT), IF_USED, VKF_RANGE(0, 1), VKF_SLIDER(0, 1), .shows = is_lit,
      .label = N_("Gloss"), .help = N_("The strength of the highlights: 0 is matte, and 1 polished.")},
     {ROW("dither", BOOLEAN, dither, "true", PAINT), .label = N_("_Dither"),
@@ -382,12 +387,14 @@ static void list_automatic(VkfScene *self, const char *pinned) {
 }
 
 /* Text that goes stale when a key is set. */
-#define RESET(key, text) {offsetof(VkfScene, key), offsetof(VkfScene, text)}
+#define RESET(key, text)                                                                                     \
+  { offsetof(VkfScene, key), offsetof(VkfScene, text) }
 static const struct {
   size_t key, offset;
 } resets[] = {
-    RESET(gradient, gradient_stops), RESET(color_start, color_lead), RESET(transfer, levels),
-    RESET(trap_image, trap_pixels),  RESET(inside, inside_levels),   RESET(inside_gradient, inside_gradient_stops),
+    RESET(gradient, gradient_stops), RESET(color_start, color_lead),
+    RESET(transfer, levels),         RESET(trap_image, trap_pixels),
+    RESET(inside, inside_levels),    RESET(inside_gradient, inside_gradient_stops),
 };
 
 static void after_set(void *values, const VkfSetting *row) {
@@ -464,7 +471,8 @@ gboolean vkf_scene_has_picture(const VkfScene *self) {
 }
 
 gboolean vkf_scene_has_inside_gradient(const VkfScene *self) {
-  return self->inside != VKF_INSIDE_FLAT && !(vkf_insides[self->inside].has_trap && self->trap == VKF_TRAP_IMAGE);
+  return self->inside != VKF_INSIDE_FLAT &&
+         !(vkf_insides[self->inside].has_trap && self->trap == VKF_TRAP_IMAGE);
 }
 
 gboolean vkf_scene_has_own_range(const VkfScene *self) {
@@ -475,7 +483,8 @@ int vkf_scene_transfer(const VkfScene *self) {
   const VkfColoring *coloring = vkf_scene_coloring(self);
   if (self->transfer >= 0)
     return self->transfer;
-  return coloring->is_lopsided && !vkf_scene_has_own_range(self) ? VKF_TRANSFER_EQUALIZE : coloring->usual_transfer;
+  return coloring->is_lopsided && !vkf_scene_has_own_range(self) ? VKF_TRANSFER_EQUALIZE
+                                                                 : coloring->usual_transfer;
 }
 
 VkfChanges vkf_scene_changes(const VkfScene *before, const VkfScene *after) {
@@ -486,7 +495,8 @@ void vkf_scene_take(VkfScene *self, const VkfScene *from, VkfKeys keys) {
   vkf_settings_take(&vkf_scene_settings, self, from, keys);
 }
 
-static gboolean find_stops(const char *key, const char *name, char **stops, VkfGradientFinder finder, GError **error) {
+static gboolean find_stops(const char *key, const char *name, char **stops, VkfGradientFinder finder,
+                           GError **error) {
   if (*stops)
     return TRUE;
   GError *failure = NULL;

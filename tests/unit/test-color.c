@@ -56,23 +56,23 @@ static double gray_for(const VkfScene *scene, double value) {
 }
 
 static void assert_follows_definition(void **state, const char *name, const char *words) {
-    g_autofree char *settings = g_strconcat(RAMP, words, NULL);
-    g_autoptr(VkfScene) loose = known_scene(name, settings);
-    g_autoptr(VkfScene) scene = resolved(renderer_of(state), loose, size);
-    g_autofree guint16 *pixels =
-        render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
-    int compared = 0, close = 0;
-    for (int k = 0; k < 60; k++) {
-      int x = k * 37 % size.width, y = k * 23 % size.height;
-      double gray = gray_for(scene, value_at(scene, x + 0.5, y + 0.5));
-      /* Chaotic pixels, and those with no value, prove nothing. */
-      if (!(fabs(gray - gray_for(scene, value_at(scene, x + 0.501, y + 0.5007))) < 0.004))
-        continue;
-      compared++;
-      close += fabs(remainder(gray_at(pixels, x, y) - gray, 1)) < 0.004;
-    }
-    if (compared < 15 || close < compared - 1)
-      fail_msg("%s %s: %d of %d pixels have their color", name, words, close, compared);
+  g_autofree char *settings = g_strconcat(RAMP, words, NULL);
+  g_autoptr(VkfScene) loose = known_scene(name, settings);
+  g_autoptr(VkfScene) scene = resolved(renderer_of(state), loose, size);
+  g_autofree guint16 *pixels =
+      render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
+  int compared = 0, close = 0;
+  for (int k = 0; k < 60; k++) {
+    int x = k * 37 % size.width, y = k * 23 % size.height;
+    double gray = gray_for(scene, value_at(scene, x + 0.5, y + 0.5));
+    /* Chaotic pixels, and those with no value, prove nothing. */
+    if (!(fabs(gray - gray_for(scene, value_at(scene, x + 0.501, y + 0.5007))) < 0.004))
+      continue;
+    compared++;
+    close += fabs(remainder(gray_at(pixels, x, y) - gray, 1)) < 0.004;
+  }
+  if (compared < 15 || close < compared - 1)
+    fail_msg("%s %s: %d of %d pixels have their color", name, words, close, compared);
 }
 
 static void colorings_follow_their_definitions(void **state) {
@@ -100,21 +100,23 @@ static void colorings_follow_their_definitions(void **state) {
       {"tricorn-1e40", "coloring=distance bailout=256"},
       {"julia-critical-1e30", "coloring=distance bailout=256"},
   };
-  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) 
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
     assert_follows_definition(state, cases[i][0], cases[i][1]);
 }
 
 static void traps_have_their_shapes_and_places(void **state) {
   static const char *const shapes[] = {"line", "square", "triangle", "flower", "spiral", "dots"};
   for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++) {
-    g_autofree char *settings = g_strconcat("coloring=trap transfer=linear " PLACED " trap=", shapes[i], NULL);
+    g_autofree char *settings =
+        g_strconcat("coloring=trap transfer=linear " PLACED " trap=", shapes[i], NULL);
     assert_follows_definition(state, "whole", settings);
   }
 }
 
 /* The share of the pixels that have a color, in each eighth of the gradient. */
 static void find_shares(void **state, const VkfScene *scene, double shares[8]) {
-  g_autofree guint16 *pixels = render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
+  g_autofree guint16 *pixels =
+      render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
   int counts[8] = {0}, all = 0;
   for (int at = 0; at < size.width * size.height; at++)
     if (pixels[4 * at + 3] > 0) {
@@ -126,7 +128,8 @@ static void find_shares(void **state, const VkfScene *scene, double shares[8]) {
 }
 
 static void equalizing_shares_the_view_out(void **state) {
-  static const char *const views[] = {"re=-0.7453 im=0.1127 zoom=300 transfer=equalize", "re=0 im=1 zoom=1e40 transfer=equalize", "coloring=trap",
+  static const char *const views[] = {"re=-0.7453 im=0.1127 zoom=300 transfer=equalize",
+                                      "re=0 im=1 zoom=1e40 transfer=equalize", "coloring=trap",
                                       "formula=burning-ship re=-1.8 im=0 zoom=1e30 coloring=trap"};
   for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
     g_autoptr(VkfScene) scene = scene_from(RAMP "interior=transparent aspect=1.7777 %s", views[i]);
@@ -139,8 +142,10 @@ static void equalizing_shares_the_view_out(void **state) {
 
 static void levels_divide_the_gradient_evenly(void **state) {
   const double levels[] = {3, 4, 6, 11, 30};
-  g_autoptr(VkfScene) scene = known_scene("whole", RAMP "coloring=bands transfer=equalize levels='3 4 6 11 30' offset=0.1");
-  g_autofree guint16 *pixels = render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
+  g_autoptr(VkfScene) scene =
+      known_scene("whole", RAMP "coloring=bands transfer=equalize levels='3 4 6 11 30' offset=0.1");
+  g_autofree guint16 *pixels =
+      render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
   int compared = 0;
   for (int x = 0; x < size.width; x++) {
     guint32 count = true_orbit(scene, size, x + 0.5, 14.5).count;
@@ -156,7 +161,8 @@ static void levels_divide_the_gradient_evenly(void **state) {
 
 /* The mean difference in gradient position between a pixel and the one beside it; 0.25 is pure noise. */
 static double grain_of(void **state, const VkfScene *scene) {
-  g_autofree guint16 *pixels = render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
+  g_autofree guint16 *pixels =
+      render(renderer_of(state), (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_RGBA16});
   double sum = 0;
   for (int at = 1; at < size.width * size.height; at++)
     sum += fabs(remainder(gray_at(pixels, at, 0) - gray_at(pixels, at - 1, 0), 1));

@@ -8,7 +8,9 @@
 #define WHOLE "re=-0.5 im=0.013 zoom=1.8 iterations=2000 "
 #define RABBIT "julia=true julia-re=-0.11 julia-im=0.72 iterations=2000 "
 /* Of period 41. */
-#define MINIBROT "re=-3.99105769538507105274097e-16 im=1.000000000000001194092808772765616482608 zoom=9e29 iterations=20000 "
+#define MINIBROT                                                                                             \
+  "re=-3.99105769538507105274097e-16 im=1.000000000000001194092808772765616482608 zoom=9e29 "                \
+  "iterations=20000 "
 
 enum { BITS = 256, LONGEST_PERIOD = 130 };
 
@@ -122,12 +124,14 @@ static double value_at(const VkfScene *scene, double x, double y) {
                      [VKF_INSIDE_APPROACH] = least,
                      [VKF_INSIDE_APPROACH_STEP] = log2(record_step),
                      [VKF_INSIDE_TRAP] = sqrt(trap)};
-  return scene->inside == VKF_INSIDE_DISTANCE ? log2_distance(scene, x, y, slopes, cycle) : values[scene->inside];
+  return scene->inside == VKF_INSIDE_DISTANCE ? log2_distance(scene, x, y, slopes, cycle)
+                                              : values[scene->inside];
 }
 
 typedef double (*Value)(const VkfScene *scene, double x, double y);
 
-static void assert_values(VkfRenderer *renderer, const char *settings, double low, double high, Value value_of) {
+static void assert_values(VkfRenderer *renderer, const char *settings, double low, double high,
+                          Value value_of) {
   const int enough = 24;
   g_autoptr(VkfScene) loose = scene_from(RAMP "%s inside-levels='%g %g'", settings, low, high);
   g_autoptr(VkfScene) scene = resolved(renderer, loose, size);
@@ -166,7 +170,9 @@ static void insides_follow_their_definitions(void **state) {
       {MINIBROT "inside=approach", -56, -46},
       {MINIBROT "inside=trap trap=ring trap-size=0.3 trap-re=0.1", 0, 1},
       /* At the tip of the set, the fixed point (1 + sqrt(1 - 4c))/2. */
-      {"julia=true julia-re=-1.01 julia-im=0 iterations=2000 inside=distance zoom=1e30 im=0 " "re=1.622497216032182415675124619694964790", -12, 0},
+      {"julia=true julia-re=-1.01 julia-im=0 iterations=2000 inside=distance zoom=1e30 im=0 "
+       "re=1.622497216032182415675124619694964790",
+       -12, 0},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
     assert_values(((Renderers *)*state)->any, cases[i].settings, cases[i].low, cases[i].high, value_at);
@@ -184,21 +190,29 @@ static double phoenix_multiplier(const VkfScene *scene, double x, double y) {
 
 static void other_formulas_have_their_multipliers(void **state) {
   VkfRenderer *renderer = ((Renderers *)*state)->any;
-  assert_values(renderer, "formula=phoenix phoenix-re=-0.2 re=-0.2 im=0 zoom=5 iterations=2000 inside=multiplier", 0, 0.95, phoenix_multiplier);
+  assert_values(renderer,
+                "formula=phoenix phoenix-re=-0.2 re=-0.2 im=0 zoom=5 iterations=2000 inside=multiplier", 0,
+                0.95, phoenix_multiplier);
   /* The minibrot of period 41 again: c = lambda/2 - lambda^2/4. */
-  assert_values(renderer, "formula=lambda iterations=20000 inside=multiplier zoom=9e29 " "re=2.600485180440241871968952395163249060 im=-1.24962106768765385887232260439831309", 0, 1, value_at);
+  assert_values(renderer,
+                "formula=lambda iterations=20000 inside=multiplier zoom=9e29 "
+                "re=2.600485180440241871968952395163249060 im=-1.24962106768765385887232260439831309",
+                0, 1, value_at);
 }
 
 /* A bulb is a dome whose normal leans outward by the size of the multiplier. */
 static void bulbs_are_lit_as_domes(void **state) {
-  g_autoptr(VkfScene) scene = scene_from("re=-1 im=0 zoom=8 antialias=1 inside=distance inside-gradient-stops=0:#808080 "
-                                         "inside-relief=1 gloss=0 light-angle=60 light-height=40 flip=true");
+  g_autoptr(VkfScene) scene =
+      scene_from("re=-1 im=0 zoom=8 antialias=1 inside=distance inside-gradient-stops=0:#808080 "
+                 "inside-relief=1 gloss=0 light-angle=60 light-height=40 flip=true");
   g_autofree guint8 *pixels = render(((Renderers *)*state)->any, (VkfRenderJob){scene, size});
   for (int y = 0; y < size.height; y++)
     for (int x = 0; x < size.width; x++) {
-      double complex tilt = 2 * (x + 0.5 - size.width / 2.0 + I * (size.height / 2.0 - y - 0.5)) / size.height;
+      double complex tilt =
+          2 * (x + 0.5 - size.width / 2.0 + I * (size.height / 2.0 - y - 0.5)) / size.height;
       double height = 40 * G_PI / 180;
-      double lead = creal(tilt * cexp(-I * G_PI / 3)) * cos(height) + (sqrt(1 - pow(cabs(tilt), 2)) - 1) * sin(height);
+      double lead =
+          creal(tilt * cexp(-I * G_PI / 3)) * cos(height) + (sqrt(1 - pow(cabs(tilt), 2)) - 1) * sin(height);
       if (cabs(tilt) < 0.9 && fabs(lead) > 0.03)
         assert_true(lead * (pixels[4 * (size_t)(y * size.width + x)] - 0x80) > 0);
     }
@@ -207,15 +221,17 @@ static void bulbs_are_lit_as_domes(void **state) {
 static void the_inside_is_recolored_without_iterating(void **state) {
   VkfRenderer *renderer = ((Renderers *)*state)->any;
   g_autoptr(VkfScene) first = scene_from(WHOLE "inside=distance antialias=1");
-  g_autoptr(VkfScene) second = scene_from(WHOLE "inside=distance antialias=1 inside-gradient=Ember inside-cycles=2 "
-                                                "inside-offset=0.3 inside-relief=0.4 gloss=1 light-color=#ffe0c0 transfer=equalize");
+  g_autoptr(VkfScene) second =
+      scene_from(WHOLE "inside=distance antialias=1 inside-gradient=Ember inside-cycles=2 "
+                       "inside-offset=0.3 inside-relief=0.4 gloss=1 light-color=#ffe0c0 transfer=equalize");
   g_free(render(renderer, (VkfRenderJob){first, size, .flags = VKF_RENDER_KEEP}));
   guint64 before = vkf_renderer_stats(renderer).samples;
   g_autofree guint8 *recolored = render(renderer, (VkfRenderJob){second, size, .flags = VKF_RENDER_KEEP});
   assert_int_equal(vkf_renderer_stats(renderer).samples, before);
   const VkfRect region = {0, 13, size.width, 9};
   g_autofree guint8 *afresh = render(renderer, (VkfRenderJob){second, size, region});
-  assert_memory_equal(recolored + 4 * (size_t)(region.y * size.width), afresh, 4 * (size_t)(region.height * size.width));
+  assert_memory_equal(recolored + 4 * (size_t)(region.y * size.width), afresh,
+                      4 * (size_t)(region.height * size.width));
 }
 
 int main(int argc, char **argv) {

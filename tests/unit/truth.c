@@ -114,7 +114,8 @@ Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
   mpfr_set_str(scene->julia ? n.cx : n.x, scene->julia ? scene->julia_re : "0", 10, MPFR_RNDN);
   mpfr_set_str(scene->julia ? n.cy : n.y, scene->julia ? scene->julia_im : "0", 10, MPFR_RNDN);
 
-  gboolean measures = IS_ONE_OF(vkf_scene_coloring(scene)->choice.name, "stripes", "trap", "triangle", "field-lines");
+  gboolean measures =
+      IS_ONE_OF(vkf_scene_coloring(scene)->choice.name, "stripes", "trap", "triangle", "field-lines");
   double complex c = mpfr_get_d(n.cx, MPFR_RNDN) + I * mpfr_get_d(n.cy, MPFR_RNDN);
   Truth truth = {.measure = is_colored(scene, "trap") ? 4 : 0};
   double complex z = mpfr_get_d(n.x, MPFR_RNDN) + I * mpfr_get_d(n.y, MPFR_RNDN);
@@ -130,7 +131,8 @@ Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
   }
   truth.log_radius = log(cabs(z));
   double fraction = fmax(1 - log(truth.log_radius / log(scene->bailout)) / log(scene->power), 0);
-  truth.measure += measures ? fraction * (visited(scene, truth.measure, z, c) - truth.measure) : fmod(carg(z) / (2 * G_PI) + 1, 1);
+  truth.measure += measures ? fraction * (visited(scene, truth.measure, z, c) - truth.measure)
+                            : fmod(carg(z) / (2 * G_PI) + 1, 1);
   truth.measure = is_colored(scene, "trap") ? sqrt(truth.measure) : truth.measure;
   mpfr_clears(n.x, n.y, n.cx, n.cy, n.px, n.py, n.t, NULL);
   return truth;
