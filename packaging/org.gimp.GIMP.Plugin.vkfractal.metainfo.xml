@@ -9,7 +9,7 @@
   <description>
     <p>
       Explore a fractal in a live preview, zoom as deep as you like, color it with any GIMP gradient, and reopen
-      the layer later to edit it. A second filter redraws any layer as triangles that follow its edges.
+      the layer later to edit it, or apply it as a live filter. A second filter redraws any layer as triangles that follow its edges.
     </p>
     <p>Both run on the graphics card, or on the processor where there is none.</p>
   </description>

@@ -74,40 +74,65 @@ full_disk = shared_module('full-disk', 'support/full-disk.c')
 test_env.set('VKF_FULL_DISK', full_disk.full_path())
 test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
 test_env.set('VKF_CLI', cli.full_path())
-test_env.set('VKF_PLUGIN', plugin.full_path())
-test_env.set('VKF_OPERATION', operation.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
-foreach name, file : {
-  'command-line': 'cli/test_command_line.py',
-  'formulas': 'cli/test_formulas.py',
-  'typed-formulas': 'cli/test_typed.py',
-  'hard-views': 'cli/test_hard_views.py',
-  'lowpoly': 'cli/test_lowpoly.py',
-  'manual': 'cli/test_manual.py',
-  'movies': 'cli/test_movies.py',
-  'failures': 'cli/test_failures.py',
-  'memory': 'cli/test_memory.py',
-  'posters': 'gimp/test_posters.py',
-  'lowpoly-layer': 'gimp/test_lowpoly_layer.py',
-  'package': 'gimp/test_package.py',
-  'peers': 'gimp/test_peers.py',
-  'batch': 'gimp/test_batch.py',
-  'replace': 'gimp/test_replace.py',
-  'stored-values': 'gimp/test_stored_values.py',
-  'old-files': 'gimp/test_old_files.py',
-  'dialog': 'gimp/test_dialog.py',
-}
+pytest_args = ['-q', '-p', 'no:cacheprovider']
+foreach name : ['command_line', 'formulas', 'typed', 'hard_views', 'lowpoly', 'manual', 'movies', 'failures', 'memory', 'translations']
   test(
-    name,
+    'cli-' + name.replace('_', '-'),
     pytest,
-    args: ['-q', '-p', 'no:cacheprovider', files(file)],
+    args: [pytest_args, files('cli/test_@0@.py'.format(name))],
     env: test_env,
-    depends: [cli, lowpoly_cli, plugin, fault_layer, full_disk],
-    suite: 'programs',
-    # The dialogs' tests are sensitive to a busy machine.
-    is_parallel: name != 'dialog',
+    depends: [cli, lowpoly_cli, fault_layer, full_disk],
+    suite: 'commands',
     timeout: 1200,
   )
+endforeach
+
+if plugins.keys().length() == 0 or not gegl.found()
+  test('gimp-and-gegl-are-installed', find_program('false'), suite: 'gimp')
+  plugins = {}
+endif
+foreach version, plugin : plugins
+  gimp_env = test_env
+  gimp_env.set('VKF_GIMP', version)
+  gimp_env.set('VKF_PLUGIN', plugin.full_path())
+  gimp_env.set('VKF_OPERATION', operation.full_path())
+  modules = []
+  needed = [cli, lowpoly_cli, plugin, operation, fault_layer]
+  foreach name : [
+    'posters',
+    'lowpoly_layer',
+    'package',
+    'peers',
+    'batch',
+    'replace',
+    'stored_values',
+    'old_files',
+    'operation',
+    'dialog',
+  ]
+    modules += [['gimp', name]]
+  endforeach
+  if version == '3.0'
+    gestures = shared_module('gestures', 'gimp3/gestures.c', dependencies: dependency('gtk+-3.0', include_type: 'system'))
+    gimp_env.set('VKF_GESTURES', gestures.full_path())
+    needed += gestures
+    modules += [['gimp3', 'drawables'], ['gimp3', 'gtk3']]
+  endif
+  foreach module : modules
+    name = module[1]
+    test(
+      'gimp-@0@-@1@'.format(version, name.replace('_', '-')),
+      pytest,
+      args: [pytest_args, files(module[0] / 'test_@0@.py'.format(name))],
+      env: gimp_env,
+      depends: needed,
+      suite: 'gimp',
+      # The dialogs' tests are sensitive to a busy machine.
+      is_parallel: name != 'dialog',
+      timeout: 1200,
+    )
+  endforeach
 endforeach
 
 corpus = meson.current_build_dir() / 'corpus'

@@ -24,12 +24,15 @@ from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
 
+BUILD = Path(sys.argv[1] if len(sys.argv) > 1 else "build").resolve()
+HOST = 3 if (BUILD / "plugin/gimp3").exists() else 2
+os.environ["VKF_GIMP"] = f"{HOST}.0"
+
 from expected import PLAIN, SCENES, read_ppm  # noqa: E402
-from gimp_process import Gimp  # noqa: E402
+from gimp_process import Gimp, quote  # noqa: E402
 from measure import assert_seamless, plugin_peak_megabytes  # noqa: E402
 
 RUNS = 3
-BUILD = Path(sys.argv[1] if len(sys.argv) > 1 else "build").resolve()
 CLI = BUILD / "src/vkfractal"
 LOWPOLY = BUILD / "src/vkfractal-lowpoly"
 Image.MAX_IMAGE_PIXELS = None
@@ -72,7 +75,7 @@ def vkfractal(name, size, *words):
 
 @contextmanager
 def running_gimp():
-    gimp = Gimp(WORK, BUILD / "plugin/vkfractal")
+    gimp = Gimp(tempfile.mkdtemp(dir=WORK), BUILD / f"plugin/gimp{HOST}/vkfractal", BUILD / "plugin/gegl/vkfractal.so")
     try:
         yield gimp
     finally:
@@ -355,9 +358,25 @@ def posters():
         on_the_command_line("float TIFF, `--device 0,0,0,0`", "-o", "a.tif", "--device=0,0,0,0"), in_gimp()])
 
 
+def live():
+    def row(gimp, name, settings):
+        image = gimp.image(3840, 2160)
+        layer = gimp.render(image, "iterations=1 antialias=1")
+        plugin, _ = warm(lambda: gimp(f"(gimp-image-remove-layer {image} {gimp.render(image, settings)})"))
+        # Another offset each time, since the operation keeps its last picture.
+        offsets = iter(range(1, 9))
+        operation, _ = warm(lambda: gimp(f"""(gimp-drawable-merge-new-filter {layer} "vkfractal:fractal" "" LAYER-MODE-REPLACE 1.0
+                                                 "settings" {quote(f"{settings} offset=0.{next(offsets)}")})"""))
+        gimp(f"(gimp-image-delete {image})")
+        return name, plugin, operation, f"{operation / plugin:.2f}x"
+    with running_gimp() as gimp:
+        table("3840x2160 in GIMP 3; seconds", ["Scene", "Plug-in", "Live filter", "Ratio"],
+              (row(gimp, name, f"load='{SCENES / name}.vkf' antialias=1") for name in ("whole", "valley", "mandelbrot-1e40")))
+
+
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (shallow, rates, deep, typed, hybrids, preview, antialias, delaunay, lowpoly,
-                                              posters)}
+                                              posters, *[live] * (HOST == 3))}
     with tempfile.TemporaryDirectory() as folder:
         WORK = Path(folder)
         print(run(CLI, "--list-devices").stdout, end="")

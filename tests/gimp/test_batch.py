@@ -11,12 +11,12 @@ from PIL import Image
 
 from expected import DATA, PLAIN, ROOT, SCENES, shade, share_close
 from faults import with_fault
-from gimp_process import GIMP3, SchemeError, one, quote
+from gimp_process import GIMP3, VERSION, SchemeError, gimp_folder, one, quote
 
 
 @pytest.fixture(scope="module")
 def gimp(start_gimp):
-    return start_gimp()
+    return start_gimp(operation=os.environ["VKF_OPERATION"])
 
 
 def add_layer(gimp, image, name, parent=0):
@@ -233,9 +233,12 @@ def test_a_german_gimp(start_gimp, german):
     assert " zoom=1.6 " in gimp.settings(image, layer)
 
 
+MANUAL = (ROOT / "docs/scripting.md").read_text().split("## In GIMP 3")[GIMP3]
+
+
 def test_the_examples_in_the_docs_run(gimp):
-    examples = re.findall(r"```scheme\n(.*?)```", (ROOT / "docs/scripting.md").read_text(), re.S)
-    assert len(examples) >= 3
+    examples = re.findall(r"```scheme\n(.*?)```", MANUAL, re.S)
+    assert examples and not any("'" in example for example in examples)
     for example in examples:
         image = gimp.number(example.strip().replace('"fractal.png"', quote(gimp.folder / "fractal.png")))
         assert "zoom=" in gimp.settings(image, gimp.layers(image)[-1])
@@ -243,14 +246,14 @@ def test_the_examples_in_the_docs_run(gimp):
     assert (gimp.folder / "fractal.png").exists()
 
 
-def test_the_first_example_runs_in_the_shell_line_under_it(gimp, tmp_path):
-    manual = (ROOT / "docs/scripting.md").read_text()
-    examples = re.findall(r"```scheme\n(.*?)```", manual, re.S)
-    assert not any("'" in example for example in examples)
-    line = re.search("`(gimp-console .*?)`", manual)[1].replace("...", examples[0])
+@pytest.mark.parametrize("language, interpreter", [("scheme", "plug-in-script-fu-eval"), ("python", "python-fu-eval")][:1 + GIMP3])
+def test_the_first_example_runs_in_the_shell_line_under_it(gimp, tmp_path, language, interpreter):
+    example = re.search(f"```{language}\n(.*?)```", MANUAL, re.S)[1]
+    line = re.search("`(gimp-console .*?)`", MANUAL)[1].replace("...", example).replace("plug-in-script-fu-eval", interpreter)
     shutil.copytree(gimp.folder / "profile", tmp_path / "profile")
     shutil.copy(gimp.folder / "gimprc", tmp_path / "profile")
-    env = {**os.environ, "GIMP2_DIRECTORY": str(tmp_path / "profile"), "GIMP_TESTING_PLUGINDIRS": str(gimp.folder / "stage")}
+    env = {**gimp.environment, f"GIMP{VERSION[0]}_DIRECTORY": str(tmp_path / "profile")}
+    env["GIMP_TESTING_PLUGINDIRS"] += f":{gimp_folder('gimplibdir')}/plug-ins/python-eval"
     result = subprocess.run(["sh", "-c", "exec " + line], cwd=tmp_path, env=env, capture_output=True, text=True, timeout=120)
     assert (tmp_path / "fractal.png").exists(), result.stderr
-    assert Image.open(tmp_path / "fractal.png").size == (640, 360)
+    assert Image.open(tmp_path / "fractal.png").size == (640, 360) and "vkfractal:fractal" not in result.stderr

@@ -433,17 +433,17 @@ def test_mnemonics_are_unique_on_every_page():
     of_key = {row.split('"')[0]: letters(row)[:1] for row in tables.split('{ROW("')[1:]}
     commands = source("plugin/gtk/toolbar.c").split("commands[] =")[1]
     always = [*buttons, *set(letters(commands)), *of_key["replace"]]
-    pages = source("plugin/gtk/pages.c").split("page = add_page(")[1:]
+    pages = re.split(r'}},\s*N_\(', source("plugin/groups.c").replace(")},", ")}},"))[1:]
     # Edit as code shows only in place of the code box.
     assert letters(source("plugin/gtk/code-box.c")) == of_key["code"]
     code_box = of_key["code"] + letters(source("plugin/gtk/phrase-menus.c"))
     extras = [code_box, of_key["gradient"] + letters(source("plugin/gtk/gradient-picker.c")),
-              of_key["device"] + of_key["precision"]]
+              of_key["device"] + of_key["precision"] + letters(source("plugin/gtk/pages.c"))]
     for page, extra in zip(pages, extras, strict=True):
-        keys = " ".join(re.findall(r'add_(?:group\(.*?\)|rows\(.*?),\s*"(.*?)"', page, re.S)).split()
+        keys = " ".join(re.findall(r'(?<![({])"([a-z][a-z0-9 -]*)"', page)).split()
         # The trap's row shows only in place of the stripes'.
-        used = always + extra + letters(page)
-        used += [letter for key in keys if key != "trap" for letter in of_key.get(key, [])]
+        used = always + extra
+        used += [letter for key in keys if key not in ("trap", "code", "gradient") for letter in of_key.get(key, [])]
         assert len(keys) >= 5 and sorted(used) == sorted(set(used))
     assert of_key["trap"] == of_key["stripes"]
     low_poly = buttons + letters(source("src/lowpoly/style.c")) + of_key["device"]

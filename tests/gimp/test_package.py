@@ -50,6 +50,18 @@ def test_gimp_renders_layers_with_it(usr, start_gimp):
     assert [gimp.lowpoly(image, layer), layer] == gimp.layers(image)
 
 
+def test_gegl_finds_the_operation(usr):
+    folder = output("pkg-config", "--variable=pluginsdir", "gegl-0.4").strip()
+    assert "vkfractal:fractal" in output("gegl", "--list-all", env={**os.environ, "GEGL_PATH": f"{usr.parent}{folder}"})
+
+
+def test_the_commands_build_without_gimp(tmp_path):
+    hidden = ["-Dgimp2=disabled", "-Dgimp3=disabled", "-Dgegl=disabled", "-Dtests=disabled"]
+    output("meson", "setup", tmp_path, ROOT, *hidden)
+    rules = (tmp_path / "build.ninja").read_text()
+    assert "build src/vkfractal:" in rules and not re.search("include/(gimp|gegl|gtk)|lib(gimp|gegl|gtk)", rules)
+
+
 def test_the_commands_take_its_presets(usr, tmp_path):
     presets = sorted(usr.glob("share/vkfractal/presets/*"))
     assert [path.name for path in presets] == sorted(path.name for path in ROOT.glob("plugin/presets/*.vkf"))

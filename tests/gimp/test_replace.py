@@ -68,6 +68,7 @@ def identity(gimp, layer):
 def test_only_the_pixels_change_and_one_undo_brings_them_back(gimp, desktop, kind):
     image, old = gray_layer(gimp)
     mask = add_mask(gimp, old)
+    show(gimp, desktop, image)
     gimp(f"""(begin (gimp-drawable-fill {mask} FILL-FOREGROUND) (gimp-layer-set-offsets {old} 7 -3)
                (gimp-item-set-tattoo {old} 4321) (gimp-item-set-tattoo {mask} 8765) (gimp-item-set-name {old} "Sky")
                (gimp-item-set-visible {old} FALSE) (gimp-item-set-{LINK} {old} TRUE) (gimp-item-set-color-tag {old} 3)
@@ -77,7 +78,6 @@ def test_only_the_pixels_change_and_one_undo_brings_them_back(gimp, desktop, kin
                (gimp-item-attach-parasite {old} (list "mine" 1 "layer"))
                (gimp-item-attach-parasite {mask} (list "mine" 1 "mask")))""")
     before = identity(gimp, old)
-    show(gimp, desktop, image)
     layer = gimp.number(replacing(kind, image, old))
     assert gimp.layers(image) == [layer] and identity(gimp, layer) == before
     assert gimp.number(f"(gimp-image-get-layer-by-tattoo {image} 4321)") == layer
@@ -156,6 +156,8 @@ def start_and_pause(gimp, kind, image, layer):
 def test_a_selection_floated_during_the_render_is_kept_and_so_is_the_result(gimp, desktop, kind):
     image, old = gray_layer(gimp, 3000, 2000)
     gimp(f"(gimp-edit-copy {old})")
+    # Only into a mask does GIMP 3 paste a floating selection.
+    add_mask(gimp, old)
     show(gimp, desktop, image)
     warnings = gimp.log.read_text().count("a new layer instead")
     process = start_and_pause(gimp, kind, image, old)

@@ -2,6 +2,7 @@
 
 import shlex
 import struct
+import subprocess
 import time
 
 import numpy as np
@@ -110,9 +111,8 @@ def test_a_layer_holds_heights(gimp, mode, curve, kind):
 @pytest.mark.parametrize("kind", ["U8", "FLOAT"])
 def test_a_profile_with_another_curve_changes_no_height(gimp, vkfractal, tmp_path, kind):
     vkfractal("--size=8x8", "-o", "linear.tif")
-    linear, _ = open_tiff(gimp, tmp_path / "linear.tif")
     image = gimp.image(WIDTH, ROWS, "RGB", f"PRECISION-{kind}-GAMMA")
-    gimp.set_profile(image, gimp.profile(linear))
+    gimp.set_profile(image, subprocess.check_output(["convert", tmp_path / "linear.tif", "icc:-"]))
     assert_heights(gimp, gimp.render(image, HEIGHT), kind)
 
 

@@ -1,5 +1,4 @@
 ; The names and signatures of GIMP 2.10's own procedures, so that one test drives both versions.
-; vkfractal's procedures are called as they are.
 (define PRECISION-U8-GAMMA PRECISION-U8-NON-LINEAR)
 (define PRECISION-U16-GAMMA PRECISION-U16-NON-LINEAR)
 (define PRECISION-U32-GAMMA PRECISION-U32-NON-LINEAR)
@@ -30,3 +29,16 @@
 (define tiff-load file-tiff-load)
 (define (file-png-load mode path name) (png-load #:run-mode mode #:file path))
 (define (file-tiff-load mode path name) (tiff-load #:run-mode mode #:file path))
+
+; Script-Fu refuses an empty array, so a call without drawables must name its other arguments.
+(define (allowing-none procedure . names)
+  (define (named names values)
+    (if (null? values) '() (cons (car names) (cons (car values) (named (cdr names) (cdr values))))))
+  (lambda (mode image . rest)
+    (apply procedure (if (and (pair? rest) (equal? (car rest) #()))
+                         (named (cons #:run-mode (cons #:image names)) (cons mode (cons image (cdr rest))))
+                         (cons mode (cons image rest))))))
+(define plug-in-vkfractal (allowing-none plug-in-vkfractal #:settings ))
+(define plug-in-vkfractal-view (allowing-none plug-in-vkfractal-view #:re #:im #:zoom #:iterations #:settings ))
+(define plug-in-vkfractal-lowpoly (allowing-none plug-in-vkfractal-lowpoly #:settings ))
+(define plug-in-vkfractal-get-settings (allowing-none plug-in-vkfractal-get-settings))

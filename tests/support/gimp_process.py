@@ -75,6 +75,7 @@ class Gimp:
         environment.update(GIMP2_DIRECTORY=str(self.folder / "profile"), GIMP3_DIRECTORY=str(self.folder / "profile"),
                            XDG_DATA_HOME=str(self.folder / "data"), NO_AT_BRIDGE="1", GSETTINGS_BACKEND="memory",
                            GIMP_TESTING_PLUGINDIRS=":".join([str(stage), *stock]), **(env or {}))
+        self.environment = environment
         self.log = self.folder / "log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
@@ -106,7 +107,7 @@ class Gimp:
 
     def receive(self):
         _, failed, length = struct.unpack(">cBH", self.replies.read(4))
-        text = self.replies.read(length).decode().strip()
+        text = self.replies.read(length).decode().removesuffix("#<EOF>").strip()
         if failed:
             raise SchemeError(text)
         return text
@@ -157,7 +158,7 @@ class Gimp:
             (let* ((copy (car (gimp-image-duplicate {image})))
                    (layer (car (gimp-layer-new-from-drawable {layer} copy))))
               (for-each (lambda (old) (gimp-image-remove-layer copy old))
-                        (vector->list (car (last (gimp-image-get-layers copy)))))
+                        (vector->list (car (reverse (gimp-image-get-layers copy)))))
               (gimp-image-insert-layer copy layer 0 0)
               (gimp-item-set-lock-position layer FALSE)
               (if (> (car (gimp-layer-get-mask layer)) 0) (gimp-layer-remove-mask layer MASK-DISCARD))
@@ -180,8 +181,12 @@ class Gimp:
         return np.array(Image.open(path).convert("RGBA")).astype(int)
 
     def export(self, image, path):
-        """The whole image, in GIMP 3."""
-        self(f'(file-png-export #:run-mode 1 #:image {image} #:file "{path}" #:compression 1 #:save-transparent 1)')
+        """The whole image, in GIMP 3, whose exporter crashes on some precisions when a script calls it."""
+        precision = self.number(f"(gimp-image-get-precision {image})")
+        if precision != 150:
+            self(f"(gimp-image-convert-precision {image} PRECISION-U8-GAMMA)")
+        self(f'(file-png-export #:run-mode 1 #:image {image} #:file "{path}" #:compression 1 #:save-transparent 1 '
+             '#:include-color-profile 1)')
 
     def stored(self, image, drawable):
         """The numbers of a layer or a mask, from 0 to 1."""
@@ -203,6 +208,12 @@ class Gimp:
         return quote(path if GIMP3 else f"file://{path}")
 
     def profile(self, image):
+        if GIMP3:
+            # Its Script-Fu cannot take bytes from a procedure.
+            copy = self.number(f"(gimp-image-duplicate {image})")
+            self(f'(gimp-image-insert-layer {copy} (car (gimp-layer-new-from-visible {copy} {copy} "any")) 0 0)')
+            self.export(copy, self.folder / "profiled.png")
+            return Image.open(self.folder / "profiled.png").info["icc_profile"]
         return bytes(number % 256 for number in self.array(f"(gimp-image-get-effective-color-profile {image})"))
 
     def swap_red_and_green_primaries(self, image):

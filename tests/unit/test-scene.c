@@ -72,6 +72,31 @@ static void bad_values_are_refused_by_name(G_GNUC_UNUSED void **state) {
   }
 }
 
+static gboolean keep_value(G_GNUC_UNUSED const char *key, const char *text, void *values,
+                           G_GNUC_UNUSED GError **error) {
+  g_string_append_printf(values, "[%s]", text);
+  return TRUE;
+}
+
+static void windows_paths_keep_their_backslashes(G_GNUC_UNUSED void **state) {
+  static const char *const cases[][2] = {
+      {"load=C:\\art\\a.vkf zoom=2", "[C:\\art\\a.vkf][2]"},
+      {"load=\"C:\\my art\\new.vkf\"", "[C:\\my art\\new.vkf]"},
+      {"load='C:\\my art\\new.vkf'", "[C:\\my art\\new.vkf]"},
+      {"load=C:\\_art\\(1).vkf", "[C:\\_art\\(1).vkf]"},
+      {"load=art\\a.vkf", "[art\\a.vkf]"},
+      {"load=\\\\server\\art\\a.vkf", "[\\\\server\\art\\a.vkf]"},
+      /* The shell's escapes still hold. */
+      {"load=C:\\\\art\\\\a.vkf", "[C:\\art\\a.vkf]"},
+      {"gradient=Deep\\ Sea layer-name=Jim\\'s", "[Deep Sea][Jim's]"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GString) values = g_string_new(NULL);
+    assert_true(vkf_words_apply((VkfWordSink){keep_value, values}, cases[i][0], NULL));
+    assert_string_equal(values->str, cases[i][1]);
+  }
+}
+
 static void bad_scene_files_are_refused(G_GNUC_UNUSED void **state) {
   static const char *const cases[][2] = {
       {"[vkfractal]\nnew-key=1\nformat=2\n", "format=2: this scene needs a newer"},
@@ -220,6 +245,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(values_as_people_type_them),
       cmocka_unit_test(bad_values_are_refused_by_name),
+      cmocka_unit_test(windows_paths_keep_their_backslashes),
       cmocka_unit_test(bad_scene_files_are_refused),
       cmocka_unit_test(random_scenes_survive_saving),
       cmocka_unit_test(a_saved_scene_that_is_cut_anywhere_is_refused),

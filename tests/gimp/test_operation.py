@@ -1,0 +1,108 @@
+"""vkfractal:fractal, in the gegl command and as a filter in GIMP 3."""
+
+import os
+import shutil
+import subprocess
+from xml.sax.saxutils import escape
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from expected import DATA, PLAIN, SCENES, shade, share_close
+from faults import with_fault
+from gimp_process import GIMP3, quote
+
+GRAY = 77
+ENDLESS = "re=0.25 im=0 zoom=1e90000 iterations=30000000"
+
+
+@pytest.fixture(scope="module")
+def gimp(start_gimp):
+    return start_gimp(operation=os.environ["VKF_OPERATION"])
+
+
+@pytest.fixture
+def gegl(tmp_path):
+    (tmp_path / "gegl-0.4/plug-ins").mkdir(parents=True)
+    shutil.copy(os.environ["VKF_OPERATION"], tmp_path / "gegl-0.4/plug-ins")
+
+    def run(settings, size=(300, 270), env=None, **properties):
+        """The pixels and the messages, for a gray input."""
+        Image.new("RGB", size, (GRAY,) * 3).save(tmp_path / "in.png")
+        params = "".join(f'<param name="{name.replace("_", "-")}">{escape(str(value))}</param>'
+                         for name, value in {"settings": settings, **properties}.items())
+        graph = (f'<gegl><node operation="vkfractal:fractal"><params>{params}</params></node>'
+                 f'<node operation="gegl:png-load"><params><param name="path">{tmp_path}/in.png</param></params></node></gegl>')
+        result = subprocess.run(["gegl", "-x", graph, "-o", "out.png"], cwd=tmp_path, capture_output=True, text=True, timeout=120,
+                                env={**os.environ, "XDG_DATA_HOME": str(tmp_path), **(env or {})})
+        assert result.returncode == 0 and "Validation" not in result.stdout + result.stderr, result.stderr
+        return np.array(Image.open(tmp_path / "out.png").convert("RGBA")).astype(int), result.stderr
+    return run
+
+
+@pytest.mark.parametrize("settings", [
+    "re=-0.7453 im=0.1127 zoom=300 gradient=Ember relief=0.5", f"load='{SCENES}/mandelbrot-1e40.vkf' antialias=1",
+    "code='z^3 + c' iterations=40 interior=#10203080", "coloring=height iterations=50"])
+def test_it_gives_the_plug_ins_pixels(gimp, gegl, settings):
+    image = gimp.image(700, 150)
+    pixels, _ = gegl(settings, (700, 150))
+    assert pixels.std() > 20 and (pixels == gimp.pixels(image, gimp.render(image, settings))).all()
+
+
+def test_properties_win_where_they_are_set(gegl):
+    pixels, _ = gegl(PLAIN + " formula=tricorn zoom=9 rotation=40", formula="mandelbrot", zoom=2, rotation=0, magnify=1.5)
+    assert share_close(pixels[..., 0], 255 * shade(300, 270, zoom=3), 0.6) > 0.99
+
+
+@pytest.mark.parametrize("settings, options, message", [
+    ("zooom=%s%n", {}, "zooom=%s%n: unknown key"),
+    ("", {"re": "left"}, "re=left"),
+    ("code='z +'", {}, "code"),
+    ("load=nonesuch.vkf", {}, "nonesuch.vkf"),
+    ("", {"env": {"VK_ICD_FILENAMES": "/nonexistent"}}, "mesa-vulkan-drivers"),
+    (PLAIN, {"env": with_fault("vkQueueSubmit 1 lost")}, "was lost"),
+    (ENDLESS, {"time_limit": 1}, "too slow for a live filter")])
+def test_a_failure_passes_the_input_on_and_says_why_once(gegl, settings, options, message):
+    pixels, messages = gegl(settings, **options)
+    assert (pixels[..., :3] == GRAY).all() and message in messages and messages.count("vkfractal:fractal: ") == 1
+
+
+def test_a_file_that_never_answers_does_not_hang_the_host(gegl, tmp_path):
+    os.mkfifo(tmp_path / "silent.vkf")
+    pixels, messages = gegl("load=silent.vkf", time_limit=1)
+    assert (pixels[..., :3] == GRAY).all() and "vkfractal:fractal: " in messages
+
+
+def add_filter(gimp, layer, settings, more=""):
+    gimp(f"""(gimp-drawable-append-new-filter {layer} "vkfractal:fractal" "Live" LAYER-MODE-REPLACE 1.0
+                                              "settings" {quote(settings)} {more})""")
+
+
+def visible(gimp, image):
+    gimp.export(image, gimp.folder / "visible.png")
+    return np.array(Image.open(gimp.folder / "visible.png").convert("RGBA")).astype(int)
+
+
+if GIMP3:
+    def test_the_filter_stays_in_the_xcf(gimp):
+        image, layer = gimp.load(np.full((270, 300, 3), GRAY))
+        add_filter(gimp, layer, PLAIN + " rotation=9", '"zoom" "3" "rotation" 0')
+        gimp(f'(gimp-xcf-save 0 {image} {layer} "{gimp.folder}/live.xcf" "name")')
+        for path in gimp.folder / "live.xcf", DATA / "live-filter-1.xcf":
+            image = gimp.number(f'(gimp-xcf-load 0 "{path}" "name")')
+            assert share_close(visible(gimp, image)[..., 0], 255 * shade(300, 270, zoom=3), 0.6) > 0.99
+            assert len(gimp.array(f"(gimp-drawable-get-filters {gimp.layers(image)[0]})")) == 1
+
+    def test_the_filter_is_right_under_another_profile(gimp):
+        image, layer = gimp.load(np.full((8, 8, 3), GRAY))
+        gimp.swap_red_and_green_primaries(image)
+        add_filter(gimp, layer, "re=0 im=0 zoom=100 interior=#c86414")
+        assert visible(gimp, image)[3, 3] == pytest.approx([100, 200, 20, 255], abs=1)
+
+    def test_gimp_outlives_a_device_that_is_lost_in_mid_picture(start_gimp):
+        gimp = start_gimp(with_fault("vkQueueSubmit 14 lost"), operation=os.environ["VKF_OPERATION"])
+        image, layer = gimp.load(np.full((1500, 1000, 3), GRAY))
+        add_filter(gimp, layer, PLAIN)
+        visible(gimp, image)
+        assert "was lost" in gimp.log.read_text() and (visible(gimp, image)[..., :3] == GRAY).all()
