@@ -21,7 +21,10 @@ def seen_in_quarters(c, view_height, center, factor):
     """The color of the first copy that the orbit of c meets; None if that is faint, small or near an edge."""
     getcontext().prec = 60
     x, y, slope = *c, complex(view_height)
-    while abs(z := complex(x, y)) < 256:
+    for _ in range(200):
+        z = complex(x, y)
+        if abs(z) >= 256:
+            return None
         at, spread = (z - center) * factor, abs(slope * factor)
         margin = 0.1 + 4 * spread / HEIGHT
         u, v = abs(at.real), 2 * abs(at.imag)
@@ -31,8 +34,6 @@ def seen_in_quarters(c, view_height, center, factor):
             color = QUARTERS[int(at.imag < 0), int(at.real > 0)]
             if color[3]:
                 return color
-        if abs(slope) > 1e60 or abs(slope) < 1e-60 or abs(z) < 1e-9:
-            return None
         x, y, slope = x * x - y * y + c[0], 2 * x * y + c[1], 2 * z * slope + view_height
 
 

@@ -118,6 +118,28 @@ def test_it_fits_the_screen_and_the_preview_grows(ui):
     assert ui.gimp.layers(ui.image) == []
 
 
+def test_a_layer_becomes_the_trap(ui, tmp_path):
+    def shows(color):
+        return (np.abs(ui.preview().astype(int) - color).max(axis=2) < 3).mean() > 0.02
+
+    Image.new("RGBA", (80, 45), (10, 250, 20, 255)).save(tmp_path / "logo.png")
+    Image.new("RGBA", (30, 30), (250, 0, 250, 255)).save(tmp_path / "other.png")
+    image = ui.gimp.image(800, 450)
+    logo = ui.gimp.number(f"(gimp-file-load-layer RUN-NONINTERACTIVE {image} {quote(tmp_path / 'logo.png')})")
+    ui.gimp(f"(gimp-image-insert-layer {image} {logo} 0 0)")
+    ui.open(image, "coloring=trap trap=image trap-re=1 trap-size=0.5 inside=distance inside-gradient-stops=0:#0000f0")
+    wait_for(lambda: shows((0, 0, 240)), "the inside")
+    ui.do("key", "alt+z", "ctrl+Page_Down", "sleep", 0.5, "key", "alt+u", "Down")
+    wait_for(lambda: shows((10, 250, 20)), "the layer's copies")
+    Image.fromarray(ui.desktop.screen().astype("u1")).save("/tmp/w/co/shot.png")
+    settings = ui.settings()
+    assert settings["trap-pixels"].startswith("80x45:") and settings["trap-image"] == "logo.png"
+    ui.do("key", "alt+u", "Tab")
+    ui.choose_file("space", "^Open a Picture$", tmp_path / "other.png")
+    wait_for(lambda: shows((250, 0, 250)), "the file's copies")
+    ui.cancel()
+
+
 def test_navigating(ui):
     ui.open(ui.gimp.image(800, 450), PLAIN)
     ui.wait_for_plain()
@@ -441,11 +463,9 @@ def test_mnemonics_are_unique_on_every_page():
               of_key["device"] + of_key["precision"] + letters(source("plugin/gtk/pages.c"))]
     for page, extra in zip(pages, extras, strict=True):
         keys = " ".join(re.findall(r'(?<![({])"([a-z][a-z0-9 -]*)"', page)).split()
-        # The trap's row shows only in place of the stripes'.
         used = always + extra
-        used += [letter for key in keys if key not in ("trap", "code", "gradient") for letter in of_key.get(key, [])]
+        used += [letter for key in keys if key not in ("code", "gradient") for letter in of_key.get(key, [])]
         assert len(keys) >= 5 and sorted(used) == sorted(set(used))
-    assert of_key["trap"] == of_key["stripes"]
     low_poly = buttons + letters(source("src/lowpoly/style.c")) + of_key["device"]
     low_poly += letters(source("plugin/gtk/lowpoly-dialog.c").split("static GtkWidget *button_new")[1])
     assert len(low_poly) > 12 and sorted(low_poly) == sorted(set(low_poly))

@@ -195,6 +195,17 @@ static void previews_refine_recolor_and_drop_stale_work(G_GNUC_UNUSED void **sta
   g_free(log.zoom);
 }
 
+static void the_burning_ship_opens_upright(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfScene) scene = vkf_scene_new();
+
+  VkfExplorer *explorer = vkf_explorer_new(scene, size, ignore, NULL);
+  vkf_explorer_set(explorer, "formula", "burning-ship", NULL);
+  assert_true(vkf_explorer_scene(explorer)->flip);
+  vkf_explorer_set(explorer, "formula", "tricorn", NULL);
+  assert_false(vkf_explorer_scene(explorer)->flip);
+  vkf_explorer_free(explorer);
+}
+
 static void presets_load_and_vary(G_GNUC_UNUSED void **state) {
   g_autoptr(GPtrArray) presets = vkf_presets_load((const char *[]){"/no/such/folder", NULL}, NULL);
   guint formulas = 0, colorings = 0, deep = 0;
@@ -224,6 +235,7 @@ int main(void) {
       cmocka_unit_test(every_phrase_is_part_of_the_language),
       cmocka_unit_test(an_old_frame_is_drawn_where_it_belongs),
       cmocka_unit_test(previews_refine_recolor_and_drop_stale_work),
+      cmocka_unit_test(the_burning_ship_opens_upright),
       cmocka_unit_test(presets_load_and_vary),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
