@@ -12,6 +12,7 @@ typedef struct {
   GMutex mutex;        /* guards the rest */
   GHashTable *values;  /* a GValue for each GParamSpec */
   VkfPicture *picture; /* the last one */
+  gulong dialog;       /* the last one that was told anything */
 } VkfOperation;
 
 typedef GeglOperationFilterClass VkfOperationClass;
@@ -62,20 +63,31 @@ static gboolean show_notice(void *data) {
   return G_SOURCE_REMOVE;
 }
 
-static gboolean has_dialog(GeglOperation *operation) {
+static gulong find_dialog(GeglOperation *operation) {
   return g_signal_handler_find(operation->node, G_SIGNAL_MATCH_ID | G_SIGNAL_MATCH_DETAIL,
                                g_signal_lookup("notify", G_TYPE_OBJECT),
-                               g_quark_from_string(VKF_ERROR_PROPERTY), NULL, NULL, NULL) != 0;
+                               g_quark_from_string(VKF_ERROR_PROPERTY), NULL, NULL, NULL);
+}
+
+static gboolean is_new_dialog(VkfOperation *self, gulong dialog) {
+  VKF_LOCK_SCOPE(&self->mutex);
+  gboolean is_new = dialog && dialog != self->dialog;
+  self->dialog = dialog;
+  return is_new;
 }
 
 static void tell(GeglOperation *operation, const VkfPainted *painted) {
   /* GIMP shows GEGL's messages to the user. In the dialog, each half-typed word would open a window. */
-  if (painted->is_news && !has_dialog(operation))
+  gulong dialog = find_dialog(operation);
+  if (painted->is_news && !dialog)
     g_log("GEGL", G_LOG_LEVEL_MESSAGE, "vkfractal:fractal: %s", painted->message);
   const char *message = painted->message ? painted->message : "";
   g_autofree char *shown = NULL;
   g_object_get(operation, VKF_ERROR_PROPERTY, &shown, NULL);
-  if (g_str_equal(shown ? shown : "", message))
+  /* GIMP hides an empty message only once it changes, as from one kind of nothing to the other. */
+  if (is_new_dialog((VkfOperation *)operation, dialog) && !painted->message)
+    message = shown ? NULL : "";
+  else if (g_str_equal(shown ? shown : "", message))
     return;
   /* Later, since a property must not change while the graph is being processed. */
   Notice *notice = g_new(Notice, 1);

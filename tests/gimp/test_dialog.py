@@ -370,8 +370,13 @@ def test_the_image_is_closed_while_the_dialog_is_open(ui):
     ui.do("key", "ctrl+w")
     wait_for(lambda: not ui.desktop.find("doomed"), "the image to close")
     ui.focus()
-    with pytest.raises(SchemeError, match="may have been closed"):
+    if GIMP3:
+        # It keeps the image until the call ends.
         ui.ok()
+    else:
+        with pytest.raises(SchemeError, match="may have been closed"):
+            ui.ok()
+    wait_for(lambda: image not in ui.gimp.array("(gimp-image-list)"), "the image to go")
 
 
 def test_the_low_poly_dialog(ui, tmp_path):
