@@ -29,9 +29,10 @@ static const int pairs[][2] = {
     {ROSE, AMBER},     {COBALT, TEAL},  {VIOLET, VERMILION},
 };
 
-/* `richness` is a share of the most chroma that sRGB has there. */
+/* `richness` is a share of the most chroma that sRGB has there, short of what looks like neon in the lights
+ * and the darks. */
 static VkfColor shade(double lightness, double richness, double hue) {
-  const double most_chroma = 0.2;
+  double most_chroma = fmin(0.19, fmin(0.36 * lightness, 0.66 * (1 - lightness) + 0.01));
   double a = cos(hue * G_PI / 180), b = sin(hue * G_PI / 180), chroma = most_chroma;
   while (chroma > 0 && !vkf_oklab_is_in_srgb((VkfOklab){{lightness, chroma * a, chroma * b, 1}}))
     chroma -= most_chroma / 100;
