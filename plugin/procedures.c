@@ -128,7 +128,10 @@ char *vkf_procedure_help(const VkfProcedure *self) {
   g_autofree char *own_keys = vkf_settings_help(self->settings);
   g_autofree char *call_keys = vkf_settings_help(&vkf_call_settings);
   return g_strconcat(self->help, "\n\nSettings are key=value words with shell quoting. Later words win",
-                     self->settings == &vkf_scene_settings ? ", and load=FILE reads a scene file" : "",
+                     self->settings == &vkf_scene_settings
+                         ? ", load=FILE reads a scene file, entry=NAME picks one of a file's entries, and "
+                           "blend=oklab or srgb sets how gradients blend"
+                         : "",
                      ". A non-interactive call starts from these defaults:\n", own_keys, call_keys, NULL);
 }
 

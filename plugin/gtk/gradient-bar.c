@@ -132,10 +132,16 @@ static gboolean on_press(Bar *self, const GdkEventButton *event) {
   return TRUE;
 }
 
-static gboolean on_motion(Bar *self, const GdkEventMotion *event) {
-  self->moved |= fabs(event->x - self->press_x) > DRAG_THRESHOLD;
+static void drag_to(Bar *self, double x) {
+  self->moved |= fabs(x - self->press_x) > DRAG_THRESHOLD;
   if (self->held && self->moved)
-    vkf_stop_editor_move(self->stops, self->press_position + (event->x - self->press_x) / band_width(self));
+    vkf_stop_editor_move(self->stops, self->press_position + (x - self->press_x) / band_width(self));
+}
+
+static gboolean on_motion(Bar *self, const GdkEventMotion *event) {
+  drag_to(self, event->x);
+  /* A widget with a tooltip gets the next motion only on request. */
+  gdk_event_request_motions(event);
   return TRUE;
 }
 
@@ -146,8 +152,10 @@ static void let_go(Bar *self, gboolean keep) {
 }
 
 static gboolean on_release(Bar *self, const GdkEventButton *event) {
-  if (event->button == 1)
-    let_go(self, TRUE);
+  if (event->button != 1)
+    return TRUE;
+  drag_to(self, event->x);
+  let_go(self, TRUE);
   return TRUE;
 }
 

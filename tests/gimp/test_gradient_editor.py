@@ -45,9 +45,9 @@ class Editor:
     def go_to(self, tabs):
         self.do("key", "alt+e", *["Tab"] * (3 + tabs))
 
-    def answer(self, title, *words):
+    def answer(self, title, *keys):
         self.desktop.activate(title)
-        self.do(*words)
+        self.do("key", *keys)
         wait_for(lambda: not self.desktop.find(title), f"{title} to close")
         self.desktop.activate("^vkfractal$")
 
@@ -88,7 +88,7 @@ def editor(session):
 
 def test_editing_stops(editor):
     # The preview follows while the button is down, and a drag that rests is still one step.
-    editor.do(*editor.at(0.5), "mousedown", 1, *editor.at(0.25))
+    editor.do(*editor.at(0.5), "mousedown", 1, *editor.at(0.4), "sleep", 0.1, *editor.at(0.25))
     editor.wait_for_color(0, 123, 200)
     editor.do("sleep", 0.9, *editor.at(1.1), "mouseup", 1)
     assert editor.gradient() == ("Custom", "0:#c87b00 1:#007bc8")
@@ -124,14 +124,14 @@ def test_making_saving_and_choosing_gradients(editor):
     # A chooser that is still loading its folder drops what is typed.
     wait_for(lambda: editor.desktop.find("^three.ugr$") or editor.do(
         "sleep", 0.4, "key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", 0.4, "key", "Return", "sleep", 0.6), "the entries")
-    editor.answer("^three.ugr$", "key", "Down", "Return")
+    editor.answer("^three.ugr$", "Down", "Return")
     assert editor.gradient() == ("Linked veil", "0:#0d132f00 0.5:#ffffff80")
 
     editor.go_to(HEX)
     editor.do("type", "#f00, #00f")
     editor.go_to(SAVE)
     editor.do("key", "space")
-    editor.answer("^Save Gradient$", "type", "R/B <b>\n")
+    editor.answer("^Save Gradient$", *"R slash B space less b greater Return".split())
     saved = "R/B <b>", "0:#ff0000 0.5:#0000ff"
     assert editor.gradient() == saved
 
@@ -139,7 +139,7 @@ def test_making_saving_and_choosing_gradients(editor):
     for key in "Escape", "Return":
         editor.do("key", "alt+e", "Tab", "space")
         editor.wait_for_color(64, 64, 64)
-        editor.answer("^GIMP's Gradients$", "key", key)
+        editor.answer("^GIMP's Gradients$", key)
         assert editor.gradient() == (saved if key == "Escape" else ("FG to BG (RGB)", "0:#000000 1:#ffffff"))
     editor.ok()
     layer = editor.gimp.render(editor.image, "gradient='R/B <b>'", editor.gimp.layers(editor.image)[0])
