@@ -23,6 +23,7 @@ struct VkfStopEditor {
   VkfExplorer *explorer;
   const char *key;
   char *text; /* of the scene's gradient, for which the rest holds */
+  char *spelling; /* of the same, as we write it */
   gboolean is_new;
   VkfGradient *gradient;
   GArray *stops; /* of Stop. Unless all are handles, the first and the last are */
@@ -37,6 +38,7 @@ VkfStopEditor *vkf_stop_editor_new(VkfExplorer *explorer, const char *key) {
 
 void vkf_stop_editor_free(VkfStopEditor *self) {
   g_free(self->text);
+  g_free(self->spelling);
   g_clear_pointer(&self->gradient, vkf_gradient_free);
   g_array_unref(self->stops);
   g_free(self);
@@ -110,6 +112,8 @@ static void keep_text(VkfStopEditor *self, char *text) {
 static void start_over(VkfStopEditor *self, const char *text) {
   int selected = self->text ? vkf_stop_editor_selected(self) : 0;
   keep_text(self, g_strdup(text));
+  g_free(self->spelling);
+  self->spelling = vkf_gradient_text(self->gradient->stops, self->gradient->count, self->gradient->blend);
   g_array_set_size(self->stops, (guint)self->gradient->count);
   for (int at = 0; at <= last_stop(self); at++)
     *stop_at(self, at) = (Stop){self->gradient->stops[at], TRUE};
@@ -178,11 +182,11 @@ static void commit(VkfStopEditor *self, VkfBlend blend, const char *action) {
   g_autofree VkfGradientStop *stops = g_new(VkfGradientStop, self->stops->len);
   for (int at = 0; at <= last_stop(self); at++)
     stops[at] = stop_at(self, at)->stop;
-  g_autofree char *before =
-      vkf_gradient_text(self->gradient->stops, self->gradient->count, self->gradient->blend);
   g_autofree char *text = vkf_gradient_text(stops, self->stops->len, blend);
-  if (g_str_equal(text, before))
+  if (g_str_equal(text, self->spelling))
     return;
+  g_free(self->spelling);
+  self->spelling = g_strdup(text);
   keep_text(self, g_strdup(text));
   g_autofree char *gesture =
       action ? g_strdup_printf("%s %s %d", self->key, action, vkf_stop_editor_selected(self)) : NULL;
