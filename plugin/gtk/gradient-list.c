@@ -163,7 +163,7 @@ static gboolean choose_entry(const VkfGradientSetting *setting, const char *path
   g_auto(VkfEntryFile) file;
   if (!vkf_entry_file_init(&file, path, error))
     return FALSE;
-  g_autofree const char **names = g_new(const char *, file.entries->len + 1);
+  g_autofree const char **names = g_new0(const char *, file.entries->len + 1);
   for (guint i = 0; i <= file.entries->len; i++)
     names[i] = vkf_entry_file_name(&file, i);
   g_autofree char *title = g_filename_display_basename(path);

@@ -22,7 +22,7 @@ typedef struct {
 struct VkfStopEditor {
   VkfExplorer *explorer;
   const char *key;
-  char *text; /* of the scene's gradient, for which the rest holds */
+  char *text;     /* of the scene's gradient, for which the rest holds */
   char *spelling; /* of the same, as we write it */
   gboolean is_new;
   VkfGradient *gradient;
@@ -91,7 +91,7 @@ static int sharpest_turn(const VkfStopEditor *self, const VkfOklab *colors) {
 }
 
 static void choose_handles(VkfStopEditor *self) {
-  g_autofree VkfOklab *colors = g_new(VkfOklab, self->stops->len);
+  g_autofree VkfOklab *colors = g_new0(VkfOklab, self->stops->len);
   for (int at = 0; at <= last_stop(self); at++) {
     colors[at] = vkf_oklab_from_color(stop_at(self, at)->stop.color);
     stop_at(self, at)->is_handle = at == 0 || at == last_stop(self);
