@@ -9,6 +9,7 @@
 
 const VkfPhase vkf_phase_probe = {N_("Measuring the view")};
 
+#define CALM_GRAIN 0.08 /* in turns of the gradient */
 #define CLEARINGS 0.2 /* their share of a view that is mostly static */
 
 enum { LEAST_LIMIT = 1024, NEGLIGIBLE = VKF_PROBE_SAMPLES / 1000 };
@@ -122,29 +123,44 @@ static void collect_inside(GArray *values, const VkfSample *samples, const VkfSc
   g_array_sort(values, vkf_compare_doubles);
 }
 
-/* Compares how much neighbors differ with how much the whole view does. */
-static gboolean is_static(const GArray *counts, const VkfSample *samples, const VkfScene *scene) {
-  double leap = (quantile(counts, 0.75) - quantile(counts, 0.25)) / 3, view[VKF_PROBE_SAMPLES];
+/* By how much a sample's value usually differs from its neighbor's; 0 if most have none. */
+static double grain_of(const VkfSample *samples, const VkfScene *scene, gboolean as_counts) {
+  g_autofree double *view = g_new(double, VKF_PROBE_SAMPLES);
   for (int i = 0; i < VKF_PROBE_SAMPLES; i++)
-    view[vkf_pixel_of_sample(VKF_PROBE_SIZE, i)] = value_of(&samples[i], scene, TRUE);
-  int leaps = 0;
-  for (int i = 1; i < VKF_PROBE_SAMPLES; i++)
-    leaps += fabs(view[i] - view[i - 1]) > fmax(leap, 4);
-  return leaps > VKF_PROBE_SAMPLES / 2;
+    view[vkf_pixel_of_sample(VKF_PROBE_SIZE, i)] = value_of(&samples[i], scene, as_counts);
+  for (int i = 0; i < VKF_PROBE_SAMPLES - 1; i++)
+    view[i] = fmax(fabs(view[i + 1] - view[i]), 0);
+  qsort(view, VKF_PROBE_SAMPLES - 1, sizeof *view, vkf_compare_doubles);
+  return view[VKF_PROBE_SAMPLES / 2];
 }
 
-/* What tells a view's orbits apart happens in about as many steps as their counts differ by. */
-static int fit_memory(const GArray *counts, const VkfColoring *coloring) {
-  if (!vkf_coloring_follows_orbit(coloring) || counts->len == 0)
+/* Of the values, less this share of them at each end. */
+static double spread_of(const GArray *values, double share) {
+  return quantile(values, 1 - share) - quantile(values, share);
+}
+
+static void read_values(VkfProbe *self, const VkfSample *samples, const VkfScene *scene, gboolean as_counts) {
+  collect(self->values, samples, scene, as_counts);
+  self->grain = grain_of(samples, scene, as_counts);
+}
+
+/* What tells a view's orbits apart happens in about as many steps as their counts differ by. A memory that is
+ * longer than the usual one, with which the samples were taken, is only for calming their grain. */
+static int fit_memory(VkfProbe *self, const VkfSample *samples, const VkfScene *scene) {
+  const VkfColoring *coloring = vkf_scene_coloring(scene);
+  read_values(self, samples, scene, TRUE);
+  if (!vkf_coloring_follows_orbit(coloring) || self->values->len == 0)
     return VKF_USUAL_MEMORY;
-  double memory = coloring->memory.stretch * (quantile(counts, 0.9) - quantile(counts, 0.1));
+  double memory = coloring->memory.stretch * spread_of(self->values, 0.1);
+  read_values(self, samples, scene, FALSE);
+  if (self->grain < CALM_GRAIN * spread_of(self->values, 0.01))
+    memory = fmin(memory, VKF_USUAL_MEMORY);
   return (int)vkf_round_to_digits(CLAMP(memory, coloring->memory.least, coloring->memory.most), 2);
 }
 
 gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
                            GError **error) {
   g_autoptr(VkfScene) scene = vkf_scene_copy(probe_scene);
-  const VkfColoring *coloring = vkf_scene_coloring(scene);
   VkfProbeRun result = {.work_left = scene->iterations ? INFINITY : VKF_PROBE_WORK};
   self->gave_up_at = 0;
   scene->inside = VKF_INSIDE_FLAT;
@@ -152,9 +168,7 @@ gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbe
                           : find_limit(self, scene, &result, run, data, error)))
     return FALSE;
   self->iterations = scene->iterations;
-  collect(self->values, result.samples, scene, TRUE);
-  self->is_static = is_static(self->values, result.samples, scene);
-  self->memory = scene->memory ? scene->memory : fit_memory(self->values, coloring);
+  self->memory = scene->memory ? scene->memory : fit_memory(self, result.samples, scene);
 
   /* The inside and another memory need the counts first. */
   gboolean runs_again =
@@ -164,7 +178,7 @@ gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbe
   result.work_left = INFINITY;
   if (runs_again && !run(scene, &result, data, error))
     return FALSE;
-  collect(self->values, result.samples, scene, vkf_coloring_counts(coloring));
+  read_values(self, result.samples, scene, vkf_coloring_counts(vkf_scene_coloring(scene)));
   collect_inside(self->inside_values, result.samples, scene);
   return TRUE;
 }
@@ -187,7 +201,14 @@ static double scale_of_values(const VkfScene *scene) {
 static double fit_period(const VkfProbe *self, const VkfScene *scene) {
   const VkfColoring *coloring = vkf_scene_coloring(scene);
   double span = quantile(self->values, coloring->period.quantile) - scene->color_start;
+  if (scale_of_values(scene) < 1)
+    span = fmax(span, self->grain / CALM_GRAIN);
   return fmax(coloring->period.stretch * span, coloring->period.least * scale_of_values(scene));
+}
+
+/* Whether neighbors' counts differ about as much as any two in the view. */
+static gboolean is_static(const VkfProbe *self) {
+  return self->grain > fmax(spread_of(self->values, 0.25) / 3, 4);
 }
 
 static gboolean lacks_levels(const VkfScene *scene) {
@@ -207,7 +228,7 @@ void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene, gboolean may_eq
     scene->memory = self->memory;
   /* Static averages to gray if it spans the gradient. So that goes to the clearings, which have the lowest
    * counts, and the curve's slow end makes one color of the rest. */
-  if (may_equalize && self->is_static && vkf_coloring_takes_lead(vkf_scene_coloring(scene))) {
+  if (may_equalize && is_static(self) && vkf_coloring_takes_lead(vkf_scene_coloring(scene))) {
     scene->transfer = VKF_TRANSFER_EQUALIZE;
     g_free(scene->levels);
     scene->levels = vkf_levels_fit(self->values, CLEARINGS, (double[]){0, 1});

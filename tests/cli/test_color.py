@@ -11,7 +11,7 @@ from PIL import Image
 
 from expected import DATA, to_linear
 
-WIDTH, HEIGHT = 96, 60
+WIDTH, HEIGHT = 192, 120
 SIZE = f"--size={WIDTH}x{HEIGHT}"
 CLEAR = ["gradient-stops=0:#00000000", "interior=transparent", "antialias=1", "dither=false"]
 QUARTERS = np.array([[(255, 0, 0, 255), (0, 255, 0, 255)], [(30, 60, 200, 255), (255, 255, 255, 0)]], np.uint8)
@@ -26,7 +26,7 @@ def seen_in_quarters(c, view_height, center, factor):
         if abs(z) >= 256:
             return None
         at, spread = (z - center) * factor, abs(slope * factor)
-        margin = 0.1 + 4 * spread / HEIGHT
+        margin = 0.04 + 3 * spread / HEIGHT
         u, v = abs(at.real), 2 * abs(at.imag)
         if spread > 1 / 8 and max(u, v) < 1 + margin:
             if spread < 1 / 2 or min(u, v, 1 - u, 1 - v) < margin:
@@ -47,8 +47,8 @@ def test_orbits_see_the_picture(vkfractal, tmp_path, formula, re, im, zoom):
     pixels, pitch = np.array(Image.open(tmp_path / "a.png")).astype(int), 4 / Decimal(zoom) / HEIGHT
     getcontext().prec = 60
     seen = []
-    for y in range(0, HEIGHT, 2):
-        for x in range(0, WIDTH, 2):
+    for y in range(0, HEIGHT, 3):
+        for x in range(0, WIDTH, 3):
             c = Decimal(re) + Decimal(x + 0.5 - WIDTH / 2) * pitch, Decimal(im) + Decimal(HEIGHT / 2 - y - 0.5) * pitch
             color = seen_in_quarters(c, 4 / float(zoom), 1.4 + 1j, np.exp(1j * np.pi / 6) / 1.1)
             if color is not None:
@@ -62,7 +62,7 @@ def test_tiny_copies_are_the_mean_of_the_picture(vkfractal, tmp_path):
     Image.fromarray(checks).save(tmp_path / "checks.png")
     vkfractal("julia=true", "julia-re=0", "julia-im=0", "re=0", "im=0", "zoom=1", "inside=trap", "trap-image=checks.png",
               "trap-size=0.6", *CLEAR, SIZE, "-o", "a.png")
-    middle = np.array(Image.open(tmp_path / "a.png"))[24:36, 42:54] / 255
+    middle = np.array(Image.open(tmp_path / "a.png"))[48:72, 84:108] / 255
     assert np.abs(to_linear(middle[..., :3]) - 0.5).max() < 0.02 and middle[..., 3].min() == 1
 
 

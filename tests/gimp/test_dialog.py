@@ -127,7 +127,8 @@ def test_a_layer_becomes_the_trap(ui, tmp_path):
     image = ui.gimp.image(800, 450)
     logo = ui.gimp.number(f"(gimp-file-load-layer RUN-NONINTERACTIVE {image} {quote(tmp_path / 'logo.png')})")
     ui.gimp(f"(gimp-image-insert-layer {image} {logo} 0 0)")
-    ui.open(image, "coloring=trap trap=image trap-re=1 trap-size=0.5 inside=distance inside-gradient-stops=0:#0000f0")
+    ui.open(image, "coloring=trap trap=image trap-re=1 trap-size=0.5 inside=distance inside-relief=0 "
+                   "inside-gradient-stops=0:#0000f0")
     wait_for(lambda: shows((0, 0, 240)), "the inside")
     ui.do("key", "alt+z", "ctrl+Page_Down", "sleep", 0.5, "key", "alt+m", "Down")
     wait_for(lambda: shows((10, 250, 20)), "the layer's copies")
