@@ -94,7 +94,7 @@ vec4 color_of(uvec4 point) {
   if (ROOT_COLORS > 0)
     color.rgb *= is_inside ? 1 : exp2(-5 * max(position, 0));
   if (PICTURE)
-    color = under_picture(color, point.z);
+    color = under_picture(color, is_inside ? 0 : point.z);
 
   vec2 normal = unpackSnorm2x16(point.w);
   const bool embosses = RELIEF && RELIEF_STYLE == VKF_RELIEF_EMBOSS;
