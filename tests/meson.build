@@ -83,6 +83,7 @@ foreach name, file : {
   'typed-formulas': 'cli/test_typed.py',
   'hard-views': 'cli/test_hard_views.py',
   'lowpoly': 'cli/test_lowpoly.py',
+  'pictures': 'cli/test_pictures.py',
   'manual': 'cli/test_manual.py',
   'movies': 'cli/test_movies.py',
   'failures': 'cli/test_failures.py',

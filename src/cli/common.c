@@ -2,10 +2,25 @@
 
 #include <stdio.h>
 
+/* By the rules of settings, so that numbers are read alike everywhere. */
+static gboolean set_number(VkfCommonOptions *self, const char *key, const char *text, GError **error) {
+  static const VkfSetting rows[] = {
+      {VKF_ROW(VkfCommonOptions, "--dpi", REAL, dpi, NULL), VKF_RANGE(1, VKF_MAX_DPI)},
+      {VKF_ROW(VkfCommonOptions, "--quality", INTEGER, quality, NULL), VKF_RANGE(1, 100)},
+  };
+  return !text || vkf_settings_set(&(VkfSettingTable){rows, G_N_ELEMENTS(rows)}, self, key, text, error);
+}
+
 gboolean vkf_common_parse(VkfCommonOptions *self, const VkfUsage *usage, int argc, char **argv,
                           GError **error) {
   *self = (VkfCommonOptions){0};
+  g_autofree char *dpi = NULL;
+  g_autofree char *quality = NULL;
   const GOptionEntry entries[] = {
+      {"dpi", 0, 0, G_OPTION_ARG_FILENAME, &dpi, N_("The picture's resolution for print, in pixels an inch"),
+       "N"},
+      {"quality", 0, 0, G_OPTION_ARG_FILENAME, &quality, N_("The quality of a JPEG, from 1 to 100 (92)"),
+       "Q"},
       {"list-devices", 0, 0, G_OPTION_ARG_NONE, &self->list_devices, N_("List the Vulkan devices"), NULL},
       {"device", 0, 0, G_OPTION_ARG_FILENAME, &self->device,
        N_("auto, all, or a comma list of indexes or parts of names"), "D"},
@@ -23,7 +38,14 @@ gboolean vkf_common_parse(VkfCommonOptions *self, const VkfUsage *usage, int arg
   g_option_context_set_description(context, description);
   g_option_context_add_main_entries(context, usage->entries, GETTEXT_PACKAGE);
   g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
-  return g_option_context_parse(context, &argc, &argv, error);
+  return g_option_context_parse(context, &argc, &argv, error) && set_number(self, "--dpi", dpi, error) &&
+         set_number(self, "--quality", quality, error);
+}
+
+void vkf_common_describe(const VkfCommonOptions *self, VkfImageSpec *spec) {
+  if (self->dpi > 0)
+    spec->resolution = (VkfResolution){self->dpi, self->dpi};
+  spec->quality = self->quality;
 }
 
 void vkf_common_clear(VkfCommonOptions *self) {

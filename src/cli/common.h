@@ -4,10 +4,13 @@
 #include "base/settings.h"
 #include "base/words.h"
 #include "gpu/gpu.h"
+#include "io/image-writer.h"
 
 typedef struct {
   char *device; /* NULL: the default */
   char **words;
+  double dpi;  /* 0: not given */
+  int quality; /* likewise */
   gboolean list_devices, no_fp64, stats, version;
 } VkfCommonOptions;
 
@@ -29,6 +32,9 @@ gboolean vkf_common_has_key(const VkfCommonOptions *self, const char *key);
 
 /* Applies the other words, and settles `device`. */
 gboolean vkf_common_apply(VkfCommonOptions *self, VkfWordSink sink, GError **error);
+
+/* Puts --dpi and --quality, where given, into `spec`. */
+void vkf_common_describe(const VkfCommonOptions *self, VkfImageSpec *spec);
 
 /* Whether --version or --list-devices was given, which is then all that the program does. */
 gboolean vkf_common_is_question(const VkfCommonOptions *self);

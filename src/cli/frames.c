@@ -31,15 +31,18 @@ char *vkf_frame_path(const char *pattern, int frame, GError **error) {
   return NULL;
 }
 
+static gboolean ends_with(FILE *file, const char *ending) {
+  g_autofree char *last = g_malloc0(strlen(ending) + 1);
+  return fseek(file, -(long)strlen(ending), SEEK_END) == 0 && fread(last, strlen(ending), 1, file) == 1 &&
+         g_str_equal(last, ending);
+}
+
 static gboolean is_this_png(FILE *file, const VkfImageSpec *spec, const char *scene_text) {
-  static const char ending[] = "IEND\xae\x42\x60\x82";
-  char last[sizeof ending] = "";
   g_auto(VkfPng) png;
   return vkf_png_init(&png, file, NULL) && g_strcmp0(png.scene_text, scene_text) == 0 &&
          g_strcmp0(png.region, spec->region) == 0 && png.source.size.width == spec->size.width &&
          png.source.size.height == spec->size.height && png.source.pixels == spec->pixels &&
-         fseek(file, -(long)strlen(ending), SEEK_END) == 0 && fread(last, strlen(ending), 1, file) == 1 &&
-         g_str_equal(last, ending);
+         ends_with(file, "IEND\xae\x42\x60\x82");
 }
 
 /* The other formats are not compressed. */
@@ -53,8 +56,9 @@ gboolean vkf_frame_is_finished(const VkfImageSpec *spec, const char *scene_text)
   FILE *file = g_file_test(spec->path, G_FILE_TEST_IS_REGULAR) ? vkf_input_open(spec->path, NULL) : NULL;
   if (!file)
     return FALSE;
-  gboolean finished =
-      spec->format == VKF_IMAGE_PNG ? is_this_png(file, spec, scene_text) : holds_all_pixels(spec);
+  gboolean finished = spec->format == VKF_IMAGE_PNG    ? is_this_png(file, spec, scene_text)
+                      : spec->format == VKF_IMAGE_JPEG ? ends_with(file, "\xff\xd9")
+                                                       : holds_all_pixels(spec);
   (void)fclose(file);
   return finished;
 }

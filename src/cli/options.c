@@ -123,7 +123,7 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
   int depth = 0;
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->picture.path,
-       N_("Write the picture: .png, .ppm or .tif"), "OUT"},
+       N_("Write the picture: .png, .jpg, .ppm or .tif"), "OUT"},
       {"size", 0, 0, G_OPTION_ARG_FILENAME, &size, N_("The image's size (1920x1080)"), "WxH"},
       {"region", 0, 0, G_OPTION_ARG_FILENAME, &region, N_("Render only this part of the image"), "WxH+X+Y"},
       {"depth", 0, 0, G_OPTION_ARG_INT, &depth, N_("Bits a channel: 8, 16, or 32 for float (8; TIFF 32)"),
@@ -156,8 +156,9 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
       !parse_geometry(self, size, region, error) || !parse_movie(self, frames, range, error) ||
       !apply_words(self, error))
     return FALSE;
+  vkf_common_describe(&self->common, &self->picture);
   self->picture.is_data = vkf_scene_coloring(self->request.scene)->is_data;
-  if (self->picture.path && !vkf_image_spec_choose(&self->picture, depth, ".png, .ppm, .tif", error))
+  if (self->picture.path && !vkf_image_spec_choose(&self->picture, depth, ".png, .jpg, .ppm, .tif", error))
     return FALSE;
   for (int frame = self->first_frame; frame <= self->last_frame; frame++)
     if (!check_outputs(self, frame, error))

@@ -4,17 +4,19 @@
 #include "io/image-writer.h"
 #include "io/load.h"
 #include "io/mesh-writer.h"
-#include "io/png-reader.h"
+#include "io/picture-reader.h"
 #include "lowpoly/lowpoly.h"
 #include "request/lowpoly.h"
+
+#include <math.h>
 
 typedef struct {
   VkfCommonOptions common;
   VkfLowpolyRequest request;
-  char *points_path, *picture_path, *triangles_path;
+  char *points_path, *picture_path, *triangles_path, *size;
   int depth;
 
-  VkfPng png;
+  VkfPicture input;
   VkfImageSpec spec;
   VkfImageWriter *picture;
   VkfOutput *svg, *triangles;
@@ -24,9 +26,8 @@ static void run_clear(Run *self) {
   vkf_output_free(self->triangles);
   vkf_output_free(self->svg);
   vkf_image_writer_free(self->picture);
-  if (self->png.file)
-    (void)fclose(self->png.file);
-  vkf_png_clear(&self->png);
+  vkf_picture_clear(&self->input);
+  g_free(self->size);
   g_free(self->points_path);
   g_free(self->picture_path);
   g_free(self->triangles_path);
@@ -38,18 +39,20 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 static gboolean parse(Run *self, int argc, char **argv, GError **error) {
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &self->picture_path,
-       N_("Write the picture: .png, .svg, .ppm or .tif"), "OUT"},
+       N_("Write the picture: .png, .jpg, .svg, .ppm or .tif"), "OUT"},
       {"triangles", 0, 0, G_OPTION_ARG_FILENAME, &self->triangles_path,
        N_("Write the triangles as text: x0 y0 x1 y1 x2 y2"), "OUT.txt"},
       {"points", 0, 0, G_OPTION_ARG_FILENAME, &self->points_path, N_("Read the points: one 'x y' a line"),
        "POINTS.txt"},
+      {"size", 0, 0, G_OPTION_ARG_FILENAME, &self->size,
+       N_("Draw the triangles at this size; Wx or xH keeps the shape (as IN)"), "WxH"},
       {"depth", 0, 0, G_OPTION_ARG_INT, &self->depth,
-       N_("Bits a channel: 8, 16, or 32 for float (as IN.png; TIFF 32)"), "BITS"},
+       N_("Bits a channel: 8, 16, or 32 for float (as IN; TIFF 32)"), "BITS"},
       G_OPTION_ENTRY_NULL,
   };
-  VkfUsage usage = {"[IN.png] [key=value...]",
+  VkfUsage usage = {"[IN] [key=value...]",
                     _("Turns a picture into triangles, or triangulates points. For example:\n"
-                      "  vkfractal-lowpoly photo.png points=3000 -o facets.svg\n"
+                      "  vkfractal-lowpoly photo.jpg points=3000 -o facets.svg\n"
                       "  vkfractal-lowpoly --points points.txt --triangles triangles.txt"),
                     _("Settings, with their defaults. Later ones win."), entries, &vkf_style_settings};
   VkfWordSink sink = vkf_lowpoly_request_sink(&self->request);
@@ -74,37 +77,68 @@ static gboolean open_inputs(Run *self, GError **error) {
                     _("nothing to do: give -o OUT.png or --triangles OUT.txt, or see --help"));
   if (!path && (self->picture_path || !style->points_file))
     return vkf_fail(error, VKF_ERROR_INPUT,
-                    _("give a PNG picture as the first word; only --points with --triangles needs none"));
-  FILE *file = path ? vkf_input_open(path, error) : NULL;
-  if (path && (!file || !vkf_png_init(&self->png, file, error) ||
-               !vkf_lowpoly_check_size(self->png.source.size, error)))
+                    _("give a picture as the first word; only --points with --triangles needs none"));
+  if (path && (!vkf_picture_init(&self->input, path, error) ||
+               !vkf_lowpoly_check_size(self->input.source.size, error)))
     return vkf_blame_file(error, path);
+  if ((style->mask || style->strokes) && !vkf_style_takes_emphasis(style))
+    g_message("%s", _("a mask and strokes do not move uniform points, or those of a file"));
   return vkf_lowpoly_request_load(&self->request, error);
 }
 
+static gboolean read_side(const char *text, int *side) {
+  guint64 number = 0;
+  gboolean ok = !*text || g_ascii_string_to_unsigned(text, 10, 1, VKF_MAX_SIDE, &number, NULL);
+  *side = (int)number;
+  return ok;
+}
+
+static gboolean choose_size(const char *text, VkfSize own, VkfSize *size, GError **error) {
+  g_auto(GStrv) sides = g_strsplit_set(text, "xX", -1);
+  if (g_strv_length(sides) != 2 || !read_side(sides[0], &size->width) ||
+      !read_side(sides[1], &size->height) || size->width + size->height == 0) {
+    g_autofree char *shown = vkf_excerpt(text);
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("--size %s: expected WIDTHxHEIGHT, WIDTHx or xHEIGHT, each from 1 to %d"), shown,
+                    VKF_MAX_SIDE);
+  }
+  double shape = (double)own.width / own.height;
+  if (size->width && size->height && fabs(size->width / shape - size->height) > 1 + 0.01 * size->height)
+    g_message(_("the picture is %dx%d, so it is stretched; --size %dx keeps its shape"), own.width,
+              own.height, size->width);
+  size->width = size->width ? size->width : (int)CLAMP(round(size->height * shape), 1, G_MAXINT);
+  size->height = size->height ? size->height : (int)CLAMP(round(size->width / shape), 1, G_MAXINT);
+  return vkf_size_check(*size, error);
+}
+
 static gboolean open_picture(Run *self, GError **error) {
+  const VkfPicture *input = &self->input;
+  self->spec = (VkfImageSpec){self->picture_path, .size = input->source.size, .profile = input->profile,
+                              .resolution = input->resolution};
+  vkf_common_describe(&self->common, &self->spec);
+  if (self->size && !choose_size(self->size, input->source.size, &self->spec.size, error))
+    return FALSE;
   g_autofree char *name = g_ascii_strdown(self->picture_path, -1);
   gboolean is_png = g_str_has_suffix(name, ".png");
   gboolean is_svg = g_str_has_suffix(name, ".svg");
-  if (self->png.profile && (is_svg || g_str_has_suffix(name, ".ppm")))
-    g_message("%s", _("the picture's color profile is kept only in a PNG or a TIFF"));
-  if (self->png.has_other_primaries)
+  if (input->profile && (is_svg || g_str_has_suffix(name, ".ppm")))
+    g_message("%s", _("the picture's color profile is kept only in a PNG, a JPEG or a TIFF"));
+  if (input->has_other_primaries)
     g_message("%s", _("the picture's primaries are taken to be those of sRGB"));
   if (is_svg) {
     self->svg = vkf_output_new(self->picture_path, error);
     return self->svg != NULL;
   }
-  self->spec =
-      (VkfImageSpec){self->picture_path, .size = self->png.source.size, .profile = self->png.profile};
-  int usual_depth = is_png && self->png.source.pixels == VKF_PIXELS_RGBA16 ? 16 : 0;
-  if (vkf_image_spec_choose(&self->spec, self->depth ? self->depth : usual_depth, ".png, .svg, .ppm, .tif",
-                            error))
+  int usual_depth = is_png && input->source.pixels == VKF_PIXELS_RGBA16 ? 16 : 0;
+  if (vkf_image_spec_choose(&self->spec, self->depth ? self->depth : usual_depth,
+                            ".png, .jpg, .svg, .ppm, .tif", error))
     self->picture = vkf_image_writer_new(&self->spec, error);
   return self->picture != NULL;
 }
 
 static gboolean open_outputs(Run *self, GError **error) {
-  const char *inputs[] = {vkf_common_file(&self->common), self->request.style->points_file};
+  const char *inputs[] = {vkf_common_file(&self->common), self->request.style->points_file,
+                          self->request.style->mask};
   for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
     if (!vkf_output_spares_input(self->picture_path, inputs[i], error) ||
         !vkf_output_spares_input(self->triangles_path, inputs[i], error))
@@ -122,8 +156,9 @@ static gboolean write_outputs(const Run *self, const VkfLowpoly *made, const Vkf
   VkfPaintJob job = {made->facets,         style,        self->spec.size, self->spec.pixels,
                      vkf_image_writer_add, self->picture};
   return (!self->triangles || vkf_write_triangles(self->triangles, made->mesh, watch, error)) &&
-         (!self->svg || (vkf_write_svg(self->svg, made->facets, style, watch, error) &&
-                         vkf_output_finish(self->svg, error))) &&
+         (!self->svg ||
+          (vkf_write_svg(self->svg, made->facets, style, self->spec.size, self->common.dpi, watch, error) &&
+           vkf_output_finish(self->svg, error))) &&
          (!self->picture ||
           (vkf_image_writer_begin(self->picture, NULL, error) && vkf_facets_paint(&job, watch, error) &&
            vkf_image_writer_finish(self->picture, error))) &&
@@ -140,8 +175,8 @@ static gboolean convert(Run *self, VkfTerminal *terminal, GError **error) {
   if (!gpus)
     return FALSE;
   double setup_seconds = vkf_lap(&clock);
-  VkfLowpolyJob job = {self->request.style, self->request.points, self->png.file ? &self->png.source : NULL,
-                       gpus};
+  VkfLowpolyJob job = {self->request.style, self->request.files,
+                       vkf_common_file(&self->common) ? &self->input.source : NULL, gpus};
   g_auto(VkfLowpoly) made;
   if (!vkf_lowpoly_init(&made, &job, &terminal->watch, error))
     return FALSE;

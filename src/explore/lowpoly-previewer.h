@@ -10,7 +10,9 @@ typedef struct VkfLowpolyPreviewer VkfLowpolyPreviewer;
 
 /* The result in the listener's news: a picture or an error. */
 typedef struct {
-  cairo_surface_t *surface;
+  cairo_surface_t *surface; /* of the region */
+  VkfSize size;
+  VkfRect region;
   guint points, triangles;
   char *device;
   GError *error;
@@ -21,6 +23,6 @@ VkfLowpolyPreviewer *vkf_lowpoly_previewer_new(const VkfSketch *sketch,
                                                void (*listener)(const VkfNews *news, void *data), void *data);
 void vkf_lowpoly_previewer_free(VkfLowpolyPreviewer *self);
 
-/* Returns at once. Work on earlier requests is cancelled. */
+/* For a region of the picture as it is at `size`. Returns at once. Work on earlier requests is cancelled. */
 void vkf_lowpoly_previewer_request(VkfLowpolyPreviewer *self, const VkfLowpolyRequest *request, VkfSize size,
-                                   const char *device);
+                                   VkfRect region, const char *device);

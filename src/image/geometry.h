@@ -14,6 +14,13 @@ typedef struct {
   int x, y, width, height;
 } VkfRect;
 
+/* Pixels an inch; 0 if unknown. */
+typedef struct {
+  double x, y;
+} VkfResolution;
+
+#define VKF_MAX_DPI 65535
+
 gboolean vkf_size_check(VkfSize size, GError **error);
 
 /* Checks the size, and that `region` is empty or lies inside it. */

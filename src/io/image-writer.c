@@ -8,6 +8,8 @@
 #include "io/scene-file.h"
 
 #include <errno.h>
+#include <jpeglib.h>
+#include <math.h>
 #include <tiffio.h>
 
 struct VkfImageWriter {
@@ -16,6 +18,9 @@ struct VkfImageWriter {
   png_structp png;
   png_infop png_info;
   TIFF *tiff;
+  struct jpeg_compress_struct jpeg;
+  struct jpeg_error_mgr jpeg_errors;
+  jmp_buf jpeg_failed;
   guint32 rows_written;
   guint8 *row;
 };
@@ -47,6 +52,11 @@ static gboolean png_begin(VkfImageWriter *self, const char *scene_text) {
                  g_bytes_get_data(profile, NULL), (guint32)g_bytes_get_size(profile));
   else
     png_set_sRGB(self->png, self->png_info, PNG_sRGB_INTENT_PERCEPTUAL);
+  const double meters_an_inch = 0.0254;
+  VkfResolution dpi = self->spec.resolution;
+  if (dpi.x > 0)
+    png_set_pHYs(self->png, self->png_info, (guint32)lround(dpi.x / meters_an_inch),
+                 (guint32)lround(dpi.y / meters_an_inch), PNG_RESOLUTION_METER);
   /* libpng's defaults would take several times as long as most renders. */
   png_set_filter(self->png, 0, PNG_FILTER_SUB);
   png_set_compression_level(self->png, 2);
@@ -69,20 +79,68 @@ static gboolean png_row(VkfImageWriter *self, const guint8 *row) {
   return TRUE;
 }
 
-/* PPM, which has no alpha: the picture is shown over black. */
+/* PPM and JPEG, which have no alpha: the picture is shown over black. */
 
 static gboolean ppm_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *scene_text) {
   return fprintf(self->output->file, "P6\n%d %d\n255\n", self->spec.size.width, self->spec.size.height) > 0;
 }
 
-static gboolean ppm_row(VkfImageWriter *self, const guint8 *row) {
-  size_t width = (size_t)self->spec.size.width;
-  for (guint8 *to = self->row; to < self->row + 3 * width; to += 3, row += 4) {
+static guint8 *over_black(VkfImageWriter *self, const guint8 *row) {
+  for (guint8 *to = self->row; to < self->row + 3 * (size_t)self->spec.size.width; to += 3, row += 4) {
     memcpy(to, row, 4);
     for (int i = 0; row[3] < 255 && i < 3; i++)
       to[i] = (guint8)((row[i] * row[3] + 127) / 255);
   }
-  return fwrite(self->row, 3, width, self->output->file) == width;
+  return self->row;
+}
+
+static gboolean ppm_row(VkfImageWriter *self, const guint8 *row) {
+  size_t width = (size_t)self->spec.size.width;
+  return fwrite(over_black(self, row), 3, width, self->output->file) == width;
+}
+
+static void leave_jpeg(j_common_ptr jpeg) {
+  longjmp(((VkfImageWriter *)jpeg->client_data)->jpeg_failed, 1);
+}
+
+static gboolean jpeg_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *scene_text) {
+  const int usual_quality = 92, dots_an_inch = 1;
+  const VkfImageSpec *spec = &self->spec;
+  j_compress_ptr jpeg = &self->jpeg;
+  jpeg->err = jpeg_std_error(&self->jpeg_errors);
+  jpeg->err->error_exit = leave_jpeg;
+  jpeg->client_data = self;
+  if (setjmp(self->jpeg_failed))
+    return FALSE;
+  jpeg_create_compress(jpeg);
+  jpeg_stdio_dest(jpeg, self->output->file);
+  jpeg->image_width = (JDIMENSION)spec->size.width;
+  jpeg->image_height = (JDIMENSION)spec->size.height;
+  jpeg->input_components = 3;
+  jpeg->in_color_space = JCS_RGB;
+  jpeg_set_defaults(jpeg);
+  jpeg_set_quality(jpeg, spec->quality ? spec->quality : usual_quality, TRUE);
+  /* Color at half the resolution would smear filaments and the sides of triangles. */
+  jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
+  if (spec->resolution.x > 0) {
+    jpeg->density_unit = dots_an_inch;
+    jpeg->X_density = (UINT16)lround(spec->resolution.x);
+    jpeg->Y_density = (UINT16)lround(spec->resolution.y);
+  }
+  jpeg_start_compress(jpeg, TRUE);
+  if (spec->profile)
+    jpeg_write_icc_profile(jpeg, g_bytes_get_data(spec->profile, NULL),
+                           (guint)g_bytes_get_size(spec->profile));
+  return TRUE;
+}
+
+static gboolean jpeg_row(VkfImageWriter *self, const guint8 *row) {
+  if (setjmp(self->jpeg_failed))
+    return FALSE;
+  jpeg_write_scanlines(&self->jpeg, &(JSAMPROW){over_black(self, row)}, 1);
+  if (self->rows_written + 1 == (guint32)self->spec.size.height)
+    jpeg_finish_compress(&self->jpeg);
+  return TRUE;
 }
 
 /* TIFF */
@@ -102,10 +160,10 @@ static gboolean tiff_set_profile(const VkfImageWriter *self) {
                                  g_bytes_get_data(profile, NULL));
 }
 
-static gboolean tiff_set_resolution(TIFF *tiff) {
-  const double per_inch = 300; /* as for a new image in GIMP */
-  return TIFFSetField(tiff, TIFFTAG_XRESOLUTION, per_inch) &&
-         TIFFSetField(tiff, TIFFTAG_YRESOLUTION, per_inch) &&
+static gboolean tiff_set_resolution(TIFF *tiff, VkfResolution dpi) {
+  const double usual = 300; /* as for a new image in GIMP */
+  return TIFFSetField(tiff, TIFFTAG_XRESOLUTION, dpi.x > 0 ? dpi.x : usual) &&
+         TIFFSetField(tiff, TIFFTAG_YRESOLUTION, dpi.y > 0 ? dpi.y : usual) &&
          TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
 }
 
@@ -127,7 +185,7 @@ static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
          TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB) &&
          TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
          TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(tiff, 0)) &&
-         tiff_set_resolution(tiff) && tiff_set_profile(self) &&
+         tiff_set_resolution(tiff, self->spec.resolution) && tiff_set_profile(self) &&
          (!scene_text || TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, scene_text));
 }
 
@@ -158,9 +216,8 @@ static const struct {
   gboolean (*begin)(VkfImageWriter *self, const char *scene_text);
   gboolean (*row)(VkfImageWriter *self, const guint8 *row);
 } encoders[] = {
-    [VKF_IMAGE_PNG] = {png_begin, png_row},
-    [VKF_IMAGE_PPM] = {ppm_begin, ppm_row},
-    [VKF_IMAGE_TIFF] = {tiff_begin, tiff_row},
+    [VKF_IMAGE_PNG] = {png_begin, png_row},          [VKF_IMAGE_PPM] = {ppm_begin, ppm_row},
+    [VKF_IMAGE_TIFF] = {tiff_begin, tiff_row},       [VKF_IMAGE_JPEG] = {jpeg_begin, jpeg_row},
     [VKF_IMAGE_COUNTS] = {counts_begin, counts_row},
 };
 
@@ -169,10 +226,9 @@ gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, const char *extens
     const char *extension;
     VkfImageFormat format;
     int usual_depth, deepest;
-  } known[] = {{".png", VKF_IMAGE_PNG, 8, 16},
-               {".ppm", VKF_IMAGE_PPM, 8, 8},
-               {".tif", VKF_IMAGE_TIFF, 32, 32},
-               {".tiff", VKF_IMAGE_TIFF, 32, 32}};
+  } known[] = {{".png", VKF_IMAGE_PNG, 8, 16},   {".jpg", VKF_IMAGE_JPEG, 8, 8},
+               {".jpeg", VKF_IMAGE_JPEG, 8, 8},  {".ppm", VKF_IMAGE_PPM, 8, 8},
+               {".tif", VKF_IMAGE_TIFF, 32, 32}, {".tiff", VKF_IMAGE_TIFF, 32, 32}};
   const char *extension = strrchr(spec->path, '.');
   for (size_t i = 0; extension && i < G_N_ELEMENTS(known); i++) {
     if (g_ascii_strcasecmp(extension, known[i].extension) != 0)
@@ -180,7 +236,10 @@ gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, const char *extens
     depth = depth ? depth : known[i].usual_depth;
     if ((depth != 8 && depth != 16 && depth != 32) || depth > known[i].deepest)
       return vkf_fail(error, VKF_ERROR_INPUT,
-                      _("depth %d: PPM holds 8 bits, PNG 8 or 16, and TIFF 8, 16 or 32"), depth);
+                      _("depth %d: JPEG and PPM hold 8 bits, PNG 8 or 16, and TIFF 8, 16 or 32"), depth);
+    if (known[i].format == VKF_IMAGE_JPEG && MAX(spec->size.width, spec->size.height) > JPEG_MAX_DIMENSION)
+      return vkf_fail(error, VKF_ERROR_INPUT, _("a side of a JPEG may have at most %ld pixels"),
+                      JPEG_MAX_DIMENSION);
     spec->format = known[i].format;
     int floats = spec->is_data || spec->profile ? VKF_PIXELS_SRGB_FLOAT : VKF_PIXELS_LINEAR_FLOAT;
     spec->pixels = depth == 32 ? floats : depth == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8;
@@ -222,6 +281,7 @@ void vkf_image_writer_free(VkfImageWriter *self) {
   if (!self)
     return;
   png_destroy_write_struct(&self->png, &self->png_info);
+  jpeg_destroy_compress(&self->jpeg);
   g_clear_pointer(&self->tiff, TIFFCleanup);
   vkf_output_free(self->output);
   g_free(self->row);

@@ -5,7 +5,13 @@
 
 typedef struct VkfImageWriter VkfImageWriter;
 
-typedef enum { VKF_IMAGE_PNG, VKF_IMAGE_PPM, VKF_IMAGE_TIFF, VKF_IMAGE_COUNTS } VkfImageFormat;
+typedef enum {
+  VKF_IMAGE_PNG,
+  VKF_IMAGE_PPM,
+  VKF_IMAGE_TIFF,
+  VKF_IMAGE_JPEG,
+  VKF_IMAGE_COUNTS
+} VkfImageFormat;
 
 typedef struct {
   const char *path;
@@ -13,8 +19,10 @@ typedef struct {
   VkfSize size;
   int pixels;         /* the VKF_PIXELS_* of the strips to come */
   const char *region; /* borrowed: for a PNG of part of an image, which part; or NULL */
-  GBytes *profile;    /* borrowed: an ICC profile for a PNG or a TIFF; NULL is sRGB */
+  GBytes *profile;    /* borrowed: an ICC profile for any format but PPM; NULL is sRGB */
   gboolean is_data;   /* the stored numbers must be the same at every depth */
+  VkfResolution resolution;
+  int quality; /* of a JPEG, from 1 to 100; 0 for the usual */
 } VkfImageSpec;
 
 /* Fills in format and pixels from the path's extension and `depth`: 8, 16, 32, or 0 for the format's usual.

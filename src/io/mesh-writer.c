@@ -62,6 +62,12 @@ static void put_number(const Svg *self, const char *attribute, double value) {
   put(self, " %s=\"%s\"", attribute, g_ascii_formatd(text, sizeof text, "%.7g", value));
 }
 
+static void put_length(const Svg *self, const char *attribute, int pixels, double dpi) {
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  put(self, " %s=\"%s%s\"", attribute,
+      g_ascii_formatd(text, sizeof text, "%.7g", dpi > 0 ? pixels / dpi : pixels), dpi > 0 ? "in" : "");
+}
+
 static void put_color(const Svg *self, const char *attribute, const char *opacity, VkfLinear color) {
   guint8 bytes[4];
   vkf_encode(self->encoder, &color, bytes, 1);
@@ -105,7 +111,7 @@ static void put_gradient(const Svg *self, const VkfFacetWalk *walk) {
 }
 
 static gboolean is_opaque(const VkfFacets *facets, guint32 triangle) {
-  size_t count = facets->mode == VKF_FILL_MEAN ? 1 : 3;
+  size_t count = facets->flat ? 1 : 3;
   for (size_t i = 0; i < count; i++)
     if (facets->colors[count * triangle + i][3] < 254.5F / 255)
       return FALSE;
@@ -120,12 +126,12 @@ static gboolean put_polygons(const Svg *self, gboolean opaque, GError **error) {
       return FALSE;
     if (is_opaque(facets, walk.triangle) != opaque)
       continue;
-    if (facets->mode != VKF_FILL_MEAN)
+    if (!facets->flat)
       put_gradient(self, &walk);
     for (int i = 0; i < 3; i++)
       put(self, "%s%d,%d", i ? " " : "<polygon points=\"", (int)walk.corners[i].x, (int)walk.corners[i].y);
     put(self, "\"");
-    if (facets->mode != VKF_FILL_MEAN)
+    if (!facets->flat)
       put(self, " fill=\"url(#g%u)\"", walk.triangle);
     else
       put_color(self, "fill", "fill-opacity", facets->colors[walk.triangle]);
@@ -163,16 +169,17 @@ static gboolean put_outlines(const Svg *self, const VkfStyle *style, GError **er
 
 /* Viewers smooth each polygon by itself, which lets the background through where two meet. So the opaque ones
  * lie over a copy of themselves with hard edges, and the others have hard edges. */
-gboolean vkf_write_svg(VkfOutput *output, const VkfFacets *facets, const VkfStyle *style,
-                       const VkfWatch *watch, GError **error) {
+gboolean vkf_write_svg(VkfOutput *output, const VkfFacets *facets, const VkfStyle *style, VkfSize size,
+                       double dpi, const VkfWatch *watch, GError **error) {
   g_autofree VkfEncoder *encoder = vkf_encoder_new(VKF_PIXELS_RGBA8);
   Svg svg = {output, facets, encoder, watch};
-  put(&svg,
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-      "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" "
-      "width=\"%d\" height=\"%d\" viewBox=\"0 0 %d %d\">\n"
-      "<g shape-rendering=\"crispEdges\">\n<use xlink:href=\"#facets\"/>\n",
-      facets->size.width, facets->size.height, facets->size.width, facets->size.height);
+  put(&svg, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\"");
+  put_length(&svg, "width", size.width, dpi);
+  put_length(&svg, "height", size.height, dpi);
+  gboolean scaled = size.width != facets->size.width || size.height != facets->size.height;
+  put(&svg, " viewBox=\"0 0 %d %d\"%s>\n<g shape-rendering=\"crispEdges\">\n<use xlink:href=\"#facets\"/>\n",
+      facets->size.width, facets->size.height, scaled ? " preserveAspectRatio=\"none\"" : "");
   if (!put_polygons(&svg, FALSE, error))
     return FALSE;
   put(&svg, "</g>\n<g id=\"facets\">\n");

@@ -76,9 +76,9 @@ static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GErr
   if (png_get_image_width(decoder.png, decoder.info) != (guint32)size.width ||
       (png_get_bit_depth(decoder.png, decoder.info) == 16) != (self->source.pixels == VKF_PIXELS_RGBA16))
     return vkf_fail(error, VKF_ERROR_INPUT, _("the PNG changed while it was being read"));
-  if (decoder.passes > 1 && (double)size.width * size.height > VKF_MAX_INTERLACED_PIXELS)
+  if (decoder.passes > 1 && (double)size.width * size.height > VKF_MAX_HELD_PIXELS)
     return vkf_fail(error, VKF_ERROR_INPUT, _("an interlaced PNG may have at most %d pixels"),
-                    VKF_MAX_INTERLACED_PIXELS);
+                    VKF_MAX_HELD_PIXELS);
   int rows = decoder.passes > 1 ? size.height : vkf_source_rows(size);
   size_t row_bytes = (size_t)size.width * vkf_pixel_bytes(self->source.pixels);
   g_autofree guint8 *pixels = vkf_allocate((size_t)rows, row_bytes, _("the picture"), error);
@@ -123,6 +123,9 @@ gboolean vkf_png_init(VkfPng *self, FILE *file, GError **error) {
                              png_get_bit_depth(png, info) == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8,
                              read_pixels,
                              self};
+  const double meters_an_inch = 0.0254;
+  self->resolution = (VkfResolution){png_get_x_pixels_per_meter(png, info) * meters_an_inch,
+                                     png_get_y_pixels_per_meter(png, info) * meters_an_inch};
   self->scene_text = text_of(&decoder, VKF_PNG_KEYWORD);
   self->region = text_of(&decoder, VKF_PNG_REGION_KEYWORD);
   if (!png_get_valid(png, info, PNG_INFO_iCCP))

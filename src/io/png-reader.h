@@ -6,14 +6,15 @@
 
 #include <stdio.h>
 
-/* An interlaced picture cannot be read in strips, so it has to fit in memory. */
-#define VKF_MAX_INTERLACED_PIXELS 250000000
+/* Of a picture that cannot be read in strips, such as an interlaced one, and so has to fit in memory. */
+#define VKF_MAX_HELD_PIXELS 250000000
 
 typedef struct {
-  FILE *file;                   /* borrowed */
-  VkfSource source;             /* reads the file again from its start */
-  char *scene_text, *region;    /* or NULL */
-  GBytes *profile;              /* an RGB ICC profile, or NULL */
+  FILE *file;                /* borrowed */
+  VkfSource source;          /* reads the file again from its start */
+  char *scene_text, *region; /* or NULL */
+  GBytes *profile;           /* an RGB ICC profile, or NULL */
+  VkfResolution resolution;
   gboolean has_other_primaries; /* than sRGB's, and no profile */
 } VkfPng;
 

@@ -1,10 +1,12 @@
 #include "lowpoly/facets.h"
 
 #include "base/memory.h"
+#include "lowpoly/dominant.h"
+
+/* At full variation, a facet has up to this many times more light, or less. */
+#define MOST_VARIATION 2.0
 
 enum { GROUP_TRIANGLES = 128 };
-
-typedef double Sum __attribute__((vector_size(4 * sizeof(double)), aligned(sizeof(double))));
 
 static VkfBounds bounds_of(const VkfMesh *mesh, guint32 first, guint32 end) {
   VkfBounds bounds = {{G_MAXINT32, G_MAXINT32}, {0, 0}};
@@ -49,7 +51,7 @@ static double twice_area(const VkfCorner p[3]) {
 }
 
 VkfRamp vkf_facet_ramp(const VkfFacetWalk *walk) {
-  if (walk->facets->mode == VKF_FILL_MEAN)
+  if (walk->facets->flat)
     return (VkfRamp){walk->facets->colors[walk->triangle]};
   const VkfLinear *colors = walk->facets->colors + 3 * (size_t)walk->triangle;
   const VkfCorner *p = walk->corners;
@@ -62,19 +64,26 @@ VkfRamp vkf_facet_ramp(const VkfFacetWalk *walk) {
 /* Takes colors from a picture, band by band. */
 typedef struct {
   VkfFacets *facets;
+  VkfFillMode mode;
   double scale;
   VkfSize size; /* of the picture, which is the mesh's times the scale */
   VkfRect band;
   const VkfLinear *pixels;
-  Sum sum;
+  VkfLinearSum sum;
+
+  /* For the dominant fill: one of each a triangle. */
+  VkfBallot *ballots;
+  VkfLinear *winners;
+  float *weights;
+  guint32 triangle;
 } Sampling;
 
 static void add_run(int y, int x, int end, float share, void *data) {
   Sampling *self = data;
   const VkfLinear *row = self->pixels + (ptrdiff_t)(y - self->band.y) * self->band.width;
-  Sum sum = {0};
+  VkfLinearSum sum = {0};
   for (; x < end; x++)
-    sum += __builtin_convertvector(row[x], Sum);
+    sum += __builtin_convertvector(row[x], VkfLinearSum);
   self->sum += sum * (double)share;
 }
 
@@ -91,7 +100,7 @@ static VkfLinear share_of_corner(const Sampling *self, VkfCorner corner) {
 }
 
 static VkfLinear share_of_mean(Sampling *self, const VkfCorner corners[3]) {
-  self->sum = (Sum){0};
+  self->sum = (VkfLinearSum){0};
   vkf_cover(corners, self->band, add_run, self);
   return __builtin_convertvector(self->sum * (2 / twice_area(corners)), VkfLinear);
 }
@@ -109,7 +118,7 @@ static void sample_band(VkfRect band, const VkfLinear *pixels, void *data) {
   self->band = band;
   self->pixels = pixels;
   VkfLinear *colors = self->facets->colors;
-  VkfFillMode mode = self->facets->mode;
+  VkfFillMode mode = self->mode;
   for (VkfFacetWalk walk = {self->facets, {self->scale, self->scale}, band}; vkf_facet_walk_next(&walk);) {
     if (mode == VKF_FILL_MEAN)
       colors[walk.triangle] += share_of_mean(self, walk.corners);
@@ -120,12 +129,102 @@ static void sample_band(VkfRect band, const VkfLinear *pixels, void *data) {
   }
 }
 
-static VkfFacets *blank_facets(const VkfMesh *mesh, VkfFillMode mode, VkfSize size, GError **error) {
+static void collect_ballots(VkfRect band, const VkfLinear *pixels, void *data) {
+  const Sampling *self = data;
+  for (VkfFacetWalk walk = {self->facets, {self->scale, self->scale}, band}; vkf_facet_walk_next(&walk);)
+    vkf_ballot_collect(&self->ballots[walk.triangle], walk.corners, band, pixels);
+}
+
+static void add_alike(int y, int x, int end, float share, void *data) {
+  const Sampling *self = data;
+  const VkfLinear *row = self->pixels + (ptrdiff_t)(y - self->band.y) * self->band.width;
+  VkfLinear winner = self->winners[self->triangle], sum = {0};
+  float weight = 0;
+  for (; x < end; x++) {
+    float likeness = vkf_likeness(winner, row[x]);
+    sum += row[x] * likeness;
+    weight += likeness;
+  }
+  self->facets->colors[self->triangle] += sum * share;
+  self->weights[self->triangle] += weight * share;
+}
+
+static void sample_alike(VkfRect band, const VkfLinear *pixels, void *data) {
+  Sampling *self = data;
+  self->band = band;
+  self->pixels = pixels;
+  for (VkfFacetWalk walk = {self->facets, {self->scale, self->scale}, band}; vkf_facet_walk_next(&walk);) {
+    self->triangle = walk.triangle;
+    vkf_cover(walk.corners, band, add_alike, self);
+  }
+}
+
+/* One of the two. */
+typedef struct {
+  const VkfSource *source;
+  const VkfSketch *sketch;
+  const VkfWatch *watch;
+} Original;
+
+static gboolean scan(Original original, VkfBandSink sink, Sampling *sampling, GError **error) {
+  if (original.source)
+    return vkf_source_scan(original.source, sink, sampling, original.watch, error);
+  sink((VkfRect){0, 0, sampling->size.width, sampling->size.height}, original.sketch->cells, sampling);
+  return TRUE;
+}
+
+static gboolean find_dominant_colors(Sampling *self, Original original, GError **error) {
+  const char *purpose = _("the triangles' colors");
+  guint32 count = self->facets->mesh->triangle_count;
+  g_autofree VkfBallot *ballots = self->ballots = VKF_ALLOCATE(VkfBallot, count, purpose, error);
+  g_autofree VkfLinear *winners = self->winners =
+      ballots ? VKF_ALLOCATE(VkfLinear, count, purpose, error) : NULL;
+  g_autofree float *weights = self->weights = winners ? VKF_ALLOCATE(float, count, purpose, error) : NULL;
+  if (!weights || !scan(original, collect_ballots, self, error))
+    return FALSE;
+  for (guint32 i = 0; i < count; i++)
+    winners[i] = vkf_ballot_winner(&ballots[i]);
+  if (!scan(original, sample_alike, self, error))
+    return FALSE;
+  for (guint32 i = 0; i < count; i++)
+    self->facets->colors[i] /= MAX(weights[i], G_MINFLOAT);
+  return TRUE;
+}
+
+/* From -1 to 1, by the triangle's place alone, so that it lasts while others change. The mixing is
+ * SplitMix64's. */
+static double luck_of(const VkfMesh *mesh, guint32 triangle) {
+  guint64 bits = 0;
+  for (int i = 0; i < 3; i++) {
+    VkfVertex p = mesh->vertices[mesh->triangles[triangle].corners[i]];
+    bits += (guint64)p.y << 32 | (guint64)p.x;
+  }
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+  return (gint32)(bits >> 32) / -(double)G_MININT32;
+}
+
+static void vary(VkfFacets *self, double variation) {
+  size_t each = self->flat ? 1 : 3;
+  for (guint32 triangle = 0; triangle < self->mesh->triangle_count; triangle++) {
+    VkfLinear *colors = self->colors + each * triangle;
+    float gain = (float)pow(MOST_VARIATION, variation * luck_of(self->mesh, triangle));
+    /* A channel that was clipped would change the hue. */
+    for (size_t i = 0; i < each; i++) {
+      float brightest = MAX(colors[i][0], MAX(colors[i][1], colors[i][2]));
+      gain = brightest * gain > colors[i][3] ? MIN(gain, MAX(colors[i][3] / brightest, 1)) : gain;
+    }
+    for (size_t i = 0; i < each; i++)
+      colors[i] *= (VkfLinear){gain, gain, gain, 1};
+  }
+}
+
+static VkfFacets *blank_facets(const VkfMesh *mesh, gboolean flat, VkfSize size, GError **error) {
   guint32 count = mesh->triangle_count;
   const char *purpose = _("the triangles' colors");
   g_autoptr(VkfFacets) self = g_new(VkfFacets, 1);
-  *self = (VkfFacets){mesh, size, mode};
-  self->colors = VKF_ALLOCATE(VkfLinear, (size_t)count * (mode == VKF_FILL_MEAN ? 1 : 3), purpose, error);
+  *self = (VkfFacets){mesh, size, flat};
+  self->colors = VKF_ALLOCATE(VkfLinear, (size_t)count * (flat ? 1 : 3), purpose, error);
   self->groups = self->colors ? VKF_ALLOCATE(VkfBounds, count / GROUP_TRIANGLES + 1, purpose, error) : NULL;
   if (!self->groups)
     return NULL;
@@ -134,21 +233,33 @@ static VkfFacets *blank_facets(const VkfMesh *mesh, VkfFillMode mode, VkfSize si
   return g_steal_pointer(&self);
 }
 
-VkfFacets *vkf_facets_new(const VkfMesh *mesh, VkfFillMode mode, const VkfSource *source,
-                          const VkfWatch *watch, GError **error) {
-  g_autoptr(VkfFacets) self = blank_facets(mesh, mode, source->size, error);
-  gboolean ok =
-      self && vkf_source_scan(source, sample_band, &(Sampling){self, 1, source->size}, watch, error);
-  return ok ? g_steal_pointer(&self) : NULL;
+static VkfFacets *colored_facets(const VkfMesh *mesh, const VkfStyle *style, Original original,
+                                 GError **error) {
+  const VkfSketch *sketch = original.sketch;
+  VkfFillMode mode = style->fill;
+  g_autoptr(VkfFacets) self =
+      blank_facets(mesh, mode == VKF_FILL_MEAN || mode == VKF_FILL_DOMINANT,
+                   original.source ? original.source->size : sketch->full_size, error);
+  if (!self)
+    return NULL;
+  Sampling sampling = original.source ? (Sampling){self, mode, 1, self->size}
+                                      : (Sampling){self, mode, 1.0 / sketch->factor, sketch->size};
+  if (!(mode == VKF_FILL_DOMINANT ? find_dominant_colors(&sampling, original, error)
+                                  : scan(original, sample_band, &sampling, error)))
+    return NULL;
+  if (style->variation > 0)
+    vary(self, style->variation);
+  return g_steal_pointer(&self);
 }
 
-VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, VkfFillMode mode, const VkfSketch *sketch,
+VkfFacets *vkf_facets_new(const VkfMesh *mesh, const VkfStyle *style, const VkfSource *source,
+                          const VkfWatch *watch, GError **error) {
+  return colored_facets(mesh, style, (Original){source, .watch = watch}, error);
+}
+
+VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, const VkfStyle *style, const VkfSketch *sketch,
                                       GError **error) {
-  VkfFacets *self = blank_facets(mesh, mode, sketch->full_size, error);
-  if (self)
-    sample_band((VkfRect){0, 0, sketch->size.width, sketch->size.height}, sketch->cells,
-                &(Sampling){self, 1.0 / sketch->factor, sketch->size});
-  return self;
+  return colored_facets(mesh, style, (Original){.sketch = sketch}, error);
 }
 
 void vkf_facets_free(VkfFacets *self) {

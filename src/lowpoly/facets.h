@@ -13,16 +13,16 @@ typedef struct {
 typedef struct {
   const VkfMesh *mesh; /* borrowed */
   VkfSize size;
-  VkfFillMode mode;
-  VkfLinear *colors; /* one a triangle, or one for each of its corners */
+  gboolean flat;
+  VkfLinear *colors; /* one a flat triangle, or else one for each of its corners */
   VkfBounds *groups; /* of runs of triangles */
 } VkfFacets;
 
-VkfFacets *vkf_facets_new(const VkfMesh *mesh, VkfFillMode mode, const VkfSource *source,
+VkfFacets *vkf_facets_new(const VkfMesh *mesh, const VkfStyle *style, const VkfSource *source,
                           const VkfWatch *watch, GError **error);
 
 /* Quicker, and nearly the same. */
-VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, VkfFillMode mode, const VkfSketch *sketch,
+VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, const VkfStyle *style, const VkfSketch *sketch,
                                       GError **error);
 
 void vkf_facets_free(VkfFacets *self);

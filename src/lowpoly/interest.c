@@ -37,22 +37,13 @@ static VkfLinear *blurred_as_perceived(const VkfSketch *sketch, int radius, GErr
   VkfLinear *cells = turned ? VKF_ALLOCATE(VkfLinear, count, _("the picture's edges"), error) : NULL;
   if (!cells)
     return NULL;
-  for (size_t i = 0; i < count; i++) {
-    VkfLinear color = sketch->cells[i];
-    for (int channel = 0; channel < 3; channel++)
-      cells[i][channel] = sqrtf(CLAMP(color[channel], 0, 4));
-    cells[i][3] = CLAMP(color[3], 0, 1);
-  }
+  for (size_t i = 0; i < count; i++)
+    cells[i] = vkf_perceived(sketch->cells[i]);
   for (int pass = 0; pass < 2; pass++) {
     blur_and_turn(cells, turned, size, radius);
     blur_and_turn(turned, cells, (VkfSize){size.height, size.width}, radius);
   }
   return cells;
-}
-
-static float dot(VkfLinear a, VkfLinear b) {
-  VkfLinear terms = a * b;
-  return terms[0] + terms[1] + terms[2] + terms[3];
 }
 
 typedef struct {
@@ -64,7 +55,7 @@ typedef struct {
 static Slope slope_between(const VkfLinear *above, const VkfLinear *below, int stride) {
   VkfLinear falling = below[1] - above[0], rising = above[1] - below[0];
   VkfLinear dx = (falling + rising) / 2, dy = (falling - rising) / 2;
-  float xx = dot(dx, dx), yy = dot(dy, dy), xy = 2 * dot(dx, dy);
+  float xx = vkf_dot(dx, dx), yy = vkf_dot(dy, dy), xy = 2 * vkf_dot(dx, dy);
   int across = fabsf(xx - yy) > fabsf(xy) ? (xx > yy ? 1 : stride) : stride + (xy > 0 ? 1 : -1);
   return (Slope){sqrtf(xx + yy), across};
 }

@@ -10,12 +10,11 @@ gboolean vkf_lowpoly_check_size(VkfSize size, GError **error) {
 
 static GBytes *place_points(const VkfLowpolyJob *job, const VkfWatch *watch, GError **error) {
   if (!job->source)
-    return g_bytes_ref(job->points);
+    return g_bytes_ref(job->files.points);
   gboolean needed = vkf_points_need_sketch(job->style);
   g_autoptr(VkfSketch) sketch = needed ? vkf_sketch_new(job->source, watch, error) : NULL;
-  return sketch || !needed
-             ? vkf_points_place(job->style, job->points, job->source->size, sketch, watch, error)
-             : NULL;
+  return sketch || !needed ? vkf_points_place(job->style, job->files, job->source->size, sketch, watch, error)
+                           : NULL;
 }
 
 gboolean vkf_lowpoly_init(VkfLowpoly *self, const VkfLowpolyJob *job, const VkfWatch *watch, GError **error) {
@@ -27,7 +26,7 @@ gboolean vkf_lowpoly_init(VkfLowpoly *self, const VkfLowpolyJob *job, const VkfW
   if (!self->mesh || !job->source)
     return self->mesh != NULL;
   start = vkf_now();
-  self->facets = vkf_facets_new(self->mesh, job->style->fill, job->source, watch, error);
+  self->facets = vkf_facets_new(self->mesh, job->style, job->source, watch, error);
   self->color_seconds = vkf_now() - start;
   return self->facets != NULL;
 }

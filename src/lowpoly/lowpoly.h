@@ -8,8 +8,8 @@
 
 typedef struct {
   const VkfStyle *style;
-  GBytes *points;          /* those of the style's file, if it names one */
-  const VkfSource *source; /* NULL: only triangulate those points */
+  VkfStyleFiles files;
+  const VkfSource *source; /* NULL: only triangulate the file's points */
   GPtrArray *gpus;
 } VkfLowpolyJob;
 

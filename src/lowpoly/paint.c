@@ -55,7 +55,7 @@ static void add_triangle(VkfLinear *pixels, const VkfFacetWalk *walk, const VkfC
                  walk->clip,
                  {fill.color * gain + offset, fill.per_x * gain, fill.per_y * gain},
                  walk->corners[0]};
-  if (walk->facets->mode == VKF_FILL_MEAN) {
+  if (walk->facets->flat) {
     vkf_cover(corners, walk->clip, add_flat, &brush);
     return;
   }
@@ -116,7 +116,8 @@ gboolean vkf_facets_paint(const VkfPaintJob *job, const VkfWatch *watch, GError 
   if (job->style->outline > 0)
     vkf_color_to_linear(job->style->outline_color, outline);
   Painting painting = {job, encoder, {outline[0], outline[1], outline[2], outline[3]}, tiles};
-  return vkf_strips_run(&(VkfStripJob){.region = {0, 0, job->size.width, job->size.height},
+  VkfRect whole = {0, 0, job->size.width, job->size.height};
+  return vkf_strips_run(&(VkfStripJob){.region = job->region.width > 0 ? job->region : whole,
                                        .pixel_bytes = vkf_pixel_bytes(job->pixels),
                                        .tile_pixels = TILE_PIXELS,
                                        .workers = workers,

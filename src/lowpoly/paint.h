@@ -11,6 +11,7 @@ typedef struct {
   int pixels;            /* VKF_PIXELS_* */
   VkfStripSink sink;     /* called top to bottom, on the calling thread */
   void *sink_data;
+  VkfRect region; /* empty means all */
 } VkfPaintJob;
 
 gboolean vkf_facets_paint(const VkfPaintJob *job, const VkfWatch *watch, GError **error);

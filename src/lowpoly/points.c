@@ -1,6 +1,7 @@
 #include "lowpoly/points.h"
 
 #include "base/memory.h"
+#include "lowpoly/fit.h"
 #include "lowpoly/interest.h"
 #include "lowpoly/spread.h"
 
@@ -13,6 +14,11 @@
 #define SEED_WEIGHT 0.15F
 #define NODES_A_POINT 48.0
 #define MOST_NODES 16e6
+/* A fit takes finer cells than the sketch's rather than leave its points no choice. */
+#define LEAST_CELLS_A_POINT 4.0
+/* The evenness of a fit, at no detail and at full detail. */
+#define MOST_EVENNESS 0.6
+#define LEAST_EVENNESS 0.004
 
 enum { CORNERS = 4 };
 
@@ -91,6 +97,7 @@ typedef struct {
   const VkfSketch *sketch;
   const float *interest;
   float crowding;
+  const VkfEmphasis *emphasis;
 } Weighing;
 
 static float weigh(int x, int y, void *data) {
@@ -105,11 +112,22 @@ static float weigh(int x, int y, void *data) {
     int row = MIN(MAX((y * self->step + factor / 2) / factor, 1), cells.height - 1);
     weight *= 1 + self->crowding * self->interest[row * (cells.width + 1) + column];
   }
+  /* As in a fit to smooth shading, whose triangles' areas go as the inverse root of the weight. */
+  if (self->emphasis)
+    weight *= sqrtf(sqrtf(vkf_emphasis_weight(self->emphasis, x * self->step, y * self->step)));
   return on_border ? weight * BORDER_WEIGHT : weight;
 }
 
-static GBytes *spread(const VkfStyle *style, VkfSize size, const VkfSketch *sketch, GRand *random,
-                      const VkfWatch *watch, GError **error) {
+static GBytes *nodes_to_pixels(VkfArray *points, int step, VkfSize size) {
+  for (guint i = 0; i < points->len; i++) {
+    VkfVertex *point = &VKF_ARRAY_AT(*points, VkfVertex, i);
+    *point = (VkfVertex){MIN(point->x * step, size.width), MIN(point->y * step, size.height)};
+  }
+  return vkf_array_to_bytes(points);
+}
+
+static GBytes *spread(const VkfStyle *style, VkfSize size, const VkfSketch *sketch,
+                      const VkfEmphasis *emphasis, GRand *random, const VkfWatch *watch, GError **error) {
   double area = (double)size.width * size.height;
   int step = (int)MAX(floor(sqrt(area / (NODES_A_POINT * style->points))), ceil(sqrt(area / MOST_NODES)));
   g_autofree float *interest = sketch ? vkf_interest_map(sketch, style->points, error) : NULL;
@@ -121,27 +139,42 @@ static GBytes *spread(const VkfStyle *style, VkfSize size, const VkfSketch *sket
                        random,
                        sketch,
                        interest,
-                       (float)pow(MOST_CROWDING, style->detail) - 1};
+                       (float)pow(MOST_CROWDING, style->detail) - 1,
+                       emphasis};
   g_auto(VkfArray) points = VKF_ARRAY_OF(VkfVertex);
-  if (!vkf_spread(&points, weighing.nodes, (guint)style->points, weigh, &weighing, watch, error))
-    return NULL;
-  for (guint i = 0; i < points.len; i++) {
-    VkfVertex *point = &VKF_ARRAY_AT(points, VkfVertex, i);
-    *point = (VkfVertex){MIN(point->x * step, size.width), MIN(point->y * step, size.height)};
-  }
-  return vkf_array_to_bytes(&points);
+  return vkf_spread(&points, weighing.nodes, (guint)style->points, weigh, &weighing, watch, error)
+             ? nodes_to_pixels(&points, step, size)
+             : NULL;
+}
+
+static GBytes *fit(const VkfStyle *style, const VkfSketch *sketch, const VkfEmphasis *emphasis,
+                   const VkfWatch *watch, GError **error) {
+  double area = (double)sketch->full_size.width * sketch->full_size.height;
+  int step = (int)CLAMP(sqrt(area / (LEAST_CELLS_A_POINT * style->points)), 1, sketch->factor);
+  double evenness = MOST_EVENNESS * pow(LEAST_EVENNESS / MOST_EVENNESS, style->detail);
+  g_auto(VkfMasses) masses;
+  g_auto(VkfArray) points = VKF_ARRAY_OF(VkfVertex);
+  return vkf_masses_init(&masses, sketch, emphasis, step, error) &&
+                 vkf_fit(&points, &masses, (guint)style->points, evenness, (guint32)style->seed, watch, error)
+             ? nodes_to_pixels(&points, step, sketch->full_size)
+             : NULL;
 }
 
 gboolean vkf_points_need_sketch(const VkfStyle *style) {
-  return !style->points_file && style->placement == VKF_PLACEMENT_EDGES;
+  return !style->points_file &&
+         (style->placement == VKF_PLACEMENT_EDGES || style->placement == VKF_PLACEMENT_FIT);
 }
 
-GBytes *vkf_points_place(const VkfStyle *style, GBytes *given, VkfSize size, const VkfSketch *sketch,
+GBytes *vkf_points_place(const VkfStyle *style, VkfStyleFiles files, VkfSize size, const VkfSketch *sketch,
                          const VkfWatch *watch, GError **error) {
-  if (given)
-    return with_corners(vkf_points_in(given), size, error);
+  if (files.points)
+    return with_corners(vkf_points_in(files.points), size, error);
   g_autoptr(GRand) random = g_rand_new_with_seed((guint32)style->seed);
   if (style->placement == VKF_PLACEMENT_UNIFORM)
     return scatter((guint)style->points, size, random, error);
-  return spread(style, size, vkf_points_need_sketch(style) ? sketch : NULL, random, watch, error);
+  g_autofree VkfEmphasis *emphasis =
+      files.mask || style->strokes ? vkf_emphasis_new(style, files.mask, size) : NULL;
+  if (style->placement == VKF_PLACEMENT_FIT)
+    return fit(style, sketch, emphasis, watch, error);
+  return spread(style, size, vkf_points_need_sketch(style) ? sketch : NULL, emphasis, random, watch, error);
 }

@@ -5,7 +5,7 @@
 #include <float.h>
 #include <math.h>
 
-static const VkfPhase phase = {N_("Placing points")};
+const VkfPhase vkf_phase_points = {N_("Placing points")};
 
 enum { SIDE = 8, BLOCK_NODES = SIDE * SIDE, REPORT_EVERY = 256 };
 
@@ -114,7 +114,7 @@ gboolean vkf_spread(VkfArray *points, VkfSize nodes, guint count, VkfNodeWeight 
     add_point(&lattice, point, (int)sqrtf(lattice.scores[1]));
     vkf_array_add(points, &point, 1);
     if (points->len % REPORT_EVERY == 0 &&
-        !vkf_watch_report(watch, &phase, (double)points->len / count, error))
+        !vkf_watch_report(watch, &vkf_phase_points, (double)points->len / count, error))
       return FALSE;
   }
   return TRUE;

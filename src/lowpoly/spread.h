@@ -7,6 +7,8 @@
 #include "image/geometry.h"
 #include "lowpoly/mesh.h"
 
+extern const VkfPhase vkf_phase_points;
+
 /* At least 1. Called once for each node. */
 typedef float (*VkfNodeWeight)(int x, int y, void *data);
 

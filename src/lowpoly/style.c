@@ -1,9 +1,12 @@
 #include "lowpoly/style.h"
 
+#include "lowpoly/strokes.h"
+
 static const VkfChoice placements[] = {
     [VKF_PLACEMENT_EDGES] = {"edges", N_("Along edges and detail")},
     [VKF_PLACEMENT_EVEN] = {"even", N_("Evenly spaced")},
     [VKF_PLACEMENT_UNIFORM] = {"uniform", N_("Uniformly random")},
+    [VKF_PLACEMENT_FIT] = {"fit", N_("Best fit to the picture")},
     {NULL, NULL},
 };
 
@@ -11,6 +14,7 @@ static const VkfChoice fills[] = {
     [VKF_FILL_MEAN] = {"mean", N_("Mean color")},
     [VKF_FILL_SHADED] = {"shaded", N_("Shaded facets")},
     [VKF_FILL_BLEND] = {"blend", N_("Blend of the corners")},
+    [VKF_FILL_DOMINANT] = {"dominant", N_("Dominant color")},
     {NULL, NULL},
 };
 
@@ -18,8 +22,23 @@ static gboolean places_points(const void *style) {
   return !((const VkfStyle *)style)->points_file;
 }
 
-static gboolean follows_edges(const void *style) {
-  return places_points(style) && ((const VkfStyle *)style)->placement == VKF_PLACEMENT_EDGES;
+static gboolean follows_picture(const void *data) {
+  const VkfStyle *style = data;
+  return places_points(style) &&
+         (style->placement == VKF_PLACEMENT_EDGES || style->placement == VKF_PLACEMENT_FIT);
+}
+
+gboolean vkf_style_takes_emphasis(const VkfStyle *self) {
+  return places_points(self) && self->placement != VKF_PLACEMENT_UNIFORM;
+}
+
+static gboolean takes_emphasis(const void *style) {
+  return vkf_style_takes_emphasis(style);
+}
+
+static gboolean check_strokes(const char *text, GError **error) {
+  g_autoptr(GArray) dabs = vkf_strokes_parse(text, error);
+  return dabs != NULL;
 }
 
 #define ROW(name, kind, member, value, stale)                                                                \
@@ -28,24 +47,46 @@ static gboolean follows_edges(const void *style) {
 static const VkfSetting rows[] = {
     {ROW("points", INTEGER, points, "2000", MESH), VKF_RANGE(4, 1000000), VKF_SLIDER(20, 50000),
      .logarithmic = TRUE, .shows = places_points, .label = N_("_Points"),
-     .help = N_("How many points to place, the border's included. They make about twice as many triangles.")},
+     .help =
+         N_("Few points give bold, abstract shapes, and many a close likeness. There are about twice as many "
+            "triangles.")},
     {ROW("placement", CHOICE, placement, "edges", MESH), .choices = placements, .shows = places_points,
      .label = N_("P_lacement"),
-     .help = N_("edges keeps the subject recognizable. even and uniform do not look at the picture.")},
-    {ROW("detail", REAL, detail, "0.6", MESH), VKF_RANGE(0, 1), VKF_SLIDER(0, 1), .shows = follows_edges,
-     .label = N_("_Detail"), .help = N_("How strongly edges draw the points, for placement=edges.")},
+     .help = N_("A best fit keeps faces and fine shapes. Along edges gives crisp contours between regular "
+                "triangles. Even and random points ignore the subject, as a mosaic or shards.")},
+    {ROW("detail", REAL, detail, "0.6", MESH), VKF_RANGE(0, 1), VKF_SLIDER(0, 1), .shows = follows_picture,
+     .label = N_("_Detail"),
+     .help = N_("Higher spends the points on the subject, and leaves calm areas a few large triangles. Lower "
+                "keeps the triangles alike in size.")},
     {ROW("seed", INTEGER, seed, "1", MESH), VKF_RANGE(0, G_MAXINT32), .shows = places_points,
-     .label = N_("_Seed"), .help = N_("Another seed gives other points; the same seed, the same picture.")},
+     .label = N_("_Seed"),
+     .help = N_("Another seed gives other triangles; the same seed, the same picture.")},
     {ROW("points-file", TEXT, points_file, "none", MESH), .keyword = "none", .label = N_("From a f_ile"),
      .help = N_("Take the points from a text file, one 'x y' a line, in pixels from the top left corner. The "
                 "four corners are added.")},
+    {ROW("mask", TEXT, mask, "none", MESH), .keyword = "none", .shows = takes_emphasis, .label = N_("_Mask"),
+     .help = N_("A picture that is white where you want finer triangles, such as on a face, and black or "
+                "transparent elsewhere. It is stretched over the whole area.")},
+    {ROW("strokes", TEXT, strokes, "none", MESH), .keyword = "none", .shows = takes_emphasis,
+     .check = check_strokes, .label = N_("Strokes"),
+     .help =
+         N_("Brush strokes over what matters, as 'radius x y x y ...; radius x y ...' in thousandths of the "
+            "picture. A negative radius erases.")},
+    {ROW("emphasis", REAL, emphasis, "12", MESH), VKF_RANGE(1, 100), VKF_SLIDER(1, 100), .logarithmic = TRUE,
+     .shows = takes_emphasis, .label = N_("Emp_hasis"),
+     .help = N_("How many times as much the brushed or masked areas matter as the rest.")},
     {ROW("fill", CHOICE, fill, "mean", FILL), .choices = fills, .label = N_("_Fill"),
-     .help = N_("mean is the mean color under each triangle. shaded blends the mean colors of its three "
-                "tips, which keeps edges sharp. blend blends the colors at its corners, which hides them.")},
-    {ROW("outline", REAL, outline, "0", FILL), VKF_RANGE(0, 500), VKF_SLIDER(0, 10), .label = N_("O_utline"),
-     .help = N_("The width of the lines between triangles, in pixels; 0 is none.")},
-    {ROW("outline-color", COLOR, outline_color, "#000000", FILL), .label = N_("Outli_ne color"),
-     .help = N_("The color of those lines, which are laid over the fill.")},
+     .help = N_("The mean color is the most faithful. The dominant color keeps bright shapes clean on a dark "
+                "ground. Shaded facets look rounded, and a blend melts them into each other.")},
+    {ROW("variation", REAL, variation, "0", FILL), VKF_RANGE(0, 1), VKF_SLIDER(0, 1),
+     .label = N_("V_ariation"),
+     .help =
+         N_("Makes each facet a little lighter or darker, like cut glass, so that skies and plain walls show "
+            "their triangles too.")},
+    {ROW("outline", REAL, outline, "0", OUTLINE), VKF_RANGE(0, 500), VKF_SLIDER(0, 10),
+     .label = N_("O_utline"), .help = N_("The width of the lines between triangles, in pixels; 0 is none.")},
+    {ROW("outline-color", COLOR, outline_color, "#000000", OUTLINE), .label = N_("Outli_ne color"),
+     .help = N_("The color of the lines: dark for stained glass, or partly transparent for a faint net.")},
 };
 
 const VkfSettingTable vkf_style_settings = {rows, G_N_ELEMENTS(rows), sizeof(VkfStyle), NULL};

@@ -1,14 +1,29 @@
 #include "request/lowpoly.h"
 
+#include "io/load.h"
+#include "io/picture-reader.h"
 #include "io/points-file.h"
+#include "lowpoly/emphasis.h"
 
 VkfLowpolyRequest vkf_lowpoly_request_new(void) {
   return (VkfLowpolyRequest){vkf_settings_new(&vkf_style_settings)};
 }
 
+VkfLowpolyRequest vkf_lowpoly_request_copy(const VkfLowpolyRequest *self) {
+  VkfStyleFiles files = self->files;
+  return (VkfLowpolyRequest){
+      vkf_settings_copy(&vkf_style_settings, self->style),
+      {files.points ? g_bytes_ref(files.points) : NULL, files.mask ? g_bytes_ref(files.mask) : NULL}};
+}
+
+static void forget_files(VkfLowpolyRequest *self) {
+  g_clear_pointer(&self->files.points, g_bytes_unref);
+  g_clear_pointer(&self->files.mask, g_bytes_unref);
+}
+
 void vkf_lowpoly_request_clear(VkfLowpolyRequest *self) {
   g_clear_pointer(&self->style, vkf_style_free);
-  g_clear_pointer(&self->points, g_bytes_unref);
+  forget_files(self);
 }
 
 static gboolean set_style(const char *key, const char *text, void *style, GError **error) {
@@ -19,8 +34,20 @@ VkfWordSink vkf_lowpoly_request_sink(VkfLowpolyRequest *self) {
   return (VkfWordSink){set_style, self->style};
 }
 
+static GBytes *load_mask(const char *path, GError **error) {
+  g_auto(VkfPicture) picture;
+  GBytes *mask = vkf_picture_init(&picture, path, error) ? vkf_mask_new(&picture.source, error) : NULL;
+  if (!mask)
+    vkf_blame_file(error, path);
+  return mask;
+}
+
 gboolean vkf_lowpoly_request_load(VkfLowpolyRequest *self, GError **error) {
-  g_clear_pointer(&self->points, g_bytes_unref);
-  self->points = self->style->points_file ? vkf_points_load(self->style->points_file, error) : NULL;
-  return self->points || !self->style->points_file;
+  const VkfStyle *style = self->style;
+  forget_files(self);
+  self->files.points = style->points_file ? vkf_points_load(style->points_file, error) : NULL;
+  if (style->points_file && !self->files.points)
+    return FALSE;
+  self->files.mask = style->mask ? load_mask(style->mask, error) : NULL;
+  return self->files.mask || !style->mask;
 }

@@ -2,18 +2,19 @@
 #pragma once
 
 #include "base/words.h"
-#include "lowpoly/style.h"
+#include "lowpoly/points.h"
 
 typedef struct {
   VkfStyle *style;
-  GBytes *points; /* those of the style's file, once loaded */
+  VkfStyleFiles files; /* once loaded */
 } VkfLowpolyRequest;
 
 VkfLowpolyRequest vkf_lowpoly_request_new(void);
+VkfLowpolyRequest vkf_lowpoly_request_copy(const VkfLowpolyRequest *self);
 void vkf_lowpoly_request_clear(VkfLowpolyRequest *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfLowpolyRequest, vkf_lowpoly_request_clear)
 
 VkfWordSink vkf_lowpoly_request_sink(VkfLowpolyRequest *self);
 
-/* Reads the file that the style now names, if any. */
+/* Reads the files that the style now names, if any. */
 gboolean vkf_lowpoly_request_load(VkfLowpolyRequest *self, GError **error);

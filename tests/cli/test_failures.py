@@ -78,7 +78,7 @@ def limit_file_size():
 
 
 @pytest.mark.parametrize("program, option, name", [
-    *[("vkfractal", "-o", f"a.{kind}") for kind in ("png", "ppm", "tif")], ("vkfractal", "--counts", "a.npy"),
+    *[("vkfractal", "-o", f"a.{kind}") for kind in ("png", "jpg", "ppm", "tif")], ("vkfractal", "--counts", "a.npy"),
     ("lowpoly", "-o", "a.png"), ("lowpoly", "-o", "a.svg"), ("lowpoly", "--triangles", "a.txt")])
 def test_a_failed_write_keeps_the_old_file(request, photo, tmp_path, program, option, name):
     run = request.getfixturevalue(program)

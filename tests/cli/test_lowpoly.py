@@ -120,8 +120,89 @@ def test_placements_and_seeds(lowpoly, tmp_path):
     assert (abs(change) > 40).mean() < 0.005
     assert gaps(even).min() > 15 > 3 * gaps(uniform).min()
     assert on_the_circle(points("detail=1")[0]) > on_the_circle(edges) > on_the_circle(points("detail=0.1")[0])
-    for word in "placement=uniform", "placement=even", "placement=edges":
+    for word in "placement=uniform", "placement=even", "placement=edges", "placement=fit":
         assert points(word, "seed=5")[1] == points(word, "seed=5")[1] != points(word)[1]
+
+
+def shapes():
+    """Bright discs and bars on a dark, gently shaded ground."""
+    y, x = np.mgrid[:300, :400]
+    bright = (np.hypot(x - 90, y - 100) < 60) | (abs(x - 0.4 * y - 220) < 7) | (np.hypot(x % 50 - 25, y - 250) < 9)
+    return np.where(bright[..., None], [250, 230, 180], np.dstack([10 + x // 40, 12 + y // 30, 30 + 0 * x])), bright
+
+
+def test_a_fit_is_closer_to_the_picture(lowpoly, tmp_path):
+    pixels = shapes()[0]
+    save(tmp_path / "in.png", pixels)
+
+    def decibels(*words):
+        lowpoly("in.png", "points=250", *words, "-o", "a.ppm", "--triangles", "a.txt")
+        assert len(np.unique(triangles_in(tmp_path / "a.txt").reshape(-1, 2), axis=0)) == 250
+        return -10 * np.log10(np.mean((read_ppm(tmp_path / "a.ppm") - pixels / 255) ** 2))
+
+    def largest_area():
+        a, b, c = triangles_in(tmp_path / "a.txt").transpose(1, 2, 0)
+        return ((b - a)[0] * (c - a)[1] - (b - a)[1] * (c - a)[0]).max()
+
+    assert decibels("placement=fit") > max(decibels(), decibels("detail=1")) + 2
+    close, uneven = decibels("placement=fit", "detail=1"), largest_area()
+    assert close > decibels("placement=fit", "detail=0") and uneven > 2 * largest_area()
+
+
+@pytest.mark.parametrize("placement", ["fit", "edges", "even"])
+def test_a_mask_or_strokes_draw_the_points(lowpoly, tmp_path, german, placement):
+    y, x = np.mgrid[:200, :400]
+    save(tmp_path / "in.png", 128 + 60 * np.sin(x / 7) * np.sin(y / 7))
+    disc = (np.hypot(x - 99.5, y - 99.5) < 60)[::2, ::2]
+    save(tmp_path / "mask.jpg", 255 * disc)
+    save(tmp_path / "mask.png", np.dstack([255 + 0 * disc, 255 * disc]))
+
+    def in_discs(*words):
+        lowpoly("in.png", f"placement={placement}", "points=400", *words, "--triangles", "a.txt", env=german)
+        found = np.unique(triangles_in(tmp_path / "a.txt").reshape(-1, 2), axis=0)
+        return [(np.hypot(*(found - [center, 100]).T) < 60).sum() for center in (100, 300)]
+
+    left, right = plain = in_discs()
+    assert 0.7 < left / right < 1.4 and in_discs("mask=mask.png", "emphasis=1") == plain
+    for word in "mask=mask.jpg", "mask=mask.png", "strokes=150.5 250 500":
+        left, right = in_discs(word)
+        assert left > 1.7 * right
+    left, right = in_discs("mask=mask.png", "strokes=150 250 500 750 500; -160 250 500")
+    assert right > 1.7 * left
+
+
+def test_the_dominant_fill_has_no_thorns(lowpoly, tmp_path):
+    pixels, bright = shapes()
+    save(tmp_path / "in.png", pixels)
+    for fill in "mean", "dominant":
+        lowpoly("in.png", "points=150", "placement=even", f"fill={fill}", "-o", f"{fill}.ppm", "--triangles", "a.txt")
+    mean, dominant = (255 * read_ppm(tmp_path / name) for name in ("mean.ppm", "dominant.ppm"))
+    y, x = np.mgrid[:300, :400] + 0.5
+    thorns = 0
+    for corners in triangles_in(tmp_path / "a.txt"):
+        inside = np.all([(b[0] - a[0]) * (y - a[1]) >= (b[1] - a[1]) * (x - a[0])
+                         for a, b in zip(corners, np.roll(corners, -1, 0))], axis=0)
+        share, center = bright[inside].mean(), tuple(corners.sum(axis=0)[::-1] // 3)
+        if abs(share - 0.5) > 0.2:
+            expected = 255 * to_srgb(to_linear(pixels[inside & (bright == (share > 0.5))] / 255).mean(axis=0))
+            assert abs(dominant[center] - expected).max() < 1
+            thorns += abs(mean[center] - expected).max() > 40
+    assert thorns > 20
+
+
+@pytest.mark.parametrize("fill", ["mean", "shaded"])
+def test_variation_shows_the_facets_of_a_plain_sky(lowpoly, tmp_path, fill):
+    sky = np.array([70, 110, 170, 200])
+    save(tmp_path / "in.png", np.full((300, 400, 4), sky))
+    words = "in.png", "points=200", "placement=even", f"fill={fill}", "variation=0.5"
+    lowpoly(*words, "-o", "a.png", "--triangles", "a.txt")
+    x, y = triangles_in(tmp_path / "a.txt").sum(axis=1).T // 3
+    colors = np.array(Image.open(tmp_path / "a.png"))[y, x]
+    stops = np.log2(to_linear(colors[:, :3] / 255) / to_linear(sky[:3] / 255))
+    assert (colors[:, 3] == 200).all() and np.ptp(stops, axis=1).max() < 0.05
+    assert abs(np.quantile(stops, [0, 0.25, 0.5, 0.75, 1]) - [-0.5, -0.25, 0, 0.25, 0.5]).max() < 0.08
+    lowpoly(*words, "-o", "a.svg")
+    assert set(re.findall("#[0-9a-f]{6}(?=\")", (tmp_path / "a.svg").read_text())) >= {"#%02x%02x%02x" % tuple(colors[0, :3])}
 
 
 def test_every_kind_of_png(lowpoly, tmp_path):
@@ -173,10 +254,16 @@ def test_points_from_a_file(lowpoly, photo, tmp_path):
     (["in.png", "-o", "in.png"], "", "same file as an input"),
     (["in.png", "zoom=2"], "", "unknown key"),
     (["in.png", "replace=true"], "", "only for GIMP"),
-    (["in.png", "-o", "a.jpg"], "", ".svg"),
+    (["in.png", "-o", "a.gif"], "", ".svg"),
+    (["in.png", "mask=in.txt"], "text is no picture", "in.txt: this is not a PNG"),
+    (["in.png", "mask=in.txt", "-o", "in.txt"], "P2 1 1 255 255 ", "same file as an input"),
+    (["in.png", "strokes=5 1 2; 5 1"], "", "stroke 2: expected a radius"),
+    (["in.png", "strokes=5 1,5 2"], "", "'1,5' is not a number"),
+    (["in.png", "strokes=5 nan 2"], "", "'nan' is not a number"),
+    pytest.param(["in.png", "strokes=5" + " 1 1" * 20001], "", "at most 20000 places", id="long-stroke"),
     (["in.txt"], "text is no picture", "in.txt: this is not a PNG"),
     (["cut.png"], "", "cut short"),
-    ([], "", "give a PNG"),
+    ([], "", "give a picture"),
 ])
 def test_bad_input(lowpoly, photo, tmp_path, words, text, message):
     (tmp_path / "in.txt").write_text(text, "latin-1")

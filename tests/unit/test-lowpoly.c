@@ -1,4 +1,6 @@
+#include "explore/lens.h"
 #include "io/points-file.h"
+#include "lowpoly/draft.h"
 #include "lowpoly/lowpoly.h"
 #include "support.h"
 
@@ -83,19 +85,22 @@ static void any_size_gets_its_points_and_is_covered_once(G_GNUC_UNUSED void **st
   g_autoptr(GRand) random = test_random();
   g_autoptr(VkfStyle) style = vkf_settings_new(&vkf_style_settings);
   style->outline_color = (VkfColor){{1, 1, 1, 0.5}};
-  for (int i = 0; i < test_cases(36); i++) {
+  for (int i = 0; i < test_cases(48); i++) {
     VkfSize size = sizes[i % 6];
-    style->placement = i / 6 % 3;
-    style->fill = g_rand_int_range(random, 0, 3);
-    style->points = i / 18 % 2 ? g_rand_int_range(random, 4, 3000) : 4 + i % 3;
+    style->placement = i / 6 % 4;
+    style->fill = g_rand_int_range(random, 0, 4);
+    style->points = i / 24 % 2 ? g_rand_int_range(random, 4, 3000) : 4 + i % 3;
     style->outline = i % 5;
     style->seed = i;
+    style->variation = i % 7 / 6.0;
+    assert_true(
+        vkf_settings_set(&vkf_style_settings, style, "strokes", i % 5 ? "none" : "90 -50 0 700 1200", NULL));
     g_auto(VkfLowpoly) made;
     assert_true(vkf_lowpoly_init(
-        &made, &(VkfLowpolyJob){style, NULL, &(VkfSource){size, VKF_PIXELS_RGBA8, read_noise, &size}, gpus},
+        &made, &(VkfLowpolyJob){style, {0}, &(VkfSource){size, VKF_PIXELS_RGBA8, read_noise, &size}, gpus},
         NULL, NULL));
     assert_int_equal(made.mesh->vertex_count, MIN(style->points, (size.width + 1) * (size.height + 1)));
-    for (size_t j = 0; j < (size_t)made.mesh->triangle_count * (style->fill == VKF_FILL_MEAN ? 1 : 3); j++) {
+    for (size_t j = 0; j < (size_t)made.mesh->triangle_count * (made.facets->flat ? 1 : 3); j++) {
       assert_true(made.facets->colors[j][3] >= 0 && made.facets->colors[j][3] <= 1.0001F);
       made.facets->colors[j] = (VkfLinear){1, 1, 1, 1};
     }
@@ -104,6 +109,99 @@ static void any_size_gets_its_points_and_is_covered_once(G_GNUC_UNUSED void **st
         &(VkfPaintJob){made.facets, style, size, VKF_PIXELS_LINEAR_FLOAT, check_white, &rows}, NULL, NULL));
     assert_int_equal(rows, size.height);
   }
+}
+
+/* The squared error of the shaders' triangulation, with rows cut at their middles, cell by cell. */
+static double error_by_cells(GPtrArray *gpus, VkfPoints points, const VkfSketch *sketch,
+                             const VkfEmphasis *emphasis) {
+  g_autoptr(VkfMesh) mesh = vkf_delaunay(gpus, points, &(VkfDelaunayStats){0}, NULL, NULL);
+  double error = 0;
+  for (guint32 t = 0; t < mesh->triangle_count; t++) {
+    double weight = 0, sums[4] = {0};
+    for (int y = 0; y < sketch->size.height; y++) {
+      double left = INFINITY, right = -INFINITY;
+      for (int i = 0; i < 3; i++) {
+        VkfVertex a = mesh->vertices[mesh->triangles[t].corners[i]],
+                  b = mesh->vertices[mesh->triangles[t].corners[(i + 1) % 3]];
+        if ((a.y > y) == (b.y > y))
+          continue;
+        double x = a.x + (y + 0.5 - a.y) * (b.x - a.x) / (b.y - a.y);
+        left = MIN(left, x);
+        right = MAX(right, x);
+      }
+      for (int x = 0; x < sketch->size.width; x++) {
+        double share =
+            MAX(MIN(right, x + 1) - MAX(left, x), 0) * vkf_emphasis_weight(emphasis, x + 0.5, y + 0.5);
+        weight += share;
+        for (int i = 0; i < 4; i++) {
+          double value = sketch->cells[y * sketch->size.width + x][i];
+          value = i < 3 ? sqrt(value) : value;
+          sums[i] += share * value;
+          error += share * value * value;
+        }
+      }
+    }
+    for (int i = 0; i < 4; i++)
+      error -= sums[i] * sums[i] / weight;
+  }
+  return error;
+}
+
+static void a_draft_knows_its_error_and_each_gain(G_GNUC_UNUSED void **state) {
+  VkfSize size = {211, 157};
+  g_autoptr(GPtrArray) gpus = vkf_gpus_open(&(VkfDeviceChoice){0}, NULL);
+  g_autoptr(VkfSketch) sketch =
+      vkf_sketch_new(&(VkfSource){size, VKF_PIXELS_RGBA8, read_noise, &size}, NULL, NULL);
+  g_autofree VkfEmphasis *emphasis =
+      vkf_emphasis_new(&(VkfStyle){.strokes = "150 200 200 600 700", .emphasis = 9}, NULL, size);
+  g_auto(VkfMasses) masses;
+  assert_true(vkf_masses_init(&masses, sketch, emphasis, 1, NULL));
+  enum { MOST = 24 };
+  g_autoptr(VkfDraft) draft = vkf_draft_new(&masses, MOST, 0, NULL);
+  /* A fixed seed: a removal may leave four points on a circle, which the shaders may join the other way. */
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  for (int i = 0; i < 200; i++) {
+    guint count = vkf_draft_points(draft).count;
+    if (count == MOST)
+      assert_true(vkf_draft_remove(draft, (guint)g_rand_int_range(random, VKF_DRAFT_CORNERS, MOST)));
+    int x = g_rand_int_range(random, -20, size.width + 20),
+        y = g_rand_int_range(random, -20, size.height + 20);
+    VkfVertex point = {CLAMP(x, 0, size.width), CLAMP(y, 0, size.height)};
+    double gain = vkf_draft_gain(draft, point);
+    if (gain <= VKF_UNSURE_GAIN)
+      continue;
+    gboolean checked = i % 25 == 24;
+    double before = checked ? error_by_cells(gpus, vkf_draft_points(draft), sketch, emphasis) : 0;
+    vkf_draft_add(draft, point);
+    assert_true(vkf_draft_gain(draft, point) == VKF_NO_GAIN);
+    if (!checked)
+      continue;
+    double after = error_by_cells(gpus, vkf_draft_points(draft), sketch, emphasis), own = 0;
+    VkfDraftTriangle triangles[2 * MOST];
+    for (guint j = vkf_draft_triangles(draft, triangles); j-- > 0;)
+      own += triangles[j].error;
+    assert_near(gain, before - after, 0.01);
+    assert_near(own, after, 1e-4 * after);
+  }
+}
+
+static void assert_rect(VkfRect actual, VkfRect expected) {
+  assert_memory_equal(&actual, &expected, sizeof actual);
+}
+
+static void a_lens_zooms_at_the_pointer_and_stops_at_the_borders(G_GNUC_UNUSED void **state) {
+  VkfLens lens = {{2000, 1000}, {400, 300}};
+  vkf_lens_reset(&lens);
+  assert_rect(vkf_lens_area(&lens), (VkfRect){0, 50, 400, 200});
+  vkf_lens_zoom(&lens, 100, 100, 4);
+  assert_rect(vkf_lens_area(&lens), (VkfRect){-300, -100, 1600, 800});
+  vkf_lens_pan(&lens, 5000, -5000);
+  vkf_lens_pan(&lens, -10, 0);
+  assert_rect(vkf_lens_visible(&lens), (VkfRect){10, 500, 400, 300});
+  vkf_lens_zoom(&lens, 0, 0, 1e9);
+  assert_int_equal(vkf_lens_area(&lens).width, 8000);
+  vkf_lens_zoom(&lens, 0, 0, 1e-9);
+  assert_rect(vkf_lens_visible(&lens), (VkfRect){0, 0, 400, 200});
 }
 
 static GBytes *read_points(const char *text, GError **error) {
@@ -160,6 +258,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(coverage_is_the_clipped_area),
       cmocka_unit_test(any_size_gets_its_points_and_is_covered_once),
+      cmocka_unit_test(a_draft_knows_its_error_and_each_gain),
+      cmocka_unit_test(a_lens_zooms_at_the_pointer_and_stops_at_the_borders),
       cmocka_unit_test(points_files_as_people_save_them),
       cmocka_unit_test(bad_points_files_name_the_cause),
   };

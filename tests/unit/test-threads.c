@@ -171,7 +171,8 @@ static void low_poly_previews_too(G_GNUC_UNUSED void **state) {
     request.style->points = i / 2 * 100 + 4;
     request.style->fill = i % 3;
     request.style->placement = i / 4 % 3;
-    vkf_lowpoly_previewer_request(previewer, &request, (VkfSize){600, 400}, NULL);
+    vkf_lowpoly_previewer_request(previewer, &request, (VkfSize){600, 400}, (VkfRect){100, 50, 400, 300},
+                                  NULL);
     g_usleep(2000UL * (gulong)i);
     g_main_context_iteration(NULL, FALSE);
   }
