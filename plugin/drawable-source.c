@@ -54,7 +54,8 @@ static gboolean read_strips(void *data, VkfStripSink sink, void *sink_data, GErr
 
 gboolean vkf_drawable_source_init(VkfDrawableSource *self, const VkfTarget *target, GError **error) {
   gegl_init(NULL, NULL);
-  *self = (VkfDrawableSource){.drawable = target->layer != VKF_NONE ? target->layer : target->drawable,
+  *self = (VkfDrawableSource){.image = target->image,
+                              .drawable = target->layer != VKF_NONE ? target->layer : target->drawable,
                               .mask = VKF_NONE,
                               .temporary = target->drawable == VKF_NONE};
   /* A replaced layer keeps its mask and its filters, which must not count twice. */

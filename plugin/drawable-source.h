@@ -8,6 +8,7 @@
 typedef struct {
   VkfSource source;
   VkfRect area; /* in the image: the part of the target that the drawable has pixels for */
+  VkfImage image;
   VkfItem drawable;
   VkfItem mask; /* that hides parts of it, or VKF_NONE */
   const Babl *format;

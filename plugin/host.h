@@ -27,6 +27,12 @@ const char *vkf_host_error(void);
 
 int vkf_host_colormap_size(VkfImage image);
 
+/* Of VkfItem. */
+GArray *vkf_host_channels(VkfImage image);
+
+/* Appends the layers directly in `group`, or for VKF_NONE the image's outermost. */
+void vkf_host_add_layers(GArray *items, VkfImage image, VkfItem group);
+
 /* As far as the host can select several. */
 void vkf_host_select_layers(VkfImage image, const VkfItem *layers, size_t count);
 

@@ -187,6 +187,8 @@ static gboolean insert(const VkfLayerSink *self) {
     gimp_image_remove_layer(target->image, target->layer);
     gimp_item_set_name(self->layer, name);
   }
+  if (self->record.settings)
+    vkf_lowpoly_record_write(&self->record, self->layer);
   if (target->masked)
     gimp_layer_set_edit_mask(self->layer, FALSE);
   return TRUE;
@@ -203,6 +205,7 @@ static gboolean finish(VkfLayerSink *self, const VkfScene *scene, GError **error
     vkf_layer_store_scene(self->layer, scene);
   else
     vkf_layer_forget_scene(self->layer);
+  vkf_lowpoly_record_forget(self->layer);
   gimp_drawable_update(self->layer, 0, 0, self->target.bounds.width, self->target.bounds.height);
   return TRUE;
 }

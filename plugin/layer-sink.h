@@ -3,6 +3,7 @@
 #pragma once
 
 #include "image/strips.h"
+#include "lowpoly-record.h"
 #include "scene/scene.h"
 #include "target.h"
 
@@ -15,6 +16,7 @@ typedef struct {
   GimpColorTransform *transform;
   GimpImageBaseType base_type; /* the image's, when the layer was made */
   GimpPrecision precision;
+  VkfLowpolyRecord record; /* borrowed; none without settings */
 } VkfLayerSink;
 
 /* Clear `self` afterward, whether or not this succeeds. */

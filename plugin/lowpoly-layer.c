@@ -1,97 +1,271 @@
 #include "lowpoly-layer.h"
 
-#include "drawable-source.h"
 #include "gtk/lowpoly-dialog.h"
+#include "io/mesh-writer.h"
 #include "layer-sink.h"
+#include "lowpoly-record.h"
+#include "lowpoly-subject.h"
 #include "lowpoly/lowpoly.h"
 #include "stored.h"
 
 #define LAST_STYLE "vkfractal-lowpoly-style"
+#define LAST_PICTURE "vkfractal-lowpoly-picture"
 
-static gboolean gather(const VkfInvocation *call, VkfLowpolyRequest *request, GError **error) {
-  VkfWordSink sink = vkf_lowpoly_request_sink(request);
-  g_autofree char *last = vkf_invocation_resumes(call) ? vkf_recall(LAST_STYLE) : NULL;
-  if (!vkf_words_apply(sink, last, error) ||
-      !vkf_call_apply(call->keys, sink, vkf_invocation_settings(call), error))
+typedef struct {
+  VkfInvocation *call;
+  VkfLowpolyRequest request;
+  gboolean reopen;
+} Run;
+
+static void run_clear(Run *self) {
+  vkf_lowpoly_request_clear(&self->request);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+/* From the topmost down. */
+static GArray *find_subjects(const Run *self, gboolean replace, GError **error) {
+  return vkf_subjects_find(self->call->image, self->call->drawables, replace, self->reopen, error);
+}
+
+static gboolean find_topmost(const Run *self, gboolean replace, VkfSubject *subject, GError **error) {
+  g_autoptr(GArray) subjects = find_subjects(self, replace, error);
+  if (subjects)
+    *subject = g_array_index(subjects, VkfSubject, 0);
+  return subjects != NULL;
+}
+
+/* The settings */
+
+static gboolean set_key(const char *key, const char *text, void *data, GError **error) {
+  static const VkfSetting reopen = {VKF_ROW(Run, "reopen", BOOLEAN, reopen, "false")};
+  Run *self = data;
+  return g_ascii_strcasecmp(key, reopen.key) == 0
+             ? vkf_settings_set(&(VkfSettingTable){&reopen, 1}, self, key, text, error)
+             : vkf_settings_set(&vkf_style_settings, self->request.style, key, text, error);
+}
+
+static gboolean apply_call(Run *self, GError **error) {
+  return vkf_call_apply(self->call->keys, (VkfWordSink){set_key, self}, vkf_invocation_settings(self->call),
+                        error);
+}
+
+static void restart(Run *self) {
+  vkf_lowpoly_request_clear(&self->request);
+  self->request = vkf_lowpoly_request_new();
+}
+
+static char *picture_id(const VkfSubject *subject) {
+  VkfItem origin = vkf_subject_origin(subject);
+  return g_strdup_printf("%d", origin != VKF_NONE ? gimp_item_get_id(origin) : -1);
+}
+
+static void start_from_last(Run *self, const VkfSubject *subject) {
+  g_autofree char *last = vkf_recall(LAST_STYLE);
+  g_autofree char *last_picture = vkf_recall(LAST_PICTURE);
+  g_autofree char *picture = picture_id(subject);
+  VkfWordSink sink = vkf_lowpoly_request_sink(&self->request);
+  vkf_words_apply(sink, last || self->call->mode != GIMP_RUN_INTERACTIVE ? last : VKF_LOWPOLY_DIALOG_START,
+                  NULL);
+  /* What mattered in one picture is nothing to another. */
+  if (g_strcmp0(picture, last_picture) != 0)
+    vkf_words_apply(sink, "mask=none strokes=none", NULL);
+}
+
+static gboolean start_from_layer(Run *self, VkfItem layer, GError **error) {
+  g_auto(VkfLowpolyRecord) record;
+  if (vkf_lowpoly_record_read(&record, layer, error) &&
+      vkf_words_apply(vkf_lowpoly_request_sink(&self->request), record.settings, error))
+    return TRUE;
+  g_prefix_error(error, "%s", _("The settings stored with this layer cannot be read: "));
+  return FALSE;
+}
+
+static gboolean gather(Run *self, GError **error) {
+  VkfInvocation *call = self->call;
+  VkfSubject subject;
+  /* The call's words come first, since reopen is among them, and again last, since they win. */
+  if (!apply_call(self, error) || !find_topmost(self, FALSE, &subject, error))
     return FALSE;
-  /* A file that has gone since it was last used must not lock the user out of the dialog. */
-  if (last && call->mode == GIMP_RUN_INTERACTIVE && !vkf_lowpoly_request_load(request, NULL))
-    g_clear_pointer(&request->style->points_file, g_free);
-  return request->points || vkf_lowpoly_request_load(request, error);
+  restart(self);
+  gboolean asks = call->mode == GIMP_RUN_INTERACTIVE;
+  g_autoptr(GError) damaged = NULL;
+  if (subject.reopened && call->mode != GIMP_RUN_WITH_LAST_VALS) {
+    if (!start_from_layer(self, subject.target.layer, asks ? &damaged : error) && !asks)
+      return FALSE;
+    call->keys->replace = asks && !damaged && vkf_subject_origin(&subject) != VKF_NONE &&
+                          find_topmost(self, TRUE, &subject, NULL);
+  } else if (vkf_invocation_resumes(call)) {
+    start_from_last(self, &subject);
+  }
+  if (damaged)
+    gimp_message(damaged->message);
+  return apply_call(self, error);
 }
 
-static gboolean find_source(const VkfTarget *target, VkfDrawableSource *picture, GError **error) {
-  return vkf_drawable_source_init(picture, target, error) &&
-         vkf_lowpoly_check_size(picture->source.size, error);
+/* Making the triangles */
+
+typedef struct {
+  VkfDrawableSource picture;
+  VkfLowpoly made;
+} Work;
+
+static void work_clear(Work *self) {
+  vkf_lowpoly_clear(&self->made);
+  vkf_drawable_source_clear(&self->picture);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Work, work_clear)
+
+static gboolean triangulate(const Run *self, const VkfSubject *subject, GPtrArray *gpus, Work *work,
+                            const VkfWatch *watch, GError **error) {
+  g_auto(VkfLowpolyRequest) request = vkf_lowpoly_request_copy(&self->request);
+  request.finder = vkf_channel_masks(&work->picture);
+  return vkf_subject_open(subject, &work->picture, error) && vkf_lowpoly_request_load(&request, error) &&
+         vkf_lowpoly_init(&work->made,
+                          &(VkfLowpolyJob){request.style, request.files, &work->picture.source, gpus}, watch,
+                          error);
 }
 
-/* Of the topmost drawable. */
-static VkfSketch *sketch_source(VkfInvocation *call, GError **error) {
-  g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, call->keys->replace, error);
-  g_auto(VkfDrawableSource) picture = {0};
-  if (!targets || !find_source(&g_array_index(targets, VkfTarget, 0), &picture, error))
-    return NULL;
-  VkfWatch watch = vkf_invocation_watch(call, _(vkf_phase_read.label));
-  VkfSketch *sketch = vkf_sketch_new(&picture.source, &watch, error);
+static GPtrArray *open_gpus(const Run *self, GError **error) {
+  return vkf_gpus_open(&(VkfDeviceChoice){.devices = self->call->keys->device}, error);
+}
+
+static gboolean export_svg(const char *path, void *data, GError **error) {
+  const Run *self = data;
+  VkfSubject subject;
+  g_autoptr(GPtrArray) gpus =
+      find_topmost(self, self->call->keys->replace, &subject, error) ? open_gpus(self, error) : NULL;
+  if (!gpus)
+    return FALSE;
+  VkfWatch watch = vkf_invocation_watch(self->call, _("Low Poly"));
+  g_auto(Work) work = {0};
+  g_autoptr(VkfOutput) output =
+      triangulate(self, &subject, gpus, &work, &watch, error) ? vkf_output_new(path, error) : NULL;
+  /* First, since Cancel on GIMP's progress bar would kill us and leave the temporary file. */
   gimp_progress_end();
-  return sketch;
+  return output &&
+         vkf_write_svg(output, work.made.facets, self->request.style, work.picture.source.size, 0, NULL,
+                       error) &&
+         vkf_output_finish(output, error);
 }
 
-static gboolean ask(VkfInvocation *call, VkfLowpolyRequest *request, GError **error) {
-  g_autoptr(VkfSketch) sketch = sketch_source(call, error);
+/* The dialog */
+
+/* A file or a channel that has gone since it was last used must not lock the user out. */
+static void load_what_is_left(VkfLowpolyRequest *request) {
+  g_autofree char *mask = g_steal_pointer(&request->style->mask);
+  char **names[] = {&request->style->points_file, &request->style->mask};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+    g_autoptr(GError) error = NULL;
+    if (names[i] == &request->style->mask)
+      *names[i] = g_steal_pointer(&mask);
+    if (vkf_lowpoly_request_load(request, &error))
+      continue;
+    gimp_message(error->message);
+    g_clear_pointer(names[i], g_free);
+  }
+}
+
+static gboolean ask(Run *self, GError **error) {
+  VkfInvocation *call = self->call;
+  VkfSubject subject, replaced;
+  g_auto(VkfDrawableSource) picture = {0};
+  if (!find_topmost(self, call->keys->replace, &subject, error) ||
+      !vkf_subject_open(&subject, &picture, error))
+    return FALSE;
+  VkfWatch watch = vkf_invocation_watch(call, _(vkf_phase_read.label));
+  g_autoptr(VkfSketch) sketch = vkf_sketch_new(&picture.source, &watch, error);
+  gimp_progress_end();
   if (!sketch)
     return FALSE;
-  if (!vkf_lowpoly_dialog_run(request, call->keys, sketch))
+  VkfItem origin = vkf_subject_origin(&subject);
+  g_autofree char *source_name = subject.reopened && origin != VKF_NONE ? gimp_item_get_name(origin) : NULL;
+  g_auto(GStrv) channels = vkf_channel_names(call->image);
+  VkfLowpolySetup setup = {sketch,
+                           channels,
+                           subject.reopened,
+                           source_name,
+                           subject.reopened && find_topmost(self, TRUE, &replaced, NULL),
+                           export_svg,
+                           self};
+  self->request.finder = vkf_channel_masks(&picture);
+  load_what_is_left(&self->request);
+  gboolean accepted = vkf_lowpoly_dialog_run(&setup, &self->request, call->keys);
+  self->request.finder = (VkfMaskFinder){0};
+  if (!accepted)
     return vkf_fail_as_cancelled(error);
-  g_autofree char *words = vkf_settings_to_string(&vkf_style_settings, request->style);
+  g_autofree char *words = vkf_settings_to_string(&vkf_style_settings, self->request.style);
+  g_autofree char *id = picture_id(&subject);
   vkf_remember(LAST_STYLE, words);
+  vkf_remember(LAST_PICTURE, id);
   return TRUE;
 }
 
-static gboolean render_layer(VkfInvocation *call, const VkfLowpolyRequest *request, const VkfTarget *target,
-                             GPtrArray *gpus, VkfLayerSink *sink, GError **error) {
-  g_auto(VkfDrawableSource) picture = {0};
-  if (!find_source(target, &picture, error))
+/* The layers */
+
+static void copy_mask(VkfItem from, VkfItem to) {
+  VkfItem mask = gimp_layer_get_mask(from);
+  if (mask == VKF_NONE)
+    return;
+  VkfItem copy = gimp_layer_create_mask(to, GIMP_ADD_MASK_WHITE);
+  gimp_layer_add_mask(to, copy);
+  g_autoptr(GObject) source = G_OBJECT(gimp_drawable_get_buffer(mask));
+  g_autoptr(GObject) sink = G_OBJECT(gimp_drawable_get_buffer(copy));
+  gegl_buffer_copy(GEGL_BUFFER(source), NULL, GEGL_ABYSS_NONE, GEGL_BUFFER(sink), NULL);
+  gimp_layer_set_apply_mask(to, gimp_layer_get_apply_mask(from));
+  gimp_layer_set_edit_mask(to, FALSE);
+}
+
+static gboolean render_layer(const Run *self, const VkfSubject *subject, GPtrArray *gpus, VkfLayerSink *sink,
+                             GError **error) {
+  VkfWatch watch = vkf_invocation_watch(self->call, _("Low Poly"));
+  const char *name = self->call->keys->layer_name ? self->call->keys->layer_name : _("Low Poly");
+  if (!vkf_layer_sink_init(sink, &subject->target, name, error))
     return FALSE;
-  VkfWatch watch = vkf_invocation_watch(call, _("Low Poly"));
-  g_auto(VkfLowpoly) made = {0};
-  const char *name = call->keys->layer_name ? call->keys->layer_name : _("Low Poly");
-  if (!vkf_layer_sink_init(sink, target, name, error) ||
-      !vkf_lowpoly_init(&made, &(VkfLowpolyJob){request->style, request->points, &picture.source, gpus},
-                        &watch, error))
+  if (subject->reopened && !subject->target.replace)
+    copy_mask(subject->target.layer, sink->layer);
+  g_auto(Work) work = {0};
+  if (!triangulate(self, subject, gpus, &work, &watch, error))
     return FALSE;
-  sink->left = picture.area.x - target->bounds.x;
-  sink->top = picture.area.y - target->bounds.y;
-  VkfPaintJob job = {made.facets,  request->style,     picture.source.size,
-                     sink->pixels, vkf_layer_sink_add, sink};
+  sink->left = work.picture.area.x - subject->source.bounds.x;
+  sink->top = work.picture.area.y - subject->source.bounds.y;
+  VkfPaintJob job = {work.made.facets, self->request.style, work.picture.source.size,
+                     sink->pixels,     vkf_layer_sink_add,  sink};
   return vkf_facets_paint(&job, &watch, error);
 }
 
 /* One for each drawable: all or none. */
-static VkfItem render_layers(VkfInvocation *call, const VkfLowpolyRequest *request, GError **error) {
-  g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, call->keys->replace, error);
-  g_autoptr(GPtrArray) gpus =
-      targets ? vkf_gpus_open(&(VkfDeviceChoice){.devices = call->keys->device}, error) : NULL;
+static VkfItem render_layers(const Run *self, GError **error) {
+  g_autoptr(GArray) subjects = find_subjects(self, self->call->keys->replace, error);
+  g_autoptr(GPtrArray) gpus = subjects ? open_gpus(self, error) : NULL;
   if (!gpus)
     return VKF_NONE;
+  g_autofree char *settings = vkf_settings_to_string(&vkf_style_settings, self->request.style);
   g_autoptr(GArray) sinks = g_array_new(FALSE, FALSE, sizeof(VkfLayerSink));
   g_array_set_clear_func(sinks, (GDestroyNotify)vkf_layer_sink_clear);
-  for (guint i = 0; i < targets->len; i++) {
-    g_array_append_vals(sinks, &(VkfLayerSink){.layer = VKF_NONE}, 1);
-    if (!render_layer(call, request, &g_array_index(targets, VkfTarget, i), gpus,
-                      &g_array_index(sinks, VkfLayerSink, i), error))
+  for (guint i = 0; i < subjects->len; i++) {
+    const VkfSubject *subject = &g_array_index(subjects, VkfSubject, i);
+    if (subject->reopened && vkf_subject_origin(subject) == VKF_NONE &&
+        self->call->mode == GIMP_RUN_NONINTERACTIVE) {
+      vkf_fail(error, VKF_ERROR_INPUT,
+               _("reopen=true: the picture that this layer was made from is not in the image"));
       return VKF_NONE;
+    }
+    g_array_append_vals(sinks, &(VkfLayerSink){.layer = VKF_NONE}, 1);
+    VkfLayerSink *sink = &g_array_index(sinks, VkfLayerSink, i);
+    if (!render_layer(self, subject, gpus, sink, error))
+      return VKF_NONE;
+    sink->record = (VkfLowpolyRecord){settings, vkf_subject_origin(subject), subject->source.bounds};
   }
   gimp_progress_update(1);
   return vkf_layer_sinks_commit(&g_array_index(sinks, VkfLayerSink, 0), sinks->len, NULL, error);
 }
 
 gboolean vkf_lowpoly_layer_run(VkfInvocation *call, GError **error) {
-  g_auto(VkfLowpolyRequest) request = vkf_lowpoly_request_new();
-  if (!gather(call, &request, error) || (call->mode == GIMP_RUN_INTERACTIVE && !ask(call, &request, error)))
+  g_auto(Run) run = {call, vkf_lowpoly_request_new(), .reopen = call->mode != GIMP_RUN_NONINTERACTIVE};
+  if (!gather(&run, error) || (call->mode == GIMP_RUN_INTERACTIVE && !ask(&run, error)))
     return FALSE;
   /* The drawable is read again: the dialog is not modal, so the image may have changed. */
-  call->layer = render_layers(call, &request, error);
+  call->layer = render_layers(&run, error);
   if (call->mode != GIMP_RUN_NONINTERACTIVE)
     gimp_displays_flush();
   return call->layer != VKF_NONE;

@@ -102,7 +102,8 @@ const VkfProcedure vkf_procedures[] = {
      NULL, NULL, "*", SIGNATURE(get_arguments, get_results), .run = run_get_settings},
     {"plug-in-vkfractal-lowpoly", N_("Redraw the layer as a new layer of triangles"),
      "Adds a low-poly picture of the drawable above it, as one undo step. The layer fills the image, or "
-     "covers the selection's bounds and takes the selection as its mask.",
+     "covers the selection's bounds and takes the selection as its mask. With reopen=true, a low-poly layer "
+     "stands for the drawable that it was made from, and its settings for the defaults.",
      N_("_Low Poly..."), "<Image>/Filters/Artistic", "*", SIGNATURE(lowpoly_arguments, layer_results),
      .settings = &vkf_style_settings, .run = vkf_lowpoly_layer_run},
     {NULL},

@@ -175,6 +175,7 @@ explore_library = static_library(
   'explore/explorer.c',
   'explore/frame.c',
   'explore/lens.c',
+  'explore/lowpoly-history.c',
   'explore/lowpoly-previewer.c',
   'explore/phrases.c',
   'explore/presets.c',

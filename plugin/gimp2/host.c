@@ -10,6 +10,19 @@ int vkf_host_colormap_size(VkfImage image) {
   return colors;
 }
 
+GArray *vkf_host_channels(VkfImage image) {
+  int count = 0;
+  g_autofree VkfItem *channels = gimp_image_get_channels(image, &count);
+  return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(VkfItem)), channels, (guint)count);
+}
+
+void vkf_host_add_layers(GArray *items, VkfImage image, VkfItem group) {
+  int count = 0;
+  g_autofree VkfItem *layers =
+      group == VKF_NONE ? gimp_image_get_layers(image, &count) : gimp_item_get_children(group, &count);
+  g_array_append_vals(items, layers, (guint)count);
+}
+
 void vkf_host_select_layers(VkfImage image, const VkfItem *layers, G_GNUC_UNUSED size_t count) {
   gimp_image_set_active_layer(image, layers[0]);
 }

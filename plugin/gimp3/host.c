@@ -8,6 +8,21 @@ int vkf_host_colormap_size(VkfImage image) {
   return gimp_palette_get_color_count(gimp_image_get_palette(image));
 }
 
+static GArray *add_list(GArray *items, void *list) {
+  g_autofree VkfItem *all = list;
+  for (size_t i = 0; all && all[i]; i++)
+    g_array_append_val(items, all[i]);
+  return items;
+}
+
+GArray *vkf_host_channels(VkfImage image) {
+  return add_list(g_array_new(FALSE, FALSE, sizeof(VkfItem)), gimp_image_get_channels(image));
+}
+
+void vkf_host_add_layers(GArray *items, VkfImage image, VkfItem group) {
+  add_list(items, group == VKF_NONE ? (void *)gimp_image_get_layers(image) : gimp_item_get_children(group));
+}
+
 void vkf_host_select_layers(VkfImage image, const VkfItem *layers, size_t count) {
   g_autofree const GimpLayer **list = g_new0(const GimpLayer *, count + 1);
   for (size_t i = 0; i < count; i++)

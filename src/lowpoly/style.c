@@ -65,7 +65,8 @@ static const VkfSetting rows[] = {
      .help = N_("Take the points from a text file, one 'x y' a line, in pixels from the top left corner. The "
                 "four corners are added.")},
     {ROW("mask", TEXT, mask, "none", MESH), .keyword = "none", .shows = takes_emphasis, .label = N_("_Mask"),
-     .help = N_("A picture that is white where you want finer triangles, such as on a face, and black or "
+     .help = N_("A picture, or in GIMP a channel, that is white where you want finer triangles, such as on a "
+                "face, and black or "
                 "transparent elsewhere. It is stretched over the whole area.")},
     {ROW("strokes", TEXT, strokes, "none", MESH), .keyword = "none", .shows = takes_emphasis,
      .check = check_strokes, .label = N_("Strokes"),
@@ -73,7 +74,7 @@ static const VkfSetting rows[] = {
          N_("Brush strokes over what matters, as 'radius x y x y ...; radius x y ...' in thousandths of the "
             "picture. A negative radius erases.")},
     {ROW("emphasis", REAL, emphasis, "12", MESH), VKF_RANGE(1, 100), VKF_SLIDER(1, 100), .logarithmic = TRUE,
-     .shows = takes_emphasis, .label = N_("Emp_hasis"),
+     .shows = takes_emphasis, .label = N_("S_trength"),
      .help = N_("How many times as much the brushed or masked areas matter as the rest.")},
     {ROW("fill", CHOICE, fill, "mean", FILL), .choices = fills, .label = N_("_Fill"),
      .help = N_("The mean color is the most faithful. The dominant color keeps bright shapes clean on a dark "

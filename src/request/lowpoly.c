@@ -13,7 +13,8 @@ VkfLowpolyRequest vkf_lowpoly_request_copy(const VkfLowpolyRequest *self) {
   VkfStyleFiles files = self->files;
   return (VkfLowpolyRequest){
       vkf_settings_copy(&vkf_style_settings, self->style),
-      {files.points ? g_bytes_ref(files.points) : NULL, files.mask ? g_bytes_ref(files.mask) : NULL}};
+      {files.points ? g_bytes_ref(files.points) : NULL, files.mask ? g_bytes_ref(files.mask) : NULL},
+      self->finder};
 }
 
 static void forget_files(VkfLowpolyRequest *self) {
@@ -34,11 +35,16 @@ VkfWordSink vkf_lowpoly_request_sink(VkfLowpolyRequest *self) {
   return (VkfWordSink){set_style, self->style};
 }
 
-static GBytes *load_mask(const char *path, GError **error) {
-  g_auto(VkfPicture) picture;
-  GBytes *mask = vkf_picture_init(&picture, path, error) ? vkf_mask_new(&picture.source, error) : NULL;
-  if (!mask)
-    vkf_blame_file(error, path);
+static GBytes *load_mask(VkfMaskFinder finder, const char *name, GError **error) {
+  GError *failure = NULL;
+  GBytes *mask = finder.find ? finder.find(name, finder.data, &failure) : NULL;
+  g_auto(VkfPicture) picture = {0};
+  if (!mask && !failure && vkf_picture_init(&picture, name, &failure))
+    mask = vkf_mask_new(&picture.source, &failure);
+  if (failure) {
+    vkf_blame_file(&failure, name);
+    g_propagate_prefixed_error(error, failure, "mask=");
+  }
   return mask;
 }
 
@@ -48,6 +54,6 @@ gboolean vkf_lowpoly_request_load(VkfLowpolyRequest *self, GError **error) {
   self->files.points = style->points_file ? vkf_points_load(style->points_file, error) : NULL;
   if (style->points_file && !self->files.points)
     return FALSE;
-  self->files.mask = style->mask ? load_mask(style->mask, error) : NULL;
+  self->files.mask = style->mask ? load_mask(self->finder, style->mask, error) : NULL;
   return self->files.mask || !style->mask;
 }

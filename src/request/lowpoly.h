@@ -4,9 +4,16 @@
 #include "base/words.h"
 #include "lowpoly/points.h"
 
+/* The host's own masks. For a name that is not one, `find` returns NULL without an error. */
+typedef struct {
+  GBytes *(*find)(const char *name, void *data, GError **error);
+  void *data;
+} VkfMaskFinder;
+
 typedef struct {
   VkfStyle *style;
-  VkfStyleFiles files; /* once loaded */
+  VkfStyleFiles files;  /* once loaded */
+  VkfMaskFinder finder; /* may be empty */
 } VkfLowpolyRequest;
 
 VkfLowpolyRequest vkf_lowpoly_request_new(void);

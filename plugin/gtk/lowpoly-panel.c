@@ -1,0 +1,138 @@
+#include "gtk/lowpoly-private.h"
+
+enum { PANEL_WIDTH = 340, MASK_WIDTH = 160, RANDOM_SEEDS = 1000000 };
+/* In the list of masks, beside the indexes of the channels. */
+enum { NO_MASK = -1, PRESENT_FILE = -2, ANOTHER_FILE = -3 };
+
+static void on_shuffle(VkfLowpolyDialog *self) {
+  g_autofree char *seed = g_strdup_printf("%d", g_random_int_range(0, RANDOM_SEEDS));
+  vkf_lowpoly_dialog_set(self, "seed", seed);
+}
+
+static void choose_file(VkfLowpolyDialog *self, const char *title, const char *key, const char *last) {
+  g_autofree char *beside = last && g_path_is_absolute(last) ? g_path_get_dirname(last) : NULL;
+  g_autofree char *path =
+      vkf_shell_choose_file(&self->shell, title, beside ? beside : g_get_home_dir(), NULL);
+  if (path)
+    vkf_lowpoly_dialog_set(self, key, path);
+}
+
+static void on_file(VkfLowpolyDialog *self) {
+  choose_file(self, _("Open Points"), "points-file", self->request->style->points_file);
+}
+
+static void on_no_file(VkfLowpolyDialog *self) {
+  vkf_lowpoly_dialog_set(self, "points-file", "none");
+}
+
+static char *short_name(const char *path) {
+  g_autofree char *name = g_filename_display_basename(path);
+  return vkf_excerpt(name);
+}
+
+static void on_mask(VkfLowpolyDialog *self);
+
+static void show_mask(VkfLowpolyDialog *self) {
+  GimpIntComboBox *combo = GIMP_INT_COMBO_BOX(self->mask);
+  const char *mask = self->request->style->mask;
+  int active = mask ? PRESENT_FILE : NO_MASK;
+  g_signal_handlers_block_by_func(combo, on_mask, self);
+  gtk_list_store_clear(GTK_LIST_STORE(gtk_combo_box_get_model(GTK_COMBO_BOX(combo))));
+  gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, NO_MASK, GIMP_INT_STORE_LABEL, _("None"), -1);
+  for (int i = 0; self->setup->channels[i]; i++) {
+    g_autofree char *label = g_strdup_printf(_("Channel: %s"), self->setup->channels[i]);
+    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, i, GIMP_INT_STORE_LABEL, label, -1);
+    active = g_strcmp0(mask, self->setup->channels[i]) == 0 ? i : active;
+  }
+  g_autofree char *name = active == PRESENT_FILE ? short_name(mask) : NULL;
+  if (name)
+    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, PRESENT_FILE, GIMP_INT_STORE_LABEL, name, -1);
+  gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, ANOTHER_FILE, GIMP_INT_STORE_LABEL,
+                            _("From a file..."), -1);
+  gimp_int_combo_box_set_active(combo, active);
+  g_signal_handlers_unblock_by_func(combo, on_mask, self);
+}
+
+static void on_mask(VkfLowpolyDialog *self) {
+  int chosen = PRESENT_FILE;
+  gimp_int_combo_box_get_active(GIMP_INT_COMBO_BOX(self->mask), &chosen);
+  if (chosen == ANOTHER_FILE) {
+    choose_file(self, _("Open Mask"), "mask", self->request->style->mask);
+    show_mask(self);
+  } else if (chosen != PRESENT_FILE) {
+    vkf_lowpoly_dialog_set(self, "mask", chosen == NO_MASK ? "none" : self->setup->channels[chosen]);
+  }
+}
+
+static void on_replace(GtkToggleButton *button, VkfCall *call) {
+  call->replace = gtk_toggle_button_get_active(button);
+}
+
+static GtkWidget *button_new(VkfLowpolyDialog *self, const char *label,
+                             void (*clicked)(VkfLowpolyDialog *self)) {
+  GtkWidget *button = label ? gtk_button_new_with_mnemonic(label) : gtk_button_new();
+  g_signal_connect_swapped(button, "clicked", G_CALLBACK(clicked), self);
+  return button;
+}
+
+static void add_mesh(VkfLowpolyDialog *self, GtkWidget *box) {
+  GtkWidget *grid = vkf_shell_add_group(&self->shell, box, _("Mesh"), "points placement detail seed");
+  self->shuffle = button_new(self, _("Ne_w Seed"), on_shuffle);
+  vkf_form_grid_add(grid, NULL, self->shuffle, _("Try other triangles, with the same settings."));
+  const VkfSetting *row = vkf_settings_find(&vkf_style_settings, "points-file");
+  GtkWidget *buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
+  vkf_pack(buttons, self->file = button_new(self, NULL, on_file), TRUE);
+  vkf_pack(buttons, self->no_file = button_new(self, _("Clear"), on_no_file), FALSE);
+  gtk_label_set_mnemonic_widget(GTK_LABEL(vkf_form_grid_add(grid, _(row->label), buttons, _(row->help))),
+                                self->file);
+}
+
+static void add_matters(VkfLowpolyDialog *self, GtkWidget *box) {
+  GtkWidget *grid = vkf_shell_add_group(&self->shell, box, _("What Matters"), "emphasis");
+  const VkfSetting *row = vkf_settings_find(&vkf_style_settings, "mask");
+  self->matters = gtk_widget_get_parent(grid);
+  self->mask = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "width-request", MASK_WIDTH, "ellipsize",
+                            PANGO_ELLIPSIZE_END, NULL);
+  g_signal_connect_swapped(self->mask, "changed", G_CALLBACK(on_mask), self);
+  vkf_form_grid_add(grid, _(row->label), self->mask, _(row->help));
+}
+
+static void add_layer(VkfLowpolyDialog *self, GtkWidget *box) {
+  const VkfLowpolySetup *setup = self->setup;
+  GtkWidget *grid = vkf_shell_add_group(&self->shell, box, _("Layer"), "");
+  if (setup->reopened) {
+    GtkWidget *origin = vkf_paragraph_new(PANEL_WIDTH - 40);
+    g_autofree char *name = setup->source_name ? vkf_excerpt(setup->source_name) : NULL;
+    g_autofree char *text = name ? g_strdup_printf(_("Made from \u201c%s\u201d."), name)
+                                 : g_strdup(_("The picture that this layer was made from is not in the "
+                                              "image, so its own triangles stand in."));
+    gtk_label_set_text(GTK_LABEL(origin), text);
+    vkf_form_grid_add(grid, NULL, origin, NULL);
+    GtkWidget *replace =
+        gtk_check_button_new_with_mnemonic(_(vkf_settings_find(&vkf_call_settings, "replace")->label));
+    g_object_set(replace, "active", self->call->replace, "sensitive", setup->can_replace, NULL);
+    g_signal_connect(replace, "toggled", G_CALLBACK(on_replace), self->call);
+    vkf_form_grid_add(
+        grid, NULL, replace,
+        _("Redraw this layer, along with anything painted on it. Turn it off to keep both versions."));
+  }
+  vkf_device_row_add(grid, self->call, vkf_lowpoly_dialog_preview, self);
+}
+
+void vkf_lowpoly_panel_add(VkfLowpolyDialog *self, GtkWidget *box) {
+  g_object_set(box, "width-request", PANEL_WIDTH, "spacing", 8, NULL);
+  add_mesh(self, box);
+  add_matters(self, box);
+  vkf_shell_add_group(&self->shell, box, _("Picture"), "fill variation outline outline-color");
+  add_layer(self, box);
+}
+
+void vkf_lowpoly_panel_update(VkfLowpolyDialog *self) {
+  const char *path = self->request->style->points_file;
+  g_autofree char *shown = path ? short_name(path) : NULL;
+  gtk_button_set_label(GTK_BUTTON(self->file), shown ? shown : _("Choose..."));
+  gtk_widget_set_visible(self->no_file, path != NULL);
+  gtk_widget_set_visible(self->shuffle, path == NULL);
+  gtk_widget_set_visible(self->matters, vkf_style_takes_emphasis(self->request->style));
+  show_mask(self);
+}
