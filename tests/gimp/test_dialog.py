@@ -374,53 +374,6 @@ def test_the_image_is_closed_while_the_dialog_is_open(ui):
         ui.ok()
 
 
-def test_the_low_poly_dialog(ui, tmp_path):
-    def shown():
-        screen = ui.desktop.screen()
-        rows, columns = np.nonzero((screen[..., 1] == 0) & (screen[..., 0] > 200))
-        return screen[rows.min():rows.max() + 1, columns.min():columns.max() + 1] if len(rows) > 100000 else None
-
-    def preview_matches(pixels):
-        picture = shown()
-        if picture is None:
-            return False
-        scaled = Image.fromarray(pixels[..., :3].astype("u1")).resize(picture.shape[1::-1], Image.BOX)
-        return share_close(picture[..., 2], np.array(scaled)[..., 2], 6) > 0.85
-
-    def open_dialog():
-        gimp.send(f'(plug-in-vkfractal-lowpoly RUN-INTERACTIVE {image} {one(source)} "")')
-        ui.desktop.activate("^Low Poly$")
-
-    gimp = ui.gimp
-    y, x = np.mgrid[:1000, :1600]
-    photo = np.dstack([np.full(x.shape, 255), 0 * x, 127 + 127 * np.sin(x / 90) * np.cos(y / 70)])
-    image, source = gimp.load(photo)
-    expected = gimp.pixels(image, gimp.lowpoly(image, source, "points=60 seed=7"))
-    open_dialog()
-    ui.do("key", "alt+p", "type", "3")
-    ui.do("sleep", 0.3, "key", "alt+o", "sleep", 0.5)
-    assert ui.desktop.find("^Low Poly$")
-    ui.do("key", "alt+p", "type", "60")
-    ui.do("key", "alt+s", "type", "7")
-    wait_for(lambda: preview_matches(expected), "the preview")
-    assert not preview_matches(photo)
-    ui.do("mousemove", 500, 350, "mousedown", 1)
-    wait_for(lambda: preview_matches(photo), "the original")
-    ui.do("mouseup", 1)
-    assert (gimp.pixels(image, ui.ok()) == expected).all()
-    again = gimp.number(f'(plug-in-vkfractal-lowpoly RUN-WITH-LAST-VALS {image} {one(source)} "")')
-    assert (gimp.pixels(image, again) == expected).all()
-
-    (tmp_path / "100% <b>.txt").write_text("300 200\n900 800\n1300 100\n")
-    expected = gimp.pixels(image, gimp.lowpoly(image, source, f"points-file='{tmp_path}/100% <b>.txt'"))
-    layers = gimp.layers(image)
-    open_dialog()
-    ui.choose_file("alt+i", "^Open Points$", tmp_path / "100% <b>.txt", "^Low Poly$")
-    wait_for(lambda: preview_matches(expected), "the preview of the file's points")
-    ui.cancel()
-    assert gimp.layers(image) == layers
-
-
 def test_mnemonics_are_unique_on_every_page():
     def letters(text):
         return [letter.lower() for letter in re.findall(r'_\("[^"_]*_(\w)', text)]
@@ -433,19 +386,16 @@ def test_mnemonics_are_unique_on_every_page():
     of_key = {row.split('"')[0]: letters(row)[:1] for row in tables.split('{ROW("')[1:]}
     commands = source("plugin/gtk/toolbar.c").split("commands[] =")[1]
     always = [*buttons, *set(letters(commands)), *of_key["replace"]]
-    pages = source("plugin/gtk/pages.c").split("page = add_page(")[1:]
+    pages = re.split(r'}},\s*N_\(', source("plugin/groups.c").replace(")},", ")}},"))[1:]
     # Edit as code shows only in place of the code box.
     assert letters(source("plugin/gtk/code-box.c")) == of_key["code"]
     code_box = of_key["code"] + letters(source("plugin/gtk/phrase-menus.c"))
     extras = [code_box, of_key["gradient"] + letters(source("plugin/gtk/gradient-picker.c")),
-              of_key["device"] + of_key["precision"]]
+              of_key["device"] + of_key["precision"] + letters(source("plugin/gtk/pages.c"))]
     for page, extra in zip(pages, extras, strict=True):
-        keys = " ".join(re.findall(r'add_(?:group\(.*?\)|rows\(.*?),\s*"(.*?)"', page, re.S)).split()
+        keys = " ".join(re.findall(r'(?<![({])"([a-z][a-z0-9 -]*)"', page)).split()
         # The trap's row shows only in place of the stripes'.
-        used = always + extra + letters(page)
-        used += [letter for key in keys if key != "trap" for letter in of_key.get(key, [])]
+        used = always + extra
+        used += [letter for key in keys if key not in ("trap", "code", "gradient") for letter in of_key.get(key, [])]
         assert len(keys) >= 5 and sorted(used) == sorted(set(used))
     assert of_key["trap"] == of_key["stripes"]
-    low_poly = buttons + letters(source("src/lowpoly/style.c")) + of_key["device"]
-    low_poly += letters(source("plugin/gtk/lowpoly-dialog.c").split("static GtkWidget *button_new")[1])
-    assert len(low_poly) > 12 and sorted(low_poly) == sorted(set(low_poly))
