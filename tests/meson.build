@@ -54,7 +54,7 @@ foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'g
     dependencies: [exploring, cmocka],
   )
   sanitized_tests += program
-  suites = name in ['exactness', 'typed', 'renderer', 'color', 'delaunay', 'faults'] ? ['unit', 'long'] : ['unit']
+  suites = name in ['exactness', 'typed', 'renderer', 'color', 'inside', 'delaunay', 'faults'] ? ['unit', 'long'] : ['unit']
   test(name, program, env: test_env, depends: fault_layer, suite: suites, timeout: 900)
 endforeach
 
@@ -76,7 +76,7 @@ test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
 test_env.set('VKF_CLI', cli.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 pytest_args = ['-q', '-p', 'no:cacheprovider']
-foreach name : ['command_line', 'formulas', 'gradients', 'typed', 'hard_views', 'lowpoly', 'manual', 'movies', 'failures', 'memory', 'translations']
+foreach name : ['command_line', 'color', 'formulas', 'gradients', 'typed', 'hard_views', 'lowpoly', 'manual', 'movies', 'failures', 'memory', 'translations']
   test(
     'cli-' + name.replace('_', '-'),
     pytest,

@@ -138,9 +138,13 @@ static VkfScene *load(const char *path, const VkfScene *base, const VkfLoader *l
   return text ? vkf_scene_load_text(is_png ? "" : path, text, base, loader, error) : NULL;
 }
 
-/* A palette that a scene file names lies beside that file. */
-static void place_palettes(VkfScene *scene, const char *path) {
+/* A palette or a picture that a scene file names lies beside that file. */
+static void place_files(VkfScene *scene, const char *path) {
   g_autofree char *folder = g_path_get_dirname(path);
+  if (scene->trap_image && !scene->trap_pixels && !g_path_is_absolute(scene->trap_image)) {
+    g_autofree char *name = scene->trap_image;
+    scene->trap_image = g_build_filename(folder, name, NULL);
+  }
   for (size_t i = 0; i < vkf_scene_settings.count; i++) {
     const char *key = vkf_scene_settings.rows[i].key;
     if (!vkf_gradient_stops_row(key) || vkf_scene_gradient_stops(scene, key))
@@ -156,7 +160,7 @@ static void place_palettes(VkfScene *scene, const char *path) {
 VkfScene *vkf_scene_load(const char *path, const VkfScene *base, const VkfLoader *loader, GError **error) {
   VkfScene *scene = load(path, base, loader, error);
   if (scene)
-    place_palettes(scene, path);
+    place_files(scene, path);
   else
     vkf_blame_file(error, path);
   return scene;
