@@ -76,7 +76,7 @@ test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
 test_env.set('VKF_CLI', cli.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 pytest_args = ['-q', '-p', 'no:cacheprovider']
-foreach name : ['command_line', 'color', 'formulas', 'gradients', 'typed', 'hard_views', 'lowpoly', 'manual', 'movies', 'failures', 'memory', 'translations']
+foreach name : ['command_line', 'color', 'formulas', 'gradients', 'typed', 'hard_views', 'lowpoly', 'pictures', 'manual', 'movies', 'failures', 'memory', 'translations']
   test(
     'cli-' + name.replace('_', '-'),
     pytest,
@@ -101,7 +101,7 @@ foreach version, plugin : plugins
   needed = [cli, lowpoly_cli, plugin, operation, fault_layer]
   foreach name : [
     'posters',
-    'lowpoly_layer',
+    'lowpoly_layer', 'lowpoly_dialog',
     'package',
     'peers',
     'batch',

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from expected import PLAIN, to_linear, to_srgb
-from gimp_process import SchemeError
+from expected import DATA, PLAIN, to_linear, to_srgb
+from gimp_process import SchemeError, quote
 
 Y, X = np.mgrid[:200, :300]
 PHOTO = np.dstack([X * 0.8, Y + 20, 250 * (np.hypot(X - 150, Y - 100) < 60), 255 - X // 2]).astype("u1")
@@ -97,8 +97,87 @@ def test_a_flat_color_is_kept_in_any_kind_of_image(gimp, kind):
     assert (gimp.pixels(image, gimp.lowpoly(image, source)) == gimp.pixels(image, source)).all()
 
 
+FIT = "placement=fit fill=dominant strokes='80 500 500 600 300' "
+
+
+def test_a_layer_reopens_with_its_settings_and_its_source(gimp):
+    image, source = gimp.load(PHOTO)
+    expected = gimp.pixels(image, gimp.lowpoly(image, source, FIT + "points=90"))
+    layer = gimp.lowpoly(image, source, FIT + "points=20")
+    assert (gimp.pixels(image, gimp.lowpoly(image, layer, FIT + "points=90")) != expected).any()
+
+    # An inverted copy of the source, above it, has its mark too.
+    copy, group = gimp.number(f"(gimp-layer-copy {source} FALSE)"), gimp.number(f"(gimp-layer-group-new {image})")
+    gimp(f"""(begin (gimp-image-insert-layer {image} {copy} 0 0) (gimp-drawable-invert {copy} FALSE)
+                    (gimp-image-insert-layer {image} {group} 0 -1) (gimp-image-reorder-item {image} {source} {group} 0)
+                    (gimp-item-set-name {source} "renamed") (gimp-item-set-visible {source} FALSE)
+                    (gimp-layer-set-offsets {layer} 40 -10))""")
+    count = len(gimp.layers(image))
+    for points in 30, 90:
+        layer = gimp.lowpoly(image, layer, f"points={points} replace=true reopen=true")
+    assert len(gimp.layers(image)) == count and bounds(gimp, layer) == [40, -10, 300, 200]
+    assert (gimp.pixels(image, layer) == expected).all()
+
+    fractal = gimp.render(image, PLAIN + " replace=true", layer)
+    assert "vkfractal-lowpoly" not in gimp(f"(gimp-item-get-parasite-list {fractal})")
+
+
+def test_reopening_after_a_crop_or_with_a_mask(gimp, by_command_line):
+    image, source = gimp.load(PHOTO)
+    layer = gimp.lowpoly(image, source, "points=200")
+    gimp(f"(gimp-image-crop {image} 150 120 100 30)")
+    assert (gimp.pixels(image, gimp.lowpoly(image, layer, "reopen=true")) == by_command_line(PHOTO[30:150, 100:250])).all()
+
+    gimp(f"(gimp-image-select-ellipse {image} CHANNEL-OP-REPLACE 20 10 100 80)")
+    layer = gimp.lowpoly(image, source, "points=200")
+    gimp(f"(gimp-selection-none {image})")
+    again = gimp.lowpoly(image, layer, "reopen=true")
+    mask = gimp.number(f"(gimp-layer-get-mask {again})")
+    assert bounds(gimp, again) == [20, 10, 100, 80] and [gimp.pixel(mask, at, at)[0] for at in (0, 40)] == [0, 255]
+    assert (gimp.pixels(image, again) == gimp.pixels(image, layer)).all()
+
+
+def test_no_other_layer_is_taken_for_a_missing_source(gimp):
+    image, source = gimp.load(PHOTO)
+    layer = gimp.lowpoly(image, source, "points=20")
+    other, _ = gimp.load(255 - PHOTO)
+    pasted = gimp.number(f"(gimp-layer-new-from-drawable {layer} {other})")
+    gimp(f"(gimp-image-insert-layer {other} {pasted} 0 0)")
+    consumed = gimp.lowpoly(image, source, "points=20 replace=true")
+    for where, orphan in (other, pasted), (image, layer), (image, consumed):
+        with pytest.raises(SchemeError, match="made from is not in the image"):
+            gimp.lowpoly(where, orphan, "reopen=true")
+    for text, message in ("nonsense", "damaged"), ("[vkfractal-lowpoly]\\nformat=2", "later release"):
+        gimp(f'(gimp-item-attach-parasite {layer} (list "vkfractal-lowpoly" 1 "{text}"))')
+        with pytest.raises(SchemeError, match=message):
+            gimp.lowpoly(image, layer, "reopen=true")
+
+
+def test_a_saved_layer_reopens(gimp):
+    """GIMP 2.10 saved the photo, a channel called Face, and above the photo a layer made with that as its mask."""
+    image = gimp.number(f'(gimp-xcf-load 0 {quote(DATA / "lowpoly-1.xcf")} "name")')
+    layer, source = gimp.layers(image)
+    old = gimp.pixels(image, layer)
+    assert abs(gimp.pixels(image, gimp.lowpoly(image, layer, "reopen=true")) - old).max() <= 1
+    finer = gimp.lowpoly(image, layer, "reopen=true placement=uniform points=9000 variation=0 outline=0")
+    assert abs(gimp.pixels(image, finer) - gimp.pixels(image, source)).max() <= 1 < abs(old - gimp.pixels(image, source)).mean()
+
+
+def test_a_channel_is_a_mask(gimp, lowpoly, tmp_path):
+    image, source = gimp.load(PHOTO)
+    gimp(f"""(begin (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 200 50 60 70)
+                    (gimp-item-set-name (car (gimp-selection-save {image})) "<b>Face & hair")
+                    (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 100 0 200 200))""")
+    layer = gimp.lowpoly(image, source, "placement=fit points=80 mask='<b>Face & hair'")
+    Image.fromarray(PHOTO[:, 100:]).save(tmp_path / "in.png")
+    Image.fromarray(((X >= 200) & (X < 260) & (Y >= 50) & (Y < 120))[:, 100:]).save(tmp_path / "mask.png")
+    lowpoly("in.png", "placement=fit", "points=80", "mask=mask.png", "-o", "out.png")
+    assert (gimp.pixels(image, layer) == np.array(Image.open(tmp_path / "out.png"))).all()
+
+
 @pytest.mark.parametrize("settings, message", [("points=2", "points=2"), ("zoom=3", "unknown key"), ("device=77", "device=77"),
-                                               ("points-file=/no/such.txt", "such.txt: No such file")])
+                                               ("points-file=/no/such.txt", "such.txt: No such file"),
+                                               ("mask=Face", "mask=Face: No such file"), ("reopen=2", "true or false")])
 def test_bad_input_changes_nothing(gimp, settings, message):
     image, source = gimp.load(PHOTO)
     with pytest.raises(SchemeError, match=message):

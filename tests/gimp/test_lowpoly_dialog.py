@@ -1,0 +1,169 @@
+"""The real low-poly dialog, driven with mouse and keyboard on a 1366x768 screen."""
+
+import os
+import re
+import shlex
+import signal
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from desktop import Desktop
+from expected import ROOT, share_close
+from gimp_process import SchemeError, one, wait_for
+
+TITLE = "^Low Poly$"
+# Nothing else on the screen is so red.
+Y, X = np.mgrid[:500, :800]
+PHOTO = np.dstack([np.full(X.shape, 255), 0 * X, 127 + 127 * np.sin(X / 45) * np.cos(Y / 35)])
+
+
+class Session:
+    def __init__(self, gimp, desktop):
+        self.gimp, self.desktop, self.do = gimp, desktop, desktop.do
+
+    def open(self, image, drawable):
+        self.gimp.send(f'(plug-in-vkfractal-lowpoly RUN-INTERACTIVE {image} {one(drawable)} "")')
+        self.window = self.desktop.activate(TITLE)
+        self.box = wait_for(self._red_box, "the picture")
+
+    def _red_box(self):
+        screen = self.desktop.screen()
+        rows, columns = np.nonzero((screen[..., 1] == 0) & (screen[..., 0] > 200))
+        return len(rows) > 100000 and (columns.min(), rows.min(), columns.max() + 1, rows.max() + 1)
+
+    def ok(self):
+        self.do("key", "alt+o")
+        return int(self.gimp.receive().strip("()").split()[-1])
+
+    def type(self, key, text):
+        self.do("key", key, "type", text)
+
+    def point(self, x, y):
+        left, top, right, bottom = self.box
+        return "mousemove", round(left + x * (right - left)), round(top + y * (bottom - top))
+
+    def shows(self, pixels):
+        left, top, right, bottom = self.box
+        scaled = Image.fromarray(pixels[..., :3].astype("u1")).resize((right - left, bottom - top), Image.BILINEAR)
+        return share_close(self.desktop.screen()[top:bottom, left:right, 2], np.array(scaled)[..., 2], 6) > 0.85
+
+    def choose_file(self, key, title, path):
+        def answered():
+            # A chooser that is still loading its folder drops what is typed.
+            self.do("sleep", 0.5, "key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", 0.5, "key", "Return")
+            return any(time.sleep(0.1) or not self.desktop.find(title) for _ in range(80))
+
+        self.desktop.set_clipboard(str(path))
+        self.do("key", key)
+        self.desktop.activate(title)
+        wait_for(answered, "the chooser to close")
+        self.desktop.activate(TITLE)
+
+    def settings_of(self, image, layer):
+        path = self.gimp.folder / "saved.xcf"
+        copy = self.gimp.alone(image, layer)
+        self.gimp(f'(gimp-xcf-save 0 {copy} {self.gimp.layers(copy)[0]} "{path}" "name")')
+        return dict(word.split("=") for word in shlex.split(re.search(rb"\nsettings=(.*)", path.read_bytes())[1].decode()))
+
+
+@pytest.fixture(scope="module")
+def session(start_gimp):
+    desktop = Desktop()
+    yield Session(start_gimp({"DISPLAY": desktop.display}, gui=True), desktop)
+    desktop.close()
+
+
+@pytest.fixture
+def ui(session):
+    yield session
+    # After a failure, do not leave the next test waiting for this dialog.
+    if session.desktop.find(TITLE):
+        for process in session.gimp.plugin_processes():
+            os.kill(process, signal.SIGKILL)
+        with pytest.raises(SchemeError):
+            session.gimp.receive()
+
+
+def test_the_preview_the_layer_and_the_svg_agree(ui, lowpoly, tmp_path):
+    gimp = ui.gimp
+    image, source = gimp.load(PHOTO)
+    expected = gimp.pixels(image, gimp.lowpoly(image, source, "placement=fit points=60 seed=7"))
+    ui.open(image, source)
+    ui.type("alt+p", "3")
+    ui.do("sleep", 0.3, "key", "alt+o", "sleep", 0.5)
+    assert ui.desktop.find(TITLE)
+    ui.type("alt+p", "60")
+    ui.type("alt+s", "7")
+    wait_for(lambda: ui.shows(expected), "the preview")
+    assert not ui.shows(PHOTO)
+    ui.do(*ui.point(0.5, 0.5), "mousedown", 1)
+    wait_for(lambda: ui.shows(PHOTO), "the original")
+    ui.do("mouseup", 1, "key", "plus")
+    wait_for(lambda: ui.shows(expected[125:375, 200:600]), "the middle, twice as large")
+    ui.do("mousedown", 1, *ui.point(0.75, 0.5), "sleep", 0.2, "mouseup", 1)
+    wait_for(lambda: ui.shows(expected[125:375, 100:500]), "the part beside it")
+
+    ui.choose_file("alt+g", "^Export SVG$", tmp_path / "100% <b>")
+    wait_for((tmp_path / "100% <b>.svg").exists, "the SVG")
+    Image.fromarray(PHOTO.astype("u1")).save(tmp_path / "in.png")
+    lowpoly("in.png", "placement=fit", "points=60", "seed=7", "-o", "a.svg")
+    assert (tmp_path / "100% <b>.svg").read_text() == (tmp_path / "a.svg").read_text()
+
+    layer = ui.ok()
+    assert (gimp.pixels(image, layer) == expected).all()
+    again = gimp.number(f'(plug-in-vkfractal-lowpoly RUN-WITH-LAST-VALS {image} {one(layer)} "")')
+    assert (gimp.pixels(image, again) == expected).all()
+
+
+def test_reopening_a_layer_and_brushing_it(ui):
+    gimp = ui.gimp
+    image, source = gimp.load(PHOTO)
+    layer = gimp.lowpoly(image, source, "placement=fit points=70 seed=3")
+    old = gimp.pixels(image, layer)
+    ui.open(image, layer)
+    left, top, width, height = ui.desktop.geometry(ui.window)
+    assert left + width <= 1366 and top + height <= 768
+    wait_for(lambda: ui.shows(old), "the layer's own triangles")
+    ui.do("key", "plus", "alt+b")
+    for y in 0.2, 0.5, 0.8:
+        ui.do(*ui.point(0.1, y), "mousedown", 1, *ui.point(0.7, y), "sleep", 0.1, "mouseup", 1)
+    ui.do("key", "ctrl+z", "ctrl+z", "ctrl+y", "alt+e", *ui.point(0.5, 0.5), "click", 1, "sleep", 0.1)
+    new = ui.ok()
+    assert gimp.layers(image) == [new, source]
+
+    strokes = ui.settings_of(image, new)["strokes"]
+    radius = 30 / (2 * (ui.box[2] - ui.box[0])) * 1000
+    drawn = [[radius, 300, 350, 600, 350], [radius, 300, 500, 600, 500], [-radius, 500, 500]]
+    assert [[float(word) for word in stroke.split()] for stroke in strokes.split(";")] == [
+        pytest.approx(stroke, abs=2) for stroke in drawn]
+    expected = gimp.pixels(image, gimp.lowpoly(image, source, f"placement=fit points=70 seed=3 strokes='{strokes}'"))
+    assert (gimp.pixels(image, new) == expected).all() and (expected != old).any()
+
+    image, source = gimp.load(PHOTO)
+    other = gimp.number(f'(plug-in-vkfractal-lowpoly RUN-WITH-LAST-VALS {image} {one(source)} "")')
+    assert (gimp.pixels(image, other) == old).all()
+
+
+def test_points_from_a_file_and_cancel(ui, tmp_path):
+    gimp = ui.gimp
+    image, source = gimp.load(PHOTO)
+    (tmp_path / "100% <b>.txt").write_text("150 100\n450 400\n650 50\n")
+    expected = gimp.pixels(image, gimp.lowpoly(image, source, f"points-file='{tmp_path}/100% <b>.txt'"))
+    layers = gimp.layers(image)
+    ui.open(image, source)
+    ui.choose_file("alt+i", "^Open Points$", tmp_path / "100% <b>.txt")
+    wait_for(lambda: ui.shows(expected), "the preview of the file's points")
+    ui.do("key", "Escape")
+    gimp.receive()
+    assert gimp.layers(image) == layers
+
+
+def test_mnemonics_are_unique():
+    sources = [ROOT / "src/lowpoly/style.c", ROOT / "plugin/gtk/shell.c", *ROOT.glob("plugin/gtk/lowpoly-*.c")]
+    text = "".join(path.read_text().split("char *vkf_shell_choose_file")[0] for path in sources)
+    text += "".join(row for row in (ROOT / "plugin/call.c").read_text().split("{ROW") if re.match(r'\("(device|replace)', row))
+    letters = [letter.lower() for letter in re.findall(r'_\("[^"_]*_(\w)', text)]
+    assert len(letters) > 20 and sorted(letters) == sorted(set(letters))
