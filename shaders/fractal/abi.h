@@ -67,7 +67,8 @@
 #define VKF_RELIEF_EMBOSS 1
 
 #define VKF_TRAP_FAR 4.0
-#define VKF_MAX_STRIPES 15
+#define VKF_STRIPE_BITS 4
+#define VKF_MAX_STRIPES ((1 << VKF_STRIPE_BITS) - 1)
 #define VKF_THINNEST_TRIANGLE 1e-3 /* below this side, rounding would decide its shape */
 
 #define VKF_MAX_LEVELS 17

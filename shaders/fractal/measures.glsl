@@ -23,8 +23,8 @@ uint first_measure() {
 // The direction of z^stripes.
 vec2 wave_at(vec2 z) {
   vec2 turn = direction(z), wave = vec2(1, 0);
-  [[unroll]] for (uint bit = 1; bit <= VKF_MAX_STRIPES; bit *= 2) {
-    wave = (params.stripes & bit) != 0 ? times(wave, turn) : wave;
+  [[unroll]] for (int bit = 0; bit < VKF_STRIPE_BITS; bit++) {
+    wave = (params.stripes >> bit & 1) != 0 ? times(wave, turn) : wave;
     turn = times(turn, turn);
   }
   return wave;

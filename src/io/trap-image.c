@@ -1,16 +1,11 @@
 #include "io/trap-image.h"
 
 #include "image/stamp.h"
-#include "io/png-reader.h"
+#include "io/picture-reader.h"
 
 static char *read_picture(const char *path, GError **error) {
-  FILE *file = vkf_input_open(path, error);
-  if (!file)
-    return NULL;
-  g_auto(VkfPng) png;
-  char *pixels = vkf_png_init(&png, file, error) ? vkf_stamp_text(&png.source, error) : NULL;
-  (void)fclose(file);
-  return pixels;
+  g_auto(VkfPicture) picture;
+  return vkf_picture_init(&picture, path, error) ? vkf_stamp_text(&picture.source, error) : NULL;
 }
 
 gboolean vkf_scene_load_picture(VkfScene *scene, const VkfLoader *loader, GError **error) {

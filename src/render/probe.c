@@ -10,7 +10,7 @@
 const VkfPhase vkf_phase_probe = {N_("Measuring the view")};
 
 #define CALM_GRAIN 0.08 /* in turns of the gradient */
-#define CLEARINGS 0.2 /* their share of a view that is mostly static */
+#define CLEARINGS 0.2   /* their share of a view that is mostly static */
 
 enum { LEAST_LIMIT = 1024, NEGLIGIBLE = VKF_PROBE_SAMPLES / 1000 };
 

@@ -26,7 +26,7 @@ typedef gboolean (*VkfProbeFunc)(const VkfScene *scene, VkfProbeRun *run, void *
 typedef struct {
   int iterations, memory;
   guint gave_up_at, undecided; /* if the search for a limit was given up: where, and with how many samples */
-  double grain; /* the usual difference between the values of neighbors */
+  double grain;                /* the usual difference between the values of neighbors */
   GArray *values;        /* of double: what the coloring reads from each escaped sample, in rising order */
   GArray *inside_values; /* the same for the others */
 } VkfProbe;

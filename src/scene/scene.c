@@ -16,7 +16,7 @@ static const VkfChoice traps[] = {
     [VKF_TRAP_SQUARE] = {"square", N_("Square")}, [VKF_TRAP_TRIANGLE] = {"triangle", N_("Triangle")},
     [VKF_TRAP_STAR] = {"star", N_("Star")},       [VKF_TRAP_FLOWER] = {"flower", N_("Flower")},
     [VKF_TRAP_SPIRAL] = {"spiral", N_("Spiral")}, [VKF_TRAP_DOTS] = {"dots", N_("Dots")},
-    [VKF_TRAP_IMAGE] = {"image", N_("Image")},  {NULL, NULL},
+    [VKF_TRAP_IMAGE] = {"image", N_("Image")},    {NULL, NULL},
 };
 
 static const VkfChoice transfers[] = {
@@ -277,7 +277,7 @@ static const VkfSetting rows[] = {
      .label = N_("Angle"), .help = N_("Turns the trap counterclockwise, in degrees.")},
     {ROW("trap-image", TEXT, trap_image, "none", NOTHING), IF_USED, .keyword = "none", .shows = has_picture,
      .label = N_("I_mage"),
-     .help = N_("A PNG file to use as the trap, with its alpha. Setting it sets trap=image.")},
+     .help = N_("A picture file to use as the trap, with its alpha. Setting it sets trap=image.")},
     {ROW("trap-pixels", TEXT, trap_pixels, "auto", SAMPLES), IF_USED, .keyword = "auto", .shows = has_picture,
      .check = check_pixels, .label = N_("Picture's pixels"),
      .help = N_("Written when saving: that picture itself. It wins over the file; setting trap-image resets "

@@ -76,6 +76,26 @@ static void measure_frames(Bench *self, const char *name) {
   report("recolor", name, recolor);
 }
 
+/* With all that makes coloring slower. */
+static void measure_rich_recoloring(Bench *self, const VkfScene *plain) {
+  static const char *const settings[][2] = {{"inside", "distance"},
+                                            {"transfer", "equalize"},
+                                            {"relief", "0.8"},
+                                            {"relief-style", "emboss"},
+                                            {"antialias", "1"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
+    vkf_explorer_set(self->explorer, settings[i][0], settings[i][1], NULL);
+  finish(self);
+  double recolor[RUNS];
+  for (int run = 0; run < RUNS; run++) {
+    vkf_explorer_set(self->explorer, "inside-offset", run % 2 ? "0" : "0.5", NULL);
+    recolor[run] = finish(self);
+  }
+  report("recolor", "stone", recolor);
+  vkf_explorer_open(self->explorer, plain);
+  finish(self);
+}
+
 static gboolean discard(G_GNUC_UNUSED const VkfStrip *strip, G_GNUC_UNUSED void *data,
                         G_GNUC_UNUSED GError **error) {
   return TRUE;
@@ -128,8 +148,10 @@ int main(G_GNUC_UNUSED int argc, char **argv) {
     self.previewer = vkf_previewer_new(devices, on_event, &self);
     on_changed(&self);
     finish(&self);
-    if (i == 0)
+    if (i == 0) {
       measure_frames(&self, names[i]);
+      measure_rich_recoloring(&self, scene);
+    }
     double seconds[RUNS];
     for (int run = 0; run < RUNS; run++)
       seconds[run] = respond(&self, run);
