@@ -1,21 +1,29 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/vkfractal/presets">
+    <file>agate-brooch.vkf</file>
     <file>astrolabe.vkf</file>
     <file>brocade.vkf</file>
     <file>burning-armada.vkf</file>
+    <file>camellias.vkf</file>
     <file>celtic-pebbles.vkf</file>
     <file>china-wave.vkf</file>
     <file>compass.vkf</file>
     <file>copper-reef.vkf</file>
+    <file>copper-star.vkf</file>
     <file>cubic-lace.vkf</file>
     <file>deep-eye.vkf</file>
+    <file>emerald-crown.vkf</file>
+    <file>fire-tree.vkf</file>
     <file>fire-wheel.vkf</file>
     <file>flare-overlay.vkf</file>
     <file>four-winds.vkf</file>
     <file>ink-spirals.vkf</file>
     <file>iris.vkf</file>
+    <file>lapis-and-gold.vkf</file>
+    <file>malachite.vkf</file>
     <file>marigold.vkf</file>
+    <file>orchid-mandala.vkf</file>
     <file>paper-cut.vkf</file>
     <file>peacock.vkf</file>
     <file>pearl-rings.vkf</file>
@@ -24,6 +32,7 @@
     <file>sea-lantern.vkf</file>
     <file>ship-shrine.vkf</file>
     <file>silk-dragon.vkf</file>
+    <file>silver-frost.vkf</file>
     <file>sunflower.vkf</file>
     <file>thorn-garden.vkf</file>
     <file>tiara.vkf</file>

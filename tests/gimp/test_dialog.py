@@ -127,12 +127,11 @@ def test_a_layer_becomes_the_trap(ui, tmp_path):
     image = ui.gimp.image(800, 450)
     logo = ui.gimp.number(f"(gimp-file-load-layer RUN-NONINTERACTIVE {image} {quote(tmp_path / 'logo.png')})")
     ui.gimp(f"(gimp-image-insert-layer {image} {logo} 0 0)")
-    ui.open(image, "coloring=trap trap=image trap-re=1 trap-size=0.5 inside=distance inside-relief=0 "
+    ui.open(image, "coloring=trap trap=image trap-re=1 trap-size=0.5 inside=distance inside-relief=0 antialias=1 "
                    "inside-gradient-stops=0:#0000f0")
     wait_for(lambda: shows((0, 0, 240)), "the inside")
     ui.do("key", "alt+z", "ctrl+Page_Down", "sleep", 0.5, "key", "alt+m", "Down")
     wait_for(lambda: shows((10, 250, 20)), "the layer's copies")
-    Image.fromarray(ui.desktop.screen().astype("u1")).save("/tmp/w/co/shot.png")
     settings = ui.settings()
     assert settings["trap-pixels"].startswith("80x45:") and settings["trap-image"] == "logo.png"
     ui.do("key", "alt+m", "Tab")
