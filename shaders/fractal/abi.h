@@ -253,11 +253,11 @@ VKF_STRUCT(VkfChartSkip) {
   VKF_VEC4(gauges); /* the squared subjects of its last step */
 };
 
-/* From a value to a gradient position, through cubic pieces that each rise by `rise`. */
+/* From a value to a gradient position, through cubic pieces that each rise by as much. */
 VKF_STRUCT(VkfCurve) {
-  VKF_VEC4(pieces[VKF_MAX_LEVELS - 1]); /* start, 1/width, and the slopes at its ends; all 0 if unused */
-  VKF_VEC4(ends);                       /* the first and last level, and 1/width of the pieces there */
-  VKF_VEC4(scales);                     /* rise, then cycles, offset and relief, for the inside */
+  VKF_VEC4(starts[(VKF_MAX_LEVELS - 1) / 4]); /* of the pieces; huge if unused */
+  VKF_VEC4(pieces[VKF_MAX_LEVELS - 1]);       /* start, 1/width, and the slopes at its ends */
+  VKF_VEC4(scales);                           /* rise, then cycles, offset and relief, for the inside */
 };
 
 /* The uniform block: everything that stays the same over a picture. */
@@ -284,7 +284,7 @@ VKF_STRUCT(VkfParams) {
   VKF_VEC4(c_per_place);               /* by columns; 0 in a Julia set */
   VKF_VEC4(mirrors[VKF_MIRROR_FOLDS]); /* their normals, in the order of folding; 0 if unused */
   VKF_VEC4(light_color);               /* then the gloss */
-  VkfCurve curve, inside_curve;
+  VkfCurve curves[2];                  /* outside and inside */
 
   float half_width, half_height;
   float height; /* the view's height is this times 2^height_exponent */

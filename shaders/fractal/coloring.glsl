@@ -29,21 +29,23 @@ float value_of(uvec4 point) {
   return uintBitsToFloat(point.z) - (float(params.start_whole) + params.start_rest);
 }
 
-// A sum over all pieces needs no search. Beyond its ends the curve goes on as a logarithm.
-float along_curve(VkfCurve curve, float x) {
-  vec2 beyond = max(vec2(curve.ends.x - x, x - curve.ends.y) * curve.ends.zw, 0);
-  float pieces = log((1 + beyond.y) / (1 + beyond.x));
-  [[unroll]] for (int i = 0; i < VKF_MAX_LEVELS - 1; i++) {
-    vec4 piece = curve.pieces[i];
-    float t = clamp((x - piece.x) * piece.y, 0, 1);
-    pieces += t + t * (1 - t) * mix(piece.z - 1, 1 - piece.w, t);
-  }
-  return pieces * curve.scales.x;
+// How many of a curve's pieces start at or below `x`.
+float pieces_begun(const int curve, float x) {
+  vec4 begun = vec4(0);
+  [[unroll]] for (int i = 0; i < (VKF_MAX_LEVELS - 1) / 4; i++) begun += step(params.curves[curve].starts[i], vec4(x));
+  return begun.x + begun.y + begun.z + begun.w;
+}
+
+// Beyond its ends a curve goes on as a logarithm.
+float along_curve(bool is_inside, float x) {
+  float index = max((is_inside ? pieces_begun(1, x) : pieces_begun(0, x)) - 1, 0);
+  vec4 piece = params.curves[uint(is_inside)].pieces[uint(index)];
+  float along = (x - piece.x) * piece.y, t = clamp(along, 0, 1);
+  float pieces = index + t + t * (1 - t) * mix(piece.z - 1, 1 - piece.w, t) + sign(along - t) * log(1 + abs(along - t));
+  return pieces * (is_inside ? params.curves[1].scales.x : params.curves[0].scales.x);
 }
 
 float transfer(float x) {
-  if (TRANSFER == VKF_TRANSFER_EQUALIZE)
-    return along_curve(params.curve, x);
   if (TRANSFER == VKF_TRANSFER_SQUARE_ROOT)
     return sign(x) * sqrt(abs(x));
   if (TRANSFER == VKF_TRANSFER_CUBE_ROOT)
@@ -81,15 +83,18 @@ vec4 under_picture(vec4 color, uint picture) {
 
 vec4 color_of(uvec4 point) {
   float value = value_of(point), inside_value = uintBitsToFloat(point.z);
-  float position = params.cycles * (LEAD && value < 0 ? lead_position(point) : transfer(value * params.per_period));
+  // Both sides share one look at the curves, the gradients and the light, which keeps recoloring quick.
+  bool is_inside = INSIDE_GRADIENT && point.x == 0;
+  const bool equalizes = TRANSFER == VKF_TRANSFER_EQUALIZE;
+  float curved = along_curve(is_inside || !equalizes, is_inside ? inside_value : value);
+  float position =
+      params.cycles * (LEAD && value < 0 ? lead_position(point) : equalizes ? curved : transfer(value * params.per_period));
   // Each root has its share of the gradient, and darkens as the value rises.
   float of_root = (float(point.y & 7) + 0.5) / float(max(ROOT_COLORS, 1));
   float place = wrapped((ROOT_COLORS > 0 ? of_root : position) + params.offset);
-  // Both sides share one look at the gradients and one at the light, which keeps recoloring quick.
-  bool is_inside = INSIDE_GRADIENT && point.x == 0;
-  vec4 scales = params.inside_curve.scales;
+  vec4 scales = params.curves[1].scales;
   if (INSIDE_GRADIENT)
-    place = is_inside ? fract(scales.y * along_curve(params.inside_curve, inside_value) + scales.z) : place;
+    place = is_inside ? fract(scales.y * curved + scales.z) : place;
   vec4 color = gradient_color(is_inside ? VKF_GRADIENT_CELLS + 1 : 0, place);
   if (ROOT_COLORS > 0)
     color.rgb *= is_inside ? 1 : exp2(-5 * max(position, 0));

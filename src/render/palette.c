@@ -6,6 +6,8 @@
 #include "scene/lead.h"
 #include "scene/levels.h"
 
+#include <float.h>
+
 /* In units of the square root of linear light. */
 #define COARSE_CONTRAST 0.04F
 #define FINE_CONTRAST 0.08F
@@ -49,16 +51,14 @@ static void plan_curve(VkfCurve *curve, const VkfLevels *levels, double start) {
     curve->pieces[i][2] = i > 0 ? (float)(2 * width / (at[i + 1] - at[i - 1])) : 1;
     curve->pieces[i][3] = i + 1 < last ? (float)(2 * width / (at[i + 2] - at[i])) : 1;
   }
-  memcpy(curve->ends,
-         (float[]){curve->pieces[0][0], (float)(at[last] - start), curve->pieces[0][1],
-                   curve->pieces[last - 1][1]},
-         sizeof curve->ends);
+  for (int i = 0; i < VKF_MAX_LEVELS - 1; i++)
+    curve->starts[i / 4][i % 4] = i < last ? curve->pieces[i][0] : FLT_MAX;
   curve->scales[0] = 1 / (float)last;
 }
 
 static void plan_range(VkfPlan *plan, const VkfScene *scene) {
   VkfParams *params = &plan->params;
-  double start = scene->color_start, period = scene->period;
+  double start = scene->color_start;
   if (scene->transfer == VKF_TRANSFER_EQUALIZE) {
     VkfLevels levels;
     vkf_levels_parse(&levels, scene->levels, NULL);
@@ -66,12 +66,11 @@ static void plan_range(VkfPlan *plan, const VkfScene *scene) {
     if (plan->shade[VKF_CONSTANT_LEAD] && start < levels.values[1])
       levels.values[0] = start;
     start = levels.values[0];
-    period = 1;
-    plan_curve(&params->curve, &levels, start);
+    plan_curve(&params->curves[0], &levels, start);
   }
   params->start_whole = (int)CLAMP(start, 0, VKF_MAX_ITERATIONS);
   params->start_rest = (float)(start - params->start_whole);
-  params->per_period = (float)(1 / period);
+  params->per_period = (float)(1 / scene->period);
 }
 
 static void plan_inside_colors(VkfPlan *plan, const VkfScene *scene) {
@@ -80,7 +79,7 @@ static void plan_inside_colors(VkfPlan *plan, const VkfScene *scene) {
   plan->shade[VKF_CONSTANT_INSIDE_PICTURE] = scene->inside != VKF_INSIDE_FLAT && !has_gradient;
   if (!has_gradient)
     return;
-  VkfCurve *curve = &plan->params.inside_curve;
+  VkfCurve *curve = &plan->params.curves[1];
   VkfLevels levels;
   vkf_levels_parse(&levels, scene->inside_levels, NULL);
   plan_curve(curve, &levels, 0);
