@@ -13,6 +13,7 @@ add_project_arguments(
   '-DG_LOG_DOMAIN="vkfractal"',
   '-DGETTEXT_PACKAGE="vkfractal"',
   '-DVKF_VERSION="@0@"'.format(meson.project_version()),
+  '-DVKF_DATA_DIR="@0@"'.format(get_option('prefix') / get_option('datadir')),
   '-DVKF_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
   cc.get_supported_arguments(
     '-fno-math-errno',

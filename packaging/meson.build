@@ -24,3 +24,16 @@ run_target('settings-page', command: [from_help, 'page', cli, lowpoly_cli, files
 install_data('org.gimp.GIMP.Plugin.vkfractal.metainfo.xml', install_dir: data_folder / 'metainfo')
 install_subdir('../plugin/presets', install_dir: data_folder / 'vkfractal', exclude_files: 'presets.gresource.xml')
 install_subdir('../docs', install_dir: data_folder / 'doc/vkfractal', strip_directory: true)
+
+if find_program('markdown_py', required: plugins.keys().length() > 0).found()
+  foreach page : ['architecture', 'color', 'deep-zoom', 'filter', 'formats', 'formulas', 'guide', 'lowpoly', 'performance', 'scale', 'scripting', 'settings']
+    custom_target(
+      input: '../docs' / page + '.md',
+      output: page + '.html',
+      command: [find_program('manual-page'), '@INPUT@'],
+      capture: true,
+      install: true,
+      install_dir: data_folder / 'doc/vkfractal',
+    )
+  endforeach
+endif

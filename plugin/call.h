@@ -6,14 +6,29 @@
 
 typedef enum { VKF_PRECISION_8, VKF_PRECISION_16, VKF_PRECISION_FLOAT } VkfPrecision;
 
+typedef enum { VKF_SHARING_OFF, VKF_SHARING_ON } VkfSharing;
+
 typedef struct {
   char *device;
   char *layer_name;
-  gboolean replace;
+  int layer_mode; /* in vkf_layer_modes */
+  double layer_opacity;
+  gboolean replace, into_channel;
+  int share_view; /* VkfSharing */
   int precision; /* VkfPrecision */
 } VkfCall;
 
 extern const VkfSettingTable vkf_call_settings;
+
+/* By the nicks of GimpLayerMode. */
+extern const VkfChoice vkf_layer_modes[];
+
+/* Where a fractal goes. */
+typedef enum { VKF_WAY_ADD, VKF_WAY_REPLACE, VKF_WAY_CHANNEL, VKF_WAYS } VkfWay;
+
+static inline VkfWay vkf_call_way(const VkfCall *self) {
+  return self->into_channel ? VKF_WAY_CHANNEL : self->replace ? VKF_WAY_REPLACE : VKF_WAY_ADD;
+}
 
 static inline void vkf_call_free(VkfCall *self) {
   vkf_settings_free(&vkf_call_settings, self);

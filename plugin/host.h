@@ -6,7 +6,7 @@
 #include <libgimp/gimp.h>
 
 #if GIMP_MAJOR_VERSION == 2
-typedef gint32 VkfImage, VkfItem;
+typedef gint32 VkfImage, VkfItem, VkfDisplay;
 #define VKF_NONE (-1)
 #define GIMP_PRECISION_U8_NON_LINEAR GIMP_PRECISION_U8_GAMMA
 #define GIMP_PRECISION_U16_NON_LINEAR GIMP_PRECISION_U16_GAMMA
@@ -15,10 +15,13 @@ typedef gint32 VkfImage, VkfItem;
 #define gimp_drawable_get_offsets gimp_drawable_offsets
 #define gimp_drawable_get_width gimp_drawable_width
 #define gimp_image_get_base_type gimp_image_base_type
+#define gimp_image_get_height gimp_image_height
+#define gimp_image_get_width gimp_image_width
 #define gimp_item_get_by_id(id) (id)
 #define gimp_item_get_id(item) (item)
 #else
 typedef GimpImage *VkfImage;
+typedef GimpDisplay *VkfDisplay;
 typedef void *VkfItem; /* a layer, a mask or a channel, which libgimp takes without a cast */
 #define VKF_NONE NULL
 #endif
@@ -35,6 +38,7 @@ GArray *vkf_host_channels(VkfImage image);
 void vkf_host_add_layers(GArray *items, VkfImage image, VkfItem group);
 
 /* As far as the host can select several. */
+GArray *vkf_host_selected_layers(VkfImage image);
 void vkf_host_select_layers(VkfImage image, const VkfItem *layers, size_t count);
 
 char **vkf_host_gradient_names(void);

@@ -1,5 +1,7 @@
 #include "invocation.h"
 
+#include "base/clock.h"
+
 VkfInvocation vkf_invocation_new(void) {
   return (VkfInvocation){.image = VKF_NONE,
                          .drawables = g_array_new(FALSE, FALSE, sizeof(VkfItem)),
@@ -26,9 +28,16 @@ const char *vkf_invocation_settings(const VkfInvocation *self) {
 
 static void show_progress(const VkfPhase *phase, double fraction, void *data) {
   VkfInvocation *self = data;
-  if (self->shown_phase != phase)
+  if (self->shown_phase != phase) {
     gimp_progress_set_text(_(phase->label));
-  self->shown_phase = phase;
+    self->shown_phase = phase;
+    self->phase_start = vkf_now();
+  }
+  g_autofree char *left = vkf_now() > self->last_estimate + 1 ? vkf_time_left(vkf_now() - self->phase_start, fraction) : NULL;
+  if (left) {
+    gimp_progress_set_text_printf("%s: %s", _(phase->label), left);
+    self->last_estimate = vkf_now();
+  }
   gimp_progress_update(fraction);
 }
 

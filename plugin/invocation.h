@@ -21,6 +21,7 @@ typedef struct {
   gboolean new_image;
   VkfCall *keys; /* those of the settings that are the call's own */
   const VkfPhase *shown_phase;
+  double phase_start, last_estimate;
 } VkfInvocation;
 
 VkfInvocation vkf_invocation_new(void);

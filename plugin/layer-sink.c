@@ -2,8 +2,9 @@
 
 #include "base/memory.h"
 #include "formats.h"
+#include "fractal-record.h"
 #include "image/source.h"
-#include "stored.h"
+#include "layer-look.h"
 
 static gboolean fail_in_gimp(GError **error) {
   return vkf_fail(error, VKF_ERROR_FAILED, _("GIMP could not add the layer: %s"), vkf_host_error());
@@ -15,8 +16,28 @@ static VkfItem create_layer(const VkfTarget *target, const char *name) {
   VkfItem layer = gimp_layer_new(target->image, name, target->bounds.width, target->bounds.height,
                                  types[gimp_image_get_base_type(target->image)], 100,
                                  gimp_image_get_default_new_layer_mode(target->image));
-  return layer != VKF_NONE && gimp_layer_set_offsets(layer, target->bounds.x, target->bounds.y) ? layer
-                                                                                                : VKF_NONE;
+  if (layer == VKF_NONE)
+    return VKF_NONE;
+  gimp_layer_set_offsets(layer, target->bounds.x, target->bounds.y);
+  /* The mask is taken now, since the selection may change during the render. */
+  if (target->masked)
+    gimp_layer_add_mask(layer, gimp_layer_create_mask(layer, GIMP_ADD_MASK_SELECTION));
+  return layer;
+}
+
+static gboolean is_anchored(const VkfTarget *target) {
+  return target->layer != VKF_NONE && vkf_image_has_layer(target->image, target->layer);
+}
+
+static gboolean insert_above(const VkfTarget *target, VkfItem layer) {
+  gboolean anchored = is_anchored(target);
+  return gimp_image_insert_layer(target->image, layer, anchored ? (VkfItem)gimp_item_get_parent(target->layer) : VKF_NONE,
+                                 anchored ? gimp_image_get_item_position(target->image, target->layer) : 0);
+}
+
+VkfItem vkf_blank_layer_add(const VkfTarget *target) {
+  VkfItem layer = create_layer(target, "blank");
+  return layer != VKF_NONE && insert_above(target, layer) ? layer : VKF_NONE;
 }
 
 static void expect(VkfLayerSink *self, VkfFormat format) {
@@ -51,10 +72,7 @@ gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const 
                          .layer = create_layer(target, name),
                          .base_type = gimp_image_get_base_type(target->image),
                          .precision = gimp_image_get_precision(target->image)};
-  /* The mask is taken now, since the selection may change during the render. */
-  if (self->layer == VKF_NONE ||
-      (target->masked &&
-       !gimp_layer_add_mask(self->layer, gimp_layer_create_mask(self->layer, GIMP_ADD_MASK_SELECTION))))
+  if (self->layer == VKF_NONE)
     return fail_in_gimp(error);
   expect(self, vkf_format_for_own_colors(gimp_drawable_get_format(self->layer)));
   return TRUE;
@@ -177,15 +195,14 @@ static gboolean take_identity(VkfLayerSink *self, GError **error) {
 
 static gboolean insert(const VkfLayerSink *self) {
   const VkfTarget *target = &self->target;
-  gboolean anchored = target->layer != VKF_NONE && vkf_image_has_layer(target->image, target->layer);
-  if (!gimp_image_insert_layer(target->image, self->layer,
-                               anchored ? (VkfItem)gimp_item_get_parent(target->layer) : VKF_NONE,
-                               anchored ? gimp_image_get_item_position(target->image, target->layer) : 0))
+  if (!insert_above(target, self->layer))
     return FALSE;
-  if (target->replace && anchored) {
+  if (target->replace && is_anchored(target)) {
     g_autofree char *name = gimp_item_get_name(target->layer);
     gimp_image_remove_layer(target->image, target->layer);
-    gimp_item_set_name(self->layer, name);
+    gimp_item_set_name(self->layer, self->new_name ? self->new_name : name);
+  } else if (self->view && is_anchored(target) && vkf_layer_has_scene(target->layer)) {
+    vkf_layer_set_view(target->layer, self->view);
   }
   if (self->record.settings)
     vkf_lowpoly_record_write(&self->record, self->layer);
@@ -194,42 +211,58 @@ static gboolean insert(const VkfLayerSink *self) {
   return TRUE;
 }
 
-static gboolean finish(VkfLayerSink *self, const VkfScene *scene, GError **error) {
+static gboolean finish(VkfLayerSink *self, GError **error) {
   g_autoptr(GError) refusal = NULL;
   self->target.replace = self->target.replace && take_identity(self, &refusal);
   if (!check_image(self, error))
     return FALSE;
   if (refusal)
     g_message(_("The result is a new layer instead. %s"), refusal->message);
-  if (scene)
-    vkf_layer_store_scene(self->layer, scene);
-  else
-    vkf_layer_forget_scene(self->layer);
+  if (!vkf_fractal_record_write(self->layer, self->scene, error))
+    return FALSE;
+  if (self->keys) {
+    vkf_layer_set_view(self->layer, self->view);
+    vkf_look_apply(vkf_look_with(vkf_look_of_target(&self->target), self->keys), self->layer);
+  }
   vkf_lowpoly_record_forget(self->layer);
   gimp_drawable_update(self->layer, 0, 0, self->target.bounds.width, self->target.bounds.height);
   return TRUE;
 }
 
-VkfItem vkf_layer_sinks_commit(VkfLayerSink *sinks, size_t count, const VkfScene *scene, GError **error) {
-  for (size_t i = 0; i < count; i++)
-    if (!finish(&sinks[i], scene, error))
+VkfItem vkf_layer_sinks_commit(GArray *array, guint selected, GError **error) {
+  VkfLayerSink *sinks = (void *)array->data;
+  for (guint i = 0; i < array->len; i++)
+    if (!finish(&sinks[i], error))
       return VKF_NONE;
   VkfImage image = sinks[0].target.image;
-  g_autofree VkfItem *layers = g_new0(VkfItem, count);
-  size_t inserted = 0;
+  VkfItem first = sinks[0].layer;
+  g_autoptr(GArray) active = vkf_host_selected_layers(image);
+  g_array_set_size(active, selected ? 0 : active->len);
+  guint inserted = 0;
   gimp_image_undo_group_start(image);
-  for (; inserted < count && (insert(&sinks[inserted]) || fail_in_gimp(error)); inserted++) {
-    layers[inserted] = sinks[inserted].layer;
-    sinks[inserted].layer = VKF_NONE;
+  for (; inserted < array->len && (insert(&sinks[inserted]) || fail_in_gimp(error)); inserted++) {
+    VkfLayerSink *sink = &sinks[inserted];
+    for (guint i = 0; sink->target.replace && i < active->len; i++)
+      if (g_array_index(active, VkfItem, i) == sink->target.layer)
+        g_array_index(active, VkfItem, i) = sink->layer;
+    g_array_append_vals(active, &sink->layer, inserted < selected);
+    sink->layer = VKF_NONE;
   }
-  if (inserted > 0)
-    vkf_host_select_layers(image, layers, inserted);
+  if (active->len > 0)
+    vkf_host_select_layers(image, (void *)active->data, active->len);
   gimp_image_undo_group_end(image);
-  return inserted == count ? layers[0] : VKF_NONE;
+  return inserted == array->len ? first : VKF_NONE;
+}
+
+GArray *vkf_layer_sinks_new(void) {
+  GArray *sinks = g_array_new(FALSE, FALSE, sizeof(VkfLayerSink));
+  g_array_set_clear_func(sinks, (GDestroyNotify)vkf_layer_sink_clear);
+  return sinks;
 }
 
 void vkf_layer_sink_clear(VkfLayerSink *self) {
   if (self->layer != VKF_NONE && gimp_item_is_valid(self->layer))
     gimp_item_delete(self->layer);
   g_clear_object(&self->transform);
+  g_clear_pointer(&self->scene, vkf_scene_free);
 }

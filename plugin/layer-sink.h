@@ -2,6 +2,7 @@
  * GIMP killing the plug-in on Cancel, leaves the image untouched. */
 #pragma once
 
+#include "call.h"
 #include "image/strips.h"
 #include "lowpoly-record.h"
 #include "scene/scene.h"
@@ -16,8 +17,17 @@ typedef struct {
   GimpColorTransform *transform;
   GimpImageBaseType base_type; /* the image's, when the layer was made */
   GimpPrecision precision;
-  VkfLowpolyRecord record; /* borrowed; none without settings */
+
+  /* What else the layer gets. Any may be left out; the sink owns the scene, and borrows the rest. */
+  VkfScene *scene;
+  VkfLowpolyRecord record;
+  const VkfCall *keys;  /* for its mode and opacity */
+  const char *view;     /* that it shares with the target's layer */
+  const char *new_name; /* for a replaced layer */
 } VkfLayerSink;
+
+/* Adds an empty layer where a new one would go, with its mask. */
+VkfItem vkf_blank_layer_add(const VkfTarget *target);
 
 /* Clear `self` afterward, whether or not this succeeds. */
 gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const char *name, GError **error);
@@ -31,9 +41,13 @@ void vkf_layer_sink_expect_data(VkfLayerSink *self);
 /* A VkfStripSink whose data is the VkfLayerSink. */
 gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error);
 
-/* Puts the layers into their image as one undo step, with `scene` or none, and returns the first; or
- * VKF_NONE. One whose target can no longer be replaced is added with a warning, so that neither is lost. */
-VkfItem vkf_layer_sinks_commit(VkfLayerSink *sinks, size_t count, const VkfScene *scene, GError **error);
+/* Puts the layers of an array of sinks into their image as one undo step, and returns the first; or VKF_NONE.
+ * The first `selected` of them become the active layers; with 0, those stay. One whose target can no longer be
+ * replaced is added with a warning, so that neither is lost. */
+VkfItem vkf_layer_sinks_commit(GArray *sinks, guint selected, GError **error);
+
+/* An array of VkfLayerSink, which it clears. */
+GArray *vkf_layer_sinks_new(void);
 
 /* Deletes a layer that was not committed. */
 void vkf_layer_sink_clear(VkfLayerSink *self);

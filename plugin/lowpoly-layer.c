@@ -180,7 +180,7 @@ static gboolean ask(Run *self, GError **error) {
   VkfItem origin = vkf_subject_origin(&subject);
   g_autofree char *source_name = subject.reopened && origin != VKF_NONE ? gimp_item_get_name(origin) : NULL;
   g_auto(GStrv) channels = vkf_channel_names(call->image);
-  VkfLowpolySetup setup = {sketch,
+  VkfLowpolySetup setup = {sketch, call->image,
                            channels,
                            subject.reopened,
                            source_name,
@@ -240,8 +240,7 @@ static VkfItem render_layers(const Run *self, GError **error) {
   if (!gpus)
     return VKF_NONE;
   g_autofree char *settings = vkf_settings_to_string(&vkf_style_settings, self->request.style);
-  g_autoptr(GArray) sinks = g_array_new(FALSE, FALSE, sizeof(VkfLayerSink));
-  g_array_set_clear_func(sinks, (GDestroyNotify)vkf_layer_sink_clear);
+  g_autoptr(GArray) sinks = vkf_layer_sinks_new();
   for (guint i = 0; i < subjects->len; i++) {
     const VkfSubject *subject = &g_array_index(subjects, VkfSubject, i);
     if (subject->reopened && vkf_subject_origin(subject) == VKF_NONE &&
@@ -254,10 +253,11 @@ static VkfItem render_layers(const Run *self, GError **error) {
     VkfLayerSink *sink = &g_array_index(sinks, VkfLayerSink, i);
     if (!render_layer(self, subject, gpus, sink, error))
       return VKF_NONE;
+    sink->keys = self->call->keys;
     sink->record = (VkfLowpolyRecord){settings, vkf_subject_origin(subject), subject->source.bounds};
   }
   gimp_progress_update(1);
-  return vkf_layer_sinks_commit(&g_array_index(sinks, VkfLayerSink, 0), sinks->len, NULL, error);
+  return vkf_layer_sinks_commit(sinks, sinks->len, error);
 }
 
 gboolean vkf_lowpoly_layer_run(VkfInvocation *call, GError **error) {

@@ -2,9 +2,10 @@
 
 #include "base/number.h"
 #include "fractal-layer.h"
+#include "fractal-record.h"
 #include "lowpoly-layer.h"
 #include "lowpoly/style.h"
-#include "stored.h"
+#include "redraw.h"
 #include "target.h"
 
 static gboolean run_view(VkfInvocation *call, GError **error) {
@@ -28,10 +29,11 @@ static gboolean run_get_settings(VkfInvocation *call, GError **error) {
   if (call->drawables->len > 1)
     return vkf_fail(error, VKF_ERROR_INPUT, _("expected one layer, not %u"), call->drawables->len);
   g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, FALSE, error);
-  g_autoptr(VkfScene) scene =
-      targets ? vkf_layer_scene(g_array_index(targets, VkfTarget, 0).layer, error) : NULL;
-  call->settings = scene ? vkf_scene_to_string(scene) : NULL;
-  return scene != NULL;
+  g_auto(VkfFractalRecord) record = {0};
+  if (!targets || !vkf_fractal_record_read(&record, g_array_index(targets, VkfTarget, 0).layer, error))
+    return FALSE;
+  call->settings = vkf_scene_to_string(record.scene);
+  return TRUE;
 }
 
 #if GIMP_MAJOR_VERSION == 2
@@ -68,6 +70,7 @@ static const VkfValue view_arguments[] = {
 static const VkfValue new_arguments[] = {RUN_MODE, VALUE(INTEGER, size.width, "width", "In pixels"),
                                          VALUE(INTEGER, size.height, "height", "In pixels"), SCENE};
 static const VkfValue get_arguments[] = {RUN_MODE, THE_IMAGE, DRAWABLE("A fractal layer")};
+static const VkfValue redraw_arguments[] = {RUN_MODE, THE_IMAGE, DRAWABLE("Not used")};
 static const VkfValue lowpoly_arguments[] = {RUN_MODE, THE_IMAGE,
                                              DRAWABLE("The picture; " NO_DRAWABLE " takes the visible image"),
                                              SETTINGS("points=3000 outline=1")};
@@ -100,6 +103,11 @@ const VkfProcedure vkf_procedures[] = {
      "Returns every setting of a layer that vkfractal made, as a string that the other procedures take. "
      "Append words to change some, and replace=true to redraw the layer.",
      NULL, NULL, "*", SIGNATURE(get_arguments, get_results), .run = run_get_settings},
+    {"plug-in-vkfractal-redraw", N_("Redraw every fractal layer sharply at its present size"),
+     "Redraws each fractal layer as it lies on the canvas, all as one undo step. Layers that have been painted on "
+     "or are locked are left alone, and named in a warning.",
+     N_("_Redraw All Fractal Layers"), "<Image>/Filters/Render/Fractals", "*", redraw_arguments,
+     .argument_count = G_N_ELEMENTS(redraw_arguments), .run = vkf_redraw_all_run},
     {"plug-in-vkfractal-lowpoly", N_("Redraw the layer as a new layer of triangles"),
      "Adds a low-poly picture of the drawable above it, as one undo step. The layer fills the image, or "
      "covers the selection's bounds and takes the selection as its mask. With reopen=true, a low-poly layer "

@@ -3,41 +3,35 @@
 #include "image/gradient.h"
 #include "io/scene-file.h"
 
-#define STORE_NAME "vkfractal-scene"
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GimpParasite, gimp_parasite_free)
 
 static char *text_of(const GimpParasite *parasite) {
   return g_strndup(parasite->size ? parasite->data : "", parasite->size);
 }
 
-void vkf_layer_store_scene(VkfItem layer, const VkfScene *scene) {
-  g_autofree char *text = vkf_scene_to_text(scene);
+void vkf_item_remember(VkfItem item, const char *name, GBytes *data) {
   g_autoptr(GimpParasite) parasite =
-      gimp_parasite_new(STORE_NAME, GIMP_PARASITE_PERSISTENT, (guint32)strlen(text), text);
-  gimp_item_attach_parasite(layer, parasite);
+      data ? gimp_parasite_new(name, GIMP_PARASITE_PERSISTENT | GIMP_PARASITE_UNDOABLE, (guint32)g_bytes_get_size(data), g_bytes_get_data(data, NULL))
+           : gimp_item_get_parasite(item, name);
+  if (data)
+    gimp_item_attach_parasite(item, parasite);
+  else if (parasite)
+    gimp_item_detach_parasite(item, name);
 }
 
-gboolean vkf_layer_has_scene(VkfItem layer) {
-  g_autoptr(GimpParasite) parasite = layer != VKF_NONE ? gimp_item_get_parasite(layer, STORE_NAME) : NULL;
-  return parasite != NULL;
+GBytes *vkf_item_recall(VkfItem item, const char *name) {
+  g_autoptr(GimpParasite) parasite = gimp_item_get_parasite(item, name);
+  return parasite ? g_bytes_new(parasite->data, parasite->size) : NULL;
 }
 
-VkfScene *vkf_layer_scene(VkfItem layer, GError **error) {
-  if (!vkf_layer_has_scene(layer)) {
-    vkf_fail(error, VKF_ERROR_INPUT, _("This layer holds no vkfractal scene."));
-    return NULL;
-  }
-  g_autoptr(GimpParasite) parasite = gimp_item_get_parasite(layer, STORE_NAME);
-  g_autofree char *text = text_of(parasite);
-  VkfScene *scene = vkf_scene_from_saved_text(text, strlen(text), error);
-  g_prefix_error(error, "%s", _("The scene stored with this layer cannot be read: "));
-  return scene;
+void vkf_item_remember_text(VkfItem item, const char *name, const char *text) {
+  g_autoptr(GBytes) data = text ? g_bytes_new(text, strlen(text)) : NULL;
+  vkf_item_remember(item, name, data);
 }
 
-void vkf_layer_forget_scene(VkfItem layer) {
-  if (vkf_layer_has_scene(layer))
-    gimp_item_detach_parasite(layer, STORE_NAME);
+char *vkf_item_recall_text(VkfItem item, const char *name) {
+  g_autoptr(GimpParasite) parasite = gimp_item_get_parasite(item, name);
+  return parasite ? text_of(parasite) : NULL;
 }
 
 void vkf_remember(const char *name, const char *text) {
@@ -50,13 +44,13 @@ char *vkf_recall(const char *name) {
   return parasite ? text_of(parasite) : NULL;
 }
 
-void vkf_remember_scene(const VkfScene *scene) {
-  g_autofree char *text = vkf_scene_to_text(scene);
-  vkf_remember(STORE_NAME, text);
+void vkf_remember_scene(const char *name, const VkfScene *scene) {
+  g_autofree char *text = scene ? vkf_scene_to_text(scene) : g_strdup("");
+  vkf_remember(name, text);
 }
 
-VkfScene *vkf_last_scene(void) {
-  g_autofree char *text = vkf_recall(STORE_NAME);
+VkfScene *vkf_recall_scene(const char *name) {
+  g_autofree char *text = vkf_recall(name);
   return text ? vkf_scene_from_text(text, strlen(text), NULL) : NULL;
 }
 

@@ -16,6 +16,21 @@ gboolean vkf_image_has_layer(VkfImage image, VkfItem layer) {
          gimp_image_get_layer_by_tattoo(image, gimp_item_get_tattoo(layer)) == layer;
 }
 
+GArray *vkf_image_layers(VkfImage image) {
+  GArray *layers = g_array_new(FALSE, FALSE, sizeof(VkfItem));
+  vkf_host_add_layers(layers, image, VKF_NONE);
+  for (guint i = 0; i < layers->len; i++)
+    if (gimp_item_is_group(g_array_index(layers, VkfItem, i)))
+      vkf_host_add_layers(layers, image, g_array_index(layers, VkfItem, i));
+  return layers;
+}
+
+VkfRect vkf_item_bounds(VkfItem drawable) {
+  VkfRect bounds = {0, 0, gimp_drawable_get_width(drawable), gimp_drawable_get_height(drawable)};
+  gimp_drawable_get_offsets(drawable, &bounds.x, &bounds.y);
+  return bounds;
+}
+
 static gboolean check_unlocked(VkfItem layer, GError **error) {
   if (gimp_item_get_lock_content(layer))
     return vkf_fail(error, VKF_ERROR_INPUT, _("replace=true: the layer's pixels are locked"));
@@ -45,8 +60,8 @@ static gboolean find_replaced(VkfTarget *target, GError **error) {
                     _("replace=true: the drawable must be an ordinary layer of the image"));
   if (!check_unlocked(layer, error) || !check_nothing_floats(target->image, layer, error))
     return FALSE;
-  target->bounds = (VkfRect){0, 0, gimp_drawable_get_width(layer), gimp_drawable_get_height(layer)};
-  return gimp_drawable_get_offsets(layer, &target->bounds.x, &target->bounds.y);
+  target->bounds = vkf_item_bounds(layer);
+  return TRUE;
 }
 
 gboolean vkf_target_find(VkfTarget *target, VkfImage image, VkfItem drawable, gboolean replace,
@@ -63,6 +78,22 @@ gboolean vkf_target_find(VkfTarget *target, VkfImage image, VkfItem drawable, gb
   int left = 0, top = 0, right = 0, bottom = 0;
   gimp_selection_bounds(image, &target->masked, &left, &top, &right, &bottom);
   target->bounds = (VkfRect){left, top, right - left, bottom - top};
+  return TRUE;
+}
+
+gboolean vkf_target_find_channel(VkfTarget *target, VkfImage image, VkfItem drawable, GError **error) {
+  if (!vkf_target_find(target, image, drawable, FALSE, error))
+    return FALSE;
+  if (drawable == VKF_NONE || !gimp_item_is_channel(drawable))
+    return vkf_fail(error, VKF_ERROR_INPUT, _("into-channel=true: the drawable must be a mask or a channel"));
+  if (gimp_item_get_lock_content(drawable) || (target->layer != VKF_NONE && !check_unlocked(target->layer, NULL)))
+    return vkf_fail(error, VKF_ERROR_INPUT, _("into-channel=true: the drawable's pixels are locked"));
+  target->into_channel = TRUE;
+  VkfRect own = vkf_item_bounds(drawable), *area = &target->bounds;
+  if (!gimp_drawable_mask_intersect(drawable, &area->x, &area->y, &area->width, &area->height))
+    return vkf_fail(error, VKF_ERROR_INPUT, _("The selection does not touch the drawable."));
+  area->x += own.x;
+  area->y += own.y;
   return TRUE;
 }
 

@@ -23,6 +23,11 @@ void vkf_host_add_layers(GArray *items, VkfImage image, VkfItem group) {
   g_array_append_vals(items, layers, (guint)count);
 }
 
+GArray *vkf_host_selected_layers(VkfImage image) {
+  VkfItem layer = gimp_image_get_active_layer(image);
+  return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(VkfItem)), &layer, layer != VKF_NONE);
+}
+
 void vkf_host_select_layers(VkfImage image, const VkfItem *layers, G_GNUC_UNUSED size_t count) {
   gimp_image_set_active_layer(image, layers[0]);
 }

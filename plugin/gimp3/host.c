@@ -23,6 +23,12 @@ void vkf_host_add_layers(GArray *items, VkfImage image, VkfItem group) {
   add_list(items, group == VKF_NONE ? (void *)gimp_image_get_layers(image) : gimp_item_get_children(group));
 }
 
+GArray *vkf_host_selected_layers(VkfImage image) {
+  g_autofree GimpLayer **layers = gimp_image_get_selected_layers(image);
+  return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(VkfItem)), layers,
+                             (guint)gimp_core_object_array_get_length((GObject **)layers));
+}
+
 void vkf_host_select_layers(VkfImage image, const VkfItem *layers, size_t count) {
   g_autofree const GimpLayer **list = g_new0(const GimpLayer *, count + 1);
   for (size_t i = 0; i < count; i++)

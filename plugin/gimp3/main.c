@@ -88,7 +88,7 @@ static void add_result(GimpProcedure *procedure, const VkfValue *value) {
   if (value->type == VKF_VALUE_IMAGE)
     gimp_procedure_add_image_return_value(procedure, value->name, value->name, value->blurb, FALSE, FLAGS);
   else if (value->type == VKF_VALUE_LAYER)
-    gimp_procedure_add_layer_return_value(procedure, value->name, value->name, value->blurb, FALSE, FLAGS);
+    gimp_procedure_add_layer_return_value(procedure, value->name, value->name, value->blurb, TRUE, FLAGS);
   else
     gimp_procedure_add_string_return_value(procedure, value->name, value->name, value->blurb, "", FLAGS);
 }

@@ -1,5 +1,6 @@
 #include "gtk/canvas.h"
 
+#include "gtk/screen.h"
 #include "gtk/shell.h"
 
 #include <gdk/gdkkeysyms.h>
@@ -9,7 +10,7 @@
 #define KEY_PAN 0.125
 #define TURN_DEGREES 5.0
 
-enum { DRAG_THRESHOLD = 4, SMALLEST_BOX = 8, INSET_MARGIN = 10, NOTICE_WIDTH = 440 };
+enum { DRAG_THRESHOLD = 4, SMALLEST_BOX = 8, INSET_MARGIN = 10, MARK = 4, PICK_STEP = 12, NOTICE_WIDTH = 440 };
 
 static VkfRect picture_area(const VkfCanvas *self) {
   return vkf_widget_fit(self->widget, vkf_explorer_size(self->explorer));
@@ -37,19 +38,39 @@ static void outline(cairo_t *cr, double x, double y, double width, double height
   cairo_stroke(cr);
 }
 
-/* What the frame does not cover stays dark: a checkerboard there would pass for transparency. */
-static void draw_frame(cairo_t *cr, const VkfFrame *frame, const VkfScene *scene, VkfSize full_size,
-                       VkfRect area) {
-  cairo_save(cr);
-  cairo_translate(cr, area.x, area.y);
-  cairo_rectangle(cr, 0, 0, area.width, area.height);
-  cairo_clip(cr);
+/* Composed in memory: X servers differ widely in how fast they transform pictures. What the frame does not
+ * cover stays dark: a checkerboard there would pass for transparency. */
+static cairo_surface_t *compose(const VkfCanvas *self, const VkfFrame *frame, const VkfScene *scene,
+                                VkfSize full_size, VkfRect area, VkfBackdrop *backdrop) {
+  VkfSize size = vkf_widget_pixels(self->widget, vkf_rect_size(area));
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, size.width, size.height);
+  cairo_t *cr = cairo_create(surface);
   cairo_set_source_rgb(cr, 0.1, 0.1, 0.12);
   cairo_paint(cr);
-  vkf_set_source_checks(cr);
+  cairo_set_operator(cr, CAIRO_OPERATOR_SOURCE);
   if (frame)
-    vkf_frame_paint(frame, cr, scene, full_size, (VkfSize){area.width, area.height});
-  cairo_restore(cr);
+    vkf_frame_paint(frame, cr, scene, full_size, size);
+  cairo_destroy(cr);
+  if (frame && backdrop)
+    vkf_backdrop_compose(backdrop, surface);
+  vkf_screen_convert(self->widget, surface, VKF_NONE);
+  return surface;
+}
+
+static void lay_on_checks(const VkfCanvas *self, cairo_t *cr, cairo_surface_t *picture, VkfRect area) {
+  int scale = gtk_widget_get_scale_factor(self->widget);
+  cairo_surface_t *opaque = cairo_image_surface_create(CAIRO_FORMAT_RGB24, area.width * scale, area.height * scale);
+  cairo_surface_set_device_scale(opaque, scale, scale);
+  cairo_surface_set_device_scale(picture, scale, scale);
+  cairo_t *memory = cairo_create(opaque);
+  vkf_set_source_checks(memory);
+  cairo_paint(memory);
+  cairo_set_source_surface(memory, picture, 0, 0);
+  cairo_paint(memory);
+  cairo_destroy(memory);
+  cairo_set_source_surface(cr, opaque, area.x, area.y);
+  cairo_paint(cr);
+  cairo_surface_destroy(opaque);
 }
 
 static void draw_inset(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
@@ -60,7 +81,10 @@ static void draw_inset(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
   VkfRect inset = {(int)self->x + (left ? -size.width - INSET_MARGIN : 2 * INSET_MARGIN),
                    (int)self->y + (above ? -size.height - INSET_MARGIN : 2 * INSET_MARGIN), size.width,
                    size.height};
-  draw_frame(cr, self->inset, self->inset->scene, size, inset);
+  cairo_surface_t *picture = compose(self, self->inset, self->inset->scene, size, inset, NULL);
+  lay_on_checks(self, cr, picture, inset);
+  cairo_surface_destroy(picture);
+  outline(cr, self->x - MARK, self->y - MARK, 2 * MARK, 2 * MARK);
   outline(cr, inset.x, inset.y, inset.width, inset.height);
 }
 
@@ -82,20 +106,11 @@ static void draw_notice(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
 }
 
 static void draw(cairo_t *cr, void *data) {
-  const VkfCanvas *self = data;
+  VkfCanvas *self = data;
   VkfRect area = picture_area(self);
-  /* Composed in memory: X servers differ widely in how fast they transform pictures. */
-  int scale = gtk_widget_get_scale_factor(self->widget);
-  cairo_surface_t *surface =
-      cairo_image_surface_create(CAIRO_FORMAT_RGB24, area.width * scale, area.height * scale);
-  cairo_surface_set_device_scale(surface, scale, scale);
-  cairo_t *memory = cairo_create(surface);
-  draw_frame(memory, self->frame, vkf_explorer_scene(self->explorer), vkf_explorer_size(self->explorer),
-             (VkfRect){0, 0, area.width, area.height});
-  cairo_destroy(memory);
-  cairo_set_source_surface(cr, surface, area.x, area.y);
-  cairo_paint(cr);
-  cairo_surface_destroy(surface);
+  if (!self->shown)
+    self->shown = compose(self, self->frame, vkf_explorer_scene(self->explorer), vkf_explorer_size(self->explorer), area, self->backdrop);
+  lay_on_checks(self, cr, self->shown, area);
 
   if (self->notice)
     draw_notice(self, cr, area);
@@ -106,6 +121,16 @@ static void draw(cairo_t *cr, void *data) {
     draw_inset(self, cr, area);
 }
 
+static void compose_again(VkfCanvas *self) {
+  g_clear_pointer(&self->shown, cairo_surface_destroy);
+  gtk_widget_queue_draw(self->widget);
+}
+
+void vkf_canvas_set_backdrop(VkfCanvas *self, VkfBackdrop *backdrop) {
+  self->backdrop = backdrop;
+  compose_again(self);
+}
+
 static void replace_frame(const VkfCanvas *self, VkfFrame **slot, VkfFrame *frame) {
   vkf_frame_free(*slot);
   *slot = frame;
@@ -114,6 +139,7 @@ static void replace_frame(const VkfCanvas *self, VkfFrame **slot, VkfFrame *fram
 
 void vkf_canvas_show(VkfCanvas *self, VkfFrame *frame) {
   replace_frame(self, &self->frame, frame);
+  compose_again(self);
 }
 
 void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame) {
@@ -123,6 +149,14 @@ void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame) {
 void vkf_canvas_set_notice(VkfCanvas *self, const char *notice) {
   g_free(self->notice);
   self->notice = g_strdup(notice);
+  compose_again(self);
+}
+
+static void hover_at(VkfCanvas *self, double x, double y) {
+  VkfRect area = picture_area(self);
+  self->x = CLAMP(x, area.x, area.x + area.width);
+  self->y = CLAMP(y, area.y, area.y + area.height);
+  self->listener.hovered(share_x(self, self->x), share_y(self, self->y), self->listener.data);
   gtk_widget_queue_draw(self->widget);
 }
 
@@ -132,6 +166,9 @@ void vkf_canvas_set_picking(VkfCanvas *self, gboolean picking) {
   vkf_canvas_show_inset(self, NULL);
   if (gtk_widget_get_realized(self->widget))
     vkf_widget_show_crosshair(self->widget, picking);
+  VkfRect area = picture_area(self);
+  if (picking)
+    hover_at(self, area.x + area.width / 2.0, area.y + area.height / 2.0);
 }
 
 /* Input */
@@ -219,6 +256,11 @@ static gboolean on_key(G_GNUC_UNUSED GtkWidget *widget, const GdkEventKey *event
       {GDK_KEY_KP_Add, .zoom = 1},      {GDK_KEY_minus, .zoom = -1},        {GDK_KEY_KP_Subtract, .zoom = -1},
       {GDK_KEY_bracketleft, .turn = 1}, {GDK_KEY_bracketright, .turn = -1},
   };
+  if (self->picking && (event->keyval == GDK_KEY_Return || event->keyval == GDK_KEY_KP_Enter)) {
+    self->listener.picked(share_x(self, self->x), share_y(self, self->y), self->listener.data);
+    return TRUE;
+  }
+  double step = event->state & GDK_SHIFT_MASK ? 1 : PICK_STEP;
   for (size_t i = 0; i < G_N_ELEMENTS(moves) && !(event->state & GDK_MOD1_MASK); i++) {
     if (moves[i].key != event->keyval)
       continue;
@@ -226,11 +268,20 @@ static gboolean on_key(G_GNUC_UNUSED GtkWidget *widget, const GdkEventKey *event
       vkf_explorer_zoom(self->explorer, 0.5, 0.5, pow(KEY_ZOOM, moves[i].zoom));
     else if (moves[i].turn != 0)
       vkf_explorer_turn(self->explorer, moves[i].turn * TURN_DEGREES);
+    else if (self->picking)
+      hover_at(self, self->x - moves[i].right * step, self->y - moves[i].down * step);
     else
       vkf_explorer_pan(self->explorer, moves[i].right * KEY_PAN, moves[i].down * KEY_PAN);
     return TRUE;
   }
   return FALSE;
+}
+
+static void on_allocated(VkfCanvas *self) {
+  VkfSize size = vkf_widget_fit_pixels(self->widget, vkf_explorer_size(self->explorer));
+  if (self->shown && (cairo_image_surface_get_width(self->shown) != size.width || cairo_image_surface_get_height(self->shown) != size.height))
+    compose_again(self);
+  self->listener.resized(self->listener.data);
 }
 
 void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener listener) {
@@ -243,11 +294,12 @@ void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener l
   g_object_connect(widget, "signal::button-press-event", on_press, self, "signal::motion-notify-event",
                    on_motion, self, "signal::button-release-event", on_release, self,
                    "signal::leave-notify-event", on_leave, self, "signal::key-press-event", on_key, self,
-                   "swapped-signal-after::size-allocate", listener.resized, listener.data, NULL);
+                   "swapped-signal-after::size-allocate", on_allocated, self, NULL);
 }
 
 void vkf_canvas_clear(VkfCanvas *self) {
   vkf_frame_free(self->frame);
   vkf_frame_free(self->inset);
+  cairo_surface_destroy(self->shown);
   g_free(self->notice);
 }

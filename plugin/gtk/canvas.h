@@ -1,6 +1,7 @@
 /* The preview area: draws the latest frame, and turns mouse and keys into moves of the explorer. */
 #pragma once
 
+#include "backdrop.h"
 #include "explore/explorer.h"
 #include "explore/frame.h"
 
@@ -21,6 +22,8 @@ typedef struct {
   VkfExplorer *explorer;
   VkfCanvasListener listener;
   VkfFrame *frame, *inset;
+  VkfBackdrop *backdrop;  /* borrowed */
+  cairo_surface_t *shown; /* the frame in the present view and the backdrop; NULL when that is stale */
   char *notice;
   gboolean picking;
 
@@ -38,7 +41,10 @@ void vkf_canvas_clear(VkfCanvas *self);
 void vkf_canvas_show(VkfCanvas *self, VkfFrame *frame);
 void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame);
 
-/* Dims the picture, and writes this over it. NULL for none. */
+/* NULL shows the fractal alone. Call it again when the backdrop's look has changed. */
+void vkf_canvas_set_backdrop(VkfCanvas *self, VkfBackdrop *backdrop);
+
+/* Dims the picture, and writes this over it. NULL for none, which is also how to tell of a move. */
 void vkf_canvas_set_notice(VkfCanvas *self, const char *notice);
 
 /* Also ends any drag. */

@@ -1,5 +1,5 @@
 /* What the dialog's parts share: dialog.c ties them together, toolbar.c has the commands, pages.c the
- * settings. */
+ * settings, and placing.c the picture's place in the image. */
 #pragma once
 
 #include "explore/previewer.h"
@@ -9,6 +9,14 @@
 #include "gtk/gradient-picker.h"
 #include "gtk/shell.h"
 #include "gtk/trap-picker.h"
+
+typedef struct {
+  VkfRect bounds; /* of the explorer's picture, on the canvas */
+  const VkfTarget *shown;
+  VkfBackdrop *backdrop; /* of that */
+  GtkWidget *alone, *share, *look;
+  gboolean showing;
+} VkfPlacing;
 
 typedef struct {
   VkfDialogSetup *setup;
@@ -23,6 +31,7 @@ typedef struct {
   VkfShell shell;
   GtkWidget *back, *forward, *minibrot, *julia;
   VkfCanvas canvas;
+  VkfPlacing placing;
   VkfCodeBox code;
   VkfForm *call_form;
   GPtrArray *gradients; /* of VkfGradientPicker */
@@ -38,4 +47,10 @@ void vkf_toolbar_update(VkfDialog *self);
 
 GtkWidget *vkf_pages_new(VkfDialog *self);
 void vkf_pages_update(VkfDialog *self);
-GtkWidget *vkf_replace_choice_new(VkfDialog *self);
+
+VkfExplorer *vkf_placing_start(VkfDialog *self, const VkfScene *scene, void (*changed)(void *data));
+GtkWidget *vkf_placing_choices_new(VkfDialog *self);
+GtkWidget *vkf_placing_switch_new(VkfDialog *self);
+void vkf_placing_add_look(VkfDialog *self, GtkWidget *page);
+/* After any change of the call's keys. */
+void vkf_placing_update(VkfDialog *self);

@@ -1,4 +1,7 @@
 #include "gtk/dialog-private.h"
+#include "stored.h"
+
+#define ABANDONED "vkfractal-abandoned"
 
 enum { INSET_ITERATIONS = 400 };
 
@@ -19,6 +22,7 @@ static void show_scene(VkfDialog *self) {
   const VkfScene *scene = vkf_explorer_scene(self->explorer);
   g_autoptr(VkfScene) loose = vkf_scene_copy(scene);
   vkf_scene_restore_automatic(loose);
+  vkf_view_uncrop(loose);
   vkf_form_show(self->shell.form, loose, self->resolved);
   vkf_code_box_update(&self->code);
   for (guint i = 0; i < self->gradients->len; i++)
@@ -58,16 +62,12 @@ static void on_resized(void *data) {
     vkf_dialog_request(self, VKF_SEARCH_NONE);
 }
 
-static VkfFrame *take_frame(const VkfDialog *self, VkfPreviewEvent *event) {
-  cairo_surface_t *surface = event->frame->surface;
-  if (self->setup->gray) {
-    long count = (long)cairo_image_surface_get_width(surface) * cairo_image_surface_get_height(surface);
-    g_autofree guint8 *gray = g_malloc_n((size_t)count, 2);
-    babl_process(babl_fish("cairo-ARGB32", "Y'A u8"), cairo_image_surface_get_data(surface), gray, count);
-    babl_process(babl_fish("Y'A u8", "cairo-ARGB32"), gray, cairo_image_surface_get_data(surface), count);
-    cairo_surface_mark_dirty(surface);
-  }
-  return g_steal_pointer(&event->frame);
+/* As the Zoom field has it, in fewer digits. */
+static char *zoom_text(const VkfScene *scene) {
+  MPFR_DECL_INIT(zoom, 64);
+  mpfr_set_str(zoom, scene->zoom, 10, MPFR_RNDN);
+  mpfr_div_d(zoom, zoom, vkf_view_is_mapped(scene) ? 1 : scene->crop_size, MPFR_RNDN);
+  return vkf_decimal_format(zoom, 4);
 }
 
 static void describe_frame(VkfDialog *self, const VkfPreviewEvent *event) {
@@ -77,9 +77,7 @@ static void describe_frame(VkfDialog *self, const VkfPreviewEvent *event) {
     show_scene(self);
   }
   vkf_canvas_set_notice(&self->canvas, NULL);
-  double power = vkf_decimal_log10(scene->zoom);
-  g_autofree char *zoom = power < 6 ? g_strdup_printf("%.4g", pow(10, power))
-                                    : g_strdup_printf("%.1fe%d", pow(10, power - floor(power)), (int)power);
+  g_autofree char *zoom = zoom_text(scene);
   g_autofree char *text =
       g_strdup_printf(_("Zoom %s  \u00b7  %d iterations  \u00b7  %.2f s  \u00b7  %s on %s"), zoom,
                       scene->iterations, event->seconds, event->numbers, event->device);
@@ -111,13 +109,13 @@ static void on_preview(VkfPreviewEvent *event, void *data) {
   }
   /* Even an outdated frame is newer than the one on show. */
   if (event->frame)
-    vkf_canvas_show(&self->canvas, take_frame(self, event));
+    vkf_canvas_show(&self->canvas, g_steal_pointer(&event->frame));
 }
 
 static void on_inset(VkfPreviewEvent *event, void *data) {
   VkfDialog *self = data;
   if (event->frame)
-    vkf_canvas_show_inset(&self->canvas, take_frame(self, event));
+    vkf_canvas_show_inset(&self->canvas, g_steal_pointer(&event->frame));
 }
 
 static void on_hovered(double x, double y, void *data) {
@@ -145,11 +143,11 @@ static void build(VkfDialog *self) {
                   (VkfCanvasListener){on_resized, on_hovered, on_picked, self});
   vkf_pack(shell->left, vkf_toolbar_new(self), FALSE);
   vkf_pack(shell->left, self->canvas.widget, TRUE);
+  vkf_shell_add_hint(shell, _("Wheel: zoom   \u00b7   Drag: move   \u00b7   Shift+drag: zoom to a box   \u00b7   Ctrl+drag: turn"));
   vkf_pack(shell->right, vkf_pages_new(self), TRUE);
-  if (self->setup->replaced_size.width)
-    vkf_pack(shell->right, vkf_replace_choice_new(self), FALSE);
+  vkf_pack(shell->right, vkf_placing_choices_new(self), FALSE);
   gtk_widget_show_all(gtk_dialog_get_content_area(GTK_DIALOG(shell->window)));
-  vkf_form_show(self->call_form, self->call, NULL);
+  vkf_placing_update(self);
   show_scene(self);
   gtk_widget_grab_focus(self->canvas.widget);
 }
@@ -160,17 +158,26 @@ static void reset(void *self) {
   vkf_dialog_open(self, scene);
 }
 
+static void resume(void *self) {
+  g_autoptr(VkfScene) scene = vkf_recall_scene(ABANDONED);
+  if (scene)
+    vkf_dialog_open(self, scene);
+}
+
 gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfCall *call, VkfRenderer **renderer) {
   g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
   VkfDialog self = {.setup = setup, .call = call, .devices = devices};
-  vkf_shell_init(&self.shell, _("vkfractal"), "vkfractal", (VkfSize){1500, 800});
-  self.call->replace &= setup->replaced_size.width > 0;
-  self.explorer = vkf_explorer_new(request->scene, self.call->replace ? setup->replaced_size : setup->size,
-                                   on_changed, &self);
+  vkf_shell_init(&self.shell, _("vkfractal"), "vkfractal", "guide", (VkfSize){1500, 800});
+  g_autoptr(VkfScene) abandoned = vkf_recall_scene(ABANDONED);
+  if (abandoned)
+    vkf_shell_offer(&self.shell, _("Resume"), _("Go back to where you were when you last cancelled."), resume);
+  self.explorer = vkf_placing_start(&self, request->scene, on_changed);
   self.previewer = vkf_previewer_new(devices, on_preview, &self);
   self.gradients = g_ptr_array_new_with_free_func((GDestroyNotify)vkf_gradient_picker_free);
   build(&self);
   gboolean ok = vkf_shell_run(&self.shell, reset, &self);
+  if (ok || vkf_explorer_can_travel(self.explorer, -1))
+    vkf_remember_scene(ABANDONED, ok ? NULL : vkf_explorer_scene(self.explorer));
 
   /* The values that the preview measured, so that the layer has the very same. */
   vkf_scene_free(request->scene);
@@ -179,6 +186,7 @@ gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfCall *cal
   vkf_previewer_free(self.inset_previewer);
   *renderer = vkf_previewer_finish(self.previewer, self.call->device);
   vkf_canvas_clear(&self.canvas);
+  vkf_backdrop_free(self.placing.backdrop);
   vkf_code_box_clear(&self.code);
   g_ptr_array_unref(self.gradients);
   vkf_scene_free(self.advised);

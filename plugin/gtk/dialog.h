@@ -2,16 +2,20 @@
 #pragma once
 
 #include "call.h"
-#include "host.h"
 #include "render/renderer.h"
 #include "request/fractal.h"
+#include "target.h"
 
 typedef struct {
   gboolean new_image; /* then the dialog asks for the size */
-  gboolean gray;
   VkfSize size;
-  VkfSize replaced_size; /* of the layer that may be replaced; 0 if there is none */
-  VkfImage image;        /* VKF_NONE for a new one */
+
+  /* The rest is for an image that exists. */
+  VkfImage image;
+  gboolean offers[VKF_WAYS];
+  VkfTarget targets[VKF_WAYS];
+  VkfRect scene_bounds; /* where the scene lies on the canvas; empty if it is to fill the target */
+  gboolean is_on_fractal, is_shared; /* of the active layer */
 } VkfDialogSetup;
 
 /* On OK, updates `request` and the size, and may hand over the preview's renderer for the final picture. */

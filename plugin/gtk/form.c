@@ -13,6 +13,7 @@ typedef struct {
   GtkWidget *input, *slider, *automatic;
   char *value;   /* as last told */
   char *problem; /* with what is typed */
+  guint splitting; /* the source that will share out a complex number */
 } Field;
 
 struct VkfForm {
@@ -25,6 +26,7 @@ struct VkfForm {
 
 static void free_field(void *data) {
   Field *field = data;
+  g_clear_handle_id(&field->splitting, g_source_remove);
   g_free(field->value);
   g_free(field->problem);
   g_free(field);
@@ -89,9 +91,52 @@ static char *typed_text(const Field *field) {
   return text;
 }
 
+/* The field for "re" or "im" of the pair that this one is in, or NULL. */
+static Field *part_of_pair(const Field *field, const char *part) {
+  const char *key = field->row->key;
+  if (!g_regex_match_simple("(^|-)(re|im)$", key, 0, 0))
+    return NULL;
+  g_autofree char *wanted = g_strdup_printf("%.*s%s", (int)strlen(key) - 2, key, part);
+  for (guint i = 0; i < field->form->fields->len; i++) {
+    Field *other = field->form->fields->pdata[i];
+    if (g_str_equal(other->row->key, wanted))
+      return other;
+  }
+  return NULL;
+}
+
+/* With `fills`, also gives each field of the pair its part. */
+static gboolean holds_a_point(Field *field, gboolean fills) {
+  g_autofree char *text = typed_text(field);
+  g_autofree char *re = NULL;
+  g_autofree char *im = NULL;
+  if (!part_of_pair(field, "re") || !vkf_complex_split(text, &re, &im))
+    return FALSE;
+  if (fills) {
+    g_clear_pointer(&field->value, g_free);
+    report(part_of_pair(field, "re"), NULL, re);
+    report(part_of_pair(field, "im"), NULL, im);
+  }
+  return TRUE;
+}
+
+static gboolean split_point(void *data) {
+  Field *field = data;
+  field->splitting = 0;
+  holds_a_point(field, TRUE);
+  return G_SOURCE_REMOVE;
+}
+
 static void on_typed(Field *field) {
   g_autofree char *text = typed_text(field);
-  report(field, field->input, text);
+  if (field->form->showing)
+    return;
+  g_clear_handle_id(&field->splitting, g_source_remove);
+  /* Later, since a text must not change while it tells of a change. */
+  if (holds_a_point(field, FALSE))
+    field->splitting = g_idle_add(split_point, field);
+  else
+    report(field, field->input, text);
 }
 
 static void on_toggled(Field *field, GtkToggleButton *button) {

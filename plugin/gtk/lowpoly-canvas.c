@@ -1,5 +1,6 @@
 #include "gtk/lowpoly-canvas.h"
 
+#include "gtk/screen.h"
 #include "gtk/shell.h"
 #include "lowpoly/strokes.h"
 
@@ -105,6 +106,7 @@ static void draw(cairo_t *cr, void *data) {
   if (self->tool != VKF_TOOL_LOOK && (self->hovering || self->stroke))
     draw_brush(self, memory, area);
   cairo_destroy(memory);
+  vkf_screen_convert(self->widget, surface, self->image);
 
   double scale = screen_scale(self);
   cairo_rectangle(cr, left / scale, top / scale, visible.width / scale, visible.height / scale);

@@ -1,6 +1,7 @@
 /* The low-poly preview: zooms and pans, shows the original, and turns drags into brush strokes. */
 #pragma once
 
+#include "host.h"
 #include "explore/lens.h"
 #include "explore/lowpoly-previewer.h"
 #include "gtk/toolkit.h"
@@ -18,7 +19,8 @@ typedef struct {
   GtkWidget *widget;
   VkfLowpolyCanvasListener listener;
   VkfLens lens;        /* in pixels of the screen, as are all places here */
-  VkfLowpolyTool tool; /* the owner sets these two */
+  VkfLowpolyTool tool; /* the owner sets these three */
+  VkfImage image; /* whose colors the pictures have */
   double brush_radius; /* in the widget's units, at any zoom */
 
   cairo_surface_t *original, *preview, *marks;

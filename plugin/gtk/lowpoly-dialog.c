@@ -112,12 +112,13 @@ static void on_news(const VkfNews *news, void *data) {
 
 gboolean vkf_lowpoly_dialog_run(const VkfLowpolySetup *setup, VkfLowpolyRequest *request, VkfCall *call) {
   VkfLowpolyDialog self = {.setup = setup, .request = request, .call = call};
-  vkf_shell_init(&self.shell, _("Low Poly"), "vkfractal-lowpoly", (VkfSize){1300, 760});
+  vkf_shell_init(&self.shell, _("Low Poly"), "vkfractal-lowpoly", "lowpoly", (VkfSize){1300, 760});
   self.shell.form = vkf_form_new(&vkf_style_settings, (VkfFormListener){on_edited, on_validity, &self});
   self.previewer = vkf_lowpoly_previewer_new(setup->sketch, on_news, &self);
   vkf_lowpoly_history_init(&self.history, request);
   vkf_lowpoly_canvas_init(&self.canvas, setup->sketch,
                           (VkfLowpolyCanvasListener){on_view_changed, on_stroked, &self});
+  self.canvas.image = setup->image;
   vkf_lowpoly_toolbar_add(&self, self.shell.left);
   vkf_lowpoly_panel_add(&self, self.shell.right);
   gtk_widget_show_all(gtk_dialog_get_content_area(GTK_DIALOG(self.shell.window)));

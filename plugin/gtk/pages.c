@@ -2,7 +2,7 @@
 #include "groups.h"
 #include "gtk/dialog-private.h"
 
-enum { PANEL_WIDTH = 380 };
+enum { PAGE_WIDTH = 376 };
 
 static gboolean on_scene_edited(const char *key, const char *text, void *data, GError **error) {
   const VkfDialog *self = data;
@@ -21,17 +21,16 @@ static void on_validity(void *data) {
   vkf_shell_update_status(&((VkfDialog *)data)->shell);
 }
 
-static void on_call_changed(void *data) {
+static void on_device_changed(void *data) {
   VkfDialog *self = data;
-  vkf_form_show(self->call_form, self->call, NULL);
-  vkf_explorer_resize(self->explorer, self->call->replace ? self->setup->replaced_size : self->setup->size);
+  vkf_dialog_request(self, VKF_SEARCH_NONE);
 }
 
 static gboolean on_call_edited(const char *key, const char *text, void *data, GError **error) {
   VkfDialog *self = data;
   if (!vkf_settings_set(&vkf_call_settings, self->call, key, text, error))
     return FALSE;
-  on_call_changed(self);
+  vkf_placing_update(self);
   return TRUE;
 }
 
@@ -53,9 +52,11 @@ static void add_side(VkfDialog *self, GtkWidget *grid, const char *label, int *s
 static GtkWidget *add_page(GtkWidget *notebook, const char *title) {
   GtkWidget *page = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
   gtk_container_set_border_width(GTK_CONTAINER(page), 10);
+  /* A least width. One of the page's own would override what its fields need. */
+  gtk_box_pack_end(GTK_BOX(page), g_object_new(GTK_TYPE_LABEL, "width-request", PAGE_WIDTH - 20, NULL), FALSE, FALSE, 0);
   GtkWidget *window = g_object_new(
       GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vscrollbar-policy",
-      GTK_POLICY_AUTOMATIC, "child",
+      GTK_POLICY_ALWAYS, "child",
       g_object_new(GTK_TYPE_VIEWPORT, "shadow-type", GTK_SHADOW_NONE, "child", page, NULL), NULL);
   gtk_notebook_append_page(GTK_NOTEBOOK(notebook), window, gtk_label_new(title));
   return page;
@@ -87,7 +88,7 @@ static void add_new_image(VkfDialog *self, GtkWidget *page) {
 GtkWidget *vkf_pages_new(VkfDialog *self) {
   self->shell.form = vkf_form_new(&vkf_scene_settings, (VkfFormListener){on_scene_edited, on_validity, self});
   self->call_form = vkf_form_new(&vkf_call_settings, (VkfFormListener){on_call_edited, on_validity, self});
-  GtkWidget *notebook = g_object_new(GTK_TYPE_NOTEBOOK, "width-request", PANEL_WIDTH, NULL);
+  GtkWidget *notebook = gtk_notebook_new();
 
   GtkWidget *page = NULL, *grid = NULL;
   for (const VkfGroup *group = vkf_groups; group->choice.name; group++) {
@@ -98,7 +99,8 @@ GtkWidget *vkf_pages_new(VkfDialog *self) {
       add_key(self, grid, *key);
   }
   /* The last page also has what belongs to the call. */
-  vkf_device_row_add(grid, self->call, on_call_changed, self);
+  vkf_device_row_add(grid, self->call, on_device_changed, self);
+  vkf_placing_add_look(self, page);
   if (self->setup->new_image) {
     add_new_image(self, page);
     gtk_widget_show_all(notebook);
@@ -112,10 +114,4 @@ void vkf_pages_update(VkfDialog *self) {
   gtk_widget_set_visible(self->trap_group,
                          vkf_setting_shows(vkf_settings_find(&vkf_scene_settings, "trap"), scene));
   vkf_trap_picker_update(&self->picture);
-}
-
-GtkWidget *vkf_replace_choice_new(VkfDialog *self) {
-  GtkWidget *grid = vkf_grid_new();
-  vkf_form_add(self->call_form, grid, "replace");
-  return grid;
 }

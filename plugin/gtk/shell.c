@@ -3,7 +3,9 @@
 #include "explore/surface.h"
 #include "gpu/gpu.h"
 
-enum { RESPONSE_RESET = 1, CHECK_SIZE = 8 };
+#include <gdk/gdkkeysyms.h>
+
+enum { RESPONSE_RESET = 1, RESPONSE_MANUAL, RESPONSE_OFFER, CHECK_SIZE = 8 };
 /* In the list of devices, beside their indexes. */
 enum { AS_GIVEN = -2, FASTEST = -1 };
 
@@ -11,13 +13,64 @@ void vkf_pack(GtkWidget *box, GtkWidget *child, gboolean expand) {
   gtk_box_pack_start(GTK_BOX(box), child, expand, TRUE, 0);
 }
 
-void vkf_shell_init(VkfShell *self, const char *title, const char *role, VkfSize largest) {
+static GtkWidget *add_side_button(GtkWidget *window, const char *label, int response) {
+  GtkWidget *button = gtk_dialog_add_button(GTK_DIALOG(window), label, response);
+  gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_widget_get_parent(button)), button, TRUE);
+  return button;
+}
+
+/* Ahead of GIMP's own F1, which knows only GIMP's manual. */
+static gboolean on_event(GtkDialog *window, const GdkEvent *event) {
+  if (event->type != GDK_KEY_PRESS || event->key.keyval != GDK_KEY_F1)
+    return FALSE;
+  gtk_dialog_response(window, RESPONSE_MANUAL);
+  return TRUE;
+}
+
+/* The user's own installation comes first. */
+static char *find_manual(const char *page) {
+  g_autofree char *name = g_strconcat(page, ".html", NULL);
+  const char *folders[] = {g_get_user_data_dir(), VKF_DATA_DIR};
+  for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+    g_autofree char *path = g_build_filename(folders[i], "doc", "vkfractal", name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+      return g_filename_to_uri(path, NULL, NULL);
+  }
+  return NULL;
+}
+
+static void open_manual(const VkfShell *self) {
+  g_autofree char *uri = find_manual(self->manual_page);
+  g_autoptr(GError) error = NULL;
+  if (!uri)
+    vkf_fail(&error, VKF_ERROR_FAILED, _("The manual is not installed. It is also in the docs folder of the source."));
+  else if (!g_app_info_launch_default_for_uri(uri, NULL, &error))
+    g_prefix_error(&error, _("No browser could open %s: "), uri);
+  if (error)
+    vkf_shell_tell(self, GTK_MESSAGE_ERROR, error->message);
+}
+
+void vkf_shell_offer(VkfShell *self, const char *label, const char *tooltip, void (*offered)(void *data)) {
+  GtkWidget *button = add_side_button(self->window, label, RESPONSE_OFFER);
+  gtk_widget_set_tooltip_text(button, tooltip);
+  self->offered = offered;
+}
+
+void vkf_shell_add_hint(const VkfShell *self, const char *text) {
+  GtkWidget *hint = g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gimp_label_set_attributes(GTK_LABEL(hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, PANGO_ATTR_SCALE, PANGO_SCALE_SMALL, -1);
+  vkf_pack(self->left, hint, FALSE);
+}
+
+void vkf_shell_init(VkfShell *self, const char *title, const char *role, const char *manual_page, VkfSize largest) {
   gimp_ui_init("vkfractal");
   GtkWidget *window = gimp_dialog_new(title, role, NULL, 0, NULL, NULL, _("_Reset"), RESPONSE_RESET,
                                       _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
   gimp_dialog_set_alternative_button_order(GTK_DIALOG(window), RESPONSE_RESET, GTK_RESPONSE_OK,
                                            GTK_RESPONSE_CANCEL, -1);
   gtk_dialog_set_default_response(GTK_DIALOG(window), GTK_RESPONSE_OK);
+  add_side_button(window, _("Help"), RESPONSE_MANUAL);
+  g_signal_connect(window, "event", G_CALLBACK(on_event), NULL);
   /* A normal window, so that it can be maximized. */
   gtk_window_set_type_hint(GTK_WINDOW(window), GDK_WINDOW_TYPE_HINT_NORMAL);
   gimp_window_set_transient(GTK_WINDOW(window));
@@ -30,7 +83,7 @@ void vkf_shell_init(VkfShell *self, const char *title, const char *role, VkfSize
                      g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL),
                      gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
                      gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
-                     .message = g_strdup(_("Starting"))};
+                     .message = g_strdup(_("Starting")), .manual_page = manual_page};
   GtkWidget *status_line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   vkf_pack(status_line, self->status, TRUE);
   vkf_pack(status_line, self->progress, FALSE);
@@ -45,8 +98,11 @@ void vkf_shell_init(VkfShell *self, const char *title, const char *role, VkfSize
 gboolean vkf_shell_run(VkfShell *self, void (*reset)(void *data), void *data) {
   vkf_shell_update_status(self);
   int response = 0;
-  while ((response = gimp_dialog_run(GIMP_DIALOG(self->window))) == RESPONSE_RESET)
-    reset(data);
+  while ((response = gimp_dialog_run(GIMP_DIALOG(self->window))) >= RESPONSE_RESET)
+    if (response == RESPONSE_MANUAL)
+      open_manual(self);
+    else
+      (response == RESPONSE_RESET ? reset : self->offered)(data);
   gtk_widget_destroy(self->window);
   gdk_display_flush(gdk_display_get_default());
   g_clear_pointer(&self->message, g_free);

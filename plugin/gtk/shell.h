@@ -13,9 +13,17 @@ typedef struct {
   const char *problem;     /* static; as a bad field's, but of a widget outside the form */
   gboolean refused;        /* the settings cannot be rendered, so OK would only lose them */
   char *message;           /* for the status line, when no field is bad */
+  const char *manual_page;
+  void (*offered)(void *data);
 } VkfShell;
 
-void vkf_shell_init(VkfShell *self, const char *title, const char *role, VkfSize largest);
+void vkf_shell_init(VkfShell *self, const char *title, const char *role, const char *manual_page, VkfSize largest);
+
+/* One more button beside Help, which calls `offered` with the data of vkf_shell_run. */
+void vkf_shell_offer(VkfShell *self, const char *label, const char *tooltip, void (*offered)(void *data));
+
+/* A quiet line under what the left box has so far. */
+void vkf_shell_add_hint(const VkfShell *self, const char *text);
 
 /* Shows the window until OK or Cancel, and then destroys it. */
 gboolean vkf_shell_run(VkfShell *self, void (*reset)(void *data), void *data);

@@ -37,6 +37,10 @@ static void unskew(VkfDialog *self) {
   vkf_dialog_request(self, VKF_SEARCH_UNSKEWED);
 }
 
+static void toggle_alone(VkfDialog *self) {
+  gtk_button_clicked(GTK_BUTTON(self->placing.alone));
+}
+
 static void toggle_julia(VkfDialog *self) {
   if (!gtk_widget_get_sensitive(self->julia))
     return;
@@ -46,8 +50,9 @@ static void toggle_julia(VkfDialog *self) {
   }
   vkf_canvas_set_picking(&self->canvas, !self->canvas.picking);
   vkf_toolbar_update(self);
+  gtk_widget_grab_focus(self->canvas.widget);
   if (self->canvas.picking)
-    vkf_shell_say(&self->shell, _("Point anywhere to see that point's Julia set, and click to enter it."));
+    vkf_shell_say(&self->shell, _("Point, or use the arrow keys, to see Julia sets. Click or press Enter to go into one."));
 }
 
 /* Keys that the settings leave out stay as they are: a bare location keeps the colors, a palette the view. */
@@ -69,7 +74,7 @@ static void apply_settings(VkfDialog *self, const char *settings) {
   if (!g_str_equal(usual, asked))
     g_ptr_array_add(
         request.loader.warnings,
-        g_strdup(_("device, layer-name, replace and precision are not part of a scene, and were left out.")));
+        g_strdup(_("Keys such as device, layer-name and replace are not part of a scene, and were left out.")));
   g_autofree char *warnings = vkf_request_take_warnings(&request);
   if (warnings)
     vkf_shell_tell(&self->shell, GTK_MESSAGE_WARNING, warnings);
@@ -117,8 +122,13 @@ static void copy_settings(VkfDialog *self) {
 static void paste_settings(VkfDialog *self) {
   g_autofree char *text =
       gtk_clipboard_wait_for_text(gtk_widget_get_clipboard(self->shell.window, GDK_SELECTION_CLIPBOARD));
+  g_autofree char *re = NULL;
+  g_autofree char *im = NULL;
+  g_autoptr(VkfScene) shown = vkf_scene_copy(vkf_explorer_scene(self->explorer));
+  vkf_view_uncrop(shown);
+  g_autofree char *point = text && vkf_complex_split(text, &re, &im) ? g_strdup_printf("re='%s' im='%s' zoom=%s", re, im, shown->zoom) : NULL;
   if (text)
-    apply_settings(self, text);
+    apply_settings(self, point ? point : text);
   else
     vkf_shell_tell(&self->shell, GTK_MESSAGE_ERROR, _("The clipboard holds no text."));
 }
@@ -130,14 +140,13 @@ static const struct {
   GdkModifierType modifier;
   size_t slot; /* where the dialog keeps the button, if it does */
 } commands[] = {
-    {go_back, GIMP_ICON_GO_PREVIOUS, NULL, N_("Back (Alt+Left)"), GDK_KEY_Left, GDK_MOD1_MASK,
+    {go_back, GIMP_ICON_GO_PREVIOUS, NULL, N_("Back (Ctrl+Z or Alt+Left)"), GDK_KEY_Left, GDK_MOD1_MASK,
      offsetof(VkfDialog, back)},
-    {go_forward, GIMP_ICON_GO_NEXT, NULL, N_("Forward (Alt+Right)"), GDK_KEY_Right, GDK_MOD1_MASK,
+    {go_forward, GIMP_ICON_GO_NEXT, NULL, N_("Forward (Ctrl+Y or Alt+Right)"), GDK_KEY_Right, GDK_MOD1_MASK,
      offsetof(VkfDialog, forward)},
     {go_home, GIMP_ICON_ZOOM_FIT_BEST, NULL, N_("Show the whole fractal (Home)"), GDK_KEY_Home},
     {zoom_in, GIMP_ICON_ZOOM_IN, NULL,
-     N_("Zoom in (+)\nIn the preview: the wheel zooms, dragging pans, Shift+drag draws a zoom box, and "
-        "Ctrl+drag rotates.")},
+     N_("Zoom in (+)")},
     {zoom_out, GIMP_ICON_ZOOM_OUT, NULL, N_("Zoom out (-)")},
     {find_minibrot, NULL, N_("Mini_brot"), N_("Zoom to the nearest small copy of the whole set (M)"),
      GDK_KEY_m, 0, offsetof(VkfDialog, minibrot)},
@@ -145,7 +154,7 @@ static const struct {
      GDK_KEY_u},
     {toggle_julia, NULL, NULL, N_("Pick a Julia set from the preview, or go back from one (J)"), GDK_KEY_j, 0,
      offsetof(VkfDialog, julia)},
-    {NULL},
+    {toggle_alone, .key = GDK_KEY_a},
     {open_gallery, NULL, N_("_Gallery"), N_("Start from a preset (G)"), GDK_KEY_g},
     {open_file, GIMP_ICON_DOCUMENT_OPEN, NULL,
      N_("Open a scene, a PNG that holds one, a palette, or a file of Fractal Explorer, Kalles Fraktaler or "
@@ -170,8 +179,21 @@ static gboolean on_key(VkfDialog *self, const GdkEventKey *event) {
   return FALSE;
 }
 
+/* Wherever the focus is, but in the code box, which has its own. */
+static gboolean undo_or_redo(VkfDialog *self, const GdkEventKey *event) {
+  guint key = gdk_keyval_to_lower(event->keyval);
+  if (!(event->state & GDK_CONTROL_MASK) || (key != GDK_KEY_z && key != GDK_KEY_y) || gtk_widget_is_focus(self->code.view))
+    return FALSE;
+  gboolean undoes = key == GDK_KEY_z && !(event->state & GDK_SHIFT_MASK), is_mistyped = vkf_form_problem(self->shell.form) != NULL;
+  vkf_form_forget_typing(self->shell.form);
+  vkf_explorer_travel(self->explorer, !undoes ? 1 : is_mistyped ? 0 : -1);
+  return TRUE;
+}
+
 /* Escape ends a pick, a drag or the typing of code before it may cancel the dialog. */
 static gboolean on_window_key(VkfDialog *self, const GdkEventKey *event) {
+  if (undo_or_redo(self, event))
+    return TRUE;
   if (event->keyval != GDK_KEY_Escape ||
       !(self->canvas.picking || self->canvas.drag || gtk_widget_is_focus(self->code.view)))
     return FALSE;
@@ -184,8 +206,9 @@ static gboolean on_window_key(VkfDialog *self, const GdkEventKey *event) {
 GtkWidget *vkf_toolbar_new(VkfDialog *self) {
   GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-    if (!commands[i].run) {
+    if (commands[i].run == toggle_alone) {
       gtk_box_pack_start(GTK_BOX(bar), gtk_label_new(NULL), TRUE, TRUE, 0);
+      gtk_box_pack_start(GTK_BOX(bar), vkf_placing_switch_new(self), FALSE, FALSE, 6);
       continue;
     }
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "use-underline", TRUE, "focus-on-click", FALSE,

@@ -285,7 +285,7 @@ VKF_STRUCT(VkfParams) {
   VKF_VEC4(light_color);               /* then the gloss */
   VkfCurve curve, inside_curve;
 
-  float half_width, half_height;
+  float origin_x, origin_y; /* the view's center, in pixels */
   float height; /* the view's height is this times 2^height_exponent */
   int height_exponent;
   VKF_UINT limit;

@@ -24,7 +24,7 @@ vec2 place_of(uint id) {
   uint pixel = divide(id, push.batch.per_pixel);
   vec2 corner = vec2(ivec2(pixel_in_tile(push.batch, pixel)) + ivec2(push.batch.x, push.batch.y));
   vec2 inside = params.subpixels[push.batch.first_subpixel + id - pixel * push.batch.per_pixel].xy;
-  precise vec2 place = ((corner - vec2(params.half_width, params.half_height)) + inside) * params.pixel_pitch.xy;
+  precise vec2 place = ((corner - vec2(params.origin_x, params.origin_y)) + inside) * params.pixel_pitch.xy;
 #ifdef WATCHES
   place += params.nudge * vec2(push.stage == VKF_STAGE_ALONG_U, push.stage == VKF_STAGE_ALONG_V);
 #endif

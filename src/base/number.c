@@ -19,10 +19,56 @@ static void take_sign(const char **at, GString *clean) {
     (*at)++;
 }
 
+/* Superscripts become a caret and digits. */
+static GString *in_ascii(const char *text) {
+  static const char *const raised[] = {"\u2070", "\u00b9", "\u00b2", "\u00b3", "\u2074", "\u2075",
+                                       "\u2076", "\u2077", "\u2078", "\u2079", "\u207b"};
+  GString *plain = g_string_new(NULL);
+  for (gboolean in_power = FALSE; *text;) {
+    size_t i = 0;
+    while (i < G_N_ELEMENTS(raised) && !(*text & 0x80 && strncmp(text, raised[i], strlen(raised[i])) == 0))
+      i++;
+    gboolean is_raised = i < G_N_ELEMENTS(raised);
+    g_string_append(plain, is_raised && !in_power ? "^" : "");
+    g_string_append_c(plain, is_raised ? "0123456789-"[i] : *text);
+    text += is_raised ? strlen(raised[i]) : 1;
+    in_power = is_raised;
+  }
+  g_string_replace(plain, "\u2212", "-", 2);
+  g_string_replace(plain, "\u00d7", "*", 1);
+  g_string_replace(plain, "\u00b7", "*", 1);
+  return plain;
+}
+
+/* [factor times] base^exponent */
+static char *clean_power(const char *text) {
+  enum { WHOLE, SIGN, FACTOR, BASE, EXPONENT, PARTS };
+  const size_t digits = 20;
+  g_autoptr(GRegex) power = g_regex_new("^([-+]?)(?:([0-9.,]+) *[*xX] *)?([1-9][0-9]{0,3}) *\\^ *([-+]?[0-9]{1,7})$", G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(power, text, 0, &match))
+    return NULL;
+  g_auto(GStrv) parts = g_match_info_fetch_all(match);
+  g_autofree char *typed = g_strconcat(parts[SIGN], *parts[FACTOR] ? parts[FACTOR] : "1", NULL);
+  g_autofree char *factor = vkf_decimal_clean(typed, NULL);
+  if (!factor || g_str_equal(parts[BASE], "10"))
+    return factor ? g_strconcat(factor, "e", parts[EXPONENT], NULL) : NULL;
+  MPFR_DECL_INIT(value, 128);
+  MPFR_DECL_INIT(scale, 128);
+  mpfr_set_str(value, factor, 10, MPFR_RNDN);
+  mpfr_set_str(scale, parts[BASE], 10, MPFR_RNDN);
+  mpfr_pow_si(scale, scale, strtol(parts[EXPONENT], NULL, 10), MPFR_RNDN);
+  mpfr_mul(value, value, scale, MPFR_RNDN);
+  return vkf_decimal_format(value, digits);
+}
+
 char *vkf_decimal_clean(const char *text, double *thousands) {
-  g_autoptr(GString) typed = g_string_new(text);
-  g_string_replace(typed, "\u2212", "-", 2);
+  g_autoptr(GString) typed = in_ascii(text);
   const char *at = g_strstrip(typed->str);
+  if (thousands)
+    *thousands = NAN;
+  if (strchr(at, '^'))
+    return clean_power(at);
 
   g_autoptr(GString) clean = g_string_new(NULL);
   take_sign(&at, clean);
@@ -43,9 +89,29 @@ char *vkf_decimal_clean(const char *text, double *thousands) {
   }
   if (*at || whole + decimals == 0)
     return NULL;
-  if (thousands)
-    *thousands = grouped ? 1000 * g_ascii_strtod(clean->str, NULL) : NAN;
+  if (thousands && grouped)
+    *thousands = 1000 * g_ascii_strtod(clean->str, NULL);
   return g_string_free(g_steal_pointer(&clean), FALSE);
+}
+
+gboolean vkf_complex_split(const char *text, char **re, char **im) {
+  /* a + bi, a + ib, and (a, b) or a; b with decimal points. */
+  static const char *const forms[] = {
+      "^\\s*+(?:[cz]\\s*=\\s*)?\\(?\\s*+([-+]?[0-9.,][0-9.,\\s]*+(?:e[-+]?[0-9]++)?)\\s*+([-+])\\s*+"
+      "(?|([0-9.,][0-9.,\\s]*+(?:e[-+]?[0-9]++)?)\\s*+\\*?\\s*+[ij]|[ij]\\s*+\\*?\\s*+([0-9.,][0-9.,\\s]*+(?:e[-+]?[0-9]++)?))\\s*+\\)?\\s*+$",
+      "^\\s*+\\(?\\s*+([-+]?[0-9]*+\\.[0-9]++(?:e[-+]?[0-9]++)?)\\s*+[,;]\\s*+([-+]?)([0-9.]++(?:e[-+]?[0-9]++)?)[ij]?\\s*+\\)?\\s*+$"};
+  g_autoptr(GString) plain = in_ascii(text);
+  for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
+    g_autoptr(GRegex) form = g_regex_new(forms[i], G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(form, plain->str, 0, &match))
+      continue;
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    *re = g_strdup(g_strstrip(parts[1]));
+    *im = g_strconcat(parts[2], g_strstrip(parts[3]), NULL);
+    return TRUE;
+  }
+  return FALSE;
 }
 
 double vkf_decimal_log10(const char *clean) {

@@ -25,3 +25,6 @@ double vkf_round_to_digits(double value, int digits);
 
 /* For sorting. */
 int vkf_compare_doubles(const void *a, const void *b);
+
+/* For a point as people write it, such as -0.7436 + 0.1318i: the text of each part. */
+gboolean vkf_complex_split(const char *text, char **re, char **im);

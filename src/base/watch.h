@@ -18,5 +18,9 @@ typedef struct {
 /* Reports progress, and fails if the call has been cancelled. */
 gboolean vkf_watch_report(const VkfWatch *watch, const VkfPhase *phase, double fraction, GError **error);
 
+/* Such as "3 min left", for work that has done this fraction in these seconds; NULL while it is too soon to
+ * tell, or to care. */
+char *vkf_time_left(double seconds, double fraction);
+
 /* For work whose own progress would confuse: keeps only the cancellation. */
 VkfWatch vkf_watch_quiet(const VkfWatch *watch);

@@ -205,6 +205,7 @@ gboolean vkf_has_minibrots(const VkfScene *scene) {
 gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *watch, GError **error) {
   if (scene->julia)
     return vkf_fail(error, VKF_ERROR_INPUT, _("A Julia set has no minibrots."));
+  vkf_view_uncrop(scene);
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
   Search search = {scene, program, flatness_of_start(scene, program), watch};
   if (!vkf_flatness_is_critical(search.flatness))

@@ -14,6 +14,7 @@ static double log2_scale(VkfWideMatrix a) {
 }
 
 gboolean vkf_unskew(VkfScene *scene, const VkfWatch *watch, GError **error) {
+  vkf_view_uncrop(scene);
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
   mpfr_prec_t bits = vkf_view_bits(scene) * (vkf_scene_is_julia(scene) ? 2 : 1);
   g_auto(VkfPoint) center;

@@ -71,6 +71,7 @@ void vkf_explorer_open(VkfExplorer *self, const VkfScene *scene) {
 static VkfScene *movable(const VkfExplorer *self) {
   VkfScene *scene = vkf_scene_copy(vkf_explorer_scene(self));
   vkf_scene_restore_automatic(scene);
+  vkf_view_uncrop(scene);
   return scene;
 }
 
@@ -88,9 +89,19 @@ void vkf_explorer_resize(VkfExplorer *self, VkfSize size) {
   self->changed(self->data);
 }
 
+void vkf_explorer_reframe(VkfExplorer *self, VkfWindow window, VkfSize size) {
+  for (guint i = 0; i < self->history->len; i++)
+    vkf_view_crop(self->history->pdata[i], self->size, window, size);
+  self->size = size;
+  self->changed(self->data);
+}
+
 gboolean vkf_explorer_set(VkfExplorer *self, const char *key, const char *text, GError **error) {
   const VkfScene *before = vkf_explorer_scene(self);
   g_autoptr(VkfScene) scene = vkf_scene_copy(before);
+  const VkfSetting *row = vkf_settings_find(&vkf_scene_settings, key);
+  if (row && row->groups & VKF_KEYS_VIEW)
+    vkf_view_uncrop(scene);
   if (!vkf_scene_set(scene, key, text, error))
     return FALSE;
   if (scene->formula != before->formula) {
@@ -147,8 +158,8 @@ gboolean vkf_explorer_type_code(VkfExplorer *self, const char *code, GError **er
   return TRUE;
 }
 
-static VkfPlace place_at(const VkfExplorer *self, double x, double y) {
-  return vkf_view_place(vkf_explorer_scene(self), self->size, x * self->size.width, y * self->size.height);
+static VkfPlace place_at(const VkfExplorer *self, const VkfScene *scene, double x, double y) {
+  return vkf_view_place(scene, self->size, x * self->size.width, y * self->size.height);
 }
 
 void vkf_explorer_pan(VkfExplorer *self, double dx, double dy) {
@@ -160,13 +171,13 @@ void vkf_explorer_pan(VkfExplorer *self, double dx, double dy) {
 
 void vkf_explorer_zoom(VkfExplorer *self, double x, double y, double factor) {
   VkfScene *scene = movable(self);
-  vkf_view_zoom_at(scene, place_at(self, x, y), scene->inversion ? 1 / factor : factor);
+  vkf_view_zoom_at(scene, place_at(self, scene, x, y), scene->inversion ? 1 / factor : factor);
   commit(self, scene, factor > 1 ? "zoom in" : "zoom out");
 }
 
 void vkf_explorer_zoom_to_box(VkfExplorer *self, double x0, double y0, double x1, double y1) {
   VkfScene *scene = movable(self);
-  vkf_view_move_to(scene, place_at(self, (x0 + x1) / 2, (y0 + y1) / 2));
+  vkf_view_move_to(scene, place_at(self, scene, (x0 + x1) / 2, (y0 + y1) / 2));
   vkf_view_zoom_at(scene, (VkfPlace){0, 0}, 1 / fmax(fabs(x1 - x0), fabs(y1 - y0)));
   commit(self, scene, NULL);
 }
@@ -194,7 +205,7 @@ void vkf_explorer_go_home(VkfExplorer *self) {
 VkfScene *vkf_explorer_julia_at(const VkfExplorer *self, double x, double y) {
   VkfScene *scene = movable(self);
   g_auto(VkfPoint) c;
-  vkf_view_point(scene, place_at(self, x, y), vkf_view_bits(scene), &c);
+  vkf_view_point(scene, place_at(self, scene, x, y), vkf_view_bits(scene), &c);
   g_autofree char *re = vkf_view_format_coordinate(scene, c.re);
   g_autofree char *im = vkf_view_format_coordinate(scene, c.im);
   vkf_scene_set(scene, "julia-re", re, NULL);

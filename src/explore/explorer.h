@@ -16,6 +16,9 @@ const VkfScene *vkf_explorer_scene(const VkfExplorer *self);
 VkfSize vkf_explorer_size(const VkfExplorer *self);
 void vkf_explorer_resize(VkfExplorer *self, VkfSize size);
 
+/* Makes the picture, in all of the history, that window of the present one. */
+void vkf_explorer_reframe(VkfExplorer *self, VkfWindow window, VkfSize size);
+
 /* Goes to a whole new scene, exactly as it is. */
 void vkf_explorer_open(VkfExplorer *self, const VkfScene *scene);
 

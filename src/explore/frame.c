@@ -37,7 +37,6 @@ void vkf_frame_paint(const VkfFrame *self, cairo_t *cr, const VkfScene *scene, V
   cairo_transform(cr, &matrix);
   cairo_set_antialias(cr, CAIRO_ANTIALIAS_NONE);
   cairo_rectangle(cr, 0, 0, width, height);
-  cairo_fill_preserve(cr);
   cairo_set_source_surface(cr, self->surface, 0, 0);
   cairo_pattern_set_filter(cairo_get_source(cr), CAIRO_FILTER_BILINEAR);
   cairo_pattern_set_extend(cairo_get_source(cr), CAIRO_EXTEND_PAD);

@@ -14,7 +14,6 @@ VkfFrame *vkf_frame_new(const VkfScene *scene, VkfSize full_size, VkfSize size);
 void vkf_frame_free(VkfFrame *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfFrame, vkf_frame_free)
 
-/* Paints the frame where it lies in the view of `scene` at `full_size`, shown `size` large from (0, 0).
- * The context's source goes under it, to show through where it is transparent. */
+/* Paints the frame where it lies in the view of `scene` at `full_size`, shown `size` large from (0, 0). */
 void vkf_frame_paint(const VkfFrame *self, cairo_t *cr, const VkfScene *scene, VkfSize full_size,
                      VkfSize size);

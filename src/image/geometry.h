@@ -14,6 +14,10 @@ typedef struct {
   int x, y, width, height;
 } VkfRect;
 
+static inline VkfSize vkf_rect_size(VkfRect rect) {
+  return (VkfSize){rect.width, rect.height};
+}
+
 /* Pixels an inch; 0 if unknown. */
 typedef struct {
   double x, y;
@@ -28,4 +32,14 @@ gboolean vkf_region_check(VkfSize size, VkfRect region, GError **error);
 
 static inline int vkf_divide_up(int dividend, int divisor) {
   return (dividend + divisor - 1) / divisor;
+}
+
+/* A rectangle in pixels, whose edges may lie within them. */
+typedef struct {
+  double x, y, width, height;
+} VkfWindow;
+
+/* `rect` as seen from the corner of `frame`. */
+static inline VkfWindow vkf_rect_within(VkfRect rect, VkfRect frame) {
+  return (VkfWindow){rect.x - frame.x, rect.y - frame.y, rect.width, rect.height};
 }

@@ -24,8 +24,10 @@ static void plan_view(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
          sizeof params->shape);
   params->pixel_pitch[0] = (float)pitch.u;
   params->pixel_pitch[1] = (float)pitch.v;
-  params->half_width = (float)size.width / 2;
-  params->half_height = (float)size.height / 2;
+  double x = 0, y = 0;
+  vkf_view_origin(scene, size, &x, &y);
+  params->origin_x = (float)x;
+  params->origin_y = (float)y;
 
   double scale = vkf_wide_at(wide_height, 0);
   pack_point(params->per_u, plan->numbers, shape.xx * scale, shape.yx * scale);

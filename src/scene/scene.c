@@ -168,6 +168,7 @@ static gboolean check_auto_keys(const char *text, GError **error) {
 #define ROW(name, kind, member, value, stale) VKF_ROW(VkfScene, name, kind, member, value), .changes = (stale)
 #define IF_USED .saving = VKF_SAVED_IF_USED
 #define OF_VIEW .groups = VKF_KEYS_VIEW
+#define OF_MIRRORS .groups = VKF_KEYS_MIRRORS
 #define OF_RANGE .groups = (VKF_KEYS_RANGE | VKF_KEYS_MEASURED)
 #define COORDINATE VKF_RANGE(-VKF_MAX_COORDINATE, VKF_MAX_COORDINATE)
 #define ANGLE VKF_RANGE(-3600, 3600), VKF_SLIDER(-180, 180)
@@ -219,7 +220,7 @@ static const VkfSetting rows[] = {
      .help = N_("The view is 4/zoom high. auto fits the home view to the image.")},
     {ROW("rotation", REAL, rotation, "0", PLACE), OF_VIEW, ANGLE, .label = N_("Ro_tation"),
      .help = N_("Turns the view counterclockwise over the plane, in degrees.")},
-    {ROW("flip", BOOLEAN, flip, "false", VALUES), .label = N_("F_lip vertically"),
+    {ROW("flip", BOOLEAN, flip, "false", VALUES), OF_MIRRORS, .label = N_("F_lip vertically"),
      .help = N_("Make the imaginary axis point down.")},
     {ROW("stretch", REAL, stretch, "1", ORBITS), OF_VIEW, VKF_RANGE(1 / VKF_MAX_STRETCH, VKF_MAX_STRETCH),
      VKF_SLIDER(0.1, 10), .logarithmic = TRUE, .label = N_("Stretc_h"),
@@ -230,13 +231,22 @@ static const VkfSetting rows[] = {
      .logarithmic = TRUE, .keyword = "square", .label = N_("As_pect"),
      .help = N_("The view is this many times as wide as high, stretched over the image. square keeps pixels "
                 "square.")},
-    {ROW("kaleidoscope", INTEGER, kaleidoscope, "0", VALUES), IF_USED, VKF_RANGE(0, 1 << VKF_MIRROR_FOLDS),
+    {ROW("crop-x", REAL, crop_x, "0", VALUES), OF_VIEW, IF_USED, VKF_RANGE(-VKF_MAX_CROP, VKF_MAX_CROP),
+     .label = N_("Crop X"),
+     .help = N_("The picture's middle lies this many view heights right of the view's center. Setting re, im or "
+                "zoom ends a crop.")},
+    {ROW("crop-y", REAL, crop_y, "0", VALUES), OF_VIEW, IF_USED, VKF_RANGE(-VKF_MAX_CROP, VKF_MAX_CROP),
+     .label = N_("Crop Y"), .help = N_("And this many below it.")},
+    {ROW("crop-size", REAL, crop_size, "1", VALUES), OF_VIEW, IF_USED, VKF_RANGE(1.0 / VKF_MAX_CROP, VKF_MAX_CROP),
+     .label = N_("Crop size"),
+     .help = N_("The picture's height in view heights. Unlike a zoom, a crop keeps every color and mirror in place.")},
+    {ROW("kaleidoscope", INTEGER, kaleidoscope, "0", VALUES), IF_USED, OF_MIRRORS, VKF_RANGE(0, 1 << VKF_MIRROR_FOLDS),
      VKF_SLIDER(0, 12), .label = N_("Kaleidoscope"),
      .help = N_("This many mirrors through the view's center repeat one wedge of it; 0 is none.")},
-    {ROW("kaleidoscope-angle", REAL, kaleidoscope_angle, "90", VALUES), IF_USED, ANGLE, .shows = has_mirrors,
+    {ROW("kaleidoscope-angle", REAL, kaleidoscope_angle, "90", VALUES), OF_MIRRORS, IF_USED, ANGLE, .shows = has_mirrors,
      .label = N_("Mirror angle"),
      .help = N_("Where that wedge starts, in degrees counterclockwise from the right.")},
-    {ROW("inversion", BOOLEAN, inversion, "false", VALUES), IF_USED, .label = N_("Turn inside out"),
+    {ROW("inversion", BOOLEAN, inversion, "false", VALUES), OF_MIRRORS, IF_USED, .label = N_("Turn inside out"),
      .help = N_("Invert the view in the circle that touches its top and bottom.")},
 
     {ROW("iterations", INTEGER, iterations, "auto", VALUES), .groups = VKF_KEYS_MEASURED,
@@ -406,6 +416,10 @@ static void after_set(void *values, const VkfSetting *row) {
   for (size_t i = 0; i < G_N_ELEMENTS(resets); i++)
     if (row->offset == resets[i].key)
       g_clear_pointer(&VKF_SETTING_MEMBER(char *, &resets[i], self), g_free);
+  if (row->groups & VKF_KEYS_VIEW && row->type == VKF_SETTING_DECIMAL) {
+    self->crop_x = self->crop_y = 0;
+    self->crop_size = 1;
+  }
   if (row->groups & VKF_KEYS_MEASURED)
     list_automatic(self, row->key);
 }

@@ -9,6 +9,7 @@
 #define VKF_MIN_ZOOM_POWER (-3)
 #define VKF_MAX_ZOOM_POWER 100000
 #define VKF_MAX_COORDINATE 1000
+#define VKF_MAX_CROP 1000
 #define VKF_MAX_STRETCH 1e6
 
 /* scene.c documents each member, and settings.h how automatic values are held. */
@@ -24,6 +25,7 @@ typedef struct {
   double rotation;
   gboolean flip;
   double stretch, stretch_angle, aspect;
+  double crop_x, crop_y, crop_size;
   int kaleidoscope;
   double kaleidoscope_angle;
   gboolean inversion;
@@ -76,6 +78,7 @@ typedef enum {
   VKF_KEYS_VIEW = 1 << 0,
   VKF_KEYS_RANGE = 1 << 1,    /* of the values that the gradient spans */
   VKF_KEYS_MEASURED = 1 << 2, /* their automatic value comes from the view, and goes stale when that moves */
+  VKF_KEYS_MIRRORS = 1 << 3,  /* with the view's, they decide which point each pixel shows */
 } VkfKeys;
 
 extern const VkfSettingTable vkf_scene_settings;

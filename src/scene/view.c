@@ -71,8 +71,41 @@ mpfr_prec_t vkf_view_bits(const VkfScene *scene) {
 }
 
 VkfPlace vkf_view_pixel_pitch(const VkfScene *scene, VkfSize size) {
-  return (VkfPlace){isnan(scene->aspect) ? 1.0 / size.height : scene->aspect / size.width,
-                    (scene->flip ? 1.0 : -1.0) / size.height};
+  double height = scene->crop_size;
+  return (VkfPlace){isnan(scene->aspect) ? height / size.height : height * scene->aspect / size.width,
+                    (scene->flip ? height : -height) / size.height};
+}
+
+void vkf_view_origin(const VkfScene *scene, VkfSize size, double *x, double *y) {
+  VkfPlace pitch = vkf_view_pixel_pitch(scene, size);
+  *x = size.width / 2.0 - scene->crop_x / pitch.u;
+  *y = size.height / 2.0 - scene->crop_y / fabs(pitch.v);
+}
+
+static double tidy_crop(double heights, double least) {
+  return CLAMP(round(heights * 1e12) / 1e12, least, VKF_MAX_CROP);
+}
+
+void vkf_view_crop(VkfScene *scene, VkfSize size, VkfWindow window, VkfSize new_size) {
+  VkfPlace pitch = vkf_view_pixel_pitch(scene, size);
+  double height = window.height * fabs(pitch.v), aspect = window.width * pitch.u / height;
+  double right = window.x + (window.width - size.width) / 2, down = window.y + (window.height - size.height) / 2;
+  scene->crop_x = tidy_crop(scene->crop_x + right * pitch.u, -VKF_MAX_CROP);
+  scene->crop_y = tidy_crop(scene->crop_y + down * fabs(pitch.v), -VKF_MAX_CROP);
+  scene->crop_size = tidy_crop(height, 1.0 / VKF_MAX_CROP);
+  /* Scaling rounds each side to whole pixels. */
+  if (!isnan(scene->aspect) || fabs(aspect * new_size.height - new_size.width) > (1 + aspect) / 2)
+    scene->aspect = vkf_round_to_digits(CLAMP(aspect, 1e-9, 1e9), 12);
+}
+
+void vkf_view_uncrop(VkfScene *scene) {
+  if (vkf_view_is_mapped(scene))
+    return;
+  vkf_view_move_to(scene, (VkfPlace){scene->crop_x, scene->flip ? scene->crop_y : -scene->crop_y});
+  if (scene->crop_size != 1)
+    vkf_view_zoom_at(scene, (VkfPlace){0, 0}, 1 / scene->crop_size);
+  scene->crop_x = scene->crop_y = 0;
+  scene->crop_size = 1;
 }
 
 /* As map_place in shaders/fractal/mapping.glsl. */
@@ -88,7 +121,9 @@ static VkfPlace map_place(const VkfScene *scene, VkfPlace place) {
 
 VkfPlace vkf_view_place(const VkfScene *scene, VkfSize size, double x, double y) {
   VkfPlace pitch = vkf_view_pixel_pitch(scene, size);
-  VkfPlace place = {(x - size.width / 2.0) * pitch.u, (y - size.height / 2.0) * pitch.v};
+  double center_x = 0, center_y = 0;
+  vkf_view_origin(scene, size, &center_x, &center_y);
+  VkfPlace place = {(x - center_x) * pitch.u, (y - center_y) * pitch.v};
   return vkf_view_is_mapped(scene) ? map_place(scene, place) : place;
 }
 
@@ -153,10 +188,23 @@ gboolean vkf_view_map(const VkfScene *from, VkfSize from_size, const VkfScene *t
   VkfMatrix m = vkf_matrix_multiply(vkf_matrix_invert(vkf_view_shape(to)), vkf_view_shape(from));
   m = vkf_matrix_multiply(m, (VkfMatrix){in.u * exp2(bits), 0, 0, in.v * exp2(bits)});
   m = vkf_matrix_multiply((VkfMatrix){1 / out.u, 0, 0, 1 / out.v}, m);
-  *map = (VkfPixelMap){
-      m, place.u / out.u + (to_size.width - m.xx * from_size.width - m.xy * from_size.height) / 2,
-      place.v / out.v + (to_size.height - m.yx * from_size.width - m.yy * from_size.height) / 2};
+  double from_x = 0, from_y = 0, to_x = 0, to_y = 0;
+  vkf_view_origin(from, from_size, &from_x, &from_y);
+  vkf_view_origin(to, to_size, &to_x, &to_y);
+  *map = (VkfPixelMap){m, place.u / out.u + to_x - m.xx * from_x - m.xy * from_y,
+                       place.v / out.v + to_y - m.yx * from_x - m.yy * from_y};
   return TRUE;
+}
+
+gboolean vkf_view_shows_same(const VkfScene *a, const VkfScene *b, VkfSize size) {
+  g_autoptr(VkfScene) mirrored = vkf_scene_copy(a);
+  vkf_scene_take(mirrored, b, VKF_KEYS_MIRRORS);
+  VkfPixelMap map;
+  if (!b->re || !b->im || !b->zoom || vkf_scene_changes(a, mirrored) || !vkf_view_map(a, size, b, size, &map))
+    return FALSE;
+  VkfMatrix m = map.linear;
+  return fabs(map.x0) + fabs(m.xx - 1) * size.width + fabs(m.xy) * size.height < 0.5 &&
+         fabs(map.y0) + fabs(m.yx) * size.width + fabs(m.yy - 1) * size.height < 0.5;
 }
 
 char *vkf_view_format_coordinate(const VkfScene *scene, mpfr_srcptr value) {

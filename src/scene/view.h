@@ -53,6 +53,16 @@ mpfr_prec_t vkf_view_bits(const VkfScene *scene);
 /* How far one pixel to the right moves u, and one pixel down moves v. */
 VkfPlace vkf_view_pixel_pitch(const VkfScene *scene, VkfSize size);
 
+/* The pixel position of the view's center, which a crop moves. */
+void vkf_view_origin(const VkfScene *scene, VkfSize size, double *x, double *y);
+
+/* Makes a picture of `new_size` show what `window` does of one of `size`. It may reach beyond that. */
+void vkf_view_crop(VkfScene *scene, VkfSize size, VkfWindow window, VkfSize new_size);
+
+/* Turns a crop into a view of the same points, unless the view is mapped. What is measured in view heights,
+ * such as distance, changes. */
+void vkf_view_uncrop(VkfScene *scene);
+
 /* In view heights. */
 #define VKF_INVERSION_RADIUS 0.5
 
@@ -84,6 +94,9 @@ typedef struct {
 /* FALSE if the views are too far apart for a picture of one to be of use in the other. */
 gboolean vkf_view_map(const VkfScene *from, VkfSize from_size, const VkfScene *to, VkfSize to_size,
                       VkfPixelMap *map);
+
+/* Whether each pixel shows the same point in both, to within half a pixel. */
+gboolean vkf_view_shows_same(const VkfScene *a, const VkfScene *b, VkfSize size);
 
 /* Writes `value` with the digits that matter at this scene's depth, kept within the plane's limits. */
 char *vkf_view_format_coordinate(const VkfScene *scene, mpfr_srcptr value);

@@ -1,0 +1,14 @@
+/* Renders a scene for a place in an image. */
+#pragma once
+
+#include "invocation.h"
+#include "layer-sink.h"
+#include "render/renderer.h"
+
+/* Appends a sink with the finished layer, to be committed. */
+VkfLayerSink *vkf_render_layer(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene,
+                               const VkfTarget *target, const char *name, GArray *sinks, GError **error);
+
+/* Paints the picture's brightness into the target's mask or channel, through the selection, as one undo step. */
+gboolean vkf_render_into_channel(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene,
+                                 const VkfTarget *target, GError **error);
