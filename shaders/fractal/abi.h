@@ -287,7 +287,7 @@ VKF_STRUCT(VkfParams) {
   VkfCurve curves[2];                  /* outside and inside */
 
   float origin_x, origin_y; /* the view's center, in pixels */
-  float height; /* the view's height is this times 2^height_exponent */
+  float height;             /* the view's height is this times 2^height_exponent */
   int height_exponent;
   VKF_UINT limit;
   float bailout;
