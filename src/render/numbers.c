@@ -18,8 +18,10 @@ double vkf_log2_pixel(const VkfScene *scene, VkfSize size) {
   /* A pixel that is a mere sliver is not meant to differ from its neighbors on that side. */
   double side = fmax(fmin(pitch.u, fabs(pitch.v)), fmax(pitch.u, fabs(pitch.v)) / 4096);
   /* An inversion magnifies the corners most. */
+  double corner =
+      hypot(fabs(scene->crop_x) + pitch.u * size.width / 2, fabs(scene->crop_y) + scene->crop_size / 2);
   if (scene->inversion)
-    side *= pow(VKF_INVERSION_RADIUS / hypot(pitch.u * size.width / 2, 0.5), 2);
+    side *= pow(VKF_INVERSION_RADIUS / corner, 2);
   return vkf_view_log2_height(scene) + log2(side) - fabs(log2(scene->stretch));
 }
 

@@ -81,7 +81,8 @@ static void plan_trap(VkfPlan *plan, const VkfScene *scene, GBytes *picture) {
 }
 
 static void plan_inside(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
-  const int least_height = 1024, watching_cost = 2;
+  const float longest_nudge = 1.0F / 1024;
+  const guint32 watching_cost = 2;
   gboolean is_julia = vkf_scene_is_julia(scene), has_trap = vkf_insides[scene->inside].has_trap;
   gboolean has_picture = !vkf_scene_has_inside_gradient(scene);
   plan->iterate[VKF_CONSTANT_INSIDE] = (guint32)scene->inside;
@@ -89,7 +90,7 @@ static void plan_inside(VkfPlan *plan, const VkfScene *scene, const VkfProgram *
   plan->iterate[VKF_CONSTANT_SLOPES] = is_julia || has_picture;
   plan->iterate[VKF_CONSTANT_TRAP] = has_trap ? (guint32)scene->trap : 0;
   plan->params.order = (float)MAX(vkf_program_body(program, 0)->degree - 1, 1);
-  plan->params.nudge = has_picture ? 0 : 1 / (float)MAX(plan->size.height, least_height);
+  plan->params.nudge = has_picture ? 0 : fminf(fabsf(plan->params.pixel_pitch[1]), longest_nudge);
   plan->first_stage = has_trap ? VKF_STAGE_SCALE : VKF_STAGE_ALONG_U;
   plan->entry_texels += (guint32)VKF_WATCH_TEXELS(program->variables, program->is_conformal);
   plan->step_cost += watching_cost;

@@ -93,8 +93,10 @@ static double log2_distance(const VkfScene *scene, double x, double y, const GAr
   const double h = 1e-3;
   if (scene->julia) {
     double sum = 0, spread = 4 / g_ascii_strtod(scene->zoom, NULL);
-    for (guint i = 0; i < slopes->len; spread *= cabs(g_array_index(slopes, double complex, i++)))
+    for (guint i = 0; i < slopes->len; i++) {
       sum += spread * spread;
+      spread *= cabs(g_array_index(slopes, double complex, i));
+    }
     return -log2(fmax(cycle.rest, 1) * sqrt(sum));
   }
   g_autoptr(GArray) beside = slopes_at(scene, x + h, y);

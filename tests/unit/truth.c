@@ -44,7 +44,7 @@ double true_trap_distance(const VkfScene *scene, double complex z) {
                         [VKF_TRAP_FLOWER] = fabs(r - 0.7 - 0.3 * sin(5 * carg(z))),
                         [VKF_TRAP_SPIRAL] = 0.6 * r * from_whole(log2(r) - carg(z) / (2 * G_PI)) + fading,
                         [VKF_TRAP_DOTS] = hypot(from_whole(x), from_whole(y)) + fading};
-  return fmin(distances[scene->trap], 4);
+  return (size_t)scene->trap < G_N_ELEMENTS(distances) ? fmin(distances[scene->trap], 4) : NAN;
 }
 
 static double triangle_term(double complex z, double complex c) {
