@@ -27,8 +27,9 @@ static gboolean covers_all(const VkfTarget *target) {
 
 VkfBackdrop *vkf_backdrop_new(const VkfTarget *target, const VkfCall *keys) {
   VkfBackdrop *self = g_new(VkfBackdrop, 1);
-  *self = (VkfBackdrop){*target, keys, target->into_channel, !target->into_channel && covers_all(target),
-                        VKF_NONE, VKF_NONE, vkf_look_of_target(target)};
+  *self = (VkfBackdrop){
+      *target,  keys,     target->into_channel,      !target->into_channel && covers_all(target),
+      VKF_NONE, VKF_NONE, vkf_look_of_target(target)};
   return self;
 }
 
@@ -61,21 +62,25 @@ static VkfItem add_stand_in(const VkfBackdrop *self) {
 
 static void convert_to_srgb(VkfImage image) {
   g_autoptr(GObject) own = G_OBJECT(gimp_image_get_color_profile(image));
-  g_autoptr(GObject) srgb = G_OBJECT(gimp_image_get_base_type(image) == GIMP_GRAY ? gimp_color_profile_new_d65_gray_srgb_trc()
-                                                                                : gimp_color_profile_new_rgb_srgb());
+  g_autoptr(GObject) srgb =
+      G_OBJECT(gimp_image_get_base_type(image) == GIMP_GRAY ? gimp_color_profile_new_d65_gray_srgb_trc()
+                                                            : gimp_color_profile_new_rgb_srgb());
   if (gimp_image_get_precision(image) != GIMP_PRECISION_U8_NON_LINEAR)
     gimp_image_convert_precision(image, GIMP_PRECISION_U8_NON_LINEAR);
   if (own)
-    gimp_image_convert_color_profile(image, GIMP_COLOR_PROFILE(srgb), GIMP_COLOR_RENDERING_INTENT_RELATIVE_COLORIMETRIC, TRUE);
+    gimp_image_convert_color_profile(image, GIMP_COLOR_PROFILE(srgb),
+                                     GIMP_COLOR_RENDERING_INTENT_RELATIVE_COLORIMETRIC, TRUE);
 }
 
 static gboolean make_copy(VkfBackdrop *self, VkfSize size) {
   const VkfTarget *target = &self->target;
-  if (self->copy != VKF_NONE && gimp_image_get_width(self->copy) == size.width && gimp_image_get_height(self->copy) == size.height)
+  if (self->copy != VKF_NONE && gimp_image_get_width(self->copy) == size.width &&
+      gimp_image_get_height(self->copy) == size.height)
     return TRUE;
   drop_copy(self);
   /* The dialog is not modal. */
-  if (!gimp_image_is_valid(target->image) || (target->layer != VKF_NONE && !vkf_image_has_layer(target->image, target->layer)))
+  if (!gimp_image_is_valid(target->image) ||
+      (target->layer != VKF_NONE && !vkf_image_has_layer(target->image, target->layer)))
     return FALSE;
   gegl_init(NULL, NULL);
   self->copy = gimp_image_duplicate(target->image);
@@ -118,7 +123,8 @@ static void paint_mask(const VkfBackdrop *self, const guint32 *pixels, size_t co
 
 static void paint_layer(const VkfBackdrop *self, const guint32 *pixels, VkfSize size) {
   GeglBuffer *buffer = gimp_drawable_get_buffer(self->stand_in);
-  gegl_buffer_set(buffer, GEGL_RECTANGLE(0, 0, size.width, size.height), 0, SURFACE_FORMAT, pixels, GEGL_AUTO_ROWSTRIDE);
+  gegl_buffer_set(buffer, GEGL_RECTANGLE(0, 0, size.width, size.height), 0, SURFACE_FORMAT, pixels,
+                  GEGL_AUTO_ROWSTRIDE);
   g_object_unref(buffer);
   vkf_look_apply(vkf_look_with(self->own_look, self->keys), self->stand_in);
 }
@@ -127,7 +133,8 @@ static gboolean hides_the_image(const VkfBackdrop *self, const guint32 *pixels, 
   guint32 all = G_MAXUINT32;
   for (size_t i = 0; i < count; i++)
     all &= pixels[i];
-  return self->covers_all && all >> 24 == 0xff && vkf_look_is_plain(vkf_look_with(self->own_look, self->keys));
+  return self->covers_all && all >> 24 == 0xff &&
+         vkf_look_is_plain(vkf_look_with(self->own_look, self->keys));
 }
 
 void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture) {
@@ -146,7 +153,8 @@ void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture) {
     gimp_drawable_update(self->stand_in, 0, 0, size.width, size.height);
     VkfItem visible = gimp_layer_new_from_visible(self->copy, self->copy, "visible");
     GeglBuffer *buffer = gimp_drawable_get_buffer(visible);
-    gegl_buffer_get(buffer, GEGL_RECTANGLE(0, 0, size.width, size.height), 1, SURFACE_FORMAT, pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+    gegl_buffer_get(buffer, GEGL_RECTANGLE(0, 0, size.width, size.height), 1, SURFACE_FORMAT, pixels,
+                    GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
     g_object_unref(buffer);
     gimp_item_delete(visible);
   }

@@ -8,10 +8,43 @@ static const VkfChoice precisions[] = {
 };
 
 const VkfChoice vkf_layer_modes[] = {
-{"normal", N_("Normal")},{"lighten-only", N_("Lighten only")},{"screen", N_("Screen")},{"dodge", N_("Dodge")},{"addition", N_("Addition")},{"darken-only", N_("Darken only")},{"multiply", N_("Multiply")},{"burn", N_("Burn")},{"linear-burn", N_("Linear burn")},{"overlay", N_("Overlay")},{"softlight", N_("Soft light")},{"hardlight", N_("Hard light")},{"vivid-light", N_("Vivid light")},{"pin-light", N_("Pin light")},{"linear-light", N_("Linear light")},{"hard-mix", N_("Hard mix")},{"difference", N_("Difference")},{"exclusion", N_("Exclusion")},{"subtract", N_("Subtract")},{"grain-extract", N_("Grain extract")},{"grain-merge", N_("Grain merge")},{"divide", N_("Divide")},{"hsv-hue", N_("HSV hue")},{"hsv-saturation", N_("HSV saturation")},{"hsl-color", N_("HSL color")},{"hsv-value", N_("HSV value")},{"lch-hue", N_("LCh hue")},{"lch-chroma", N_("LCh chroma")},{"lch-color", N_("LCh color")},{"lch-lightness", N_("LCh lightness")},{"luminance", N_("Luminance")},{"dissolve", N_("Dissolve")},{NULL, NULL},
+    {"normal", N_("Normal")},
+    {"lighten-only", N_("Lighten only")},
+    {"screen", N_("Screen")},
+    {"dodge", N_("Dodge")},
+    {"addition", N_("Addition")},
+    {"darken-only", N_("Darken only")},
+    {"multiply", N_("Multiply")},
+    {"burn", N_("Burn")},
+    {"linear-burn", N_("Linear burn")},
+    {"overlay", N_("Overlay")},
+    {"softlight", N_("Soft light")},
+    {"hardlight", N_("Hard light")},
+    {"vivid-light", N_("Vivid light")},
+    {"pin-light", N_("Pin light")},
+    {"linear-light", N_("Linear light")},
+    {"hard-mix", N_("Hard mix")},
+    {"difference", N_("Difference")},
+    {"exclusion", N_("Exclusion")},
+    {"subtract", N_("Subtract")},
+    {"grain-extract", N_("Grain extract")},
+    {"grain-merge", N_("Grain merge")},
+    {"divide", N_("Divide")},
+    {"hsv-hue", N_("HSV hue")},
+    {"hsv-saturation", N_("HSV saturation")},
+    {"hsl-color", N_("HSL color")},
+    {"hsv-value", N_("HSV value")},
+    {"lch-hue", N_("LCh hue")},
+    {"lch-chroma", N_("LCh chroma")},
+    {"lch-color", N_("LCh color")},
+    {"lch-lightness", N_("LCh lightness")},
+    {"luminance", N_("Luminance")},
+    {"dissolve", N_("Dissolve")},
+    {NULL, NULL},
 };
 
-static const VkfChoice sharings[] = {[VKF_SHARING_OFF] = {"false", N_("No")}, [VKF_SHARING_ON] = {"true", N_("Yes")}, {NULL, NULL}};
+static const VkfChoice sharings[] = {
+    [VKF_SHARING_OFF] = {"false", N_("No")}, [VKF_SHARING_ON] = {"true", N_("Yes")}, {NULL, NULL}};
 
 static gboolean makes_layer(const void *call) {
   return !((const VkfCall *)call)->into_channel;
@@ -25,17 +58,26 @@ static const VkfSetting rows[] = {
          N_("auto (the fastest), all, or a comma list of device indexes or parts of names. The default is "
             "VKFRACTAL_DEVICE, or else auto.")},
     {ROW("layer-name", TEXT, layer_name, "auto"), .keyword = "auto", .label = N_("Layer name"),
-     .help = N_("In GIMP: the new layer's name. auto names it after the formula and the coloring, or the filter.")},
-    {ROW("layer-mode", CHOICE, layer_mode, "auto"), .choices = vkf_layer_modes, .keyword = "auto", .label = N_("_Mode"),
+     .help = N_(
+         "In GIMP: the new layer's name. auto names it after the formula and the coloring, or the filter.")},
+    {ROW("layer-mode", CHOICE, layer_mode, "auto"), .choices = vkf_layer_modes, .keyword = "auto",
+     .label = N_("_Mode"),
      .help = N_("In GIMP: how the layer blends with those below. auto keeps that of a replaced layer.")},
-    {ROW("layer-opacity", REAL, layer_opacity, "auto"), VKF_RANGE(0, 100), VKF_SLIDER(0, 100), .keyword = "auto", .label = N_("Opacit_y"),
+    {ROW("layer-opacity", REAL, layer_opacity, "auto"), VKF_RANGE(0, 100), VKF_SLIDER(0, 100),
+     .keyword = "auto", .label = N_("Opacit_y"),
      .help = N_("In GIMP: how strongly the layer shows, in percent. auto keeps that of a replaced layer.")},
-    {ROW("replace", BOOLEAN, replace, "false"), .shows = makes_layer, .label = N_("Replace the e_xisting layer"),
-     .help = N_("In GIMP: redraw the active layer rather than add one. It keeps its size, place, name, mode and mask.")},
-    {ROW("into-channel", BOOLEAN, into_channel, "false"), .label = N_("Render into the active mask or channel"),
-     .help = N_("In GIMP: paint the fractal's brightness into the active mask or channel, rather than make a layer.")},
-    {ROW("share-view", CHOICE, share_view, "auto"), .choices = sharings, .keyword = "auto", .label = N_("Share one view"),
-     .help = N_("In GIMP: true ties a new fractal layer to the view of the active one, so that reframing either redraws "
+    {ROW("replace", BOOLEAN, replace, "false"), .shows = makes_layer,
+     .label = N_("Replace the e_xisting layer"),
+     .help = N_("In GIMP: redraw the active layer rather than add one. It keeps its size, place, name, mode "
+                "and mask.")},
+    {ROW("into-channel", BOOLEAN, into_channel, "false"),
+     .label = N_("Render into the active mask or channel"),
+     .help = N_("In GIMP: paint the fractal's brightness into the active mask or channel, rather than make a "
+                "layer.")},
+    {ROW("share-view", CHOICE, share_view, "auto"), .choices = sharings, .keyword = "auto",
+     .label = N_("Share one view"),
+     .help = N_("In GIMP: true ties a new fractal layer to the view of the active one, so that reframing "
+                "either redraws "
                 "the other. false frees a replaced layer, and auto leaves it as it is.")},
     {ROW("precision", CHOICE, precision, "8"), .choices = precisions, .label = N_("_Precision"),
      .help = N_("In GIMP, for a new image: bits a channel.")},

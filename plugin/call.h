@@ -15,7 +15,7 @@ typedef struct {
   double layer_opacity;
   gboolean replace, into_channel;
   int share_view; /* VkfSharing */
-  int precision; /* VkfPrecision */
+  int precision;  /* VkfPrecision */
 } VkfCall;
 
 extern const VkfSettingTable vkf_call_settings;

@@ -28,12 +28,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
 /* One scene is one picture, so of several drawables the topmost counts. */
 static gboolean find_target(const VkfInvocation *call, VkfWay way, VkfTarget *target, GError **error) {
   if (way == VKF_WAY_REPLACE && call->drawables->len > 1)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("replace=true: a fractal takes the place of one layer, not of %u"),
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("replace=true: a fractal takes the place of one layer, not of %u"),
                     call->drawables->len);
   g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, way == VKF_WAY_REPLACE, error);
   if (targets)
     *target = g_array_index(targets, VkfTarget, 0);
-  return targets && (way != VKF_WAY_CHANNEL || vkf_target_find_channel(target, call->image, target->drawable, error));
+  return targets &&
+         (way != VKF_WAY_CHANNEL || vkf_target_find_channel(target, call->image, target->drawable, error));
 }
 
 /* The settings */
@@ -56,8 +58,9 @@ static void start_as_user(Run *self, const VkfTarget *target) {
     gimp_message(damaged->message);
     vkf_fractal_record_clear(&self->active);
   }
-  VkfScene *start = self->active.scene ? vkf_scene_copy(self->active.scene)
-                    : vkf_invocation_resumes(call) ? vkf_recall_scene(LAST_SCENE) : NULL;
+  VkfScene *start = self->active.scene             ? vkf_scene_copy(self->active.scene)
+                    : vkf_invocation_resumes(call) ? vkf_recall_scene(LAST_SCENE)
+                                                   : NULL;
   if (start) {
     vkf_scene_free(self->request.scene);
     self->request.scene = start;
@@ -88,12 +91,14 @@ static gboolean gather(Run *self, GError **error) {
 
 static gboolean ask(Run *self, GError **error) {
   VkfInvocation *call = self->call;
-  VkfDialogSetup setup = {.new_image = call->new_image, .size = call->size, .image = call->new_image ? VKF_NONE : call->image};
+  VkfDialogSetup setup = {
+      .new_image = call->new_image, .size = call->size, .image = call->new_image ? VKF_NONE : call->image};
   for (VkfWay way = 0; !call->new_image && way < VKF_WAYS; way++)
     setup.offers[way] = find_target(call, way, &setup.targets[way], NULL);
   setup.offers[VKF_WAY_REPLACE] &= call->keys->replace || self->active.scene;
   /* While it has the layer's view, it stays where it is on the canvas. */
-  if (self->active.scene && vkf_view_shows_same(self->active.scene, self->request.scene, vkf_rect_size(self->active.bounds)))
+  if (self->active.scene &&
+      vkf_view_shows_same(self->active.scene, self->request.scene, vkf_rect_size(self->active.bounds)))
     setup.scene_bounds = self->active.bounds;
   setup.is_on_fractal = self->active.scene != NULL;
   g_autofree char *view = setup.is_on_fractal ? vkf_layer_view(setup.targets[VKF_WAY_ADD].layer) : NULL;
@@ -115,15 +120,18 @@ static gboolean ask(Run *self, GError **error) {
 static char *name_for(const VkfScene *scene) {
   const VkfFormula *formula = vkf_scene_formula(scene);
   g_autofree char *label = formula->code ? g_strdup(_(formula->choice.label)) : vkf_code_title(scene->code);
-  g_autofree char *set = scene->julia && !formula->lacks_c ? g_strdup_printf(_("%s Julia set"), label) : g_strdup(label);
-  return scene->coloring == 0 ? g_steal_pointer(&set) : g_strdup_printf("%s (%s)", set, _(vkf_scene_coloring(scene)->choice.label));
+  g_autofree char *set =
+      scene->julia && !formula->lacks_c ? g_strdup_printf(_("%s Julia set"), label) : g_strdup(label);
+  return scene->coloring == 0 ? g_steal_pointer(&set)
+                              : g_strdup_printf("%s (%s)", set, _(vkf_scene_coloring(scene)->choice.label));
 }
 
 /* With the number that GIMP adds to a second layer of one name. */
 static gboolean has_automatic_name(VkfItem layer, const VkfScene *scene) {
   g_autofree char *name = gimp_item_get_name(layer);
   g_autofree char *automatic = name_for(scene);
-  return g_str_has_prefix(name, automatic) && g_regex_match_simple("^( #[0-9]+)?$", name + strlen(automatic), 0, 0);
+  return g_str_has_prefix(name, automatic) &&
+         g_regex_match_simple("^( #[0-9]+)?$", name + strlen(automatic), 0, 0);
 }
 
 /* A script's new layer takes the view that it joins. In the dialog, the user has chosen that. */
@@ -148,17 +156,21 @@ static VkfItem render_layer(Run *self, const VkfTarget *target, GError **error) 
     return VKF_NONE;
   g_autofree char *name = keys->layer_name ? g_strdup(keys->layer_name) : name_for(self->request.scene);
   g_autoptr(GArray) sinks = vkf_layer_sinks_new();
-  VkfLayerSink *sink = vkf_render_layer(self->call, self->renderer, self->request.scene, target, name, sinks, error);
+  VkfLayerSink *sink =
+      vkf_render_layer(self->call, self->renderer, self->request.scene, target, name, sinks, error);
   if (!sink)
     return VKF_NONE;
   sink->keys = keys;
   gboolean is_there = target->layer != VKF_NONE && gimp_item_is_valid(target->layer);
-  if (target->replace && is_there && self->active.scene && has_automatic_name(target->layer, self->active.scene))
+  if (target->replace && is_there && self->active.scene &&
+      has_automatic_name(target->layer, self->active.scene))
     sink->new_name = name;
   g_autofree char *view = is_there ? vkf_layer_view(target->layer) : NULL;
   if (keys->share_view == VKF_SHARING_ON && !view)
     view = g_uuid_string_random();
-  sink->view = keys->share_view == VKF_SHARING_ON || (keys->share_view != VKF_SHARING_OFF && target->replace) ? view : NULL;
+  sink->view = keys->share_view == VKF_SHARING_ON || (keys->share_view != VKF_SHARING_OFF && target->replace)
+                   ? view
+                   : NULL;
   if (!vkf_redraw_followers(self->call, self->renderer, sinks, error))
     return VKF_NONE;
   return vkf_layer_sinks_commit(sinks, 1, error);
@@ -169,7 +181,8 @@ static gboolean render_new_image(Run *self, GError **error) {
                                              [VKF_PRECISION_16] = GIMP_PRECISION_U16_NON_LINEAR,
                                              [VKF_PRECISION_FLOAT] = GIMP_PRECISION_FLOAT_LINEAR};
   VkfInvocation *call = self->call;
-  call->image = gimp_image_new_with_precision(call->size.width, call->size.height, GIMP_RGB, precisions[call->keys->precision]);
+  call->image = gimp_image_new_with_precision(call->size.width, call->size.height, GIMP_RGB,
+                                              precisions[call->keys->precision]);
   VkfTarget target;
   if (!vkf_target_find(&target, call->image, VKF_NONE, FALSE, error))
     return FALSE;
@@ -202,8 +215,9 @@ static gboolean render(Run *self, GError **error) {
   if (call->new_image)
     return render_new_image(self, error);
   call->layer = target.into_channel ? target.layer : render_layer(self, &target, error);
-  return target.into_channel ? vkf_render_into_channel(call, self->renderer, self->request.scene, &target, error)
-                             : call->layer != VKF_NONE;
+  return target.into_channel
+             ? vkf_render_into_channel(call, self->renderer, self->request.scene, &target, error)
+             : call->layer != VKF_NONE;
 }
 
 gboolean vkf_fractal_layer_run(VkfInvocation *call, GError **error) {

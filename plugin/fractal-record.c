@@ -16,7 +16,8 @@ gboolean vkf_layer_has_scene(VkfItem layer) {
 
 /* Its own, without its mask and its filters. */
 static gboolean open_pixels(VkfDrawableSource *pixels, VkfItem layer, GError **error) {
-  VkfTarget target = {gimp_item_get_image(layer), layer, layer, .replace = TRUE, .bounds = vkf_item_bounds(layer)};
+  VkfTarget target = {gimp_item_get_image(layer), layer, layer, .replace = TRUE,
+                      .bounds = vkf_item_bounds(layer)};
   return vkf_drawable_source_init(pixels, &target, error);
 }
 
@@ -86,5 +87,6 @@ void vkf_layer_set_view(VkfItem layer, const char *view) {
 
 void vkf_scene_share_view(VkfScene *scene, VkfRect bounds, const VkfScene *leader, VkfRect leader_bounds) {
   vkf_scene_take(scene, leader, VKF_KEYS_VIEW | VKF_KEYS_MIRRORS);
-  vkf_view_crop(scene, vkf_rect_size(leader_bounds), vkf_rect_within(bounds, leader_bounds), vkf_rect_size(bounds));
+  vkf_view_crop(scene, vkf_rect_size(leader_bounds), vkf_rect_within(bounds, leader_bounds),
+                vkf_rect_size(bounds));
 }

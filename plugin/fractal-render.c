@@ -27,8 +27,8 @@ VkfLayerSink *vkf_render_layer(VkfInvocation *call, VkfRenderer *renderer, const
     vkf_layer_sink_expect_data(sink);
   else
     vkf_layer_sink_expect_srgb(sink);
-  VkfRenderJob job = {scene, vkf_rect_size(target->bounds), .pixels = sink->pixels, .sink = vkf_layer_sink_add,
-                      .sink_data = sink};
+  VkfRenderJob job = {scene, vkf_rect_size(target->bounds), .pixels = sink->pixels,
+                      .sink = vkf_layer_sink_add, .sink_data = sink};
   sink->scene = render(call, renderer, job, error);
   return sink->scene ? sink : NULL;
 }
@@ -42,25 +42,27 @@ typedef struct {
 static gboolean check_channel(const ChannelSink *self, GError **error) {
   return (gimp_item_is_valid(self->channel) && gimp_drawable_get_width(self->channel) == self->whole.width &&
           gimp_drawable_get_height(self->channel) == self->whole.height) ||
-         vkf_fail(error, VKF_ERROR_FAILED, _("The mask or channel was deleted or resized during the render."));
+         vkf_fail(error, VKF_ERROR_FAILED,
+                  _("The mask or channel was deleted or resized during the render."));
 }
 
 static gboolean add_to_shadow(const VkfStrip *strip, void *data, GError **error) {
   const ChannelSink *self = data;
   size_t count = (size_t)strip->rect.width * (size_t)strip->rect.height;
-  g_autofree float *grays = check_channel(self, error) ? VKF_ALLOCATE(float, 2 * count, _("the picture"), error) : NULL;
+  g_autofree float *grays =
+      check_channel(self, error) ? VKF_ALLOCATE(float, 2 * count, _("the picture"), error) : NULL;
   if (!grays)
     return FALSE;
   babl_process(babl_fish("R'G'B'A float", "Y'A float"), strip->pixels, grays, (long)count);
   for (size_t i = 0; i < count; i++)
     grays[i] = grays[2 * i] * grays[2 * i + 1];
   GeglBuffer *shadow = gimp_drawable_get_shadow_buffer(self->channel);
-  /* In the channel's own model, so that the numbers are stored as they are. */
+  /* With the channel's own curve, so that the numbers are stored as they are. */
+  gboolean is_linear = (babl_get_model_flags(gegl_buffer_get_format(shadow)) & BABL_MODEL_FLAG_LINEAR) != 0;
   gegl_buffer_set(shadow,
-                  GEGL_RECTANGLE(self->area.x + strip->rect.x, self->area.y + strip->rect.y, strip->rect.width,
-                                 strip->rect.height),
-                  0, babl_format_with_model_as_type(gegl_buffer_get_format(shadow), babl_type("float")), grays,
-                  GEGL_AUTO_ROWSTRIDE);
+                  GEGL_RECTANGLE(self->area.x + strip->rect.x, self->area.y + strip->rect.y,
+                                 strip->rect.width, strip->rect.height),
+                  0, babl_format(is_linear ? "Y float" : "Y' float"), grays, GEGL_AUTO_ROWSTRIDE);
   g_object_unref(shadow);
   return TRUE;
 }
@@ -75,7 +77,8 @@ gboolean vkf_render_into_channel(VkfInvocation *call, VkfRenderer *renderer, con
                       .sink_data = &sink};
   g_autoptr(VkfScene) resolved = render(call, renderer, job, error);
   VkfTarget now;
-  if (!resolved || !check_channel(&sink, error) || !vkf_target_find_channel(&now, target->image, sink.channel, error))
+  if (!resolved || !check_channel(&sink, error) ||
+      !vkf_target_find_channel(&now, target->image, sink.channel, error))
     return FALSE;
   /* Outside the picture, the shadow holds nothing. */
   if (memcmp(&now.bounds, &target->bounds, sizeof now.bounds) != 0)

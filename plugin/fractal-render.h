@@ -9,6 +9,7 @@
 VkfLayerSink *vkf_render_layer(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene,
                                const VkfTarget *target, const char *name, GArray *sinks, GError **error);
 
-/* Paints the picture's brightness into the target's mask or channel, through the selection, as one undo step. */
+/* Paints the picture's brightness into the target's mask or channel, through the selection, as one undo step.
+ */
 gboolean vkf_render_into_channel(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene,
                                  const VkfTarget *target, GError **error);

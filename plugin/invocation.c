@@ -33,7 +33,8 @@ static void show_progress(const VkfPhase *phase, double fraction, void *data) {
     self->shown_phase = phase;
     self->phase_start = vkf_now();
   }
-  g_autofree char *left = vkf_now() > self->last_estimate + 1 ? vkf_time_left(vkf_now() - self->phase_start, fraction) : NULL;
+  g_autofree char *left =
+      vkf_now() > self->last_estimate + 1 ? vkf_time_left(vkf_now() - self->phase_start, fraction) : NULL;
   if (left) {
     gimp_progress_set_text_printf("%s: %s", _(phase->label), left);
     self->last_estimate = vkf_now();

@@ -3,8 +3,9 @@
 #include <math.h>
 
 VkfLook vkf_look_of_target(const VkfTarget *target) {
-  return target->replace ? (VkfLook){gimp_layer_get_mode(target->layer), gimp_layer_get_opacity(target->layer)}
-                         : (VkfLook){gimp_image_get_default_new_layer_mode(target->image), 100};
+  return target->replace
+             ? (VkfLook){gimp_layer_get_mode(target->layer), gimp_layer_get_opacity(target->layer)}
+             : (VkfLook){gimp_image_get_default_new_layer_mode(target->image), 100};
 }
 
 VkfLook vkf_look_with(VkfLook look, const VkfCall *keys) {

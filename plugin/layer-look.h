@@ -16,5 +16,6 @@ VkfLook vkf_look_with(VkfLook look, const VkfCall *keys);
 void vkf_look_apply(VkfLook look, VkfItem layer);
 
 static inline gboolean vkf_look_is_plain(VkfLook look) {
-  return look.opacity == 100 && (look.mode == GIMP_LAYER_MODE_NORMAL || look.mode == GIMP_LAYER_MODE_NORMAL_LEGACY);
+  return look.opacity == 100 &&
+         (look.mode == GIMP_LAYER_MODE_NORMAL || look.mode == GIMP_LAYER_MODE_NORMAL_LEGACY);
 }

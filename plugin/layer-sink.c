@@ -31,7 +31,8 @@ static gboolean is_anchored(const VkfTarget *target) {
 
 static gboolean insert_above(const VkfTarget *target, VkfItem layer) {
   gboolean anchored = is_anchored(target);
-  return gimp_image_insert_layer(target->image, layer, anchored ? (VkfItem)gimp_item_get_parent(target->layer) : VKF_NONE,
+  return gimp_image_insert_layer(target->image, layer,
+                                 anchored ? (VkfItem)gimp_item_get_parent(target->layer) : VKF_NONE,
                                  anchored ? gimp_image_get_item_position(target->image, target->layer) : 0);
 }
 

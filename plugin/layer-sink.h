@@ -42,8 +42,8 @@ void vkf_layer_sink_expect_data(VkfLayerSink *self);
 gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error);
 
 /* Puts the layers of an array of sinks into their image as one undo step, and returns the first; or VKF_NONE.
- * The first `selected` of them become the active layers; with 0, those stay. One whose target can no longer be
- * replaced is added with a warning, so that neither is lost. */
+ * The first `selected` of them become the active layers; with 0, those stay. One whose target can no longer
+ * be replaced is added with a warning, so that neither is lost. */
 VkfItem vkf_layer_sinks_commit(GArray *sinks, guint selected, GError **error);
 
 /* An array of VkfLayerSink, which it clears. */

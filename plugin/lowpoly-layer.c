@@ -180,13 +180,10 @@ static gboolean ask(Run *self, GError **error) {
   VkfItem origin = vkf_subject_origin(&subject);
   g_autofree char *source_name = subject.reopened && origin != VKF_NONE ? gimp_item_get_name(origin) : NULL;
   g_auto(GStrv) channels = vkf_channel_names(call->image);
-  VkfLowpolySetup setup = {sketch, call->image,
-                           channels,
-                           subject.reopened,
-                           source_name,
-                           subject.reopened && find_topmost(self, TRUE, &replaced, NULL),
-                           export_svg,
-                           self};
+  VkfLowpolySetup setup = {sketch,      call->image,
+                           channels,    subject.reopened,
+                           source_name, subject.reopened && find_topmost(self, TRUE, &replaced, NULL),
+                           export_svg,  self};
   self->request.finder = vkf_channel_masks(&picture);
   load_what_is_left(&self->request);
   gboolean accepted = vkf_lowpoly_dialog_run(&setup, &self->request, call->keys);

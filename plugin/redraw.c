@@ -40,7 +40,8 @@ static gboolean redraw(const Redraw *self, VkfItem layer, GError **error) {
   if (record.painted || !vkf_target_find(&target, self->call->image, layer, TRUE, &refusal))
     return leave_alone(self, layer, refusal ? refusal->message : painted);
   g_autofree char *name = gimp_item_get_name(layer);
-  const VkfLayerSink *sink = vkf_render_layer(self->call, self->renderer, record.scene, &target, name, self->sinks, error);
+  const VkfLayerSink *sink =
+      vkf_render_layer(self->call, self->renderer, record.scene, &target, name, self->sinks, error);
   if (!sink || !record.lacks_imprint || self->leader || vkf_layer_resembles(layer, sink->layer))
     return sink != NULL;
   g_array_remove_index(self->sinks, self->sinks->len - 1);
@@ -68,8 +69,9 @@ static gboolean redraw_layers(Redraw self, const char *view, VkfItem skipped, GE
 
 gboolean vkf_redraw_followers(VkfInvocation *call, VkfRenderer *renderer, GArray *sinks, GError **error) {
   VkfLayerSink leader = g_array_index(sinks, VkfLayerSink, 0);
-  return !leader.view || redraw_layers((Redraw){call, renderer, sinks, leader.scene, leader.target.bounds}, leader.view,
-                                       leader.target.replace ? leader.target.layer : VKF_NONE, error);
+  return !leader.view ||
+         redraw_layers((Redraw){call, renderer, sinks, leader.scene, leader.target.bounds}, leader.view,
+                       leader.target.replace ? leader.target.layer : VKF_NONE, error);
 }
 
 gboolean vkf_redraw_all_run(VkfInvocation *call, GError **error) {

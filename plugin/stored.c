@@ -11,7 +11,8 @@ static char *text_of(const GimpParasite *parasite) {
 
 void vkf_item_remember(VkfItem item, const char *name, GBytes *data) {
   g_autoptr(GimpParasite) parasite =
-      data ? gimp_parasite_new(name, GIMP_PARASITE_PERSISTENT | GIMP_PARASITE_UNDOABLE, (guint32)g_bytes_get_size(data), g_bytes_get_data(data, NULL))
+      data ? gimp_parasite_new(name, GIMP_PARASITE_PERSISTENT | GIMP_PARASITE_UNDOABLE,
+                               (guint32)g_bytes_get_size(data), g_bytes_get_data(data, NULL))
            : gimp_item_get_parasite(item, name);
   if (data)
     gimp_item_attach_parasite(item, parasite);

@@ -86,7 +86,8 @@ gboolean vkf_target_find_channel(VkfTarget *target, VkfImage image, VkfItem draw
     return FALSE;
   if (drawable == VKF_NONE || !gimp_item_is_channel(drawable))
     return vkf_fail(error, VKF_ERROR_INPUT, _("into-channel=true: the drawable must be a mask or a channel"));
-  if (gimp_item_get_lock_content(drawable) || (target->layer != VKF_NONE && !check_unlocked(target->layer, NULL)))
+  if (gimp_item_get_lock_content(drawable) ||
+      (target->layer != VKF_NONE && !check_unlocked(target->layer, NULL)))
     return vkf_fail(error, VKF_ERROR_INPUT, _("into-channel=true: the drawable's pixels are locked"));
   target->into_channel = TRUE;
   VkfRect own = vkf_item_bounds(drawable), *area = &target->bounds;

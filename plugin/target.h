@@ -10,7 +10,7 @@ typedef struct {
   VkfItem layer;    /* to go above or be replaced; VKF_NONE: on top */
   gboolean replace;
   gboolean into_channel; /* the drawable itself takes the result; `layer` is that of a mask */
-  gboolean masked; /* by the selection */
+  gboolean masked;       /* by the selection */
   VkfRect bounds;
 } VkfTarget;
 

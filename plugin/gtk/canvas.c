@@ -10,7 +10,14 @@
 #define KEY_PAN 0.125
 #define TURN_DEGREES 5.0
 
-enum { DRAG_THRESHOLD = 4, SMALLEST_BOX = 8, INSET_MARGIN = 10, MARK = 4, PICK_STEP = 12, NOTICE_WIDTH = 440 };
+enum {
+  DRAG_THRESHOLD = 4,
+  SMALLEST_BOX = 8,
+  INSET_MARGIN = 10,
+  MARK = 4,
+  PICK_STEP = 12,
+  NOTICE_WIDTH = 440
+};
 
 static VkfRect picture_area(const VkfCanvas *self) {
   return vkf_widget_fit(self->widget, vkf_explorer_size(self->explorer));
@@ -58,8 +65,9 @@ static cairo_surface_t *compose(const VkfCanvas *self, const VkfFrame *frame, co
 }
 
 static void lay_on_checks(const VkfCanvas *self, cairo_t *cr, cairo_surface_t *picture, VkfRect area) {
-  int scale = gtk_widget_get_scale_factor(self->widget);
-  cairo_surface_t *opaque = cairo_image_surface_create(CAIRO_FORMAT_RGB24, area.width * scale, area.height * scale);
+  int scale = vkf_widget_pixels(self->widget, (VkfSize){1, 1}).width;
+  cairo_surface_t *opaque =
+      cairo_image_surface_create(CAIRO_FORMAT_RGB24, area.width * scale, area.height * scale);
   cairo_surface_set_device_scale(opaque, scale, scale);
   cairo_surface_set_device_scale(picture, scale, scale);
   cairo_t *memory = cairo_create(opaque);
@@ -109,7 +117,8 @@ static void draw(cairo_t *cr, void *data) {
   VkfCanvas *self = data;
   VkfRect area = picture_area(self);
   if (!self->shown)
-    self->shown = compose(self, self->frame, vkf_explorer_scene(self->explorer), vkf_explorer_size(self->explorer), area, self->backdrop);
+    self->shown = compose(self, self->frame, vkf_explorer_scene(self->explorer),
+                          vkf_explorer_size(self->explorer), area, self->backdrop);
   lay_on_checks(self, cr, self->shown, area);
 
   if (self->notice)
@@ -279,7 +288,8 @@ static gboolean on_key(G_GNUC_UNUSED GtkWidget *widget, const GdkEventKey *event
 
 static void on_allocated(VkfCanvas *self) {
   VkfSize size = vkf_widget_fit_pixels(self->widget, vkf_explorer_size(self->explorer));
-  if (self->shown && (cairo_image_surface_get_width(self->shown) != size.width || cairo_image_surface_get_height(self->shown) != size.height))
+  if (self->shown && (cairo_image_surface_get_width(self->shown) != size.width ||
+                      cairo_image_surface_get_height(self->shown) != size.height))
     compose_again(self);
   self->listener.resized(self->listener.data);
 }

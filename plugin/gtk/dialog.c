@@ -143,7 +143,9 @@ static void build(VkfDialog *self) {
                   (VkfCanvasListener){on_resized, on_hovered, on_picked, self});
   vkf_pack(shell->left, vkf_toolbar_new(self), FALSE);
   vkf_pack(shell->left, self->canvas.widget, TRUE);
-  vkf_shell_add_hint(shell, _("Wheel: zoom   \u00b7   Drag: move   \u00b7   Shift+drag: zoom to a box   \u00b7   Ctrl+drag: turn"));
+  vkf_shell_add_hint(
+      shell,
+      _("Wheel: zoom   \u00b7   Drag: move   \u00b7   Shift+drag: zoom to a box   \u00b7   Ctrl+drag: turn"));
   vkf_pack(shell->right, vkf_pages_new(self), TRUE);
   vkf_pack(shell->right, vkf_placing_choices_new(self), FALSE);
   gtk_widget_show_all(gtk_dialog_get_content_area(GTK_DIALOG(shell->window)));
@@ -170,7 +172,8 @@ gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfCall *cal
   vkf_shell_init(&self.shell, _("vkfractal"), "vkfractal", "guide", (VkfSize){1500, 800});
   g_autoptr(VkfScene) abandoned = vkf_recall_scene(ABANDONED);
   if (abandoned)
-    vkf_shell_offer(&self.shell, _("Resume"), _("Go back to where you were when you last cancelled."), resume);
+    vkf_shell_offer(&self.shell, _("Resume"), _("Go back to where you were when you last cancelled."),
+                    resume);
   self.explorer = vkf_placing_start(&self, request->scene, on_changed);
   self.previewer = vkf_previewer_new(devices, on_preview, &self);
   self.gradients = g_ptr_array_new_with_free_func((GDestroyNotify)vkf_gradient_picker_free);

@@ -11,8 +11,8 @@ typedef struct {
   const VkfSetting *row;
   GtkWidget *label, *box;
   GtkWidget *input, *slider, *automatic;
-  char *value;   /* as last told */
-  char *problem; /* with what is typed */
+  char *value;     /* as last told */
+  char *problem;   /* with what is typed */
   guint splitting; /* the source that will share out a complex number */
 } Field;
 

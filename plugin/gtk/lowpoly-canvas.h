@@ -1,10 +1,10 @@
 /* The low-poly preview: zooms and pans, shows the original, and turns drags into brush strokes. */
 #pragma once
 
-#include "host.h"
 #include "explore/lens.h"
 #include "explore/lowpoly-previewer.h"
 #include "gtk/toolkit.h"
+#include "host.h"
 #include "lowpoly/emphasis.h"
 
 typedef enum { VKF_TOOL_LOOK, VKF_TOOL_BRUSH, VKF_TOOL_ERASER } VkfLowpolyTool;
@@ -20,7 +20,7 @@ typedef struct {
   VkfLowpolyCanvasListener listener;
   VkfLens lens;        /* in pixels of the screen, as are all places here */
   VkfLowpolyTool tool; /* the owner sets these three */
-  VkfImage image; /* whose colors the pictures have */
+  VkfImage image;      /* whose colors the pictures have */
   double brush_radius; /* in the widget's units, at any zoom */
 
   cairo_surface_t *original, *preview, *marks;

@@ -11,7 +11,7 @@
 
 typedef struct {
   const VkfSketch *sketch;
-  VkfImage image; /* whose colors the sketch has */
+  VkfImage image;          /* whose colors the sketch has */
   char **channels;         /* the names that the request's finder knows */
   gboolean reopened;       /* the active layer is a low-poly one */
   const char *source_name; /* of what that was made from; NULL if it is gone */

@@ -53,11 +53,11 @@ static GtkWidget *add_page(GtkWidget *notebook, const char *title) {
   GtkWidget *page = gtk_box_new(GTK_ORIENTATION_VERTICAL, 8);
   gtk_container_set_border_width(GTK_CONTAINER(page), 10);
   /* A least width. One of the page's own would override what its fields need. */
-  gtk_box_pack_end(GTK_BOX(page), g_object_new(GTK_TYPE_LABEL, "width-request", PAGE_WIDTH - 20, NULL), FALSE, FALSE, 0);
+  gtk_box_pack_end(GTK_BOX(page), g_object_new(GTK_TYPE_LABEL, "width-request", PAGE_WIDTH - 20, NULL), FALSE,
+                   FALSE, 0);
   GtkWidget *window = g_object_new(
-      GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vscrollbar-policy",
-      GTK_POLICY_ALWAYS, "child",
-      g_object_new(GTK_TYPE_VIEWPORT, "shadow-type", GTK_SHADOW_NONE, "child", page, NULL), NULL);
+      GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER, "vscrollbar-policy", GTK_POLICY_ALWAYS,
+      "child", g_object_new(GTK_TYPE_VIEWPORT, "shadow-type", GTK_SHADOW_NONE, "child", page, NULL), NULL);
   gtk_notebook_append_page(GTK_NOTEBOOK(notebook), window, gtk_label_new(title));
   return page;
 }

@@ -15,12 +15,14 @@ VkfExplorer *vkf_placing_start(VkfDialog *self, const VkfScene *scene, void (*ch
   VkfRect bounds = self->placing.bounds = chosen_target(self)->bounds;
   g_autoptr(VkfScene) placed = vkf_scene_copy(scene);
   if (setup->scene_bounds.width > 0)
-    vkf_view_crop(placed, vkf_rect_size(setup->scene_bounds), vkf_rect_within(bounds, setup->scene_bounds), vkf_rect_size(bounds));
+    vkf_view_crop(placed, vkf_rect_size(setup->scene_bounds), vkf_rect_within(bounds, setup->scene_bounds),
+                  vkf_rect_size(bounds));
   return vkf_explorer_new(placed, vkf_rect_size(bounds), changed, self);
 }
 
 static gboolean is_sharing(const VkfDialog *self) {
-  return self->call->share_view < 0 ? self->call->replace && self->setup->is_shared : self->call->share_view == VKF_SHARING_ON;
+  return self->call->share_view < 0 ? self->call->replace && self->setup->is_shared
+                                    : self->call->share_view == VKF_SHARING_ON;
 }
 
 static void show_choices(VkfDialog *self) {
@@ -31,7 +33,8 @@ static void show_choices(VkfDialog *self) {
     resolved.layer_opacity = self->setup->new_image ? 100 : vkf_look_of_target(chosen_target(self)).opacity;
   vkf_form_show(self->call_form, self->call, &resolved);
   gtk_widget_set_visible(placing->look, makes_layer);
-  gtk_widget_set_visible(placing->share, makes_layer && (self->call->replace ? self->setup->is_shared : self->setup->is_on_fractal));
+  gtk_widget_set_visible(placing->share, makes_layer && (self->call->replace ? self->setup->is_shared
+                                                                             : self->setup->is_on_fractal));
   placing->showing = TRUE;
   gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(placing->share), is_sharing(self));
   placing->showing = FALSE;
@@ -53,7 +56,8 @@ void vkf_placing_update(VkfDialog *self) {
   VkfRect before = placing->bounds;
   placing->bounds = target->bounds;
   if (memcmp(&before, &target->bounds, sizeof before) != 0)
-    vkf_explorer_reframe(self->explorer, vkf_rect_within(target->bounds, before), vkf_rect_size(target->bounds));
+    vkf_explorer_reframe(self->explorer, vkf_rect_within(target->bounds, before),
+                         vkf_rect_size(target->bounds));
 }
 
 static void on_share(VkfDialog *self, GtkToggleButton *button) {
@@ -68,9 +72,10 @@ GtkWidget *vkf_placing_choices_new(VkfDialog *self) {
   if (self->setup->offers[VKF_WAY_REPLACE])
     vkf_form_add(self->call_form, grid, "replace");
   GtkWidget *share = self->placing.share = gtk_check_button_new_with_mnemonic(_("Share one _view"));
-  vkf_form_grid_add(grid, NULL, share,
-                    _("Ties this layer to the active one, or to those that it is tied to already. When you move, "
-                      "zoom or turn one of them, the others are redrawn to match."));
+  vkf_form_grid_add(
+      grid, NULL, share,
+      _("Ties this layer to the active one, or to those that it is tied to already. When you move, "
+        "zoom or turn one of them, the others are redrawn to match."));
   gtk_widget_set_no_show_all(share, TRUE);
   g_signal_connect_swapped(share, "toggled", G_CALLBACK(on_share), self);
   return grid;
@@ -84,9 +89,10 @@ void vkf_placing_add_look(VkfDialog *self, GtkWidget *page) {
 }
 
 GtkWidget *vkf_placing_switch_new(VkfDialog *self) {
-  GtkWidget *alone = self->placing.alone = g_object_new(
-      GTK_TYPE_CHECK_BUTTON, "label", _("Alone"), "focus-on-click", FALSE, "no-show-all", self->setup->new_image, "tooltip-text",
-      _("Show the fractal by itself, without the selection and the other layers (A)"), NULL);
+  GtkWidget *alone = self->placing.alone =
+      g_object_new(GTK_TYPE_CHECK_BUTTON, "label", _("Alone"), "focus-on-click", FALSE, "no-show-all",
+                   self->setup->new_image, "tooltip-text",
+                   _("Show the fractal by itself, without the selection and the other layers (A)"), NULL);
   g_signal_connect_swapped(alone, "toggled", G_CALLBACK(vkf_placing_update), self);
   return alone;
 }

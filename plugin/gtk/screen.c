@@ -15,7 +15,8 @@ static void free_screen(void *data) {
 
 /* Bytes are read as they are stored. Anything else is made linear, and given the curve of sRGB. */
 static GimpColorProfile *profile_of(VkfImage image) {
-  GimpColorProfile *own = image != VKF_NONE && gimp_image_is_valid(image) ? gimp_image_get_color_profile(image) : NULL;
+  GimpColorProfile *own =
+      image != VKF_NONE && gimp_image_is_valid(image) ? gimp_image_get_color_profile(image) : NULL;
   gboolean is_rgb = own && gimp_color_profile_is_rgb(own);
   if (is_rgb && gimp_image_get_precision(image) == GIMP_PRECISION_U8_NON_LINEAR)
     return own;
@@ -31,7 +32,8 @@ static const Screen *screen_of(GtkWidget *widget, VkfImage image) {
   g_autoptr(GObject) config = G_OBJECT(gimp_get_color_configuration());
   g_autoptr(GObject) profile = G_OBJECT(profile_of(image));
   screen = g_new(Screen, 1);
-  screen->transform = vkf_widget_color_transform(widget, GIMP_COLOR_CONFIG(config), GIMP_COLOR_PROFILE(profile), FORMAT);
+  screen->transform =
+      vkf_widget_color_transform(widget, GIMP_COLOR_CONFIG(config), GIMP_COLOR_PROFILE(profile), FORMAT);
   g_object_set_data_full(G_OBJECT(widget), KEPT, screen, free_screen);
   return screen;
 }

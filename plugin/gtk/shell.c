@@ -43,7 +43,8 @@ static void open_manual(const VkfShell *self) {
   g_autofree char *uri = find_manual(self->manual_page);
   g_autoptr(GError) error = NULL;
   if (!uri)
-    vkf_fail(&error, VKF_ERROR_FAILED, _("The manual is not installed. It is also in the docs folder of the source."));
+    vkf_fail(&error, VKF_ERROR_FAILED,
+             _("The manual is not installed. It is also in the docs folder of the source."));
   else if (!g_app_info_launch_default_for_uri(uri, NULL, &error))
     g_prefix_error(&error, _("No browser could open %s: "), uri);
   if (error)
@@ -58,11 +59,13 @@ void vkf_shell_offer(VkfShell *self, const char *label, const char *tooltip, voi
 
 void vkf_shell_add_hint(const VkfShell *self, const char *text) {
   GtkWidget *hint = g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  gimp_label_set_attributes(GTK_LABEL(hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, PANGO_ATTR_SCALE, PANGO_SCALE_SMALL, -1);
+  gimp_label_set_attributes(GTK_LABEL(hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, PANGO_ATTR_SCALE,
+                            PANGO_SCALE_SMALL, -1);
   vkf_pack(self->left, hint, FALSE);
 }
 
-void vkf_shell_init(VkfShell *self, const char *title, const char *role, const char *manual_page, VkfSize largest) {
+void vkf_shell_init(VkfShell *self, const char *title, const char *role, const char *manual_page,
+                    VkfSize largest) {
   gimp_ui_init("vkfractal");
   GtkWidget *window = gimp_dialog_new(title, role, NULL, 0, NULL, NULL, _("_Reset"), RESPONSE_RESET,
                                       _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
@@ -83,7 +86,8 @@ void vkf_shell_init(VkfShell *self, const char *title, const char *role, const c
                      g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL),
                      gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
                      gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
-                     .message = g_strdup(_("Starting")), .manual_page = manual_page};
+                     .message = g_strdup(_("Starting")),
+                     .manual_page = manual_page};
   GtkWidget *status_line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   vkf_pack(status_line, self->status, TRUE);
   vkf_pack(status_line, self->progress, FALSE);

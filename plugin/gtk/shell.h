@@ -17,7 +17,8 @@ typedef struct {
   void (*offered)(void *data);
 } VkfShell;
 
-void vkf_shell_init(VkfShell *self, const char *title, const char *role, const char *manual_page, VkfSize largest);
+void vkf_shell_init(VkfShell *self, const char *title, const char *role, const char *manual_page,
+                    VkfSize largest);
 
 /* One more button beside Help, which calls `offered` with the data of vkf_shell_run. */
 void vkf_shell_offer(VkfShell *self, const char *label, const char *tooltip, void (*offered)(void *data));

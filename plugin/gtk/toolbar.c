@@ -52,7 +52,8 @@ static void toggle_julia(VkfDialog *self) {
   vkf_toolbar_update(self);
   gtk_widget_grab_focus(self->canvas.widget);
   if (self->canvas.picking)
-    vkf_shell_say(&self->shell, _("Point, or use the arrow keys, to see Julia sets. Click or press Enter to go into one."));
+    vkf_shell_say(&self->shell,
+                  _("Point, or use the arrow keys, to see Julia sets. Click or press Enter to go into one."));
 }
 
 /* Keys that the settings leave out stay as they are: a bare location keeps the colors, a palette the view. */
@@ -74,7 +75,8 @@ static void apply_settings(VkfDialog *self, const char *settings) {
   if (!g_str_equal(usual, asked))
     g_ptr_array_add(
         request.loader.warnings,
-        g_strdup(_("Keys such as device, layer-name and replace are not part of a scene, and were left out.")));
+        g_strdup(
+            _("Keys such as device, layer-name and replace are not part of a scene, and were left out.")));
   g_autofree char *warnings = vkf_request_take_warnings(&request);
   if (warnings)
     vkf_shell_tell(&self->shell, GTK_MESSAGE_WARNING, warnings);
@@ -126,7 +128,9 @@ static void paste_settings(VkfDialog *self) {
   g_autofree char *im = NULL;
   g_autoptr(VkfScene) shown = vkf_scene_copy(vkf_explorer_scene(self->explorer));
   vkf_view_uncrop(shown);
-  g_autofree char *point = text && vkf_complex_split(text, &re, &im) ? g_strdup_printf("re='%s' im='%s' zoom=%s", re, im, shown->zoom) : NULL;
+  g_autofree char *point = text && vkf_complex_split(text, &re, &im)
+                               ? g_strdup_printf("re='%s' im='%s' zoom=%s", re, im, shown->zoom)
+                               : NULL;
   if (text)
     apply_settings(self, point ? point : text);
   else
@@ -145,8 +149,7 @@ static const struct {
     {go_forward, GIMP_ICON_GO_NEXT, NULL, N_("Forward (Ctrl+Y or Alt+Right)"), GDK_KEY_Right, GDK_MOD1_MASK,
      offsetof(VkfDialog, forward)},
     {go_home, GIMP_ICON_ZOOM_FIT_BEST, NULL, N_("Show the whole fractal (Home)"), GDK_KEY_Home},
-    {zoom_in, GIMP_ICON_ZOOM_IN, NULL,
-     N_("Zoom in (+)")},
+    {zoom_in, GIMP_ICON_ZOOM_IN, NULL, N_("Zoom in (+)")},
     {zoom_out, GIMP_ICON_ZOOM_OUT, NULL, N_("Zoom out (-)")},
     {find_minibrot, NULL, N_("Mini_brot"), N_("Zoom to the nearest small copy of the whole set (M)"),
      GDK_KEY_m, 0, offsetof(VkfDialog, minibrot)},
@@ -182,9 +185,11 @@ static gboolean on_key(VkfDialog *self, const GdkEventKey *event) {
 /* Wherever the focus is, but in the code box, which has its own. */
 static gboolean undo_or_redo(VkfDialog *self, const GdkEventKey *event) {
   guint key = gdk_keyval_to_lower(event->keyval);
-  if (!(event->state & GDK_CONTROL_MASK) || (key != GDK_KEY_z && key != GDK_KEY_y) || gtk_widget_is_focus(self->code.view))
+  if (!(event->state & GDK_CONTROL_MASK) || (key != GDK_KEY_z && key != GDK_KEY_y) ||
+      gtk_widget_is_focus(self->code.view))
     return FALSE;
-  gboolean undoes = key == GDK_KEY_z && !(event->state & GDK_SHIFT_MASK), is_mistyped = vkf_form_problem(self->shell.form) != NULL;
+  gboolean undoes = key == GDK_KEY_z && !(event->state & GDK_SHIFT_MASK),
+           is_mistyped = vkf_form_problem(self->shell.form) != NULL;
   vkf_form_forget_typing(self->shell.form);
   vkf_explorer_travel(self->explorer, !undoes ? 1 : is_mistyped ? 0 : -1);
   return TRUE;

@@ -12,9 +12,12 @@
 #define gimp_ui_init(name) gimp_ui_init(name, TRUE)
 /* The pixels of the screen to one of the widget's. */
 #define gtk_widget_get_scale_factor(widget) 1
-#define vkf_widget_color_transform(widget, config, profile, format) gimp_widget_get_color_transform(widget, config, profile, format, format)
+#define vkf_widget_color_transform(widget, config, profile, format)                                          \
+  gimp_widget_get_color_transform(widget, config, profile, format, format)
 #else
-#define vkf_widget_color_transform(widget, config, profile, format) gimp_widget_get_color_transform(widget, config, profile, format, format, NULL, GIMP_COLOR_RENDERING_INTENT_PERCEPTUAL, FALSE)
+#define vkf_widget_color_transform(widget, config, profile, format)                                          \
+  gimp_widget_get_color_transform(widget, config, profile, format, format, NULL,                             \
+                                  GIMP_COLOR_RENDERING_INTENT_PERCEPTUAL, FALSE)
 #endif
 
 /* Behind text that cannot be read. */

@@ -44,7 +44,8 @@ static GString *in_ascii(const char *text) {
 static char *clean_power(const char *text) {
   enum { WHOLE, SIGN, FACTOR, BASE, EXPONENT, PARTS };
   const size_t digits = 20;
-  g_autoptr(GRegex) power = g_regex_new("^([-+]?)(?:([0-9.,]+) *[*xX] *)?([1-9][0-9]{0,3}) *\\^ *([-+]?[0-9]{1,7})$", G_REGEX_RAW, 0, NULL);
+  g_autoptr(GRegex) power = g_regex_new(
+      "^([-+]?)(?:([0-9.,]+) *[*xX] *)?([1-9][0-9]{0,3}) *\\^ *([-+]?[0-9]{1,7})$", G_REGEX_RAW, 0, NULL);
   g_autoptr(GMatchInfo) match = NULL;
   if (!g_regex_match(power, text, 0, &match))
     return NULL;
@@ -98,8 +99,10 @@ gboolean vkf_complex_split(const char *text, char **re, char **im) {
   /* a + bi, a + ib, and (a, b) or a; b with decimal points. */
   static const char *const forms[] = {
       "^\\s*+(?:[cz]\\s*=\\s*)?\\(?\\s*+([-+]?[0-9.,][0-9.,\\s]*+(?:e[-+]?[0-9]++)?)\\s*+([-+])\\s*+"
-      "(?|([0-9.,][0-9.,\\s]*+(?:e[-+]?[0-9]++)?)\\s*+\\*?\\s*+[ij]|[ij]\\s*+\\*?\\s*+([0-9.,][0-9.,\\s]*+(?:e[-+]?[0-9]++)?))\\s*+\\)?\\s*+$",
-      "^\\s*+\\(?\\s*+([-+]?[0-9]*+\\.[0-9]++(?:e[-+]?[0-9]++)?)\\s*+[,;]\\s*+([-+]?)([0-9.]++(?:e[-+]?[0-9]++)?)[ij]?\\s*+\\)?\\s*+$"};
+      "(?|([0-9.,][0-9.,\\s]*+(?:e[-+]?[0-9]++)?)\\s*+\\*?\\s*+[ij]|[ij]\\s*+\\*?\\s*+([0-9.,][0-9.,\\s]*+(?:"
+      "e[-+]?[0-9]++)?))\\s*+\\)?\\s*+$",
+      "^\\s*+\\(?\\s*+([-+]?[0-9]*+\\.[0-9]++(?:e[-+]?[0-9]++)?)\\s*+[,;]\\s*+([-+]?)([0-9.]++(?:e[-+]?[0-9]+"
+      "+)?)[ij]?\\s*+\\)?\\s*+$"};
   g_autoptr(GString) plain = in_ascii(text);
   for (size_t i = 0; i < G_N_ELEMENTS(forms); i++) {
     g_autoptr(GRegex) form = g_regex_new(forms[i], G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);

@@ -58,10 +58,12 @@ static gboolean are_alike(GBytes *a, GBytes *b) {
 
 static gboolean is_whole(const VkfFinding *finding) {
   VkfWindow window = finding->window;
-  return window.x == 0 && window.y == 0 && window.width == finding->size.width && window.height == finding->size.height;
+  return window.x == 0 && window.y == 0 && window.width == finding->size.width &&
+         window.height == finding->size.height;
 }
 
-static gboolean search(const VkfMosaic *original, const VkfSource *present, VkfFinding *finding, GError **error) {
+static gboolean search(const VkfMosaic *original, const VkfSource *present, VkfFinding *finding,
+                       GError **error) {
   g_auto(VkfMosaic) mosaic = vkf_mosaic_new(present->size, PRESENT_CELLS);
   if (!vkf_mosaic_read(&mosaic, present, error))
     return FALSE;
@@ -91,5 +93,6 @@ gboolean vkf_imprint_find(GBytes *imprint, const VkfSource *present, VkfFinding 
 gboolean vkf_imprint_resembles(GBytes *imprint, const VkfSource *present) {
   g_auto(VkfMosaic) original = {0};
   VkfFinding finding;
-  return parse(imprint, &original) && search(&original, present, &finding, NULL) && is_whole(&finding) && !finding.painted;
+  return parse(imprint, &original) && search(&original, present, &finding, NULL) && is_whole(&finding) &&
+         !finding.painted;
 }

@@ -40,9 +40,9 @@ static VkfWindow content_of(const VkfMosaic *mosaic) {
         bottom = y + 1;
       }
   int x = (left + (left > 0)) * mosaic->cell, y = (top + (top > 0)) * mosaic->cell;
-  return (VkfWindow){
-      x, y, (right < mosaic->cells.width ? (right - 1) * mosaic->cell : mosaic->size.width) - x,
-      (bottom < mosaic->cells.height ? (bottom - 1) * mosaic->cell : mosaic->size.height) - y};
+  return (VkfWindow){x, y,
+                     (right < mosaic->cells.width ? (right - 1) * mosaic->cell : mosaic->size.width) - x,
+                     (bottom < mosaic->cells.height ? (bottom - 1) * mosaic->cell : mosaic->size.height) - y};
 }
 
 /* Blocks of the original's cells, in the part that the present picture shows. */
@@ -61,7 +61,8 @@ static Blocks blocks_of(const Pair *pair, VkfWindow window, double least_cells, 
   double cell = pair->original->cell, left = window.x + pair->content.x / self.across,
          top = window.y + pair->content.y / self.down;
   double width = pair->content.width / self.across, height = pair->content.height / self.down;
-  double side = fmax(least_cells * pair->present->cell / fmin(self.across, self.down), fmax(width, height) / most);
+  double side =
+      fmax(least_cells * pair->present->cell / fmin(self.across, self.down), fmax(width, height) / most);
   self.side = cell * fmax(1, round(fmin(side, fmin(width, height) / 3) / cell));
   self.left = cell * ceil(left / cell);
   self.top = cell * ceil(top / cell);
@@ -105,11 +106,14 @@ static Fit fit_of(const Pair *pair, VkfWindow window, int most_blocks) {
 static VkfWindow nudged(const Pair *pair, VkfWindow window, int way, double step) {
   VkfWindow content = pair->content;
   VkfSize size = pair->present->size;
-  double growth = 2 * step / fmax(window.width * content.width / size.width, window.height * content.height / size.height);
+  double growth =
+      2 * step /
+      fmax(window.width * content.width / size.width, window.height * content.height / size.height);
   growth = way < 2 ? 0 : CLAMP(growth, -0.2, 0.2);
   double wider = window.width * growth, taller = window.height * (way == 3 ? -growth : growth);
   return (VkfWindow){window.x + (way == 0 ? step : 0) - wider * (content.x + content.width / 2) / size.width,
-                     window.y + (way == 1 ? step : 0) - taller * (content.y + content.height / 2) / size.height,
+                     window.y + (way == 1 ? step : 0) -
+                         taller * (content.y + content.height / 2) / size.height,
                      window.width + wider, window.height + taller};
 }
 
@@ -128,7 +132,8 @@ static Fit refine(const Pair *pair, VkfWindow window, int most_blocks, int halvi
     for (int move = 0, improved = TRUE; improved && move < most_moves; move++) {
       improved = FALSE;
       for (int trial = 0; trial < 2 * ways; trial++) {
-        VkfWindow other = nudged(pair, best.window, trial / 2, ldexp(trial % 2 ? -blocks.side : blocks.side, -halving));
+        VkfWindow other =
+            nudged(pair, best.window, trial / 2, ldexp(trial % 2 ? -blocks.side : blocks.side, -halving));
         double misfit = misfit_on(&blocks, other);
         improved |= misfit < best.misfit;
         best = misfit < best.misfit ? (Fit){other, misfit} : best;
@@ -138,7 +143,8 @@ static Fit refine(const Pair *pair, VkfWindow window, int most_blocks, int halvi
 }
 
 static int compare_fits(const void *a, const void *b) {
-  return (((const Fit *)a)->misfit > ((const Fit *)b)->misfit) - (((const Fit *)a)->misfit < ((const Fit *)b)->misfit);
+  return (((const Fit *)a)->misfit > ((const Fit *)b)->misfit) -
+         (((const Fit *)a)->misfit < ((const Fit *)b)->misfit);
 }
 
 typedef struct {
@@ -151,28 +157,33 @@ static void patch_init(Patch *self, const Pair *pair) {
   VkfWindow content = pair->content;
   double shorter = fmin(content.width, content.height);
   self->side = fmin(sqrt(content.width * content.height) / PATCH, shorter / 2);
-  self->boxes = (VkfSize){(int)fmin(content.width / self->side, 2 * PATCH), (int)fmin(content.height / self->side, 2 * PATCH)};
+  self->boxes = (VkfSize){(int)fmin(content.width / self->side, 2 * PATCH),
+                          (int)fmin(content.height / self->side, 2 * PATCH)};
   for (int y = 0; y < self->boxes.height; y++)
     for (int x = 0; x < self->boxes.width; x++)
-      self->tones[y * self->boxes.width + x] = tones_of(
-          pair->present_sums, (VkfWindow){content.x + x * self->side, content.y + y * self->side, self->side, self->side});
+      self->tones[y * self->boxes.width + x] =
+          tones_of(pair->present_sums, (VkfWindow){content.x + x * self->side, content.y + y * self->side,
+                                                   self->side, self->side});
 }
 
 /* The best place at `scale` pixels of the original to one of the present picture, to half a box. */
 static Fit place_patch(const Pair *pair, const Patch *patch, double scale) {
   double step = patch->side * scale / 2;
-  int columns = (int)(pair->original->size.width / step) + 1, rows = (int)(pair->original->size.height / step) + 1;
+  int columns = (int)(pair->original->size.width / step) + 1,
+      rows = (int)(pair->original->size.height / step) + 1;
   g_autofree VkfLinear *tones = g_new0(VkfLinear, (size_t)columns * (size_t)rows);
   for (int y = 0; y < rows; y++)
     for (int x = 0; x < columns; x++)
-      tones[y * columns + x] = tones_of(pair->original_sums, (VkfWindow){x * step, y * step, 2 * step, 2 * step});
+      tones[y * columns + x] =
+          tones_of(pair->original_sums, (VkfWindow){x * step, y * step, 2 * step, 2 * step});
   Fit best = {.misfit = INFINITY};
   for (int top = 0; top + 2 * (patch->boxes.height - 1) < rows; top++)
     for (int left = 0; left + 2 * (patch->boxes.width - 1) < columns; left++) {
       double misfit = 0;
       for (int y = 0; y < patch->boxes.height && misfit < best.misfit; y++)
         for (int x = 0; x < patch->boxes.width; x++)
-          misfit += distance(patch->tones[y * patch->boxes.width + x], tones[(top + 2 * y) * columns + left + 2 * x]);
+          misfit += distance(patch->tones[y * patch->boxes.width + x],
+                             tones[(top + 2 * y) * columns + left + 2 * x]);
       if (misfit < best.misfit)
         best = (Fit){{left * step - pair->content.x * scale, top * step - pair->content.y * scale,
                       pair->present->size.width * scale, pair->present->size.height * scale},
@@ -237,8 +248,10 @@ static VkfWindow simplest(const Pair *pair, VkfWindow whole, Fit best) {
   VkfSize size = pair->present->size;
   const VkfWindow simpler[] = {
       whole,
-      {round(w.x + (w.width - size.width) / 2), round(w.y + (w.height - size.height) / 2), size.width, size.height},
-      {round(w.x), round(w.y), fmax(round(w.x + w.width) - round(w.x), 1), fmax(round(w.y + w.height) - round(w.y), 1)},
+      {round(w.x + (w.width - size.width) / 2), round(w.y + (w.height - size.height) / 2), size.width,
+       size.height},
+      {round(w.x), round(w.y), fmax(round(w.x + w.width) - round(w.x), 1),
+       fmax(round(w.y + w.height) - round(w.y), 1)},
   };
   Blocks blocks = blocks_of(pair, w, 2, FINE_BLOCKS);
   if (best.misfit > unrelated || fit_of(pair, whole, FINE_BLOCKS).misfit <= best.misfit)

@@ -233,20 +233,23 @@ static const VkfSetting rows[] = {
                 "square.")},
     {ROW("crop-x", REAL, crop_x, "0", VALUES), OF_VIEW, IF_USED, VKF_RANGE(-VKF_MAX_CROP, VKF_MAX_CROP),
      .label = N_("Crop X"),
-     .help = N_("The picture's middle lies this many view heights right of the view's center. Setting re, im or "
-                "zoom ends a crop.")},
+     .help =
+         N_("The picture's middle lies this many view heights right of the view's center. Setting re, im or "
+            "zoom ends a crop.")},
     {ROW("crop-y", REAL, crop_y, "0", VALUES), OF_VIEW, IF_USED, VKF_RANGE(-VKF_MAX_CROP, VKF_MAX_CROP),
      .label = N_("Crop Y"), .help = N_("And this many below it.")},
-    {ROW("crop-size", REAL, crop_size, "1", VALUES), OF_VIEW, IF_USED, VKF_RANGE(1.0 / VKF_MAX_CROP, VKF_MAX_CROP),
-     .label = N_("Crop size"),
-     .help = N_("The picture's height in view heights. Unlike a zoom, a crop keeps every color and mirror in place.")},
-    {ROW("kaleidoscope", INTEGER, kaleidoscope, "0", VALUES), IF_USED, OF_MIRRORS, VKF_RANGE(0, 1 << VKF_MIRROR_FOLDS),
-     VKF_SLIDER(0, 12), .label = N_("Kaleidoscope"),
+    {ROW("crop-size", REAL, crop_size, "1", VALUES), OF_VIEW, IF_USED,
+     VKF_RANGE(1.0 / VKF_MAX_CROP, VKF_MAX_CROP), .label = N_("Crop size"),
+     .help = N_("The picture's height in view heights. Unlike a zoom, a crop keeps every color and mirror in "
+                "place.")},
+    {ROW("kaleidoscope", INTEGER, kaleidoscope, "0", VALUES), IF_USED, OF_MIRRORS,
+     VKF_RANGE(0, 1 << VKF_MIRROR_FOLDS), VKF_SLIDER(0, 12), .label = N_("Kaleidoscope"),
      .help = N_("This many mirrors through the view's center repeat one wedge of it; 0 is none.")},
-    {ROW("kaleidoscope-angle", REAL, kaleidoscope_angle, "90", VALUES), OF_MIRRORS, IF_USED, ANGLE, .shows = has_mirrors,
-     .label = N_("Mirror angle"),
+    {ROW("kaleidoscope-angle", REAL, kaleidoscope_angle, "90", VALUES), OF_MIRRORS, IF_USED, ANGLE,
+     .shows = has_mirrors, .label = N_("Mirror angle"),
      .help = N_("Where that wedge starts, in degrees counterclockwise from the right.")},
-    {ROW("inversion", BOOLEAN, inversion, "false", VALUES), OF_MIRRORS, IF_USED, .label = N_("Turn inside out"),
+    {ROW("inversion", BOOLEAN, inversion, "false", VALUES), OF_MIRRORS, IF_USED,
+     .label = N_("Turn inside out"),
      .help = N_("Invert the view in the circle that touches its top and bottom.")},
 
     {ROW("iterations", INTEGER, iterations, "auto", VALUES), .groups = VKF_KEYS_MEASURED,

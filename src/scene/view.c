@@ -89,7 +89,8 @@ static double tidy_crop(double heights, double least) {
 void vkf_view_crop(VkfScene *scene, VkfSize size, VkfWindow window, VkfSize new_size) {
   VkfPlace pitch = vkf_view_pixel_pitch(scene, size);
   double height = window.height * fabs(pitch.v), aspect = window.width * pitch.u / height;
-  double right = window.x + (window.width - size.width) / 2, down = window.y + (window.height - size.height) / 2;
+  double right = window.x + (window.width - size.width) / 2,
+         down = window.y + (window.height - size.height) / 2;
   scene->crop_x = tidy_crop(scene->crop_x + right * pitch.u, -VKF_MAX_CROP);
   scene->crop_y = tidy_crop(scene->crop_y + down * fabs(pitch.v), -VKF_MAX_CROP);
   scene->crop_size = tidy_crop(height, 1.0 / VKF_MAX_CROP);

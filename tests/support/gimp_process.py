@@ -195,6 +195,21 @@ class Gimp:
         self(f'(begin (gimp-xcf-save 0 {copy} {self.layers(copy)[0]} "{path}" "name") (gimp-image-delete {copy}))')
         return xcf.top_layer(path)
 
+    def channel(self, image, channel):
+        """Its values, from 0 to 1, as the alpha that they give a white layer."""
+        layer = self.number(f"""
+            (let* ((kept (car (gimp-selection-save {image})))
+                   (layer (car (gimp-layer-new {image} (car (gimp-drawable-width {channel})) (car (gimp-drawable-height {channel}))
+                                               RGBA-IMAGE "white" 100 LAYER-MODE-NORMAL))))
+              (gimp-image-insert-layer {image} layer 0 0)
+              (gimp-image-select-item {image} CHANNEL-OP-REPLACE {channel})
+              (gimp-drawable-edit-fill layer FILL-WHITE)
+              (gimp-image-select-item {image} CHANNEL-OP-REPLACE kept)
+              layer)""")
+        values = self.stored(image, layer)[..., 3]
+        self(f"(gimp-image-remove-layer {image} {layer})")
+        return values
+
     def pixel(self, drawable, x, y):
         """In 8 bits, as stored."""
         image = self.number(f"(gimp-item-get-image {drawable})")

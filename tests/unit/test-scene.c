@@ -23,6 +23,12 @@ static void values_as_people_type_them(G_GNUC_UNUSED void **state) {
       {"ZOOM=1E1086", "zoom", "1E1086"},
       {"zoom=0,125", "zoom", "0.125"},
       {"zoom=1e100000", "zoom", "1e100000"},
+      {"zoom=1.5\u00d710^20", "zoom", "1.5e20"},
+      {"zoom='1,5 x 10\u00b2\u2070'", "zoom", "1.5e20"},
+      {"zoom=2^100", "zoom", "1.2676506002282294015e30"},
+      {"re=-3*2^-2", "re", "-0.75"},
+      {"iterations=2^16", "iterations", "65536"},
+      {"crop-x=0.25 crop-size=0.5 zoom=3", "crop-x", "0"},
       {"iterations=1e6", "iterations", "1000000"},
       {"iterations=5 iterations=AUTO", "iterations", "auto"},
       {"formula='Burning Ship'", "formula", "burning-ship"},
@@ -35,6 +41,36 @@ static void values_as_people_type_them(G_GNUC_UNUSED void **state) {
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
     assert_reads_as(cases[i][0], cases[i][1], cases[i][2]);
+}
+
+static void points_as_people_write_them(G_GNUC_UNUSED void **state) {
+  static const char *const cases[][3] = {
+      {"-0.7436 + 0.1318i", "-0.7436", "+0.1318"},
+      {" c = \u22120,7436\u22121e-3 I\n", "-0,7436", "-1e-3"},
+      {"(1e-5+i*2)", "1e-5", "+2"},
+      {"(-0.75, -0.1)", "-0.75", "-0.1"},
+      {"-0,75"},
+      {"1e-5"},
+      {"0.5 + 2"},
+      {"re=1 im=2"},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *re = NULL;
+    g_autofree char *im = NULL;
+    vkf_complex_split(cases[i][0], &re, &im);
+    assert_true(g_strcmp0(re, cases[i][1]) == 0 && g_strcmp0(im, cases[i][2]) == 0);
+  }
+}
+
+static void the_time_left_is_told_once_it_can_be(G_GNUC_UNUSED void **state) {
+  static const struct {
+    double seconds, fraction;
+    const char *text;
+  } cases[] = {{1, 0.1}, {10, 0}, {10, 0.25, "30 s left"}, {20, 0.1, "3 min left"}, {100, 0.01, "2.8 h left"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text = vkf_time_left(cases[i].seconds, cases[i].fraction);
+    assert_int_equal(g_strcmp0(text, cases[i].text), 0);
+  }
 }
 
 static void bad_values_are_refused_by_name(G_GNUC_UNUSED void **state) {
@@ -52,6 +88,8 @@ static void bad_values_are_refused_by_name(G_GNUC_UNUSED void **state) {
       {"iterations=2000000001", "iterations="},
       {"power=2.5", "a whole number from 2 to 8"},
       {"re=0x10", "re=0x10"},
+      {"zoom=1.5^3", "zoom=1.5^3"},
+      {"zoom=9^9999999", "zoom=9^9999999"},
       {"re='1 2'", "re=1 2"},
       {"bailout=1.9", "bailout=1.9"},
       {"stretch=0", "stretch=0"},
@@ -244,6 +282,8 @@ static void moves_stay_within_the_limits(G_GNUC_UNUSED void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(values_as_people_type_them),
+      cmocka_unit_test(points_as_people_write_them),
+      cmocka_unit_test(the_time_left_is_told_once_it_can_be),
       cmocka_unit_test(bad_values_are_refused_by_name),
       cmocka_unit_test(windows_paths_keep_their_backslashes),
       cmocka_unit_test(bad_scene_files_are_refused),

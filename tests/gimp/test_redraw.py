@@ -1,0 +1,132 @@
+"""Layers that remember their place on the canvas, share a view, and are redrawn."""
+
+import numpy as np
+import pytest
+
+from expected import DATA, PLAIN, shade, share_close
+from gimp_process import SchemeError, one, quote
+
+BUSY = "re=-0.7453 im=0.1127 zoom=300 iterations=500 antialias=1 dither=false"
+
+
+@pytest.fixture(scope="module")
+def gimp(start_gimp):
+    return start_gimp()
+
+
+def redraw(gimp, image):
+    """The layers, and what GIMP was told."""
+    before = len(gimp.log.read_text())
+    gimp(f"(plug-in-vkfractal-redraw RUN-NONINTERACTIVE {image} {one(gimp.layers(image)[0])})")
+    return gimp.layers(image), gimp.log.read_text()[before:]
+
+
+def assert_shows(gimp, image, layer, window, **view):
+    """`window` is where the layer lies in the picture of 480x480 that has this view."""
+    left, top, width, height = window
+    pixels = gimp.pixels(image, layer)[..., 0]
+    view = {"re": -0.5, "im": 0, "zoom": 1.6, **view}
+    pitch = 4 / view["zoom"] / 480
+    expected = shade(*pixels.shape[::-1], re=view["re"] + (left + width / 2 - 240) * pitch,
+                     im=view["im"] - (top + height / 2 - 240) * pitch, zoom=view["zoom"] * 480 / height)
+    assert share_close(pixels, 255 * expected, 0.6) > 0.99
+
+
+@pytest.mark.parametrize("steps, window", [
+    ("(gimp-image-crop {image} 240 240 0 120)", (0, 120, 240, 240)),
+    ("(gimp-image-scale {image} 960 960)", (0, 0, 480, 480)),
+    ("(gimp-image-crop {image} 240 240 0 120) (gimp-image-scale {image} 480 480)", (0, 120, 240, 240)),
+    ("(gimp-image-scale {image} 240 240) (gimp-image-crop {image} 101 150 37 11)", (74, 22, 202, 300)),
+    ("(gimp-image-resize {image} 700 500 133 0) (gimp-layer-resize-to-image-size {layer})", (-133, 0, 700, 500)),
+    ("(gimp-layer-resize {layer} 600 300 -100 -50) (gimp-image-scale {image} 960 960)", (100, 50, 600, 300)),
+    ("(gimp-layer-set-offsets {layer} 50 -20) (gimp-image-convert-precision {image} PRECISION-U16-GAMMA)", (0, 0, 480, 480))])
+def test_a_layer_keeps_what_is_on_the_canvas(gimp, steps, window):
+    image = gimp.image(480, 480)
+    layer = gimp.render(image, PLAIN)
+    gimp(f"(begin {steps.format(image=image, layer=layer)})")
+    (redrawn,), messages = redraw(gimp, image)
+    assert redrawn != layer, messages
+    assert_shows(gimp, image, redrawn, window)
+
+
+@pytest.mark.parametrize("look", ["coloring=distance relief=0.7", "kaleidoscope=5 coloring=stripes"])
+def test_a_crop_changes_no_color_and_moves_no_mirror(gimp, look):
+    image = gimp.image(480, 480)
+    layer = gimp.render(image, f"{BUSY} {look}")
+    gimp(f"(gimp-image-crop {image} 240 200 31 120)")
+    before = gimp.pixels(image, layer)
+    after = gimp.pixels(image, gimp.render(image, gimp.settings(image, layer) + " replace=true", layer))
+    assert before.std() > 20 and share_close(before, after, 1) > 0.995
+
+
+@pytest.mark.parametrize("scale", [480, 1000, 300])
+def test_a_painted_or_locked_layer_is_left_alone_and_named(gimp, scale):
+    image = gimp.image(480, 480)
+    clean, painted, locked = (gimp.render(image, f"{BUSY} layer-name='{name}'") for name in ("Clean", "100% <b>Painted", "Locked"))
+    gimp(f"""(begin (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 200 100 14 14) (gimp-drawable-edit-fill {painted} FILL-WHITE)
+               (gimp-selection-none {image}) (gimp-image-scale {image} {scale} {scale}) (gimp-item-set-lock-content {locked} TRUE))""")
+    layers, messages = redraw(gimp, image)
+    assert layers[:2] == [locked, painted] and layers[2] != clean, messages
+    assert "100% <b>Painted: it has been painted on" in messages and "Locked: " in messages and "Clean" not in messages
+
+
+def test_the_first_releases_layers_are_redrawn_unless_painted(gimp):
+    image = gimp.number(f'(gimp-xcf-load 0 {quote(DATA / "format-1/layers.xcf")} "name")')
+    old = gimp.layers(image)
+    gimp(f"""(begin (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 20 20 30 20) (gimp-drawable-edit-clear {old[1]})
+               (gimp-selection-none {image}) (gimp-image-scale {image} 192 128))""")
+    layers, messages = redraw(gimp, image)
+    assert [layer in old for layer in layers] == [False, True, False], messages
+
+
+def test_layers_of_one_view_follow_each_other(gimp):
+    image = gimp.image(480, 480)
+    apart, ground = gimp.render(image, PLAIN), gimp.render(image, PLAIN)
+    gimp(f"(gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 40 200 300 100)")
+    strip = gimp.render(image, PLAIN + " zoom=50 share-view=true", ground)
+    assert gimp.layers(image) == [strip, ground, apart]
+    assert_shows(gimp, image, strip, (40, 200, 300, 100))
+
+    gimp(f'(gimp-xcf-save 0 {image} {strip} "{gimp.folder}/shared.xcf" "name")')
+    for path in DATA / "shared-view-1.xcf", gimp.folder / "shared.xcf":
+        image = gimp.number(f'(gimp-xcf-load 0 "{path}" "name")')
+        strip, ground, apart = gimp.layers(image)
+        ground = gimp.render(image, PLAIN + " offset=0 replace=true", ground)
+        assert gimp.layers(image) == [strip, ground, apart]
+        ground = gimp.render(image, PLAIN + " re=-0.75 im=0.1 zoom=4 replace=true", ground)
+        strip, *rest = gimp.layers(image)
+        assert rest == [ground, apart]
+        assert_shows(gimp, image, strip, (40, 200, 300, 100), re=-0.75, im=0.1, zoom=4)
+
+    ground = gimp.render(image, PLAIN + " replace=true share-view=false", ground)
+    assert gimp.layers(image) == [strip, ground, apart]
+
+
+@pytest.mark.parametrize("precision", ["U8-GAMMA", "FLOAT-LINEAR"])
+def test_a_mask_or_a_channel_takes_the_brightness(gimp, precision):
+    image = gimp.image(120, 90, precision="PRECISION-" + precision)
+    layer = gimp.render(image, "iterations=1")
+    mask = gimp.number(f"(gimp-layer-create-mask {layer} ADD-MASK-WHITE)")
+    gimp(f"(begin (gimp-layer-add-mask {layer} {mask}) (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 20 10 90 60))")
+    channel = gimp.number(f"(gimp-selection-save {image})")
+    for drawable, outside in (mask, 1), (channel, 0):
+        gimp.render(image, PLAIN + " into-channel=true", drawable)
+        expected = np.full((90, 120), float(outside))
+        expected[10:70, 20:110] = shade(90, 60)
+        assert share_close(gimp.channel(image, drawable), expected, 0.005) > 0.99
+    assert gimp.layers(image) == [layer]
+    with pytest.raises(SchemeError, match="must be a mask or a channel"):
+        gimp.render(image, "into-channel=true", layer)
+
+
+def test_a_layer_gets_its_mode_opacity_and_name(gimp):
+    image = gimp.image(8, 8)
+    layer = gimp.render(image, "coloring=stripes layer-mode=screen layer-opacity=40")
+    assert gimp.text(f"(gimp-item-get-name {layer})") == "Mandelbrot (Stripe average)"
+    assert gimp(f"(= (car (gimp-layer-get-mode {layer})) LAYER-MODE-SCREEN)") == "#t"
+    assert gimp(f"(< 39.9 (car (gimp-layer-get-opacity {layer})) 40.1)") == "#t"
+    with pytest.raises(SchemeError, match="normal, (.*), dissolve") as refusal:
+        gimp.render(image, "layer-mode=x")
+    names = str(refusal.value).split("normal, ")[1].split(", dissolve")[0].split(", ")
+    modes = {gimp.number(f"(gimp-layer-get-mode {gimp.render(image, f'iterations=1 layer-mode={name}')})") for name in names[7:11]}
+    assert len(modes) == 4
