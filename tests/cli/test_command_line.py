@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from expected import DATA, PLAIN, SCENES, escape, read_ppm, shade, share_close, share_of_known_counts, to_linear
-from gimp_process import wait_for
+from waiting import wait_for
 
 WORDS = shlex.split(PLAIN)
 ENDLESS = ["re=0.25", "im=0", "zoom=1e90000", "iterations=30000000"]

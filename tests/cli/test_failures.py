@@ -13,7 +13,7 @@ from PIL import Image
 
 from expected import PLAIN, SCENES, read_ppm, shade, share_close, share_of_known_counts
 from faults import disguised, with_fault
-from gimp_process import wait_for
+from waiting import wait_for
 
 WORDS = shlex.split(PLAIN)
 

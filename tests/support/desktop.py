@@ -6,7 +6,7 @@ import subprocess
 import numpy as np
 from PIL import ImageGrab
 
-from gimp_process import wait_for
+from waiting import wait_for
 
 
 class Desktop:

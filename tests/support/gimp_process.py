@@ -6,13 +6,13 @@ import signal
 import socket
 import struct
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 import xcf
+from waiting import wait_for
 
 VERSION = os.environ["VKF_GIMP"]
 GIMP3 = VERSION == "3.0"
@@ -39,15 +39,6 @@ def quote(text):
     pieces = [str(text)[i:i + 400] for i in range(0, len(str(text)), 400)]
     escaped = [piece.replace("\\", "\\\\").replace('"', '\\"') for piece in pieces]
     return "(string-append " + " ".join(f'"{piece}"' for piece in escaped) + ")"
-
-
-def wait_for(condition, what, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {seconds} s for {what}")
-        time.sleep(0.05)
-    return result
 
 
 class Gimp:
