@@ -74,7 +74,7 @@ def test_a_slow_device_gets_less_to_do(vkfractal, tmp_path):
 
 
 def limit_file_size():
-    resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20000, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
 
 
 @pytest.mark.parametrize("program, option, name", [
@@ -84,9 +84,9 @@ def test_a_failed_write_keeps_the_old_file(request, photo, tmp_path, program, op
     run = request.getfixturevalue(program)
     words = [photo, option] if program == "lowpoly" else [*WORDS, "--size=800x600", option]
     (tmp_path / name).write_text("old")
-    full = run(*words, name, status=1, env={"LD_PRELOAD": os.environ["VKF_FULL_DISK"]})
-    assert f"cannot write {name}: No space left" in full.stderr
-    assert f"cannot write {name}: File too large" in run(*words, name, status=1, preexec_fn=limit_file_size).stderr
+    env = {"LD_PRELOAD": os.environ["VKF_FULL_DISK"]}
+    assert f"cannot write {name}: No space left" in run(*words, name, status=1, env=env).stderr
+    assert f"cannot write {name}: File too large" in run(*words, name, status=1, env=env, preexec_fn=limit_file_size).stderr
     assert contents(tmp_path) == {name: b"old"}
     for folder, reason in ("missing", "No such file"), (name, "Not a directory"), ("/proc", "cannot write"):
         assert reason in run(*words, f"{folder}/{name}", status=1).stderr

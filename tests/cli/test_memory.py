@@ -67,7 +67,7 @@ def test_jobs_far_too_large(folder, floor, tmp_path, words, purpose):
 
 
 def crashed_like_the_driver(result):
-    """lavapipe and LLVM do not check all their own allocations, so a narrow range of limits kills them."""
+    """lavapipe and LLVM do not check all their own allocations, so a range of limits (16 MB in Mesa 25) kills them."""
     return result.returncode == -signal.SIGSEGV or "LLVM ERROR" in result.stderr or "bad_alloc" in result.stderr
 
 
@@ -90,4 +90,4 @@ def test_rising_limits_give_errors_and_then_the_right_picture(folder, floor, tmp
                 leftover.unlink()
         else:
             assert_ordinary(result, tmp_path)
-    assert crashes <= 1 and path.read_bytes() == expected
+    assert crashes <= 3 and path.read_bytes() == expected

@@ -177,7 +177,7 @@ class Gimp:
         if precision != 150:
             self(f"(gimp-image-convert-precision {image} PRECISION-U8-GAMMA)")
         self(f'(file-png-export #:run-mode 1 #:image {image} #:file "{path}" #:compression 1 #:save-transparent 1 '
-             '#:include-color-profile 1)')
+             '#:include-color-profile 1 #:include-thumbnail 0)')
 
     def stored(self, image, drawable):
         """The numbers of a layer or a mask, from 0 to 1."""
