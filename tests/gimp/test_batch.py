@@ -246,7 +246,8 @@ def test_the_examples_in_the_docs_run(gimp):
     assert (gimp.folder / "fractal.png").exists()
 
 
-@pytest.mark.parametrize("language, interpreter", [("scheme", "plug-in-script-fu-eval"), ("python", "python-fu-eval")][:1 + GIMP3])
+@pytest.mark.parametrize("language, interpreter",
+                         [("scheme", "plug-in-script-fu-eval"), ("python", "python-fu-eval")][:1 + GIMP3])
 def test_the_first_example_runs_in_the_shell_line_under_it(gimp, tmp_path, language, interpreter):
     example = re.search(f"```{language}\n(.*?)```", MANUAL, re.S)[1]
     line = re.search("`(gimp-console .*?)`", MANUAL)[1].replace("...", example).replace("plug-in-script-fu-eval", interpreter)

@@ -79,7 +79,8 @@ def test_sierpinski_in_gimps_active_gradient(gimp):
     path = gimp.folder / "Triangle"
     path.write_text("Fractal Explorer Plug-In Version 2\nfractaltype: 8\nxmin: -0.11\nxmax: 1.13\nymin: -0.07\n"
                     "ymax: 1.1\niter: 12\ncolormode: 1\n<EOF>\n")
-    gimp('(gimp-context-set-gradient (car (gimp-gradient-get-by-name "Golden")))' if GIMP3 else '(gimp-context-set-gradient "Golden")')
+    gimp('(gimp-context-set-gradient (car (gimp-gradient-get-by-name "Golden")))' if GIMP3
+         else '(gimp-context-set-gradient "Golden")')
     assert_same_picture(gimp, path)
 
 

@@ -23,7 +23,8 @@ def stack(gimp):
 
 
 def call(gimp, name, image, drawables, settings):
-    return gimp.number(f"(plug-in-{name} #:image {image} #:drawables #({' '.join(map(str, drawables))}) #:settings {quote(settings)})")
+    listed = " ".join(map(str, drawables))
+    return gimp.number(f"(plug-in-{name} #:image {image} #:drawables #({listed}) #:settings {quote(settings)})")
 
 
 def test_a_fractal_goes_above_the_topmost(gimp, stack):
