@@ -43,6 +43,7 @@ VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene
   text += g_str_has_prefix(text, VKF_BYTE_ORDER_MARK) ? strlen(VKF_BYTE_ORDER_MARK) : 0;
   const Format *format = format_of(path, text);
   if (!format)
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): only GLib's macro supposes a null text
     return vkf_scene_from_text(text, strlen(text), error);
   g_autoptr(VkfScene) scene = base && format->is_palette ? vkf_scene_copy(base) : vkf_scene_new();
   g_autofree char *name = g_filename_display_basename(path);
@@ -97,6 +98,7 @@ static VkfScene *load(const char *path, const VkfScene *base, const VkfLoader *l
   FILE *file = vkf_input_open(path, error);
   if (!file)
     return NULL;
+  // NOLINTNEXTLINE(clang-analyzer-unix.Stream): read_text reports a read that failed here
   gboolean is_png = ungetc(getc(file), file) == png_first_byte;
   g_autofree char *text = is_png ? read_png_text(file, error) : read_text(file, error);
   (void)fclose(file);
