@@ -25,7 +25,9 @@ int ftruncate(int fd, off_t length) {
 FILE *fdopen(int fd, const char *modes) {
   FILE *(*real)(int, const char *) = NULL;
   *(void **)&real = dlsym(RTLD_NEXT, "fdopen");
-  if (modes[0] == 'w' && size_limit().rlim_cur == size_limit().rlim_max)
-    dup2(open("/dev/full", O_RDWR | O_CLOEXEC), fd);
+  struct rlimit limit = size_limit();
+  int full = modes[0] == 'w' && limit.rlim_cur == limit.rlim_max ? open("/dev/full", O_RDWR | O_CLOEXEC) : -1;
+  if (full >= 0)
+    dup2(full, fd);
   return real(fd, modes);
 }
