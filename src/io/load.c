@@ -130,6 +130,7 @@ static VkfScene *load(const char *path, const VkfScene *base, const VkfLoader *l
   FILE *file = vkf_input_open(path, error);
   if (!file)
     return NULL;
+  // NOLINTNEXTLINE(clang-analyzer-unix.Stream): read_text reports a read that failed here
   gboolean is_png = ungetc(getc(file), file) == png_first_byte;
   g_autofree char *text = is_png ? read_png_text(file, error) : read_text(file, error);
   (void)fclose(file);

@@ -48,7 +48,7 @@ static void random_windows_are_found(G_GNUC_UNUSED void **state) {
   VkfFinding finding;
   assert_true(find(&imprint, (Picture){size, {0, 0, size.width, size.height}, size}, &finding));
   assert_false(finding.painted);
-  g_autoptr(GRand) random = test_random(1);
+  g_autoptr(GRand) random = test_random();
   for (int i = 0; i < test_cases(6); i++) {
     VkfWindow window = {g_rand_int_range(random, -100, 600), g_rand_int_range(random, -100, 400),
                         g_rand_int_range(random, 250, 700), g_rand_int_range(random, 220, 500)};
