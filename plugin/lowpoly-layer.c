@@ -150,19 +150,21 @@ static gboolean export_svg(const char *path, void *data, GError **error) {
 
 /* The dialog */
 
+static void load_or_drop(VkfLowpolyRequest *request, char **name) {
+  g_autoptr(GError) error = NULL;
+  if (vkf_lowpoly_request_load(request, &error))
+    return;
+  gimp_message(error->message);
+  g_clear_pointer(name, g_free);
+}
+
 /* A file or a channel that has gone since it was last used must not lock the user out. */
 static void load_what_is_left(VkfLowpolyRequest *request) {
-  g_autofree char *mask = g_steal_pointer(&request->style->mask);
-  char **names[] = {&request->style->points_file, &request->style->mask};
-  for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-    g_autoptr(GError) error = NULL;
-    if (names[i] == &request->style->mask)
-      *names[i] = g_steal_pointer(&mask);
-    if (vkf_lowpoly_request_load(request, &error))
-      continue;
-    gimp_message(error->message);
-    g_clear_pointer(names[i], g_free);
-  }
+  char *mask = g_steal_pointer(&request->style->mask);
+  load_or_drop(request, &request->style->points_file);
+  request->style->mask = mask;
+  if (mask)
+    load_or_drop(request, &request->style->mask);
 }
 
 static gboolean ask(Run *self, GError **error) {
@@ -180,11 +182,13 @@ static gboolean ask(Run *self, GError **error) {
   VkfItem origin = vkf_subject_origin(&subject);
   g_autofree char *source_name = subject.reopened && origin != VKF_NONE ? gimp_item_get_name(origin) : NULL;
   g_auto(GStrv) channels = vkf_channel_names(call->image);
+  g_autoptr(GObject) profile = G_OBJECT(gimp_image_get_color_profile(call->image));
   VkfLowpolySetup setup = {sketch,
                            channels,
                            subject.reopened,
                            source_name,
                            subject.reopened && find_topmost(self, TRUE, &replaced, NULL),
+                           profile != NULL,
                            export_svg,
                            self};
   self->request.finder = vkf_channel_masks(&picture);

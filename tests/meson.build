@@ -101,7 +101,8 @@ foreach version, plugin : plugins
   needed = [cli, lowpoly_cli, plugin, operation, fault_layer]
   foreach name : [
     'posters',
-    'lowpoly_layer', 'lowpoly_dialog',
+    'lowpoly_layer',
+    'lowpoly_dialog',
     'package',
     'peers',
     'batch',
@@ -129,7 +130,7 @@ foreach version, plugin : plugins
       depends: needed,
       suite: 'gimp',
       # The dialogs' tests are sensitive to a busy machine.
-      is_parallel: name != 'dialog',
+      is_parallel: not name.endswith('dialog'),
       timeout: 1200,
     )
   endforeach

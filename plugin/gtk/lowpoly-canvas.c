@@ -81,7 +81,7 @@ static void draw_brush(const VkfLowpolyCanvas *self, cairo_t *cr, VkfRect area) 
   cairo_save(cr);
   lay_whole(cr, area, self->marks);
   cairo_pattern_t *marks = cairo_pattern_reference(cairo_get_source(cr));
-  cairo_set_source_rgba(cr, 0, 1, 0.6, 0.3);
+  cairo_set_source_rgba(cr, 0, 1, 0.6, 0.22);
   cairo_mask(cr, marks);
   cairo_pattern_destroy(marks);
   cairo_restore(cr);

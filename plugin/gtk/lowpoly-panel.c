@@ -30,25 +30,27 @@ static char *short_name(const char *path) {
   return vkf_excerpt(name);
 }
 
+static void add_choice(const VkfLowpolyDialog *self, int value, const char *label) {
+  gimp_int_combo_box_append(GIMP_INT_COMBO_BOX(self->mask), GIMP_INT_STORE_VALUE, value, GIMP_INT_STORE_LABEL,
+                            label, -1);
+}
+
 static void on_mask(VkfLowpolyDialog *self);
 
 static void show_mask(VkfLowpolyDialog *self) {
   GimpIntComboBox *combo = GIMP_INT_COMBO_BOX(self->mask);
   const char *mask = self->request->style->mask;
   int active = mask ? PRESENT_FILE : NO_MASK;
-  g_signal_handlers_block_by_func(combo, on_mask, self);
-  gtk_list_store_clear(GTK_LIST_STORE(gtk_combo_box_get_model(GTK_COMBO_BOX(combo))));
-  gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, NO_MASK, GIMP_INT_STORE_LABEL, _("None"), -1);
-  for (int i = 0; self->setup->channels[i]; i++) {
-    g_autofree char *label = g_strdup_printf(_("Channel: %s"), self->setup->channels[i]);
-    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, i, GIMP_INT_STORE_LABEL, label, -1);
+  for (int i = 0; self->setup->channels[i]; i++)
     active = g_strcmp0(mask, self->setup->channels[i]) == 0 ? i : active;
-  }
+  g_signal_handlers_block_by_func(combo, on_mask, self);
+  GtkTreeModel *masks = gtk_combo_box_get_model(GTK_COMBO_BOX(combo));
+  GtkTreeIter last_file;
+  if (gimp_int_store_lookup_by_value(masks, PRESENT_FILE, &last_file))
+    gtk_list_store_remove(GTK_LIST_STORE(masks), &last_file);
   g_autofree char *name = active == PRESENT_FILE ? short_name(mask) : NULL;
   if (name)
-    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, PRESENT_FILE, GIMP_INT_STORE_LABEL, name, -1);
-  gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, ANOTHER_FILE, GIMP_INT_STORE_LABEL,
-                            _("From a file..."), -1);
+    add_choice(self, PRESENT_FILE, name);
   gimp_int_combo_box_set_active(combo, active);
   g_signal_handlers_unblock_by_func(combo, on_mask, self);
 }
@@ -93,30 +95,34 @@ static void add_matters(VkfLowpolyDialog *self, GtkWidget *box) {
   self->matters = gtk_widget_get_parent(grid);
   self->mask = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "width-request", MASK_WIDTH, "ellipsize",
                             PANGO_ELLIPSIZE_END, NULL);
+  add_choice(self, NO_MASK, _("None"));
+  for (int i = 0; self->setup->channels[i]; i++) {
+    g_autofree char *label = g_strdup_printf(_("Channel: %s"), self->setup->channels[i]);
+    add_choice(self, i, label);
+  }
+  add_choice(self, ANOTHER_FILE, _("From a file..."));
   g_signal_connect_swapped(self->mask, "changed", G_CALLBACK(on_mask), self);
   vkf_form_grid_add(grid, _(row->label), self->mask, _(row->help));
 }
 
-static void add_layer(VkfLowpolyDialog *self, GtkWidget *box) {
+GtkWidget *vkf_lowpoly_origin_new(const VkfLowpolyDialog *self) {
   const VkfLowpolySetup *setup = self->setup;
-  GtkWidget *grid = vkf_shell_add_group(&self->shell, box, _("Layer"), "");
-  if (setup->reopened) {
-    GtkWidget *origin = vkf_paragraph_new(PANEL_WIDTH - 40);
-    g_autofree char *name = setup->source_name ? vkf_excerpt(setup->source_name) : NULL;
-    g_autofree char *text = name ? g_strdup_printf(_("Made from \u201c%s\u201d."), name)
-                                 : g_strdup(_("The picture that this layer was made from is not in the "
-                                              "image, so its own triangles stand in."));
-    gtk_label_set_text(GTK_LABEL(origin), text);
-    vkf_form_grid_add(grid, NULL, origin, NULL);
-    GtkWidget *replace =
-        gtk_check_button_new_with_mnemonic(_(vkf_settings_find(&vkf_call_settings, "replace")->label));
-    g_object_set(replace, "active", self->call->replace, "sensitive", setup->can_replace, NULL);
-    g_signal_connect(replace, "toggled", G_CALLBACK(on_replace), self->call);
-    vkf_form_grid_add(
-        grid, NULL, replace,
-        _("Redraw this layer, along with anything painted on it. Turn it off to keep both versions."));
-  }
-  vkf_device_row_add(grid, self->call, vkf_lowpoly_dialog_preview, self);
+  GtkWidget *replace = g_object_new(
+      GTK_TYPE_CHECK_BUTTON, "label", _(vkf_settings_find(&vkf_call_settings, "replace")->label),
+      "use-underline", TRUE, "active", self->call->replace, "sensitive", setup->can_replace, "tooltip-text",
+      _("Redraw this layer, over anything painted on it. Turn it off to keep both versions."), NULL);
+  g_signal_connect(replace, "toggled", G_CALLBACK(on_replace), self->call);
+  g_autofree char *name = setup->source_name ? vkf_excerpt(setup->source_name) : NULL;
+  g_autofree char *text =
+      name ? g_strdup_printf(_("Made from \u201c%s\u201d"), name)
+           : g_strdup(_("This layer's original is not in the image, so its triangles stand in."));
+  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
+  vkf_pack(row,
+           g_object_new(GTK_TYPE_LABEL, "label", text, "tooltip-text", text, "xalign", 0.0, "ellipsize",
+                        PANGO_ELLIPSIZE_END, NULL),
+           TRUE);
+  vkf_pack(row, replace, FALSE);
+  return row;
 }
 
 void vkf_lowpoly_panel_add(VkfLowpolyDialog *self, GtkWidget *box) {
@@ -124,7 +130,8 @@ void vkf_lowpoly_panel_add(VkfLowpolyDialog *self, GtkWidget *box) {
   add_mesh(self, box);
   add_matters(self, box);
   vkf_shell_add_group(&self->shell, box, _("Picture"), "fill variation outline outline-color");
-  add_layer(self, box);
+  vkf_device_row_add(vkf_shell_add_group(&self->shell, box, _("Computing"), ""), self->call,
+                     vkf_lowpoly_dialog_preview, self);
 }
 
 void vkf_lowpoly_panel_update(VkfLowpolyDialog *self) {

@@ -32,3 +32,6 @@ void vkf_lowpoly_toolbar_update(VkfLowpolyDialog *self);
 
 void vkf_lowpoly_panel_add(VkfLowpolyDialog *self, GtkWidget *box);
 void vkf_lowpoly_panel_update(VkfLowpolyDialog *self);
+
+/* For a reopened layer: what it was made from, and whether to replace it. */
+GtkWidget *vkf_lowpoly_origin_new(const VkfLowpolyDialog *self);

@@ -119,7 +119,7 @@ def test_a_layer_reopens_with_its_settings_and_its_source(gimp):
     assert (gimp.pixels(image, layer) == expected).all()
 
     fractal = gimp.render(image, PLAIN + " replace=true", layer)
-    assert "vkfractal-lowpoly" not in gimp(f"(gimp-item-get-parasite-list {fractal})")
+    assert '"vkfractal-lowpoly"' not in gimp(f"(gimp-item-get-parasite-list {fractal})")
 
 
 def test_reopening_after_a_crop_or_with_a_mask(gimp, by_command_line):
