@@ -15,6 +15,7 @@ typedef gint32 VkfImage, VkfItem;
 #define gimp_drawable_get_offsets gimp_drawable_offsets
 #define gimp_drawable_get_width gimp_drawable_width
 #define gimp_image_get_base_type gimp_image_base_type
+#define gimp_item_get_by_id(id) (id)
 #define gimp_item_get_id(item) (item)
 #else
 typedef GimpImage *VkfImage;
@@ -35,6 +36,9 @@ void vkf_host_add_layers(GArray *items, VkfImage image, VkfItem group);
 
 /* As far as the host can select several. */
 void vkf_host_select_layers(VkfImage image, const VkfItem *layers, size_t count);
+
+char **vkf_host_gradient_names(void);
+char *vkf_host_active_gradient(void);
 
 /* `count` colors of the gradient called `name`, or of the active one for NULL; or NULL. */
 VkfColor *vkf_host_gradient_samples(const char *name, int count);

@@ -11,6 +11,7 @@ front_end_sources = files('call.c', 'formats.c', 'groups.c')
 plugin_sources = front_end_sources + files(
   'drawable-source.c',
   'fractal-layer.c',
+  'image-gradient.c',
   'invocation.c',
   'layer-sink.c',
   'lowpoly-layer.c',
@@ -24,7 +25,11 @@ plugin_sources = front_end_sources + files(
   'gtk/dialog.c',
   'gtk/form.c',
   'gtk/gallery.c',
+  'gtk/gradient-bar.c',
+  'gtk/gradient-editor.c',
+  'gtk/gradient-list.c',
   'gtk/gradient-picker.c',
+  'gtk/gradient-saver.c',
   'gtk/lowpoly-canvas.c',
   'gtk/lowpoly-dialog.c',
   'gtk/lowpoly-panel.c',
@@ -33,6 +38,7 @@ plugin_sources = front_end_sources + files(
   'gtk/phrase-menus.c',
   'gtk/shell.c',
   'gtk/toolbar.c',
+  'gtk/trap-picker.c',
 )
 
 # By the version in the names of GIMP's libraries.

@@ -45,7 +45,7 @@ if get_option('b_sanitize') == 'thread'
 endif
 
 sanitized_tests = [fault_layer]
-foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'renderer', 'exploring', 'delaunay', 'lowpoly', 'threads', 'faults']
+foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'gradients', 'renderer', 'exploring', 'delaunay', 'lowpoly', 'threads', 'faults']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
@@ -54,7 +54,7 @@ foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'r
     dependencies: [exploring, cmocka],
   )
   sanitized_tests += program
-  suites = name in ['exactness', 'typed', 'renderer', 'color', 'delaunay', 'faults'] ? ['unit', 'long'] : ['unit']
+  suites = name in ['exactness', 'typed', 'renderer', 'color', 'inside', 'delaunay', 'faults'] ? ['unit', 'long'] : ['unit']
   test(name, program, env: test_env, depends: fault_layer, suite: suites, timeout: 900)
 endforeach
 
@@ -76,7 +76,7 @@ test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
 test_env.set('VKF_CLI', cli.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 pytest_args = ['-q', '-p', 'no:cacheprovider']
-foreach name : ['command_line', 'formulas', 'typed', 'hard_views', 'lowpoly', 'pictures', 'manual', 'movies', 'failures', 'memory', 'translations']
+foreach name : ['command_line', 'color', 'formulas', 'gradients', 'typed', 'hard_views', 'lowpoly', 'pictures', 'manual', 'movies', 'failures', 'memory', 'translations']
   test(
     'cli-' + name.replace('_', '-'),
     pytest,
@@ -110,6 +110,7 @@ foreach version, plugin : plugins
     'stored_values',
     'old_files',
     'operation',
+    'gradient_editor',
     'dialog',
   ]
     modules += [['gimp', name]]
@@ -130,7 +131,7 @@ foreach version, plugin : plugins
       depends: needed,
       suite: 'gimp',
       # The dialogs' tests are sensitive to a busy machine.
-      is_parallel: not name.endswith('dialog'),
+      is_parallel: name not in ['dialog', 'lowpoly_dialog', 'gradient_editor'],
       timeout: 1200,
     )
   endforeach

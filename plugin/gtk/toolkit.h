@@ -8,6 +8,7 @@
 
 #if GTK_MAJOR_VERSION == 2
 #define gimp_dialog_set_alternative_button_order gtk_dialog_set_alternative_button_order
+#define gimp_layer_combo_box_new(constraint, data, destroy) gimp_layer_combo_box_new(constraint, data)
 #define gimp_ui_init(name) gimp_ui_init(name, TRUE)
 /* The pixels of the screen to one of the widget's. */
 #define gtk_widget_get_scale_factor(widget) 1
@@ -42,22 +43,14 @@ typedef struct {
 
 GtkWidget *vkf_drawing_area_new(VkfAreaListener listener);
 
-/* Shows the model's column of pixbufs, which have the pixels of the screen. */
-void vkf_cell_layout_add_pictures(GtkWidget *layout, int column);
+/* Shows the model's column of pixbufs, which have the pixels of the widget's screen. */
+void vkf_cell_layout_add_pictures(GtkCellLayout *layout, GtkWidget *widget, int column);
 
 /* Mends what GIMP's theme does to the names in it. */
 void vkf_icon_view_keep_legible(GtkWidget *view);
 
 VkfColor vkf_color_button_get(GtkWidget *button);
 void vkf_color_button_set(GtkWidget *button, VkfColor color);
-
-typedef struct {
-  void (*chosen)(const char *name, void *data);
-  void *data;
-} VkfGradientListener;
-
-/* A box with a button that opens GIMP's list of gradients. */
-GtkWidget *vkf_gradient_chooser_new(const char *title, VkfGradientListener listener);
 
 /* Gives `object` a copy of `value` to keep, and returns that. */
 #define VKF_KEEP_WITH(object, value) vkf_keep_with(object, g_memdup2(&(value), sizeof(value)))
