@@ -23,9 +23,10 @@ static double exif_ratio(GExiv2Metadata *metadata, const char *tag) {
 /* Damaged metadata is no reason to refuse the pixels. */
 static Exif read_exif(const char *path) {
   enum { INCH = 2, CENTIMETER = 3 };
+  gexiv2_initialize();
   gexiv2_log_set_level(GEXIV2_LOG_LEVEL_MUTE);
-  GExiv2Metadata *metadata = gexiv2_metadata_new();
-  g_autoptr(GObject) owner = G_OBJECT(metadata);
+  g_autoptr(GObject) owner = G_OBJECT(gexiv2_metadata_new());
+  GExiv2Metadata *metadata = GEXIV2_METADATA(owner);
   /* Exiv2 takes some relative names for web addresses. */
   g_autofree char *local = g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(".", path, NULL);
   if (!gexiv2_metadata_open_path(metadata, local, NULL))

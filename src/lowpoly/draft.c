@@ -344,6 +344,7 @@ gboolean vkf_draft_remove(VkfDraft *self, guint index) {
   int count = hole.rim_count;
   if (self->sides[first].twin == NONE)
     walls[count++] = wall_between(self, self->sides[previous(last)].start, self->sides[next(first)].start);
+  g_assert(count >= 3);
   tear_down(self, &hole, walls);
   fill_polygon(self, walls, count);
   if (index != --self->count)

@@ -159,17 +159,18 @@ static void sample_alike(VkfRect band, const VkfLinear *pixels, void *data) {
   }
 }
 
-/* One of the two. */
 typedef struct {
+  VkfSize full_size, size;
+  double scale;
+  const VkfLinear *cells; /* of a sketch; or else: */
   const VkfSource *source;
-  const VkfSketch *sketch;
   const VkfWatch *watch;
 } Original;
 
 static gboolean scan(Original original, VkfBandSink sink, Sampling *sampling, GError **error) {
   if (original.source)
     return vkf_source_scan(original.source, sink, sampling, original.watch, error);
-  sink((VkfRect){0, 0, sampling->size.width, sampling->size.height}, original.sketch->cells, sampling);
+  sink((VkfRect){0, 0, sampling->size.width, sampling->size.height}, original.cells, sampling);
   return TRUE;
 }
 
@@ -235,15 +236,12 @@ static VkfFacets *blank_facets(const VkfMesh *mesh, gboolean flat, VkfSize size,
 
 static VkfFacets *colored_facets(const VkfMesh *mesh, const VkfStyle *style, Original original,
                                  GError **error) {
-  const VkfSketch *sketch = original.sketch;
   VkfFillMode mode = style->fill;
   g_autoptr(VkfFacets) self =
-      blank_facets(mesh, mode == VKF_FILL_MEAN || mode == VKF_FILL_DOMINANT,
-                   original.source ? original.source->size : sketch->full_size, error);
+      blank_facets(mesh, mode == VKF_FILL_MEAN || mode == VKF_FILL_DOMINANT, original.full_size, error);
   if (!self)
     return NULL;
-  Sampling sampling = original.source ? (Sampling){self, mode, 1, self->size}
-                                      : (Sampling){self, mode, 1.0 / sketch->factor, sketch->size};
+  Sampling sampling = {self, mode, original.scale, original.size};
   if (!(mode == VKF_FILL_DOMINANT ? find_dominant_colors(&sampling, original, error)
                                   : scan(original, sample_band, &sampling, error)))
     return NULL;
@@ -254,12 +252,13 @@ static VkfFacets *colored_facets(const VkfMesh *mesh, const VkfStyle *style, Ori
 
 VkfFacets *vkf_facets_new(const VkfMesh *mesh, const VkfStyle *style, const VkfSource *source,
                           const VkfWatch *watch, GError **error) {
-  return colored_facets(mesh, style, (Original){source, .watch = watch}, error);
+  return colored_facets(mesh, style, (Original){source->size, source->size, 1, NULL, source, watch}, error);
 }
 
 VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, const VkfStyle *style, const VkfSketch *sketch,
                                       GError **error) {
-  return colored_facets(mesh, style, (Original){.sketch = sketch}, error);
+  return colored_facets(
+      mesh, style, (Original){sketch->full_size, sketch->size, 1.0 / sketch->factor, sketch->cells}, error);
 }
 
 void vkf_facets_free(VkfFacets *self) {

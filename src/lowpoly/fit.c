@@ -54,9 +54,10 @@ static Offer climb(Search *self, VkfVertex start, double spacing) {
   const double next_corner = 1.49;
   Offer best = {start, vkf_draft_gain(self->draft, start)};
   double reach = FIRST_REACH * spacing;
-  for (int i = 0; i < TRIES; i++, reach *= NEXT_REACH) {
+  for (int i = 0; i < TRIES; i++) {
     int x = (int)(best.point.x + MAX(reach, next_corner) * next_random(self) + 0.5);
     int y = (int)(best.point.y + MAX(reach, next_corner) * next_random(self) + 0.5);
+    reach *= NEXT_REACH;
     VkfVertex point = {CLAMP(x, 0, self->size.width), CLAMP(y, 0, self->size.height)};
     if (point.x == best.point.x && point.y == best.point.y)
       continue;

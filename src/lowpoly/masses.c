@@ -54,9 +54,10 @@ static inline Descent descent_of(const VkfMasses *self, VkfVertex from, VkfVerte
 
 static double descend(Descent way, const float *sums) {
   double sum = 0;
-  for (; way.row < way.end; way.row += way.stride, way.x += way.slope) {
+  for (; way.row < way.end; way.row += way.stride) {
     const float *at = sums + way.row + (int)way.x;
     sum += at[0] + (at[1] - at[0]) * (way.x - (int)way.x);
+    way.x += way.slope;
   }
   return sum;
 }
@@ -67,10 +68,11 @@ VkfMass vkf_side_mass(const VkfMasses *self, VkfVertex from, VkfVertex to) {
   VkfMass mass = {.weight = self->weights ? descend(way, self->weights)
                                           : (from.x + to.x) / 2.0 * abs(to.y - from.y)};
   VkfLinear cut_cells = {0};
-  for (; way.row < way.end; way.row += way.stride, way.x += way.slope) {
+  for (; way.row < way.end; way.row += way.stride) {
     const VkfLinear *at = self->colors + way.row + (int)way.x;
     mass.color += __builtin_convertvector(at[0], VkfLinearSum);
     cut_cells += (at[1] - at[0]) * (float)(way.x - (int)way.x);
+    way.x += way.slope;
   }
   mass.color += __builtin_convertvector(cut_cells, VkfLinearSum);
   return from.y < to.y ? mass : vkf_mass_reversed(&mass);
