@@ -167,7 +167,7 @@ def test_a_mask_or_strokes_draw_the_points(lowpoly, tmp_path, german, placement)
     for word in "mask=mask.jpg", "mask=mask.png", "strokes=150.5 250 500":
         left, right = in_discs(word)
         assert left > 1.7 * right
-    left, right = in_discs("mask=mask.png", "strokes=150 250 500 750 500; -160 250 500")
+    left, right = in_discs("mask=mask.png", "strokes=150 250 500 750 500; -340 250 500")
     assert right > 1.7 * left
 
 

@@ -154,7 +154,7 @@ static void on_lowpoly(const VkfNews *news, void *points) {
     return;
   assert_ok(preview->error);
   const guint32 *pixels = (const void *)cairo_image_surface_get_data(preview->surface);
-  for (int i = 0; i < 600 * 400; i++)
+  for (int i = 0; i < 400 * 300; i++)
     assert_int_equal(pixels[i], 0xffff0000);
   *(guint *)points = preview->points;
 }
@@ -169,8 +169,8 @@ static void low_poly_previews_too(G_GNUC_UNUSED void **state) {
   g_auto(VkfLowpolyRequest) request = vkf_lowpoly_request_new();
   for (int i = 1; i <= 20; i++) {
     request.style->points = i / 2 * 100 + 4;
-    request.style->fill = i % 3;
-    request.style->placement = i / 4 % 3;
+    request.style->fill = i % 4;
+    request.style->placement = i / 4 % 4;
     vkf_lowpoly_previewer_request(previewer, &request, (VkfSize){600, 400}, (VkfRect){100, 50, 400, 300},
                                   NULL);
     g_usleep(2000UL * (gulong)i);
