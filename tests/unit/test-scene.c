@@ -66,7 +66,8 @@ static void the_time_left_is_told_once_it_can_be(G_GNUC_UNUSED void **state) {
   static const struct {
     double seconds, fraction;
     const char *text;
-  } cases[] = {{1, 0.1}, {10, 0}, {10, 0.25, "30 s left"}, {20, 0.1, "3 min left"}, {100, 0.01, "2.8 h left"}};
+  } cases[] = {
+      {1, 0.1}, {10, 0}, {10, 0.25, "30 s left"}, {20, 0.1, "3 min left"}, {100, 0.01, "2.8 h left"}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autofree char *text = vkf_time_left(cases[i].seconds, cases[i].fraction);
     assert_int_equal(g_strcmp0(text, cases[i].text), 0);
