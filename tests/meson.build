@@ -45,7 +45,7 @@ if get_option('b_sanitize') == 'thread'
 endif
 
 sanitized_tests = [fault_layer]
-foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'inside', 'gradients', 'renderer', 'exploring', 'delaunay', 'lowpoly', 'threads', 'faults']
+foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'inside', 'gradients', 'renderer', 'exploring', 'imprint', 'delaunay', 'lowpoly', 'threads', 'faults']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
@@ -101,11 +101,14 @@ foreach version, plugin : plugins
   needed = [cli, lowpoly_cli, plugin, operation, fault_layer]
   foreach name : [
     'posters',
-    'lowpoly_layer', 'lowpoly_dialog',
+    'lowpoly_layer',
+    'lowpoly_dialog',
     'package',
     'peers',
     'batch',
     'replace',
+    'redraw',
+    'artwork',
     'stored_values',
     'old_files',
     'operation',
@@ -130,7 +133,7 @@ foreach version, plugin : plugins
       depends: needed,
       suite: 'gimp',
       # The dialogs' tests are sensitive to a busy machine.
-      is_parallel: name not in ['dialog', 'gradient_editor'],
+      is_parallel: name not in ['dialog', 'lowpoly_dialog', 'gradient_editor'],
       timeout: 1200,
     )
   endforeach

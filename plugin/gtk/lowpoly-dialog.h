@@ -11,11 +11,12 @@
 
 typedef struct {
   const VkfSketch *sketch;
-  VkfImage image; /* whose colors the sketch has */
+  VkfImage image;          /* whose colors the sketch has */
   char **channels;         /* the names that the request's finder knows */
   gboolean reopened;       /* the active layer is a low-poly one */
   const char *source_name; /* of what that was made from; NULL if it is gone */
   gboolean can_replace;
+  gboolean has_profile;
   gboolean (*export_svg)(const char *path, void *data, GError **error); /* of the request as it is then */
   void *data;
 } VkfLowpolySetup;

@@ -6,13 +6,13 @@ import signal
 import socket
 import struct
 import subprocess
-import time
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
 import xcf
+from waiting import wait_for
 
 VERSION = os.environ["VKF_GIMP"]
 GIMP3 = VERSION == "3.0"
@@ -39,15 +39,6 @@ def quote(text):
     pieces = [str(text)[i:i + 400] for i in range(0, len(str(text)), 400)]
     escaped = [piece.replace("\\", "\\\\").replace('"', '\\"') for piece in pieces]
     return "(string-append " + " ".join(f'"{piece}"' for piece in escaped) + ")"
-
-
-def wait_for(condition, what, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {seconds} s for {what}")
-        time.sleep(0.05)
-    return result
 
 
 class Gimp:
@@ -186,7 +177,7 @@ class Gimp:
         if precision != 150:
             self(f"(gimp-image-convert-precision {image} PRECISION-U8-GAMMA)")
         self(f'(file-png-export #:run-mode 1 #:image {image} #:file "{path}" #:compression 1 #:save-transparent 1 '
-             '#:include-color-profile 1)')
+             '#:include-color-profile 1 #:include-thumbnail 0)')
 
     def stored(self, image, drawable):
         """The numbers of a layer or a mask, from 0 to 1."""
@@ -194,6 +185,21 @@ class Gimp:
         # The layer's mode makes it a version that has the precision and long pointers.
         self(f'(begin (gimp-xcf-save 0 {copy} {self.layers(copy)[0]} "{path}" "name") (gimp-image-delete {copy}))')
         return xcf.top_layer(path)
+
+    def channel(self, image, channel):
+        """Its values, from 0 to 1, as the alpha that they give a white layer."""
+        layer = self.number(f"""
+            (let* ((kept (car (gimp-selection-save {image})))
+                   (layer (car (gimp-layer-new {image} (car (gimp-drawable-width {channel})) (car (gimp-drawable-height {channel}))
+                                               RGBA-IMAGE "white" 100 LAYER-MODE-NORMAL))))
+              (gimp-image-insert-layer {image} layer 0 0)
+              (gimp-image-select-item {image} CHANNEL-OP-REPLACE {channel})
+              (gimp-drawable-edit-fill layer FILL-WHITE)
+              (gimp-image-select-item {image} CHANNEL-OP-REPLACE kept)
+              layer)""")
+        values = self.stored(image, layer)[..., 3]
+        self(f"(gimp-image-remove-layer {image} {layer})")
+        return values
 
     def pixel(self, drawable, x, y):
         """In 8 bits, as stored."""
