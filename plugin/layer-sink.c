@@ -196,13 +196,15 @@ static gboolean take_identity(VkfLayerSink *self, GError **error) {
 
 static gboolean insert(const VkfLayerSink *self) {
   const VkfTarget *target = &self->target;
+  /* Afterward, a twin has the same tattoo. */
+  gboolean anchored = is_anchored(target);
   if (!insert_above(target, self->layer))
     return FALSE;
-  if (target->replace && is_anchored(target)) {
+  if (target->replace && anchored) {
     g_autofree char *name = gimp_item_get_name(target->layer);
     gimp_image_remove_layer(target->image, target->layer);
     gimp_item_set_name(self->layer, self->new_name ? self->new_name : name);
-  } else if (self->view && is_anchored(target) && vkf_layer_has_scene(target->layer)) {
+  } else if (self->view && anchored && vkf_layer_has_scene(target->layer)) {
     vkf_layer_set_view(target->layer, self->view);
   }
   if (self->record.settings)

@@ -44,8 +44,9 @@ def start_gimp(tmp_path_factory):
     from gimp_process import STOCK, Gimp
     started = []
 
-    def start(env=None, gui=False, plugin=None, operation=None):
-        started.append(Gimp(tmp_path_factory.mktemp("gimp"), plugin or os.environ["VKF_PLUGIN"], operation, env, gui, STOCK))
+    def start(env=None, gui=False, plugin=None, operation=None, preferences=""):
+        started.append(Gimp(tmp_path_factory.mktemp("gimp"), plugin or os.environ["VKF_PLUGIN"], operation, env, gui, STOCK,
+                            preferences))
         return started[-1]
 
     yield start

@@ -173,11 +173,11 @@ static void vkf_operation_class_init(VkfOperationClass *class) {
   operation->threaded = FALSE;
   operation->cache_policy = GEGL_CACHE_POLICY_NEVER;
   /* It has no op-version: GIMP discards a saved filter whose version differs. */
-  gegl_operation_class_set_keys(
-      operation, "name", "vkfractal:fractal", "title", _("Live Fractal"), "categories", "render:fractal",
-      "position-dependent", "true", "license", "GPL3+", "description",
-      _("Fill the layer with a vkfractal scene that stays editable"), "gimp:menu-path",
-      "<Image>/Filters/Render/Fractals", "gimp:menu-label", _("Live Fractal (vkfractal)..."), NULL);
+  gegl_operation_class_set_keys(operation, "name", "vkfractal:fractal", "title", _("Live Fractal"),
+                                "categories", "render:fractal", "position-dependent", "true", "license",
+                                "GPL3+", "description", _("Fill the layer with a vkfractal scene"),
+                                "gimp:menu-path", "<Image>/Filters/Render/Fractals", "gimp:menu-label",
+                                _("Live Fractal (vkfractal)..."), NULL);
 }
 
 G_MODULE_EXPORT const char *g_module_check_init(GModule *module);

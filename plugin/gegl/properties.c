@@ -192,17 +192,14 @@ static GParamSpec *section_spec(void) {
 
 GPtrArray *vkf_properties_new(void) {
   GPtrArray *specs = g_ptr_array_new();
-  add(specs,
-      g_param_spec_string(
-          "settings", _("Settings"),
-          _("key=value words, such as those that Copy in the vkfractal dialog gives. The other "
-            "properties win where they are set."),
-          "", FLAGS),
-      "multiline", "true");
+  g_ptr_array_add(specs, g_param_spec_string("settings", _("Settings"),
+                                             _("key=value words, such as those that Copy in the vkfractal "
+                                               "dialog gives. The other properties win where they are set."),
+                                             "", FLAGS));
+  g_ptr_array_add(specs, section_spec());
   add(specs,
       g_param_spec_string(VKF_ERROR_PROPERTY, _("Problem"), _("What is wrong, if anything."), "", FLAGS),
       "error", "true");
-  g_ptr_array_add(specs, section_spec());
 
   g_autoptr(GPtrArray) shown = g_ptr_array_new();
   for (const VkfGroup *group = vkf_groups; group->choice.name; group++) {

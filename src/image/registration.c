@@ -222,9 +222,10 @@ static Fit search(const Pair *pair, VkfWindow whole) {
 
 static gboolean differs_anywhere(const Pair *pair, VkfWindow window) {
   const float rounding = 0.08F;
-  Blocks blocks = blocks_of(pair, window, 4, VKF_MAX_SIDE);
+  double reach = fmax(pair->present->cell, fmax(pair->present->size.width / window.width,
+                                                pair->present->size.height / window.height));
+  Blocks blocks = blocks_of(pair, window, 6 * reach / pair->present->cell, VKF_MAX_SIDE);
   /* Scaling fades a picture's edges. */
-  double reach = fmax(pair->present->cell, fmax(blocks.across, blocks.down));
   for (int row = 1; row < blocks.rows - 1; row++)
     for (int column = 1; column < blocks.columns - 1; column++) {
       VkfWindow block = original_block(&blocks, column, row), own = present_block(&blocks, block);

@@ -184,10 +184,11 @@ static gboolean check_auto_keys(const char *text, GError **error) {
 
 static const VkfSetting rows[] = {
     {ROW("formula", CHOICE, formula, "mandelbrot", PLANE), .choices = &vkf_formulas[0].choice,
-     .choice_stride = sizeof(VkfFormula), .label = N_("_Formula"), .help = N_("The map that is iterated.")},
+     .choice_stride = sizeof(VkfFormula), .label = N_("_Formula"),
+     .help = N_("The kind of fractal. Each has its own family of shapes.")},
     {ROW("power", INTEGER, power, "2", PLANE), VKF_RANGE(2, VKF_MAX_POWER), VKF_SLIDER(2, VKF_MAX_POWER),
      .shows = has_power, .label = N_("Po_wer"),
-     .help = N_("The exponent p in z^p + c, and in Newton's z^p - 1. The other formulas have none.")},
+     .help = N_("Higher powers give more arms and lobes. It is p in z^p + c, and in Newton's z^p - 1.")},
     {ROW("code", TEXT, code, "z^2 + c", SET), .saving = VKF_SAVED_IF_SHOWN, .shows = has_code,
      .check = check_code, .label = N_("Co_de"),
      .help = N_("A formula of your own, such as 'z^3 + sin(z) + c'. Setting it sets formula=custom.")},
@@ -197,31 +198,35 @@ static const VkfSetting rows[] = {
     PARAMETER(4, N_("p4, real"), N_("p4, imaginary")),
     PARAMETER(5, N_("p5, real"), N_("p5, imaginary")),
     {ROW("julia", BOOLEAN, julia, "false", PLANE), .shows = has_c, .label = N_("_Julia set"),
-     .help = N_("Start z at the pixel and keep c fixed, rather than start z at 0 with c at the pixel.")},
+     .help = N_(
+         "Show the formula's Julia set: one motif repeated at every size, chosen by the two numbers below.")},
     {ROW("julia-re", DECIMAL, julia_re, "-0.8", SET), COORDINATE, .shows = is_julia,
-     .label = N_("Julia re_al"), .help = N_("The real part of the Julia set's c.")},
+     .label = N_("Julia re_al"),
+     .help = N_("Chooses the Julia set; tiny changes reshape it. It is the real part of c.")},
     {ROW("julia-im", DECIMAL, julia_im, "0.156", SET), COORDINATE, .shows = is_julia,
-     .label = N_("Julia i_maginary"), .help = N_("The imaginary part of the Julia set's c.")},
+     .label = N_("Julia i_maginary"),
+     .help = N_("The second number that chooses it: the imaginary part of c.")},
 
     {ROW("phoenix-re", REAL, phoenix_re, "-0.5", SET), .saving = VKF_SAVED_LATELY, VKF_RANGE(-10, 10),
      VKF_SLIDER(-1, 1), .shows = has_q, .label = N_("Phoenix _q, real"),
-     .help = N_("The real part of q in z^2 + c + q times the previous z.")},
+     .help = N_("Bends the shapes into feathers and curls. It is the real part of q in z^2 + c + q times the "
+                "previous z.")},
     {ROW("phoenix-im", REAL, phoenix_im, "0", SET), .saving = VKF_SAVED_LATELY, VKF_RANGE(-10, 10),
      VKF_SLIDER(-1, 1), .shows = has_q, .label = N_("q, imaginar_y"),
-     .help = N_("The imaginary part of that q.")},
+     .help = N_("Twists those shapes: the imaginary part of q.")},
 
     {ROW("re", DECIMAL, re, "auto", PLACE), OF_VIEW, COORDINATE, .keyword = "auto", .label = N_("R_eal"),
-     .help = N_("The real part of the view's center, with as many digits as you like. auto is the formula's "
-                "home view.")},
+     .help = N_("The view's center from left to right, with as many digits as you like. auto is the "
+                "formula's home view.")},
     {ROW("im", DECIMAL, im, "auto", PLACE), OF_VIEW, COORDINATE, .keyword = "auto", .label = N_("_Imaginary"),
-     .help = N_("The imaginary part of the view's center.")},
+     .help = N_("The view's center from bottom to top.")},
     {ROW("zoom", DECIMAL, zoom, "auto", PLACE), OF_VIEW, VKF_RANGE(VKF_MIN_ZOOM_POWER, VKF_MAX_ZOOM_POWER),
      .logarithmic = TRUE, .keyword = "auto", .label = N_("_Zoom"),
-     .help = N_("The view is 4/zoom high. auto fits the home view to the image.")},
+     .help = N_("How close you are: the view is 4/zoom high. auto fits the whole fractal in the image.")},
     {ROW("rotation", REAL, rotation, "0", PLACE), OF_VIEW, ANGLE, .label = N_("Ro_tation"),
      .help = N_("Turns the view counterclockwise over the plane, in degrees.")},
     {ROW("flip", BOOLEAN, flip, "false", VALUES), OF_MIRRORS, .label = N_("F_lip vertically"),
-     .help = N_("Make the imaginary axis point down.")},
+     .help = N_("Mirror the picture top to bottom, so that the imaginary axis points down.")},
     {ROW("stretch", REAL, stretch, "1", ORBITS), OF_VIEW, VKF_RANGE(1 / VKF_MAX_STRETCH, VKF_MAX_STRETCH),
      VKF_SLIDER(0.1, 10), .logarithmic = TRUE, .label = N_("Stretc_h"),
      .help = N_("Skews the view: longer by this factor along the stretch angle, and shorter across it.")},
@@ -255,34 +260,38 @@ static const VkfSetting rows[] = {
     {ROW("iterations", INTEGER, iterations, "auto", VALUES), .groups = VKF_KEYS_MEASURED,
      VKF_RANGE(1, VKF_MAX_ITERATIONS), VKF_SLIDER(10, 1000000), .logarithmic = TRUE, .keyword = "auto",
      .label = N_("_Iterations"),
-     .help = N_("A point that has not escaped after this many steps is interior. auto finds a limit that "
-                "doubling would hardly change.")},
+     .help = N_("More iterations bring out finer detail at the set's edge, and take longer. auto finds a "
+                "number that doubling would hardly change.")},
     {ROW("bailout", REAL, bailout, "256", ORBITS), VKF_RANGE(2, 10000), VKF_SLIDER(2, 10000),
      .logarithmic = TRUE, .label = N_("_Escape radius"),
-     .help = N_("A point escapes when |z| reaches this. Large values give smooth color.")},
+     .help = N_("Large values give smooth color, and small ones scalloped bands. A point escapes when |z| "
+                "reaches this.")},
     {ROW("antialias", INTEGER, antialias, "3", SAMPLES), VKF_RANGE(1, VKF_MAX_ANTIALIAS), VKF_SLIDER(1, 8),
      .label = N_("_Antialiasing"),
-     .help = N_("n gives up to n x n samples a pixel. 1 samples the pixel's center.")},
+     .help = N_("Higher is smoother and slower: n gives up to n x n samples a pixel. 1 samples the pixel's "
+                "center.")},
     {ROW("adaptive", BOOLEAN, adaptive, "true", PAINT), .label = N_("Only _where it shows"),
-     .help = N_("Spend extra samples only on pixels that differ from their neighbors.")},
+     .help = N_("Save time by smoothing only the pixels that differ from their neighbors.")},
 
     {ROW("coloring", CHOICE, coloring, "smooth", VALUES | VKF_CHANGES_RANGE),
      .choices = &vkf_colorings[0].choice, .choice_stride = sizeof(VkfColoring), .label = N_("Colori_ng"),
-     .help = N_("The value of each point that picks its color. height is linear gray and uses no gradient.")},
+     .help = N_("The pattern that the gradient is laid along, outside the set. height is linear gray and "
+                "uses no gradient.")},
     {ROW("stripes", INTEGER, stripes, "5", VALUES), VKF_RANGE(1, VKF_MAX_STRIPES),
      VKF_SLIDER(1, VKF_MAX_STRIPES), .shows = has_stripes, .label = N_("Stri_pes"),
      .help = N_("Stripes in one turn, for coloring=stripes and field-lines.")},
     {ROW("memory", INTEGER, memory, "auto", VALUES), IF_USED, OF_RANGE, VKF_RANGE(2, VKF_MAX_MEMORY),
      VKF_SLIDER(2, 10000), .logarithmic = TRUE, .keyword = "auto", .shows = has_memory,
      .is_implied = implies_memory, .label = N_("Memory"),
-     .help = N_("Averages and traps forget steps that are about this old. auto fits it to the view, but is "
-                "100 if color-start or period is set.")},
+     .help = N_("Short memory gives bold, calm patterns, and long memory finer ones: averages and traps "
+                "forget steps that are about this old. auto fits it to the view, but is 100 if color-start "
+                "or period is set.")},
     {ROW("trap", CHOICE, trap, "cross", VALUES), .choices = traps, .shows = has_trap, .label = N_("Shape"),
-     .help = N_("The shape whose distance from the orbit is measured, for coloring=trap and inside=trap.")},
+     .help = N_("The shape that is scattered through the fractal, for coloring=trap and inside=trap.")},
     {ROW("trap-re", REAL, trap_re, "0", VALUES), IF_USED, COORDINATE, VKF_SLIDER(-2, 2), .shows = has_trap,
-     .label = N_("Real"), .help = N_("The real part of the trap's center.")},
+     .label = N_("Real"), .help = N_("Moves the trap left or right: the real part of its center.")},
     {ROW("trap-im", REAL, trap_im, "0", VALUES), IF_USED, COORDINATE, VKF_SLIDER(-2, 2), .shows = has_trap,
-     .label = N_("Imaginary"), .help = N_("The imaginary part of the trap's center.")},
+     .label = N_("Imaginary"), .help = N_("Moves the trap down or up: the imaginary part of its center.")},
     {ROW("trap-size", REAL, trap_size, "1", VALUES), IF_USED, VKF_RANGE(0.001, 1000), VKF_SLIDER(0.05, 5),
      .logarithmic = TRUE, .shows = has_trap, .label = N_("Size"),
      .help = N_("The trap's radius; for a picture, half of its longer side.")},
@@ -307,7 +316,8 @@ static const VkfSetting rows[] = {
             "to auto.")},
     {ROW("color-start", REAL, color_start, "auto", PAINT), OF_RANGE, VKF_RANGE(-4e9, 4e9), .keyword = "auto",
      .shows = has_range, .label = N_("S_tart"),
-     .help = N_("The value at which the gradient starts. auto takes the lowest in the view.")},
+     .help = N_("Slides the colors toward or away from the set: the value at which the gradient starts. auto "
+                "takes the lowest in the view.")},
     {ROW("color-lead", TEXT, color_lead, "none", PAINT), .saving = VKF_SAVED_LATELY, .keyword = "none",
      .check = check_lead, .label = N_("Color lead"),
      .help =
@@ -315,9 +325,8 @@ static const VkfSetting rows[] = {
             "90:-1.2'. A zoom movie finds them if there are none; setting color-start resets them.")},
     {ROW("period", REAL, period, "auto", PAINT), OF_RANGE, VKF_RANGE(1e-6, 1e15), VKF_SLIDER(0.01, 100000),
      .logarithmic = TRUE, .keyword = "auto", .shows = has_range, .label = N_("Perio_d"),
-     .help =
-         N_("How far the value (iterations, for the counts) rises in the gradient's first pass. auto fits "
-            "it to the view.")},
+     .help = N_("Larger values spread the colors out: how far the value (iterations, for the counts) rises "
+                "in the gradient's first pass. auto fits it to the view.")},
     {ROW("transfer", CHOICE, transfer, "auto", PAINT), OF_RANGE, .choices = transfers, .keyword = "auto",
      .label = N_("Trans_fer"),
      .help = N_("The curve from value to gradient position. equalize gives each part of the gradient an "
@@ -328,16 +337,17 @@ static const VkfSetting rows[] = {
      .help = N_("For transfer=equalize: 2 to 17 rising values that divide the gradient into equal parts. "
                 "auto takes them from the view; setting transfer resets them.")},
     {ROW("cycles", REAL, cycles, "1", PAINT), VKF_RANGE(1e-9, 1e6), VKF_SLIDER(0.1, 10), .logarithmic = TRUE,
-     .label = N_("C_ycles"), .help = N_("Multiplies the gradient position: more cycles, denser color.")},
+     .label = N_("C_ycles"), .help = N_("How often the gradient repeats: more cycles, denser color.")},
     {ROW("offset", REAL, offset, "0", PAINT), VKF_RANGE(-1000, 1000), VKF_SLIDER(0, 1),
      .label = N_("Off_set"), .help = N_("Shifts the gradient; 1 is a whole turn.")},
     {ROW("reverse", BOOLEAN, reverse, "false", PAINT), .label = N_("Re_verse"),
      .help = N_("Run the gradient backward.")},
     {ROW("interior", COLOR, interior, "#000000", PAINT), .label = N_("_Interior"),
-     .help = N_("The color of points that never escape, where inside gives them none.")},
+     .help = N_("The color inside the set, where inside gives it no other. Make it transparent to see the "
+                "layers below.")},
     {ROW("inside", CHOICE, inside, "flat", VALUES), IF_USED, .choices = &vkf_insides[0].choice,
      .choice_stride = sizeof(VkfInside), .label = N_("Coloring"),
-     .help = N_("The value that colors the points that never escape. flat is the color interior.")},
+     .help = N_("The pattern inside the set. flat is the plain color interior.")},
     {ROW("inside-gradient", TEXT, inside_gradient, "Agate", PAINT), IF_USED, .shows = has_inside_gradient,
      .label = N_("Gradient"), .help = N_("The gradient of those points, given as gradient is.")},
     {ROW("inside-gradient-stops", TEXT, inside_gradient_stops, "auto", PAINT), IF_USED, .keyword = "auto",

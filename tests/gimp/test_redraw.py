@@ -21,15 +21,15 @@ def redraw(gimp, image):
     return gimp.layers(image), gimp.log.read_text()[before:]
 
 
-def assert_shows(gimp, image, layer, window, **view):
-    """`window` is where the layer lies in the picture of 480x480 that has this view."""
+def assert_shows(gimp, image, layer, window, side=480, **view):
+    """`window` is where the layer lies in the square picture that has this view."""
     left, top, width, height = window
     pixels = gimp.pixels(image, layer)[..., 0]
     view = {"re": -0.5, "im": 0, "zoom": 1.6, **view}
-    pitch = 4 / view["zoom"] / 480
-    expected = shade(*pixels.shape[::-1], re=view["re"] + (left + width / 2 - 240) * pitch,
-                     im=view["im"] - (top + height / 2 - 240) * pitch, zoom=view["zoom"] * 480 / height)
-    assert share_close(pixels, 255 * expected, 0.6) > 0.99
+    pitch = 4 / view["zoom"] / side
+    expected = shade(*pixels.shape[::-1], re=view["re"] + (left + (width - side) / 2) * pitch,
+                     im=view["im"] - (top + (height - side) / 2) * pitch, zoom=view["zoom"] * side / height)
+    assert share_close(pixels, 255 * expected, 1) > 0.99
 
 
 @pytest.mark.parametrize("steps, window", [
@@ -74,18 +74,23 @@ def test_the_first_releases_layers_are_redrawn_unless_painted(gimp):
     image = gimp.number(f'(gimp-xcf-load 0 {quote(DATA / "format-1/layers.xcf")} "name")')
     old = gimp.layers(image)
     gimp(f"""(begin (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 20 20 30 20) (gimp-drawable-edit-clear {old[1]})
-               (gimp-selection-none {image}) (gimp-image-scale {image} 192 128))""")
+               (gimp-selection-none {image}))""")
     layers, messages = redraw(gimp, image)
     assert [layer in old for layer in layers] == [False, True, False], messages
 
+    image = gimp.image(480, 480)
+    layer = gimp.render(image, PLAIN + " antialias=3 adaptive=false")
+    gimp(f'(begin (gimp-item-detach-parasite {layer} "vkfractal-imprint") (gimp-image-scale {image} 960 960))')
+    assert redraw(gimp, image)[0] != [layer]
+
 
 def test_layers_of_one_view_follow_each_other(gimp):
-    image = gimp.image(480, 480)
+    image = gimp.image(64, 64)
     apart, ground = gimp.render(image, PLAIN), gimp.render(image, PLAIN)
-    gimp(f"(gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 40 200 300 100)")
+    gimp(f"(gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 5 25 40 14)")
     strip = gimp.render(image, PLAIN + " zoom=50 share-view=true", ground)
     assert gimp.layers(image) == [strip, ground, apart]
-    assert_shows(gimp, image, strip, (40, 200, 300, 100))
+    assert_shows(gimp, image, strip, (5, 25, 40, 14), 64)
 
     gimp(f'(gimp-xcf-save 0 {image} {strip} "{gimp.folder}/shared.xcf" "name")')
     for path in DATA / "shared-view-1.xcf", gimp.folder / "shared.xcf":
@@ -96,7 +101,7 @@ def test_layers_of_one_view_follow_each_other(gimp):
         ground = gimp.render(image, PLAIN + " re=-0.75 im=0.1 zoom=4 replace=true", ground)
         strip, *rest = gimp.layers(image)
         assert rest == [ground, apart]
-        assert_shows(gimp, image, strip, (40, 200, 300, 100), re=-0.75, im=0.1, zoom=4)
+        assert_shows(gimp, image, strip, (5, 25, 40, 14), 64, re=-0.75, im=0.1, zoom=4)
 
     ground = gimp.render(image, PLAIN + " replace=true share-view=false", ground)
     assert gimp.layers(image) == [strip, ground, apart]

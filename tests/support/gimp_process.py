@@ -42,7 +42,7 @@ def quote(text):
 
 
 class Gimp:
-    def __init__(self, folder, plugin, operation=None, env=None, gui=False, hurry=()):
+    def __init__(self, folder, plugin, operation=None, env=None, gui=False, hurry=(), preferences=""):
         """The stock plug-ins named in `hurry` skip loading GEGL's operations, which takes most of their time."""
         self.folder = Path(folder)
         # GIMP runs every executable in a searched folder, so the plug-in is staged alone.
@@ -55,7 +55,7 @@ class Gimp:
             (stage / name).write_text(f'#!/bin/sh\nGEGL_PATH= BABL_INHIBIT_CACHE=1 exec {library}/plug-ins/{name}/{name} "$@"\n')
             (stage / name).chmod(0o755)
         gimprc = self.folder / "gimprc"
-        gimprc.write_text("(check-updates no)\n(save-session-info no)\n" + GIMP3 * QUIET_START)
+        gimprc.write_text("(check-updates no)\n(save-session-info no)\n" + GIMP3 * QUIET_START + preferences)
         if operation:
             (self.folder / "data/gegl-0.4/plug-ins").mkdir(parents=True)
             shutil.copy(operation, self.folder / "data/gegl-0.4/plug-ins")
@@ -70,7 +70,7 @@ class Gimp:
         self.log = self.folder / "log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [*([f"gimp{SUFFIX}", "-n", "-s"] if gui else [f"gimp-console{SUFFIX}", "-i"]), "-c", "-f", "-g", gimprc,
+                [*([f"gimp{SUFFIX}", "-n", "-s"] if gui else [f"gimp-console{SUFFIX}", "-i"]), "-c", *["-f"] * (not gui), "-g", gimprc,
                  "--stack-trace-mode=never", "--batch-interpreter=plug-in-script-fu-eval",
                  "-b", f'(plug-in-script-fu-server 1 "127.0.0.1" {port} "/dev/null")'],
                 env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
