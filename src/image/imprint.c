@@ -62,9 +62,9 @@ static gboolean is_whole(const VkfFinding *finding) {
          window.height == finding->size.height;
 }
 
-static gboolean search(const VkfMosaic *original, const VkfSource *present, VkfFinding *finding,
+static gboolean search(const VkfMosaic *original, const VkfSource *present, int cells, VkfFinding *finding,
                        GError **error) {
-  g_auto(VkfMosaic) mosaic = vkf_mosaic_new(present->size, PRESENT_CELLS);
+  g_auto(VkfMosaic) mosaic = vkf_mosaic_new(present->size, cells);
   if (!vkf_mosaic_read(&mosaic, present, error))
     return FALSE;
   finding->size = original->size;
@@ -84,7 +84,7 @@ gboolean vkf_imprint_find(GBytes *imprint, const VkfSource *present, VkfFinding 
     if (!again || are_alike(imprint, again))
       return again != NULL;
   }
-  if (!search(&original, present, finding, error))
+  if (!search(&original, present, PRESENT_CELLS, finding, error))
     return FALSE;
   finding->painted |= same_size && is_whole(finding);
   return TRUE;
@@ -93,6 +93,7 @@ gboolean vkf_imprint_find(GBytes *imprint, const VkfSource *present, VkfFinding 
 gboolean vkf_imprint_resembles(GBytes *imprint, const VkfSource *present) {
   g_auto(VkfMosaic) original = {0};
   VkfFinding finding;
-  return parse(imprint, &original) && search(&original, present, &finding, NULL) && is_whole(&finding) &&
+  /* Coarsely, since it may have been enlarged from any size. */
+  return parse(imprint, &original) && search(&original, present, IMPRINT_CELLS / 2, &finding, NULL) && is_whole(&finding) &&
          !finding.painted;
 }

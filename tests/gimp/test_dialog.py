@@ -44,6 +44,7 @@ class Session:
 
     def focus(self):
         self.window = self.desktop.activate("^vkfractal$")
+        self.do("windowmove", self.window, 10, 10)
 
     def ok(self):
         self.do("key", "alt+o")
