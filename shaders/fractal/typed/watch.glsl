@@ -7,7 +7,7 @@ layout(constant_id = VKF_CONSTANT_INSIDE) const int INSIDE = VKF_INSIDE_DISTANCE
 // The cycle is the same for all pixels, as in a Julia set.
 layout(constant_id = VKF_CONSTANT_FIXED_CYCLE) const bool FIXED_CYCLE = false;
 
-const float LOG2_RETURN = -10, LOG2_SETTLED = -12, LOG2_EXPANDING = 8;
+const float LOG2_RETURN = -10, LOG2_SETTLED = -16, LOG2_EXPANDING = 8;
 const float LOG2_FLATTER = -1.0 / 16; // by which a step must beat another
 const float LOG2_UNSEEN = -20;        // a view that has spread less adds nothing to a Julia set's colors
 const float NEVER = 1e30;
