@@ -102,7 +102,9 @@ char *vkf_gallery_run(GtkWidget *parent, VkfSharedDevices *devices, const char *
   GtkWidget *view = g_object_new(GTK_TYPE_ICON_VIEW, "model", self.store, "tooltip-column", TOOLTIP,
                                  "item-padding", 3, "row-spacing", 2, NULL);
   vkf_cell_layout_add_pictures(GTK_CELL_LAYOUT(view), view, THUMBNAIL);
-  GtkCellRenderer *name = g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", 0.5, "alignment",
+  /* GTK 2 would add this to the centering of the lines. */
+  double xalign = GTK_MAJOR_VERSION > 2 ? 0.5 : 0;
+  GtkCellRenderer *name = g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", xalign, "alignment",
                                        PANGO_ALIGN_CENTER, "width", THUMBNAIL_SIZE.width, "wrap-width",
                                        THUMBNAIL_SIZE.width, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
   gtk_cell_layout_pack_start(GTK_CELL_LAYOUT(view), name, FALSE);
