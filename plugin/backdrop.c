@@ -50,7 +50,7 @@ static VkfItem add_stand_in(const VkfBackdrop *self) {
   VkfTarget target = self->target;
   target.image = self->copy;
   if (target.layer != VKF_NONE)
-    target.layer = gimp_image_get_layer_by_tattoo(self->copy, gimp_item_get_tattoo(target.layer));
+    target.layer = vkf_layer_in_duplicate(target.layer, self->copy);
   if (self->is_channel)
     return gimp_layer_get_mask(target.layer);
   if (!target.replace)

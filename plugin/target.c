@@ -25,6 +25,15 @@ GArray *vkf_image_layers(VkfImage image) {
   return layers;
 }
 
+VkfItem vkf_layer_in_duplicate(VkfItem layer, VkfImage duplicate) {
+  g_autoptr(GArray) own = vkf_image_layers(gimp_item_get_image(layer));
+  g_autoptr(GArray) copies = vkf_image_layers(duplicate);
+  for (guint i = 0; i < MIN(own->len, copies->len); i++)
+    if (g_array_index(own, VkfItem, i) == layer)
+      return g_array_index(copies, VkfItem, i);
+  return VKF_NONE;
+}
+
 VkfRect vkf_item_bounds(VkfItem drawable) {
   VkfRect bounds = {0, 0, gimp_drawable_get_width(drawable), gimp_drawable_get_height(drawable)};
   gimp_drawable_get_offsets(drawable, &bounds.x, &bounds.y);

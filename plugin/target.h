@@ -29,5 +29,8 @@ gboolean vkf_image_has_layer(VkfImage image, VkfItem layer);
 /* Of VkfItem: those in groups too, and the groups. */
 GArray *vkf_image_layers(VkfImage image);
 
+/* Its counterpart in a duplicate of its image, where tattoos differ. */
+VkfItem vkf_layer_in_duplicate(VkfItem layer, VkfImage duplicate);
+
 /* On the canvas. */
 VkfRect vkf_item_bounds(VkfItem drawable);

@@ -1,5 +1,7 @@
 #include "host.h"
 
+#include "target.h"
+
 const char *vkf_host_error(void) {
   return gimp_pdb_get_last_error(gimp_get_pdb());
 }
@@ -55,7 +57,7 @@ VkfItem vkf_host_filtered_copy(VkfItem layer) {
   /* In the layer's own image, merging would be a step of the user's history. */
   GimpImage *scratch = gimp_image_duplicate(gimp_item_get_image(layer));
   gimp_image_undo_disable(scratch);
-  VkfItem copy = gimp_image_get_layer_by_tattoo(scratch, gimp_item_get_tattoo(layer));
+  VkfItem copy = vkf_layer_in_duplicate(layer, scratch);
   if (gimp_item_is_group(copy))
     copy = gimp_group_layer_merge(copy);
   gimp_drawable_merge_filters(copy);

@@ -94,6 +94,6 @@ gboolean vkf_imprint_resembles(GBytes *imprint, const VkfSource *present) {
   g_auto(VkfMosaic) original = {0};
   VkfFinding finding;
   /* Coarsely, since it may have been enlarged from any size. */
-  return parse(imprint, &original) && search(&original, present, IMPRINT_CELLS / 2, &finding, NULL) && is_whole(&finding) &&
-         !finding.painted;
+  return parse(imprint, &original) && search(&original, present, IMPRINT_CELLS / 2, &finding, NULL) &&
+         is_whole(&finding) && !finding.painted;
 }

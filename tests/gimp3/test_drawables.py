@@ -55,6 +55,8 @@ def test_one_locked_layer_stops_all(gimp, stack):
 def test_low_poly_sees_a_layer_through_its_filters(gimp):
     image, layer = gimp.load(np.full((30, 40, 3), 55))
     gimp(f'(gimp-drawable-append-new-filter {layer} "gegl:invert-gamma" "Invert" LAYER-MODE-REPLACE 1.0)')
+    gimp.render(image, "iterations=1")
+    gimp(f"(gimp-item-set-tattoo {layer} 99)")
     images = gimp("(gimp-image-list)")
     result = gimp.lowpoly(image, layer, "points=4")
     assert gimp("(gimp-image-list)") == images and gimp.pixel(result, 9, 9) == [200, 200, 200, 255]
