@@ -44,9 +44,11 @@ void vkf_screen_convert(GtkWidget *widget, cairo_surface_t *surface, VkfImage im
     return;
   cairo_surface_flush(surface);
   long count = (long)cairo_image_surface_get_width(surface) * cairo_image_surface_get_height(surface);
+  /* In place, GIMP 2.10's transform gives wrong colors. */
   g_autofree guint8 *straight = g_malloc_n((size_t)count, 4);
+  g_autofree guint8 *converted = g_malloc_n((size_t)count, 4);
   babl_process(babl_fish("cairo-ARGB32", FORMAT), cairo_image_surface_get_data(surface), straight, count);
-  gimp_color_transform_process_pixels(transform, FORMAT, straight, FORMAT, straight, (size_t)count);
-  babl_process(babl_fish(FORMAT, "cairo-ARGB32"), straight, cairo_image_surface_get_data(surface), count);
+  gimp_color_transform_process_pixels(transform, FORMAT, straight, FORMAT, converted, (size_t)count);
+  babl_process(babl_fish(FORMAT, "cairo-ARGB32"), converted, cairo_image_surface_get_data(surface), count);
   cairo_surface_mark_dirty(surface);
 }
