@@ -1,5 +1,8 @@
 #include "lowpoly-record.h"
 
+#include "stored.h"
+#include "target.h"
+
 #define RECORD "vkfractal-lowpoly"
 /* On the source. A tattoo alone would name some other layer once the low-poly one is in another image. */
 #define MARK "vkfractal-lowpoly-source"
@@ -9,30 +12,8 @@ enum { FORMAT = 1 };
 /* Where the layer's picture starts in the source, and both sizes at the time. */
 enum { LEFT, TOP, WIDTH, HEIGHT, SOURCE_WIDTH, SOURCE_HEIGHT, FRAME_NUMBERS };
 
-static char *text_on(VkfItem item, const char *name) {
-  GimpParasite *parasite = item != VKF_NONE ? gimp_item_get_parasite(item, name) : NULL;
-  if (!parasite)
-    return NULL;
-  char *text = g_strndup(parasite->size ? parasite->data : "", parasite->size);
-  gimp_parasite_free(parasite);
-  return text;
-}
-
-static void put_text_on(VkfItem item, const char *name, const char *text) {
-  GimpParasite *parasite =
-      gimp_parasite_new(name, GIMP_PARASITE_PERSISTENT | GIMP_PARASITE_UNDOABLE, (guint32)strlen(text), text);
-  gimp_item_attach_parasite(item, parasite);
-  gimp_parasite_free(parasite);
-}
-
-static VkfRect bounds_of(VkfItem drawable) {
-  VkfRect bounds = {0, 0, gimp_drawable_get_width(drawable), gimp_drawable_get_height(drawable)};
-  gimp_drawable_get_offsets(drawable, &bounds.x, &bounds.y);
-  return bounds;
-}
-
 gboolean vkf_lowpoly_record_exists(VkfItem layer) {
-  g_autofree char *text = text_on(layer, RECORD);
+  g_autofree char *text = vkf_item_recall_text(layer, RECORD);
   return text != NULL;
 }
 
@@ -45,7 +26,7 @@ static VkfItem find_source(VkfItem layer, const char *mark, guint64 tattoo) {
     VkfItem item = g_array_index(items, VkfItem, i);
     if (gimp_item_is_group(item))
       vkf_host_add_layers(items, VKF_NONE, item);
-    g_autofree char *own = text_on(item, MARK);
+    g_autofree char *own = vkf_item_recall_text(item, MARK);
     if (g_strcmp0(own, mark) == 0 && item != layer &&
         (found == VKF_NONE || (guint32)gimp_item_get_tattoo(item) == tattoo))
       found = item;
@@ -55,7 +36,7 @@ static VkfItem find_source(VkfItem layer, const char *mark, guint64 tattoo) {
 
 /* A layer that was only moved keeps its picture. After a crop or a scale it shows what lies under it. */
 static VkfRect shown_part(VkfItem layer, VkfItem source, const int frame[FRAME_NUMBERS]) {
-  VkfRect own = bounds_of(layer), whole = bounds_of(source);
+  VkfRect own = vkf_item_bounds(layer), whole = vkf_item_bounds(source);
   gboolean same_sizes = own.width == frame[WIDTH] && own.height == frame[HEIGHT] &&
                         whole.width == frame[SOURCE_WIDTH] && whole.height == frame[SOURCE_HEIGHT];
   gboolean overlaps = frame[LEFT] > -own.width && frame[LEFT] < whole.width && frame[TOP] > -own.height &&
@@ -66,8 +47,8 @@ static VkfRect shown_part(VkfItem layer, VkfItem source, const int frame[FRAME_N
 }
 
 gboolean vkf_lowpoly_record_read(VkfLowpolyRecord *self, VkfItem layer, GError **error) {
-  *self = (VkfLowpolyRecord){.source = VKF_NONE, .bounds = bounds_of(layer)};
-  g_autofree char *text = text_on(layer, RECORD);
+  *self = (VkfLowpolyRecord){.source = VKF_NONE, .bounds = vkf_item_bounds(layer)};
+  g_autofree char *text = vkf_item_recall_text(layer, RECORD);
   g_autoptr(GKeyFile) file = g_key_file_new();
   if (text && g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, NULL))
     self->settings = g_key_file_get_string(file, RECORD, "settings", NULL);
@@ -90,13 +71,13 @@ void vkf_lowpoly_record_clear(VkfLowpolyRecord *self) {
 }
 
 static void describe_source(const VkfLowpolyRecord *self, GKeyFile *file) {
-  g_autofree char *mark = text_on(self->source, MARK);
+  g_autofree char *mark = vkf_item_recall_text(self->source, MARK);
   if (!mark || !g_uuid_string_is_valid(mark)) {
     g_free(mark);
     mark = g_uuid_string_random();
-    put_text_on(self->source, MARK, mark);
+    vkf_item_remember_text(self->source, MARK, mark);
   }
-  VkfRect own = self->bounds, whole = bounds_of(self->source);
+  VkfRect own = self->bounds, whole = vkf_item_bounds(self->source);
   int frame[FRAME_NUMBERS] = {own.x - whole.x, own.y - whole.y, own.width,
                               own.height,      whole.width,     whole.height};
   g_key_file_set_string(file, RECORD, "source", mark);
@@ -111,9 +92,9 @@ void vkf_lowpoly_record_write(const VkfLowpolyRecord *self, VkfItem layer) {
   if (self->source != VKF_NONE && gimp_item_is_valid(self->source))
     describe_source(self, file);
   g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
-  put_text_on(layer, RECORD, text);
+  vkf_item_remember_text(layer, RECORD, text);
   /* Triangles that took a picture's place are not that picture. */
-  g_autofree char *mark = self->source == VKF_NONE ? text_on(layer, MARK) : NULL;
+  g_autofree char *mark = self->source == VKF_NONE ? vkf_item_recall_text(layer, MARK) : NULL;
   if (mark)
     gimp_item_detach_parasite(layer, MARK);
 }

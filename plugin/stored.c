@@ -31,7 +31,7 @@ void vkf_item_remember_text(VkfItem item, const char *name, const char *text) {
 }
 
 char *vkf_item_recall_text(VkfItem item, const char *name) {
-  g_autoptr(GimpParasite) parasite = gimp_item_get_parasite(item, name);
+  g_autoptr(GimpParasite) parasite = item != VKF_NONE ? gimp_item_get_parasite(item, name) : NULL;
   return parasite ? text_of(parasite) : NULL;
 }
 

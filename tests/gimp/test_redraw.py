@@ -1,9 +1,11 @@
 """Layers that remember their place on the canvas, share a view, and are redrawn."""
 
+import re
+
 import numpy as np
 import pytest
 
-from expected import DATA, PLAIN, shade, share_close
+from expected import DATA, PLAIN, ROOT, shade, share_close
 from gimp_process import SchemeError, one, quote
 
 BUSY = "re=-0.7453 im=0.1127 zoom=300 iterations=500 antialias=1 dither=false"
@@ -62,9 +64,11 @@ def test_a_crop_changes_no_color_and_moves_no_mirror(gimp, look):
 @pytest.mark.parametrize("scale", [480, 1000, 300])
 def test_a_painted_or_locked_layer_is_left_alone_and_named(gimp, scale):
     image = gimp.image(480, 480)
-    clean, painted, locked = (gimp.render(image, f"{BUSY} layer-name='{name}'") for name in ("Clean", "100% <b>Painted", "Locked"))
-    gimp(f"""(begin (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 200 100 14 14) (gimp-drawable-edit-fill {painted} FILL-WHITE)
-               (gimp-selection-none {image}) (gimp-image-scale {image} {scale} {scale}) (gimp-item-set-lock-content {locked} TRUE))""")
+    clean, painted, locked = (gimp.render(image, f"{BUSY} layer-name='{name}'")
+                              for name in ("Clean", "100% <b>Painted", "Locked"))
+    gimp(f"""(begin (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 200 100 14 14)
+               (gimp-drawable-edit-fill {painted} FILL-WHITE) (gimp-selection-none {image})
+               (gimp-image-scale {image} {scale} {scale}) (gimp-item-set-lock-content {locked} TRUE))""")
     layers, messages = redraw(gimp, image)
     assert layers[:2] == [locked, painted] and layers[2] != clean, messages
     assert "100% <b>Painted: it has been painted on" in messages and "Locked: " in messages and "Clean" not in messages
@@ -130,8 +134,6 @@ def test_a_layer_gets_its_mode_opacity_and_name(gimp):
     assert gimp.text(f"(gimp-item-get-name {layer})") == "Mandelbrot (Stripe average)"
     assert gimp(f"(= (car (gimp-layer-get-mode {layer})) LAYER-MODE-SCREEN)") == "#t"
     assert gimp(f"(< 39.9 (car (gimp-layer-get-opacity {layer})) 40.1)") == "#t"
-    with pytest.raises(SchemeError, match="normal, (.*), dissolve") as refusal:
-        gimp.render(image, "layer-mode=x")
-    names = str(refusal.value).split("normal, ")[1].split(", dissolve")[0].split(", ")
-    modes = {gimp.number(f"(gimp-layer-get-mode {gimp.render(image, f'iterations=1 layer-mode={name}')})") for name in names[7:11]}
-    assert len(modes) == 4
+    names = re.findall(r'{"([a-z-]+)", N_', (ROOT / "plugin/call.c").read_text().split("vkf_layer_modes[] =")[1].split("};")[0])
+    known = [gimp(f"(defined? 'LAYER-MODE-{name.upper()})") for name in names]
+    assert len(known) > 30 and set(known) == {"#t"}

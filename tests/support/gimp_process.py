@@ -70,7 +70,8 @@ class Gimp:
         self.log = self.folder / "log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [*([f"gimp{SUFFIX}", "-n", "-s"] if gui else [f"gimp-console{SUFFIX}", "-i"]), "-c", *["-f"] * (not gui), "-g", gimprc,
+                [*([f"gimp{SUFFIX}", "-n", "-s"] if gui else [f"gimp-console{SUFFIX}", "-i"]), "-c",
+                 *["-f"] * (not gui), "-g", gimprc,
                  "--stack-trace-mode=never", "--batch-interpreter=plug-in-script-fu-eval",
                  "-b", f'(plug-in-script-fu-server 1 "127.0.0.1" {port} "/dev/null")'],
                 env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
@@ -190,7 +191,8 @@ class Gimp:
         """Its values, from 0 to 1, as the alpha that they give a white layer."""
         layer = self.number(f"""
             (let* ((kept (car (gimp-selection-save {image})))
-                   (layer (car (gimp-layer-new {image} (car (gimp-drawable-width {channel})) (car (gimp-drawable-height {channel}))
+                   (layer (car (gimp-layer-new {image} (car (gimp-drawable-width {channel}))
+                                               (car (gimp-drawable-height {channel}))
                                                RGBA-IMAGE "white" 100 LAYER-MODE-NORMAL))))
               (gimp-image-insert-layer {image} layer 0 0)
               (gimp-image-select-item {image} CHANNEL-OP-REPLACE {channel})
