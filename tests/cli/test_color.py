@@ -57,6 +57,15 @@ def test_orbits_see_the_picture(vkfractal, tmp_path, formula, re, im, zoom):
     assert len(seen) > 20 and len(set(seen)) == 3
 
 
+@pytest.mark.parametrize("words", [["coloring=trap", "inside=trap"], ["inside=trap", "julia=true", "julia-re=0", "julia-im=0"]])
+def test_a_flip_leaves_the_picture_upright(vkfractal, tmp_path, words):
+    Image.fromarray(QUARTERS.repeat(64, 0).repeat(128, 1)).save(tmp_path / "trap.png")
+    for flip in "false", "true":
+        vkfractal(*words, "im=0", "trap-image=trap.png", f"flip={flip}", *CLEAR, SIZE, "-o", f"{flip}.png")
+    plain, flipped = (np.array(Image.open(tmp_path / f"{flip}.png")).astype(int) for flip in ("false", "true"))
+    assert (np.abs(plain - flipped) <= 2).mean() > 0.99 > (np.abs(plain - plain[::-1]) <= 2).mean()
+
+
 def test_tiny_copies_are_the_mean_of_the_picture(vkfractal, tmp_path):
     checks = (np.indices((256, 256)).sum(0) % 2 * 255).astype(np.uint8)
     Image.fromarray(checks).save(tmp_path / "checks.png")
