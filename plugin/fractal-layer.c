@@ -204,7 +204,7 @@ static gboolean render_new_image(Run *self, GError **error) {
 
 static gboolean render(Run *self, GError **error) {
   VkfInvocation *call = self->call;
-  VkfTarget target;
+  VkfTarget target = {0};
   /* Again: the dialog is not modal, so the image may have changed. */
   if (!call->new_image && !find_target(call, vkf_call_way(call->keys), &target, error))
     return FALSE;

@@ -40,37 +40,7 @@ static GString *in_ascii(const char *text) {
   return plain;
 }
 
-/* [factor times] base^exponent */
-static char *clean_power(const char *text) {
-  enum { WHOLE, SIGN, FACTOR, BASE, EXPONENT, PARTS };
-  const size_t digits = 20;
-  g_autoptr(GRegex) power = g_regex_new(
-      "^([-+]?)(?:([0-9.,]+) *[*xX] *)?([1-9][0-9]{0,3}) *\\^ *([-+]?[0-9]{1,7})$", G_REGEX_RAW, 0, NULL);
-  g_autoptr(GMatchInfo) match = NULL;
-  if (!g_regex_match(power, text, 0, &match))
-    return NULL;
-  g_auto(GStrv) parts = g_match_info_fetch_all(match);
-  g_autofree char *typed = g_strconcat(parts[SIGN], *parts[FACTOR] ? parts[FACTOR] : "1", NULL);
-  g_autofree char *factor = vkf_decimal_clean(typed, NULL);
-  if (!factor || g_str_equal(parts[BASE], "10"))
-    return factor ? g_strconcat(factor, "e", parts[EXPONENT], NULL) : NULL;
-  MPFR_DECL_INIT(value, 128);
-  MPFR_DECL_INIT(scale, 128);
-  mpfr_set_str(value, factor, 10, MPFR_RNDN);
-  mpfr_set_str(scale, parts[BASE], 10, MPFR_RNDN);
-  mpfr_pow_si(scale, scale, strtol(parts[EXPONENT], NULL, 10), MPFR_RNDN);
-  mpfr_mul(value, value, scale, MPFR_RNDN);
-  return vkf_decimal_format(value, digits);
-}
-
-char *vkf_decimal_clean(const char *text, double *thousands) {
-  g_autoptr(GString) typed = in_ascii(text);
-  const char *at = g_strstrip(typed->str);
-  if (thousands)
-    *thousands = NAN;
-  if (strchr(at, '^'))
-    return clean_power(at);
-
+static char *clean_plain(const char *at, double *thousands) {
   g_autoptr(GString) clean = g_string_new(NULL);
   take_sign(&at, clean);
   gboolean leading_zero = *at == '0';
@@ -93,6 +63,37 @@ char *vkf_decimal_clean(const char *text, double *thousands) {
   if (thousands && grouped)
     *thousands = 1000 * g_ascii_strtod(clean->str, NULL);
   return g_string_free(g_steal_pointer(&clean), FALSE);
+}
+
+/* [factor times] base^exponent */
+static char *clean_power(const char *text) {
+  enum { WHOLE, SIGN, FACTOR, BASE, EXPONENT, PARTS };
+  const size_t digits = 20;
+  g_autoptr(GRegex) power = g_regex_new(
+      "^([-+]?)(?:([0-9.,]+) *[*xX] *)?([1-9][0-9]{0,3}) *\\^ *([-+]?[0-9]{1,7})$", G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(power, text, 0, &match))
+    return NULL;
+  g_auto(GStrv) parts = g_match_info_fetch_all(match);
+  g_autofree char *typed = g_strconcat(parts[SIGN], *parts[FACTOR] ? parts[FACTOR] : "1", NULL);
+  g_autofree char *factor = clean_plain(typed, NULL);
+  if (!factor || g_str_equal(parts[BASE], "10"))
+    return factor ? g_strconcat(factor, "e", parts[EXPONENT], NULL) : NULL;
+  MPFR_DECL_INIT(value, 128);
+  MPFR_DECL_INIT(scale, 128);
+  mpfr_set_str(value, factor, 10, MPFR_RNDN);
+  mpfr_set_str(scale, parts[BASE], 10, MPFR_RNDN);
+  mpfr_pow_si(scale, scale, strtol(parts[EXPONENT], NULL, 10), MPFR_RNDN);
+  mpfr_mul(value, value, scale, MPFR_RNDN);
+  return vkf_decimal_format(value, digits);
+}
+
+char *vkf_decimal_clean(const char *text, double *thousands) {
+  g_autoptr(GString) typed = in_ascii(text);
+  const char *at = g_strstrip(typed->str);
+  if (thousands)
+    *thousands = NAN;
+  return strchr(at, '^') ? clean_power(at) : clean_plain(at, thousands);
 }
 
 gboolean vkf_complex_split(const char *text, char **re, char **im) {

@@ -33,6 +33,10 @@ gboolean vkf_request_finish(VkfRequest *self, GError **error) {
     g_ptr_array_add(self->loader.warnings,
                     g_strdup_printf(_("formula=%s draws no fractal at power=%d; add power=%d or more"),
                                     formula->choice.name, self->scene->power, usual_power));
+  if (self->scene->trap_image &&
+      !vkf_setting_shows(vkf_settings_find(&vkf_scene_settings, "trap"), self->scene))
+    g_ptr_array_add(self->loader.warnings,
+                    g_strdup(_("trap-image shows only with coloring=trap or inside=trap")));
   g_autofree char *start = NULL;
   g_autofree char *better = vkf_code_with_better_start(self->scene, &start);
   if (better)

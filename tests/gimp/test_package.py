@@ -88,7 +88,7 @@ def test_the_man_page_has_every_option_and_key(usr, name):
 @pytest.mark.parametrize("line, expected", [
     ("vkfractal --fra", ["--frames", "--frame-range"]), ("vkfractal formula=tri", ["tricorn", "tricorn-celtic"]),
     ("vkfractal jul", ["julia=", "julia-re=", "julia-im="]), ("vkfractal -o ph", ["photo.png"]),
-    ("vkfractal load=ph", ["photo.png"]), ("vkfractal-lowpoly fill=", ["mean", "shaded", "blend"]),
+    ("vkfractal load=ph", ["photo.png"]), ("vkfractal-lowpoly fill=", ["mean", "shaded", "blend", "dominant"]),
     ("vkfractal-lowpoly p", ["points=", "placement=", "points-file=", "photo.png"])])
 def test_completion(usr, tmp_path, line, expected):
     (tmp_path / "photo.png").touch()
