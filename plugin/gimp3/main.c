@@ -142,5 +142,7 @@ static void vkf_plug_in_init(G_GNUC_UNUSED VkfPlugIn *self) {
 
 int main(int argc, char **argv) {
   vkf_procedures_init();
+  /* libgimp cannot receive a parasite before this type exists. */
+  g_type_ensure(GIMP_TYPE_PARASITE);
   return gimp_main(vkf_plug_in_get_type(), argc, argv);
 }
