@@ -7,6 +7,7 @@ foreach name, source : {
   'direct32': ['fractal/direct.comp', []],
   'direct64': ['fractal/direct.comp', ['-DFP64']],
   'deep': ['fractal/deep.comp', []],
+  'schedule': ['fractal/schedule.comp', []],
   'shade': ['fractal/shade.comp', []],
   'sort': ['lowpoly/sort.comp', []],
   'merge': ['lowpoly/merge.comp', []],

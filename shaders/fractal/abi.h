@@ -260,8 +260,23 @@ VKF_STRUCT(VkfCurve) {
   VKF_VEC4(scales);                           /* rise, then cycles, offset and relief, for the inside */
 };
 
-/* The uniform block: everything that stays the same over a picture. */
+/* Where the iteration of a batch stands: all 0 before it, and then written by schedule.comp. */
+VKF_STRUCT(VkfSlice) {
+  VKF_UVEC4(groups);    /* of the next dispatch */
+  VKF_UINT first, end;  /* its samples, or queue entries */
+  VKF_UINT done, steps; /* steps taken so far (0: start afresh), and the most to take now */
+  VKF_UINT queue_in, queue_out;
+  VKF_UINT pending, queued; /* samples in this round, which is 0 at the end; and for the next so far */
+  VKF_UINT rounds;
+  float spent;     /* steps, had all samples taken their whole rounds */
+  VKF_UINT slices; /* in this submission */
+  float work;      /* steps that they took */
+};
+
+/* The uniform block: the slice, and everything that stays the same over a picture. */
 VKF_STRUCT(VkfParams) {
+  VkfSlice slice;
+
   /* Direct iteration. Each is two doubles, or two floats and what rounding took from them. */
   VKF_UVEC4(center);
   VKF_UVEC4(julia_c);
@@ -324,10 +339,21 @@ VKF_STRUCT(VkfBatchPush) {
 
 VKF_STRUCT(VkfIteratePush) {
   VkfBatchPush batch;
-  VKF_UINT first, end;  /* the samples, or queue entries, of this dispatch */
-  VKF_UINT done, steps; /* steps taken so far (0: start afresh), and the most to take now */
-  VKF_UINT queue_in, queue_out;
   VKF_UINT stage; /* VKF_STAGE_* */
+};
+
+/* A scheduler's place in its submission. */
+#define VKF_SCHEDULE_FIRST 0
+#define VKF_SCHEDULE_NEXT 1
+#define VKF_SCHEDULE_LAST 2 /* only takes stock */
+
+VKF_STRUCT(VkfSchedulePush) {
+  VKF_UINT samples, per_group;
+  VKF_UINT half_texels;                        /* of the queue */
+  VKF_UINT first_steps, most_steps, all_steps; /* of a round, and of them all */
+  float allowance;                             /* no round begins that would spend more */
+  float budget;                                /* steps in this submission */
+  VKF_UINT place;                              /* VKF_SCHEDULE_* */
 };
 
 VKF_STRUCT(VkfShadePush) {
@@ -335,6 +361,7 @@ VKF_STRUCT(VkfShadePush) {
   VKF_UINT pixels;
   VKF_UINT halo;
   VKF_UINT list_out;
+  VKF_UINT has_center; /* 1 if the last sample of the grid is the pixel's center */
 };
 
 #endif

@@ -13,13 +13,17 @@ uint divide(uint dividend, uint divisor) {
 
 // A tile is walked in bands four pixels high, column by column, so that points which are iterated
 // together are neighbors and finish together.
-uvec2 pixel_in_tile(VkfBatchPush batch, uint index) {
-  index += batch.first_pixel;
+uvec2 pixel_in_bands(VkfBatchPush batch, uint index) {
   uint top = 4 * divide(index, 4 * batch.width);
   uint rows = clamp(batch.height - top, 1u, 4u);
   uint along = index - top * batch.width;
   uint column = divide(along, rows);
-  uvec2 pixel = uvec2(column, top + along - column * rows);
+  return uvec2(column, top + along - column * rows);
+}
+
+uvec2 pixel_in_tile(VkfBatchPush batch, uint index) {
+  index += batch.first_pixel;
+  uvec2 pixel = pixel_in_bands(batch, index);
   if (batch.list != 0) {
     uint listed = read_pixel(batch.list + index).x;
     pixel = uvec2(listed & 0xffff, listed >> 16);

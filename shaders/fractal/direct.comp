@@ -57,8 +57,8 @@ Orbit advance(Orbit orbit, real2 c) {
 }
 
 void main() {
-  uint first = push.first + gl_GlobalInvocationID.x * LANES;
-  bool fresh = push.done == 0;
+  uint first = first_of_invocation(LANES);
+  bool fresh = params.slice.done == 0;
   real bailout_squared = real(params.bailout) * real(params.bailout);
   real tolerance = params.cycle_tolerance;
 
@@ -67,7 +67,7 @@ void main() {
   Orbit orbit[LANES];
   bool running[LANES], interior[LANES];
   EACH_LANE {
-    uint index = min(first + lane, push.end - 1);
+    uint index = min(first + lane, params.slice.end - 1);
     uint entry = entry_to_resume(fresh ? 0 : index);
     id[lane] = fresh ? index : read_queue(entry).x;
     real2 point = point_of(id[lane]);
@@ -78,13 +78,13 @@ void main() {
       checkpoint[lane] = unpack_point(read_queue(entry + 2));
       orbit[lane] = Orbit(unpack_point(read_queue(entry + 1)), load_readings(entry));
     }
-    steps[lane] = push.done;
+    steps[lane] = params.slice.done;
     interior[lane] = in_cardioid_or_bulb(point);
     running[lane] = !interior[lane];
   }
 
   // Loops test at their end: lavapipe would run the body once more, masked, for a test at the start.
-  uint step = push.done, last_step = push.done + push.steps;
+  uint step = params.slice.done, last_step = params.slice.done + params.slice.steps;
   bool any_running;
   do {
     Orbit next[LANES];
@@ -115,7 +115,7 @@ void main() {
       any_running = any_running || running[lane];
     }
   } while (any_running && step < last_step);
-  report_work((step - push.done + BLOCK) * LANES);
+  report_work((step - params.slice.done + BLOCK) * LANES);
 
   bool replaying[LANES], any_replaying;
   EACH_LANE replaying[lane] = !running[lane] && !interior[lane];
@@ -136,9 +136,9 @@ void main() {
   uint unfinished = 0;
   EACH_LANE {
     bool escaped = !running[lane] && !interior[lane] && steps[lane] <= params.limit;
-    running[lane] = running[lane] && step < params.limit && first + lane < push.end;
+    running[lane] = running[lane] && step < params.limit && first + lane < params.slice.end;
     unfinished += uint(running[lane]);
-    if (!running[lane] && first + lane < push.end)
+    if (!running[lane] && first + lane < params.slice.end)
       save_sample(id[lane], make_sample(escaped ? steps[lane] : 0, interior[lane], vec2(orbit[lane].z), orbit[lane].readings));
   }
   if (unfinished > 0) {

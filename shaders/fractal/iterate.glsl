@@ -16,7 +16,7 @@ BUFFER(2, queue, Queue, queue_texels, read_queue)
 // A do-while loop: REPEAT { ... END_WHILE(condition);
 // In a loop with one exit, lavapipe 22 goes on computing the results of invocations that have left it, and some
 // come out wrong. A second exit, which is never taken, makes it save them as they leave.
-#define REPEAT for (uint trip = 0; trip < push.steps + 0x10000; trip++)
+#define REPEAT for (uint trip = 0; trip < params.slice.steps + 0x10000; trip++)
 #define END_WHILE(condition) if (!(condition)) break; }
 
 // In view heights from the center, after the mappings. Also sets `lens` and `sample_c`.
@@ -33,12 +33,19 @@ vec2 place_of(uint id) {
   return place;
 }
 
+// The first of the samples, or queue entries, that an invocation takes; it may be past the slice's end. lavapipe
+// gives each thread an equal run of rows of groups, so the rows are interleaved, to make them equally hard.
+uint first_of_invocation(uint lanes) {
+  uint group = gl_WorkGroupID.x * params.slice.groups.y + gl_WorkGroupID.y;
+  return params.slice.first + (group * VKF_GROUP_SIZE + gl_LocalInvocationIndex) * lanes;
+}
+
 uint entry_to_resume(uint index) {
-  return push.queue_in + ENTRY_TEXELS * index;
+  return params.slice.queue_in + ENTRY_TEXELS * index;
 }
 
 uint claim_entries(uint count) {
-  return push.queue_out + ENTRY_TEXELS * atomicAdd(queue[0].x, count);
+  return params.slice.queue_out + ENTRY_TEXELS * atomicAdd(queue[0].x, count);
 }
 
 // Stores are dear on a CPU, so only the words that will be read are written.

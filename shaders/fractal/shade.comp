@@ -5,10 +5,10 @@
 // light. A RAMP is data, and is averaged as it is stored.
 //
 // Without adaptive antialiasing there is one pass, ALL. With it:
-//   CENTERS  colors each pixel's center, in the tile and its halo;
-//   SELECT   writes those colors out, and lists the pixels that stand out from their neighbors;
+//   CENTERS  colors each pixel by its center, and keeps that color, in the tile's halo too;
+//   SELECT   lists the pixels that stand out from their neighbors;
 //   FEW      averages a few samples of each listed pixel, and lists those whose samples disagree;
-//   REST     adds all the other samples.
+//   REST     adds all the other samples, but for the center, which an odd grid has taken already.
 
 #include "fractal/abi.h"
 #include "common/buffers.glsl"
@@ -68,13 +68,17 @@ uint color_texel(uvec2 pixel) {
   return 1 + pixel.y * push.batch.width + pixel.x;
 }
 
-vec4 kept_color(uvec2 pixel) {
-  return uintBitsToFloat(read_pixel(color_texel(pixel)));
-}
-
 // Near enough to how different two colors look.
 vec4 perceived(vec4 color) {
   return RAMP ? color : vec4(sqrt(color.rgb), color.a);
+}
+
+vec4 unpack_perceived(uvec2 bits) {
+  return vec4(unpackUnorm2x16(bits.x), unpackUnorm2x16(bits.y));
+}
+
+vec4 perceived_center(uvec2 pixel) {
+  return unpack_perceived(read_pixel(color_texel(pixel)).xy);
 }
 
 float strongest(vec4 difference) {
@@ -87,15 +91,16 @@ void list_pixel(uvec2 pixel) {
 
 // Second differences: an even slope of color needs no more samples, however steep.
 void select_pixel(uint index) {
-  uint width = push.batch.width - 2, row = divide(index, width);
-  uvec2 pixel = uvec2(index - row * width, row) + 1;
-  vec4 center = kept_color(pixel), bend = vec4(0);
+  VkfBatchPush inner = push.batch;
+  inner.width -= 2;
+  inner.height -= 2;
+  uvec2 pixel = pixel_in_bands(inner, index) + 1;
+  vec4 center = perceived_center(pixel), bend = vec4(0);
   const ivec2 ways[4] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
   [[unroll]] for (int i = 0; i < 4; i++) {
-    vec4 sides = perceived(kept_color(pixel + ways[i])) + perceived(kept_color(pixel - ways[i]));
-    bend = max(bend, abs(sides - 2 * perceived(center)));
+    vec4 sides = perceived_center(pixel + ways[i]) + perceived_center(pixel - ways[i]);
+    bend = max(bend, abs(sides - 2 * center));
   }
-  write_pixel(pixel, center);
   if (strongest(bend) > params.coarse_contrast)
     list_pixel(pixel);
 }
@@ -115,9 +120,7 @@ void main() {
     return;
   }
 
-  // Only this invocation touches this pixel's kept color, but it may write it, so no texel read.
-  vec4 before = PASS >= VKF_SHADE_FEW ? uintBitsToFloat(pixels[color_texel(pixel)]) : vec4(0);
-  vec4 sum = vec4(0), low = before, high = before;
+  vec4 sum = vec4(0), low = vec4(1), high = vec4(0);
   uint taken = 0;
   do {
     vec4 color = summand(color_of(read_sample(first + taken)));
@@ -126,13 +129,22 @@ void main() {
     high = max(high, color);
   } while (++taken < push.batch.per_pixel);
 
-  if (PASS == VKF_SHADE_REST)
-    write_pixel(pixel, (before + sum) / float(taken + push.batch.first_subpixel - 1));
-  else if (PASS != VKF_SHADE_CENTERS)
-    write_pixel(pixel, sum / float(taken));
-  bool disagree = PASS == VKF_SHADE_FEW && strongest(perceived(high) - perceived(low)) > params.fine_contrast;
-  if (PASS == VKF_SHADE_CENTERS || disagree)
-    pixels[color_texel(pixel)] = floatBitsToUint(sum);
-  if (disagree)
+  float count = float(taken);
+  if (PASS == VKF_SHADE_REST) {
+    sum += uintBitsToFloat(read_pixel(color_texel(pixel)));
+    count += float(push.batch.first_subpixel - 1 + push.has_center);
+  }
+  if (PASS != VKF_SHADE_CENTERS || all(lessThan(pixel - 1, uvec2(push.batch.width, push.batch.height) - 2)))
+    write_pixel(pixel, sum / count);
+  if (PASS == VKF_SHADE_CENTERS)
+    pixels[color_texel(pixel)].xy = uvec2(packUnorm2x16(perceived(sum).xy), packUnorm2x16(perceived(sum).zw));
+  if (PASS != VKF_SHADE_FEW)
+    return;
+  // This invocation may write the texel, so it cannot fetch it.
+  vec4 center = unpack_perceived(pixels[color_texel(pixel)].xy);
+  if (strongest(max(perceived(high), center) - min(perceived(low), center)) > params.fine_contrast) {
+    center.rgb *= RAMP ? vec3(1) : center.rgb;
+    pixels[color_texel(pixel)] = floatBitsToUint(sum + center * float(push.has_center));
     list_pixel(pixel);
+  }
 }

@@ -52,7 +52,7 @@ static VkResult create(VkfBuffer *buffer, gboolean staging) {
                              .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
   if (!staging)
     info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT |
-                  VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
+                  VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
   VkResult result = VK_SUCCESS;
   VKF_VK_MAKE(result, vkCreateBuffer, device, &info, buffer->handle);
   if (result != VK_SUCCESS)
@@ -69,7 +69,8 @@ static gboolean reserve(VkfGpu *gpu, VkfBuffer **slot, size_t size, gboolean sta
   if (*slot && (*slot)->size >= size)
     return TRUE;
   g_clear_pointer(slot, vkf_buffer_free);
-  const size_t granule = 1 << 16;
+  /* No multiple of this is a power of two, for which lavapipe would compile each kernel once more. */
+  const size_t granule = 3 << 14;
   VkfBuffer *buffer = g_new0(VkfBuffer, 1);
   *buffer = (VkfBuffer){.gpu = gpu, .size = (MAX(size, 1) + granule - 1) / granule * granule};
   gpu->bytes += buffer->size;
@@ -83,9 +84,10 @@ static gboolean reserve(VkfGpu *gpu, VkfBuffer **slot, size_t size, gboolean sta
 }
 
 gboolean vkf_buffer_reserve(VkfGpu *gpu, VkfBuffer **buffer, size_t size, GError **error) {
-  return reserve(gpu, buffer, size, FALSE, error);
+  gboolean grows = *buffer && (*buffer)->size < size;
+  return (!grows || vkf_gpu_run(gpu, error)) && reserve(gpu, buffer, size, FALSE, error);
 }
 
-gboolean vkf_staging_reserve(VkfGpu *gpu, size_t size, GError **error) {
-  return reserve(gpu, &gpu->staging, size, TRUE, error);
+gboolean vkf_staging_reserve(VkfGpu *gpu, VkfBuffer **staging, size_t size, GError **error) {
+  return reserve(gpu, staging, size, TRUE, error);
 }

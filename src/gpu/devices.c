@@ -59,11 +59,7 @@ static const struct {
 
 /* Vulkan reports no speed. The kind of device, then its own memory, is the best guide that it gives. */
 static guint64 expected_speed(const VkfPhysicalDevice *device) {
-  guint64 bytes = 0;
-  for (guint32 i = 0; i < device->memory.memoryHeapCount; i++)
-    if (device->memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
-      bytes = MAX(bytes, device->memory.memoryHeaps[i].size);
-  return kinds[device->properties.deviceType].rank << 56 | bytes >> 8;
+  return kinds[device->properties.deviceType].rank << 56 | device->info.memory_size >> 8;
 }
 
 /* Prefers a queue without graphics, which disturbs the desktop less. */
@@ -76,6 +72,7 @@ static gboolean find_compute_queue(VkfPhysicalDevice *device) {
     VkQueueFlags flags = families[i].queueFlags;
     if ((flags & VK_QUEUE_COMPUTE_BIT) && (!found || !(flags & VK_QUEUE_GRAPHICS_BIT))) {
       device->queue_family = i;
+      device->queues = MIN(families[i].queueCount, VKF_MAX_QUEUES);
       device->timestamp_bits = families[i].timestampValidBits;
       found = TRUE;
     }
@@ -98,6 +95,9 @@ static gboolean describe(VkPhysicalDevice handle, VkfPhysicalDevice *device) {
   info->kind = _(kinds[device->properties.deviceType].label);
   info->is_cpu = device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   info->fp64 = features.shaderFloat64 == VK_TRUE;
+  for (guint32 i = 0; i < device->memory.memoryHeapCount; i++)
+    if (device->memory.memoryHeaps[i].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+      info->memory_size = MAX(info->memory_size, MIN(device->memory.memoryHeaps[i].size, G_MAXSIZE));
   info->max_written_size = MIN(limits->maxStorageBufferRange, largest_allocation);
   /* On lavapipe a texel fetch is several times faster than a storage-buffer read. */
   info->texel_reads = info->is_cpu && texel_bytes >= info->max_written_size;
@@ -160,13 +160,23 @@ static const VkfPhysicalDevice *match_device(GArray *devices, const char *word, 
   return NULL;
 }
 
+/* Beside a GPU, a CPU adds little, and takes the cores that feed the GPU and write the file. */
+static void add_all(GPtrArray *chosen, GArray *devices) {
+  VkfPhysicalDevice *all = (void *)devices->data;
+  gboolean has_gpu = FALSE;
+  for (guint i = 0; i < devices->len; i++)
+    has_gpu |= !all[i].info.is_cpu;
+  for (guint i = 0; i < devices->len; i++)
+    if (!has_gpu || !all[i].info.is_cpu)
+      g_ptr_array_add(chosen, &all[i]);
+}
+
 static GPtrArray *choose_devices(GArray *devices, const char *choice, GError **error) {
   g_autoptr(GPtrArray) chosen = g_ptr_array_new();
   g_auto(GStrv) words = g_strsplit(*choice ? choice : " ", ",", -1);
   for (char **word = words; *word; word++) {
     if (g_ascii_strcasecmp(g_strstrip(*word), "all") == 0) {
-      for (guint i = 0; i < devices->len; i++)
-        g_ptr_array_add(chosen, &g_array_index(devices, VkfPhysicalDevice, i));
+      add_all(chosen, devices);
       continue;
     }
     const VkfPhysicalDevice *device = match_device(devices, *word, error);

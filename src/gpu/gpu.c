@@ -26,12 +26,12 @@ static gboolean has_extension(VkPhysicalDevice device, const char *name) {
 }
 
 static gboolean create_device(VkfDevice *self, GError **error) {
-  const float priority = 0.5F;
+  const float priorities[VKF_MAX_QUEUES] = {0.5F, 0.5F};
   const char *portability = "VK_KHR_portability_subset"; /* must be enabled where it exists: MoltenVK */
   VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                    .queueFamilyIndex = self->physical.queue_family,
-                                   .queueCount = 1,
-                                   .pQueuePriorities = &priority};
+                                   .queueCount = self->physical.queues,
+                                   .pQueuePriorities = priorities};
   VkPhysicalDeviceFeatures features = {.shaderFloat64 = self->physical.info.fp64 ? VK_TRUE : VK_FALSE};
   VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                              .queueCreateInfoCount = 1,
@@ -44,7 +44,8 @@ static gboolean create_device(VkfDevice *self, GError **error) {
   if (!vkf_vk_check(vkCreateDevice(self->physical.handle, &info, NULL, &device), _("opening it"), error))
     return FALSE;
   self->handle = device;
-  vkGetDeviceQueue(device, self->physical.queue_family, 0, &self->queue);
+  for (guint32 i = 0; i < self->physical.queues; i++)
+    vkGetDeviceQueue(device, self->physical.queue_family, i, &self->queues[i]);
   return TRUE;
 }
 
@@ -63,7 +64,8 @@ static void clear_device(void *data) {
 static VkfGpu *gpu_new(VkfDevice *device, GError **error) {
   VkfGpu *gpu = g_new0(VkfGpu, 1);
   gpu->device = g_atomic_rc_box_acquire(device);
-  if (vkf_commands_init(gpu, error) && vkf_buffer_reserve(gpu, &gpu->params, VKF_MAX_PARAMS_SIZE, error))
+  gpu->queue = device->queues[(guint)g_atomic_int_add(&device->users, 1) % device->physical.queues];
+  if (vkf_submissions_init(gpu, error) && vkf_buffer_reserve(gpu, &gpu->params, VKF_MAX_PARAMS_SIZE, error))
     return gpu;
   vkf_gpu_close(gpu);
   return NULL;
@@ -93,9 +95,8 @@ GPtrArray *vkf_gpus_share(const GPtrArray *gpus, GError **error) {
 }
 
 void vkf_gpu_close(VkfGpu *gpu) {
-  vkf_commands_clear(gpu);
+  vkf_submissions_clear(gpu);
   vkf_buffer_free(gpu->params);
-  vkf_buffer_free(gpu->staging);
   g_atomic_rc_box_release_full(gpu->device, clear_device);
   g_free(gpu);
 }
@@ -109,10 +110,9 @@ void vkf_warn_of_device(const VkfDeviceInfo *device, const GError *failure) {
 }
 
 void vkf_gpu_warn_of(VkfGpu *gpu, const GError *failure) {
-  if (gpu->warned || g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
-  gpu->warned = TRUE;
-  vkf_warn_of_device(vkf_gpu_info(gpu), failure);
+  if (!g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CANCELLED) &&
+      g_atomic_int_compare_and_exchange(&gpu->warned, FALSE, TRUE))
+    vkf_warn_of_device(vkf_gpu_info(gpu), failure);
 }
 
 gboolean vkf_gpus_pass_on(GPtrArray *gpus, guint index, GError *failure, GError **error) {

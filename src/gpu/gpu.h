@@ -16,6 +16,7 @@ typedef struct {
   gboolean is_cpu;
   gboolean fp64;
   gboolean texel_reads;    /* shaders should read buffers through their texel views */
+  size_t memory_size;      /* of its largest heap */
   size_t max_written_size; /* of a buffer that shaders write */
   size_t max_read_size;    /* of a buffer that shaders only read */
 } VkfDeviceInfo;
@@ -57,7 +58,7 @@ VkfGpuUsage vkf_gpu_usage(const VkfGpu *gpu);
 /* Buffers */
 
 /* Makes *buffer, which may be NULL, a device-local buffer of at least `size` bytes.
- * Its contents are lost if it has to grow. Not while commands that use it are waiting to run. */
+ * If it has to grow, recorded commands run first, and its contents are lost. */
 gboolean vkf_buffer_reserve(VkfGpu *gpu, VkfBuffer **buffer, size_t size, GError **error);
 void vkf_buffer_free(VkfBuffer *buffer);
 
@@ -81,7 +82,9 @@ double vkf_kernel_speed(VkfKernel *self);
 void vkf_kernel_note_speed(VkfKernel *self, double speed);
 
 /* Commands. They are recorded, and each sees the results of those before it. They run at the next
- * vkf_gpu_run, _upload or _download, which reports any failure in recording them. */
+ * vkf_gpu_run, _upload, _download or _send, which reports any failure in recording them. */
+
+#define VKF_MAX_COMMANDS 80 /* in one submission */
 
 typedef struct {
   const VkfKernel *kernel;
@@ -89,12 +92,16 @@ typedef struct {
   const void *push;
   size_t push_size;
   guint32 groups;
+  gboolean is_indirect; /* the groups are the three numbers that start the uniform block by then */
 } VkfDispatch;
 
 void vkf_gpu_dispatch(VkfGpu *gpu, const VkfDispatch *dispatch);
 
 /* Sets the uniform block that later dispatches see. */
 void vkf_gpu_set_params(VkfGpu *gpu, const void *params, size_t size);
+
+/* The uniform block's buffer, for a kernel that writes it. */
+VkfBuffer *vkf_gpu_params(const VkfGpu *gpu);
 
 void vkf_gpu_zero(VkfGpu *gpu, VkfBuffer *buffer, size_t offset, size_t size);
 
@@ -104,8 +111,17 @@ gboolean vkf_gpu_run(VkfGpu *gpu, GError **error);
 gboolean vkf_gpu_upload(VkfGpu *gpu, VkfBuffer *buffer, size_t offset, const void *data, size_t size,
                         GError **error);
 
-/* The bytes in the staging buffer, valid until the next upload or download. */
+/* The bytes in a staging buffer, valid until commands next run. */
 const void *vkf_gpu_download(VkfGpu *gpu, VkfBuffer *buffer, size_t offset, size_t size, GError **error);
 
-/* Forgets recorded commands. Call it after a failure, before their buffers are freed. */
+/* A download in two halves, so that the device has the next commands before it ends the last. Up to
+ * VKF_MAX_SENT may be on their way, and all must be received before commands are run in another way. */
+#define VKF_MAX_SENT 2
+gboolean vkf_gpu_send(VkfGpu *gpu, VkfBuffer *buffer, size_t offset, size_t size, GError **error);
+
+/* Waits for the oldest, and gives the seconds that its kernels took. */
+const void *vkf_gpu_receive(VkfGpu *gpu, double *seconds, GError **error);
+
+/* Forgets recorded commands, and waits for those that were sent. Call it after a failure, before their
+ * buffers are freed. */
 void vkf_gpu_discard(VkfGpu *gpu);

@@ -5,8 +5,7 @@
 
 #include <vulkan/vulkan.h>
 
-/* The most commands that one submission may hold. */
-#define VKF_MAX_COMMANDS 64
+#define VKF_MAX_QUEUES 2
 #define VKF_TEXEL_SIZE 16
 
 /* Reference-counted with g_atomic_rc_box. */
@@ -19,7 +18,7 @@ typedef struct {
   VkPhysicalDevice handle;
   VkPhysicalDeviceProperties properties;
   VkPhysicalDeviceMemoryProperties memory;
-  guint32 queue_family, timestamp_bits;
+  guint32 queue_family, queues, timestamp_bits;
 } VkfPhysicalDevice;
 
 struct VkfBuffer {
@@ -40,7 +39,8 @@ typedef struct {
   VkPipelineLayout pipeline_layout;
 
   GMutex queue_mutex;
-  VkQueue queue;
+  VkQueue queues[VKF_MAX_QUEUES];
+  int users; /* so far; they take the queues in turn */
 
   GMutex kernel_mutex;
   GQueue kernels; /* the one used last comes first */
@@ -60,19 +60,26 @@ typedef struct {
   VkDescriptorPool descriptors;
   VkQueryPool timestamps;
   VkFence fence;
-  gboolean recording;
-  VkResult result; /* the first failure while recording */
+  VkfBuffer *staging;
   guint32 count;
+  /* A timestamp starts each run of dispatches or of copies. */
+  guint32 runs;
   gboolean is_dispatch[VKF_MAX_COMMANDS];
-} VkfRecorder;
+  double sent_at;
+} VkfSubmission;
 
 struct VkfGpu {
   VkfDevice *device;
-  VkfBuffer *params, *staging;
-  VkfRecorder recorder;
+  VkQueue queue;
+  VkfBuffer *params;
+  VkfSubmission submissions[VKF_MAX_SENT]; /* a ring */
+  guint oldest, sent;
+  gboolean recording; /* into the one after those that are sent */
+  VkResult result;    /* the first failure while recording */
+  double waited_until;
   VkfGpuUsage usage;
   size_t bytes;
-  gboolean warned;
+  int warned;
 };
 
 /* Turns a failure into an error that says what was being done. */
@@ -95,7 +102,10 @@ void vkf_gpu_close(VkfGpu *gpu);
 gboolean vkf_kernels_init(VkfDevice *device, GError **error);
 void vkf_kernels_clear(VkfDevice *device);
 
-gboolean vkf_commands_init(VkfGpu *gpu, GError **error);
-void vkf_commands_clear(VkfGpu *gpu);
+gboolean vkf_submissions_init(VkfGpu *gpu, GError **error);
+void vkf_submissions_clear(VkfGpu *gpu);
 
-gboolean vkf_staging_reserve(VkfGpu *gpu, size_t size, GError **error);
+/* The submission with room for one more command, after a barrier; NULL once recording has failed. */
+VkfSubmission *vkf_next_command(VkfGpu *gpu, gboolean is_dispatch);
+
+gboolean vkf_staging_reserve(VkfGpu *gpu, VkfBuffer **staging, size_t size, GError **error);

@@ -52,7 +52,8 @@ struct Crew {
 static void lay_out(Crew *self) {
   const VkfStripJob *job = self->job;
   int width = job->region.width, capacity = (int)job->tile_pixels;
-  double share = (double)width * job->region.height / (TILES_A_WORKER * job->workers);
+  double share =
+      (double)width * job->region.height / (job->workers * (job->devices == 1 ? 1 : TILES_A_WORKER));
   if (job->workers > 1)
     capacity = (int)MIN(capacity, MAX(share, LEAST_TILE_PIXELS));
   int rows =
@@ -66,8 +67,8 @@ static void lay_out(Crew *self) {
   self->tile_width = vkf_divide_up(width, self->columns);
   self->columns = vkf_divide_up(width, self->tile_width);
   /* The farther the fast workers may run ahead, the slower a worker can be and still be of use. */
-  self->window = job->racing ? (int)(MOST_WINDOW_BYTES / ((size_t)rows * row_bytes))
-                             : 1 + vkf_divide_up((int)job->workers, self->columns);
+  self->window = job->devices > 1 ? (int)(MOST_WINDOW_BYTES / ((size_t)rows * row_bytes))
+                                  : 1 + vkf_divide_up((int)job->workers, self->columns);
 }
 
 static size_t strip_bytes(const Crew *self) {
@@ -94,11 +95,14 @@ static guint workers_on(const Crew *self, int tile) {
   return count;
 }
 
-/* Of the tiles being painted, the earliest among those with the fewest workers. */
-static int tile_to_race_for(const Crew *self) {
+/* Of the tiles being painted, the earliest among those with the fewest workers. Only for an idle device. */
+static int tile_to_race_for(const Crew *self, const Worker *worker) {
   int best = IDLE;
-  for (guint i = 0; self->job->racing && i < self->job->workers; i++) {
+  guint devices = self->job->devices;
+  for (guint i = 0; devices > 1 && i < self->job->workers; i++) {
     int tile = self->workers[i].tile;
+    if (tile != IDLE && i % devices == worker->index % devices)
+      return IDLE;
     if (tile != IDLE && (best == IDLE || workers_on(self, tile) < workers_on(self, best) ||
                          (workers_on(self, tile) == workers_on(self, best) && tile < best)))
       best = tile;
@@ -106,18 +110,18 @@ static int tile_to_race_for(const Crew *self) {
   return best;
 }
 
-static int next_tile(Crew *self) {
+static int next_tile(Crew *self, const Worker *worker) {
   if (self->abandoned.length > 0)
     return GPOINTER_TO_INT(g_queue_pop_head(&self->abandoned));
   int strip = self->next_tile / self->columns;
   if (strip >= MIN(self->strip_count, self->strips_delivered + self->window))
-    return tile_to_race_for(self);
+    return tile_to_race_for(self, worker);
   if (!self->strips[strip].pixels)
     self->strips[strip].pixels = g_queue_pop_head(&self->spare);
   if (!self->strips[strip].pixels)
     self->strips[strip].pixels = g_try_malloc(strip_bytes(self));
   /* Without more memory, the next strip waits for that of an earlier one. */
-  return self->strips[strip].pixels ? self->next_tile++ : tile_to_race_for(self);
+  return self->strips[strip].pixels ? self->next_tile++ : tile_to_race_for(self, worker);
 }
 
 static void call_off(Crew *self, int tile) {
@@ -175,7 +179,7 @@ static void *work(void *data) {
   const VkfStripJob *job = self->job;
   VKF_LOCK_SCOPE(&self->mutex);
   for (gboolean able = TRUE; able && !self->stopping;) {
-    worker->tile = next_tile(self);
+    worker->tile = next_tile(self, worker);
     if (worker->tile == IDLE) {
       g_cond_wait(&self->changed, &self->mutex);
       continue;

@@ -21,9 +21,9 @@ typedef struct {
   size_t pixel_bytes;
   guint tile_pixels; /* the most in a tile with a halo of one pixel */
   guint workers;
-  /* For workers of unknown speeds: one that would wait paints another's tile too, and the first to finish
-   * counts. */
-  gboolean racing;
+  /* 0, or the number of devices, of unknown speeds, that the workers take in turn. One that would wait paints
+   * another's tile too, and the first to finish counts. */
+  guint devices;
 
   /* Called on the worker's own thread. The pixels stay valid until its next call. A worker that fails is not
    * called again, unless it was only cancelled. */

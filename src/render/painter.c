@@ -9,7 +9,13 @@ void vkf_painter_init(VkfPainter *self, VkfGpu *gpu, guint devices) {
   vkf_sampler_init(&self->sampler, gpu, devices);
 }
 
+static void release_shades(VkfPainter *self) {
+  for (size_t i = 0; i < G_N_ELEMENTS(self->shades); i++)
+    g_clear_pointer(&self->shades[i], vkf_kernel_release);
+}
+
 void vkf_painter_clear(VkfPainter *self) {
+  release_shades(self);
   vkf_sampler_clear(&self->sampler);
   vkf_buffer_free(self->samples);
   vkf_buffer_free(self->pixels);
@@ -20,6 +26,7 @@ void vkf_painter_clear(VkfPainter *self) {
 gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, GError **error) {
   VkfGpu *gpu = self->sampler.gpu;
   vkf_gpu_discard(gpu);
+  release_shades(self);
   return vkf_buffer_reserve(gpu, &self->samples, (size_t)self->sampler.capacity * sizeof(VkfSample), error) &&
          vkf_mirror_update(&self->palette, gpu, plan->palette, plan->inside_palette, error) &&
          vkf_sampler_use_plan(&self->sampler, plan, error);
@@ -34,24 +41,29 @@ typedef struct {
   double progress_from, progress_to;
 } Pass;
 
-static gboolean shade(VkfPainter *self, guint32 kind, const VkfShadePush *push, VkfBuffer *samples,
-                      GError **error) {
-  VkfGpu *gpu = self->sampler.gpu;
+static VkfKernel *shade_kernel(const VkfSampler *sampler, guint32 kind, GError **error) {
   guint32 constants[VKF_SHADE_CONSTANTS];
-  memcpy(constants, self->sampler.plan->shade, sizeof constants);
-  constants[VKF_CONSTANT_TEXEL_READS] = (guint32)vkf_gpu_info(gpu)->texel_reads;
+  memcpy(constants, sampler->plan->shade, sizeof constants);
+  constants[VKF_CONSTANT_TEXEL_READS] = (guint32)vkf_gpu_info(sampler->gpu)->texel_reads;
   constants[VKF_CONSTANT_PASS] = kind;
   g_autoptr(GBytes) shader = vkf_shade_shader();
-  g_autoptr(VkfKernel) kernel = vkf_gpu_kernel(gpu, shader, constants, VKF_SHADE_CONSTANTS, error);
-  VkfDispatch dispatch = {.kernel = kernel,
-                          .buffers = {samples, self->pixels, self->palette.buffer, self->picture},
-                          .push = push,
-                          .push_size = sizeof *push,
-                          .groups = (push->pixels + VKF_GROUP_SIZE - 1) / VKF_GROUP_SIZE};
-  if (!dispatch.kernel)
+  return vkf_gpu_kernel(sampler->gpu, shader, constants, VKF_SHADE_CONSTANTS, error);
+}
+
+/* Only records the pass: it runs with whatever comes next. */
+static gboolean shade(VkfPainter *self, guint32 kind, const VkfShadePush *push, VkfBuffer *samples,
+                      GError **error) {
+  const VkfPlan *plan = self->sampler.plan;
+  if (!self->shades[kind] && !(self->shades[kind] = shade_kernel(&self->sampler, kind, error)))
     return FALSE;
-  vkf_gpu_dispatch(gpu, &dispatch);
-  return vkf_gpu_run(gpu, error);
+  vkf_gpu_set_params(self->sampler.gpu, &plan->params, sizeof plan->params);
+  vkf_gpu_dispatch(self->sampler.gpu,
+                   &(VkfDispatch){.kernel = self->shades[kind],
+                                  .buffers = {samples, self->pixels, self->palette.buffer, self->picture},
+                                  .push = push,
+                                  .push_size = sizeof *push,
+                                  .groups = (push->pixels + VKF_GROUP_SIZE - 1) / VKF_GROUP_SIZE});
+  return TRUE;
 }
 
 typedef struct {
@@ -84,6 +96,8 @@ static gboolean run_pass(VkfPainter *self, const Pass *pass, GError **error) {
       if (!vkf_sampler_run(&self->sampler, &batch, &watch, error))
         return FALSE;
       self->samples_taken += batch.count;
+    } else if (push.batch.first_pixel > 0 && !vkf_gpu_run(self->sampler.gpu, error)) {
+      return FALSE;
     }
     if (kept) {
       kept->next += batch.count;
@@ -135,6 +149,7 @@ static gboolean paint_adaptively(VkfPainter *self, VkfRect tile, const VkfWatch 
   Pass pass = whole_tile(tile, 1, watch);
   pass.kind = VKF_SHADE_CENTERS;
   pass.progress_to = 0.2;
+  pass.push.has_center = samples % 2;
   pass.push.list_out = 1 + pass.push.pixels;
   if (!vkf_buffer_reserve(gpu, &self->pixels, (1 + 3 * (size_t)pass.push.pixels) * VKF_TEXEL_BYTES, error) ||
       !run_pass(self, &pass, error))
@@ -143,7 +158,7 @@ static gboolean paint_adaptively(VkfPainter *self, VkfRect tile, const VkfWatch 
   vkf_gpu_zero(gpu, self->pixels, 0, VKF_TEXEL_BYTES);
   return shade(self, VKF_SHADE_SELECT, &pass.push, NULL, error) &&
          refine(self, &pass, VKF_SHADE_FEW, VKF_FEW_SAMPLES, 0.6, error) &&
-         refine(self, &pass, VKF_SHADE_REST, samples - VKF_FEW_SAMPLES, 1, error);
+         refine(self, &pass, VKF_SHADE_REST, samples - VKF_FEW_SAMPLES - pass.push.has_center, 1, error);
 }
 
 const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *kept, const VkfWatch *watch,
@@ -177,7 +192,7 @@ const VkfSample *vkf_painter_sample(VkfPainter *self, double *work_left, const V
   return vkf_gpu_download(self->sampler.gpu, self->samples, 0, batch.count * sizeof(VkfSample), error);
 }
 
-/* As pixel_in_tile in batch.glsl. */
+/* As pixel_in_bands in batch.glsl. */
 int vkf_pixel_of_sample(VkfSize size, int sample) {
   int top = sample / (4 * size.width) * 4, rows = MIN(size.height - top, 4),
       along = sample - top * size.width;

@@ -14,6 +14,7 @@ typedef struct {
   VkfSampler sampler;
   VkfBuffer *samples, *pixels, *picture;
   VkfMirror palette;
+  VkfKernel *shades[VKF_SHADE_REST + 1]; /* of the plan, for the passes that have run */
   guint64 samples_taken;
 } VkfPainter;
 

@@ -2,16 +2,25 @@
 
 #include "base/clock.h"
 
+/* Each painter has its own copy. */
+enum { MOST_COPIED_TABLE_BYTES = 64 << 20 };
+
 void vkf_painters_init(VkfPainters *self, GPtrArray *gpus) {
-  *self = (VkfPainters){gpus, g_new(VkfPainter, gpus->len)};
+  gboolean has_cpu = FALSE;
   for (guint i = 0; i < gpus->len; i++)
-    vkf_painter_init(&self->each[i], gpus->pdata[i], gpus->len);
+    has_cpu |= vkf_gpu_info(gpus->pdata[i])->is_cpu;
+  *self = (VkfPainters){gpus, has_cpu ? NULL : vkf_gpus_share(gpus, NULL)};
+  self->count = self->seconds ? 2 * gpus->len : gpus->len;
+  self->each = g_new(VkfPainter, self->count);
+  for (guint i = 0; i < self->count; i++)
+    vkf_painter_init(&self->each[i], (i < gpus->len ? gpus : self->seconds)->pdata[i % gpus->len], gpus->len);
 }
 
 void vkf_painters_clear(VkfPainters *self) {
-  for (guint i = 0; i < self->gpus->len; i++)
+  for (guint i = 0; i < self->count; i++)
     vkf_painter_clear(&self->each[i]);
   g_free(self->each);
+  g_clear_pointer(&self->seconds, g_ptr_array_unref);
   g_ptr_array_unref(self->gpus);
 }
 
@@ -31,7 +40,7 @@ VkfDoubles vkf_painters_doubles(const VkfPainters *self) {
 typedef struct {
   VkfPainters *painters;
   const VkfPainting *painting;
-  gboolean *prepared; /* one a device */
+  gboolean *prepared; /* one a painter */
 } Run;
 
 static const void *paint(guint worker, VkfRect tile, const VkfWatch *watch, void *data, GError **error) {
@@ -42,7 +51,7 @@ static const void *paint(guint worker, VkfRect tile, const VkfWatch *watch, void
   const void *pixels =
       run->prepared[worker] ? vkf_painter_paint(painter, tile, run->painting->kept, watch, error) : NULL;
   if (!pixels && self->gpus->len > 1)
-    vkf_gpu_warn_of(self->gpus->pdata[worker], *error);
+    vkf_gpu_warn_of(self->gpus->pdata[worker % self->gpus->len], *error);
   return pixels;
 }
 
@@ -59,18 +68,22 @@ gboolean vkf_painters_paint(VkfPainters *self, const VkfPainting *painting, cons
   VkfSize size = painting->plan->size;
   if (!vkf_region_check(size, painting->region, error))
     return FALSE;
-  g_autofree gboolean *prepared = g_new0(gboolean, self->gpus->len);
+  g_autofree gboolean *prepared = g_new0(gboolean, self->count);
+  GBytes *table = painting->plan->table.texels;
+  gboolean is_large = table && g_bytes_get_size(table) > MOST_COPIED_TABLE_BYTES;
   Run run = {self, painting, prepared};
   VkfStripJob strips = {.region = painting->region.width ? painting->region
                                                          : (VkfRect){0, 0, size.width, size.height},
                         .pixel_bytes = vkf_pixel_bytes(painting->plan->pixels),
                         .tile_pixels = G_MAXUINT,
-                        .workers = painting->kept ? 1 : self->gpus->len,
+                        .workers = painting->kept ? 1
+                                   : is_large     ? self->gpus->len
+                                                  : self->count,
+                        .devices = painting->kept ? 1 : self->gpus->len,
                         .paint = paint,
                         .paint_data = &run,
                         .sink = timed_sink,
                         .sink_data = &run};
-  strips.racing = strips.workers > 1;
   for (guint i = 0; i < strips.workers; i++)
     strips.tile_pixels = MIN(strips.tile_pixels, self->each[i].sampler.capacity);
   return vkf_strips_run(&strips, watch, error);

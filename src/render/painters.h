@@ -6,7 +6,11 @@
 
 typedef struct {
   GPtrArray *gpus;
-  VkfPainter *each; /* one a device */
+  /* NULL, or the same GPUs again. While one painter's batch drains, or it reads back, the other's tile fills
+   * the device. */
+  GPtrArray *seconds;
+  VkfPainter *each; /* one for each of `gpus`, and then of `seconds` */
+  guint count;
   double sink_seconds;
 } VkfPainters;
 

@@ -12,7 +12,8 @@
 #define COARSE_CONTRAST 0.04F
 #define FINE_CONTRAST 0.08F
 
-/* An n x n grid. Its first four cells are spread like a pinwheel, each in a row and column of its own. */
+/* An n x n grid. Its first four cells are spread like a pinwheel, each in a row and column of its own.
+ * A cell at the center comes last. */
 static void place_subpixels(VkfParams *params, int n) {
   int near = n / 8, far = 3 * n / 8;
   const int few[VKF_FEW_SAMPLES][2] = {
@@ -22,7 +23,9 @@ static void place_subpixels(VkfParams *params, int n) {
     int x = cell % n, y = cell / n, slot = 0;
     while (slot < VKF_FEW_SAMPLES && (few[slot][0] != x || few[slot][1] != y))
       slot++;
-    float *subpixel = params->subpixels[1 + (slot < VKF_FEW_SAMPLES ? slot : next++)];
+    if (slot == VKF_FEW_SAMPLES)
+      slot = 2 * cell + 1 == n * n ? n * n - 1 : next++;
+    float *subpixel = params->subpixels[1 + slot];
     subpixel[0] = ((float)x + 0.5F) / (float)n;
     subpixel[1] = ((float)y + 0.5F) / (float)n;
   }

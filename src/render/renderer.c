@@ -61,8 +61,8 @@ VkfRenderStats vkf_renderer_stats(const VkfRenderer *self) {
                           planned.references,      .setup = self->open_seconds + planned.compile,
                           .orbit = planned.orbit,  .table = planned.table,
                           .probe = planned.probe,  .sink = self->painters.sink_seconds};
-  for (guint i = 0; i < self->painters.gpus->len; i++) {
-    VkfGpuUsage usage = vkf_gpu_usage(self->painters.gpus->pdata[i]);
+  for (guint i = 0; i < self->painters.count; i++) {
+    VkfGpuUsage usage = vkf_gpu_usage(self->painters.each[i].sampler.gpu);
     stats.setup += usage.compile_seconds;
     stats.kernels += usage.kernel_seconds;
     stats.readback += usage.copy_seconds;
@@ -75,9 +75,12 @@ VkfRenderStats vkf_renderer_stats(const VkfRenderer *self) {
 char *vkf_renderer_shares(const VkfRenderer *self) {
   double total = (double)MAX(vkf_renderer_stats(self).samples, 1);
   GString *text = g_string_new(NULL);
-  for (guint i = 0; i < self->painters.gpus->len; i++)
-    g_string_append_printf(text, "%s%.0f%%", i ? " + " : "",
-                           100 * (double)self->painters.each[i].samples_taken / total);
+  for (guint i = 0; i < self->painters.gpus->len; i++) {
+    guint64 samples = 0;
+    for (guint j = i; j < self->painters.count; j += self->painters.gpus->len)
+      samples += self->painters.each[j].samples_taken;
+    g_string_append_printf(text, "%s%.0f%%", i ? " + " : "", 100 * (double)samples / total);
+  }
   return g_string_free(text, FALSE);
 }
 

@@ -2,31 +2,14 @@
 #pragma once
 
 #include "base/watch.h"
-#include "gpu/gpu.h"
-#include "render/plan.h"
-
-/* A device buffer, and the bytes that it is known to hold. */
-typedef struct {
-  VkfBuffer *buffer;
-  GBytes *contents[2];
-} VkfMirror;
-
-/* Uploads one after the other, unless the very same GBytes are there already. Either may be NULL. */
-gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, GBytes *first, GBytes *second, GError **error);
-void vkf_mirror_clear(VkfMirror *self);
-
-/* A plan's kernel on the device. */
-typedef struct {
-  const VkfPlan *plan; /* borrowed */
-  VkfKernel *kernel;
-  guint32 lanes;
-  VkfMirror reference;
-} VkfIterator;
+#include "render/iterator.h"
 
 typedef struct {
   VkfGpu *gpu;
   guint32 capacity; /* the most samples in one batch of any plan */
   VkfBuffer *queue;
+  VkfKernel *scheduler;
+  guint32 slices; /* to make room for in the next submission */
   const VkfPlan *plan;
   VkfIterator outside, inside;
 } VkfSampler;
@@ -50,5 +33,5 @@ static inline guint32 vkf_sampler_batch_size(const VkfSampler *self) {
   return self->capacity / ((largest->entry_texels + VKF_QUEUE_ENTRY_TEXELS) / (VKF_QUEUE_ENTRY_TEXELS + 1));
 }
 
-/* Fills the batch's samples. Progress is the share of them that is finished. */
+/* Fills the batch's samples, after any recorded commands. Progress is the share of them that is finished. */
 gboolean vkf_sampler_run(VkfSampler *self, const VkfBatch *batch, const VkfWatch *watch, GError **error);

@@ -6,6 +6,7 @@
 #include "gpu/gpu.h"
 #include "gpu/spirv.h"
 #include "render/typed-source.h"
+#include "schedule.spv.h"
 #include "shade.spv.h"
 
 void vkf_shaders_clear(VkfShaders *self) {
@@ -42,6 +43,10 @@ GBytes *vkf_shaders_typed(VkfShaders *self, const VkfProgram *program, VkfNumber
     self->last[numbers].spirv = spirv;
   }
   return g_bytes_ref(self->last[numbers].spirv);
+}
+
+GBytes *vkf_schedule_shader(void) {
+  return VKF_SPIRV(vkf_spirv_schedule);
 }
 
 GBytes *vkf_shade_shader(void) {

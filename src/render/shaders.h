@@ -21,4 +21,5 @@ GBytes *vkf_tuned_shader(VkfNumbers numbers);
 GBytes *vkf_shaders_typed(VkfShaders *self, const VkfProgram *program, VkfNumbers numbers, gboolean watches,
                           GError **error);
 
+GBytes *vkf_schedule_shader(void);
 GBytes *vkf_shade_shader(void);

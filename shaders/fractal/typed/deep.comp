@@ -401,8 +401,8 @@ void save_state(uint id, State state) {
 }
 
 void main() {
-  uint index = min(push.first + gl_GlobalInvocationID.x, push.end - 1);
-  bool fresh = push.done == 0;
+  uint index = min(first_of_invocation(1), params.slice.end - 1);
+  bool fresh = params.slice.done == 0;
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
   WATCH(if (!begin_watching(id)) return;)
@@ -426,7 +426,7 @@ void main() {
     state = load_state(entry);
 
   Ending ending;
-  uint work = 0, budget = push.steps, next;
+  uint work = 0, budget = params.slice.steps, next;
   REPEAT {
     REPEAT {
       next = wide_step(state, ending, work);
@@ -448,7 +448,7 @@ void main() {
   END_WHILE(next <= WIDE && work < budget);
   report_work(work);
 
-  if (push.first + gl_GlobalInvocationID.x >= push.end)
+  if (first_of_invocation(1) >= params.slice.end)
     return;
   if (next == SPOILED)
     state.flags = (flags & ATTEMPT) + 1;

@@ -1,0 +1,27 @@
+/* A plan's kernel and reference on a device, shaped to suit that device. */
+#pragma once
+
+#include "gpu/gpu.h"
+#include "render/plan.h"
+
+/* A device buffer, and the bytes that it is known to hold. */
+typedef struct {
+  VkfBuffer *buffer;
+  GBytes *contents[2];
+} VkfMirror;
+
+/* Uploads one after the other, unless the very same GBytes are there already. Either may be NULL. */
+gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, GBytes *first, GBytes *second, GError **error);
+void vkf_mirror_clear(VkfMirror *self);
+
+typedef struct {
+  const VkfPlan *plan; /* borrowed */
+  VkfKernel *kernel;
+  guint32 lanes;                              /* samples an invocation */
+  guint32 first_steps, most_steps, all_steps; /* as in a VkfSchedulePush */
+  VkfMirror reference;
+} VkfIterator;
+
+/* `plan` may be NULL. */
+gboolean vkf_iterator_prepare(VkfIterator *self, VkfGpu *gpu, const VkfPlan *plan, GError **error);
+void vkf_iterator_clear(VkfIterator *self);
