@@ -67,8 +67,7 @@
 #define VKF_RELIEF_EMBOSS 1
 
 #define VKF_TRAP_FAR 4.0
-#define VKF_STRIPE_BITS 4
-#define VKF_MAX_STRIPES ((1 << VKF_STRIPE_BITS) - 1)
+#define VKF_MAX_STRIPES 15
 #define VKF_THINNEST_TRIANGLE 1e-3 /* below this side, rounding would decide its shape */
 
 #define VKF_MAX_LEVELS 17
@@ -100,7 +99,9 @@
 #define VKF_CONSTANT_MAPPED 11
 #define VKF_CONSTANT_INSIDE 12
 #define VKF_CONSTANT_FIXED_CYCLE 13
-#define VKF_ITERATE_CONSTANTS 14
+#define VKF_CONSTANT_TRAP_IS_PLACED 14
+#define VKF_CONSTANT_STRIPES 15
+#define VKF_ITERATE_CONSTANTS 16
 
 #define VKF_CONSTANT_PASS 1
 #define VKF_CONSTANT_PIXELS 2
@@ -256,7 +257,6 @@ VKF_STRUCT(VkfChartSkip) {
 /* From a value to a gradient position, through cubic pieces that each rise by as much. */
 VKF_STRUCT(VkfCurve) {
   VKF_VEC4(starts[(VKF_MAX_LEVELS - 1) / 4]); /* of the pieces; huge if unused */
-  VKF_VEC4(pieces[VKF_MAX_LEVELS - 1]);       /* start, 1/width, and the slopes at its ends */
   VKF_VEC4(scales);                           /* rise, then cycles, offset and relief, for the inside */
 };
 
@@ -273,10 +273,18 @@ VKF_STRUCT(VkfSlice) {
   float work;      /* steps that they took */
 };
 
-/* The uniform block: the slice, and everything that stays the same over a picture. */
-VKF_STRUCT(VkfParams) {
-  VkfSlice slice;
+/* What stays the same over a picture: what is looked up, and then all else. */
+VKF_STRUCT(VkfTables) {
+  VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
+  VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
+  VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]); /* a typed formula's constants: as `center` is, or wide */
+  /* For each attempt at a sample: the texel of a chart, the center's place as seen from its reference (as
+   * floats), and a VKF_ATTEMPT_*. */
+  VKF_UVEC4(attempts[VKF_MAX_CHARTS + 1]);
+  VKF_VEC4(pieces[2 * (VKF_MAX_LEVELS - 1)]); /* of the curves: start, 1/width, and the slopes at its ends */
+};
 
+VKF_STRUCT(VkfParams) {
   /* Direct iteration. Each is two doubles, or two floats and what rounding took from them. */
   VKF_UVEC4(center);
   VKF_UVEC4(julia_c);
@@ -286,13 +294,7 @@ VKF_STRUCT(VkfParams) {
   VKF_VEC4(shape);       /* by columns */
   VKF_VEC4(pixel_pitch); /* in u and v; then the center's place as seen from the reference */
   VKF_VEC4(interior);
-  VKF_VEC4(light);                                                /* direction, then strength */
-  VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
-  VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
-  VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]); /* a typed formula's constants: as `center` is, or wide */
-  /* For each attempt at a sample: the texel of a chart, the center's place as seen from its reference (as
-   * floats), and a VKF_ATTEMPT_*. */
-  VKF_UVEC4(attempts[VKF_MAX_CHARTS + 1]);
+  VKF_VEC4(light); /* direction, then strength */
 
   VKF_VEC4(trap);                      /* its center, and the factor that undoes its angle and size */
   VKF_VEC4(c_center);                  /* c in floats; then the kaleidoscope's first mirror, as a turn back */
@@ -308,7 +310,6 @@ VKF_STRUCT(VkfParams) {
   float bailout;
   float cycle_tolerance;
   int interior_exponent;
-  VKF_UINT stripes;
   VKF_UINT first_point, critical_point; /* texels of the reference */
   int degree, roots;                    /* of a typed formula, if they are known */
   int log2_pixel;                       /* in view heights, for the guard */
@@ -325,6 +326,12 @@ VKF_STRUCT(VkfParams) {
   float log2_trap_size, log2_trap_reach;
   float nudge; /* in view heights, for the inside's slopes; 0: they are not taken */
   float order; /* of the critical point: the power less 1 */
+};
+
+VKF_STRUCT(VkfUniformBlock) {
+  VkfSlice slice;
+  VkfTables tables;
+  VkfParams params;
 };
 
 /* Some samples of a tile: `per_pixel` for each of a run of pixels. */

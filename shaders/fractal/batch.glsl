@@ -1,6 +1,12 @@
 // Which pixel each sample of a batch belongs to.
 
-layout(binding = 0, std140) uniform Params { VkfParams params; };
+layout(binding = 0, std140) uniform Uniforms { VkfUniformBlock block; };
+
+// Within a loop or a branch, or after a return, lavapipe reads a uniform once for each invocation. So all that
+// are not looked up are read at the start, and push constants too.
+VkfSlice slice = block.slice;
+VkfParams params = block.params;
+#define tables block.tables
 
 BUFFER(0, samples, Samples, sample_texels, read_sample)
 // Texel 0 counts the entries of a list. Then come each pixel's color, and lists of pixels.

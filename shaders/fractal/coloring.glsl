@@ -39,7 +39,7 @@ float pieces_begun(const int curve, float x) {
 // Beyond its ends a curve goes on as a logarithm.
 float along_curve(bool is_inside, float x) {
   float index = max((is_inside ? pieces_begun(1, x) : pieces_begun(0, x)) - 1, 0);
-  vec4 piece = params.curves[uint(is_inside)].pieces[uint(index)];
+  vec4 piece = tables.pieces[uint(index) + (is_inside ? VKF_MAX_LEVELS - 1 : 0)];
   float along = (x - piece.x) * piece.y, t = clamp(along, 0, 1);
   float pieces = index + t + t * (1 - t) * mix(piece.z - 1, 1 - piece.w, t) + sign(along - t) * log(1 + abs(along - t));
   return pieces * (is_inside ? params.curves[1].scales.x : params.curves[0].scales.x);
@@ -58,8 +58,8 @@ float transfer(float x) {
 float lead_position(uvec4 point) {
   uint at = 0;
   [[unroll]] for (uint leap = VKF_MAX_MARKS / 2; leap > 0; leap /= 2)
-    at += params.marks[at + leap].x <= point.x ? leap : 0;
-  uvec4 mark = params.marks[at];
+    at += tables.marks[at + leap].x <= point.x ? leap : 0;
+  uvec4 mark = tables.marks[at];
   float past = float(int(point.x - mark.x)) + (VALUE == VKF_VALUE_COUNT ? 0 : uintBitsToFloat(point.y));
   return uintBitsToFloat(mark.y) + past * uintBitsToFloat(mark.z);
 }

@@ -1,13 +1,13 @@
 // Complex numbers, and floats taken apart into mantissa and exponent.
 
+// Every fma is exact (src/gpu/exact-fma.h), and a product that only an fma reads needs no `precise`. That is left out
+// of inner loops where it can be, since MoltenVK makes a slow call of each such operation.
 vec2 times(vec2 a, vec2 b) {
-  precise vec2 product = vec2(fma(a.x, b.x, -(a.y * b.y)), fma(a.x, b.y, a.y * b.x));
-  return product;
+  return vec2(fma(a.x, b.x, -(a.y * b.y)), fma(a.x, b.y, a.y * b.x));
 }
 
 float squared(vec2 a) {
-  precise float sum = fma(a.x, a.x, a.y * a.y);
-  return sum;
+  return fma(a.x, a.x, a.y * a.y);
 }
 
 // Not by abs, which compilers drop from what they know to be at least 0, and so from -0.

@@ -259,8 +259,8 @@ void save_state(uint id, State state) {
 }
 
 void main() {
-  uint index = min(first_of_invocation(1), params.slice.end - 1);
-  bool fresh = params.slice.done == 0;
+  uint index = min(first_of_invocation(1), slice.end - 1);
+  bool fresh = slice.done == 0;
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
 
@@ -279,7 +279,7 @@ void main() {
   if (!fresh)
     state = load_state(entry);
 
-  uint work = 0, budget = params.slice.steps, next;
+  uint work = 0, budget = slice.steps, next;
   REPEAT {
     vec2 z = at_exponent(state.z, 0);
     uint n_before = state.n;
@@ -299,7 +299,7 @@ void main() {
   END_WHILE(next <= WIDE && work < budget);
   report_work(work);
 
-  if (first_of_invocation(1) >= params.slice.end)
+  if (first_of_invocation(1) >= slice.end)
     return;
   if (next <= WIDE)
     save_state(id, state);

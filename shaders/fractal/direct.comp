@@ -34,8 +34,7 @@ layout(constant_id = VKF_CONSTANT_CHECK_EVERY_STEP) const bool CHECK_EVERY_STEP 
 #define EACH_LANE [[unroll]] for (int lane = 0; lane < LANES; lane++)
 
 bool is_inside(real2 z, real bailout_squared) {
-  precise real size = fma(z.x, z.x, z.y * z.y);
-  return size < bailout_squared;
+  return fma(z.x, z.x, z.y * z.y) < bailout_squared;
 }
 
 bool in_cardioid_or_bulb(real2 c) {
@@ -56,41 +55,61 @@ Orbit advance(Orbit orbit, real2 c) {
   return Orbit(formula_step(orbit.z, c), readings);
 }
 
+struct Point {
+  uint id;
+  Orbit orbit;
+  real2 checkpoint;
+};
+
+Point load_point(uint entry) {
+  return Point(read_queue(entry).x, Orbit(unpack_point(read_queue(entry + 1)), load_readings(entry)),
+               unpack_point(read_queue(entry + 2)));
+}
+
+void queue_point(uint entry, Point point) {
+  queue[entry].x = point.id;
+  save_point(entry + 1, point.orbit.z);
+  save_point(entry + 2, point.checkpoint);
+  save_readings(entry, point.orbit.readings);
+}
+
 void main() {
-  uint first = first_of_invocation(LANES);
-  bool fresh = params.slice.done == 0;
+  uint first = first_of_invocation(LANES), last = slice.end - 1;
+  bool fresh = slice.done == 0;
   real bailout_squared = real(params.bailout) * real(params.bailout);
   real tolerance = params.cycle_tolerance;
 
-  uint id[LANES], steps[LANES];
-  real2 c[LANES], checkpoint[LANES];
-  Orbit orbit[LANES];
+  // lavapipe pays for a load or a store even in a branch that no invocation takes. So the queue is read, and below
+  // written, in a loop over the lanes that can end at once.
+  Point points[LANES];
+  uint turn = 0;
+  REPEAT {
+    Point loaded = load_point(entry_to_resume(fresh ? 0 : min(first + turn, last)));
+    EACH_LANE points[lane] = lane >= turn ? loaded : points[lane];
+  END_WHILE(++turn < (fresh ? 1 : LANES));
+
+  uint steps[LANES];
+  real2 c[LANES];
   bool running[LANES], interior[LANES];
   EACH_LANE {
-    uint index = min(first + lane, params.slice.end - 1);
-    uint entry = entry_to_resume(fresh ? 0 : index);
-    id[lane] = fresh ? index : read_queue(entry).x;
-    real2 point = point_of(id[lane]);
+    uint id = fresh ? min(first + lane, last) : points[lane].id;
+    real2 point = point_of(id);
     c[lane] = JULIA ? unpack_point(params.julia_c) : point;
-    orbit[lane] = Orbit(JULIA ? point : real2(0), start_readings());
-    checkpoint[lane] = real2(1e30);
-    if (!fresh) {
-      checkpoint[lane] = unpack_point(read_queue(entry + 2));
-      orbit[lane] = Orbit(unpack_point(read_queue(entry + 1)), load_readings(entry));
-    }
-    steps[lane] = params.slice.done;
-    interior[lane] = in_cardioid_or_bulb(point);
+    if (fresh)
+      points[lane] = Point(id, Orbit(JULIA ? point : real2(0), start_readings()), real2(1e30));
+    steps[lane] = slice.done;
+    interior[lane] = first + lane > last || in_cardioid_or_bulb(point);
     running[lane] = !interior[lane];
   }
 
   // Loops test at their end: lavapipe would run the body once more, masked, for a test at the start.
-  uint step = params.slice.done, last_step = params.slice.done + params.slice.steps;
+  uint step = slice.done, last_step = step + slice.steps;
   bool any_running;
   do {
     Orbit next[LANES];
     bool inside[LANES];
     EACH_LANE {
-      next[lane] = orbit[lane];
+      next[lane] = points[lane].orbit;
       inside[lane] = running[lane];
     }
     [[unroll]] for (int i = 1; i <= BLOCK; i++) EACH_LANE {
@@ -103,19 +122,19 @@ void main() {
     bool take_checkpoint = (step & (step - 1)) == 0;
     any_running = false;
     EACH_LANE {
-      real2 drift = abs(next[lane].z - checkpoint[lane]);
+      real2 drift = abs(next[lane].z - points[lane].checkpoint);
       bool cycled = all(bvec2(inside[lane], drift.x + drift.y < tolerance));
       if (inside[lane]) {
-        orbit[lane] = Orbit(next[lane].z, rescale(next[lane].readings));
+        points[lane].orbit = Orbit(next[lane].z, rescale(next[lane].readings));
         steps[lane] = step;
       }
-      checkpoint[lane] = take_checkpoint ? next[lane].z : checkpoint[lane];
+      points[lane].checkpoint = take_checkpoint ? next[lane].z : points[lane].checkpoint;
       interior[lane] = interior[lane] || cycled;
       running[lane] = inside[lane] && !cycled;
       any_running = any_running || running[lane];
     }
   } while (any_running && step < last_step);
-  report_work((step - params.slice.done + BLOCK) * LANES);
+  report_work((step - slice.done + BLOCK) * LANES);
 
   bool replaying[LANES], any_replaying;
   EACH_LANE replaying[lane] = !running[lane] && !interior[lane];
@@ -123,9 +142,9 @@ void main() {
   do {
     any_replaying = false;
     EACH_LANE {
-      Orbit next = advance(orbit[lane], c[lane]);
+      Orbit next = advance(points[lane].orbit, c[lane]);
       if (replaying[lane]) {
-        orbit[lane] = Orbit(next.z, rescale(next.readings));
+        points[lane].orbit = Orbit(next.z, POWER > 2 ? rescale(next.readings) : next.readings);
         steps[lane]++;
       }
       replaying[lane] = all(bvec2(replaying[lane], is_inside(next.z, bailout_squared)));
@@ -133,22 +152,23 @@ void main() {
     }
   } while (any_replaying && ++replayed < BLOCK);
 
-  uint unfinished = 0;
+  uint unfinished = 0; // a bit for each lane
   EACH_LANE {
+    Orbit orbit = points[lane].orbit;
     bool escaped = !running[lane] && !interior[lane] && steps[lane] <= params.limit;
-    running[lane] = running[lane] && step < params.limit && first + lane < params.slice.end;
-    unfinished += uint(running[lane]);
-    if (!running[lane] && first + lane < params.slice.end)
-      save_sample(id[lane], make_sample(escaped ? steps[lane] : 0, interior[lane], vec2(orbit[lane].z), orbit[lane].readings));
+    if (running[lane] && step < params.limit)
+      unfinished |= 1u << lane;
+    else if (first + lane <= last)
+      save_sample(points[lane].id, make_sample(escaped ? steps[lane] : 0, interior[lane], vec2(orbit.z), rescale(orbit.readings)));
   }
-  if (unfinished > 0) {
-    uint entry = claim_entries(unfinished);
-    EACH_LANE if (running[lane]) {
-      queue[entry].x = id[lane];
-      save_point(entry + 1, orbit[lane].z);
-      save_point(entry + 2, checkpoint[lane]);
-      save_readings(entry, orbit[lane].readings);
-      entry += ENTRY_TEXELS;
-    }
-  }
+  if (unfinished == 0)
+    return;
+  uint entry = claim_entries(bitCount(unfinished));
+  REPEAT {
+    Point point = points[0];
+    EACH_LANE point = (unfinished & -unfinished) == 1u << lane ? points[lane] : point;
+    queue_point(entry, point);
+    entry += ENTRY_TEXELS;
+    unfinished &= unfinished - 1;
+  END_WHILE(unfinished != 0);
 }

@@ -1,7 +1,8 @@
 // What the iterating kernels share: where samples lie, the queue of unfinished ones, and their results.
 // The kernel defines ENTRY_TEXELS, the size of an entry in the queue.
 
-layout(push_constant, std430) uniform Push { VkfIteratePush push; };
+layout(push_constant, std430) uniform Push { VkfIteratePush pushed; };
+VkfIteratePush push = pushed;
 layout(constant_id = VKF_CONSTANT_BLOCK) const int BLOCK = 1;
 
 // A typed kernel that is compiled with WATCHES follows only the samples that did not escape: see inside.glsl.
@@ -16,14 +17,14 @@ BUFFER(2, queue, Queue, queue_texels, read_queue)
 // A do-while loop: REPEAT { ... END_WHILE(condition);
 // In a loop with one exit, lavapipe 22 goes on computing the results of invocations that have left it, and some
 // come out wrong. A second exit, which is never taken, makes it save them as they leave.
-#define REPEAT for (uint trip = 0; trip < params.slice.steps + 0x10000; trip++)
+#define REPEAT for (uint trip = 0; trip < slice.steps + 0x10000; trip++)
 #define END_WHILE(condition) if (!(condition)) break; }
 
 // In view heights from the center, after the mappings. Also sets `lens` and `sample_c`.
 vec2 place_of(uint id) {
   uint pixel = divide(id, push.batch.per_pixel);
   vec2 corner = vec2(ivec2(pixel_in_tile(push.batch, pixel)) + ivec2(push.batch.x, push.batch.y));
-  vec2 inside = params.subpixels[push.batch.first_subpixel + id - pixel * push.batch.per_pixel].xy;
+  vec2 inside = tables.subpixels[push.batch.first_subpixel + id - pixel * push.batch.per_pixel].xy;
   precise vec2 place = ((corner - vec2(params.origin_x, params.origin_y)) + inside) * params.pixel_pitch.xy;
 #ifdef WATCHES
   place += params.nudge * vec2(push.stage == VKF_STAGE_ALONG_U, push.stage == VKF_STAGE_ALONG_V);
@@ -36,16 +37,16 @@ vec2 place_of(uint id) {
 // The first of the samples, or queue entries, that an invocation takes; it may be past the slice's end. lavapipe
 // gives each thread an equal run of rows of groups, so the rows are interleaved, to make them equally hard.
 uint first_of_invocation(uint lanes) {
-  uint group = gl_WorkGroupID.x * params.slice.groups.y + gl_WorkGroupID.y;
-  return params.slice.first + (group * VKF_GROUP_SIZE + gl_LocalInvocationIndex) * lanes;
+  uint group = gl_WorkGroupID.x * slice.groups.y + gl_WorkGroupID.y;
+  return slice.first + (group * VKF_GROUP_SIZE + gl_LocalInvocationIndex) * lanes;
 }
 
 uint entry_to_resume(uint index) {
-  return params.slice.queue_in + ENTRY_TEXELS * index;
+  return slice.queue_in + ENTRY_TEXELS * index;
 }
 
 uint claim_entries(uint count) {
-  return params.slice.queue_out + ENTRY_TEXELS * atomicAdd(queue[0].x, count);
+  return slice.queue_out + ENTRY_TEXELS * atomicAdd(queue[0].x, count);
 }
 
 // Stores are dear on a CPU, so only the words that will be read are written.

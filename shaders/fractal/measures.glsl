@@ -8,6 +8,8 @@
 layout(constant_id = VKF_CONSTANT_SLOPES) const bool SLOPES = false;
 layout(constant_id = VKF_CONSTANT_MEASURE) const int MEASURE = VKF_MEASURE_NONE;
 layout(constant_id = VKF_CONSTANT_TRAP) const int TRAP = VKF_TRAP_POINT;
+layout(constant_id = VKF_CONSTANT_TRAP_IS_PLACED) const bool TRAP_IS_PLACED = true;
+layout(constant_id = VKF_CONSTANT_STRIPES) const int STRIPES = 1;
 
 const bool AVERAGES = MEASURE == VKF_MEASURE_STRIPES || MEASURE == VKF_MEASURE_TRIANGLE || MEASURE == VKF_MEASURE_FIELD;
 const bool PICTURE = MEASURE == VKF_MEASURE_PICTURE;
@@ -20,48 +22,60 @@ uint first_measure() {
   return floatBitsToUint(MEASURE == VKF_MEASURE_TRAP ? VKF_TRAP_FAR : 0.0);
 }
 
-// The direction of z^stripes.
-vec2 wave_at(vec2 z) {
-  vec2 turn = direction(z), wave = vec2(1, 0);
-  [[unroll]] for (int bit = 0; bit < VKF_STRIPE_BITS; bit++) {
-    wave = (params.stripes >> bit & 1) != 0 ? times(wave, turn) : wave;
-    turn = times(turn, turn);
-  }
-  return wave;
+// sin(n arg z), from sin((k + 2)a) = 2 cos(2a) sin(ka) - sin((k - 2)a). It is 0 at z = 0.
+float sine_at(vec2 z, const int n) {
+  float per_square = 1 / (squared(z) + 1e-37), twice_cosine = 2 - 4 * z.y * z.y * per_square;
+  float sine = n % 2 == 0 ? 2 * z.x * z.y * per_square : z.y * sqrt(per_square), before = n % 2 == 0 ? 0 : -sine;
+#define RISE_TO(k) if (n >= k + 1 - n % 2) { float next = twice_cosine * sine - before; before = sine; sine = next; }
+  RISE_TO(3) RISE_TO(5) RISE_TO(7) RISE_TO(9) RISE_TO(11) RISE_TO(13) RISE_TO(15)
+  return sine;
 }
 
-// What a point adds to an average.
+// Has half of z's angle, or half a turn more.
+vec2 half_angle(vec2 z) {
+  float sum = sqrt(squared(z)) + abs(z.x);
+  return z.x > 0 ? vec2(sum, z.y) : vec2(z.y, sum);
+}
+
+// The functions from here to `visit_moderate` need a z whose square a float holds, unless it is 0.
 float term_at(vec2 z) {
   if (MEASURE == VKF_MEASURE_STRIPES)
-    return wave_at(z).y;
+    return sine_at(z, STRIPES);
   if (MEASURE == VKF_MEASURE_FIELD)
-    return largest(z) > 0 ? sqrt(0.5 * length(wave_at(z) - vec2(1, 0))) : 0;
-  z *= two_to(min(40 - exponent_of(largest(z)), 0));
+    return sqrt(abs(STRIPES % 2 == 0 ? sine_at(z, STRIPES / 2) : sine_at(half_angle(z), STRIPES)));
   return vkf_triangle(z.x, z.y, sample_c.x, sample_c.y);
 }
 
 // In the trap's own axes and size.
 vec2 in_trap(vec2 z) {
-  return times(clamp(z, -1e6, 1e6) - params.trap.xy, params.trap.zw);
+  return TRAP_IS_PLACED ? times(z - params.trap.xy, params.trap.zw) : z;
 }
 
 float trap_distance(vec2 z) {
-  vec2 at = clamp(in_trap(z), -100, 100);
-  precise float away = vkf_trap_distance(TRAP, at.x, at.y, squared(at));
+  vec2 at = in_trap(z);
   // The start, z = 0, is the same for all points and says nothing.
-  return squared(z) > 0 ? min(away, VKF_TRAP_FAR) : VKF_TRAP_FAR;
+  return squared(z) > 0 ? min(vkf_trap_distance(TRAP, at.x, at.y, squared(at)), VKF_TRAP_FAR) : VKF_TRAP_FAR;
 }
 
 // Old steps slowly count less. Otherwise those that a deep view's points have in common would drown the few in
 // which they differ. src/deep/measure.c does the same for skipped steps.
+uint visit_moderate(uint measure, vec2 z) {
+  float faded = uintBitsToFloat(measure) * params.fade;
+  return floatBitsToUint(AVERAGES ? fma(term_at(z), params.weight, faded) : min(faded, trap_distance(z)));
+}
+
+// Keeps z's angle, and its size as far as that matters.
+vec2 moderated(vec2 z, const bool for_angle) {
+  return z * two_to(for_angle ? -exponent_of(largest(z)) : min(40 - exponent_of(largest(z)), 0));
+}
+
 uint visit(uint measure, vec2 z) {
-  precise float average = uintBitsToFloat(measure) * params.fade + term_at(z) * params.weight;
-  return floatBitsToUint(AVERAGES ? average : min(uintBitsToFloat(measure) * params.fade, trap_distance(z)));
+  return visit_moderate(measure, moderated(z, MEASURE == VKF_MEASURE_STRIPES || MEASURE == VKF_MEASURE_FIELD));
 }
 
 // A view's height spans 2^log2_slope at `z`.
 uint visit_picture(uint measure, vec2 z, float log2_slope) {
-  return add_copy(measure, in_trap(z), log2_slope + log2_lens() - params.log2_trap_size);
+  return add_copy(measure, in_trap(moderated(z, false)), log2_slope + log2_lens() - params.log2_trap_size);
 }
 
 // log2 of the longer of two slopes.

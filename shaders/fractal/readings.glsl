@@ -34,11 +34,11 @@ uint measure_with(Readings readings, vec2 z) {
   return VISITS ? visit(readings.measure, z) : readings.measure;
 }
 
-// Carries the readings through the step that starts at z.
+// Carries the readings through the step that starts at z, which has not escaped.
 Readings step_readings(Readings readings, real2 z) {
-  readings.measure = measure_with(readings, vec2(z));
+  readings.measure = VISITS ? visit_moderate(readings.measure, vec2(z)) : measure_with(readings, vec2(z));
   if (SLOPES) {
-    precise vec4 slopes = vec4(formula_tangent(z, readings.du), BOTH_SLOPES ? formula_tangent(z, readings.dv) : vec2(0));
+    vec4 slopes = vec4(formula_tangent(z, readings.du), BOTH_SLOPES ? formula_tangent(z, readings.dv) : vec2(0));
     if (!JULIA)
       slopes += pixel_slopes() * two_to(params.height_exponent - readings.exponent);
     readings.du = slopes.xy;

@@ -16,7 +16,8 @@
 #include "fractal/batch.glsl"
 #include "fractal/coloring.glsl"
 
-layout(push_constant, std430) uniform Push { VkfShadePush push; };
+layout(push_constant, std430) uniform Push { VkfShadePush pushed; };
+VkfShadePush push = pushed;
 layout(constant_id = VKF_CONSTANT_PASS) const int PASS = VKF_SHADE_ALL;
 layout(constant_id = VKF_CONSTANT_PIXELS) const int PIXELS = VKF_PIXELS_RGBA8;
 

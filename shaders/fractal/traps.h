@@ -53,9 +53,8 @@ VKF_FUNCTION VKF_REAL vkf_triangle(VKF_REAL x, VKF_REAL y, VKF_REAL c_x, VKF_REA
   VKF_REAL f_x = x - c_x, f_y = y - c_y;
   VKF_REAL f = sqrt(f_x * f_x + f_y * f_y), c = sqrt(c_x * c_x + c_y * c_y), shorter = fmin(f, c);
   /* |z| less the longer side, without subtracting them. */
-  VKF_REAL excess =
-      (2 * (f_x * c_x + f_y * c_y) + shorter * shorter) / (sqrt(x * x + y * y) + fmax(f, c) + 1e-20);
-  return excess / (shorter + VKF_THINNEST_TRIANGLE);
+  return (2 * (f_x * c_x + f_y * c_y) + shorter * shorter) /
+         ((sqrt(x * x + y * y) + fmax(f, c) + 1e-20) * (shorter + VKF_THINNEST_TRIANGLE));
 }
 
 #endif

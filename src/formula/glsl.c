@@ -241,7 +241,7 @@ static void put_start(Writer *self, const Numbers *numbers) {
     if (node_at(self, at)->pace == VKF_PER_PIXEL)
       put_node(self, at);
     else
-      PUT(numbers->triple ? "  %c%d = uniform_at(%d);\n" : "  %c%d = unpack_point(params.uniforms[%d]);\n",
+      PUT(numbers->triple ? "  %c%d = uniform_at(%d);\n" : "  %c%d = unpack_point(tables.uniforms[%d]);\n",
           numbers->prefix, at, index_in(program->uniforms, at));
     if (numbers->triple)
       PUT("  %c%d = narrow(%c%d);\n", plain.prefix, at, wide.prefix, at);

@@ -69,8 +69,9 @@ static gboolean reserve(VkfGpu *gpu, VkfBuffer **slot, size_t size, gboolean sta
   if (*slot && (*slot)->size >= size)
     return TRUE;
   g_clear_pointer(slot, vkf_buffer_free);
-  /* No multiple of this is a power of two, for which lavapipe would compile each kernel once more. */
-  const size_t granule = 3 << 14;
+  /* lavapipe compiles a kernel again if a size starts or stops being a power of two, or a multiple of 2^16.
+   */
+  const size_t granule = 3 << 16;
   VkfBuffer *buffer = g_new0(VkfBuffer, 1);
   *buffer = (VkfBuffer){.gpu = gpu, .size = (MAX(size, 1) + granule - 1) / granule * granule};
   gpu->bytes += buffer->size;

@@ -66,7 +66,7 @@ void vkf_buffer_free(VkfBuffer *buffer);
 
 #define VKF_KERNEL_BUFFERS 4
 #define VKF_MAX_PUSH_SIZE 128
-#define VKF_MAX_PARAMS_SIZE 12288
+#define VKF_MAX_PARAMS_SIZE 16384
 
 /* The SPIR-V of an array that is built into the program. */
 #define VKF_SPIRV(words) g_bytes_new_static(words, sizeof(words))

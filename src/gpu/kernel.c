@@ -1,6 +1,9 @@
 #include "base/clock.h"
 #include "base/lock.h"
+#include "gpu/cache.h"
+#include "gpu/exact-fma.h"
 #include "gpu/private.h"
+#include "gpu/specialize.h"
 
 enum { MAX_CONSTANTS = 32, KEPT_KERNELS = 48 };
 
@@ -47,8 +50,23 @@ void vkf_kernels_clear(VkfDevice *device) {
   vkDestroyDescriptorSetLayout(device->handle, device->set_layout, NULL);
 }
 
-static VkResult compile(VkfDevice *device, GBytes *spirv, const guint32 *constants, size_t count,
+/* lavapipe's own cache spares only its last stage. Each start would read all variants of a kernel again,
+ * which takes longer than many pictures. */
+static GBytes *lean_variant(GBytes *spirv, const guint32 *constants, size_t count) {
+  g_autofree char *key =
+      g_compute_hmac_for_data(G_CHECKSUM_MD5, (const guchar *)constants, count * sizeof *constants,
+                              g_bytes_get_data(spirv, NULL), g_bytes_get_size(spirv));
+  GBytes *lean = vkf_cache_load("kernel", key);
+  if (!lean && (lean = vkf_specialize(spirv, constants, count)))
+    vkf_cache_store("kernel", key, lean);
+  return lean;
+}
+
+static VkResult compile(VkfDevice *device, GBytes *general, const guint32 *constants, size_t count,
                         VkPipeline *pipeline) {
+  g_autoptr(GBytes) exact = vkf_with_exact_fma(general);
+  g_autoptr(GBytes) lean = device->physical.info.is_cpu ? lean_variant(exact, constants, count) : NULL;
+  GBytes *spirv = lean ? lean : exact;
   VkShaderModuleCreateInfo source = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                      .codeSize = g_bytes_get_size(spirv),
                                      .pCode = g_bytes_get_data(spirv, NULL)};

@@ -53,10 +53,9 @@ static VkfKernel *shade_kernel(const VkfSampler *sampler, guint32 kind, GError *
 /* Only records the pass: it runs with whatever comes next. */
 static gboolean shade(VkfPainter *self, guint32 kind, const VkfShadePush *push, VkfBuffer *samples,
                       GError **error) {
-  const VkfPlan *plan = self->sampler.plan;
   if (!self->shades[kind] && !(self->shades[kind] = shade_kernel(&self->sampler, kind, error)))
     return FALSE;
-  vkf_gpu_set_params(self->sampler.gpu, &plan->params, sizeof plan->params);
+  vkf_set_uniforms(self->sampler.gpu, self->sampler.plan);
   vkf_gpu_dispatch(self->sampler.gpu,
                    &(VkfDispatch){.kernel = self->shades[kind],
                                   .buffers = {samples, self->pixels, self->palette.buffer, self->picture},

@@ -14,7 +14,7 @@
 
 /* An n x n grid. Its first four cells are spread like a pinwheel, each in a row and column of its own.
  * A cell at the center comes last. */
-static void place_subpixels(VkfParams *params, int n) {
+static void place_subpixels(VkfTables *tables, int n) {
   int near = n / 8, far = 3 * n / 8;
   const int few[VKF_FEW_SAMPLES][2] = {
       {far, near}, {n - 1 - near, far}, {n - 1 - far, n - 1 - near}, {near, n - 1 - far}};
@@ -25,7 +25,7 @@ static void place_subpixels(VkfParams *params, int n) {
       slot++;
     if (slot == VKF_FEW_SAMPLES)
       slot = 2 * cell + 1 == n * n ? n * n - 1 : next++;
-    float *subpixel = params->subpixels[1 + slot];
+    float *subpixel = tables->subpixels[1 + slot];
     subpixel[0] = ((float)x + 0.5F) / (float)n;
     subpixel[1] = ((float)y + 0.5F) / (float)n;
   }
@@ -44,18 +44,20 @@ static void plan_light(VkfParams *params, const VkfScene *scene) {
 
 /* For values less `start`. The slope at a level is that from the one before to the one after, which keeps the
  * curve smooth and rising. */
-static void plan_curve(VkfCurve *curve, const VkfLevels *levels, double start) {
+static void plan_curve(VkfPlan *plan, size_t which, const VkfLevels *levels, double start) {
+  VkfCurve *curve = &plan->params.curves[which];
+  float(*pieces)[4] = &plan->tables.pieces[which * (VKF_MAX_LEVELS - 1)];
   const double *at = levels->values;
   int last = levels->count - 1;
   for (int i = 0; i < last; i++) {
     double width = at[i + 1] - at[i];
-    curve->pieces[i][0] = (float)(at[i] - start);
-    curve->pieces[i][1] = (float)(1 / width);
-    curve->pieces[i][2] = i > 0 ? (float)(2 * width / (at[i + 1] - at[i - 1])) : 1;
-    curve->pieces[i][3] = i + 1 < last ? (float)(2 * width / (at[i + 2] - at[i])) : 1;
+    pieces[i][0] = (float)(at[i] - start);
+    pieces[i][1] = (float)(1 / width);
+    pieces[i][2] = i > 0 ? (float)(2 * width / (at[i + 1] - at[i - 1])) : 1;
+    pieces[i][3] = i + 1 < last ? (float)(2 * width / (at[i + 2] - at[i])) : 1;
   }
   for (int i = 0; i < VKF_MAX_LEVELS - 1; i++)
-    curve->starts[i / 4][i % 4] = i < last ? curve->pieces[i][0] : FLT_MAX;
+    curve->starts[i / 4][i % 4] = i < last ? pieces[i][0] : FLT_MAX;
   curve->scales[0] = 1 / (float)last;
 }
 
@@ -69,7 +71,7 @@ static void plan_range(VkfPlan *plan, const VkfScene *scene) {
     if (plan->shade[VKF_CONSTANT_LEAD] && start < levels.values[1])
       levels.values[0] = start;
     start = levels.values[0];
-    plan_curve(&params->curves[0], &levels, start);
+    plan_curve(plan, 0, &levels, start);
   }
   params->start_whole = (int)CLAMP(start, 0, VKF_MAX_ITERATIONS);
   params->start_rest = (float)(start - params->start_whole);
@@ -85,27 +87,27 @@ static void plan_inside_colors(VkfPlan *plan, const VkfScene *scene) {
   VkfCurve *curve = &plan->params.curves[1];
   VkfLevels levels;
   vkf_levels_parse(&levels, scene->inside_levels, NULL);
-  plan_curve(curve, &levels, 0);
+  plan_curve(plan, 1, &levels, 0);
   curve->scales[1] = (float)scene->inside_cycles;
   curve->scales[2] = (float)scene->inside_offset;
   curve->scales[3] = (float)scene->inside_relief;
 }
 
 /* The marks below the start, each with the slope to the next. Returns whether there are any. */
-static gboolean plan_lead(VkfParams *params, const VkfScene *scene) {
+static gboolean plan_lead(VkfTables *tables, const VkfScene *scene) {
   if (!scene->color_lead || !vkf_coloring_takes_lead(vkf_scene_coloring(scene)))
     return FALSE;
   g_autoptr(GArray) marks = vkf_lead_parse(scene->color_lead, NULL);
   double next_count = scene->color_start, next_position = 0;
   for (guint i = VKF_MAX_MARKS; i-- > 0;) {
-    params->marks[i][0] = G_MAXUINT32;
+    tables->marks[i][0] = G_MAXUINT32;
     if (i >= marks->len || g_array_index(marks, VkfMark, i).count >= next_count)
       continue;
     VkfMark mark = g_array_index(marks, VkfMark, i);
     float line[] = {(float)mark.position,
                     (float)((next_position - mark.position) / (next_count - mark.count))};
-    params->marks[i][0] = (guint32)mark.count;
-    memcpy(&params->marks[i][1], line, sizeof line);
+    tables->marks[i][0] = (guint32)mark.count;
+    memcpy(&tables->marks[i][1], line, sizeof line);
     next_count = mark.count;
     next_position = mark.position;
   }
@@ -138,11 +140,11 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   params->coarse_contrast = COARSE_CONTRAST;
   params->fine_contrast = FINE_CONTRAST;
   vkf_color_to_linear(scene->interior, params->interior);
-  plan->shade[VKF_CONSTANT_LEAD] = (guint32)plan_lead(params, scene);
+  plan->shade[VKF_CONSTANT_LEAD] = (guint32)plan_lead(&plan->tables, scene);
   plan_range(plan, scene);
   plan_inside_colors(plan, scene);
   plan_light(params, scene);
-  place_subpixels(params, scene->antialias);
+  place_subpixels(&plan->tables, scene->antialias);
 }
 
 const char *vkf_palette_stops(const VkfScene *scene) {

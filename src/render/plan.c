@@ -33,7 +33,7 @@ static void plan_view(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   pack_point(params->per_u, plan->numbers, shape.xx * scale, shape.yx * scale);
   pack_point(params->per_v, plan->numbers, shape.xy * scale, shape.yy * scale);
   pack_point(params->center, plan->numbers, g_ascii_strtod(scene->re, NULL), g_ascii_strtod(scene->im, NULL));
-  params->subpixels[0][0] = params->subpixels[0][1] = 0.5F;
+  plan->tables.subpixels[0][0] = plan->tables.subpixels[0][1] = 0.5F;
 }
 
 /* Each mirror halves the wedge that the one before it left. */
@@ -58,7 +58,7 @@ static void plan_measure(VkfPlan *plan, const VkfScene *scene) {
   plan->iterate[VKF_CONSTANT_SLOPES] = (guint32)coloring->needs_slopes;
   plan->iterate[VKF_CONSTANT_MEASURE] = (guint32)coloring->measure;
   plan->iterate[VKF_CONSTANT_TRAP] = coloring->has_trap ? (guint32)scene->trap : 0;
-  params->stripes = (guint32)scene->stripes;
+  plan->iterate[VKF_CONSTANT_STRIPES] = coloring->has_stripes ? (guint32)scene->stripes : 1;
   params->fade = (float)vkf_measure_fade(rule);
   params->weight = (float)(1 - vkf_measure_fade(rule));
   params->keeps_distance = scene->relief_style == VKF_RELIEF_EMBOSS;
@@ -70,6 +70,8 @@ static void plan_measure(VkfPlan *plan, const VkfScene *scene) {
 static void plan_trap(VkfPlan *plan, const VkfScene *scene, GBytes *picture) {
   VkfParams *params = &plan->params;
   vkf_measure_place_trap(scene, params->trap);
+  plan->iterate[VKF_CONSTANT_TRAP_IS_PLACED] =
+      scene->trap_re != 0 || scene->trap_im != 0 || scene->trap_size != 1 || scene->trap_angle != 0;
   params->log2_trap_size = (float)log2(scene->trap_size);
   params->log2_trap_reach =
       (float)log2(hypot(scene->trap_re, scene->trap_im) + (1 + VKF_TRAP_FAR) * scene->trap_size);
@@ -131,9 +133,9 @@ static void plan_uniforms(VkfPlan *plan, const VkfScene *scene, const VkfProgram
     double scale =
         vkf_two_to(MIN(value.e, plan->numbers == VKF_NUMBERS_FP64 ? DBL_MAX_EXP - 2 : FLT_MAX_EXP - 2));
     if (plan->numbers == VKF_NUMBERS_PERTURBED)
-      memcpy(plan->params.uniforms[i], &wide, sizeof wide);
+      memcpy(plan->tables.uniforms[i], &wide, sizeof wide);
     else
-      pack_point(plan->params.uniforms[i], plan->numbers, value.re * scale, value.im * scale);
+      pack_point(plan->tables.uniforms[i], plan->numbers, value.re * scale, value.im * scale);
   }
 }
 
@@ -158,7 +160,7 @@ static void plan_charts(VkfPlan *plan, const VkfCharts *charts) {
   plan->iterate[VKF_CONSTANT_GUARD] = (guint32)charts->guarded;
   for (guint i = 0; i <= charts->count; i++) {
     guint chart = i % charts->count;
-    uint32_t *attempt = plan->params.attempts[i];
+    uint32_t *attempt = plan->tables.attempts[i];
     attempt[0] = charts->each[chart].head;
     memcpy(&attempt[1], (float[]){(float)charts->each[chart].center.u, (float)charts->each[chart].center.v},
            2 * sizeof(float));

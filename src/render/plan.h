@@ -17,6 +17,7 @@ struct VkfPlan {
   guint32 entry_texels; /* that a sample takes in the queue */
   guint32 step_cost;    /* as a multiple of a tuned step's */
   VkfParams params;
+  VkfTables tables;
   guint32 iterate[VKF_ITERATE_CONSTANTS]; /* those that depend on the device are left to the sampler */
   guint32 shade[VKF_SHADE_CONSTANTS];
   gboolean may_return;              /* an orbit can come back inside the escape radius */

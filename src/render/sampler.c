@@ -51,6 +51,12 @@ gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **er
          vkf_iterator_prepare(&self->inside, self->gpu, plan->inside, error);
 }
 
+void vkf_set_uniforms(VkfGpu *gpu, const VkfPlan *plan) {
+  G_STATIC_ASSERT(sizeof(VkfUniformBlock) <= VKF_MAX_PARAMS_SIZE);
+  vkf_gpu_set_params(gpu, &(VkfUniformBlock){.tables = plan->tables, .params = plan->params},
+                     sizeof(VkfUniformBlock));
+}
+
 /* One run of a kernel over a batch. */
 typedef struct {
   VkfSampler *sampler;
@@ -137,7 +143,7 @@ static gboolean run_stage(VkfSampler *sampler, const VkfIterator *iterator, cons
   if (!vkf_buffer_reserve(sampler->gpu, &sampler->queue,
                           (1 + 2 * (size_t)self.schedule.half_texels) * VKF_TEXEL_BYTES, error))
     return FALSE;
-  vkf_gpu_set_params(sampler->gpu, &plan->params, sizeof plan->params);
+  vkf_set_uniforms(sampler->gpu, plan);
   VkfSlice slice = {.pending = batch->count};
   gboolean ok = TRUE;
   for (guint sent = 0; ok && (slice.pending > 0 || sent > 0);) {

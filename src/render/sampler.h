@@ -27,6 +27,9 @@ void vkf_sampler_clear(VkfSampler *self);
 
 gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **error);
 
+/* For the commands that follow. */
+void vkf_set_uniforms(VkfGpu *gpu, const VkfPlan *plan);
+
 /* The most samples in one batch of the current plan. */
 static inline guint32 vkf_sampler_batch_size(const VkfSampler *self) {
   const VkfPlan *largest = self->plan->inside ? self->plan->inside : self->plan;

@@ -90,7 +90,7 @@ def test_only_a_new_structure_is_compiled_and_a_damaged_cache_only_costs_time(vk
         return np.load(tmp_path / "a.npy")
 
     def cached():
-        return {path: (path.stat().st_ino, path.read_bytes()) for path in tmp_path.glob("cache/vkfractal/*")}
+        return {path: (path.stat().st_ino, path.read_bytes()) for path in tmp_path.glob("cache/vkfractal/*.shader")}
 
     counts("formula=nova"), counts("formula=newton", "power=5"), counts("code=z*z + c")
     assert not cached()

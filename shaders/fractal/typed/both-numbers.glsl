@@ -62,7 +62,7 @@ PlainTriple narrow(WideTriple a) {
 }
 
 Wide uniform_at(int slot) {
-  uvec4 bits = params.uniforms[slot];
+  uvec4 bits = tables.uniforms[slot];
   return Wide(uintBitsToFloat(bits.xy), int(bits.z));
 }
 

@@ -401,13 +401,13 @@ void save_state(uint id, State state) {
 }
 
 void main() {
-  uint index = min(first_of_invocation(1), params.slice.end - 1);
-  bool fresh = params.slice.done == 0;
+  uint index = min(first_of_invocation(1), slice.end - 1);
+  bool fresh = slice.done == 0;
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
   WATCH(if (!begin_watching(id)) return;)
   uint flags = fresh ? 0 : read_queue(entry + TRAIL_TEXELS).x;
-  uvec4 attempt = params.attempts[GUARD ? flags & ATTEMPT : 0];
+  uvec4 attempt = tables.attempts[GUARD ? flags & ATTEMPT : 0];
 
   open_chart(attempt.x);
   limit = params.limit;
@@ -426,7 +426,7 @@ void main() {
     state = load_state(entry);
 
   Ending ending;
-  uint work = 0, budget = params.slice.steps, next;
+  uint work = 0, budget = slice.steps, next;
   REPEAT {
     REPEAT {
       next = wide_step(state, ending, work);
@@ -448,11 +448,11 @@ void main() {
   END_WHILE(next <= WIDE && work < budget);
   report_work(work);
 
-  if (first_of_invocation(1) >= params.slice.end)
+  if (first_of_invocation(1) >= slice.end)
     return;
   if (next == SPOILED)
     state.flags = (flags & ATTEMPT) + 1;
-  if (next == SPOILED && params.attempts[state.flags].w == VKF_ATTEMPT_REPORT)
+  if (next == SPOILED && tables.attempts[state.flags].w == VKF_ATTEMPT_REPORT)
     save_sample(id, uvec4(VKF_SPOILED, 0, 0, 0));
   else if (next <= SPOILED)
     save_state(id, state);

@@ -42,8 +42,8 @@ uint position_at(uint step) {
 }
 
 void main() {
-  uint index = min(first_of_invocation(1), params.slice.end - 1);
-  bool fresh = params.slice.done == 0;
+  uint index = min(first_of_invocation(1), slice.end - 1);
+  bool fresh = slice.done == 0;
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
   WATCH(if (!begin_watching(id)) return;)
@@ -56,7 +56,7 @@ void main() {
     checkpoint[v] = fresh ? real2(1e30) : unpack_point(read_queue(entry + TRAIL_TEXELS + 2 * v + 1));
   })
 
-  uint step = params.slice.done, last_step = params.slice.done + params.slice.steps, taken = step;
+  uint step = slice.done, last_step = slice.done + slice.steps, taken = step;
   uint position = position_at(step), checkpoint_position = position_at(1u << findMSB(max(step, 1u)));
   real tolerance = params.cycle_tolerance;
   bool running = true, interior;
@@ -90,9 +90,9 @@ void main() {
       checkpoint_position = position;
     }
   END_WHILE(all(bvec3(running, !interior, step < last_step)));
-  report_work(step - params.slice.done + BLOCK);
+  report_work(step - slice.done + BLOCK);
 
-  if (first_of_invocation(1) >= params.slice.end)
+  if (first_of_invocation(1) >= slice.end)
     return;
   if (running && !interior && step < params.limit) {
     entry = claim_entries(1);

@@ -182,7 +182,7 @@ uint watch_trap(Watch watch, Wide z, Wide slope, float log2_spread, float sum_be
   if (TRAP == VKF_TRAP_IMAGE)
     return visit_picture(watch.trap, enlarged, log2_spread + log2_scale);
   float unseen = exp2(2 * LOG2_UNSEEN), forgotten = FIXED_CYCLE ? log2((watch.slope_sum + unseen) / (sum_before + unseen)) / 32 : 0;
-  return floatBitsToUint(min(uintBitsToFloat(watch.trap) + forgotten, trap_distance(enlarged)));
+  return floatBitsToUint(min(uintBitsToFloat(watch.trap) + forgotten, trap_distance(moderated(enlarged, false))));
 }
 
 // Through the step from `z` to `point`. A view's height spans 2^log2_spread at `z`.
