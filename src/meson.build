@@ -223,6 +223,7 @@ cli_library = static_library(
 )
 cli = executable(
   'vkfractal',
+  'cli/benchmark.c',
   'cli/frames.c',
   'cli/options.c',
   'cli/vkfractal.c',

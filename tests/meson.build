@@ -72,17 +72,19 @@ endforeach
 pytest = find_program('pytest-3', 'pytest')
 full_disk = shared_module('full-disk', 'support/full-disk.c')
 test_env.set('VKF_FULL_DISK', full_disk.full_path())
+radv_kernels = executable('radv-kernels', 'support/radv-kernels.c', dependencies: exploring)
+test_env.set('VKF_RADV_KERNELS', radv_kernels.full_path())
 test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
 test_env.set('VKF_CLI', cli.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 pytest_args = ['-q', '-p', 'no:cacheprovider']
-foreach name : ['command_line', 'color', 'formulas', 'gradients', 'typed', 'hard_views', 'lowpoly', 'pictures', 'manual', 'movies', 'failures', 'memory', 'translations']
+foreach name : ['command_line', 'color', 'formulas', 'gradients', 'typed', 'hard_views', 'lowpoly', 'pictures', 'manual', 'movies', 'failures', 'memory', 'gpus', 'translations']
   test(
     'cli-' + name.replace('_', '-'),
     pytest,
     args: [pytest_args, files('cli/test_@0@.py'.format(name))],
     env: test_env,
-    depends: [cli, lowpoly_cli, fault_layer, full_disk],
+    depends: [cli, lowpoly_cli, fault_layer, full_disk, radv_kernels, shader_modules],
     suite: 'commands',
     timeout: 1200,
   )

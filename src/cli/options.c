@@ -99,6 +99,13 @@ static gboolean read_entries(VkfOptions *self, GError **error) {
               : vkf_fail(error, VKF_ERROR_INPUT, _("--list-entries needs a FILE"));
 }
 
+static gboolean parse_benchmark(VkfOptions *self, const char *size, GError **error) {
+  if ((self->common.words && *self->common.words) || self->picture.path || self->counts.path)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("--benchmark draws its own pictures, and writes none"));
+  self->size = (VkfSize){0};
+  return !size || parse_geometry(self, size, NULL, error);
+}
+
 static char *output_path(const VkfOptions *self, const char *path, int frame) {
   return path && self->movie.frames ? vkf_frame_path(path, frame, NULL) : g_strdup(path);
 }
@@ -153,6 +160,8 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
        "FIRST[-LAST]"},
       {"verify", 0, 0, G_OPTION_ARG_NONE, &self->verify, N_("Check sampled pixels against exact iteration"),
        NULL},
+      {"benchmark", 0, 0, G_OPTION_ARG_NONE, &self->benchmark,
+       N_("Check and time each device, in about a minute; or at one --size, or one --device"), NULL},
       G_OPTION_ENTRY_NULL,
   };
   VkfUsage usage = {
@@ -164,6 +173,8 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
       entries, &vkf_scene_settings};
   if (!vkf_common_parse(&self->common, &usage, argc, argv, error))
     return FALSE;
+  if (self->benchmark)
+    return parse_benchmark(self, size, error);
   if (self->list_entries)
     return read_entries(self, error);
   if (!parse_geometry(self, size, region, error) || !parse_movie(self, frames, range, error) ||

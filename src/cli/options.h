@@ -16,6 +16,7 @@ typedef struct {
   VkfMoviePath movie;           /* no frames: a still */
   int first_frame, last_frame;
   gboolean print_scene, verify, find_minibrot, unskew, list_entries;
+  gboolean benchmark;
 } VkfOptions;
 
 /* Clear `self` afterward, whether or not this succeeds. --help prints and exits. */

@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "cli/benchmark.h"
 #include "cli/frames.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
@@ -258,6 +259,8 @@ int main(int argc, char **argv) {
       g_message("%s", (char *)options.request.loader.warnings->pdata[i]);
     if (vkf_common_is_question(&options.common))
       vkf_common_answer(&options.common, &error);
+    else if (options.benchmark)
+      vkf_benchmark(&options.common, options.size, &terminal, &error);
     else if (options.list_entries)
       list_entries(&options.listed);
     else

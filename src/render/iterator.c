@@ -42,7 +42,7 @@ void vkf_mirror_clear(VkfMirror *self) {
 }
 
 /* A CPU needs several independent orbits to fill its pipelines, where a GPU has other invocations. */
-static VkfKernel *choose_kernel(VkfIterator *self, VkfGpu *gpu, GError **error) {
+VkfKernel *vkf_iterator_compile(VkfIterator *self, VkfGpu *gpu, GError **error) {
   const VkfPlan *plan = self->plan;
   const VkfDeviceInfo *device = vkf_gpu_info(gpu);
   guint32 constants[VKF_ITERATE_CONSTANTS];
@@ -52,7 +52,8 @@ static VkfKernel *choose_kernel(VkfIterator *self, VkfGpu *gpu, GError **error) 
   gboolean reads_place = constants[VKF_CONSTANT_MEASURE] == VKF_MEASURE_TRIANGLE ||
                          (constants[VKF_CONSTANT_MAPPED] && constants[VKF_CONSTANT_SLOPES]);
   self->lanes = deep || reads_place || !plan->is_tuned || !device->is_cpu ? 1
-                : heavy || plan->numbers == VKF_NUMBERS_FP64              ? 2
+                : heavy                                                   ? 2
+                : plan->numbers == VKF_NUMBERS_FP64                       ? 3
                                                                           : 4;
   guint32 tuned_block = deep ? DEEP_BLOCK : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
   /* Unrolled, a long formula would take seconds to compile. Its blocks decide when it is found interior, so
@@ -97,7 +98,7 @@ gboolean vkf_iterator_prepare(VkfIterator *self, VkfGpu *gpu, const VkfPlan *pla
   if (!vkf_mirror_update(&self->reference, gpu, plan->table.texels, plan->picture, error))
     return FALSE;
   choose_rounds(self, device);
-  self->kernel = choose_kernel(self, gpu, error);
+  self->kernel = vkf_iterator_compile(self, gpu, error);
   return self->kernel != NULL;
 }
 

@@ -24,4 +24,8 @@ typedef struct {
 
 /* `plan` may be NULL. */
 gboolean vkf_iterator_prepare(VkfIterator *self, VkfGpu *gpu, const VkfPlan *plan, GError **error);
+
+/* The part of that which makes the kernel for `plan`, and sets `lanes`. */
+VkfKernel *vkf_iterator_compile(VkfIterator *self, VkfGpu *gpu, GError **error);
+
 void vkf_iterator_clear(VkfIterator *self);

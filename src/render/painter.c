@@ -41,19 +41,20 @@ typedef struct {
   double progress_from, progress_to;
 } Pass;
 
-static VkfKernel *shade_kernel(const VkfSampler *sampler, guint32 kind, GError **error) {
+VkfKernel *vkf_shade_kernel(const VkfPlan *plan, VkfGpu *gpu, guint32 kind, GError **error) {
   guint32 constants[VKF_SHADE_CONSTANTS];
-  memcpy(constants, sampler->plan->shade, sizeof constants);
-  constants[VKF_CONSTANT_TEXEL_READS] = (guint32)vkf_gpu_info(sampler->gpu)->texel_reads;
+  memcpy(constants, plan->shade, sizeof constants);
+  constants[VKF_CONSTANT_TEXEL_READS] = (guint32)vkf_gpu_info(gpu)->texel_reads;
   constants[VKF_CONSTANT_PASS] = kind;
   g_autoptr(GBytes) shader = vkf_shade_shader();
-  return vkf_gpu_kernel(sampler->gpu, shader, constants, VKF_SHADE_CONSTANTS, error);
+  return vkf_gpu_kernel(gpu, shader, constants, VKF_SHADE_CONSTANTS, error);
 }
 
 /* Only records the pass: it runs with whatever comes next. */
 static gboolean shade(VkfPainter *self, guint32 kind, const VkfShadePush *push, VkfBuffer *samples,
                       GError **error) {
-  if (!self->shades[kind] && !(self->shades[kind] = shade_kernel(&self->sampler, kind, error)))
+  if (!self->shades[kind] &&
+      !(self->shades[kind] = vkf_shade_kernel(self->sampler.plan, self->sampler.gpu, kind, error)))
     return FALSE;
   vkf_set_uniforms(self->sampler.gpu, self->sampler.plan);
   vkf_gpu_dispatch(self->sampler.gpu,

@@ -23,6 +23,9 @@ void vkf_painter_clear(VkfPainter *self);
 
 gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, GError **error);
 
+/* For one VKF_SHADE_* pass. */
+VkfKernel *vkf_shade_kernel(const VkfPlan *plan, VkfGpu *gpu, guint32 kind, GError **error);
+
 /* The tile's pixels, row by row, valid until the next call. With its halo of one pixel, the tile must not
  * exceed the sampler's capacity. With `kept`, every pixel gets all its samples. */
 const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *kept, const VkfWatch *watch,

@@ -143,14 +143,10 @@ static guint32 *probe_charts(const VkfScene *scene, const VkfCharts *charts, voi
 }
 
 /* Adds the numbers, the kernel and its reference to `parts`. */
-static const VkfPlan *plan_kernel(VkfPlanner *self, const VkfRenderJob *job, VkfPlanParts parts,
-                                  gboolean must_be_right, const VkfWatch *watch, GError **error) {
-  /* The inside's slopes are small differences between neighbors, as if the picture were this high. */
-  const int inside_height = 16384;
+static const VkfPlan *plan_in_numbers(VkfPlanner *self, const VkfRenderJob *job, VkfPlanParts parts,
+                                      VkfNumberChoice choice, gboolean must_be_right, const VkfWatch *watch,
+                                      GError **error) {
   gboolean is_inside = parts.kind == VKF_KERNEL_INSIDE;
-  int finer = is_inside ? CLAMP(inside_height / job->size.height, 4, G_MAXINT / job->size.width) : 1;
-  VkfNumberChoice choice = vkf_choose_numbers(
-      job->scene, parts.program, (VkfSize){job->size.width * finer, job->size.height * finer}, self->doubles);
   parts.numbers = choice.numbers;
   g_autoptr(GBytes) spirv = parts.spirv = shader_of(self, &parts, error);
   if (!spirv)
@@ -165,6 +161,24 @@ static const VkfPlan *plan_kernel(VkfPlanner *self, const VkfRenderJob *job, Vkf
                                                            &request, &parts.charts, error)))
     return NULL;
   return vkf_plan_new(&parts);
+}
+
+static const VkfPlan *plan_kernel(VkfPlanner *self, const VkfRenderJob *job, VkfPlanParts parts,
+                                  gboolean must_be_right, const VkfWatch *watch, GError **error) {
+  /* The inside's slopes are small differences between neighbors, as if the picture were this high. */
+  const int inside_height = 16384;
+  gboolean is_inside = parts.kind == VKF_KERNEL_INSIDE;
+  int finer = is_inside ? CLAMP(inside_height / job->size.height, 4, G_MAXINT / job->size.width) : 1;
+  VkfNumberChoice choice = vkf_choose_numbers(
+      job->scene, parts.program, (VkfSize){job->size.width * finer, job->size.height * finer}, self->doubles);
+  /* Slow doubles are the last resort, for a test that the spot check finds too fine for perturbation. */
+  if (choice.numbers == VKF_NUMBERS_FP64 && self->doubles == VKF_DOUBLES_SLOW && must_be_right) {
+    const VkfPlan *plan =
+        plan_in_numbers(self, job, parts, (VkfNumberChoice){VKF_NUMBERS_PERTURBED, TRUE}, TRUE, watch, NULL);
+    if (plan)
+      return plan;
+  }
+  return plan_in_numbers(self, job, parts, choice, must_be_right, watch, error);
 }
 
 static const VkfPlan *make_plan(VkfPlanner *self, const VkfRenderJob *job, gboolean is_probe,

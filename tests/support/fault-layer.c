@@ -6,6 +6,9 @@
  *   VKF_DISGUISE=gpu                    A discrete GPU with the least limits that Vulkan allows.
  *   VKF_DISGUISE=minimal                Also without fp64, 64-bit integers, timestamps and coherent cached
  * memory.
+ *   VKF_DISGUISE=first                  Only the device that is asked about first is a GPU.
+ *   VKF_COUNT_IDLE=1                    At the end, prints how many submissions found the device with no
+ * work.
  *
  * Put it before the validation layer for faults, and after it for disguises. */
 #include <glib.h>
@@ -16,6 +19,7 @@ enum { LOCAL_MEMORY, COHERENT_MEMORY, CACHED_MEMORY, MEMORY_TYPES };
 
 typedef struct {
   void *key; /* the loader's, which a device shares with its queues and command buffers */
+  VkDevice handle;
   gboolean lost;
 } Device;
 
@@ -32,7 +36,10 @@ static struct {
   PFN_vkGetDeviceProcAddr device_function;
   char call[64], result[16];
   long number, device, calls;
-  gboolean gpu, minimal;
+  gboolean gpu, minimal, only_first;
+  VkPhysicalDevice first;
+  long submissions, idle;
+  VkFence last_fence; /* NULL once it is known to have finished */
   Device devices[MOST_DEVICES];
   int devices_tried, devices_open;
   GHashTable *shadows;
@@ -111,13 +118,11 @@ static VkResult fault(const char *call, const void *handle) {
   X(vkGetQueryPoolResults, (VkDevice d, VkQueryPool a, uint32_t b, uint32_t c, size_t e, void *f, VkDeviceSize g, \
                             VkQueryResultFlags h), (d, a, b, c, e, f, g, h)) \
   X(vkResetCommandPool, (VkDevice d, VkCommandPool a, VkCommandPoolResetFlags b), (d, a, b)) \
-  X(vkResetFences, (VkDevice d, uint32_t a, const VkFence *b), (d, a, b)) \
   X(vkWaitForFences, (VkDevice d, uint32_t a, const VkFence *b, VkBool32 c, uint64_t e), (d, a, b, c, e))
 
 #define ON_CHILDREN(X) \
   X(vkBeginCommandBuffer, (VkCommandBuffer d, const VkCommandBufferBeginInfo *a), (d, a)) \
-  X(vkEndCommandBuffer, (VkCommandBuffer d), (d)) \
-  X(vkQueueSubmit, (VkQueue d, uint32_t a, const VkSubmitInfo *b, VkFence c), (d, a, b, c))
+  X(vkEndCommandBuffer, (VkCommandBuffer d), (d))
 // clang-format on
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and lists
@@ -143,6 +148,30 @@ static VkResult fault(const char *call, const void *handle) {
 MAKERS(DEFINE_MAKER)
 OTHERS(DEFINE_OTHER)
 ON_CHILDREN(DEFINE_ON_CHILD)
+
+/* Idleness */
+
+static VkResult my_vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *info, VkFence fence) {
+  VkResult result = fault("vkQueueSubmit", queue);
+  if (result)
+    return result;
+  g_mutex_lock(&mutex);
+  VkDevice device = device_of(queue)->handle;
+  layer.submissions++;
+  layer.idle += !layer.last_fence || NEXT(vkGetFenceStatus, device)(device, layer.last_fence) == VK_SUCCESS;
+  layer.last_fence = g_getenv("VKF_COUNT_IDLE") ? fence : VK_NULL_HANDLE;
+  g_mutex_unlock(&mutex);
+  return next.vkQueueSubmit(queue, count, info, fence);
+}
+
+static VkResult my_vkResetFences(VkDevice device, uint32_t count, const VkFence *fences) {
+  g_mutex_lock(&mutex);
+  if (*fences == layer.last_fence)
+    layer.last_fence = VK_NULL_HANDLE;
+  g_mutex_unlock(&mutex);
+  VkResult result = fault("vkResetFences", device);
+  return result ? result : NEXT(vkResetFences, device)(device, count, fences);
+}
 
 /* Memory */
 
@@ -227,8 +256,10 @@ static void my_vkGetBufferMemoryRequirements(VkDevice device, VkBuffer buffer, V
 
 /* Disguises */
 
-static void disguise(VkPhysicalDeviceProperties *properties) {
-  if (!layer.gpu)
+static void disguise(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties) {
+  if (layer.only_first && !layer.first)
+    layer.first = device;
+  if (!layer.gpu && device != layer.first)
     return;
   properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
   VkPhysicalDeviceLimits *limits = &properties->limits;
@@ -251,13 +282,13 @@ static void disguise(VkPhysicalDeviceProperties *properties) {
 static void my_vkGetPhysicalDeviceProperties(VkPhysicalDevice device,
                                              VkPhysicalDeviceProperties *properties) {
   next.vkGetPhysicalDeviceProperties(device, properties);
-  disguise(properties);
+  disguise(device, properties);
 }
 
 static void my_vkGetPhysicalDeviceProperties2(VkPhysicalDevice device,
                                               VkPhysicalDeviceProperties2 *properties) {
   next.vkGetPhysicalDeviceProperties2(device, properties);
-  disguise(&properties->properties);
+  disguise(device, &properties->properties);
 }
 
 static void my_vkGetPhysicalDeviceFeatures(VkPhysicalDevice device, VkPhysicalDeviceFeatures *features) {
@@ -298,6 +329,7 @@ static void read_environment(void) {
   const char *disguise = g_getenv("VKF_DISGUISE"), *text = g_getenv("VKF_FAULT");
   memset(&layer, 0, sizeof layer);
   layer.minimal = g_strcmp0(disguise, "minimal") == 0;
+  layer.only_first = g_strcmp0(disguise, "first") == 0;
   layer.gpu = layer.minimal || g_strcmp0(disguise, "gpu") == 0;
   g_auto(GStrv) words = g_strsplit(text ? text : "", " ", -1);
   if (g_strv_length(words) < 3)
@@ -356,6 +388,8 @@ static VkResult my_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreat
   if (result)
     return result;
   own->key = *(void **)*device;
+  own->handle = *device;
+  next.vkQueueSubmit = NEXT(vkQueueSubmit, *device);
   layer.devices_open++;
 #define FIND_FOR_CHILD(name, parameters, arguments) next.name = NEXT(name, *device);
   ON_CHILDREN(FIND_FOR_CHILD)
@@ -364,6 +398,8 @@ static VkResult my_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreat
 
 static void my_vkDestroyDevice(VkDevice device, const VkAllocationCallbacks *allocator) {
   layer.devices_open--;
+  if (g_getenv("VKF_COUNT_IDLE"))
+    g_printerr("submissions: %ld\nidle: %ld\n", layer.submissions, layer.idle);
   NEXT(vkDestroyDevice, device)(device, allocator);
 }
 
@@ -379,6 +415,7 @@ static PFN_vkVoidFunction own_function(const char *name) {
     PFN_vkVoidFunction function;
   } entries[] = {
       MAKERS(ENTRY_OF) OTHERS(ENTRY_OF) ON_CHILDREN(ENTRY_OF) INSTANCE_CALLS(ENTRY)
+      ENTRY(vkQueueSubmit) ENTRY(vkResetFences)
       ENTRY(vkAllocateMemory) ENTRY(vkFreeMemory) ENTRY(vkMapMemory) ENTRY(vkGetBufferMemoryRequirements)
       ENTRY(vkFlushMappedMemoryRanges) ENTRY(vkInvalidateMappedMemoryRanges)
       ENTRY(vkCreateInstance) ENTRY(vkCreateDevice) ENTRY(vkDestroyDevice)

@@ -1,0 +1,97 @@
+"""What can be known of real GPUs without one: their compilers, and whether a device is kept busy."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from expected import SCENES
+from faults import disguised
+
+SHADERS = Path(os.environ["VKF_CLI"]).parents[1] / "shaders"
+FIXED = "iterations=300 color-start=0 period=50 transfer=linear inside-levels='0 1'"
+DEEP = "re=0 im=1 zoom=1e30"
+FOLDED = "formula=buffalo power=5 relief=0.5 kaleidoscope=3"
+KINDS = [f"{view} {look}" for view in ("", "re=0 im=1 zoom=1e8", DEEP) for look in
+         ("", "coloring=stripes relief=0.5", f"{FOLDED} coloring=trap trap=spiral trap-angle=9", "formula=phoenix relief=0.5")]
+KINDS += ["julia=true coloring=triangle inside=distance", f"{DEEP} inside=distance", "formula=nova", "formula=sine",
+          f"{DEEP} code='z = c: z^2 + c' coloring=distance"]
+
+
+@pytest.mark.parametrize("card", ["navi21", "polaris10"])
+def test_amds_compiler_spills_nothing(card):
+    kinds = KINDS if card == "navi21" else KINDS[1::4]
+    others = [path for path in SHADERS.glob("*.spv") if not re.match("direct|deep|shade", path.name)]
+    env = {**os.environ, "RADV_FORCE_FAMILY": card, "RADV_DEBUG": "shaderstats,nocache", "VK_INSTANCE_LAYERS": ""}
+    result = subprocess.run([os.environ["VKF_RADV_KERNELS"], *others, *(f"{kind} {FIXED}" for kind in kinds)], env=env,
+                            capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr[-999:]
+    assert set(re.findall("Numbers: (.*)", result.stderr)) == {"fp32", "fp64", "perturbation"}
+    reports = result.stderr.split("Kernels of: ")[1:]
+    assert len(reports) == len(others) + len(kinds) and len(others) >= 3
+    spilled = {report.splitlines()[0]: sizes for report in reports
+               if set(sizes := re.findall(r"(?:Spilled .GPRs|Scratch size): (\d+)", report)) != {"0"}}
+    assert not spilled
+
+
+@pytest.mark.parametrize("name, depth", [("direct32", 2), ("deep", 3)])
+def test_metal_gets_no_slow_helper_in_a_block_of_steps(name, depth):
+    """Those blocks lie within this many loops."""
+    source = subprocess.check_output(["spirv-cross", "--msl", "--msl-version", "20100", SHADERS / f"{name}.spv"], text=True)
+    scopes, previous, inner = [], "", []
+    for line in map(str.strip, source[source.index("kernel void"):].splitlines()):
+        if line == "{":
+            scopes.append(bool(re.match(r"(for|do|while)\b", previous)))
+        elif line.startswith("}"):
+            scopes.pop()
+        elif sum(scopes) >= depth:
+            inner.append(line)
+        previous = line
+    assert sum("fma(" in line for line in inner) > 10
+    assert [line for line in inner if re.search("spvF(Add|Sub|Mul)", line)] == []
+
+
+def test_a_gpu_gets_many_rounds_a_submission_and_the_same_pixels_each_time(vkfractal, tmp_path):
+    # Points near the cusp take pi/sqrt(c - 1/4) steps: these all outlast 70 rounds of 4,096.
+    slow = ["re=0.25000000005", "im=0", "zoom=1e13", "iterations=1000000", "bailout=2", "--size=2x1"]
+    env = {**disguised("gpu"), "VKF_COUNT_IDLE": "1"}
+    report = vkfractal(*slow, "--counts", "a.npy", env=env).stderr
+    assert np.load(tmp_path / "a.npy").min() > 70 * 4096
+    assert int(re.search(r"submissions: (\d+)", report)[1]) < 60
+    tiles = [SCENES / "valley.vkf", "--size=400x300", "antialias=2", "iterations=500"]
+    vkfractal(*tiles, "-o", "a.ppm", env=env)
+    vkfractal(*tiles, "-o", "b.ppm", "--device=0,0", env=env)
+    assert (tmp_path / "a.ppm").read_bytes() == (tmp_path / "b.ppm").read_bytes()
+
+
+def test_slow_doubles_are_the_last_resort(vkfractal):
+    def numbers(*words):
+        report = vkfractal(*words, "iterations=400", "--size=32x18", "--verify", "--stats", env=disguised("gpu")).stderr
+        return re.search("number format: (.*)", report)[1]
+    assert numbers("code=z = pixel: old = z, z = z - (z^3 - 1)/(3*z^2), |z - old| > 1e-18") == "perturbation"
+    assert numbers("code=z = pixel: old = z, z = 0.9*z + c, |z - old| > 1e-18") == "fp64"
+
+
+def test_all_devices_are_the_gpus_if_there_are_any(vkfractal, tmp_path):
+    """The loader takes a second copy of lavapipe for another driver."""
+    icd, = Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")
+    library, = Path("/usr/lib").glob("*/libvulkan_lvp.so")
+    shutil.copy(library, tmp_path)
+    (tmp_path / "copy.json").write_text(re.sub('"[^"]*libvulkan_lvp.so"', f'"{tmp_path / library.name}"', icd.read_text()))
+
+    def used(kind):
+        env = {**disguised(kind), "VK_ICD_FILENAMES": f"{icd}:{tmp_path / 'copy.json'}"}
+        listed = re.findall(r"\((CPU|discrete GPU),", vkfractal("--list-devices", env=env).stdout)
+        report = vkfractal("--size=8x8", "iterations=9", "--counts", "a.npy", "--device=all", "--stats", env=env).stderr
+        return sorted(listed), re.search("device: (.*)", report)[1].count(" + ") + 1
+    assert used("first") == (["CPU", "discrete GPU"], 1) and used("none") == (["CPU", "CPU"], 2)
+
+
+def test_the_benchmark_checks_and_times_each_picture(vkfractal):
+    rows = re.findall(r"\| +48x27 \| +([0-9.]+) \| +(\d+) of +(\d+) \|", vkfractal("--benchmark", "--size=48x27").stdout)
+    assert len(rows) == 8 and all(exact == stable and int(stable) > 9 for _, exact, stable in rows)
+    assert "its own pictures" in vkfractal("--benchmark", "zoom=3", status=2).stderr
