@@ -293,6 +293,7 @@ VKF_STRUCT(VkfParams) {
   float bailout;
   float cycle_tolerance;
   int interior_exponent;
+  int free_exponent; /* of the least gain for steps without a reference */
   VKF_UINT stripes;
   VKF_UINT first_point, critical_point; /* texels of the reference */
   int degree, roots;                    /* of a typed formula, if they are known */

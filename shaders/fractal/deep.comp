@@ -3,9 +3,9 @@
 
 // Iterates each point of a folded z^p + c as an offset z from a reference orbit Z, in fp32, at any depth: see docs/deep-zoom.md.
 //
-// A point alternates between two kinds of step. Plain steps use ordinary floats. A wide step has separate
-// exponents, decides escapes, and ends with the longest valid skip. Which comes next depends only on the
-// point's state, so a pause changes no arithmetic.
+// There are three kinds of step. Plain steps use ordinary floats. A wide step has separate exponents, decides
+// escapes, and ends with the longest valid skip. Free steps need no reference, once a point's pixel has grown far
+// larger than a float's rounding. Which comes next depends only on the point's state, so a pause changes no arithmetic.
 
 #define real float
 #define real2 vec2
@@ -27,17 +27,23 @@
 
 const uint STRIDE = HAS_FOLD(VKF_FOLDS_AFTER) ? 2 : 1;
 const uint WIDE_STEP_COST = 8;
-const int NEVER_INTERIOR = 0x20000000;
+const int LARGEST_GAIN = 0x20000000;
+// These cost about as much as BLOCK plain steps.
+const int FREE_BLOCK = SLOPES || VISITS ? 2 * BLOCK : 4 * BLOCK;
+// As exponents of the gain: by how much it must exceed what free steps need for them to begin, and the most by which
+// it may fall while they last.
+const int FREE_MARGIN = 4 / (POWER - 1) + 1, FREE_FALL = 24 / (POWER - 1);
 
-const uint PLAIN = 0, WIDE = 1, ESCAPED = 2, INTERIOR = 3, UNDECIDED = 4;
+const uint PLAIN = 0, WIDE = 1, FREE = 2, ESCAPED = 3, INTERIOR = 4, UNDECIDED = 5;
 
 struct State {
   Wide z;
   uint at; // texel of the reference point
   uint n;
-  // Interior detection: |dz_n/dz_1|^(2/(p-1)), which only an attracting cycle makes tiny.
+  // |dz_n/dz_1|^(2/(p-1)), or by z_0 in a Julia set: how the pixel has grown. Only an attracting cycle makes it tiny.
   float gain;
   int gain_exponent;
+  int interior_exponent; // only in a Julia set, where it is counted from the last pass close to 0
   Readings readings;
 };
 
@@ -63,10 +69,15 @@ void multiply_gain(inout float gain, inout int exponent, float factor) {
 
 // Set once in main: inside a loop, lavapipe would load them again on every trip.
 Anchor critical[BLOCK];
-float gain_per_step, near_bailout;
-vec2 plain_c;
+float gain_per_step, bailout_squared, near_bailout;
+vec2 plain_c, free_c;
 Wide wide_c;
 uint critical_point, critical_skip, limit;
+int interior_exponent, free_exponent;
+
+bool is_interior(State state) {
+  return state.gain_exponent < (JULIA ? state.interior_exponent : interior_exponent);
+}
 
 // Takes up to BLOCK plain steps, and stops short at one that must be wide.
 uint plain_block(inout State state, inout vec2 kept_z) {
@@ -104,15 +115,55 @@ uint plain_block(inout State state, inout vec2 kept_z) {
     multiply_gain(next.gain, next.gain_exponent, w_size * gain_per_step);
     // In a Julia set any point may pass close to 0, so the gain counts only from the last such pass.
     if (JULIA && closer)
-      next.gain_exponent = 0;
+      next.interior_exponent = next.gain_exponent + interior_exponent;
     if (moving) {
       state = next;
       kept_z = z;
     }
   }
   state.readings = rescale(state.readings);
-  state.gain_exponent = min(state.gain_exponent, NEVER_INTERIOR);
-  return state.gain_exponent < params.interior_exponent ? INTERIOR : moving ? PLAIN : WIDE;
+  state.gain_exponent = min(state.gain_exponent, LARGEST_GAIN);
+  return is_interior(state) ? INTERIOR : !moving ? WIDE : state.gain_exponent < free_exponent + FREE_MARGIN ? PLAIN : FREE;
+}
+
+// Takes up to FREE_BLOCK steps of the point itself. `room` is its gain over the least that they need.
+bool free_block(inout State state, inout vec2 kept_w, inout float kept_room) {
+  vec2 w = kept_w;
+  float room = min(kept_room, two_to(FREE_FALL));
+  Readings readings = state.readings;
+  bool moving = state.n + FREE_BLOCK <= limit;
+  [[unroll]] for (int i = 0; i < FREE_BLOCK; i++) {
+    precise float size = w.x * w.x + w.y * w.y, next_room = room * (size * gain_per_step);
+    moving = all(bvec3(moving, size < bailout_squared, next_room >= 1));
+    readings = step_readings(readings, w);
+    w = formula_step(w, free_c);
+    room = next_room;
+    if (moving) {
+      kept_w = w;
+      kept_room = room;
+      state.readings = readings;
+      state.n++;
+    }
+  }
+  state.readings = rescale(state.readings);
+  return moving;
+}
+
+// A point that cannot go on so, and has not escaped, rebases.
+uint free_steps(inout State state, vec2 Z, inout uint work, uint budget) {
+  precise vec2 w = at_exponent(state.z, 0) + Z;
+  float room = state.gain * two_to(min(state.gain_exponent - free_exponent, FREE_FALL));
+  bool moving;
+  REPEAT {
+    moving = free_block(state, w, room);
+    work += BLOCK;
+  END_WHILE(moving && work < budget);
+  state.z = widen(w, 0);
+  state.at = critical_point;
+  state.gain = 1;
+  state.gain_exponent = free_exponent;
+  multiply_gain(state.gain, state.gain_exponent, min(room, two_to(FREE_FALL)));
+  return moving ? FREE : squared(w) >= bailout_squared ? ESCAPED : WIDE;
 }
 
 // Where a wide step starts: Z and z with their exponents, and Z and w = Z + z at one scale.
@@ -139,7 +190,7 @@ bool has_escaped(vec2 Z, Wide z, Wide w, VkfReferenceNote note) {
   // Floats cannot tell when |Z| is very nearly the radius, as at c = -2. Then |w|^2 - |Z|^2 must cross the gap.
   precise float growth = dot(z.m, Z + at_exponent(w, 0));
   return note.gap_exponent != 0 && z.e < -8 ? growth >= note.gap * two_to(clamp(note.gap_exponent - z.e, -126, 64))
-                                            : squared(w.m * two_to(min(w.e, 32))) >= params.bailout * params.bailout;
+                                            : squared(w.m * two_to(min(w.e, 32))) >= bailout_squared;
 }
 
 // The point goes on as the offset w from the start of the orbit of 0.
@@ -195,12 +246,14 @@ Readings skip_readings(Readings readings, Wide w, VkfSkip skip, vec2 slope) {
 // Through the step at w, and a skip whose derivative is slope * 2^slope_exponent.
 void skip_gain(inout State state, Wide w, bool afresh, vec2 slope, int slope_exponent) {
   multiply_gain(state.gain, state.gain_exponent, max(squared(w.m), 1) * gain_per_step);
-  state.gain_exponent = afresh ? 0 : state.gain_exponent + 2 * w.e;
+  state.gain_exponent = afresh && !JULIA ? 0 : max(state.gain_exponent + 2 * w.e, -LARGEST_GAIN);
+  if (afresh && JULIA)
+    state.interior_exponent = state.gain_exponent + interior_exponent;
   int whole = int(floor(float(2 * slope_exponent) / float(POWER - 1)));
   float rest = float(2 * slope_exponent - whole * (POWER - 1));
   multiply_gain(state.gain, state.gain_exponent,
                 POWER == 2 ? squared(slope) : exp2((log2(max(squared(slope), 1e-9)) + rest) / float(POWER - 1)));
-  state.gain_exponent = min(state.gain_exponent + whole, NEVER_INTERIOR);
+  state.gain_exponent = min(state.gain_exponent + whole, LARGEST_GAIN);
 }
 
 // `anchor` is the reference at the state's position, before and after. On escape, state.z is the point.
@@ -222,7 +275,7 @@ uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
   next.at = footing.at + skip.reach.steps * STRIDE;
   next.n += skip.reach.steps;
   next.readings = skip_readings(state.readings, w, skip, slope);
-  skip_gain(next, w, JULIA ? footing.closer : state.n == 0, slope, skip.a_exponent);
+  skip_gain(next, w, JULIA ? footing.closer || state.at == critical_point : state.n == 0, slope, skip.a_exponent);
   work += WIDE_STEP_COST;
 
   if (outcome != WIDE) {
@@ -231,30 +284,33 @@ uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
   }
   state = next;
   anchor = load_anchor(state.at);
-  if (state.gain_exponent < params.interior_exponent)
+  if (is_interior(state))
     return INTERIOR;
   return squared(at_exponent(state.z, 0)) < anchor.wide_below ? WIDE : PLAIN;
 }
 
 State start_state() {
   precise vec2 offset = params.shape.xy * wide_c.m.x + params.shape.zw * wide_c.m.y;
-  return State(widen(JULIA ? offset : vec2(0), wide_c.e), params.first_point, 0, 1, JULIA ? NEVER_INTERIOR : 0,
+  return State(widen(JULIA ? offset : vec2(0), wide_c.e), params.first_point, 0, 1, 0, -2 * LARGEST_GAIN,
                start_readings());
 }
 
 State load_state(uint entry) {
   uvec4 point = read_queue(entry + 1), gain = read_queue(entry + 2);
   return State(Wide(uintBitsToFloat(point.xy), int(point.z)), point.w, read_queue(entry).y,
-               uintBitsToFloat(gain.x), int(gain.y), load_readings(entry));
+               uintBitsToFloat(gain.x), int(gain.y), int(gain.z), load_readings(entry));
 }
 
-void save_state(uint id, State state) {
+void save_state(uint id, State state, uint next) {
   uint entry = claim_entries(1);
   queue[entry].x = id;
   queue[entry].y = state.n;
   queue[entry + 1] = uvec4(floatBitsToUint(state.z.m), state.z.e, state.at);
   queue[entry + 2].x = floatBitsToUint(state.gain);
   queue[entry + 2].y = uint(state.gain_exponent);
+  if (JULIA)
+    queue[entry + 2].z = uint(state.interior_exponent);
+  queue[entry + 2].w = next;
   save_readings(entry, state.readings);
 }
 
@@ -270,39 +326,50 @@ void main() {
   critical[0].Z = critical[0].raised = vec2(0);
   critical_skip = load_note(critical[0].note).skip;
   gain_per_step = pow(float(POWER), 2.0 / float(POWER - 1));
-  near_bailout = params.bailout * params.bailout * 0.99999;
+  bailout_squared = params.bailout * params.bailout;
+  near_bailout = bailout_squared * 0.99999;
+  interior_exponent = params.interior_exponent;
+  free_exponent = params.free_exponent;
   precise vec2 place = (place_of(id) + params.pixel_pitch.zw) * params.height;
   wide_c = widen(place, params.height_exponent);
   State state = start_state();
   precise vec2 offset = params.shape.xy * wide_c.m.x + params.shape.zw * wide_c.m.y;
   plain_c = at_exponent(widen(offset, wide_c.e), 0);
+  precise vec2 c = load_anchor(critical_point + STRIDE).Z + (JULIA ? NOTHING : plain_c);
+  free_c = c;
   if (!fresh)
     state = load_state(entry);
 
-  uint work = 0, budget = push.steps, next;
+  uint work = 0, budget = push.steps, next = fresh ? WIDE : read_queue(entry + 2).w;
+  Anchor anchor = load_anchor(state.at);
   REPEAT {
-    vec2 z = at_exponent(state.z, 0);
-    uint n_before = state.n;
-    REPEAT {
-      next = plain_block(state, z);
-      work += BLOCK;
-    END_WHILE(next == PLAIN && work < budget);
-    if (state.n != n_before)
-      state.z = widen(z, 0);
-
     if (next == WIDE) {
-      Anchor anchor = load_anchor(state.at);
       REPEAT {
         next = wide_step(state, anchor, work);
       END_WHILE(next == WIDE && work < budget);
     }
-  END_WHILE(next <= WIDE && work < budget);
+    if (next == PLAIN) {
+      vec2 z = at_exponent(state.z, 0);
+      uint n_before = state.n;
+      REPEAT {
+        next = plain_block(state, z);
+        work += BLOCK;
+      END_WHILE(next == PLAIN && work < budget);
+      if (state.n != n_before)
+        state.z = widen(z, 0);
+      anchor = load_anchor(state.at);
+    }
+    if (next == FREE) {
+      next = free_steps(state, anchor.Z, work, budget);
+      anchor = critical[0];
+    }
+  END_WHILE(next <= FREE && work < budget);
   report_work(work);
 
   if (push.first + gl_GlobalInvocationID.x >= push.end)
     return;
-  if (next <= WIDE)
-    save_state(id, state);
+  if (next <= FREE)
+    save_state(id, state, next);
   else
     save_sample(id, make_sample(next == ESCAPED ? state.n : 0, next == INTERIOR, at_exponent(state.z, 0), state.readings));
 }

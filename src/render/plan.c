@@ -109,12 +109,20 @@ static void plan_iteration(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   params->cycle_tolerance = (float)exp2(fmax(log2_tolerance, -100));
 }
 
+/* A point needs no reference while its pixel has grown to this many of a float's rounding errors. */
+static void plan_free_steps(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
+  const double log2_errors = getenv("K") ? atof(getenv("K")) : 10, log2_least_height = 9;
+  double log2_pixel = vkf_log2_pixel(scene, plan->size) + fmin(log2(plan->size.height) - log2_least_height, 0);
+  plan->params.free_exponent = (int)ceil(2 * (log2_errors - FLT_MANT_DIG - log2_pixel) / (rule.power - 1));
+}
+
 static void plan_tuned(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
   double c_re = g_ascii_strtod(scene->julia_re, NULL), c_im = g_ascii_strtod(scene->julia_im, NULL);
   pack_point(plan->params.julia_c, plan->numbers, c_re, c_im);
   plan->may_return = scene->julia && hypot(c_re, c_im) > scene->bailout * 0.99;
   /* Near a parabolic point the derivative of a point that escapes falls no faster than 1/n^2. */
   plan->params.interior_exponent = (int)floor(-2 * (10 + 2 * log2(scene->iterations)) / (rule.power - 1));
+  plan_free_steps(plan, scene, rule);
   plan->iterate[VKF_CONSTANT_POWER] = (guint32)rule.power;
   plan->iterate[VKF_CONSTANT_FOLDS] = rule.folds;
   plan->iterate[VKF_CONSTANT_JULIA] = (guint32)scene->julia;
