@@ -29,7 +29,7 @@ const uint STRIDE = HAS_FOLD(VKF_FOLDS_AFTER) ? 2 : 1;
 const uint WIDE_STEP_COST = 8;
 const int LARGEST_GAIN = 0x20000000;
 // These cost about as much as BLOCK plain steps.
-const int FREE_BLOCK = SLOPES || VISITS ? 2 * BLOCK : 4 * BLOCK;
+const int FREE_BLOCK = SLOPES || VISITS ? 8 : 16;
 // As exponents of the gain: by how much it must exceed what free steps need for them to begin, and the most by which
 // it may fall while they last.
 const int FREE_MARGIN = 4 / (POWER - 1) + 1, FREE_FALL = 24 / (POWER - 1);
@@ -79,28 +79,32 @@ bool is_interior(State state) {
   return state.gain_exponent < (JULIA ? state.interior_exponent : interior_exponent);
 }
 
-// Takes up to BLOCK plain steps, and stops short at one that must be wide.
+// Takes up to BLOCK plain steps. Only the first may rebase, so all their points can be fetched at once.
 uint plain_block(inout State state, inout vec2 kept_z) {
-  // The points are fetched ahead, so that no fetch waits for the decision to rebase.
   Anchor ahead[BLOCK];
   [[unroll]] for (int i = 0; i < BLOCK; i++) ahead[i] = load_anchor(state.at + i * STRIDE);
-
   vec2 z = kept_z;
-  State next = state;
-  bool moving = state.n + BLOCK <= limit;
+  uint at = state.at;
+  precise vec2 first_w = ahead[0].Z + z;
+  bool closer = squared(first_w) < squared(z), fits = squared(z) >= ahead[0].wide_below;
+  bool rebases = closer || ahead[0].wide_below < 0;
+  if (rebases) {
+    z = first_w;
+    at = critical_point;
+    [[unroll]] for (int i = 0; i < BLOCK; i++) ahead[i] = critical[i];
+  }
+
+  Readings readings = state.readings;
+  float gain = state.gain;
+  uint steps = 0;
+  bool must_widen = !fits || state.n + BLOCK > limit, moving = !must_widen;
   [[unroll]] for (int i = 0; i < BLOCK; i++) {
     precise vec2 w = ahead[i].Z + z;
-    float z_size = squared(z), w_size = squared(w);
-    bool closer = w_size < z_size;
-    bool rebases = closer || ahead[i].wide_below < 0;
-    moving = all(bvec4(moving, w_size < near_bailout, z_size >= ahead[i].wide_below,
-                       any(bvec2(!rebases, w_size >= critical[0].wide_below))));
-    if (rebases) {
-      z = w;
-      next.at = critical_point;
-      // Constant bounds, or Mesa unrolls neither loop.
-      [[unroll]] for (int j = 0; j < BLOCK; j++) if (j >= i) ahead[j] = critical[max(j - i, 0)];
-    }
+    precise float z_size = squared(z), w_size = squared(w), next_gain = gain * (w_size * gain_per_step);
+    bool is_plain = all(bvec2(w_size < near_bailout, z_size >= ahead[i].wide_below));
+    bool follows = all(bvec3(w_size >= z_size, ahead[i].wide_below >= 0, next_gain > 1e-30));
+    must_widen = any(bvec2(must_widen, all(bvec2(moving, !is_plain))));
+    moving = all(bvec3(moving, is_plain, any(bvec2(i == 0, follows))));
     vec2 quotient = power_quotient(ahead[i].Z, w);
     vec2 folded = offset_before(ahead[i].Z, z);
     if (STRIDE == 1) {
@@ -109,21 +113,25 @@ uint plain_block(inout State state, inout vec2 kept_z) {
       precise vec2 sum = offset_after(ahead[i].raised, times(quotient, folded)) + (JULIA ? NOTHING : plain_c);
       z = sum;
     }
-    next.at += STRIDE;
-    next.n++;
-    next.readings = step_readings(next.readings, w);
-    multiply_gain(next.gain, next.gain_exponent, w_size * gain_per_step);
-    // In a Julia set any point may pass close to 0, so the gain counts only from the last such pass.
-    if (JULIA && closer)
-      next.interior_exponent = next.gain_exponent + interior_exponent;
+    readings = step_readings(readings, w);
+    gain = next_gain;
+    at += STRIDE;
     if (moving) {
-      state = next;
       kept_z = z;
+      state.gain = gain;
+      state.readings = readings;
+      state.at = at;
+      steps = i + 1;
     }
   }
+  // In a Julia set any point may pass close to 0, so the gain counts only from the last such pass.
+  if (JULIA && closer && steps > 0)
+    state.interior_exponent = state.gain_exponent + exponent_of(squared(first_w) * gain_per_step) + interior_exponent;
+  state.n += steps;
   state.readings = rescale(state.readings);
+  multiply_gain(state.gain, state.gain_exponent, 1);
   state.gain_exponent = min(state.gain_exponent, LARGEST_GAIN);
-  return is_interior(state) ? INTERIOR : !moving ? WIDE : state.gain_exponent < free_exponent + FREE_MARGIN ? PLAIN : FREE;
+  return is_interior(state) ? INTERIOR : must_widen ? WIDE : state.gain_exponent < free_exponent + FREE_MARGIN ? PLAIN : FREE;
 }
 
 // Takes up to FREE_BLOCK steps of the point itself. `room` is its gain over the least that they need.
@@ -156,7 +164,7 @@ uint free_steps(inout State state, vec2 Z, inout uint work, uint budget) {
   bool moving;
   REPEAT {
     moving = free_block(state, w, room);
-    work += BLOCK;
+    work += 4;
   END_WHILE(moving && work < budget);
   state.z = widen(w, 0);
   state.at = critical_point;

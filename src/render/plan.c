@@ -111,7 +111,7 @@ static void plan_iteration(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
 
 /* A point needs no reference while its pixel has grown to this many of a float's rounding errors. */
 static void plan_free_steps(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
-  const double log2_errors = getenv("K") ? atof(getenv("K")) : 10, log2_least_height = 9;
+  const double log2_errors = 10, log2_least_height = 9;
   double log2_pixel = vkf_log2_pixel(scene, plan->size) + fmin(log2(plan->size.height) - log2_least_height, 0);
   plan->params.free_exponent = (int)ceil(2 * (log2_errors - FLT_MANT_DIG - log2_pixel) / (rule.power - 1));
 }

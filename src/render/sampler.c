@@ -12,7 +12,7 @@
 
 enum {
   DIRECT_BLOCK = 16,
-  DEEP_BLOCK = 4,
+  DEEP_BLOCK = 8,
   FIRST_DIRECT_STEPS = 1024,
   /* Before Mesa 25, lavapipe silently ends all loops after 65,535 trips in one group of eight invocations.
    * A direct round makes one trip a block; a deep round, at worst, eight a step. */
