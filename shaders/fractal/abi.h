@@ -139,7 +139,7 @@ VKF_STRUCT(VkfSample) {
 };
 
 /* The reference buffer holds the next three; docs/deep-zoom.md explains them. table.glsl reads them texel by
- * texel, and table.c asserts where each texel starts. */
+ * texel, and src/deep asserts where each texel starts. */
 
 /* A point Z of a reference orbit. Formulas that fold after z^p follow each with a second, holding z^p. */
 VKF_STRUCT(VkfReferencePoint) {
@@ -152,7 +152,7 @@ VKF_STRUCT(VkfReferencePoint) {
 VKF_STRUCT(VkfReferenceNote) {
   int re_exponent, im_exponent;
   VKF_UINT skip;    /* texel of the longest VkfSkip that starts here */
-  VKF_UINT same_as; /* if not 0, the orbit repeats from the point at this texel */
+  VKF_UINT back;    /* if not 0, the orbit repeats from the point this many texels before */
   float gap;        /* R^2 - |Z|^2, where floats cannot tell it from 0 */
   int gap_exponent; /* 0: no gap is given */
   int raised_re_exponent, raised_im_exponent;

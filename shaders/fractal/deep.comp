@@ -191,7 +191,7 @@ Footing find_footing(State state, Anchor anchor, VkfReferenceNote note) {
   vec2 scaled_Z = parts_at_exponent(Z, scale), scaled_z = at_exponent(state.z, scale);
   precise vec2 scaled_w = scaled_Z + scaled_z;
   return Footing(Z, raised, state.z, scaled_Z, scaled_w, scale, squared(scaled_w) < squared(scaled_z),
-                 note.same_as != 0 ? note.same_as : state.at, note.skip);
+                 state.at - note.back, note.skip);
 }
 
 bool has_escaped(vec2 Z, Wide z, Wide w, VkfReferenceNote note) {

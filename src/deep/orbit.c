@@ -6,6 +6,7 @@ enum {
   /* Beyond the view's own size: for pixels and samples, and for previews that zoom on from here. */
   GUARD_BITS = 80,
   FIRST_CHECKPOINT = 512,
+  PUBLISH_EVERY = 2048,
 };
 
 mpfr_prec_t vkf_orbit_bits(double log2_spread) {
@@ -26,8 +27,7 @@ static void record_gap(VkfOrbit *self) {
   mpfr_fmms(scratch.re, radius, radius, self->stepper.z.re, self->stepper.z.re, MPFR_RNDN);
   mpfr_sqr(scratch.im, self->stepper.z.im, MPFR_RNDN);
   mpfr_sub(scratch.re, scratch.re, scratch.im, MPFR_RNDN);
-  VkfOrbitGap gap = {vkf_orbit_steps(self), vkf_wide_from_mpfr(scratch.re)};
-  vkf_array_add(&self->gaps, &gap, 1);
+  vkf_route_add_gap(self->route, vkf_wide_from_mpfr(scratch.re));
 }
 
 static gboolean is_close(mpfr_srcptr a, mpfr_srcptr b, mpfr_prec_t bits) {
@@ -38,17 +38,17 @@ static gboolean is_close(mpfr_srcptr a, mpfr_srcptr b, mpfr_prec_t bits) {
 
 /* Brent's method. The loop is kept long, so that it has long skips. */
 static gboolean repeats(VkfOrbit *self, VkfWidePoint point) {
-  guint step = vkf_orbit_steps(self), since = self->checkpoint_step;
+  guint step = self->steps, since = self->checkpoint_step;
   const VkfPoint *z = &self->stepper.z;
   if (since && step >= since + since / 2) {
-    VkfWidePoint then = VKF_ARRAY_AT(self->points, VkfWidePoint, since);
     mpfr_prec_t bits = mpfr_get_prec(z->re);
-    if (fabs(vkf_wide_at(point.re, 0) - vkf_wide_at(then.re, 0)) < 1e-12 &&
+    if (fabs(vkf_wide_at(point.re, 0) - self->checkpoint_re) < 1e-12 &&
         is_close(z->re, self->checkpoint.re, bits) && is_close(z->im, self->checkpoint.im, bits))
       return TRUE;
   }
   if (step >= FIRST_CHECKPOINT && (step & (step - 1)) == 0) {
     self->checkpoint_step = step;
+    self->checkpoint_re = vkf_wide_at(point.re, 0);
     mpfr_set(self->checkpoint.re, z->re, MPFR_RNDN);
     mpfr_set(self->checkpoint.im, z->im, MPFR_RNDN);
   }
@@ -57,15 +57,15 @@ static gboolean repeats(VkfOrbit *self, VkfWidePoint point) {
 
 /* Stores the stepper's point, and ends the orbit there if it can. */
 static void record(VkfOrbit *self, double log2_spread, gboolean may_end) {
-  VkfWidePoint point = vkf_wide_point(&self->stepper.z);
-  vkf_array_add(&self->points, &point, 1);
+  VkfWidePoint point = self->point = vkf_wide_point(&self->stepper.z);
+  vkf_route_add_point(self->route, point);
   VkfWide size = vkf_wide_point_size(point);
   double radii = vkf_wide_at(size, 0) / self->bailout;
   if (fabs(radii - 1) < 0x1p-12)
     record_gap(self);
   if (!may_end)
     return;
-  if (radii > 1.25 && vkf_orbit_steps(self) > 0) {
+  if (radii > 1.25 && self->steps > 0) {
     self->end = VKF_ORBIT_ESCAPED;
   } else if (size.m == 0 || vkf_wide_log2(size) <= log2_spread) {
     self->end = VKF_ORBIT_CUT;
@@ -75,29 +75,18 @@ static void record(VkfOrbit *self, double log2_spread, gboolean may_end) {
   }
 }
 
-static gboolean make_room(VkfOrbit *self, GError **error) {
-  VkfArray *arrays[] = {&self->points, &self->raised, &self->gaps};
-  for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
-    if (arrays[i]->len == arrays[i]->room &&
-        !vkf_array_reserve(arrays[i], 1, _("the reference orbit; use fewer iterations"), error))
-      return FALSE;
-  return TRUE;
-}
-
 static VkfOrbit *begin(VkfOrbit *self, double log2_spread, gboolean may_end, GError **error) {
-  if (!make_room(self, error)) {
+  if (!vkf_route_make_room(self->route, error)) {
     vkf_orbit_free(self);
     return NULL;
   }
   record(self, log2_spread, may_end);
+  vkf_route_publish(self->route, FALSE);
   return self;
 }
 
 static VkfOrbit *orbit_new(const VkfScene *scene, const char *re, const char *im, mpfr_prec_t max_bits) {
   VkfOrbit *self = g_new0(VkfOrbit, 1);
-  self->points = VKF_ARRAY_OF(VkfWidePoint);
-  self->raised = VKF_ARRAY_OF(VkfWidePoint);
-  self->gaps = VKF_ARRAY_OF(VkfOrbitGap);
   self->spread = self->spread_added = vkf_wide_matrix((VkfMatrix){0}, 0);
   self->max_bits = max_bits;
   self->bailout = scene->bailout;
@@ -105,6 +94,7 @@ static VkfOrbit *orbit_new(const VkfScene *scene, const char *re, const char *im
   vkf_stepper_init(&self->stepper, vkf_scene_rule(scene), max_bits);
   vkf_point_init(&self->checkpoint, re, im, max_bits);
   vkf_stepper_start(&self->stepper, scene, &self->checkpoint);
+  self->route = vkf_route_new(self->stepper.rule, vkf_wide_point(&self->stepper.c));
   return self;
 }
 
@@ -132,9 +122,7 @@ VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center, 
 void vkf_orbit_free(VkfOrbit *self) {
   if (!self)
     return;
-  vkf_array_clear(&self->points);
-  vkf_array_clear(&self->raised);
-  vkf_array_clear(&self->gaps);
+  vkf_route_unref(self->route);
   vkf_stepper_clear(&self->stepper);
   vkf_point_clear(&self->checkpoint);
   g_free(self);
@@ -142,21 +130,21 @@ void vkf_orbit_free(VkfOrbit *self) {
 
 /* `spread` carries the view along the orbit. Rounding only has to be small beside it, so as it grows
  * the steps need fewer bits. */
-static void step(VkfOrbit *self) {
-  VkfWidePoint point = VKF_ARRAY_AT(self->points, VkfWidePoint, vkf_orbit_steps(self));
-  self->spread = vkf_wide_matrix_multiply_add(vkf_rule_derivative(self->stepper.rule, point), self->spread,
+static void step(VkfOrbit *self, VkfPartner *partner) {
+  self->spread = vkf_wide_matrix_multiply_add(vkf_rule_derivative(self->stepper.rule, self->point), self->spread,
                                               self->spread_added);
   if (self->is_julia)
     self->spread_added = vkf_wide_matrix((VkfMatrix){0}, 0);
   double log2_spread = vkf_wide_log2(vkf_wide_matrix_least(self->spread));
   self->least_log2_spread = MIN(self->least_log2_spread, log2_spread);
-  vkf_note_spread(self->log2_spreads, vkf_orbit_steps(self) + 1, log2_spread);
+  vkf_note_spread(self->log2_spreads, self->steps + 1, log2_spread);
   mpfr_prec_t bits = MIN(vkf_orbit_bits(log2_spread), self->max_bits);
 
   vkf_stepper_set_bits(&self->stepper, bits);
-  vkf_stepper_step(&self->stepper);
+  vkf_stepper_step(&self->stepper, partner);
   if (self->stepper.rule.folds & VKF_FOLDS_AFTER)
-    vkf_array_add(&self->raised, &self->stepper.raised, 1);
+    vkf_route_add_raised(self->route, self->stepper.raised);
+  self->steps++;
   record(self, log2_spread, TRUE);
 }
 
@@ -169,20 +157,29 @@ guint vkf_worthwhile_steps(const double log2_spreads[2], mpfr_prec_t bits) {
   return (guint)MAX(cheap_steps * MIN(cheap_bits / (double)bits, 1), 1 << 16);
 }
 
-gboolean vkf_orbit_extend(VkfOrbit *self, guint steps, const VkfWatch *watch, GError **error) {
+static gboolean take_steps(VkfOrbit *self, guint steps, const VkfWatch *watch, GError **error) {
+  g_autoptr(VkfPartner) partner = vkf_partner_new();
   guint between_reports = (guint)MAX(1, 4000000 / self->max_bits);
-  for (guint done = 0; self->end == VKF_ORBIT_OPEN && vkf_orbit_steps(self) < steps; done++) {
-    if (vkf_orbit_steps(self) == VKF_MAX_REFERENCE_STEPS)
+  for (guint done = 0; vkf_orbit_is_short_of(self, steps); done++) {
+    if (self->steps == VKF_MAX_REFERENCE_STEPS)
       return vkf_fail(error, VKF_ERROR_INPUT,
                       _("iterations=%u: this view needs a reference orbit longer than the limit of %d steps; "
                         "use at most that many iterations"),
                       steps, VKF_MAX_REFERENCE_STEPS);
-    double fraction = (double)vkf_orbit_steps(self) / MIN(steps, VKF_MAX_REFERENCE_STEPS);
+    double fraction = (double)self->steps / MIN(steps, VKF_MAX_REFERENCE_STEPS);
     if (done % between_reports == 0 && !vkf_watch_report(watch, &vkf_phase_reference, fraction, error))
       return FALSE;
-    if (!make_room(self, error))
+    if (!vkf_route_make_room(self->route, error))
       return FALSE;
-    step(self);
+    step(self, partner);
+    if (self->steps % PUBLISH_EVERY == 0)
+      vkf_route_publish(self->route, TRUE);
   }
   return TRUE;
+}
+
+gboolean vkf_orbit_extend(VkfOrbit *self, guint steps, const VkfWatch *watch, GError **error) {
+  gboolean ok = take_steps(self, steps, watch, error);
+  vkf_route_publish(self->route, FALSE);
+  return ok;
 }

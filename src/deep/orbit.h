@@ -1,9 +1,8 @@
-/* A reference orbit: iterated in MPFR, kept as wide doubles, and only as long as a view needs it. */
+/* A reference orbit: iterated in MPFR, and only as long as a view needs it. */
 #pragma once
 
-#include "base/array.h"
 #include "base/watch.h"
-#include "deep/stepper.h"
+#include "deep/route.h"
 
 extern const VkfPhase vkf_phase_reference;
 
@@ -17,21 +16,17 @@ typedef enum {
 } VkfOrbitEnd;
 
 typedef struct {
-  guint step;
-  VkfWide gap; /* R^2 - |Z|^2 */
-} VkfOrbitGap;
-
-typedef struct {
-  VkfArray points; /* of VkfWidePoint: Z_0, Z_1, ... */
-  VkfArray raised; /* of VkfWidePoint: each step's z^p, for formulas that fold it */
-  VkfArray gaps;   /* of VkfOrbitGap, for the steps that graze the escape radius */
+  VkfRoute *route; /* Z_0, Z_1, ... */
+  guint steps;
   VkfOrbitEnd end;
   guint repeats_from;
   double least_log2_spread; /* the smallest that the view has been along the orbit */
 
   /* What extending needs. */
   VkfStepper stepper;
+  VkfWidePoint point; /* the last */
   VkfPoint checkpoint;
+  double checkpoint_re;
   guint checkpoint_step;
   VkfWideMatrix spread, spread_added; /* in a Julia set, only the first step adds */
   gboolean is_julia;
@@ -48,8 +43,8 @@ VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center, 
 
 void vkf_orbit_free(VkfOrbit *self);
 
-static inline guint vkf_orbit_steps(const VkfOrbit *self) {
-  return self->points.len - 1;
+static inline gboolean vkf_orbit_is_short_of(const VkfOrbit *self, guint steps) {
+  return self->end == VKF_ORBIT_OPEN && self->steps < steps;
 }
 
 /* The precision for a step after which the view has this size. */
@@ -66,5 +61,6 @@ static inline void vkf_note_spread(double log2_spreads[2], guint step, double lo
 /* How long an open orbit is worth making, when nobody has asked for a certain length. */
 guint vkf_worthwhile_steps(const double log2_spreads[2], mpfr_prec_t bits);
 
-/* Iterates until the orbit ends or has `steps` steps. It stays valid if this is cancelled or refused. */
+/* Iterates until the orbit ends or has `steps` steps, publishing them as it goes. It stays valid if this
+ * is cancelled or refused. */
 gboolean vkf_orbit_extend(VkfOrbit *self, guint steps, const VkfWatch *watch, GError **error);

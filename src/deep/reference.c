@@ -1,6 +1,7 @@
 #include "deep/reference.h"
 
 #include "base/clock.h"
+#include "deep/skips.h"
 
 struct VkfReference {
   VkfScene *scene; /* that the orbits were made for */
@@ -18,7 +19,7 @@ static void forget(VkfReference *self) {
   vkf_scene_free(self->scene);
   vkf_orbit_free(self->center);
   vkf_orbit_free(self->critical);
-  g_bytes_unref(self->table.texels);
+  vkf_table_clear(&self->table);
   *self = (VkfReference){0};
 }
 
@@ -31,25 +32,44 @@ guint vkf_reference_hopeless_limit(const VkfReference *self) {
   const VkfOrbit *orbits[] = {self->center, self->critical};
   guint64 length = 1, limit = VKF_MAX_ITERATIONS;
   for (size_t i = 0; i < G_N_ELEMENTS(orbits) && orbits[i]; i++) {
-    length += vkf_orbit_steps(orbits[i]);
+    length += orbits[i]->steps;
     if (orbits[i]->end == VKF_ORBIT_OPEN)
       limit = MIN(limit, vkf_worthwhile_steps(orbits[i]->log2_spreads, orbits[i]->max_bits));
   }
   return (guint)MIN(limit, MAX(length << 12, 1 << 20));
 }
 
-static gboolean extend_orbits(VkfReference *self, guint steps, const VkfWatch *watch, GError **error) {
-  if (!vkf_orbit_extend(self->center, steps, watch, error))
+/* Steps that the orbits do not have make no difference. */
+static VkfTableSpec spec_within_orbits(const VkfReference *self, VkfTableSpec spec) {
+  spec.max_steps = MIN(spec.max_steps, MAX(self->center->steps, self->critical ? self->critical->steps : 0));
+  return spec;
+}
+
+static gboolean table_serves(const VkfReference *self, const VkfTableSpec *spec) {
+  VkfTableSpec needed = spec_within_orbits(self, *spec);
+  return self->table.texels && !vkf_orbit_is_short_of(self->center, spec->max_steps) &&
+         !(self->critical && vkf_orbit_is_short_of(self->critical, spec->max_steps)) &&
+         vkf_table_specs_equal(&needed, &self->spec);
+}
+
+static gboolean make_table(VkfReference *self, const VkfTableSpec *spec, double *seconds, const VkfWatch *watch,
+                           GError **error) {
+  vkf_table_clear(&self->table);
+  g_autoptr(VkfSkips) skips = vkf_skips_new(spec);
+  if (!vkf_skips_follow(skips, self->center, seconds, watch, error))
     return FALSE;
-  if (!self->scene->julia)
-    return TRUE;
-  if (!self->critical || self->critical_made_for != vkf_orbit_steps(self->center)) {
-    vkf_orbit_free(self->critical);
-    self->critical = vkf_orbit_new_critical(self->scene, self->center, error);
-    self->critical_made_for = vkf_orbit_steps(self->center);
-    g_clear_pointer(&self->table.texels, g_bytes_unref);
+  if (self->scene->julia) {
+    if (!self->critical || self->critical_made_for != self->center->steps) {
+      vkf_orbit_free(self->critical);
+      self->critical = vkf_orbit_new_critical(self->scene, self->center, error);
+      self->critical_made_for = self->center->steps;
+    }
+    if (!self->critical || !vkf_skips_follow(skips, self->critical, seconds, watch, error))
+      return FALSE;
   }
-  return self->critical && vkf_orbit_extend(self->critical, steps, watch, error);
+  self->table = vkf_skips_finish(skips);
+  self->spec = spec_within_orbits(self, *spec);
+  return TRUE;
 }
 
 gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSize size, gboolean nearby,
@@ -64,7 +84,7 @@ gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSiz
                             &use->center);
   else if (keep) /* A Julia set's second orbit depends on how far the first went. */
     keep = !(changes & VKF_CHANGES_PLACE) &&
-           (!scene->julia || vkf_orbit_steps(self->center) <= (guint)scene->iterations);
+           (!scene->julia || self->center->steps <= (guint)scene->iterations);
   if (!keep) {
     forget(self);
     *use = (VkfReferenceUse){.is_new = TRUE};
@@ -73,20 +93,10 @@ gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSiz
       return FALSE;
     self->scene = vkf_scene_copy(scene);
   }
-  if (!extend_orbits(self, (guint)scene->iterations, watch, error))
-    return FALSE;
-  use->orbit_seconds = vkf_now() - start;
-
   VkfTableSpec spec = vkf_table_spec(scene, size);
-  spec.max_steps = MIN(spec.max_steps, MAX(vkf_orbit_steps(self->center),
-                                           self->critical ? vkf_orbit_steps(self->critical) : 0));
-  if (!self->table.texels || !vkf_table_specs_equal(&spec, &self->spec)) {
-    g_clear_pointer(&self->table.texels, g_bytes_unref);
-    self->spec = spec;
-    if (!vkf_table_build(&self->table, self->center, self->critical, &spec, watch, error))
-      return FALSE;
-  }
+  if (!table_serves(self, &spec) && !make_table(self, &spec, &use->table_seconds, watch, error))
+    return FALSE;
   use->table = self->table;
-  use->table_seconds = vkf_now() - start - use->orbit_seconds;
+  use->orbit_seconds = vkf_now() - start - use->table_seconds;
   return TRUE;
 }

@@ -9,7 +9,7 @@ typedef struct {
   VkfTable table;  /* borrowed until the next call */
   VkfPlace center; /* the view's center, seen from the reference's */
   gboolean is_new;
-  double orbit_seconds, table_seconds;
+  double orbit_seconds, table_seconds; /* the table's are only those past the orbit's end */
 } VkfReferenceUse;
 
 VkfReference *vkf_reference_new(void);

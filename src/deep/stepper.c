@@ -7,6 +7,7 @@ void vkf_stepper_init(VkfStepper *self, VkfRule rule, mpfr_prec_t bits) {
   vkf_point_init(&self->base, NULL, NULL, bits);
   mpfr_init2(self->sum, bits);
   mpfr_init2(self->difference, bits);
+  mpfr_init2(self->product, bits);
 }
 
 void vkf_stepper_clear(VkfStepper *self) {
@@ -15,6 +16,7 @@ void vkf_stepper_clear(VkfStepper *self) {
   vkf_point_clear(&self->base);
   mpfr_clear(self->sum);
   mpfr_clear(self->difference);
+  mpfr_clear(self->product);
 }
 
 void vkf_stepper_start(VkfStepper *self, const VkfScene *scene, const VkfPoint *point) {
@@ -34,23 +36,29 @@ void vkf_stepper_set_bits(VkfStepper *self, mpfr_prec_t bits) {
   mpfr_set_prec(self->base.im, bits);
   mpfr_set_prec(self->sum, bits);
   mpfr_set_prec(self->difference, bits);
+  mpfr_set_prec(self->product, bits);
 }
 
-static void square(VkfStepper *self) {
+static void square(VkfStepper *self, VkfPartner *partner) {
   VkfPoint *z = &self->z;
+  vkf_partner_begin(partner, (VkfProduct){self->product, z->re, z->im});
   mpfr_add(self->sum, z->re, z->im, MPFR_RNDN);
   mpfr_sub(self->difference, z->re, z->im, MPFR_RNDN);
-  mpfr_mul(z->im, z->re, z->im, MPFR_RNDN);
+  mpfr_mul(self->sum, self->sum, self->difference, MPFR_RNDN);
+  vkf_partner_finish(partner);
+  mpfr_swap(z->re, self->sum);
+  mpfr_swap(z->im, self->product);
   mpfr_mul_2ui(z->im, z->im, 1, MPFR_RNDN);
-  mpfr_mul(z->re, self->sum, self->difference, MPFR_RNDN);
 }
 
-static void multiply_by_base(VkfStepper *self) {
+static void multiply_by_base(VkfStepper *self, VkfPartner *partner) {
   VkfPoint *z = &self->z, *base = &self->base;
-  mpfr_mul(self->sum, z->re, base->im, MPFR_RNDN);
+  vkf_partner_begin(partner, (VkfProduct){self->sum, z->re, base->im});
   mpfr_mul(self->difference, z->im, base->im, MPFR_RNDN);
-  mpfr_mul(z->re, z->re, base->re, MPFR_RNDN);
+  vkf_partner_finish(partner);
+  vkf_partner_begin(partner, (VkfProduct){z->re, z->re, base->re});
   mpfr_mul(z->im, z->im, base->re, MPFR_RNDN);
+  vkf_partner_finish(partner);
   mpfr_sub(z->re, z->re, self->difference, MPFR_RNDN);
   mpfr_add(z->im, z->im, self->sum, MPFR_RNDN);
 }
@@ -60,7 +68,7 @@ static void fold(mpfr_ptr value, unsigned applies) {
     mpfr_abs(value, value, MPFR_RNDN);
 }
 
-void vkf_stepper_step(VkfStepper *self) {
+void vkf_stepper_step(VkfStepper *self, VkfPartner *partner) {
   VkfPoint *z = &self->z;
   unsigned folds = self->rule.folds, power = (unsigned)self->rule.power;
   fold(z->re, folds & VKF_FOLD_X);
@@ -73,9 +81,9 @@ void vkf_stepper_step(VkfStepper *self) {
     mpfr_set(self->base.im, z->im, MPFR_RNDN);
   }
   for (int bit = (int)g_bit_storage(power) - 2; bit >= 0; bit--) {
-    square(self);
+    square(self, partner);
     if (power >> bit & 1)
-      multiply_by_base(self);
+      multiply_by_base(self, partner);
   }
 
   if (folds & VKF_FOLDS_AFTER)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "deep/matrix.h"
+#include "deep/partner.h"
 
 typedef struct {
   VkfWide re, im;
@@ -12,7 +13,7 @@ typedef struct {
   VkfPoint z, c;
   VkfWidePoint raised; /* the last step's z^p, before it was folded; only for formulas that fold it */
   VkfPoint base;
-  mpfr_t sum, difference;
+  mpfr_t sum, difference, product;
 } VkfStepper;
 
 /* Starts with z = c = 0. */
@@ -26,7 +27,7 @@ void vkf_stepper_start(VkfStepper *self, const VkfScene *scene, const VkfPoint *
 /* Changes the precision of z and of later steps. */
 void vkf_stepper_set_bits(VkfStepper *self, mpfr_prec_t bits);
 
-void vkf_stepper_step(VkfStepper *self);
+void vkf_stepper_step(VkfStepper *self, VkfPartner *partner);
 
 static inline VkfWidePoint vkf_wide_point(const VkfPoint *point) {
   return (VkfWidePoint){vkf_wide_from_mpfr(point->re), vkf_wide_from_mpfr(point->im)};

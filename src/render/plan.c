@@ -76,8 +76,7 @@ static void plan_trap(VkfPlan *plan, const VkfScene *scene, GBytes *picture) {
   if (plan->iterate[VKF_CONSTANT_TRAP] != VKF_TRAP_IMAGE || !picture)
     return;
   plan->picture = g_bytes_ref(picture);
-  params->picture =
-      plan->table.texels ? (guint32)(g_bytes_get_size(plan->table.texels) / VKF_TEXEL_BYTES) : 0;
+  params->picture = (guint32)(vkf_table_size(&plan->table) / VKF_TEXEL_BYTES);
 }
 
 static void plan_inside(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
@@ -177,11 +176,9 @@ static void plan_charts(VkfPlan *plan, const VkfCharts *charts) {
 }
 
 static void plan_reference(VkfPlan *plan, const VkfReferenceUse *use) {
-  plan->table = use->table;
-  if (use->table.texels)
-    g_bytes_ref(use->table.texels);
-  plan->params.first_point = use->table.first_point;
-  plan->params.critical_point = use->table.critical_point;
+  plan->table = vkf_table_copy(&use->table);
+  plan->params.first_point = vkf_table_first_point(&use->table);
+  plan->params.critical_point = vkf_table_critical_point(&use->table);
   plan->params.pixel_pitch[2] = (float)use->center.u;
   plan->params.pixel_pitch[3] = (float)use->center.v;
 }
@@ -225,7 +222,7 @@ const VkfPlan *vkf_plan_ref(const VkfPlan *self) {
 
 static void clear(void *data) {
   VkfPlan *self = data;
-  g_bytes_unref(self->table.texels);
+  vkf_table_clear(&self->table);
   g_bytes_unref(self->picture);
   g_bytes_unref(self->palette);
   g_bytes_unref(self->inside_palette);
