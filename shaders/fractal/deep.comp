@@ -323,8 +323,8 @@ void save_state(uint id, State state, uint next) {
 }
 
 void main() {
-  uint index = min(push.first + gl_GlobalInvocationID.x, push.end - 1);
-  bool fresh = push.done == 0;
+  uint index = min(first_of_invocation(1), params.slice.end - 1);
+  bool fresh = params.slice.done == 0;
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
 
@@ -348,7 +348,7 @@ void main() {
   if (!fresh)
     state = load_state(entry);
 
-  uint work = 0, budget = push.steps, next = fresh ? WIDE : read_queue(entry + 2).w;
+  uint work = 0, budget = params.slice.steps, next = fresh ? WIDE : read_queue(entry + 2).w;
   Anchor anchor = load_anchor(state.at);
   REPEAT {
     if (next == WIDE) {
@@ -374,7 +374,7 @@ void main() {
   END_WHILE(next <= FREE && work < budget);
   report_work(work);
 
-  if (push.first + gl_GlobalInvocationID.x >= push.end)
+  if (first_of_invocation(1) >= params.slice.end)
     return;
   if (next <= FREE)
     save_state(id, state, next);

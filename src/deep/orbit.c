@@ -131,8 +131,8 @@ void vkf_orbit_free(VkfOrbit *self) {
 /* `spread` carries the view along the orbit. Rounding only has to be small beside it, so as it grows
  * the steps need fewer bits. */
 static void step(VkfOrbit *self, VkfPartner *partner) {
-  self->spread = vkf_wide_matrix_multiply_add(vkf_rule_derivative(self->stepper.rule, self->point), self->spread,
-                                              self->spread_added);
+  self->spread = vkf_wide_matrix_multiply_add(vkf_rule_derivative(self->stepper.rule, self->point),
+                                              self->spread, self->spread_added);
   if (self->is_julia)
     self->spread_added = vkf_wide_matrix((VkfMatrix){0}, 0);
   double log2_spread = vkf_wide_log2(vkf_wide_matrix_least(self->spread));

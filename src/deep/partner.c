@@ -1,5 +1,6 @@
-/* A product takes microseconds, less than waking a thread, so the partner polls for work. That pays only if it
- * has a core to itself. So time is cut into spells, and those with its help are compared with those without. */
+/* A product takes microseconds, less than waking a thread, so the partner polls for work. That pays only if
+ * it has a core to itself. So time is cut into spells, and those with its help are compared with those
+ * without. */
 #include "deep/partner.h"
 
 #include "base/clock.h"

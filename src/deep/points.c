@@ -68,7 +68,8 @@ static void write_step(Writer *self, guint index, const VkfRouteStep *step, VkfR
   }
 }
 
-gboolean vkf_points_write(const VkfPoints *self, size_t offset, VkfTexelSink sink, void *data, GError **error) {
+gboolean vkf_points_write(const VkfPoints *self, size_t offset, VkfTexelSink sink, void *data,
+                          GError **error) {
   if (!self->route)
     return TRUE;
   size_t size = 0, stride = vkf_points_stride(self->rule);

@@ -49,4 +49,5 @@ void vkf_points_clear(VkfPoints *self);
 /* In bytes. */
 size_t vkf_points_size(const VkfPoints *self);
 
-gboolean vkf_points_write(const VkfPoints *self, size_t offset, VkfTexelSink sink, void *data, GError **error);
+gboolean vkf_points_write(const VkfPoints *self, size_t offset, VkfTexelSink sink, void *data,
+                          GError **error);

@@ -52,8 +52,8 @@ static gboolean table_serves(const VkfReference *self, const VkfTableSpec *spec)
          vkf_table_specs_equal(&needed, &self->spec);
 }
 
-static gboolean make_table(VkfReference *self, const VkfTableSpec *spec, double *seconds, const VkfWatch *watch,
-                           GError **error) {
+static gboolean make_table(VkfReference *self, const VkfTableSpec *spec, double *seconds,
+                           const VkfWatch *watch, GError **error) {
   vkf_table_clear(&self->table);
   g_autoptr(VkfSkips) skips = vkf_skips_new(spec);
   if (!vkf_skips_follow(skips, self->center, seconds, watch, error))
@@ -83,8 +83,8 @@ gboolean vkf_reference_prepare(VkfReference *self, const VkfScene *scene, VkfSiz
     keep = vkf_view_is_near(self->scene, scene, self->center->end == VKF_ORBIT_CUT || scene->julia ? 4 : 20,
                             &use->center);
   else if (keep) /* A Julia set's second orbit depends on how far the first went. */
-    keep = !(changes & VKF_CHANGES_PLACE) &&
-           (!scene->julia || self->center->steps <= (guint)scene->iterations);
+    keep =
+        !(changes & VKF_CHANGES_PLACE) && (!scene->julia || self->center->steps <= (guint)scene->iterations);
   if (!keep) {
     forget(self);
     *use = (VkfReferenceUse){.is_new = TRUE};

@@ -1,5 +1,5 @@
-/* An orbit's points in a few bytes each. Each is predicted from the one before, in doubles, and only where that
- * would be off is a waypoint stored. One thread may add steps while any others read them. */
+/* An orbit's points in a few bytes each. Each is predicted from the one before, in doubles, and only where
+ * that would be off is a waypoint stored. One thread may add steps while any others read them. */
 #pragma once
 
 #include "base/error.h"

@@ -26,7 +26,7 @@ typedef struct {
   VkfSeries series;
   VkfWide c_strain;
   VkfMeasure measure;
-  VkfSeries entry; /* the first step, for when this run is joined to the one before */
+  VkfSeries entry;    /* the first step, for when this run is joined to the one before */
   VkfWidePoint point; /* the first */
   guint mark;         /* of that point */
   guint32 skip;       /* the longest stored so far */
@@ -54,8 +54,9 @@ static guint32 append(VkfSkips *self, const void *data, size_t size) {
 static gboolean make_room(VkfSkips *self, size_t steps, GError **error) {
   const char *purpose = _("the table of skips; use fewer iterations");
   size_t runs = self->tree.runs->len + steps + 2;
-  return vkf_array_reserve(&self->texels, runs * (sizeof(VkfSkip) + sizeof(VkfReferenceNote)) / VKF_TEXEL_BYTES,
-                           purpose, error) &&
+  return vkf_array_reserve(&self->texels,
+                           runs * (sizeof(VkfSkip) + sizeof(VkfReferenceNote)) / VKF_TEXEL_BYTES, purpose,
+                           error) &&
          vkf_array_reserve(&self->marks, runs, purpose, error);
 }
 
@@ -85,7 +86,8 @@ static void note_step(VkfSkips *self, Run *run, const VkfRouteStep *step) {
     note.gap_exponent = step->gap.e ? step->gap.e : 1;
     note.gap = (float)vkf_wide_at(step->gap, note.gap_exponent);
   }
-  if (note.re_exponent || note.im_exponent || note.raised_re_exponent || note.raised_im_exponent || step->grazes)
+  if (note.re_exponent || note.im_exponent || note.raised_re_exponent || note.raised_im_exponent ||
+      step->grazes)
     *note_of(self, run) = note;
 }
 
@@ -114,7 +116,7 @@ static VkfSeries series_of_step(const VkfSkips *self, const VkfRouteStep *step) 
   }
   double bailout = self->bailout;
   VkfWide room = step->grazes ? vkf_wide(step->gap.m / (2 * bailout), step->gap.e)
-                     : vkf_wide(bailout - vkf_wide_at(vkf_wide_point_size(point), 0), 0);
+                              : vkf_wide(bailout - vkf_wide_at(vkf_wide_point_size(point), 0), 0);
   return add_barrier(self, series, room.m > 0 ? room : vkf_wide(0, 0), one);
 }
 
@@ -240,12 +242,13 @@ static gboolean read_route(VkfSkips *self, const VkfWatch *watch, GError **error
 
 VkfSkips *vkf_skips_new(const VkfTableSpec *spec) {
   VkfSkips *self = g_new(VkfSkips, 1);
-  *self = (VkfSkips){.spec = *spec,
-                     /* Stripes and traps take skipped points for the reference's, so they must stay closer. */
-                     .log2_reach = spec->measure.kind ? -11 : spec->log2_tolerance / 3,
-                     .texels = {VKF_TEXEL_BYTES},
-                     .marks = VKF_ARRAY_OF(VkfPointMark),
-                     .tree = {g_array_new(FALSE, FALSE, sizeof(Run)), merge, self}};
+  *self =
+      (VkfSkips){.spec = *spec,
+                 /* Stripes and traps take skipped points for the reference's, so they must stay closer. */
+                 .log2_reach = spec->measure.kind ? -11 : spec->log2_tolerance / 3,
+                 .texels = {VKF_TEXEL_BYTES},
+                 .marks = VKF_ARRAY_OF(VkfPointMark),
+                 .tree = {g_array_new(FALSE, FALSE, sizeof(Run)), merge, self}};
   return self;
 }
 

@@ -14,13 +14,14 @@ typedef struct {
   VkfSampler sampler;
   VkfBuffer *samples, *pixels, *picture;
   VkfMirror palette;
+  VkfKernel *shades[VKF_SHADE_REST + 1]; /* of the plan, for the passes that have run */
   guint64 samples_taken;
 } VkfPainter;
 
 void vkf_painter_init(VkfPainter *self, VkfGpu *gpu, guint devices);
 void vkf_painter_clear(VkfPainter *self);
 
-gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, GError **error);
+gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, const VkfWatch *watch, GError **error);
 
 /* The tile's pixels, row by row, valid until the next call. With its halo of one pixel, the tile must not
  * exceed the sampler's capacity. With `kept`, every pixel gets all its samples. */
