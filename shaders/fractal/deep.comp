@@ -294,7 +294,7 @@ uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
   anchor = load_anchor(state.at);
   if (is_interior(state))
     return INTERIOR;
-  return squared(at_exponent(state.z, 0)) < anchor.wide_below ? WIDE : PLAIN;
+  return any(bvec2(squared(at_exponent(state.z, 0)) < anchor.wide_below, state.n + BLOCK > limit)) ? WIDE : PLAIN;
 }
 
 State start_state() {

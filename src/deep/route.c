@@ -82,8 +82,10 @@ static void correct_prediction(VkfRouteCursor *at, VkfWidePoint value) {
 gboolean vkf_route_make_room(VkfRoute *self, GError **error) {
   if (self->waypoints.room - self->waypoints.len >= KINDS)
     return TRUE;
-  g_autoptr(GMutexLocker) G_GNUC_UNUSED locker = g_mutex_locker_new(&self->lock);
-  return vkf_array_reserve(&self->waypoints, KINDS, _("the reference orbit; use fewer iterations"), error);
+  g_mutex_lock(&self->lock);
+  gboolean ok = vkf_array_reserve(&self->waypoints, KINDS, _("the reference orbit; use fewer iterations"), error);
+  g_mutex_unlock(&self->lock);
+  return ok;
 }
 
 static void add_waypoint(VkfRoute *self, Kind kind, VkfWidePoint value) {

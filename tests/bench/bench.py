@@ -2,9 +2,10 @@
 """Times vkfractal beside its peers in one run, checks its pictures, and prints Markdown tables.
 
 usage: bench.py BUILD_FOLDER [shallow] [rates] [deep] [typed] [hybrids] [preview] [antialias] [delaunay]
-                [lowpoly] [posters]
+                [lowpoly] [posters] [references]
 
 FRAKTALER_EXAMPLES names the folder of Fraktaler 3's examples, for [hybrids].
+VKF_RELEASED names the release's vkfractal, for [references].
 """
 
 import os
@@ -20,6 +21,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import references as reference_orbits
 from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
@@ -208,6 +210,10 @@ def deep():
         print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x")
 
 
+def references():
+    reference_orbits.references(CLI, WORK, with_stats, table)
+
+
 def typed():
     def ours(name, *words):
         return vkfractal(name, "640x360", "antialias=1", "-o", "a.png", *words)[0]
@@ -376,11 +382,13 @@ def live():
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (shallow, rates, deep, typed, hybrids, preview, antialias, delaunay, lowpoly,
-                                              posters, *[live] * (HOST == 3))}
+                                              posters, references, *[live] * (HOST == 3))}
     with tempfile.TemporaryDirectory() as folder:
         WORK = Path(folder)
         print(run(CLI, "--list-devices").stdout, end="")
         if "FRAKTALER_EXAMPLES" not in os.environ and not sys.argv[2:]:
             del parts["hybrids"]
+        if "VKF_RELEASED" not in os.environ and not sys.argv[2:]:
+            del parts["references"]
         for wanted in sys.argv[2:] or parts:
             parts[wanted]()

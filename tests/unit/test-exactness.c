@@ -1,5 +1,6 @@
 /* Escape counts against MPFR: chosen hard cases, and random views at any depth. */
 #include "deep/minibrot.h"
+#include "deep/route.h"
 #include "scene/view.h"
 #include "support.h"
 
@@ -115,6 +116,73 @@ static void references_of_nine_million_steps(void **state) {
   assert_int_equal(counts[0], true_orbit(scene, tiny, 0.5, 0.5).count);
 }
 
+/* These orbits spread slowly, so many steps' rounding adds up after a point has left the reference. */
+static void points_leave_the_reference_unharmed(void **state) {
+  static const char *const views[] = {
+      "re=-0.7499 im=0.0213 zoom=3e4 iterations=20000",
+      "re=0.2501 im=0.0000016 zoom=2e6 iterations=20000",
+      "re=-1.7686335737050177687949717769301425 im=0.00225467829382668985520997889585007 zoom=3e24 "
+      "iterations=4000",
+      "julia=true julia-re=-0.7269 julia-im=0.1889 re=0.0001 im=0 zoom=1e5 iterations=4000",
+      /* The limit falls among the counts. */
+      "re=0.2801496686458262 im=0.0083253266349653 zoom=2.377e7 iterations=203",
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
+    g_autoptr(VkfScene) scene = scene_from("%s", views[i]);
+    Score score = score_with(((Renderers *)*state)->no_fp64, scene, 300);
+    assert_string_equal(vkf_renderer_stats(((Renderers *)*state)->no_fp64).numbers, "perturbation");
+    assert_true(score.stable >= 50);
+    assert_in_range(score.wrong, 0, 1);
+  }
+}
+
+static void assert_kept(VkfWidePoint kept, VkfWidePoint given, gboolean by_parts) {
+  int re_scale = by_parts ? given.re.e : MAX(given.re.e, given.im.e), im_scale = by_parts ? given.im.e : re_scale;
+  assert_near(vkf_wide_at(kept.re, re_scale), vkf_wide_at(given.re, re_scale), 0x1p-43);
+  assert_near(vkf_wide_at(kept.im, im_scale), vkf_wide_at(given.im, im_scale), 0x1p-43);
+}
+
+static void routes_give_back_their_points(G_GNUC_UNUSED void **state) {
+  enum { STEPS = 700 };
+  static const char *const ims[] = {"0.03", "-0.6", "0", "1e-200", "1e-400"};
+  g_autoptr(GRand) random = test_random();
+  g_autoptr(VkfPartner) partner = vkf_partner_new();
+  for (int i = 0; i < test_cases(200); i++) {
+    VkfRule rule = {.power = i % 2 ? 2 : g_rand_int_range(random, 3, 9),
+                    .folds = i % 3 ? g_rand_int(random) % 32 : 0};
+    g_auto(VkfStepper) stepper;
+    vkf_stepper_init(&stepper, rule, 127);
+    mpfr_set_d(stepper.c.re, i % 7 ? g_rand_double_range(random, -2, 0.3) : -1, MPFR_RNDN);
+    mpfr_set_str(stepper.c.im, ims[i % G_N_ELEMENTS(ims)], 10, MPFR_RNDN);
+    VkfRoute *route = vkf_route_new(rule, vkf_wide_point(&stepper.c));
+    VkfRouteStep given[STEPS], kept;
+    guint count = 0;
+    for (; count < STEPS && fabs(mpfr_get_d(stepper.z.re, MPFR_RNDN)) + fabs(mpfr_get_d(stepper.z.im, MPFR_RNDN)) < 1e4; count++) {
+      VkfRouteStep *step = &given[count];
+      *step = (VkfRouteStep){vkf_wide_point(&stepper.z), .grazes = count % 37 == 5, .gap = vkf_wide(count, -999)};
+      assert_true(vkf_route_make_room(route, NULL));
+      vkf_route_add_point(route, step->z);
+      if (step->grazes)
+        vkf_route_add_gap(route, step->gap);
+      vkf_stepper_step(&stepper, partner);
+      step->raised = stepper.raised;
+      if (rule.folds & VKF_FOLDS_AFTER)
+        vkf_route_add_raised(route, step->raised);
+    }
+    vkf_route_publish(route, FALSE);
+    VkfRouteCursor cursor = {0};
+    for (guint step = 0; step < count; step++) {
+      assert_int_equal(vkf_route_read(route, &cursor, STEPS, &kept, 1), 1);
+      assert_kept(kept.z, given[step].z, rule.folds != 0);
+      assert_kept(kept.raised, given[step].raised, TRUE);
+      assert_int_equal(kept.grazes, given[step].grazes);
+      assert_true(!kept.grazes || kept.gap.m == given[step].gap.m);
+    }
+    assert_int_equal(vkf_route_read(route, &cursor, STEPS, &kept, 1), 0);
+    vkf_route_unref(route);
+  }
+}
+
 static VkfScene *random_view(VkfRenderer *renderer, GRand *random, int index) {
   VkfScene *scene =
       scene_from("iterations=12000 formula=%s power=%d", vkf_formulas[index % FOLDED_FORMULAS].choice.name,
@@ -186,6 +254,8 @@ int main(int argc, char **argv) {
       cmocka_unit_test(ten_thousand_digits_deep),
       cmocka_unit_test(long_orbits_outlast_the_loop_limit),
       cmocka_unit_test(references_of_nine_million_steps),
+      cmocka_unit_test(points_leave_the_reference_unharmed),
+      cmocka_unit_test(routes_give_back_their_points),
       cmocka_unit_test(random_views),
   };
   cmocka_set_test_filter(argc > 1 ? argv[1] : "*");

@@ -1,4 +1,5 @@
 /* Everything that uses several threads. These also run under ThreadSanitizer. */
+#include "deep/reference.h"
 #include "explore/lowpoly-previewer.h"
 #include "explore/previewer.h"
 #include "render/verify.h"
@@ -181,11 +182,75 @@ static void low_poly_previews_too(G_GNUC_UNUSED void **state) {
   vkf_lowpoly_previewer_free(previewer);
 }
 
+static void a_partner_changes_no_product(G_GNUC_UNUSED void **state) {
+  mpfr_t factor, shared, alone;
+  mpfr_inits2(20000, factor, shared, alone, NULL);
+  mpfr_sqrt_ui(factor, 2, MPFR_RNDN);
+  mpfr_set(shared, factor, MPFR_RNDN);
+  mpfr_set(alone, factor, MPFR_RNDN);
+  g_autoptr(VkfPartner) partner = vkf_partner_new();
+  for (int i = 0; i < 10000; i++) {
+    vkf_partner_begin(partner, (VkfProduct){shared, shared, factor});
+    mpfr_mul(alone, alone, factor, MPFR_RNDN);
+    vkf_partner_finish(partner);
+    assert_true(mpfr_equal_p(shared, alone));
+  }
+  mpfr_clears(factor, shared, alone, NULL);
+}
+
+static gboolean collect_texels(size_t offset, const void *texels, size_t size, void *data,
+                               G_GNUC_UNUSED GError **error) {
+  assert_int_equal(offset, ((GByteArray *)data)->len);
+  g_byte_array_append(data, texels, (guint)size);
+  return TRUE;
+}
+
+static GByteArray *table_for(VkfReference *reference, const VkfScene *scene) {
+  VkfReferenceUse use;
+  GByteArray *texels = g_byte_array_new();
+  assert_true(vkf_reference_prepare(reference, scene, (VkfSize){64, 36}, FALSE, &use, NULL, NULL));
+  assert_true(vkf_table_write(&use.table, collect_texels, texels, NULL));
+  assert_int_equal(texels->len, vkf_table_size(&use.table));
+  return texels;
+}
+
+static void cancel_once_under_way(G_GNUC_UNUSED const VkfPhase *phase, double fraction, void *cancel) {
+  if (fraction > 0)
+    g_cancellable_cancel(cancel);
+}
+
+static void tables_are_the_same_beside_the_orbit_as_after_it(G_GNUC_UNUSED void **state) {
+  static const char *const views[] = {
+      "re=0.2500000001 zoom=1e22",
+      "re=0.2500000001 im=1e-400 zoom=1e450 formula=celtic",
+      "re=-0.1226 im=0.7449 zoom=1e30", /* repeats */
+      "re=0.1 zoom=1e30 julia=true julia-re=0.2500000001 julia-im=0",
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
+    g_autoptr(VkfScene) scene = scene_from("im=0 iterations=40000 %s", views[i]);
+    g_autoptr(VkfReference) fresh = vkf_reference_new(), resumed = vkf_reference_new();
+    g_autoptr(GByteArray) beside = table_for(fresh, scene);
+
+    g_autoptr(GCancellable) cancel = g_cancellable_new();
+    VkfReferenceUse use;
+    gboolean is_short = vkf_reference_prepare(resumed, scene, (VkfSize){64, 36}, FALSE, &use,
+                                              &(VkfWatch){cancel, cancel_once_under_way, cancel}, NULL);
+    assert_int_equal(is_short, i == 2);
+    g_autoptr(VkfScene) striped = scene_from("im=0 iterations=40000 coloring=stripes %s", views[i]);
+    g_byte_array_unref(table_for(resumed, striped));
+    g_autoptr(GByteArray) after = table_for(resumed, scene);
+    assert_int_equal(beside->len, after->len);
+    assert_memory_equal(beside->data, after->data, after->len);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(strips_are_whole_whatever_the_workers_do),
       cmocka_unit_test(four_devices_paint_an_exact_picture),
       cmocka_unit_test(threads_paint_one_plan_on_one_device),
+      cmocka_unit_test(a_partner_changes_no_product),
+      cmocka_unit_test(tables_are_the_same_beside_the_orbit_as_after_it),
       cmocka_unit_test(a_burst_of_requests_ends_in_the_last),
       cmocka_unit_test(low_poly_previews_too),
   };
