@@ -15,7 +15,7 @@ double vkf_log2_offset_giving(int power, VkfWidePoint z, double log2_result) {
   return MIN(log2_result - (power - 1) * (vkf_wide_log2(vkf_wide_point_size(z)) + 1), log2_result / power);
 }
 
-VkfPoints vkf_points_copy(const VkfPoints *self) {
+VkfOrbitPoints vkf_orbit_points_copy(const VkfOrbitPoints *self) {
   if (self->route) {
     vkf_route_ref(self->route);
     g_bytes_ref(self->marks);
@@ -23,35 +23,35 @@ VkfPoints vkf_points_copy(const VkfPoints *self) {
   return *self;
 }
 
-void vkf_points_clear(VkfPoints *self) {
+void vkf_orbit_points_clear(VkfOrbitPoints *self) {
   vkf_route_unref(self->route);
   g_bytes_unref(self->marks);
-  *self = (VkfPoints){0};
+  *self = (VkfOrbitPoints){0};
 }
 
-static size_t size_of_steps(const VkfPoints *self, size_t steps) {
-  return steps * vkf_points_stride(self->rule) * VKF_TEXEL_BYTES;
+static size_t size_of_steps(const VkfOrbitPoints *self, size_t steps) {
+  return steps * vkf_point_stride(self->rule) * VKF_TEXEL_BYTES;
 }
 
-size_t vkf_points_size(const VkfPoints *self) {
+size_t vkf_orbit_points_size(const VkfOrbitPoints *self) {
   return self->route ? size_of_steps(self, self->last + PADDING_STEPS) : 0;
 }
 
 static VkfReferencePoint pack(VkfWidePoint point) {
-  return (VkfReferencePoint){.re = (float)vkf_wide_at(point.re, vkf_points_extra_exponent(point.re)),
-                             .im = (float)vkf_wide_at(point.im, vkf_points_extra_exponent(point.im))};
+  return (VkfReferencePoint){.re = (float)vkf_wide_at(point.re, vkf_extra_exponent(point.re)),
+                             .im = (float)vkf_wide_at(point.im, vkf_extra_exponent(point.im))};
 }
 
 typedef struct {
-  const VkfPoints *points;
+  const VkfOrbitPoints *points;
   const VkfPointMark *mark, *end_of_marks;
   VkfReferencePoint repeated[2];
 } Writer;
 
 static void write_step(Writer *self, guint index, const VkfRouteStep *step, VkfReferencePoint *out) {
-  const VkfPoints *points = self->points;
+  const VkfOrbitPoints *points = self->points;
   out[0] = pack(step->z);
-  if (vkf_points_stride(points->rule) == 2)
+  if (vkf_point_stride(points->rule) == 2)
     out[1] = pack(step->raised);
   if (index == points->repeats_from)
     memcpy(self->repeated, out, size_of_steps(points, 1));
@@ -68,11 +68,11 @@ static void write_step(Writer *self, guint index, const VkfRouteStep *step, VkfR
   }
 }
 
-gboolean vkf_points_write(const VkfPoints *self, size_t offset, VkfTexelSink sink, void *data,
-                          GError **error) {
+gboolean vkf_orbit_points_write(const VkfOrbitPoints *self, size_t offset, VkfTexelSink sink, void *data,
+                                GError **error) {
   if (!self->route)
     return TRUE;
-  size_t size = 0, stride = vkf_points_stride(self->rule);
+  size_t size = 0, stride = vkf_point_stride(self->rule);
   const VkfPointMark *marks = g_bytes_get_data(self->marks, &size);
   Writer writer = {self, marks, marks + size / sizeof *marks};
   g_autofree VkfReferencePoint *piece = g_malloc(size_of_steps(self, STEPS_A_PIECE + PADDING_STEPS));

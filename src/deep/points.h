@@ -20,18 +20,18 @@ typedef struct {
   guint repeats_from; /* 0: the last point is its own */
   guint32 blank_note;
   GBytes *marks; /* of VkfPointMark, by step */
-} VkfPoints;
+} VkfOrbitPoints;
 
 /* Takes some bytes of the reference buffer. */
 typedef gboolean (*VkfTexelSink)(size_t offset, const void *texels, size_t size, void *data, GError **error);
 
 /* The texels from one point to the next. */
-static inline guint32 vkf_points_stride(VkfRule rule) {
+static inline guint32 vkf_point_stride(VkfRule rule) {
   return rule.folds & VKF_FOLDS_AFTER ? 2 : 1;
 }
 
 /* The part of the exponent that a point's note has to hold. */
-static inline int vkf_points_extra_exponent(VkfWide value) {
+static inline int vkf_extra_exponent(VkfWide value) {
   return value.m != 0 ? MIN(value.e - VKF_TINY_EXPONENT, 0) : 0;
 }
 
@@ -43,11 +43,11 @@ static inline float vkf_wide_below(double log2_offset) {
   return (float)vkf_two_to((int)MAX(2 * log2_offset, -1000));
 }
 
-VkfPoints vkf_points_copy(const VkfPoints *self);
-void vkf_points_clear(VkfPoints *self);
+VkfOrbitPoints vkf_orbit_points_copy(const VkfOrbitPoints *self);
+void vkf_orbit_points_clear(VkfOrbitPoints *self);
 
 /* In bytes. */
-size_t vkf_points_size(const VkfPoints *self);
+size_t vkf_orbit_points_size(const VkfOrbitPoints *self);
 
-gboolean vkf_points_write(const VkfPoints *self, size_t offset, VkfTexelSink sink, void *data,
-                          GError **error);
+gboolean vkf_orbit_points_write(const VkfOrbitPoints *self, size_t offset, VkfTexelSink sink, void *data,
+                                GError **error);

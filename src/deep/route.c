@@ -83,7 +83,8 @@ gboolean vkf_route_make_room(VkfRoute *self, GError **error) {
   if (self->waypoints.room - self->waypoints.len >= KINDS)
     return TRUE;
   g_mutex_lock(&self->lock);
-  gboolean ok = vkf_array_reserve(&self->waypoints, KINDS, _("the reference orbit; use fewer iterations"), error);
+  gboolean ok =
+      vkf_array_reserve(&self->waypoints, KINDS, _("the reference orbit; use fewer iterations"), error);
   g_mutex_unlock(&self->lock);
   return ok;
 }

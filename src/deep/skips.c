@@ -40,7 +40,7 @@ struct VkfSkips {
   guint32 blank_note, single_skip;
 
   /* Of the orbit at hand. */
-  VkfPoints points;
+  VkfOrbitPoints points;
   double bailout;
   VkfArray marks;
   VkfTree tree;
@@ -76,11 +76,11 @@ static VkfReferenceNote *note_of(VkfSkips *self, Run *run) {
 
 /* Notes what floats cannot hold. */
 static void note_step(VkfSkips *self, Run *run, const VkfRouteStep *step) {
-  VkfReferenceNote note = {.re_exponent = vkf_points_extra_exponent(step->z.re),
-                           .im_exponent = vkf_points_extra_exponent(step->z.im),
+  VkfReferenceNote note = {.re_exponent = vkf_extra_exponent(step->z.re),
+                           .im_exponent = vkf_extra_exponent(step->z.im),
                            .skip = self->single_skip,
-                           .raised_re_exponent = vkf_points_extra_exponent(step->raised.re),
-                           .raised_im_exponent = vkf_points_extra_exponent(step->raised.im)};
+                           .raised_re_exponent = vkf_extra_exponent(step->raised.re),
+                           .raised_im_exponent = vkf_extra_exponent(step->raised.im)};
   if (step->grazes) {
     /* Halved or doubled as needed to keep the exponent from 0, which means no gap. */
     note.gap_exponent = step->gap.e ? step->gap.e : 1;
@@ -201,7 +201,7 @@ static void mark_end(VkfSkips *self, Run *end) {
   if (!self->points.repeats_from)
     return;
   VkfReferenceNote note = *note_of(self, &g_array_index(self->tree.runs, Run, 0));
-  note.back = (self->points.last - self->points.repeats_from) * vkf_points_stride(self->points.rule);
+  note.back = (self->points.last - self->points.repeats_from) * vkf_point_stride(self->points.rule);
   *note_of(self, end) = note;
 }
 
@@ -287,7 +287,7 @@ gboolean vkf_skips_follow(VkfSkips *self, VkfOrbit *orbit, double *seconds, cons
                           GError **error) {
   if (self->texels.len == 0 && !add_blank_note(self, error))
     return FALSE;
-  self->points = (VkfPoints){orbit->route, orbit->stepper.rule, .blank_note = self->blank_note};
+  self->points = (VkfOrbitPoints){orbit->route, orbit->stepper.rule, .blank_note = self->blank_note};
   self->bailout = orbit->bailout;
   guint texels_before = self->texels.len, skips_before = self->table.skips;
 
@@ -314,7 +314,7 @@ gboolean vkf_skips_follow(VkfSkips *self, VkfOrbit *orbit, double *seconds, cons
     if (!read_route(self, watch, error))
       return FALSE;
   }
-  VkfPoints *points = &self->table.points[self->table.points[0].route ? 1 : 0];
+  VkfOrbitPoints *points = &self->table.points[self->table.points[0].route ? 1 : 0];
   *points = self->points;
   vkf_route_ref(points->route);
   points->marks = vkf_array_to_bytes(&self->marks);

@@ -17,15 +17,15 @@ gboolean vkf_table_specs_equal(const VkfTableSpec *a, const VkfTableSpec *b) {
 
 VkfTable vkf_table_copy(const VkfTable *self) {
   return (VkfTable){self->texels ? g_bytes_ref(self->texels) : NULL,
-                    {vkf_points_copy(&self->points[0]), vkf_points_copy(&self->points[1])},
+                    {vkf_orbit_points_copy(&self->points[0]), vkf_orbit_points_copy(&self->points[1])},
                     self->steps,
                     self->skips};
 }
 
 void vkf_table_clear(VkfTable *self) {
   g_bytes_unref(self->texels);
-  vkf_points_clear(&self->points[0]);
-  vkf_points_clear(&self->points[1]);
+  vkf_orbit_points_clear(&self->points[0]);
+  vkf_orbit_points_clear(&self->points[1]);
   *self = (VkfTable){0};
 }
 
@@ -33,7 +33,7 @@ void vkf_table_clear(VkfTable *self) {
 static size_t offset_of(const VkfTable *self, size_t orbit) {
   size_t offset = self->texels ? g_bytes_get_size(self->texels) : 0;
   for (size_t i = 0; i < orbit; i++)
-    offset += vkf_points_size(&self->points[i]);
+    offset += vkf_orbit_points_size(&self->points[i]);
   return offset;
 }
 
@@ -52,6 +52,6 @@ guint32 vkf_table_critical_point(const VkfTable *self) {
 gboolean vkf_table_write(const VkfTable *self, VkfTexelSink sink, void *data, GError **error) {
   return !self->texels ||
          (sink(0, g_bytes_get_data(self->texels, NULL), g_bytes_get_size(self->texels), data, error) &&
-          vkf_points_write(&self->points[0], offset_of(self, 0), sink, data, error) &&
-          vkf_points_write(&self->points[1], offset_of(self, 1), sink, data, error));
+          vkf_orbit_points_write(&self->points[0], offset_of(self, 0), sink, data, error) &&
+          vkf_orbit_points_write(&self->points[1], offset_of(self, 1), sink, data, error));
 }

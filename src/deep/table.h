@@ -15,8 +15,8 @@ typedef struct {
 
 /* What the reference buffer holds, in this order. */
 typedef struct {
-  GBytes *texels;      /* notes and skips, or a typed formula's charts */
-  VkfPoints points[2]; /* of the center's orbit, and in a Julia set of the critical one */
+  GBytes *texels;           /* notes and skips, or a typed formula's charts */
+  VkfOrbitPoints points[2]; /* of the center's orbit, and in a Julia set of the critical one */
   guint steps, skips;
 } VkfTable;
 

@@ -137,7 +137,8 @@ static void points_leave_the_reference_unharmed(void **state) {
 }
 
 static void assert_kept(VkfWidePoint kept, VkfWidePoint given, gboolean by_parts) {
-  int re_scale = by_parts ? given.re.e : MAX(given.re.e, given.im.e), im_scale = by_parts ? given.im.e : re_scale;
+  int re_scale = by_parts ? given.re.e : MAX(given.re.e, given.im.e),
+      im_scale = by_parts ? given.im.e : re_scale;
   assert_near(vkf_wide_at(kept.re, re_scale), vkf_wide_at(given.re, re_scale), 0x1p-43);
   assert_near(vkf_wide_at(kept.im, im_scale), vkf_wide_at(given.im, im_scale), 0x1p-43);
 }
@@ -157,9 +158,12 @@ static void routes_give_back_their_points(G_GNUC_UNUSED void **state) {
     VkfRoute *route = vkf_route_new(rule, vkf_wide_point(&stepper.c));
     VkfRouteStep given[STEPS], kept;
     guint count = 0;
-    for (; count < STEPS && fabs(mpfr_get_d(stepper.z.re, MPFR_RNDN)) + fabs(mpfr_get_d(stepper.z.im, MPFR_RNDN)) < 1e4; count++) {
+    for (; count < STEPS &&
+           fabs(mpfr_get_d(stepper.z.re, MPFR_RNDN)) + fabs(mpfr_get_d(stepper.z.im, MPFR_RNDN)) < 1e4;
+         count++) {
       VkfRouteStep *step = &given[count];
-      *step = (VkfRouteStep){vkf_wide_point(&stepper.z), .grazes = count % 37 == 5, .gap = vkf_wide(count, -999)};
+      *step =
+          (VkfRouteStep){vkf_wide_point(&stepper.z), .grazes = count % 37 == 5, .gap = vkf_wide(count, -999)};
       assert_true(vkf_route_make_room(route, NULL));
       vkf_route_add_point(route, step->z);
       if (step->grazes)
