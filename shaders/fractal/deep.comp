@@ -68,7 +68,7 @@ void multiply_gain(inout float gain, inout int exponent, float factor) {
 }
 
 // Set once in main: inside a loop, lavapipe would load them again on every trip.
-Anchor critical[BLOCK];
+Anchor critical;
 float gain_per_step, bailout_squared, near_bailout;
 vec2 plain_c, free_c;
 Wide wide_c;
@@ -81,17 +81,16 @@ bool is_interior(State state) {
 
 // Takes up to BLOCK plain steps. Only the first may rebase, so all their points can be fetched at once.
 uint plain_block(inout State state, inout vec2 kept_z) {
-  Anchor ahead[BLOCK];
-  [[unroll]] for (int i = 0; i < BLOCK; i++) ahead[i] = load_anchor(state.at + i * STRIDE);
+  Anchor anchor = load_anchor(state.at);
   vec2 z = kept_z;
   uint at = state.at;
-  precise vec2 first_w = ahead[0].Z + z;
-  bool closer = squared(first_w) < squared(z), fits = squared(z) >= ahead[0].wide_below;
-  bool rebases = closer || ahead[0].wide_below < 0;
+  precise vec2 first_w = anchor.Z + z;
+  bool closer = squared(first_w) < squared(z), fits = squared(z) >= anchor.wide_below;
+  bool rebases = closer || anchor.wide_below < 0;
   if (rebases) {
     z = first_w;
     at = critical_point;
-    [[unroll]] for (int i = 0; i < BLOCK; i++) ahead[i] = critical[i];
+    anchor = critical;
   }
 
   Readings readings = state.readings;
@@ -99,23 +98,24 @@ uint plain_block(inout State state, inout vec2 kept_z) {
   uint steps = 0;
   bool must_widen = !fits || state.n + BLOCK > limit, moving = !must_widen;
   [[unroll]] for (int i = 0; i < BLOCK; i++) {
-    precise vec2 w = ahead[i].Z + z;
+    precise vec2 w = anchor.Z + z;
     precise float z_size = squared(z), w_size = squared(w), next_gain = gain * (w_size * gain_per_step);
-    bool is_plain = all(bvec2(w_size < near_bailout, z_size >= ahead[i].wide_below));
-    bool follows = all(bvec3(w_size >= z_size, ahead[i].wide_below >= 0, next_gain > 1e-30));
+    bool is_plain = all(bvec2(w_size < near_bailout, z_size >= anchor.wide_below));
+    bool follows = all(bvec3(w_size >= z_size, anchor.wide_below >= 0, next_gain > 1e-30));
     must_widen = any(bvec2(must_widen, all(bvec2(moving, !is_plain))));
     moving = all(bvec3(moving, is_plain, any(bvec2(i == 0, follows))));
-    vec2 quotient = power_quotient(ahead[i].Z, w);
-    vec2 folded = offset_before(ahead[i].Z, z);
+    vec2 quotient = power_quotient(anchor.Z, w);
+    vec2 folded = offset_before(anchor.Z, z);
     if (STRIDE == 1) {
       z = multiply_add(quotient, folded, JULIA ? NOTHING : plain_c);
     } else {
-      precise vec2 sum = offset_after(ahead[i].raised, times(quotient, folded)) + (JULIA ? NOTHING : plain_c);
+      precise vec2 sum = offset_after(anchor.raised, times(quotient, folded)) + (JULIA ? NOTHING : plain_c);
       z = sum;
     }
     readings = step_readings(readings, w);
     gain = next_gain;
     at += STRIDE;
+    anchor = load_anchor(at);
     if (moving) {
       kept_z = z;
       state.gain = gain;
@@ -330,9 +330,9 @@ void main() {
 
   critical_point = params.critical_point;
   limit = params.limit;
-  [[unroll]] for (int i = 0; i < BLOCK; i++) critical[i] = load_anchor(critical_point + i * STRIDE);
-  critical[0].Z = critical[0].raised = vec2(0);
-  critical_skip = load_note(critical[0].note).skip;
+  critical = load_anchor(critical_point);
+  critical.Z = critical.raised = vec2(0);
+  critical_skip = load_note(critical.note).skip;
   gain_per_step = pow(float(POWER), 2.0 / float(POWER - 1));
   bailout_squared = params.bailout * params.bailout;
   near_bailout = bailout_squared * 0.99999;
@@ -369,7 +369,7 @@ void main() {
     }
     if (next == FREE) {
       next = free_steps(state, anchor.Z, work, budget);
-      anchor = critical[0];
+      anchor = critical;
     }
   END_WHILE(next <= FREE && work < budget);
   report_work(work);
