@@ -72,11 +72,10 @@ Anchor critical;
 float gain_per_step, bailout_squared, near_bailout;
 vec2 plain_c, free_c;
 Wide wide_c;
-uint critical_point, critical_skip, limit;
-int interior_exponent, free_exponent;
+uint critical_skip;
 
 bool is_interior(State state) {
-  return state.gain_exponent < (JULIA ? state.interior_exponent : interior_exponent);
+  return state.gain_exponent < (JULIA ? state.interior_exponent : params.interior_exponent);
 }
 
 // Takes up to BLOCK plain steps. Only the first may rebase, so all their points can be fetched at once.
@@ -89,14 +88,14 @@ uint plain_block(inout State state, inout vec2 kept_z) {
   bool rebases = closer || anchor.wide_below < 0;
   if (rebases) {
     z = first_w;
-    at = critical_point;
+    at = params.critical_point;
     anchor = critical;
   }
 
   Readings readings = state.readings;
   float gain = state.gain;
   uint steps = 0;
-  bool must_widen = !fits || state.n + BLOCK > limit, moving = !must_widen;
+  bool must_widen = !fits || state.n + BLOCK > params.limit, moving = !must_widen;
   [[unroll]] for (int i = 0; i < BLOCK; i++) {
     precise vec2 w = anchor.Z + z;
     precise float z_size = squared(z), w_size = squared(w), next_gain = gain * (w_size * gain_per_step);
@@ -126,12 +125,12 @@ uint plain_block(inout State state, inout vec2 kept_z) {
   }
   // In a Julia set any point may pass close to 0, so the gain counts only from the last such pass.
   if (JULIA && closer && steps > 0)
-    state.interior_exponent = state.gain_exponent + exponent_of(squared(first_w) * gain_per_step) + interior_exponent;
+    state.interior_exponent = state.gain_exponent + exponent_of(squared(first_w) * gain_per_step) + params.interior_exponent;
   state.n += steps;
   state.readings = rescale(state.readings);
   multiply_gain(state.gain, state.gain_exponent, 1);
   state.gain_exponent = min(state.gain_exponent, LARGEST_GAIN);
-  return is_interior(state) ? INTERIOR : must_widen ? WIDE : state.gain_exponent < free_exponent + FREE_MARGIN ? PLAIN : FREE;
+  return is_interior(state) ? INTERIOR : must_widen ? WIDE : state.gain_exponent < params.free_exponent + FREE_MARGIN ? PLAIN : FREE;
 }
 
 // Takes up to FREE_BLOCK steps of the point itself. `room` is its gain over the least that they need.
@@ -139,7 +138,7 @@ bool free_block(inout State state, inout vec2 kept_w, inout float kept_room) {
   vec2 w = kept_w;
   float room = min(kept_room, two_to(FREE_FALL));
   Readings readings = state.readings;
-  bool moving = state.n + FREE_BLOCK <= limit;
+  bool moving = state.n + FREE_BLOCK <= params.limit;
   [[unroll]] for (int i = 0; i < FREE_BLOCK; i++) {
     precise float size = w.x * w.x + w.y * w.y, next_room = room * (size * gain_per_step);
     moving = all(bvec3(moving, size < bailout_squared, next_room >= 1));
@@ -160,16 +159,16 @@ bool free_block(inout State state, inout vec2 kept_w, inout float kept_room) {
 // A point that cannot go on so, and has not escaped, rebases.
 uint free_steps(inout State state, vec2 Z, inout uint work, uint budget) {
   precise vec2 w = at_exponent(state.z, 0) + Z;
-  float room = state.gain * two_to(min(state.gain_exponent - free_exponent, FREE_FALL));
+  float room = state.gain * two_to(min(state.gain_exponent - params.free_exponent, FREE_FALL));
   bool moving;
   REPEAT {
     moving = free_block(state, w, room);
     work += 4;
   END_WHILE(moving && work < budget);
   state.z = widen(w, 0);
-  state.at = critical_point;
+  state.at = params.critical_point;
   state.gain = 1;
-  state.gain_exponent = free_exponent;
+  state.gain_exponent = params.free_exponent;
   multiply_gain(state.gain, state.gain_exponent, min(room, two_to(FREE_FALL)));
   return moving ? FREE : squared(w) >= bailout_squared ? ESCAPED : WIDE;
 }
@@ -204,7 +203,7 @@ bool has_escaped(vec2 Z, Wide z, Wide w, VkfReferenceNote note) {
 // The point goes on as the offset w from the start of the orbit of 0.
 Footing rebase(Footing footing, Wide w) {
   Parts zero = Parts(vec2(0), ivec2(VKF_ZERO_EXPONENT));
-  return Footing(zero, zero, w, vec2(0), w.m, w.e, footing.closer, critical_point, critical_skip);
+  return Footing(zero, zero, w, vec2(0), w.m, w.e, footing.closer, params.critical_point, critical_skip);
 }
 
 // d = f(Z + z) - f(Z), without c.
@@ -256,7 +255,7 @@ void skip_gain(inout State state, Wide w, bool afresh, vec2 slope, int slope_exp
   multiply_gain(state.gain, state.gain_exponent, max(squared(w.m), 1) * gain_per_step);
   state.gain_exponent = afresh && !JULIA ? 0 : max(state.gain_exponent + 2 * w.e, -LARGEST_GAIN);
   if (afresh && JULIA)
-    state.interior_exponent = state.gain_exponent + interior_exponent;
+    state.interior_exponent = state.gain_exponent + params.interior_exponent;
   int whole = int(floor(float(2 * slope_exponent) / float(POWER - 1)));
   float rest = float(2 * slope_exponent - whole * (POWER - 1));
   multiply_gain(state.gain, state.gain_exponent,
@@ -270,20 +269,20 @@ uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
   Footing footing = find_footing(state, anchor, note);
   Wide w = widen(footing.scaled_w, footing.scale);
   bool outside = has_escaped(anchor.Z, state.z, w, note);
-  uint outcome = outside && state.n > 0 ? ESCAPED : state.n >= limit ? UNDECIDED : WIDE;
+  uint outcome = outside && state.n > 0 ? ESCAPED : state.n >= params.limit ? UNDECIDED : WIDE;
   if (footing.closer || anchor.wide_below < 0)
     footing = rebase(footing, w);
 
   Wide d = exact_step(footing);
   float log2_spread = log2_slope_of(state.readings) + float((POWER - 1) * (w.e + 1) + 1);
-  VkfSkip skip = longest_skip(footing.skip, d, log2_spread, max(limit - state.n, 1u), work);
+  VkfSkip skip = longest_skip(footing.skip, d, log2_spread, max(params.limit - state.n, 1u), work);
   vec2 slope;
   State next = state;
   next.z = take_skip(skip, d, slope);
   next.at = footing.at + skip.reach.steps * STRIDE;
   next.n += skip.reach.steps;
   next.readings = skip_readings(state.readings, w, skip, slope);
-  skip_gain(next, w, JULIA ? footing.closer || state.at == critical_point : state.n == 0, slope, skip.a_exponent);
+  skip_gain(next, w, JULIA ? footing.closer || state.at == params.critical_point : state.n == 0, slope, skip.a_exponent);
   work += WIDE_STEP_COST;
 
   if (outcome != WIDE) {
@@ -294,7 +293,7 @@ uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
   anchor = load_anchor(state.at);
   if (is_interior(state))
     return INTERIOR;
-  return any(bvec2(squared(at_exponent(state.z, 0)) < anchor.wide_below, state.n + BLOCK > limit)) ? WIDE : PLAIN;
+  return any(bvec2(squared(at_exponent(state.z, 0)) < anchor.wide_below, state.n + BLOCK > params.limit)) ? WIDE : PLAIN;
 }
 
 State start_state() {
@@ -323,32 +322,28 @@ void save_state(uint id, State state, uint next) {
 }
 
 void main() {
-  uint index = min(first_of_invocation(1), params.slice.end - 1);
-  bool fresh = params.slice.done == 0;
+  uint index = min(first_of_invocation(1), slice.end - 1);
+  bool fresh = slice.done == 0;
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
 
-  critical_point = params.critical_point;
-  limit = params.limit;
-  critical = load_anchor(critical_point);
+  critical = load_anchor(params.critical_point);
   critical.Z = critical.raised = vec2(0);
   critical_skip = load_note(critical.note).skip;
   gain_per_step = pow(float(POWER), 2.0 / float(POWER - 1));
   bailout_squared = params.bailout * params.bailout;
   near_bailout = bailout_squared * 0.99999;
-  interior_exponent = params.interior_exponent;
-  free_exponent = params.free_exponent;
   precise vec2 place = (place_of(id) + params.pixel_pitch.zw) * params.height;
   wide_c = widen(place, params.height_exponent);
   State state = start_state();
   precise vec2 offset = params.shape.xy * wide_c.m.x + params.shape.zw * wide_c.m.y;
   plain_c = at_exponent(widen(offset, wide_c.e), 0);
-  precise vec2 c = load_anchor(critical_point + STRIDE).Z + (JULIA ? NOTHING : plain_c);
+  precise vec2 c = load_anchor(params.critical_point + STRIDE).Z + (JULIA ? NOTHING : plain_c);
   free_c = c;
   if (!fresh)
     state = load_state(entry);
 
-  uint work = 0, budget = params.slice.steps, next = fresh ? WIDE : read_queue(entry + 2).w;
+  uint work = 0, budget = slice.steps, next = fresh ? WIDE : read_queue(entry + 2).w;
   Anchor anchor = load_anchor(state.at);
   REPEAT {
     if (next == WIDE) {
@@ -374,7 +369,7 @@ void main() {
   END_WHILE(next <= FREE && work < budget);
   report_work(work);
 
-  if (first_of_invocation(1) >= params.slice.end)
+  if (first_of_invocation(1) >= slice.end)
     return;
   if (next <= FREE)
     save_state(id, state, next);
