@@ -26,9 +26,8 @@
 #include "fractal/table.glsl"
 
 const uint STRIDE = HAS_FOLD(VKF_FOLDS_AFTER) ? 2 : 1;
-const uint WIDE_STEP_COST = 8;
+const uint WIDE_STEP_COST = 8, FREE_BLOCK_COST = 4; // in plain steps
 const int LARGEST_GAIN = 0x20000000;
-// These cost about as much as BLOCK plain steps.
 const int FREE_BLOCK = SLOPES || VISITS ? 8 : 16;
 // As exponents of the gain: by how much it must exceed what free steps need for them to begin, and the most by which
 // it may fall while they last.
@@ -78,11 +77,11 @@ bool is_interior(State state) {
   return state.gain_exponent < (JULIA ? state.interior_exponent : params.interior_exponent);
 }
 
-// Takes up to BLOCK plain steps. Only the first may rebase, so all their points can be fetched at once.
+// Takes up to BLOCK plain steps. Only the first may rebase, so that no other fetch waits for that decision.
 uint plain_block(inout State state, inout vec2 kept_z) {
   Anchor anchor = load_anchor(state.at);
   vec2 z = kept_z;
-  uint at = state.at;
+  uint at = state.at; // chosen with ?: instead, it makes glslang 12's optimizer run out of memory
   precise vec2 first_w = anchor.Z + z;
   bool closer = squared(first_w) < squared(z), fits = squared(z) >= anchor.wide_below;
   bool rebases = closer || anchor.wide_below < 0;
@@ -100,6 +99,7 @@ uint plain_block(inout State state, inout vec2 kept_z) {
     precise vec2 w = anchor.Z + z;
     precise float z_size = squared(z), w_size = squared(w), next_gain = gain * (w_size * gain_per_step);
     bool is_plain = all(bvec2(w_size < near_bailout, z_size >= anchor.wide_below));
+    // The gain is normalized only after the block.
     bool follows = all(bvec3(w_size >= z_size, anchor.wide_below >= 0, next_gain > 1e-30));
     must_widen = any(bvec2(must_widen, all(bvec2(moving, !is_plain))));
     moving = all(bvec3(moving, is_plain, any(bvec2(i == 0, follows))));
@@ -140,6 +140,7 @@ bool free_block(inout State state, inout vec2 kept_w, inout float kept_room) {
   Readings readings = state.readings;
   bool moving = state.n + FREE_BLOCK <= params.limit;
   [[unroll]] for (int i = 0; i < FREE_BLOCK; i++) {
+    // Not by `squared`, so that lavapipe shares the products with the step.
     precise float size = w.x * w.x + w.y * w.y, next_room = room * (size * gain_per_step);
     moving = all(bvec3(moving, size < bailout_squared, next_room >= 1));
     readings = step_readings(readings, w);
@@ -163,7 +164,7 @@ uint free_steps(inout State state, vec2 Z, inout uint work, uint budget) {
   bool moving;
   REPEAT {
     moving = free_block(state, w, room);
-    work += 4;
+    work += FREE_BLOCK_COST;
   END_WHILE(moving && work < budget);
   state.z = widen(w, 0);
   state.at = params.critical_point;
