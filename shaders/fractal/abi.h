@@ -85,10 +85,15 @@
 #define VKF_SHADE_FEW 3
 #define VKF_SHADE_REST 4
 
+/* How a block of direct steps finds an escape. */
+#define VKF_CHECK_END 0        /* on a device that is sure to carry infinity and NaN */
+#define VKF_CHECK_PEAK 1       /* by the largest coordinate too, which costs a GPU one instruction a step */
+#define VKF_CHECK_EVERY_STEP 2 /* where an orbit can come back inside the radius */
+
 /* Specialization constants. Those of the iterating kernels, then those of the shade kernel. */
 #define VKF_CONSTANT_LANES 1
 #define VKF_CONSTANT_BLOCK 2
-#define VKF_CONSTANT_CHECK_EVERY_STEP 3
+#define VKF_CONSTANT_CHECK 3
 #define VKF_CONSTANT_POWER 4
 #define VKF_CONSTANT_FOLDS 5
 #define VKF_CONSTANT_JULIA 6
@@ -310,7 +315,7 @@ VKF_STRUCT(VkfParams) {
   float bailout;
   float cycle_tolerance;
   int interior_exponent;
-  int free_exponent; /* of the least gain for steps without a reference */
+  int free_exponent;                    /* of the least gain for steps without a reference */
   VKF_UINT first_point, critical_point; /* texels of the reference */
   int degree, roots;                    /* of a typed formula, if they are known */
   int log2_pixel;                       /* in view heights, for the guard */

@@ -28,8 +28,7 @@
 #include "fractal/readings.glsl"
 
 layout(constant_id = VKF_CONSTANT_LANES) const int LANES = 1;
-// Needed where an orbit can come back inside the radius, or the device may not carry infinity and NaN.
-layout(constant_id = VKF_CONSTANT_CHECK_EVERY_STEP) const bool CHECK_EVERY_STEP = true;
+layout(constant_id = VKF_CONSTANT_CHECK) const int CHECK = VKF_CHECK_EVERY_STEP;
 
 #define EACH_LANE [[unroll]] for (int lane = 0; lane < LANES; lane++)
 
@@ -108,14 +107,17 @@ void main() {
   do {
     Orbit next[LANES];
     bool inside[LANES];
+    real peak = 0; // only with one lane
     EACH_LANE {
       next[lane] = points[lane].orbit;
       inside[lane] = running[lane];
     }
     [[unroll]] for (int i = 1; i <= BLOCK; i++) EACH_LANE {
       next[lane] = advance(next[lane], c[lane]);
-      if (CHECK_EVERY_STEP || i == BLOCK)
-        inside[lane] = all(bvec2(inside[lane], is_inside(next[lane].z, bailout_squared)));
+      if (CHECK == VKF_CHECK_PEAK)
+        peak = max(max(peak, abs(next[lane].z.x)), abs(next[lane].z.y));
+      if (CHECK == VKF_CHECK_EVERY_STEP || i == BLOCK)
+        inside[lane] = all(bvec3(inside[lane], is_inside(next[lane].z, bailout_squared), CHECK != VKF_CHECK_PEAK || peak < params.bailout));
     }
     step += BLOCK;
     // Brent's cycle detection. Checkpoints depend on the step alone, not on where a submission ended.

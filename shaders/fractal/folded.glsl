@@ -1,5 +1,5 @@
 // The folded z^p + c. `real` and `real2` are float and vec2, or double and dvec2.
-// Everything is `precise`: a replayed or resumed step must give the very same bits.
+// A replayed step must give the very same bits, so all that rounds is an fma: see complex.glsl.
 
 layout(constant_id = VKF_CONSTANT_POWER) const int POWER = 2;
 layout(constant_id = VKF_CONSTANT_FOLDS) const int FOLDS = 0;
@@ -17,13 +17,15 @@ real2 fold_after(real2 z) {
 }
 
 real2 multiply_add(real2 a, real2 b, real2 c) {
-  precise real2 sum = real2(fma(a.x, b.x, fma(-a.y, b.y, c.x)), fma(a.x, b.y, fma(a.y, b.x, c.y)));
-  return sum;
+  return real2(fma(a.x, b.x, fma(-a.y, b.y, c.x)), fma(a.x, b.y, fma(a.y, b.x, c.y)));
 }
 
 real2 square_add(real2 z, real2 c) {
-  precise real2 sum = real2(fma(z.x, z.x, fma(-z.y, z.y, c.x)), fma(z.x + z.x, z.y, c.y));
-  return sum;
+  return real2(fma(z.x, z.x, fma(-z.y, z.y, c.x)), fma(z.x + z.x, z.y, c.y));
+}
+
+real2 exact_sum(real2 a, real2 b) {
+  return fma(a, real2(1), b);
 }
 
 // Adding -0 changes nothing, so compilers drop it.
@@ -37,15 +39,14 @@ real2 power_add(real2 z, const int p, real2 c) {
   if (p == 8)
     half_power = square_add(half_power, NOTHING);
   if (p == 1)
-    return z + c;
+    return exact_sum(z, c);
   return p % 2 == 0 ? square_add(half_power, c) : multiply_add(square_add(half_power, NOTHING), z, c);
 }
 
 real2 formula_step(real2 z, real2 c) {
   if (!HAS_FOLD(VKF_FOLDS_AFTER))
     return power_add(fold_before(z), POWER, c);
-  precise real2 next = fold_after(power_add(fold_before(z), POWER, NOTHING)) + c;
-  return next;
+  return exact_sum(fold_after(power_add(fold_before(z), POWER, NOTHING)), c);
 }
 
 float sign_if(const bool folded, real value) {

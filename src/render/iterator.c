@@ -74,7 +74,9 @@ VkfKernel *vkf_iterator_compile(VkfIterator *self, VkfGpu *gpu, GError **error) 
   constants[VKF_CONSTANT_TEXEL_READS] = (guint32)device->texel_reads;
   constants[VKF_CONSTANT_LANES] = self->lanes;
   constants[VKF_CONSTANT_BLOCK] = plan->is_tuned ? tuned_block : typed_block;
-  constants[VKF_CONSTANT_CHECK_EVERY_STEP] = !device->is_cpu || plan->may_return;
+  constants[VKF_CONSTANT_CHECK] = plan->may_return ? VKF_CHECK_EVERY_STEP
+                                  : device->is_cpu ? VKF_CHECK_END
+                                                   : VKF_CHECK_PEAK;
   return vkf_gpu_kernel(gpu, plan->spirv, constants, G_N_ELEMENTS(constants), error);
 }
 

@@ -1,11 +1,11 @@
 #!/usr/bin/python3
 """Times vkfractal beside its peers in one run, checks its pictures, and prints Markdown tables.
 
-usage: bench.py BUILD_FOLDER [shallow] [rates] [deep] [typed] [hybrids] [preview] [antialias] [delaunay]
-                [lowpoly] [posters] [references]
+usage: bench.py BUILD_FOLDER [presets] [colorings] [feeding] [shallow] [rates] [deep] [typed] [hybrids]
+                [preview] [antialias] [delaunay] [lowpoly] [posters] [references]
 
 FRAKTALER_EXAMPLES names the folder of Fraktaler 3's examples, for [hybrids].
-VKF_RELEASED names the release's vkfractal, for [references].
+VKF_RELEASED names the release's vkfractal, for [presets], [feeding] and [references].
 """
 
 import os
@@ -22,6 +22,7 @@ from pathlib import Path
 
 import numpy as np
 import references as reference_orbits
+import released
 from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
@@ -210,6 +211,26 @@ def deep():
         print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x")
 
 
+def presets():
+    released.presets(CLI, WORK, run, table)
+
+
+def feeding():
+    released.feeding(CLI, BUILD / "tests", run, table)
+
+
+def colorings():
+    names = "stripes", "field-lines", "triangle", "trap", "distance", "angle"
+
+    def row(name, size):
+        smooth, *others = (vkfractal(name, size, "antialias=1", "bailout=256", f"coloring={coloring}", "-o", "a.ppm")[0]
+                           for coloring in ("smooth", *names))
+        return f"`{name}`", size, smooth, *(f"{seconds / smooth:.1f}x" for seconds in others)
+    table("One sample a pixel; whole processes, against the seconds of smooth", ["Scene", "Size", "smooth", *names],
+          (row(*view) for view in [("valley", "1920x1080"), ("mandelbrot-1e06", "1920x1080"), ("mandelbrot-1e40", "640x360"),
+                                   ("public-1e50", "640x360"), ("public-5e113", "640x360")]))
+
+
 def references():
     reference_orbits.references(CLI, WORK, with_stats, table)
 
@@ -381,14 +402,14 @@ def live():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (shallow, rates, deep, typed, hybrids, preview, antialias, delaunay, lowpoly,
-                                              posters, references, *[live] * (HOST == 3))}
+    parts = {part.__name__: part for part in (presets, colorings, feeding, shallow, rates, deep, typed, hybrids, preview,
+                                              antialias, delaunay, lowpoly, posters, references, *[live] * (HOST == 3))}
     with tempfile.TemporaryDirectory() as folder:
         WORK = Path(folder)
         print(run(CLI, "--list-devices").stdout, end="")
         if "FRAKTALER_EXAMPLES" not in os.environ and not sys.argv[2:]:
             del parts["hybrids"]
         if "VKF_RELEASED" not in os.environ and not sys.argv[2:]:
-            del parts["references"]
+            del parts["presets"], parts["feeding"], parts["references"]
         for wanted in sys.argv[2:] or parts:
             parts[wanted]()

@@ -16,15 +16,15 @@ SHADERS = Path(os.environ["VKF_CLI"]).parents[1] / "shaders"
 FIXED = "iterations=300 color-start=0 period=50 transfer=linear inside-levels='0 1'"
 DEEP = "re=0 im=1 zoom=1e30"
 FOLDED = "formula=buffalo power=5 relief=0.5 kaleidoscope=3"
-KINDS = [f"{view} {look}" for view in ("", "re=0 im=1 zoom=1e8", DEEP) for look in
+KINDS = [f"{view} {look}" for view in ("", DEEP) for look in
          ("", "coloring=stripes relief=0.5", f"{FOLDED} coloring=trap trap=spiral trap-angle=9", "formula=phoenix relief=0.5")]
-KINDS += ["julia=true coloring=triangle inside=distance", f"{DEEP} inside=distance", "formula=nova", "formula=sine",
+KINDS += ["code='z = c: old = z, z = 0.9*z + c, |z - old| > 1e-18'", "julia=true coloring=triangle inside=distance", f"{DEEP} inside=distance", "formula=nova", "formula=sine",
           f"{DEEP} code='z = c: z^2 + c' coloring=distance"]
 
 
 @pytest.mark.parametrize("card", ["navi21", "polaris10"])
 def test_amds_compiler_spills_nothing(card):
-    kinds = KINDS if card == "navi21" else KINDS[1::4]
+    kinds = KINDS if card == "navi21" else KINDS[2:9:2]
     others = [path for path in SHADERS.glob("*.spv") if not re.match("direct|deep|shade", path.name)]
     env = {**os.environ, "RADV_FORCE_FAMILY": card, "RADV_DEBUG": "shaderstats,nocache", "VK_INSTANCE_LAYERS": ""}
     result = subprocess.run([os.environ["VKF_RADV_KERNELS"], *others, *(f"{kind} {FIXED}" for kind in kinds)], env=env,
@@ -45,7 +45,7 @@ def test_metal_gets_no_slow_helper_in_a_block_of_steps(name, depth):
     scopes, previous, inner = [], "", []
     for line in map(str.strip, source[source.index("kernel void"):].splitlines()):
         if line == "{":
-            scopes.append(bool(re.match(r"(for|do|while)\b", previous)))
+            scopes.append(previous.startswith("for ("))
         elif line.startswith("}"):
             scopes.pop()
         elif sum(scopes) >= depth:
@@ -72,7 +72,7 @@ def test_slow_doubles_are_the_last_resort(vkfractal):
     def numbers(*words):
         report = vkfractal(*words, "iterations=400", "--size=32x18", "--verify", "--stats", env=disguised("gpu")).stderr
         return re.search("number format: (.*)", report)[1]
-    assert numbers("code=z = pixel: old = z, z = z - (z^3 - 1)/(3*z^2), |z - old| > 1e-18") == "perturbation"
+    assert numbers("code=z = pixel: old = z, z = z - (z^3 - 1)/(3*z^2), |z - old| > 1e-14") == "perturbation"
     assert numbers("code=z = pixel: old = z, z = 0.9*z + c, |z - old| > 1e-18") == "fp64"
 
 

@@ -20,6 +20,7 @@ enum { LOCAL_MEMORY, COHERENT_MEMORY, CACHED_MEMORY, MEMORY_TYPES };
 typedef struct {
   void *key; /* the loader's, which a device shares with its queues and command buffers */
   VkDevice handle;
+  VkFence last_fence; /* NULL once it is known to have finished */
   gboolean lost;
 } Device;
 
@@ -39,7 +40,6 @@ static struct {
   gboolean gpu, minimal, only_first;
   VkPhysicalDevice first;
   long submissions, idle;
-  VkFence last_fence; /* NULL once it is known to have finished */
   Device devices[MOST_DEVICES];
   int devices_tried, devices_open;
   GHashTable *shadows;
@@ -156,18 +156,19 @@ static VkResult my_vkQueueSubmit(VkQueue queue, uint32_t count, const VkSubmitIn
   if (result)
     return result;
   g_mutex_lock(&mutex);
-  VkDevice device = device_of(queue)->handle;
+  Device *own = device_of(queue);
+  VkDevice device = own->handle;
   layer.submissions++;
-  layer.idle += !layer.last_fence || NEXT(vkGetFenceStatus, device)(device, layer.last_fence) == VK_SUCCESS;
-  layer.last_fence = g_getenv("VKF_COUNT_IDLE") ? fence : VK_NULL_HANDLE;
+  layer.idle += !own->last_fence || NEXT(vkGetFenceStatus, device)(device, own->last_fence) == VK_SUCCESS;
+  own->last_fence = g_getenv("VKF_COUNT_IDLE") ? fence : VK_NULL_HANDLE;
   g_mutex_unlock(&mutex);
   return next.vkQueueSubmit(queue, count, info, fence);
 }
 
 static VkResult my_vkResetFences(VkDevice device, uint32_t count, const VkFence *fences) {
   g_mutex_lock(&mutex);
-  if (*fences == layer.last_fence)
-    layer.last_fence = VK_NULL_HANDLE;
+  if (*fences == device_of(device)->last_fence)
+    device_of(device)->last_fence = VK_NULL_HANDLE;
   g_mutex_unlock(&mutex);
   VkResult result = fault("vkResetFences", device);
   return result ? result : NEXT(vkResetFences, device)(device, count, fences);
