@@ -18,7 +18,8 @@ DEEP = "re=0 im=1 zoom=1e30"
 FOLDED = "formula=buffalo power=5 relief=0.5 kaleidoscope=3"
 KINDS = [f"{view} {look}" for view in ("", DEEP) for look in
          ("", "coloring=stripes relief=0.5", f"{FOLDED} coloring=trap trap=spiral trap-angle=9", "formula=phoenix relief=0.5")]
-KINDS += ["code='z = c: old = z, z = 0.9*z + c, |z - old| > 1e-18'", "julia=true coloring=triangle inside=distance", f"{DEEP} inside=distance", "formula=nova", "formula=sine",
+KINDS += ["code='z = c: old = z, z = 0.9*z + c, |z - old| > 1e-18'",
+          "julia=true coloring=triangle inside=distance", f"{DEEP} inside=distance", "formula=nova", "formula=sine",
           f"{DEEP} code='z = c: z^2 + c' coloring=distance"]
 
 
@@ -70,7 +71,8 @@ def test_a_gpu_gets_many_rounds_a_submission_and_the_same_pixels_each_time(vkfra
 
 def test_slow_doubles_are_the_last_resort(vkfractal):
     def numbers(*words):
-        report = vkfractal(*words, "iterations=400", "--size=32x18", "--verify", "--stats", env=disguised("gpu")).stderr
+        report = vkfractal(*words, "iterations=400", "--size=32x18", "--counts=a.npy", "--verify", "--stats",
+                           env=disguised("gpu")).stderr
         return re.search("number format: (.*)", report)[1]
     assert numbers("code=z = pixel: old = z, z = z - (z^3 - 1)/(3*z^2), |z - old| > 1e-14") == "perturbation"
     assert numbers("code=z = pixel: old = z, z = 0.9*z + c, |z - old| > 1e-18") == "fp64"
