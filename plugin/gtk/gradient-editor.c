@@ -111,7 +111,8 @@ static void on_blend(VkfGradientEditor *self) {
   if (!self->showing)
     vkf_stop_editor_set_blend(self->stops,
                               (VkfBlend){gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->smooth)),
-                                         gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->oklab))});
+                                         gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->oklab)),
+                                         vkf_stop_editor_gradient(self->stops)->blend.eased});
 }
 
 static void surprise(const VkfGradientEditor *self) {

@@ -44,6 +44,9 @@
 #define VKF_VALUE_SMOOTH_COUNT 0
 #define VKF_VALUE_COUNT 1
 #define VKF_VALUE_MEASURE 2
+#define VKF_VALUE_TWO_TO_MEASURE 3
+#define VKF_VALUE_NEAR_COUNT 4 /* the smooth count, if the measure says that the set is near */
+#define VKF_LARGEST_LOG2_VALUE 100
 
 #define VKF_TRAP_POINT 0
 #define VKF_TRAP_CROSS 1
@@ -62,9 +65,14 @@
 #define VKF_TRANSFER_CUBE_ROOT 2
 #define VKF_TRANSFER_LOG 3
 #define VKF_TRANSFER_EQUALIZE 4
+#define VKF_TRANSFER_FOURTH_ROOT 5
+#define VKF_TRANSFER_LOG_LOG 6
+#define VKF_TRANSFER_ARCTANGENT 7
+#define VKF_TRANSFER_SPAN 8 /* linear, with another automatic period */
 
 #define VKF_RELIEF_RIDGES 0
 #define VKF_RELIEF_EMBOSS 1
+#define VKF_RELIEF_SLOPES 2
 
 #define VKF_TRAP_FAR 4.0
 #define VKF_STRIPE_BITS 4
@@ -300,6 +308,7 @@ VKF_STRUCT(VkfParams) {
 
   int start_whole;
   float start_rest, per_period, cycles, offset, direction, dither;
+  float last_value, color_steps, least_nearness;
   float coarse_contrast, fine_contrast;
   float log2_relief_width;
   VKF_UINT keeps_distance; /* in the length of the normal */

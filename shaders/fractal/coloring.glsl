@@ -26,7 +26,12 @@ float value_of(uvec4 point) {
     return whole - params.start_rest;
   if (VALUE == VKF_VALUE_SMOOTH_COUNT)
     return whole + (uintBitsToFloat(point.y) - params.start_rest);
-  return uintBitsToFloat(point.z) - (float(params.start_whole) + params.start_rest);
+  float measure = uintBitsToFloat(point.z);
+  if (VALUE == VKF_VALUE_NEAR_COUNT)
+    return measure > params.least_nearness ? whole + (uintBitsToFloat(point.y) - params.start_rest) : 0;
+  if (VALUE == VKF_VALUE_TWO_TO_MEASURE)
+    measure = exp2(min(measure, VKF_LARGEST_LOG2_VALUE));
+  return measure - (float(params.start_whole) + params.start_rest);
 }
 
 // How many of a curve's pieces start at or below `x`.
@@ -52,6 +57,12 @@ float transfer(float x) {
     return sign(x) * pow(max(abs(x), 1e-30), 1.0 / 3);
   if (TRANSFER == VKF_TRANSFER_LOG)
     return sign(x) * log2(1 + abs(x));
+  if (TRANSFER == VKF_TRANSFER_FOURTH_ROOT)
+    return sign(x) * sqrt(sqrt(abs(x)));
+  if (TRANSFER == VKF_TRANSFER_LOG_LOG)
+    return sign(x) * log(1 + log(1 + abs(x)));
+  if (TRANSFER == VKF_TRANSFER_ARCTANGENT)
+    return atan(x);
   return x;
 }
 
@@ -76,13 +87,18 @@ float wrapped(float position) {
   return RAMP ? clamp(params.direction < 0 ? 1 - position : position, 0, 1) : fract(params.direction * position);
 }
 
+// A place that rounding has left just short of a step is on it.
+float stepped(float place) {
+  return params.color_steps > 0 ? floor(place * params.color_steps + 1e-3) / max(params.color_steps, 1) : place;
+}
+
 vec4 under_picture(vec4 color, uint picture) {
   vec4 front = unpack_color(picture);
   return vec4(min(front.rgb, front.a), front.a) + (1 - front.a) * color;
 }
 
 vec4 color_of(uvec4 point) {
-  float value = value_of(point), inside_value = uintBitsToFloat(point.z);
+  float value = min(value_of(point), params.last_value), inside_value = uintBitsToFloat(point.z);
   // Both sides share one look at the curves, the gradients and the light, which keeps recoloring quick.
   bool is_inside = INSIDE_GRADIENT && point.x == 0;
   const bool equalizes = TRANSFER == VKF_TRANSFER_EQUALIZE;
@@ -91,7 +107,7 @@ vec4 color_of(uvec4 point) {
       params.cycles * (LEAD && value < 0 ? lead_position(point) : equalizes ? curved : transfer(value * params.per_period));
   // Each root has its share of the gradient, and darkens as the value rises.
   float of_root = (float(point.y & 7) + 0.5) / float(max(ROOT_COLORS, 1));
-  float place = wrapped((ROOT_COLORS > 0 ? of_root : position) + params.offset);
+  float place = stepped(wrapped((ROOT_COLORS > 0 ? of_root : position) + params.offset));
   vec4 scales = params.curves[1].scales;
   if (INSIDE_GRADIENT)
     place = is_inside ? fract(scales.y * curved + scales.z) : place;
@@ -104,7 +120,7 @@ vec4 color_of(uvec4 point) {
   vec2 normal = unpackSnorm2x16(point.w);
   const bool embosses = RELIEF && RELIEF_STYLE == VKF_RELIEF_EMBOSS;
   if (RELIEF && !embosses)
-    color = is_inside ? color : light_ridges(color, normal);
+    color = is_inside ? color : RELIEF_STYLE == VKF_RELIEF_SLOPES ? light_slopes(color, normal) : light_ridges(color, normal);
   if (embosses || INSIDE_GRADIENT) {
     vec4 lit = light_surface(color, is_inside ? normal * scales.w : embossed_tilt(normal));
     color = embosses || is_inside ? lit : color;

@@ -1,5 +1,8 @@
 // Relief. Colors are in linear light with premultiplied alpha.
 
+vec3 to_srgb(vec3 linear);
+vec3 to_linear(vec3 srgb);
+
 vec3 halfway() {
   return normalize(params.light.xyz + vec3(0, 0, 1));
 }
@@ -35,9 +38,21 @@ vec4 light_surface(vec4 color, vec2 tilt) {
   return vec4(mix(lit, color.a * params.light_color.rgb, min(gleam, 1)), color.a);
 }
 
+// log2 of the distance to the set, in relief widths, from the length of a sample's normal.
+float log2_widths(float size) {
+  return 16 - 32 * size - params.log2_relief_width;
+}
+
 // The ground rises toward the set, and lies flat at some widths from it.
 vec2 embossed_tilt(vec2 stored) {
-  float size = max(length(stored), 0.25), widths = exp2(16 - 32 * size - params.log2_relief_width);
-  float rise = max(1 - widths, 0);
+  float size = max(length(stored), 0.25), rise = max(1 - exp2(log2_widths(size)), 0);
   return stored * (0.9 * params.light.w * rise * rise / size);
+}
+
+// A wash of white or black, in sRGB, by how steeply the ground falls toward the light or away from it.
+vec4 light_slopes(vec4 color, vec2 stored) {
+  float size = max(length(stored), 0.25);
+  float fall = dot(stored, normalize(params.light.xy)) / size * exp2(-log2_widths(size));
+  vec3 washed = mix(to_srgb(color.rgb / max(color.a, 1e-6)), vec3(fall > 0), params.light.w * atan(abs(fall)) / radians(90));
+  return vec4(to_linear(washed) * color.a, color.a);
 }

@@ -60,6 +60,8 @@ static char **parse_blend(char **words, VkfBlend *blend) {
   for (; *words; words++)
     if (g_ascii_strcasecmp(*words, "smooth") == 0)
       blend->smooth = TRUE;
+    else if (g_ascii_strcasecmp(*words, "eased") == 0)
+      blend->eased = TRUE;
     else if (g_ascii_strcasecmp(*words, "oklab") == 0)
       blend->oklab = TRUE;
     else if (**words)
@@ -131,6 +133,8 @@ VkfColor vkf_gradient_at(const VkfGradient *self, double position) {
   for (int i = 0; i < 4; i++)
     near[i] = repeated_stop(self, next - 2 + i);
   double run = near[2].position - near[1].position, t = run > 0 ? (position - near[1].position) / run : 0;
+  if (self->blend.eased && !self->blend.smooth)
+    t = (1 - cos(G_PI * t)) / 2;
   double mix[4];
   for (int i = 0; i < 4; i++) {
     double rise = near[2].channels[i] - near[1].channels[i];
@@ -142,7 +146,7 @@ VkfColor vkf_gradient_at(const VkfGradient *self, double position) {
 }
 
 char *vkf_gradient_text(const VkfGradientStop *stops, size_t count, VkfBlend blend) {
-  GString *text = g_string_new(blend.smooth ? "smooth " : "");
+  GString *text = g_string_new(blend.smooth ? "smooth " : blend.eased ? "eased " : "");
   g_string_append(text, blend.oklab ? "oklab " : "");
   for (size_t i = 0; i < count; i++) {
     g_autofree char *position = vkf_double_format(vkf_round_to_digits(stops[i].position, 6));

@@ -1,10 +1,10 @@
 /* Gradients. A scene holds one as text, so that it travels with the scene:
  *
- *   [smooth] [oklab] POSITION:COLOR POSITION:COLOR ...
+ *   [smooth | eased] [oklab] POSITION:COLOR POSITION:COLOR ...
  *
  * Positions rise from 0 to 1; two stops at one position make a hard edge. The gradient repeats, and
- * blends from its last stop to its first. Blending is linear, or along a curve if `smooth`; and in sRGB, or
- * in OKLab. */
+ * blends from its last stop to its first. Blending is linear, or along a curve if `smooth`, or comes to rest
+ * at each stop if `eased`; and in sRGB, or in OKLab. */
 #pragma once
 
 #include "image/oklab.h"
@@ -27,6 +27,7 @@ int vkf_compare_stops(const void *a, const void *b);
 
 typedef struct {
   gboolean smooth, oklab;
+  gboolean eased; /* unless it is smooth */
 } VkfBlend;
 
 /* Only read, once it is made. */

@@ -62,8 +62,8 @@ void vkf_scene_blend_gradients(VkfScene *scene, gboolean oklab) {
     g_autoptr(VkfGradient) gradient = before ? vkf_gradient_parse(before, NULL) : NULL;
     if (!gradient || gradient->blend.oklab == oklab)
       continue;
-    g_autofree char *after =
-        vkf_gradient_text(gradient->stops, gradient->count, (VkfBlend){gradient->blend.smooth, oklab});
+    g_autofree char *after = vkf_gradient_text(
+        gradient->stops, gradient->count, (VkfBlend){gradient->blend.smooth, oklab, gradient->blend.eased});
     vkf_scene_set(scene, row->key, after, NULL);
   }
 }

@@ -71,6 +71,8 @@ static void plan_range(VkfPlan *plan, const VkfScene *scene) {
   params->start_whole = (int)CLAMP(start, 0, VKF_MAX_ITERATIONS);
   params->start_rest = (float)(start - params->start_whole);
   params->per_period = (float)(1 / scene->period);
+  gboolean has_end = !isnan(scene->color_end) && scene->transfer != VKF_TRANSFER_EQUALIZE;
+  params->last_value = has_end ? (float)(scene->color_end - start) : FLT_MAX;
 }
 
 static void plan_inside_colors(VkfPlan *plan, const VkfScene *scene) {
@@ -130,6 +132,8 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   VkfParams *params = &plan->params;
   params->cycles = (float)scene->cycles;
   params->offset = (float)scene->offset;
+  params->color_steps = (float)scene->color_steps;
+  params->least_nearness = (float)-log2(scene->fringe_width);
   params->direction = scene->reverse ? -1 : 1;
   params->dither = scene->dither ? 0.96F : 0;
   params->coarse_contrast = COARSE_CONTRAST;

@@ -61,7 +61,7 @@ static void plan_measure(VkfPlan *plan, const VkfScene *scene) {
   params->stripes = (guint32)scene->stripes;
   params->fade = (float)vkf_measure_fade(rule);
   params->weight = (float)(1 - vkf_measure_fade(rule));
-  params->keeps_distance = scene->relief_style == VKF_RELIEF_EMBOSS;
+  params->keeps_distance = scene->relief_style != VKF_RELIEF_RIDGES;
   memcpy(params->c_center, rule.c, sizeof rule.c);
   for (int i = 0; !vkf_scene_is_julia(scene) && i < 4; i++)
     params->c_per_place[i] = params->shape[i] * (float)exp2(vkf_view_log2_height(scene));

@@ -100,6 +100,8 @@ static double quantile(const GArray *values, double share) {
 static double value_of(const VkfSample *sample, const VkfScene *scene, gboolean as_count) {
   if (sample->count == 0 || sample->count > (guint)scene->iterations)
     return NAN;
+  if (!as_count && vkf_scene_coloring(scene)->value == VKF_VALUE_TWO_TO_MEASURE)
+    return exp2(fmin(sample->measure, VKF_LARGEST_LOG2_VALUE));
   return as_count ? sample->count + (double)sample->fraction : sample->measure;
 }
 
@@ -198,8 +200,17 @@ static double scale_of_values(const VkfScene *scene) {
              : 1;
 }
 
+/* Beside the inside, which the probe is too coarse to follow, counts rise to the limit. */
+static double highest_value(const VkfProbe *self, const VkfScene *scene) {
+  return vkf_coloring_counts(vkf_scene_coloring(scene)) && self->values->len < VKF_PROBE_SAMPLES
+             ? scene->iterations
+             : quantile(self->values, 1);
+}
+
 static double fit_period(const VkfProbe *self, const VkfScene *scene) {
   const VkfColoring *coloring = vkf_scene_coloring(scene);
+  if (scene->transfer == VKF_TRANSFER_SPAN)
+    return fmax(highest_value(self, scene) - scene->color_start, 1e-3);
   double span = quantile(self->values, coloring->period.quantile) - scene->color_start;
   if (scale_of_values(scene) < 1)
     span = fmax(span, self->grain / CALM_GRAIN);

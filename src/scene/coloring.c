@@ -30,6 +30,17 @@ const VkfColoring vkf_colorings[] = {
      .has_stripes = TRUE,
      .memory = {0, 4, 4},
      .period = {0.99, 1, 0.05}},
+    {{"steepness", N_("Steepness")},
+     VKF_MEASURE_DISTANCE,
+     VKF_VALUE_TWO_TO_MEASURE,
+     .needs_slopes = TRUE,
+     .usual_transfer = VKF_TRANSFER_LOG_LOG,
+     .period = {0.5, 1, 1}},
+    {{"fringe", N_("Fringe")},
+     VKF_MEASURE_DISTANCE,
+     VKF_VALUE_NEAR_COUNT,
+     .needs_slopes = TRUE,
+     FIT_TO_COUNTS},
     {{NULL, NULL}},
 };
 

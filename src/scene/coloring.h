@@ -50,7 +50,7 @@ static inline gboolean vkf_coloring_follows_orbit(const VkfColoring *self) {
 
 /* Whether the value is the escape count, with or without its fraction. */
 static inline gboolean vkf_coloring_counts(const VkfColoring *self) {
-  return self->value != VKF_VALUE_MEASURE;
+  return self->value != VKF_VALUE_MEASURE && self->value != VKF_VALUE_TWO_TO_MEASURE;
 }
 
 /* Whether the setting color-lead applies. */

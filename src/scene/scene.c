@@ -25,12 +25,17 @@ static const VkfChoice transfers[] = {
     [VKF_TRANSFER_CUBE_ROOT] = {"cube-root", N_("Cube root")},
     [VKF_TRANSFER_LOG] = {"log", N_("Logarithmic")},
     [VKF_TRANSFER_EQUALIZE] = {"equalize", N_("Equalize")},
+    [VKF_TRANSFER_FOURTH_ROOT] = {"fourth-root", N_("Fourth root")},
+    [VKF_TRANSFER_LOG_LOG] = {"log-log", N_("Double logarithmic")},
+    [VKF_TRANSFER_ARCTANGENT] = {"arctangent", N_("Arctangent")},
+    [VKF_TRANSFER_SPAN] = {"span", N_("Span all values")},
     {NULL, NULL},
 };
 
 static const VkfChoice relief_styles[] = {
     [VKF_RELIEF_RIDGES] = {"ridges", N_("Ridges")},
     [VKF_RELIEF_EMBOSS] = {"emboss", N_("Embossed")},
+    [VKF_RELIEF_SLOPES] = {"slopes", N_("Slopes")},
     {NULL, NULL},
 };
 
@@ -77,6 +82,10 @@ static gboolean has_stripes(const void *scene) {
   return vkf_scene_coloring(scene)->has_stripes;
 }
 
+static gboolean has_fringe(const void *scene) {
+  return vkf_scene_coloring(scene)->value == VKF_VALUE_NEAR_COUNT;
+}
+
 static gboolean has_memory(const void *scene) {
   return vkf_coloring_follows_orbit(vkf_scene_coloring(scene));
 }
@@ -113,12 +122,19 @@ static gboolean has_relief(const void *scene) {
   return ((const VkfScene *)scene)->relief > 0;
 }
 
-static gboolean is_embossed(const void *scene) {
-  return has_relief(scene) && ((const VkfScene *)scene)->relief_style == VKF_RELIEF_EMBOSS;
+static gboolean has_relief_width(const void *scene) {
+  return has_relief(scene) && ((const VkfScene *)scene)->relief_style != VKF_RELIEF_RIDGES;
 }
 
+/* Slopes take only the light's angle. */
 static gboolean is_lit(const void *scene) {
-  return has_relief(scene) || (has_inside_gradient(scene) && ((const VkfScene *)scene)->inside_relief > 0);
+  const VkfScene *self = scene;
+  return (has_relief(scene) && self->relief_style != VKF_RELIEF_SLOPES) ||
+         (has_inside_gradient(scene) && self->inside_relief > 0);
+}
+
+static gboolean has_light_angle(const void *scene) {
+  return has_relief(scene) || is_lit(scene);
 }
 
 static gboolean check_levels(const char *text, GError **error) {
@@ -286,6 +302,9 @@ static const VkfSetting rows[] = {
      .help = N_("Short memory gives bold, calm patterns, and long memory finer ones: averages and traps "
                 "forget steps that are about this old. auto fits it to the view, but is 100 if color-start "
                 "or period is set.")},
+    {ROW("fringe-width", REAL, fringe_width, "0.02", PAINT), IF_USED, VKF_RANGE(1e-12, 1e12),
+     VKF_SLIDER(0.001, 0.5), .logarithmic = TRUE, .shows = has_fringe, .label = N_("Width"),
+     .help = N_("How far from the set coloring=fringe reaches, in view heights.")},
     {ROW("trap", CHOICE, trap, "cross", VALUES), .choices = traps, .shows = has_trap, .label = N_("Shape"),
      .help = N_("The shape that is scattered through the fractal, for coloring=trap and inside=trap.")},
     {ROW("trap-re", REAL, trap_re, "0", VALUES), IF_USED, COORDINATE, VKF_SLIDER(-2, 2), .shows = has_trap,
@@ -318,6 +337,9 @@ static const VkfSetting rows[] = {
      .shows = has_range, .label = N_("S_tart"),
      .help = N_("Slides the colors toward or away from the set: the value at which the gradient starts. auto "
                 "takes the lowest in the view.")},
+    {ROW("color-end", REAL, color_end, "none", PAINT), IF_USED, .groups = VKF_KEYS_RANGE,
+     VKF_RANGE(-1e15, 1e15), .keyword = "none", .shows = has_range, .label = N_("End"),
+     .help = N_("Calms the noise beside the set: all higher values take the color of this one.")},
     {ROW("color-lead", TEXT, color_lead, "none", PAINT), .saving = VKF_SAVED_LATELY, .keyword = "none",
      .check = check_lead, .label = N_("Color lead"),
      .help =
@@ -329,9 +351,11 @@ static const VkfSetting rows[] = {
                 "in the gradient's first pass. auto fits it to the view.")},
     {ROW("transfer", CHOICE, transfer, "auto", PAINT), OF_RANGE, .choices = transfers, .keyword = "auto",
      .label = N_("Trans_fer"),
-     .help = N_("The curve from value to gradient position. equalize gives each part of the gradient an "
-                "equal share of the view. auto is log for counts, equalize for trap and triangle unless "
-                "color-start or period is set, else linear.")},
+     .help =
+         N_("The curve from value to gradient position. equalize gives each part of the gradient an "
+            "equal share of the view. span is linear, and its automatic period reaches the highest value. "
+            "auto is log for counts, log-log for steepness, equalize for trap and triangle unless "
+            "color-start or period is set, else linear.")},
     {ROW("levels", TEXT, levels, "auto", PAINT), IF_USED, OF_RANGE, .keyword = "auto", .shows = has_levels,
      .check = check_levels, .label = N_("Levels"),
      .help = N_("For transfer=equalize: 2 to 17 rising values that divide the gradient into equal parts. "
@@ -340,6 +364,9 @@ static const VkfSetting rows[] = {
      .label = N_("C_ycles"), .help = N_("How often the gradient repeats: more cycles, denser color.")},
     {ROW("offset", REAL, offset, "0", PAINT), VKF_RANGE(-1000, 1000), VKF_SLIDER(0, 1),
      .label = N_("Off_set"), .help = N_("Shifts the gradient; 1 is a whole turn.")},
+    {ROW("color-steps", INTEGER, color_steps, "0", PAINT), IF_USED, VKF_RANGE(0, VKF_GRADIENT_CELLS),
+     VKF_SLIDER(0, 32), .label = N_("Steps"),
+     .help = N_("Cuts the gradient into this many flat colors; 0 leaves it whole.")},
     {ROW("reverse", BOOLEAN, reverse, "false", PAINT), .label = N_("Re_verse"),
      .help = N_("Run the gradient backward.")},
     {ROW("interior", COLOR, interior, "#000000", PAINT), .label = N_("_Interior"),
@@ -370,11 +397,12 @@ static const VkfSetting rows[] = {
     {ROW("relief-style", CHOICE, relief_style, "ridges", SAMPLES), IF_USED, .choices = relief_styles,
      .shows = has_relief, .label = N_("Style"),
      .help = N_("ridges shades everything outside. emboss raises only the ground near the set, and flat "
-                "ground keeps its color.")},
-    {ROW("relief-width", REAL, relief_width, "0.03", PAINT), IF_USED, VKF_RANGE(0.0001, 10),
-     VKF_SLIDER(0.002, 0.5), .logarithmic = TRUE, .shows = is_embossed, .label = N_("Width"),
-     .help = N_("How far from the set embossing reaches, in view heights.")},
-    {ROW("light-angle", REAL, light_angle, "135", PAINT), ANGLE, .shows = is_lit, .label = N_("Light _angle"),
+                "ground keeps its color. slopes washes steep ground with white and black.")},
+    {ROW("relief-width", REAL, relief_width, "0.03", PAINT), IF_USED, VKF_RANGE(0.0001, 1000),
+     VKF_SLIDER(0.002, 0.5), .logarithmic = TRUE, .shows = has_relief_width, .label = N_("Width"),
+     .help = N_("How far from the set embossing and slopes reach, in view heights.")},
+    {ROW("light-angle", REAL, light_angle, "135", PAINT), ANGLE, .shows = has_light_angle,
+     .label = N_("Light _angle"),
      .help = N_("Where the light comes from, in degrees counterclockwise from the right.")},
     {ROW("light-height", REAL, light_height, "40", PAINT), VKF_RANGE(5, 90), VKF_SLIDER(5, 90),
      .shows = is_lit, .label = N_("Lig_ht height"), .help = N_("The light's elevation, in degrees.")},

@@ -38,11 +38,14 @@ typedef struct {
   int coloring;
   int stripes;
   int memory;
+  double fringe_width;
   int trap; /* VKF_TRAP_* */
   double trap_re, trap_im, trap_size, trap_angle;
   char *trap_image, *trap_pixels;
   char *gradient, *gradient_stops;
   double color_start, period;
+  double color_end;
+  int color_steps;
   char *color_lead;
   int transfer; /* VKF_TRANSFER_* */
   char *levels;

@@ -77,7 +77,7 @@ static void read_formula(VkfFields *fields, guint blocks, VkfScene *scene) {
     vkf_hybrid_add_step(
         &hybrid, *opcodes ? read_opcodes(&hybrid, key, opcodes) : read_switches(&hybrid, block), 1, FALSE);
   }
-  vkf_hybrid_finish(&hybrid, scene);
+  vkf_hybrid_finish(&hybrid, "", scene);
 }
 
 typedef struct {

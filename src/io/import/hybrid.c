@@ -88,8 +88,8 @@ VkfTerm vkf_term_fold(VkfTerm term, gboolean abs_x, gboolean abs_y, gboolean neg
 }
 
 static const char *all_digits(VkfHybrid *self, double value) {
-  char digits[800]; /* a double has at most 767 */
-  return value == 0 ? "0" : print(self, "%s", g_ascii_formatd(digits, sizeof digits, "%.770g", value));
+  g_autofree char *digits = vkf_all_digits(value);
+  return print(self, "%s", digits);
 }
 
 VkfTerm vkf_hybrid_number(VkfHybrid *self, double re, double im) {
@@ -167,18 +167,8 @@ static char *join_parts(const VkfHybrid *self) {
   return g_string_free(code, FALSE);
 }
 
-void vkf_hybrid_finish(VkfHybrid *self, VkfScene *scene) {
-  if (self->fields->error)
-    return;
-  g_autofree char *code = join_parts(self);
-  g_autoptr(GError) error = NULL;
-  g_autoptr(VkfProgram) program = vkf_program_compile(code, NULL, &error);
-  if (!program) {
-    vkf_fields_refuse(self->fields, _("its formula is too large: %s"), error->message);
-    return;
-  }
-  const VkfFormula *named = program->rule.power ? vkf_formula_of_rule(program->rule) : NULL;
-  if (named)
-    vkf_fields_set(self->fields, scene, "power", program->rule.power);
-  vkf_scene_set(scene, named ? "formula" : "code", named ? named->choice.name : code, &self->fields->error);
+void vkf_hybrid_finish(VkfHybrid *self, const char *start, VkfScene *scene) {
+  g_autofree char *steps = join_parts(self);
+  g_autofree char *code = g_strconcat(start, steps, NULL);
+  vkf_fields_set_formula(self->fields, scene, code);
 }

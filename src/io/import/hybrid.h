@@ -32,7 +32,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfHybrid, vkf_hybrid_clear)
 /* The absolute values come first. */
 VkfTerm vkf_term_fold(VkfTerm term, gboolean abs_x, gboolean abs_y, gboolean neg_x, gboolean neg_y);
 
-/* With all the digits of both doubles: a deep location exists only for those very values. */
+/* With all the digits of both doubles. */
 VkfTerm vkf_hybrid_number(VkfHybrid *self, double re, double im);
 
 /* `power` is from 0 to VKF_HYBRID_MAX_POWER. */
@@ -44,5 +44,5 @@ VkfTerm vkf_hybrid_combine(VkfHybrid *self, VkfTerm a, char symbol, VkfTerm b);
 /* Appends the step `term` + c. After the last step comes the one that `starts_loop`, or else the first. */
 void vkf_hybrid_add_step(VkfHybrid *self, VkfTerm term, int times, gboolean starts_loop);
 
-/* Gives the scene the named formula that equals the steps, or else their text. */
-void vkf_hybrid_finish(VkfHybrid *self, VkfScene *scene);
+/* Gives the scene the steps, after `start`, which is empty or ends in a colon. */
+void vkf_hybrid_finish(VkfHybrid *self, const char *start, VkfScene *scene);

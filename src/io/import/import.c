@@ -52,6 +52,11 @@ gboolean vkf_import_palette(VkfImport *self, const GArray *colors, GError **erro
       self, vkf_gradient_text_from_colors((void *)colors->data, colors->len, (VkfBlend){0}), error);
 }
 
+char *vkf_all_digits(double value) {
+  char digits[800]; /* a double has at most 767 */
+  return g_strdup(value == 0 ? "0" : g_ascii_formatd(digits, sizeof digits, "%.770g", value));
+}
+
 char **vkf_split_lines(const char *text) {
   char **lines = g_strsplit_set(text, strchr(text, '\n') ? "\n" : "\r", -1);
   for (char **line = lines; *line; line++)
@@ -138,4 +143,19 @@ void vkf_fields_copy(VkfFields *self, const char *key, const char *fallback, Vkf
 void vkf_fields_set(VkfFields *self, VkfScene *scene, const char *setting, double value) {
   if (!self->error)
     vkf_scene_set_number(scene, setting, value, &self->error);
+}
+
+void vkf_fields_set_formula(VkfFields *self, VkfScene *scene, const char *code) {
+  if (self->error)
+    return;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(VkfProgram) program = vkf_program_compile(code, NULL, &error);
+  if (!program) {
+    vkf_fields_refuse(self, _("its formula is too large: %s"), error->message);
+    return;
+  }
+  const VkfFormula *named = program->rule.power ? vkf_formula_of_rule(program->rule) : NULL;
+  if (named)
+    vkf_fields_set(self, scene, "power", program->rule.power);
+  vkf_scene_set(scene, named ? "formula" : "code", named ? named->choice.name : code, &self->error);
 }

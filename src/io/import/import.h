@@ -36,6 +36,9 @@ gboolean vkf_palette_add_line(GArray *colors, const char *line, guint number, in
 /* Gives the scene these colors, spread evenly. */
 gboolean vkf_import_palette(VkfImport *self, const GArray *colors, GError **error);
 
+/* A double's exact value. A deep location exists only for the very factors that it was found with. */
+char *vkf_all_digits(double value);
+
 /* Lines without their ends or surrounding space. */
 char **vkf_split_lines(const char *text);
 
@@ -65,6 +68,9 @@ void vkf_fields_copy(VkfFields *self, const char *key, const char *fallback, Vkf
 
 /* Sets the scene's `setting` to a value worked out from the file. */
 void vkf_fields_set(VkfFields *self, VkfScene *scene, const char *setting, double value);
+
+/* Gives the scene the named formula that equals `code`, or else that text. */
+void vkf_fields_set_formula(VkfFields *self, VkfScene *scene, const char *code);
 
 /* Records a refusal, unless there is one already. */
 void vkf_fields_refuse(VkfFields *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
