@@ -39,6 +39,7 @@ plugin_sources = front_end_sources + files(
   'gtk/lowpoly-dialog.c',
   'gtk/lowpoly-panel.c',
   'gtk/lowpoly-toolbar.c',
+  'gtk/opening.c',
   'gtk/pages.c',
   'gtk/phrase-menus.c',
   'gtk/placing.c',

@@ -200,7 +200,9 @@ explore_library = static_library(
   'explore/phrases.c',
   'explore/presets.c',
   'explore/previewer.c',
+  'explore/smoothing.c',
   'explore/surface.c',
+  'explore/thumbnailer.c',
   'explore/worker.c',
   dependencies: [engine, cairo],
 )

@@ -1,5 +1,5 @@
-/* What the dialog's parts share: dialog.c ties them together, toolbar.c has the commands, pages.c the
- * settings, and placing.c the picture's place in the image. */
+/* What the dialog's parts share: dialog.c ties them together, toolbar.c has the commands, opening.c the ways
+ * in for scenes, pages.c the settings, and placing.c the picture's place in the image. */
 #pragma once
 
 #include "explore/previewer.h"
@@ -19,6 +19,12 @@ typedef struct {
 } VkfPlacing;
 
 typedef struct {
+  char *last_file, *last_choice; /* where the chooser and the gallery start next time */
+  char **dropped;                /* URIs */
+  guint dropping;                /* the idle source that opens them */
+} VkfOpening;
+
+typedef struct {
   VkfDialogSetup *setup;
   VkfCall *call;
   VkfExplorer *explorer;
@@ -30,6 +36,8 @@ typedef struct {
 
   VkfShell shell;
   GtkWidget *back, *forward, *minibrot, *julia;
+  GtkWidget *smooth;
+  VkfOpening opening;
   VkfCanvas canvas;
   VkfPlacing placing;
   VkfCodeBox code;
@@ -44,6 +52,12 @@ void vkf_dialog_request(VkfDialog *self, VkfSearch search);
 
 GtkWidget *vkf_toolbar_new(VkfDialog *self);
 void vkf_toolbar_update(VkfDialog *self);
+
+void vkf_opening_show_gallery(VkfDialog *self);
+void vkf_opening_choose_file(VkfDialog *self);
+void vkf_opening_paste(VkfDialog *self);
+void vkf_opening_accept_drops(VkfDialog *self);
+void vkf_opening_clear(VkfOpening *self);
 
 GtkWidget *vkf_pages_new(VkfDialog *self);
 void vkf_pages_update(VkfDialog *self);

@@ -149,6 +149,7 @@ static void build(VkfDialog *self) {
   vkf_pack(shell->right, vkf_pages_new(self), TRUE);
   vkf_pack(shell->right, vkf_placing_choices_new(self), FALSE);
   gtk_widget_show_all(gtk_dialog_get_content_area(GTK_DIALOG(shell->window)));
+  vkf_opening_accept_drops(self);
   vkf_placing_update(self);
   show_scene(self);
   gtk_widget_grab_focus(self->canvas.widget);
@@ -188,6 +189,7 @@ gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfCall *cal
       self.resolved ? g_steal_pointer(&self.resolved) : vkf_scene_copy(vkf_explorer_scene(self.explorer));
   vkf_previewer_free(self.inset_previewer);
   *renderer = vkf_previewer_finish(self.previewer, self.call->device);
+  vkf_opening_clear(&self.opening);
   vkf_canvas_clear(&self.canvas);
   vkf_backdrop_free(self.placing.backdrop);
   vkf_code_box_clear(&self.code);

@@ -132,7 +132,8 @@ static void take_from_image(const VkfGradientEditor *self) {
 
 static void open_file(const VkfGradientEditor *self) {
   g_autofree char *folder = g_build_filename(gimp_directory(), "palettes", NULL);
-  g_autofree char *path = vkf_shell_choose_file(self->setting->shell, _("Open Palette"), folder, NULL);
+  g_autofree char *path = vkf_shell_open_file(self->setting->shell, _("Open Palette"), folder, NULL,
+                                              (VkfFileKind){_("Fractals and palettes"), vkf_file_may_open});
   if (path)
     vkf_gradient_choose_from_file(self->setting, path);
 }

@@ -142,8 +142,8 @@ void vkf_shell_tell(const VkfShell *self, GtkMessageType type, const char *text)
   gtk_widget_destroy(box);
 }
 
-char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char *folder,
-                            const char *new_name) {
+static GtkFileChooser *chooser_new(const VkfShell *self, const char *title, const char *folder,
+                                   const char *new_name) {
   GtkWidget *dialog = gtk_file_chooser_dialog_new(
       title, GTK_WINDOW(self->window), new_name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN,
       _("_Cancel"), GTK_RESPONSE_CANCEL, new_name ? _("_Save") : _("_Open"), GTK_RESPONSE_OK, NULL);
@@ -154,10 +154,39 @@ char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char 
   gtk_file_chooser_set_current_folder(chooser, folder);
   if (new_name)
     gtk_file_chooser_set_current_name(chooser, new_name);
+  return chooser;
+}
+
+static char *run_chooser(GtkFileChooser *chooser) {
   char *path =
-      gtk_dialog_run(GTK_DIALOG(dialog)) == GTK_RESPONSE_OK ? gtk_file_chooser_get_filename(chooser) : NULL;
-  gtk_widget_destroy(dialog);
+      gtk_dialog_run(GTK_DIALOG(chooser)) == GTK_RESPONSE_OK ? gtk_file_chooser_get_filename(chooser) : NULL;
+  gtk_widget_destroy(GTK_WIDGET(chooser));
   return path;
+}
+
+char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char *folder,
+                            const char *new_name) {
+  return run_chooser(chooser_new(self, title, folder, new_name));
+}
+
+static gboolean is_of_kind(const GtkFileFilterInfo *file, void *kind) {
+  return !((const VkfFileKind *)kind)->includes || ((const VkfFileKind *)kind)->includes(file->display_name);
+}
+
+char *vkf_shell_open_file(const VkfShell *self, const char *title, const char *folder, const char *last,
+                          VkfFileKind kind) {
+  GtkFileChooser *chooser = chooser_new(self, title, folder, NULL);
+  VkfFileKind kinds[] = {kind, {_("All files")}};
+  for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+    GtkFileFilter *filter = gtk_file_filter_new();
+    gtk_file_filter_set_name(filter, kinds[i].name);
+    gtk_file_filter_add_custom(filter, GTK_FILE_FILTER_DISPLAY_NAME, is_of_kind,
+                               g_memdup2(&kinds[i], sizeof kind), g_free);
+    gtk_file_chooser_add_filter(chooser, filter);
+  }
+  if (last)
+    gtk_file_chooser_set_filename(chooser, last);
+  return run_chooser(chooser);
 }
 
 GtkWidget *vkf_shell_add_group(const VkfShell *self, GtkWidget *box, const char *title, const char *keys) {

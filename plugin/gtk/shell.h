@@ -42,6 +42,15 @@ void vkf_shell_tell(const VkfShell *self, GtkMessageType type, const char *text)
 char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char *folder,
                             const char *new_name);
 
+typedef struct {
+  const char *name;
+  gboolean (*includes)(const char *path);
+} VkfFileKind;
+
+/* A file to open, where at first only those of one kind show. It starts at `last`, unless that is NULL. */
+char *vkf_shell_open_file(const VkfShell *self, const char *title, const char *folder, const char *last,
+                          VkfFileKind kind);
+
 void vkf_pack(GtkWidget *box, GtkWidget *child, gboolean expand);
 
 /* Adds a titled group with the rows of `keys`, which are separated by spaces. Returns its grid. */

@@ -1,11 +1,10 @@
 /* The commands above the preview, and their keys. */
 #include "deep/minibrot.h"
+#include "explore/smoothing.h"
 #include "fractal/abi.h"
 #include "gtk/dialog-private.h"
 #include "gtk/gallery.h"
-#include "gtk/gradient-list.h"
 #include "io/scene-file.h"
-#include "stored.h"
 
 #include <gdk/gdkkeysyms.h>
 
@@ -56,56 +55,18 @@ static void toggle_julia(VkfDialog *self) {
                   _("Point, or use the arrow keys, to see Julia sets. Click or press Enter to go into one."));
 }
 
-/* Keys that the settings leave out stay as they are: a bare location keeps the colors, a palette the view. */
-static void apply_settings(VkfDialog *self, const char *settings) {
-  g_auto(VkfRequest) request = vkf_request_new(vkf_gimp_gradient);
-  vkf_scene_free(request.scene);
-  request.scene = vkf_scene_copy(vkf_explorer_scene(self->explorer));
-  vkf_scene_restore_automatic(request.scene);
-  g_autoptr(GError) error = NULL;
-  g_autoptr(VkfCall) call = vkf_settings_new(&vkf_call_settings);
-  g_autofree char *usual = vkf_settings_to_string(&vkf_call_settings, call);
-  if (!vkf_call_apply(call, vkf_request_sink(&request), settings, &error) ||
-      !vkf_request_complete(&request, &error)) {
-    vkf_shell_tell(&self->shell, GTK_MESSAGE_ERROR, error->message);
+static void make_smooth(VkfDialog *self) {
+  g_autoptr(VkfScene) scene = vkf_scene_copy(vkf_explorer_scene(self->explorer));
+  if (!vkf_scene_is_banded(scene))
     return;
-  }
-  vkf_dialog_open(self, request.scene);
-  g_autofree char *asked = vkf_settings_to_string(&vkf_call_settings, call);
-  if (!g_str_equal(usual, asked))
-    g_ptr_array_add(
-        request.loader.warnings,
-        g_strdup(
-            _("Keys such as device, layer-name and replace are not part of a scene, and were left out.")));
-  g_autofree char *warnings = vkf_request_take_warnings(&request);
-  if (warnings)
-    vkf_shell_tell(&self->shell, GTK_MESSAGE_WARNING, warnings);
-}
-
-static void open_gallery(VkfDialog *self) {
-  g_autofree char *settings = vkf_gallery_run(self->shell.window, self->devices, self->call->device);
-  if (settings)
-    apply_settings(self, settings);
-}
-
-static char *choose_file(const VkfDialog *self, gboolean saving) {
-  g_autofree char *folder = vkf_gallery_folder();
-  g_mkdir_with_parents(folder, 0777);
-  return vkf_shell_choose_file(&self->shell, saving ? _("Save Scene") : _("Open Scene"), folder,
-                               saving ? _("Untitled.vkf") : NULL);
-}
-
-static void open_file(VkfDialog *self) {
-  g_autofree char *path = choose_file(self, FALSE);
-  g_autofree char *settings = path ? vkf_settings_to_load(path) : NULL;
-  if (path && vkf_file_is_palette(path) && vkf_file_has_entries(path))
-    vkf_gradient_choose_from_file(&(VkfGradientSetting){"gradient", self->explorer, &self->shell}, path);
-  else if (settings)
-    apply_settings(self, settings);
+  vkf_scene_make_smooth(scene);
+  vkf_dialog_open(self, scene);
 }
 
 static void save_file(VkfDialog *self) {
-  g_autofree char *path = choose_file(self, TRUE);
+  g_autofree char *folder = vkf_gallery_folder();
+  g_mkdir_with_parents(folder, 0777);
+  g_autofree char *path = vkf_shell_choose_file(&self->shell, _("Save Scene"), folder, _("Untitled.vkf"));
   g_autoptr(GError) error = NULL;
   if (path && !self->resolved)
     vkf_fail(&error, VKF_ERROR_FAILED, _("Nothing was saved: wait until the preview shows this view."));
@@ -119,22 +80,6 @@ static void copy_settings(VkfDialog *self) {
   GtkClipboard *clipboard = gtk_widget_get_clipboard(self->shell.window, GDK_SELECTION_CLIPBOARD);
   gtk_clipboard_set_text(clipboard, text, -1);
   gtk_clipboard_store(clipboard);
-}
-
-static void paste_settings(VkfDialog *self) {
-  g_autofree char *text =
-      gtk_clipboard_wait_for_text(gtk_widget_get_clipboard(self->shell.window, GDK_SELECTION_CLIPBOARD));
-  g_autofree char *re = NULL;
-  g_autofree char *im = NULL;
-  g_autoptr(VkfScene) shown = vkf_scene_copy(vkf_explorer_scene(self->explorer));
-  vkf_view_uncrop(shown);
-  g_autofree char *point = text && vkf_complex_split(text, &re, &im)
-                               ? g_strdup_printf("re='%s' im='%s' zoom=%s", re, im, shown->zoom)
-                               : NULL;
-  if (text)
-    apply_settings(self, point ? point : text);
-  else
-    vkf_shell_tell(&self->shell, GTK_MESSAGE_ERROR, _("The clipboard holds no text."));
 }
 
 static const struct {
@@ -157,18 +102,21 @@ static const struct {
      GDK_KEY_u},
     {toggle_julia, NULL, NULL, N_("Pick a Julia set from the preview, or go back from one (J)"), GDK_KEY_j, 0,
      offsetof(VkfDialog, julia)},
+    {make_smooth, NULL, N_("Make smooth"), N_("Blend the bands of this picture, keeping its colors (S)"),
+     GDK_KEY_s, 0, offsetof(VkfDialog, smooth)},
     {toggle_alone, .key = GDK_KEY_a},
-    {open_gallery, NULL, N_("_Gallery"), N_("Start from a preset (G)"), GDK_KEY_g},
-    {open_file, GIMP_ICON_DOCUMENT_OPEN, NULL,
-     N_("Open a scene, a PNG that holds one, a palette, or a file of Fractal Explorer, Kalles Fraktaler or "
-        "Fraktaler 3 (Ctrl+O)"),
+    {vkf_opening_show_gallery, NULL, N_("_Gallery"), N_("Start from a preset (G)"), GDK_KEY_g},
+    {vkf_opening_choose_file, GIMP_ICON_DOCUMENT_OPEN, NULL,
+     N_("Open a scene, a PNG that holds one, a palette, or a file of Fractal Explorer, Fractint, Kalles "
+        "Fraktaler or "
+        "Fraktaler 3 (Ctrl+O). You can also drop one on this window."),
      GDK_KEY_o, GDK_CONTROL_MASK},
     {save_file, GIMP_ICON_DOCUMENT_SAVE, NULL,
      N_("Save a scene file (Ctrl+S). Scenes in the folder that is offered appear in the gallery."), GDK_KEY_s,
      GDK_CONTROL_MASK},
     {copy_settings, GIMP_ICON_EDIT_COPY, NULL, N_("Copy all settings as text (Ctrl+C)"), GDK_KEY_c,
      GDK_CONTROL_MASK},
-    {paste_settings, GIMP_ICON_EDIT_PASTE, NULL,
+    {vkf_opening_paste, GIMP_ICON_EDIT_PASTE, NULL,
      N_("Paste settings, such as re=-0.75 im=0.1 zoom=100 (Ctrl+V)"), GDK_KEY_v, GDK_CONTROL_MASK},
 };
 
@@ -241,6 +189,7 @@ void vkf_toolbar_update(VkfDialog *self) {
   gtk_widget_set_sensitive(self->back, vkf_explorer_can_travel(self->explorer, -1));
   gtk_widget_set_sensitive(self->forward, vkf_explorer_can_travel(self->explorer, 1));
   gtk_widget_set_sensitive(self->minibrot, !julia && vkf_has_minibrots(vkf_explorer_scene(self->explorer)));
+  gtk_widget_set_visible(self->smooth, vkf_scene_is_banded(vkf_explorer_scene(self->explorer)));
   gtk_widget_set_sensitive(self->julia, !formula->lacks_c);
   const char *label = vkf_explorer_scene(self->explorer)->julia ? _("Leave J_ulia")
                       : self->canvas.picking                    ? _("Cancel J_ulia")

@@ -16,15 +16,20 @@ static void free_preset(void *data) {
 }
 
 /* Takes `scene` and `error`. */
-static VkfPreset *preset_new(const char *file_name, VkfScene *scene, GError *error,
-                             VkfGradientFinder finder) {
+static void complete(VkfPreset *self, VkfScene *scene, GError *error, VkfGradientFinder finder) {
   if (scene && !(vkf_scene_load_gradient(scene, &(VkfLoader){finder}, &error) &&
                  vkf_scene_load_picture(scene, &(VkfLoader){finder}, &error)))
     g_clear_pointer(&scene, vkf_scene_free);
-  VkfPreset *preset = g_new(VkfPreset, 1);
-  *preset = (VkfPreset){g_strdelimit(g_filename_display_name(file_name), "_", ' '), NULL, scene,
-                        error ? g_strdup(error->message) : NULL};
+  self->scene = scene;
+  self->problem = error ? g_strdup(error->message) : NULL;
   g_clear_error(&error);
+}
+
+static VkfPreset *preset_new(const char *file_name, VkfScene *scene, GError *error,
+                             VkfGradientFinder finder) {
+  VkfPreset *preset = g_new0(VkfPreset, 1);
+  preset->name = g_strdelimit(g_filename_display_name(file_name), "_", ' ');
+  complete(preset, scene, error, finder);
   char *extension = strrchr(preset->name, '.');
   if (extension && extension > preset->name)
     *extension = '\0';
@@ -75,4 +80,31 @@ GPtrArray *vkf_presets_load(const char *const *folders, VkfGradientFinder finder
   for (; *folders; folders++)
     g_ptr_array_extend_and_steal(presets, load_folder(*folders, finder));
   return presets;
+}
+
+GPtrArray *vkf_presets_list(const VkfEntryFile *file) {
+  GPtrArray *presets = g_ptr_array_new_with_free_func(free_preset);
+  g_autofree char *load = vkf_settings_to_load(file->path);
+  for (guint i = 0; vkf_entry_file_name(file, i); i++) {
+    const char *name = vkf_entry_file_name(file, i);
+    g_autofree char *quoted = g_shell_quote(name);
+    VkfPreset preset = {g_strdup(name), g_strconcat(load, " entry=", quoted, NULL)};
+    g_ptr_array_add(presets, g_memdup2(&preset, sizeof preset));
+  }
+  return presets;
+}
+
+void vkf_preset_read_entry(VkfPreset *self, const VkfEntryFile *file, const VkfScene *base,
+                           VkfGradientFinder finder) {
+  if (self->scene || self->problem)
+    return;
+  GError *error = NULL;
+  g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+  VkfScene *scene =
+      vkf_entry_file_load(file, base, &(VkfLoader){finder, warnings, .entry = self->name}, &error);
+  complete(self, scene, error, finder);
+  if (self->scene && warnings->len > 0) {
+    g_ptr_array_add(warnings, NULL);
+    self->problem = g_strjoinv("\n", (char **)warnings->pdata);
+  }
 }

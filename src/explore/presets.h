@@ -1,14 +1,22 @@
-/* The scenes that the gallery offers: those built in, then those in some folders. */
+/* The scenes that the gallery offers: the presets, or the entries of a file. */
 #pragma once
 
-#include "scene/scene.h"
+#include "io/load.h"
 
 typedef struct {
   char *name;
   char *settings;  /* the string that opens it */
-  VkfScene *scene; /* NULL if the file cannot be used */
-  char *problem;   /* then, why */
+  VkfScene *scene; /* NULL if it cannot be used, or is an entry that has not been read yet */
+  char *problem;   /* why it cannot be used; or, with a scene, what is left out of that, if anything */
 } VkfPreset;
 
-/* An array of VkfPreset, which it owns. The folders end with NULL, and need not exist. */
+/* An array of VkfPreset, which it owns: those built in, and then those in the folders, which end with NULL
+ * and need not exist. */
 GPtrArray *vkf_presets_load(const char *const *folders, VkfGradientFinder finder);
+
+/* The same for a file's entries. There may be thousands, so none is read yet. */
+GPtrArray *vkf_presets_list(const VkfEntryFile *file);
+
+/* Unless that has been tried. A palette's entry colors `base`. */
+void vkf_preset_read_entry(VkfPreset *self, const VkfEntryFile *file, const VkfScene *base,
+                           VkfGradientFinder finder);

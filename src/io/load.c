@@ -26,13 +26,16 @@ static const Format formats[] = {
     {".ugr", NULL, vkf_import_ugr, TRUE, TRUE},
 };
 
+static gboolean has_extension(const char *path, const char *extension) {
+  return strrchr(path, '.') && g_ascii_strcasecmp(strrchr(path, '.'), extension) == 0;
+}
+
 /* NULL for our own scenes. */
 static const Format *format_of(const char *path, const char *text) {
-  const char *extension = strrchr(path, '.');
   text += strspn(text, " \t\r\n");
   for (const Format *format = formats; format < formats + G_N_ELEMENTS(formats); format++)
     if ((format->first_words && g_str_has_prefix(text, format->first_words)) ||
-        (format->extension && extension && g_ascii_strcasecmp(extension, format->extension) == 0))
+        (format->extension && has_extension(path, format->extension)))
       return format;
   return NULL;
 }
@@ -49,6 +52,34 @@ gboolean vkf_file_has_entries(const char *path) {
 
 static const char *skip_byte_order_mark(const char *text) {
   return text + (g_str_has_prefix(text, VKF_BYTE_ORDER_MARK) ? strlen(VKF_BYTE_ORDER_MARK) : 0);
+}
+
+gboolean vkf_file_may_open(const char *path) {
+  g_autofree char *name = g_path_get_basename(path);
+  return !strchr(name, '.') || has_extension(name, ".vkf") || has_extension(name, ".png") ||
+         format_of(name, "");
+}
+
+gboolean vkf_text_is_file(const char *text) {
+  text = skip_byte_order_mark(text);
+  return vkf_text_has_scene(text) || format_of("", text);
+}
+
+static char *list_extensions(gboolean of_palettes) {
+  GString *list = g_string_new(NULL);
+  for (const Format *format = formats; format < formats + G_N_ELEMENTS(formats); format++)
+    if (format->extension && format->is_palette == of_palettes)
+      g_string_append_printf(list, "%s%s", list->len ? ", " : "", format->extension);
+  return g_string_free(list, FALSE);
+}
+
+static void refuse_kind(GError **error) {
+  g_autofree char *fractals = list_extensions(FALSE);
+  g_autofree char *palettes = list_extensions(TRUE);
+  vkf_fail(error, VKF_ERROR_INPUT,
+           _("this is not a kind of file that vkfractal opens. It opens its scenes (.vkf, or a PNG that "
+             "holds one), Fractal Explorer's presets, other programs' fractals (%s) and palettes (%s)"),
+           fractals, palettes);
 }
 
 static VkfScene *import(const Format *format, const char *name, const char *text, const VkfScene *base,
@@ -77,8 +108,12 @@ VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene
                               const VkfLoader *loader, GError **error) {
   text = skip_byte_order_mark(text);
   const Format *format = format_of(path, text);
-  if (!format)
+  if (!format && (vkf_text_has_scene(text) || has_extension(path, ".vkf")))
     return vkf_scene_from_text(text, strlen(text), error);
+  if (!format) {
+    refuse_kind(error);
+    return NULL;
+  }
   if (format->has_entries) {
     g_auto(VkfEntryFile) file = {g_strdup(path), vkf_entries_split(text, error)};
     return file.entries ? vkf_entry_file_load(&file, base, loader, error) : NULL;
@@ -87,7 +122,7 @@ VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene
   return import(format, name, text, base, loader, error);
 }
 
-static char *read_text(FILE *file, GError **error) {
+static char *read_text(FILE *file, const char *path, GError **error) {
   g_autofree char *text = VKF_ALLOCATE(char, VKF_MAX_FILE_BYTES + 2, _("the file"), error);
   if (!text)
     return NULL;
@@ -95,6 +130,8 @@ static char *read_text(FILE *file, GError **error) {
   text[length] = '\0';
   if (ferror(file))
     vkf_fail(error, VKF_ERROR_INPUT, "%s", g_strerror(errno));
+  else if (strlen(text) != length && !vkf_file_may_open(path))
+    refuse_kind(error);
   else if (length > VKF_MAX_FILE_BYTES)
     vkf_fail(error, VKF_ERROR_INPUT, _("the file is larger than the limit of %d MB"),
              VKF_MAX_FILE_BYTES >> 20);
@@ -132,11 +169,11 @@ static VkfScene *load(const char *path, const VkfScene *base, const VkfLoader *l
     return NULL;
   // NOLINTNEXTLINE(clang-analyzer-unix.Stream): read_text reports a read that failed here
   gboolean is_png = ungetc(getc(file), file) == png_first_byte;
-  g_autofree char *text = is_png ? read_png_text(file, error) : read_text(file, error);
+  g_autofree char *text = is_png ? read_png_text(file, error) : read_text(file, path, error);
   (void)fclose(file);
   if (loader->files)
     g_array_append_vals(loader->files, &(VkfLoadedFile){g_strdup(path), is_png}, 1);
-  return text ? vkf_scene_load_text(is_png ? "" : path, text, base, loader, error) : NULL;
+  return text ? vkf_scene_load_text(is_png ? ".vkf" : path, text, base, loader, error) : NULL;
 }
 
 /* A palette or a picture that a scene file names lies beside that file. */
@@ -171,7 +208,7 @@ gboolean vkf_entry_file_init(VkfEntryFile *self, const char *path, GError **erro
   *self = (VkfEntryFile){g_strdup(path)};
   FILE *file = vkf_file_has_entries(path) ? vkf_input_open(path, error) : NULL;
   if (file) {
-    g_autofree char *text = read_text(file, error);
+    g_autofree char *text = read_text(file, path, error);
     (void)fclose(file);
     self->entries = text ? vkf_entries_split(skip_byte_order_mark(text), error) : NULL;
   } else if (!vkf_file_has_entries(path)) {

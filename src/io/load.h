@@ -32,6 +32,12 @@ VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene
 gboolean vkf_file_is_palette(const char *path);
 gboolean vkf_file_has_entries(const char *path);
 
+/* Also true of a name without an extension, as Fractal Explorer's presets have. */
+gboolean vkf_file_may_open(const char *path);
+
+/* Whether this is the text of a file that tells its own format, rather than key=value words. */
+gboolean vkf_text_is_file(const char *text);
+
 /* A file's entries, read once so that any number of them can be tried. */
 typedef struct {
   char *path;

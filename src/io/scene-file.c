@@ -75,6 +75,11 @@ static VkfScene *parse(const char *text, size_t length, gboolean as_saved, GErro
   return g_steal_pointer(&scene);
 }
 
+gboolean vkf_text_has_scene(const char *text) {
+  return g_regex_match_simple("^[ \\t]*\\[" GROUP "\\]", text,
+                              G_REGEX_CASELESS | G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
 VkfScene *vkf_scene_from_text(const char *text, size_t length, GError **error) {
   return parse(text, length, FALSE, error);
 }

@@ -19,3 +19,6 @@ char *vkf_scene_to_text(const VkfScene *scene);
 
 /* Replaces the file in one step, or leaves it as it was. */
 gboolean vkf_scene_save(const VkfScene *scene, const char *path, GError **error);
+
+/* Whether a line starts the group of a scene, be the rest good or bad. */
+gboolean vkf_text_has_scene(const char *text);

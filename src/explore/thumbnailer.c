@@ -1,0 +1,110 @@
+#include "explore/thumbnailer.h"
+
+enum { NONE = -1, DONE = G_MAXINT, FIRST_TURN_MILLISECONDS = 2000, MOST_DOUBLINGS = 10 };
+
+struct VkfThumbnailer {
+  VkfThumbnailListener listener;
+  const VkfPreviewRequest *model;
+  VkfPreviewer *previewer;
+  int *turns; /* that each has used up; or DONE */
+  GArray *wanted;
+  int drawing;
+  guint choosing, timing; /* sources */
+};
+
+/* The first of the wanted ones that have had the fewest turns. */
+static int next_in_line(const VkfThumbnailer *self) {
+  int best = NONE;
+  for (guint i = 0; i < self->wanted->len; i++) {
+    int index = (int)g_array_index(self->wanted, guint, i);
+    if (self->turns[index] < (best == NONE ? DONE : self->turns[best]))
+      best = index;
+  }
+  return best;
+}
+
+static gboolean choose(void *data);
+
+/* Reading a scene takes a moment, so the main loop gets its turn between any two. */
+static void choose_soon(VkfThumbnailer *self) {
+  if (!self->choosing)
+    self->choosing = g_idle_add_full(G_PRIORITY_LOW, choose, self, NULL);
+}
+
+static gboolean end_turn(void *data) {
+  VkfThumbnailer *self = data;
+  self->timing = 0;
+  self->turns[self->drawing]++;
+  choose_soon(self);
+  return G_SOURCE_REMOVE;
+}
+
+static void finish(VkfThumbnailer *self, int index, const VkfFrame *frame, const GError *error) {
+  self->turns[index] = DONE;
+  self->listener.done((guint)index, frame, error, self->listener.data);
+  choose_soon(self);
+}
+
+static gboolean is_wanted(const VkfThumbnailer *self, int index) {
+  for (guint i = 0; i < self->wanted->len; i++)
+    if ((int)g_array_index(self->wanted, guint, i) == index)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean choose(void *data) {
+  VkfThumbnailer *self = data;
+  self->choosing = 0;
+  int next = next_in_line(self);
+  if (next == NONE || (self->timing && is_wanted(self, self->drawing)))
+    return G_SOURCE_REMOVE;
+  VkfPreviewRequest request = *self->model;
+  request.scene = self->listener.scene((guint)next, self->listener.data);
+  if (!request.scene) {
+    finish(self, next, NULL, NULL);
+    return G_SOURCE_REMOVE;
+  }
+  if (next != self->drawing)
+    vkf_previewer_request(self->previewer, &request);
+  self->drawing = next;
+  g_clear_handle_id(&self->timing, g_source_remove);
+  self->timing =
+      g_timeout_add((guint)FIRST_TURN_MILLISECONDS << MIN(self->turns[next], MOST_DOUBLINGS), end_turn, self);
+  return G_SOURCE_REMOVE;
+}
+
+static void on_preview(VkfPreviewEvent *event, void *data) {
+  VkfThumbnailer *self = data;
+  if (!event->current || self->drawing == NONE || !(event->frame || event->error))
+    return;
+  int index = self->drawing;
+  self->drawing = NONE;
+  g_clear_handle_id(&self->timing, g_source_remove);
+  finish(self, index, event->frame, event->error);
+}
+
+VkfThumbnailer *vkf_thumbnailer_new(VkfSharedDevices *devices, const VkfPreviewRequest *model, guint count,
+                                    VkfThumbnailListener listener) {
+  VkfThumbnailer *self = g_new(VkfThumbnailer, 1);
+  *self = (VkfThumbnailer){listener,
+                           model,
+                           vkf_previewer_new(devices, on_preview, self),
+                           g_new0(int, count),
+                           g_array_new(FALSE, FALSE, sizeof(guint)),
+                           NONE};
+  return self;
+}
+
+void vkf_thumbnailer_free(VkfThumbnailer *self) {
+  g_clear_handle_id(&self->choosing, g_source_remove);
+  g_clear_handle_id(&self->timing, g_source_remove);
+  vkf_previewer_free(self->previewer);
+  g_array_unref(self->wanted);
+  g_free(self->turns);
+  g_free(self);
+}
+
+void vkf_thumbnailer_want(VkfThumbnailer *self, const guint *indexes, guint count) {
+  g_array_append_vals(g_array_set_size(self->wanted, 0), indexes, count);
+  choose_soon(self);
+}

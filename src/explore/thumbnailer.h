@@ -1,0 +1,24 @@
+/* Draws the thumbnails that are in sight, one after another, on a thread of its own. A slow one gives way to
+ * the others, and has twice the time when its turn comes again. Call it from the thread that runs the default
+ * main context. */
+#pragma once
+
+#include "explore/previewer.h"
+
+typedef struct VkfThumbnailer VkfThumbnailer;
+
+typedef struct {
+  /* Borrowed; NULL if there is nothing to draw. */
+  const VkfScene *(*scene)(guint index, void *data);
+  /* With a frame, or with the error that came instead, or with neither if there was no scene. */
+  void (*done)(guint index, const VkfFrame *frame, const GError *error, void *data);
+  void *data;
+} VkfThumbnailListener;
+
+/* `model` has the sizes and the device. It and `devices` are borrowed. */
+VkfThumbnailer *vkf_thumbnailer_new(VkfSharedDevices *devices, const VkfPreviewRequest *model, guint count,
+                                    VkfThumbnailListener listener);
+void vkf_thumbnailer_free(VkfThumbnailer *self);
+
+/* Returns at once. `indexes` replace those that were wanted before. */
+void vkf_thumbnailer_want(VkfThumbnailer *self, const guint *indexes, guint count);
