@@ -59,9 +59,12 @@ void vkf_fractal_record_clear(VkfFractalRecord *self) {
   g_clear_pointer(&self->scene, vkf_scene_free);
 }
 
-gboolean vkf_fractal_record_write(VkfItem layer, const VkfScene *scene, GError **error) {
+gboolean vkf_fractal_record_write(VkfItem layer, const VkfScene *scene, const VkfMosaic *pixels,
+                                  GError **error) {
   g_autofree char *text = scene ? vkf_scene_to_text(scene) : NULL;
-  g_autoptr(GBytes) imprint = scene ? take_imprint(layer, error) : NULL;
+  g_autoptr(GBytes) imprint = !scene          ? NULL
+                              : pixels->means ? vkf_imprint_finish(pixels)
+                                              : take_imprint(layer, error);
   if (scene && !imprint)
     return FALSE;
   vkf_item_remember_text(layer, SCENE, text);

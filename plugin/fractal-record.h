@@ -21,8 +21,10 @@ gboolean vkf_fractal_record_read(VkfFractalRecord *self, VkfItem layer, GError *
 void vkf_fractal_record_clear(VkfFractalRecord *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfFractalRecord, vkf_fractal_record_clear)
 
-/* For a layer whose pixels have just been rendered from `scene`. NULL makes it an ordinary layer. */
-gboolean vkf_fractal_record_write(VkfItem layer, const VkfScene *scene, GError **error);
+/* For a layer whose pixels have just been rendered from `scene`. NULL makes it an ordinary layer. Unless
+ * `pixels` has them, as from vkf_imprint_start, they are read from the layer. */
+gboolean vkf_fractal_record_write(VkfItem layer, const VkfScene *scene, const VkfMosaic *pixels,
+                                  GError **error);
 
 /* Whether `layer` shows the whole picture that `model` has, unpainted. */
 gboolean vkf_layer_resembles(VkfItem layer, VkfItem model);

@@ -1,6 +1,7 @@
 #include "fractal-render.h"
 
 #include "base/memory.h"
+#include "image/imprint.h"
 
 /* Returns the scene with its automatic values resolved. */
 static VkfScene *render(VkfInvocation *call, VkfRenderer *renderer, VkfRenderJob job, GError **error) {
@@ -27,6 +28,7 @@ VkfLayerSink *vkf_render_layer(VkfInvocation *call, VkfRenderer *renderer, const
     vkf_layer_sink_expect_data(sink);
   else
     vkf_layer_sink_expect_srgb(sink);
+  sink->mosaic = vkf_imprint_start(vkf_rect_size(target->bounds));
   VkfRenderJob job = {scene, vkf_rect_size(target->bounds), .pixels = sink->pixels,
                       .sink = vkf_layer_sink_add, .sink_data = sink};
   sink->scene = render(call, renderer, job, error);

@@ -101,6 +101,23 @@ static gboolean check_image(const VkfLayerSink *self, GError **error) {
          vkf_fail(error, VKF_ERROR_FAILED, _("The image's mode or precision changed during the render."));
 }
 
+/* NULL if they are in that format already. */
+static void *convert(const void *pixels, size_t count, const Babl *from, const Babl *to) {
+  void *converted = from != to ? g_malloc_n(count, (size_t)babl_format_get_bytes_per_pixel(to)) : NULL;
+  if (converted)
+    babl_process(babl_fish(from, to), pixels, converted, (long)count);
+  return converted;
+}
+
+/* As the layer would give them back, which saves asking it. */
+static gboolean add_to_mosaic(VkfLayerSink *self, VkfStrip strip, const Babl *stored, GError **error) {
+  VkfFormat own = vkf_format_for_own_colors(stored);
+  g_autofree void *converted =
+      convert(strip.pixels, (size_t)strip.rect.width * (size_t)strip.rect.height, stored, own.babl);
+  strip.pixels = converted ? converted : strip.pixels;
+  return vkf_mosaic_add(&self->mosaic, &strip, own.pixels, error);
+}
+
 gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
   VkfLayerSink *self = sink;
   if (!check_image(self, error))
@@ -116,16 +133,19 @@ gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
                                         self->layer_format, converted, count);
   }
   const void *pixels = converted ? converted : strip->pixels;
-  g_autofree guint8 *indexes = gimp_drawable_is_indexed(self->layer) ? to_indexes(self, pixels, count) : NULL;
   /* A buffer for each strip: one that lived longer would keep the whole layer in this process. */
   GeglBuffer *buffer = gimp_drawable_get_buffer(self->layer);
+  const Babl *format = gegl_buffer_get_format(buffer);
+  g_autofree void *stored = babl_format_is_palette(format)
+                                ? to_indexes(self, pixels, count)
+                                : convert(pixels, count, self->layer_format, format);
+  pixels = stored ? stored : pixels;
   gegl_buffer_set(buffer,
                   GEGL_RECTANGLE(self->left + strip->rect.x, self->top + strip->rect.y, strip->rect.width,
                                  strip->rect.height),
-                  0, indexes ? gegl_buffer_get_format(buffer) : self->layer_format,
-                  indexes ? indexes : pixels, GEGL_AUTO_ROWSTRIDE);
+                  0, format, pixels, GEGL_AUTO_ROWSTRIDE);
   g_object_unref(buffer);
-  return TRUE;
+  return !self->mosaic.means || add_to_mosaic(self, (VkfStrip){strip->rect, pixels}, format, error);
 }
 
 static void keep_alpha(guint8 *pixels, const guint8 *old, size_t count, const Babl *format) {
@@ -189,6 +209,8 @@ static gboolean take_identity(VkfLayerSink *self, GError **error) {
   if (twin == VKF_NONE)
     return fail_in_gimp(error);
   gboolean ready = copy_pixels(self, twin, error) && can_still_replace(&self->target, error);
+  if (ready && gimp_layer_get_lock_alpha(twin))
+    vkf_mosaic_clear(&self->mosaic);
   gimp_item_delete(ready ? self->layer : twin);
   self->layer = ready ? twin : self->layer;
   return ready;
@@ -221,7 +243,7 @@ static gboolean finish(VkfLayerSink *self, GError **error) {
     return FALSE;
   if (refusal)
     g_message(_("The result is a new layer instead. %s"), refusal->message);
-  if (!vkf_fractal_record_write(self->layer, self->scene, error))
+  if (!vkf_fractal_record_write(self->layer, self->scene, &self->mosaic, error))
     return FALSE;
   if (self->keys) {
     vkf_layer_set_view(self->layer, self->view);
@@ -266,6 +288,7 @@ GArray *vkf_layer_sinks_new(void) {
 void vkf_layer_sink_clear(VkfLayerSink *self) {
   if (self->layer != VKF_NONE && gimp_item_is_valid(self->layer))
     gimp_item_delete(self->layer);
+  vkf_mosaic_clear(&self->mosaic);
   g_clear_object(&self->transform);
   g_clear_pointer(&self->scene, vkf_scene_free);
 }

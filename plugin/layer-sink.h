@@ -3,7 +3,7 @@
 #pragma once
 
 #include "call.h"
-#include "image/strips.h"
+#include "image/area-sums.h"
 #include "lowpoly-record.h"
 #include "scene/scene.h"
 #include "target.h"
@@ -17,6 +17,7 @@ typedef struct {
   GimpColorTransform *transform;
   GimpImageBaseType base_type; /* the image's, when the layer was made */
   GimpPrecision precision;
+  VkfMosaic mosaic; /* of the layer's pixels so far, if it is to have an imprint */
 
   /* What else the layer gets. Any may be left out; the sink owns the scene, and borrows the rest. */
   VkfScene *scene;

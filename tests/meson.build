@@ -76,7 +76,7 @@ test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
 test_env.set('VKF_CLI', cli.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 pytest_args = ['-q', '-p', 'no:cacheprovider']
-foreach name : ['command_line', 'color', 'formulas', 'gradients', 'typed', 'hard_views', 'lowpoly', 'pictures', 'manual', 'movies', 'failures', 'memory', 'translations']
+foreach name : ['command_line', 'color', 'formulas', 'gradients', 'typed', 'hard_views', 'kalles', 'lowpoly', 'pictures', 'manual', 'movies', 'failures', 'memory', 'translations']
   test(
     'cli-' + name.replace('_', '-'),
     pytest,
@@ -97,8 +97,11 @@ foreach version, plugin : plugins
   gimp_env.set('VKF_GIMP', version)
   gimp_env.set('VKF_PLUGIN', plugin.full_path())
   gimp_env.set('VKF_OPERATION', operation.full_path())
+  toolkit = dependency('gtk+-' + version, include_type: 'system')
+  drag_source = executable('drag-source-' + version, 'support/drag-source.c', dependencies: toolkit)
+  gimp_env.set('VKF_DRAG_SOURCE', drag_source.full_path())
   modules = []
-  needed = [cli, lowpoly_cli, plugin, operation, fault_layer]
+  needed = [cli, lowpoly_cli, plugin, operation, fault_layer, drag_source]
   foreach name : [
     'posters',
     'lowpoly_layer',
@@ -118,7 +121,7 @@ foreach version, plugin : plugins
     modules += [['gimp', name]]
   endforeach
   if version == '3.0'
-    gestures = shared_module('gestures', 'gimp3/gestures.c', dependencies: dependency('gtk+-3.0', include_type: 'system'))
+    gestures = shared_module('gestures', 'gimp3/gestures.c', dependencies: toolkit)
     gimp_env.set('VKF_GESTURES', gestures.full_path())
     needed += gestures
     modules += [['gimp3', 'drawables'], ['gimp3', 'gtk3']]

@@ -43,6 +43,14 @@ gboolean vkf_mosaic_read(VkfMosaic *self, const VkfSource *source, GError **erro
   return vkf_source_scan(source, add_band, self, NULL, error);
 }
 
+static gboolean read_strip(void *strip, VkfStripSink sink, void *sink_data, GError **error) {
+  return sink(strip, sink_data, error);
+}
+
+gboolean vkf_mosaic_add(VkfMosaic *self, const VkfStrip *strip, int pixels, GError **error) {
+  return vkf_mosaic_read(self, &(VkfSource){self->size, pixels, read_strip, (void *)strip}, error);
+}
+
 VkfAreaSums *vkf_area_sums_new(const VkfMosaic *mosaic) {
   size_t stride = (size_t)mosaic->cells.width + 1;
   VkfAreaSums *self = g_malloc0(sizeof *self + stride * ((size_t)mosaic->cells.height + 1) * sizeof(Sum));

@@ -14,6 +14,8 @@ typedef struct {
 /* Black, with the smallest cells of which there are about `most_cells` at most. */
 VkfMosaic vkf_mosaic_new(VkfSize size, int most_cells);
 gboolean vkf_mosaic_read(VkfMosaic *self, const VkfSource *source, GError **error);
+/* The same, piece by piece, for a picture that passes by only once. The strip has whole rows. */
+gboolean vkf_mosaic_add(VkfMosaic *self, const VkfStrip *strip, int pixels, GError **error);
 void vkf_mosaic_clear(VkfMosaic *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfMosaic, vkf_mosaic_clear)
 

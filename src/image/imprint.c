@@ -15,19 +15,25 @@ static size_t cell_count(const VkfMosaic *mosaic) {
   return (size_t)mosaic->cells.width * (size_t)mosaic->cells.height;
 }
 
-GBytes *vkf_imprint_take(const VkfSource *picture, GError **error) {
-  g_auto(VkfMosaic) mosaic = vkf_mosaic_new(picture->size, IMPRINT_CELLS);
-  if (!vkf_mosaic_read(&mosaic, picture, error))
-    return NULL;
-  guint32 header[] = {GUINT32_TO_LE(FORMAT), GUINT32_TO_LE(picture->size.width),
-                      GUINT32_TO_LE(picture->size.height)};
+VkfMosaic vkf_imprint_start(VkfSize size) {
+  return vkf_mosaic_new(size, IMPRINT_CELLS);
+}
+
+GBytes *vkf_imprint_finish(const VkfMosaic *mosaic) {
+  guint32 header[] = {GUINT32_TO_LE(FORMAT), GUINT32_TO_LE(mosaic->size.width),
+                      GUINT32_TO_LE(mosaic->size.height)};
   GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (guint8 *)header, HEADER_BYTES);
-  for (size_t cell = 0; cell < cell_count(&mosaic); cell++) {
-    VkfLinear tones = vkf_tones(mosaic.means[cell]);
+  for (size_t cell = 0; cell < cell_count(mosaic); cell++) {
+    VkfLinear tones = vkf_tones(mosaic->means[cell]);
     for (int i = 0; i < 4; i++)
       g_byte_array_append(bytes, &(guint8){(guint8)lrintf(255 * tones[i])}, 1);
   }
   return g_byte_array_free_to_bytes(bytes);
+}
+
+GBytes *vkf_imprint_take(const VkfSource *picture, GError **error) {
+  g_auto(VkfMosaic) mosaic = vkf_imprint_start(picture->size);
+  return vkf_mosaic_read(&mosaic, picture, error) ? vkf_imprint_finish(&mosaic) : NULL;
 }
 
 static gboolean parse(GBytes *imprint, VkfMosaic *mosaic) {
@@ -39,7 +45,7 @@ static gboolean parse(GBytes *imprint, VkfMosaic *mosaic) {
   VkfSize size = {(int)GUINT32_FROM_LE(header[1]), (int)GUINT32_FROM_LE(header[2])};
   if (GUINT32_FROM_LE(header[0]) != FORMAT || !vkf_size_check(size, NULL))
     return FALSE;
-  *mosaic = vkf_mosaic_new(size, IMPRINT_CELLS);
+  *mosaic = vkf_imprint_start(size);
   if (length != HEADER_BYTES + 4 * cell_count(mosaic))
     return FALSE;
   for (size_t i = 0; i < length - HEADER_BYTES; i++)

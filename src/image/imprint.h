@@ -5,6 +5,10 @@
 
 GBytes *vkf_imprint_take(const VkfSource *picture, GError **error);
 
+/* For taking one while the picture is made: a mosaic to fill, and then its imprint. */
+VkfMosaic vkf_imprint_start(VkfSize size);
+GBytes *vkf_imprint_finish(const VkfMosaic *mosaic);
+
 typedef struct {
   VkfSize size;     /* of the picture that the imprint was taken from */
   VkfWindow window; /* where the present picture lies in that; all of it, if nothing else is known */

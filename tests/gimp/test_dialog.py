@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import signal
+import subprocess
 import time
 from decimal import Decimal
 
@@ -77,6 +78,18 @@ class Session:
         self.desktop.activate(title)
         wait_for(answered, "the chooser to close")
         self.desktop.activate(parent)
+
+    def drop(self, *paths):
+        source = subprocess.Popen([os.environ["VKF_DRAG_SOURCE"], *(path.as_uri() for path in paths)], env=self.desktop.env)
+        try:
+            window = self.desktop.activate("^Drag$")
+            self.do("windowmove", "--sync", window, 1000, 400, "mousemove", "--window", window, 50, 50, "mousedown", 1)
+            for x in 0.7, 0.6, 0.5:
+                self.do("sleep", 0.2, *self.point(x, 0.5))
+            self.do("sleep", 0.5, "mouseup", 1, "sleep", 1)
+        finally:
+            source.terminate()
+            source.wait()
 
     def view(self):
         settings = self.settings()
@@ -338,6 +351,35 @@ def test_saving_opening_and_the_gallery(ui):
     wait_for(lambda: not ui.desktop.find("^Fractal Gallery$"), "the gallery to close")
     ui.focus()
     ui.wait_for_plain(zoom=2.25)
+    ui.cancel()
+
+
+def test_dropping_browsing_pasting_and_smoothing(ui, tmp_path):
+    ui.open(ui.gimp.image(800, 450), PLAIN)
+    ui.drop(DATA / "import/ship.kfr")
+    ui.focus()
+    assert ui.view() == [-1.762, -0.028, 40]
+
+    many = tmp_path / "it's many.ugr"
+    many.write_text("Broken {\ngradient:\nindex=0 color=x\n}\n"
+                    + "".join(f"Blue_{k} {{\ngradient:\nindex=0 color={65536 * (k % 256)}\n}}\n" for k in range(2048)))
+    ui.drop(many)
+    ui.desktop.activate("many.ugr$")
+    # The first cannot be opened, and only what is in sight is drawn.
+    ui.do("key", "Return", "sleep", 0.3, "key", "End")
+    wait_for(lambda: (ui.desktop.screen() == [0, 0, 255]).all(axis=2).sum() > 2000, "the last thumbnail", 30)
+    ui.do("key", "alt+f", "type", "blue 2000")
+    ui.do("key", "Return")
+    wait_for(lambda: not ui.desktop.find("many.ugr$"), "the entries to close")
+    ui.focus()
+    assert [ui.settings()[key] for key in ("gradient-stops", "im")] == ["0:#0000d0", "-0.028"]
+
+    keys = as_dict(PLAIN + " coloring=bands color-steps=5")
+    ui.desktop.set_clipboard("[vkfractal]\r\n" + "".join(f"{key}={value}\r\n" for key, value in keys.items()))
+    ui.do("key", "ctrl+v")
+    assert ui.settings()["coloring"] == "bands"
+    ui.do("key", "s")
+    ui.wait_for_plain()
     ui.cancel()
 
 

@@ -4,6 +4,8 @@
 #include "explore/phrases.h"
 #include "explore/presets.h"
 #include "explore/previewer.h"
+#include "explore/smoothing.h"
+#include "explore/thumbnailer.h"
 #include "io/scene-file.h"
 #include "support.h"
 
@@ -226,6 +228,48 @@ static void presets_load_and_vary(G_GNUC_UNUSED void **state) {
   assert_true(__builtin_popcount(colorings) >= 5);
 }
 
+static void smoothing_keeps_colors_in_place(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfScene) banded =
+      scene_from("re=0 im=0 zoom=1 coloring=bands color-steps=9 bailout=2 iterations=50 "
+                 "color-start=1 color-lead=0:0 period=7 antialias=1");
+  g_autoptr(VkfScene) smooth = vkf_scene_copy(banded);
+  vkf_scene_make_smooth(smooth);
+  assert_true(vkf_scene_is_banded(banded) && !vkf_scene_is_banded(smooth));
+  assert_true(smooth->bailout >= 100 && smooth->antialias > 1 && smooth->period == 7);
+  assert_string_equal(smooth->color_lead, "3:0");
+  for (int x = 210; x < 280; x += 3) {
+    guint32 before = true_orbit(banded, size, x, 80).count, after = true_orbit(smooth, size, x, 80).count;
+    assert_near(after ? after - smooth->color_start : 0, before ? before - banded->color_start : 0, 1);
+  }
+}
+
+static const VkfScene *thumbnail_scene(guint index, void *data) {
+  return ((VkfScene **)data)[index];
+}
+
+/* Takes the scene out of the array. */
+static void thumbnail_done(guint index, const VkfFrame *frame, const GError *error, void *data) {
+  assert_ok(error);
+  assert_true(!frame == !thumbnail_scene(index, data));
+  g_clear_pointer(&((VkfScene **)data)[index], vkf_scene_free);
+}
+
+static void a_slow_thumbnail_gives_way(G_GNUC_UNUSED void **state) {
+  VkfScene *scenes[] = {scene_from("re=0.25 im=0 zoom=1e90000 iterations=30000000"), NULL,
+                        scene_from("iterations=9"), scene_from("iterations=9")};
+  g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
+  VkfPreviewRequest model = {NULL, size, {16, 8}, .one_pass = TRUE};
+  VkfThumbnailer *thumbnailer = vkf_thumbnailer_new(
+      devices, &model, G_N_ELEMENTS(scenes), (VkfThumbnailListener){thumbnail_scene, thumbnail_done, scenes});
+  vkf_thumbnailer_want(thumbnailer, (guint[]){0, 1, 3}, 3);
+  while (scenes[3])
+    g_main_context_iteration(NULL, TRUE);
+  vkf_thumbnailer_free(thumbnailer);
+  assert_true(scenes[0] && scenes[2]);
+  vkf_scene_free(scenes[0]);
+  vkf_scene_free(scenes[2]);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(moves_and_history),
@@ -237,6 +281,8 @@ int main(void) {
       cmocka_unit_test(previews_refine_recolor_and_drop_stale_work),
       cmocka_unit_test(the_burning_ship_opens_upright),
       cmocka_unit_test(presets_load_and_vary),
+      cmocka_unit_test(smoothing_keeps_colors_in_place),
+      cmocka_unit_test(a_slow_thumbnail_gives_way),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,7 +81,7 @@ static void kalles_fraktaler(G_GNUC_UNUSED void **state) {
   assert_has(scene, "formula=perpendicular-burning-ship ");
   assert_has(scene,
              "re=-1.76200000000000000000000000000000000000000000000000000001 im=-0.028 zoom=4.00e001 ");
-  assert_has(scene, "'0:#0000ff 0.25:#00ff00 0.5:#ff0000 0.75:#1e140a' color-start=0 color-lead=none "
+  assert_has(scene, "'eased 0:#0000ff 0.25:#00ff00 0.5:#ff0000 0.75:#1e140a' color-start=1 color-lead=none "
                     "period=512 transfer=linear cycles=1 "
                     "offset=0.25 reverse=false interior=#030201");
   assert_offset(scene, skew((0.3 + 0.2 * I) * turn(30), 50, 2));
@@ -90,9 +90,11 @@ static void kalles_fraktaler(G_GNUC_UNUSED void **state) {
 
   g_autoptr(VkfScene) palette = read_sample("warm.kfp", "");
   assert_has(palette, "zoom=77 ");
-  assert_has(palette, "'0:#ff0000 0.5:#0000ff' color-start=1 color-lead=none period=1 transfer=log");
+  assert_has(palette, "'eased 0:#ff0000 0.5:#0000ff' color-start=2 color-lead='0:0' period=1 transfer=log");
   assert_near(palette->cycles, log(2) / 2048, 1e-15);
-  vkf_scene_free(read_as("a.kfr", "Re: 0\nSlopes: 1", "Slopes is left out"));
+  vkf_scene_free(read_as("a.kfr", "Re: 0\nMultiColor: 1", "MultiColor is left out"));
+  vkf_scene_free(read_as("a.kfr", "Re: 0\nSmoothMethod: 1", "linear smoothing"));
+  vkf_scene_free(read_as("a.kfr", "FractalType: 97\nSlopes: 1", "only roughly"));
   vkf_scene_free(read_as("a.kfr", "Re: 0\nRotate: 1.5", "old Rotate"));
 }
 
@@ -269,6 +271,75 @@ static void hybrids_step_as_in_their_programs(G_GNUC_UNUSED void **state) {
   }
 }
 
+/* A root finder's step for w^p = 1, by its number among Kalles Fraktaler's types. */
+static double complex toward_root(int type, int p, double complex w) {
+  double complex f = cpow(w, p) - 1, f1 = p * cpow(w, p - 1), f2 = (p - 1) * f1 / w, f3 = (p - 2) * f2 / w;
+  double complex steps[] = {f / f1,
+                            f / f1,
+                            2 * f * f1 / (2 * f1 * f1 - f * f2),
+                            f * f1 / (f1 * f1 - f * f2),
+                            (6 * f * f1 * f1 - 3 * f * f * f2) /
+                                (6 * f1 * f1 * f1 - 6 * f * f1 * f2 + f * f * f3),
+                            f / f1 * (1 + f * f2 / (2 * f1 * f1))};
+  return w - steps[type - 97];
+}
+
+/* Some of each family, part by part. */
+static double complex type_step(int type, int p, double complex z, double complex a) {
+  double x = creal(z), y = cimag(z), re = creal(cpow(z, p)), im = cimag(cpow(z, p));
+  switch (type) {
+  case 0:
+    return cpow(z, p);
+  case 4:
+    return (p == 3 ? -1 : 1) * (re - I * im);
+  case 10:
+    return fabs(x) * (x * x - 3 * y * y) - I * fabs(im);
+  case 23:
+    return re - I * 4 * x * y * fabs(x * x - y * y);
+  case 32:
+    return re * copysign(1, x) + I * copysign(im, y);
+  case 38:
+    return fabs(re) - I * copysign(im, y);
+  case 46:
+    return a * z * z - cpow(z, 4);
+  case 61:
+    return z * z * cpow(fabs(x) + I * fabs(y), 3);
+  case 70:
+    return x * x + y * y + I * (2 * creal(a) * fabs(x * y) + cimag(a) * x * x);
+  case 74:
+    return cpow(z, p) * pow(cabs(z), creal(a));
+  case 87:
+    return im * copysign(1, y) - I * copysign(re, x);
+  case 95:
+    return cpow(z, p) / (1 + cpow(z, p - 1));
+  default:
+    return toward_root(type, p, z + 1) - 1;
+  }
+}
+
+static void types_step_from_their_seeds(G_GNUC_UNUSED void **state) {
+  static const int cases[][2] = {{0, 2},  {0, 12}, {4, 3},  {4, 5},   {10, 3},  {23, 4},  {32, 5}, {38, 4},
+                                 {46, 4}, {61, 5}, {70, 2}, {74, 3},  {87, 5},  {95, 4},  {97, 3}, {98, 2},
+                                 {98, 5}, {99, 4}, {99, 5}, {100, 3}, {101, 2}, {101, 3}, {102, 3}};
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *text =
+        g_strdup_printf("FractalType: %d\nPower: %d\nSeedR: -0.6\nSeedI: 0.7\nFactorAR: 0.7\nFactorAI: -0.4",
+                        cases[i][0], cases[i][1]);
+    double complex orbit[STEPS], z = -0.6 + 0.7 * I;
+    for (int n = 0; n < STEPS; n++)
+      z = orbit[n] = type_step(cases[i][0], cases[i][1], z, 0.7 - 0.4 * I) + POINT;
+    assert_orbit("a.kfr", text, orbit);
+  }
+  for (int type = 0; type <= 102; type++) {
+    g_autofree char *text = g_strdup_printf("FractalType: %d", type);
+    g_autoptr(VkfScene) scene = read_as("a.kfr", text, NULL);
+    assert_true(type > 9 || vkf_scene_formula(scene)->code);
+  }
+  g_autoptr(VkfScene) hybrid = read_as("a.kfr", "Re: 0\nUseHybridFormula: 1\nSeedI: 0.25", NULL);
+  assert_string_equal(hybrid->code, "z = p2:\nz^2 + c");
+  assert_has(hybrid, "p2-re=0 p2-im=0.25 ");
+}
+
 static void huge_hybrids_are_refused(G_GNUC_UNUSED void **state) {
   static const char *const cases[][4] = {
       {"", "[[formula]]\n", "[[formula]]\npower = 3", "at most 64 parts, of 1000 steps"},
@@ -297,8 +368,9 @@ static void palettes(G_GNUC_UNUSED void **state) {
 }
 
 static void files_as_people_save_them(G_GNUC_UNUSED void **state) {
-  static const char *const names[] = {"Little_Spider", "ship.kfr",   "warm.kfp",   "spiral.f3.toml",
-                                      "four.map",      "curves.ggr", "hybrid.kfr", "hybrid.f3.toml"};
+  static const char *const names[] = {"Little_Spider",  "ship.kfr",       "warm.kfp",
+                                      "spiral.f3.toml", "four.map",       "curves.ggr",
+                                      "hybrid.kfr",     "hybrid.f3.toml", "sloped.kfr"};
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
     g_autofree char *text = sample(names[i]);
     g_autoptr(VkfScene) clean = read_as(names[i], text, NULL);
@@ -327,10 +399,13 @@ static void what_cannot_be_drawn_is_refused(G_GNUC_UNUSED void **state) {
       {"a.kfr", HYBRID "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;4", "'4': expected a mode"},
       {"a.kfr", HYBRID "0/0|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0", "'0': expected the repeats"},
       {"a.kfr", HYBRID "1/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0", "starts the loop"},
-      {"a.kfr", "Re: 0\nSeedI: 0.1", "seed"},
-      {"a.kfr", "FractalType: 42", "FractalType 42"},
-      {"a.kfr", "FractalType: 6\nPower: 3", "FractalType 6 with Power 3"},
-      {"a.kfr", "Power: 10", "Power: power=10"},
+      {"a.kfr", "FractalType: 103", "FractalType 103"},
+      {"a.kfr", "FractalType: 100\nPower: 4", "FractalType 100 with Power 4"},
+      {"a.kfr", "Power: 1001", "Power is '1001'"},
+      {"a.upr", "a {\nb=1\n}", "other programs' fractals (.kfr, .toml"},
+      {"a.txt", "", "palettes (.kfp, .map"},
+      {"a.vkf", "zoom=2", "not a vkfractal scene"},
+      {"a.txt", "# mine\n[VKFRACTAL]\nzoom", "not a vkfractal scene"},
       {"a.kfr", "Re: 0\nExponentialMap: 1", "exponential map"},
       {"a.kfr", "Re: 0\nZoom: 1E", "Zoom: zoom=1E"},
       {"a.kfr", "Re: auto\n", "must be numbers"},
@@ -375,6 +450,7 @@ int main(void) {
       cmocka_unit_test(fraktaler_3),
       cmocka_unit_test(hybrids_become_short_text),
       cmocka_unit_test(hybrids_step_as_in_their_programs),
+      cmocka_unit_test(types_step_from_their_seeds),
       cmocka_unit_test(huge_hybrids_are_refused),
       cmocka_unit_test(palettes),
       cmocka_unit_test(files_as_people_save_them),
