@@ -25,6 +25,7 @@
     <file>fractal/typed/elementary.glsl</file>
     <file>fractal/typed/inside.glsl</file>
     <file>fractal/typed/outcome.glsl</file>
+    <file>fractal/typed/tally.glsl</file>
     <file>fractal/typed/trail.glsl</file>
     <file>fractal/typed/watch.glsl</file>
     <file>fractal/typed/wide-arithmetic.glsl</file>

@@ -23,6 +23,7 @@
 #define VKF_MEASURE_ANGLE 6
 #define VKF_MEASURE_PICTURE 7 /* a color, as a trap's picture holds them */
 #define VKF_MEASURE_DIP 8     /* only of skips: log2 of the least slope of their steps */
+#define VKF_MEASURE_CODE 9    /* what color code gives in place of the count */
 
 /* What colors a point that does not escape. */
 #define VKF_INSIDE_FLAT 0
@@ -115,7 +116,8 @@
 #define VKF_CONSTANT_PICTURE 11
 #define VKF_CONSTANT_INSIDE_GRADIENT 12
 #define VKF_CONSTANT_INSIDE_PICTURE 13
-#define VKF_SHADE_CONSTANTS 14
+#define VKF_CONSTANT_CODED 14
+#define VKF_SHADE_CONSTANTS 15
 
 /* Texel 0 of the queue counts its entries and the work done; the entries follow. */
 #define VKF_QUEUE_ENTRY_TEXELS 4
@@ -186,6 +188,14 @@ VKF_STRUCT(VkfSkip) {
 #define VKF_OVERFLOW_EXPONENT 0x1000000 /* no number grows past 2 to this */
 
 #define VKF_MAX_UNIFORMS 128
+
+/* The variables that the kernel sets for color code. Its own follow. */
+#define VKF_GIVEN_Z 0
+#define VKF_GIVEN_COUNT 1
+#define VKF_GIVEN_FRACTION 2
+#define VKF_GIVEN 3
+/* What color code adds to an entry of the queue. */
+#define VKF_TALLY_TEXELS(variables) (2 + (variables)-VKF_GIVEN)
 
 /* A typed formula's reference buffer holds charts; docs/deep-zoom.md explains them. A chart's texels count
  * from its head, and its extras from `extras`. chart.glsl reads them. */
@@ -275,6 +285,7 @@ VKF_STRUCT(VkfParams) {
   VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
   VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
   VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]); /* a typed formula's constants: as `center` is, or wide */
+  VKF_UVEC4(color_uniforms[VKF_MAX_UNIFORMS]); /* those of color code, as `center` is */
   /* For each attempt at a sample: the texel of a chart, the center's place as seen from its reference (as
    * floats), and a VKF_ATTEMPT_*. */
   VKF_UVEC4(attempts[VKF_MAX_CHARTS + 1]);
@@ -301,6 +312,7 @@ VKF_STRUCT(VkfParams) {
   int start_whole;
   float start_rest, per_period, cycles, offset, direction, dither;
   float coarse_contrast, fine_contrast;
+  float band_colors; /* 0: any number */
   float log2_relief_width;
   VKF_UINT keeps_distance; /* in the length of the normal */
 

@@ -11,6 +11,7 @@ layout(constant_id = VKF_CONSTANT_RELIEF_STYLE) const int RELIEF_STYLE = VKF_REL
 layout(constant_id = VKF_CONSTANT_PICTURE) const bool PICTURE = false;
 layout(constant_id = VKF_CONSTANT_INSIDE_GRADIENT) const bool INSIDE_GRADIENT = false;
 layout(constant_id = VKF_CONSTANT_INSIDE_PICTURE) const bool INSIDE_PICTURE = false;
+layout(constant_id = VKF_CONSTANT_CODED) const bool CODED = false;
 
 #include "fractal/light.glsl"
 #include "fractal/packed-color.glsl"
@@ -18,12 +19,36 @@ layout(constant_id = VKF_CONSTANT_INSIDE_PICTURE) const bool INSIDE_PICTURE = fa
 // The inside's gradient follows the other.
 BUFFER(2, gradient, Gradient, gradient_texels, read_gradient)
 
+// What color code gave takes the place of the count, so that under 1 the point is interior.
+uvec4 with_coded_count(uvec4 point) {
+  const bool inside_is_taken = INSIDE_GRADIENT || INSIDE_PICTURE;
+  float value = min(uintBitsToFloat(point.z), 2e9);
+  uvec4 coded = value >= 1 ? uvec4(uint(value), floatBitsToUint(fract(value)), 0, point.x != 0 ? point.w : 0)
+                           : uvec4(0, 0, INSIDE_PICTURE ? 0 : floatBitsToUint(VKF_NO_VALUE), 0);
+  return inside_is_taken && point.x == 0 ? point : coded;
+}
+
+bool limits_band_colors() {
+  return VALUE == VKF_VALUE_COUNT && params.band_colors > 0;
+}
+
+// Bands with a limited number of colors go by their middle, as the smooth count passes through them.
+float fraction_in_band() {
+  return limits_band_colors() ? 0.5 : 0;
+}
+
+// The middle of one of that many equal parts of the gradient, on a cell so that no two are blended.
+float place_of_band(float place) {
+  float middle = (floor(place * params.band_colors) + 0.5) / max(params.band_colors, 1);
+  return limits_band_colors() ? round(middle * VKF_GRADIENT_CELLS) / VKF_GRADIENT_CELLS : place;
+}
+
 // The sample's value less the gradient's start. Whole counts are subtracted as integers: deep in the set
 // they are too large for a float to keep their fractions.
 float value_of(uvec4 point) {
   float whole = float(int(point.x) - params.start_whole);
   if (VALUE == VKF_VALUE_COUNT)
-    return whole - params.start_rest;
+    return whole + (fraction_in_band() - params.start_rest);
   if (VALUE == VKF_VALUE_SMOOTH_COUNT)
     return whole + (uintBitsToFloat(point.y) - params.start_rest);
   return uintBitsToFloat(point.z) - (float(params.start_whole) + params.start_rest);
@@ -60,7 +85,7 @@ float lead_position(uvec4 point) {
   [[unroll]] for (uint leap = VKF_MAX_MARKS / 2; leap > 0; leap /= 2)
     at += params.marks[at + leap].x <= point.x ? leap : 0;
   uvec4 mark = params.marks[at];
-  float past = float(int(point.x - mark.x)) + (VALUE == VKF_VALUE_COUNT ? 0 : uintBitsToFloat(point.y));
+  float past = float(int(point.x - mark.x)) + (VALUE == VKF_VALUE_COUNT ? fraction_in_band() : uintBitsToFloat(point.y));
   return uintBitsToFloat(mark.y) + past * uintBitsToFloat(mark.z);
 }
 
@@ -82,6 +107,8 @@ vec4 under_picture(vec4 color, uint picture) {
 }
 
 vec4 color_of(uvec4 point) {
+  if (CODED)
+    point = with_coded_count(point);
   float value = value_of(point), inside_value = uintBitsToFloat(point.z);
   // Both sides share one look at the curves, the gradients and the light, which keeps recoloring quick.
   bool is_inside = INSIDE_GRADIENT && point.x == 0;
@@ -93,6 +120,7 @@ vec4 color_of(uvec4 point) {
   float of_root = (float(point.y & 7) + 0.5) / float(max(ROOT_COLORS, 1));
   float place = wrapped((ROOT_COLORS > 0 ? of_root : position) + params.offset);
   vec4 scales = params.curves[1].scales;
+  place = place_of_band(place);
   if (INSIDE_GRADIENT)
     place = is_inside ? fract(scales.y * curved + scales.z) : place;
   vec4 color = gradient_color(is_inside ? VKF_GRADIENT_CELLS + 1 : 0, place);

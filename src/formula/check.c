@@ -19,7 +19,11 @@ typedef struct {
   Values values;
   VkfBody *body; /* while its test is being built */
   int gauges;
+  gboolean is_color_code;
 } Checker;
+
+static const char *const given_names[VKF_GIVEN] = {
+    [VKF_GIVEN_Z] = "z", [VKF_GIVEN_COUNT] = "count", [VKF_GIVEN_FRACTION] = "fraction"};
 
 static int input(const Checker *self, int which) {
   return vkf_graph_leaf(self->graph, VKF_OP_INPUT, which);
@@ -29,8 +33,12 @@ static int input(const Checker *self, int which) {
 static int constant(const Checker *self, const char *name) {
   if (name[0] == 'p' && name[1] >= '1' && name[1] < '1' + VKF_PARAMETERS && !name[2])
     return input(self, VKF_INPUT_P1 + name[1] - '1');
+  for (int v = 0; self->is_color_code && v < VKF_GIVEN; v++)
+    if (g_str_equal(name, given_names[v]))
+      return self->program->state[v];
+  if (g_str_equal(name, "pixel"))
+    return self->is_color_code ? -1 : self->program->pixel;
   return g_str_equal(name, "c")       ? self->program->c
-         : g_str_equal(name, "pixel") ? self->program->pixel
          : g_str_equal(name, "pi")    ? input(self, VKF_INPUT_PI)
          : g_str_equal(name, "maxit") ? input(self, VKF_INPUT_LIMIT)
          : g_str_equal(name, "e")     ? vkf_graph_unary(self->graph, VKF_OP_EXP, VKF_NODE_ONE)
@@ -44,7 +52,8 @@ static int find_name(const Checker *self, const char *name) {
 }
 
 static void collect_names(Checker *self, const VkfParsed *parsed) {
-  g_ptr_array_add(self->names, "z");
+  if (!self->is_color_code)
+    g_ptr_array_add(self->names, "z");
   self->values.of[self->names->len] = input(self, VKF_INPUT_BAILOUT);
   g_ptr_array_add(self->names, "bailout");
   self->values.of[self->names->len] = input(self, VKF_INPUT_IS_MANDELBROT);
@@ -205,7 +214,10 @@ static void run_block(Checker *self, const VkfSyntax *block, guint count, gboole
     int value = value_of(self, statement);
     if (statement->kind == VKF_SYNTAX_ASSIGNMENT)
       continue;
-    if (is_test(statement))
+    if (self->is_color_code)
+      vkf_mistake_note(self->mistake, statement->span,
+                       _("this value is not used; set a name to it, as in outside = ..."));
+    else if (is_test(statement))
       vkf_mistake_note(self->mistake, statement->span, _("a test must be the last thing in its step"));
     else if (!is_last)
       vkf_mistake_note(self->mistake, statement->span,
@@ -355,4 +367,57 @@ void vkf_program_check(VkfProgram *self, const VkfParsed *parsed, VkfMistake *mi
   int usual_z = start.of[Z];
   self->start_point = start.of[Z] = vkf_graph_choose(&self->graph, is_mandelbrot, usual_z, self->pixel);
   build_steps(&checker, parsed, &start, usual_z);
+}
+
+/* Its step runs after each of the formula's. Names that it leaves unset keep the usual colors. */
+static void build_color_step(Checker *self, const VkfSyntax *block) {
+  VkfProgram *program = self->program;
+  gboolean set[MAX_NAMES] = {FALSE};
+  flag_set_names(self, block, set);
+  Values start = self->values;
+  for (guint name = 0; name < self->names->len; name++) {
+    /* What the start took from z has to be kept too. */
+    set[name] |= vkf_graph_node(self->graph, start.of[name])->pace == VKF_PER_STEP;
+    if (set[name])
+      self->values.of[name] = vkf_graph_leaf(self->graph, VKF_OP_STATE, VKF_GIVEN + (int)name);
+  }
+  Values before = self->values;
+  run_block(self, block, block->parts->len, FALSE);
+
+  int outside = find_name(self, "outside"), inside = find_name(self, "inside");
+  if (outside < 0 && inside < 0)
+    vkf_mistake_note(self->mistake, (VkfSpan){0, 0}, _("color code must set outside, or inside, or both"));
+  int smooth_count = vkf_operator_apply("+", self->graph, program->state[VKF_GIVEN_COUNT],
+                                        program->state[VKF_GIVEN_FRACTION]);
+  VkfBody body = {.outside = outside < 0 ? smooth_count : self->values.of[outside],
+                  .inside = inside < 0 ? VKF_NODE_ZERO : self->values.of[inside]};
+  g_autofree guint8 *lives = flag_living(self, &before, &self->values, &body, 1);
+  for (guint name = 0; name < self->names->len && !self->mistake->message; name++) {
+    if (!set[name] || !lives[before.of[name]])
+      continue;
+    if (program->variables == VKF_MAX_VARIABLES) {
+      vkf_mistake_note(self->mistake, (VkfSpan){0, 0},
+                       _("color code may keep at most %d names from one step to the next"),
+                       VKF_MAX_VARIABLES - VKF_GIVEN);
+      return;
+    }
+    body.next[program->variables] = self->values.of[name];
+    keep_variable(self, before.of[name], start.of[name]);
+  }
+  g_array_append_val(program->bodies, body);
+}
+
+void vkf_program_check_colors(VkfProgram *self, const VkfParsed *parsed, VkfMistake *mistake) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  Checker checker = {self, &self->graph, mistake, names, .is_color_code = TRUE};
+  self->c = self->pixel = vkf_graph_leaf(&self->graph, VKF_OP_PIXEL, 0);
+  for (int v = 0; v < VKF_GIVEN; v++)
+    keep_variable(&checker, vkf_graph_leaf(&self->graph, VKF_OP_STATE, v), VKF_NODE_ZERO);
+  if (parsed->turn_count > 1 || parsed->turns[0].times > 1)
+    vkf_mistake_note(mistake, (VkfSpan){0, 0}, _("color code has one step, with no then or times"));
+  collect_names(&checker, parsed);
+  if (!mistake->message)
+    run_block(&checker, parsed->start, parsed->start->parts->len, FALSE);
+  if (!mistake->message)
+    build_color_step(&checker, parsed->turns[0].block);
 }

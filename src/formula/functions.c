@@ -47,8 +47,13 @@ static int hyperbolic_cotangent(VkfGraph *graph, int a) {
   return OF(TURN, cotangent(graph, OF(TURN, a)));
 }
 
+/* Adding 1 would turn an imaginary part of -0 into +0, and so take the wrong side of the cut. */
+static int plus_one(VkfGraph *graph, int a) {
+  return PLUS(a, OF(CONJUGATE, ONE));
+}
+
 static int area_sine(VkfGraph *graph, int a) {
-  return OF(LOG, PLUS(a, OF(SQRT, PLUS(square(graph, a), ONE))));
+  return OF(LOG, PLUS(a, OF(SQRT, plus_one(graph, square(graph, a)))));
 }
 
 static int area_cosine(VkfGraph *graph, int a) {

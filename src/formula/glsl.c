@@ -11,6 +11,7 @@ typedef struct {
 
 static const Numbers direct = {'n', "real2", NULL, "Outcome", ""};
 static const Numbers plain = {'p', "vec2", "PlainTriple", "PlainOutcome", ""};
+static const Numbers of_colors = {'t', "real2", NULL, "Colors", ""};
 static const Numbers wide = {'w', "Wide", "WideTriple", "WideOutcome", "wide", TRUE};
 
 static const struct {
@@ -265,6 +266,39 @@ static void put_schedule(const Writer *self) {
   PUT("%du;\n}\n", schedule->data[schedule->len - 1]);
 }
 
+/* One function of color code, which gives these values to the variables. */
+static void put_color_function(const Writer *self, const char *name, const int *next, int outside, int inside) {
+  const VkfProgram *program = self->program;
+  g_autofree guint8 *needed = vkf_graph_new_flags(&program->graph);
+  needed[outside] = needed[inside] = TRUE;
+  for (int v = 0; v < program->variables; v++)
+    needed[next[v]] = TRUE;
+  vkf_graph_flag_operands(&program->graph, needed);
+  PUT("Colors %s(real2 state[COLOR_VARIABLES], real2 pixel) {\n  Colors outcome;\n", name);
+  for (int at = 0; at < (int)program->graph.nodes->len; at++) {
+    int uniform = index_in(program->uniforms, at);
+    if (needed[at] && uniform >= 0)
+      PUT("  real2 %c%d = unpack_point(params.color_uniforms[%d]);\n", of_colors.prefix, at, uniform);
+    else if (needed[at] && node_at(self, at)->pace != VKF_PER_PICTURE)
+      put_node(self, at);
+  }
+  for (int v = 0; v < program->variables; v++)
+    put_result(self, "next", v, next[v]);
+  for (int i = 0; i < 2; i++) {
+    PUT("  outcome.%s = float(", i ? "inside" : "outside");
+    put_name(self, i ? inside : outside);
+    PUT(".x);\n");
+  }
+  PUT("  return outcome;\n}\n");
+}
+
+static void put_colors(GString *text, const VkfProgram *colors) {
+  const VkfBody *body = vkf_program_body(colors, 0);
+  Writer self = {colors, text, .numbers = &of_colors, body};
+  put_color_function(&self, "start_colors", colors->start, VKF_NODE_ZERO, VKF_NODE_ZERO);
+  put_color_function(&self, "step_colors", body->next, body->outside, body->inside);
+}
+
 char *vkf_glsl_functions(const VkfProgram *program, gboolean deep) {
   g_autofree guint8 *is_value = vkf_program_flag_used(program, FALSE);
   g_autofree guint8 *is_used = vkf_program_flag_used(program, TRUE);
@@ -279,6 +313,8 @@ char *vkf_glsl_functions(const VkfProgram *program, gboolean deep) {
     put_start(&self, &direct);
     put_steps(&self, &direct);
   }
+  if (program->colors)
+    put_colors(self.text, program->colors);
   return g_string_free(self.text, FALSE);
 }
 
@@ -300,6 +336,12 @@ char *vkf_glsl_definitions(const VkfProgram *program) {
       program->is_conformal);
   PUT("#define CONFORMAL %d\n", program->is_conformal);
   PUT("#define TAME bool(%d)\n", program->is_tame);
+  PUT("#define TALLY_TEXELS %d\n", program->colors ? VKF_TALLY_TEXELS(program->colors->variables) : 0);
+  if (program->colors) {
+    PUT("#define COLOR_VARIABLES %d\n", program->colors->variables);
+    PUT("#define COLORS_INSIDE bool(%d)\n", vkf_program_colors_inside(program));
+    put_loop(self, "COLOR_VARIABLE", program->colors->variables);
+  }
   put_loop(self, "VARIABLE", program->variables);
   put_loop(self, "COLUMN", 2 * program->variables + 2);
   put_loop(self, "GAUGE", program->gauges);

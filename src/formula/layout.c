@@ -9,7 +9,7 @@ void vkf_body_flag_values(const VkfProgram *self, const VkfBody *body, guint8 *f
     flags[body->next[v]] = TRUE;
   for (int g = 0; g < self->gauges; g++)
     flags[body->gauges[g].subject] = flags[body->gauges[g].bound] = flags[body->gauges[g].holds] = TRUE;
-  flags[body->point] = flags[body->holds] = TRUE;
+  flags[body->point] = flags[body->holds] = flags[body->outside] = flags[body->inside] = TRUE;
 }
 
 void vkf_body_flag_slopes(const VkfProgram *self, const VkfBody *body, guint8 *flags) {

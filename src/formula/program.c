@@ -55,7 +55,7 @@ static void report(const char *code, const VkfMistake *mistake, GError **error) 
            g_utf8_pointer_to_offset(line_start, place) + 1, quoted, mistake->message);
 }
 
-VkfProgram *vkf_program_compile(const char *code, VkfSpan *span, GError **error) {
+static VkfProgram *compile(const char *code, gboolean is_color_code, VkfSpan *span, GError **error) {
   VkfMistake mistake = {0};
   g_autoptr(VkfProgram) self = g_new0(VkfProgram, 1);
   vkf_graph_init(&self->graph);
@@ -63,14 +63,15 @@ VkfProgram *vkf_program_compile(const char *code, VkfSpan *span, GError **error)
   self->schedule = g_array_new(FALSE, FALSE, sizeof(guint8));
   g_autoptr(VkfParsed) parsed = vkf_parse(code, &mistake);
   if (parsed)
-    vkf_program_check(self, parsed, &mistake);
+    (is_color_code ? vkf_program_check_colors : vkf_program_check)(self, parsed, &mistake);
   if (!mistake.message)
     check_cost(self, &mistake);
-  if (!mistake.message) {
+  if (!mistake.message && !is_color_code) {
     vkf_program_classify(self);
     vkf_program_derive(self);
-    vkf_program_lay_out(self, &mistake);
   }
+  if (!mistake.message)
+    vkf_program_lay_out(self, &mistake);
   if (span)
     *span = mistake.span;
   if (mistake.message) {
@@ -81,9 +82,19 @@ VkfProgram *vkf_program_compile(const char *code, VkfSpan *span, GError **error)
   return g_steal_pointer(&self);
 }
 
+VkfProgram *vkf_program_compile(const char *code, VkfSpan *span, GError **error) {
+  return compile(code, FALSE, span, error);
+}
+
+VkfProgram *vkf_program_compile_colors(const char *code, GError **error) {
+  return compile(code, TRUE, NULL, error);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): color code has none of its own.
 void vkf_program_free(VkfProgram *self) {
   if (!self)
     return;
+  vkf_program_free(g_steal_pointer(&self->colors));
   for (guint i = 0; i < self->bodies->len; i++) {
     for (VkfPurpose purpose = 0; purpose < VKF_PURPOSES; purpose++)
       g_clear_pointer(&vkf_program_body(self, i)->nodes[purpose], g_array_unref);
@@ -101,8 +112,9 @@ void vkf_program_free(VkfProgram *self) {
 
 void vkf_program_bind(VkfProgram *self, VkfInput input, const char *re, const char *im) {
   const char *parts[] = {re, im};
-  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-    g_free(self->inputs[input][i]);
-    self->inputs[input][i] = g_strdup(parts[i]);
-  }
+  for (; self; self = self->colors)
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+      g_free(self->inputs[input][i]);
+      self->inputs[input][i] = g_strdup(parts[i]);
+    }
 }

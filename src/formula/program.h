@@ -30,6 +30,7 @@ typedef struct {
   int holds; /* whether the orbit goes on */
   VkfGauge gauges[VKF_MAX_GAUGES];
   int slopes[VKF_MAX_VARIABLES][VKF_MAX_COLUMNS];
+  int outside, inside; /* what color code gives; it has no point, test or slopes */
   int bends[2];                /* if conformal: the second and third derivative along the real axis */
   int degree;                  /* if the step is a folded power of z, plus something; else 0 */
   GArray *nodes[VKF_PURPOSES]; /* of int, as are all lists of nodes */
@@ -42,7 +43,9 @@ typedef struct {
   int power;
 } VkfRule;
 
-typedef struct {
+typedef struct VkfProgram VkfProgram;
+
+struct VkfProgram {
   VkfGraph graph;
   char *inputs[VKF_INPUTS][2]; /* decimal text; NULL is 0 */
 
@@ -70,13 +73,20 @@ typedef struct {
   gboolean has_stairs;    /* it rounds, so that a variable can count steps and yet have no slope */
   VkfRule rule;
   int cost; /* of the dearest step, in operations */
-} VkfProgram;
+
+  VkfProgram *colors; /* NULL, or the color code that runs beside it, which it owns */
+};
 
 /* On a mistake NULL, with its line and column in the message, and its place in `span`, which may be NULL. */
 VkfProgram *vkf_program_compile(const char *code, VkfSpan *span, GError **error);
+
+/* The same for color code, which has one body, and whose first variables are the VKF_GIVEN_* ones. */
+VkfProgram *vkf_program_compile_colors(const char *code, GError **error);
+
 void vkf_program_free(VkfProgram *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfProgram, vkf_program_free)
 
+/* Binds it for the color code too. */
 void vkf_program_bind(VkfProgram *self, VkfInput input, const char *re, const char *im);
 
 static inline const VkfNode *vkf_program_node(const VkfProgram *self, int node) {
@@ -95,10 +105,17 @@ static inline guint vkf_program_position_after(const VkfProgram *self, guint pos
   return position + 1 < self->schedule->len ? position + 1 : self->repeat_from;
 }
 
+/* Whether color code needs the whole orbit of a point that does not escape. */
+static inline gboolean vkf_program_colors_inside(const VkfProgram *self) {
+  return self->colors &&
+         vkf_program_node(self->colors, vkf_program_body(self->colors, 0)->inside)->pace == VKF_PER_STEP;
+}
+
 /* The stages after parsing, in their order. */
 
 /* Checks the names, and builds the values of the start and the steps. */
 void vkf_program_check(VkfProgram *self, const VkfParsed *parsed, VkfMistake *mistake);
+void vkf_program_check_colors(VkfProgram *self, const VkfParsed *parsed, VkfMistake *mistake);
 
 /* Finds out the form. */
 void vkf_program_classify(VkfProgram *self);

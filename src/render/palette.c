@@ -121,15 +121,17 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   const VkfColoring *coloring = vkf_scene_coloring(scene);
   plan->shade[VKF_CONSTANT_PICTURE] = coloring->measure == VKF_MEASURE_PICTURE;
   plan->shade[VKF_CONSTANT_VALUE] = (guint32)coloring->value;
+  plan->shade[VKF_CONSTANT_CODED] = (guint32)vkf_scene_has_color_code(scene);
   plan->shade[VKF_CONSTANT_RAMP] = (guint32)coloring->is_data;
   plan->shade[VKF_CONSTANT_FILAMENTS] = (guint32)coloring->draws_filaments;
   plan->shade[VKF_CONSTANT_TRANSFER] = (guint32)scene->transfer;
-  if (vkf_scene_formula(scene)->finds_roots && !coloring->is_data)
+  if (vkf_scene_formula(scene)->finds_roots && !coloring->is_data && !vkf_scene_has_color_code(scene))
     plan->shade[VKF_CONSTANT_ROOT_COLORS] = (guint32)scene->power;
 
   VkfParams *params = &plan->params;
   params->cycles = (float)scene->cycles;
   params->offset = (float)scene->offset;
+  params->band_colors = (float)scene->band_colors;
   params->direction = scene->reverse ? -1 : 1;
   params->dither = scene->dither ? 0.96F : 0;
   params->coarse_contrast = COARSE_CONTRAST;

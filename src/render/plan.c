@@ -56,7 +56,7 @@ static void plan_measure(VkfPlan *plan, const VkfScene *scene) {
   VkfParams *params = &plan->params;
   VkfMeasureRule rule = vkf_measure_rule(scene);
   plan->iterate[VKF_CONSTANT_SLOPES] = (guint32)coloring->needs_slopes;
-  plan->iterate[VKF_CONSTANT_MEASURE] = (guint32)coloring->measure;
+  plan->iterate[VKF_CONSTANT_MEASURE] = vkf_scene_has_color_code(scene) ? VKF_MEASURE_CODE : (guint32)coloring->measure;
   plan->iterate[VKF_CONSTANT_TRAP] = coloring->has_trap ? (guint32)scene->trap : 0;
   params->stripes = (guint32)scene->stripes;
   params->fade = (float)vkf_measure_fade(rule);
@@ -122,24 +122,24 @@ static void plan_tuned(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
   plan->step_cost = 1;
 }
 
-static void plan_uniforms(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
+static void pack_uniforms(uint32_t (*uniforms)[4], VkfNumbers numbers, const VkfScene *scene, const VkfProgram *program) {
   g_auto(VkfMachine) machine;
   vkf_machine_init(&machine, program, vkf_view_bits(scene));
   for (guint i = 0; i < program->uniforms->len; i++) {
     VkfWideComplex value = vkf_complex_rounded(machine.values[g_array_index(program->uniforms, int, i)]);
     VkfParts wide = {(float)value.re, (float)value.im, value.e};
     double scale =
-        vkf_two_to(MIN(value.e, plan->numbers == VKF_NUMBERS_FP64 ? DBL_MAX_EXP - 2 : FLT_MAX_EXP - 2));
-    if (plan->numbers == VKF_NUMBERS_PERTURBED)
-      memcpy(plan->params.uniforms[i], &wide, sizeof wide);
+        vkf_two_to(MIN(value.e, numbers == VKF_NUMBERS_FP64 ? DBL_MAX_EXP - 2 : FLT_MAX_EXP - 2));
+    if (numbers == VKF_NUMBERS_PERTURBED)
+      memcpy(uniforms[i], &wide, sizeof wide);
     else
-      pack_point(plan->params.uniforms[i], plan->numbers, value.re * scale, value.im * scale);
+      pack_point(uniforms[i], numbers, value.re * scale, value.im * scale);
   }
 }
 
 static void plan_typed(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
   const VkfFormula *formula = vkf_scene_formula(scene);
-  plan_uniforms(plan, scene, program);
+  pack_uniforms(plan->params.uniforms, plan->numbers, scene, program);
   plan->params.degree = formula->degree;
   plan->params.roots = formula->finds_roots ? scene->power : 0;
   plan->params.interior_exponent = vkf_interior_exponent(scene, program);
@@ -150,6 +150,17 @@ static void plan_typed(VkfPlan *plan, const VkfScene *scene, const VkfProgram *p
       (guint32)(plan->numbers == VKF_NUMBERS_PERTURBED ? VKF_TYPED_DEEP_TEXELS(program->variables)
                                                        : VKF_TYPED_DIRECT_TEXELS(program->variables));
   plan->step_cost = 1 + (guint32)program->cost * (1 + program->bodies->len) / 24;
+}
+
+static void plan_color_code(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
+  pack_uniforms(plan->params.color_uniforms, plan->numbers == VKF_NUMBERS_FP64 ? VKF_NUMBERS_FP64 : VKF_NUMBERS_FP32,
+                scene, program->colors);
+  plan->entry_texels += (guint32)VKF_TALLY_TEXELS(program->colors->variables);
+  plan->step_cost += (guint32)program->colors->cost / 24;
+  if (vkf_program_colors_inside(program)) {
+    plan->params.cycle_tolerance = -1;
+    plan->params.interior_exponent = G_MININT;
+  }
 }
 
 static void plan_charts(VkfPlan *plan, const VkfCharts *charts) {
@@ -195,6 +206,8 @@ const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
     plan_tuned(self, parts->scene, parts->program->rule);
   else
     plan_typed(self, parts->scene, parts->program);
+  if (parts->program->colors)
+    plan_color_code(self, parts->scene, parts->program);
   if (parts->charts.texels)
     plan_charts(self, &parts->charts);
   else

@@ -176,12 +176,15 @@ static const VkfPlan *make_plan(VkfPlanner *self, const VkfRenderJob *job, gbool
   if (vkf_scene_has_picture(scene))
     parts.picture = baked(&self->picture, scene->trap_pixels, vkf_mipmap_bake);
   gboolean has_inside = scene->inside != VKF_INSIDE_FLAT && (has_colors || is_probe);
+  /* The inside's kernel does not run color code. */
+  VkfProgram *colors = g_steal_pointer(&program->colors);
   g_autoptr(VkfHeldPlan) inside = has_inside ? plan_kernel(self, job, parts, FALSE, watch, error) : NULL;
+  program->colors = colors;
   if (has_inside && !inside)
     return NULL;
 
   parts.pixels = job->pixels;
-  parts.kind = program->rule.power ? VKF_KERNEL_TUNED : VKF_KERNEL_TYPED;
+  parts.kind = program->rule.power && !colors ? VKF_KERNEL_TUNED : VKF_KERNEL_TYPED;
   parts.inside = inside;
   parts.with_slopes = (job->flags & VKF_RENDER_SLOPES) != 0;
   if (has_colors)

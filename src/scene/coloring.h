@@ -53,6 +53,11 @@ static inline gboolean vkf_coloring_counts(const VkfColoring *self) {
   return self->value != VKF_VALUE_MEASURE;
 }
 
+/* Whether it is the count and nothing else, so that the keys of one such coloring suit another. */
+static inline gboolean vkf_coloring_is_plain_count(const VkfColoring *self) {
+  return vkf_coloring_counts(self) && self->measure == VKF_MEASURE_NONE && !self->is_data;
+}
+
 /* Whether the setting color-lead applies. */
 static inline gboolean vkf_coloring_takes_lead(const VkfColoring *self) {
   return vkf_coloring_counts(self) && !self->is_data;

@@ -55,7 +55,8 @@ static gboolean has_code(const void *scene) {
 }
 
 static gboolean mentions(const VkfScene *scene, const char *name) {
-  return has_code(scene) && vkf_code_mentions(scene->code, name);
+  return (has_code(scene) && vkf_code_mentions(scene->code, name)) ||
+         (vkf_scene_has_color_code(scene) && vkf_code_mentions(scene->color_code, name));
 }
 
 #define DEFINE_HAS(name)                                                                                     \
@@ -71,6 +72,19 @@ DEFINE_HAS(p5)
 static gboolean check_code(const char *text, GError **error) {
   g_autoptr(VkfProgram) program = vkf_program_compile(text, NULL, error);
   return program != NULL;
+}
+
+static gboolean check_color_code(const char *text, GError **error) {
+  g_autoptr(VkfProgram) program = vkf_program_compile_colors(text, error);
+  return program != NULL;
+}
+
+static gboolean takes_color_code(const void *scene) {
+  return vkf_coloring_is_plain_count(vkf_scene_coloring(scene));
+}
+
+static gboolean has_bands(const void *scene) {
+  return vkf_scene_coloring(scene)->value == VKF_VALUE_COUNT;
 }
 
 static gboolean has_stripes(const void *scene) {
@@ -277,6 +291,13 @@ static const VkfSetting rows[] = {
      .choices = &vkf_colorings[0].choice, .choice_stride = sizeof(VkfColoring), .label = N_("Colori_ng"),
      .help = N_("The pattern that the gradient is laid along, outside the set. height is linear gray and "
                 "uses no gradient.")},
+    {ROW("color-code", TEXT, color_code, "none", VALUES), IF_USED, .keyword = "none", .shows = takes_color_code,
+     .check = check_color_code, .label = N_("Color code"),
+     .help = N_("Code that follows the orbit, and sets outside or inside to a value that is colored in place "
+                "of the count, such as 'outside = count + 10*abs(imag(log(z)))'.")},
+    {ROW("band-colors", INTEGER, band_colors, "0", PAINT), IF_USED, VKF_RANGE(0, VKF_GRADIENT_CELLS),
+     VKF_SLIDER(0, 256), .shows = has_bands, .label = N_("Colors"),
+     .help = N_("The bands take only this many colors, evenly spaced along the gradient; 0 is any number.")},
     {ROW("stripes", INTEGER, stripes, "5", VALUES), VKF_RANGE(1, VKF_MAX_STRIPES),
      VKF_SLIDER(1, VKF_MAX_STRIPES), .shows = has_stripes, .label = N_("Stri_pes"),
      .help = N_("Stripes in one turn, for coloring=stripes and field-lines.")},
@@ -318,7 +339,7 @@ static const VkfSetting rows[] = {
      .shows = has_range, .label = N_("S_tart"),
      .help = N_("Slides the colors toward or away from the set: the value at which the gradient starts. auto "
                 "takes the lowest in the view.")},
-    {ROW("color-lead", TEXT, color_lead, "none", PAINT), .saving = VKF_SAVED_LATELY, .keyword = "none",
+    {ROW("color-lead", TEXT, color_lead, "none", PAINT), .saving = VKF_SAVED_LATELY, .groups = VKF_KEYS_RANGE, .keyword = "none",
      .check = check_lead, .label = N_("Color lead"),
      .help =
          N_("Gradient positions for the counts below color-start, as count:position marks such as '4:-3.5 "
@@ -463,6 +484,8 @@ VkfProgram *vkf_scene_program(const VkfScene *self) {
   const int usual_limit = 1024;
   g_autofree char *code = vkf_scene_code(self);
   VkfProgram *program = vkf_program_compile(code, NULL, NULL);
+  if (vkf_scene_has_color_code(self))
+    program->colors = vkf_program_compile_colors(self->color_code, NULL);
   for (int i = 0; i < VKF_PARAMETERS; i++)
     vkf_program_bind(program, VKF_INPUT_P1 + i, self->parameters[i][0], self->parameters[i][1]);
   if (has_q(self))
@@ -497,6 +520,10 @@ gboolean vkf_scene_has_picture(const VkfScene *self) {
   return has_trap(self) && self->trap == VKF_TRAP_IMAGE;
 }
 
+gboolean vkf_scene_has_color_code(const VkfScene *self) {
+  return self->color_code && takes_color_code(self);
+}
+
 gboolean vkf_scene_has_inside_gradient(const VkfScene *self) {
   return self->inside != VKF_INSIDE_FLAT &&
          !(vkf_insides[self->inside].has_trap && self->trap == VKF_TRAP_IMAGE);
@@ -515,7 +542,8 @@ int vkf_scene_transfer(const VkfScene *self) {
 }
 
 VkfChanges vkf_scene_changes(const VkfScene *before, const VkfScene *after) {
-  return vkf_settings_changes(&vkf_scene_settings, before, after);
+  VkfChanges changes = vkf_settings_changes(&vkf_scene_settings, before, after);
+  return takes_color_code(before) && takes_color_code(after) ? changes & ~VKF_CHANGES_RANGE : changes;
 }
 
 void vkf_scene_take(VkfScene *self, const VkfScene *from, VkfKeys keys) {

@@ -36,6 +36,8 @@ typedef struct {
   gboolean adaptive;
 
   int coloring;
+  char *color_code;
+  int band_colors;
   int stripes;
   int memory;
   int trap; /* VKF_TRAP_* */
@@ -104,6 +106,9 @@ static inline const VkfColoring *vkf_scene_coloring(const VkfScene *self) {
 /* Whether a picture serves as a trap, outside or inside. */
 gboolean vkf_scene_has_picture(const VkfScene *self);
 
+/* Whether color code gives the values, in place of the counts. */
+gboolean vkf_scene_has_color_code(const VkfScene *self);
+
 gboolean vkf_scene_has_inside_gradient(const VkfScene *self);
 
 /* A color-start or a period of the user's own was chosen for the usual transfer and memory, so that is what
@@ -116,7 +121,7 @@ int vkf_scene_transfer(const VkfScene *self);
 /* The text of its formula. */
 char *vkf_scene_code(const VkfScene *self);
 
-/* Its formula, compiled, with the scene's values for its inputs. */
+/* Its formula and any color code, compiled, with the scene's values for its inputs. */
 VkfProgram *vkf_scene_program(const VkfScene *self);
 
 /* Whether the tuned kernels can draw it: see VkfRule. */

@@ -6,7 +6,7 @@
 
 #define real float
 #define real2 vec2
-#define ENTRY_TEXELS (VKF_TYPED_DEEP_TEXELS(VARIABLES) + WATCH_TEXELS)
+#define ENTRY_TEXELS (VKF_TYPED_DEEP_TEXELS(VARIABLES) + WATCH_TEXELS + TALLY_TEXELS)
 
 #include "fractal/abi.h"
 #include "common/buffers.glsl"
@@ -17,6 +17,7 @@
 #include "fractal/wide.glsl"
 
 #include "fractal/iterate.glsl"
+#include "fractal/points.glsl"
 #include "fractal/typed/elementary.glsl"
 
 #include "fractal/typed/arithmetic.glsl"
@@ -276,6 +277,7 @@ void carry_derivatives(inout State state, Map map, int log2_rounded) {
 }
 
 void take_skip(inout State state, uint chain, inout uint work) {
+  TALLY(if (!TALLY_MAY_SKIP) return;)
   Tangent d = as_tangent(state.z);
   float log2_d = VARIABLES == 1 ? rough_log2(state.z[0]) : float(d.exponent + 1);
   vec2 sizes = vec2(log2_d, rough_log2(wide_place));
@@ -295,6 +297,7 @@ void take_skip(inout State state, uint chain, inout uint work) {
   EACH_VARIABLE(v, state.z[v] = widen(d.parts[v], d.exponent);)
   state.row += reach.steps * ROW_TEXELS;
   state.n += reach.steps;
+  TALLY(state.trail.tally.count = state.n;)
 
   if (IS_CONFORMAL) {
     vec2 slope = times(times(3 * skip.b3, t) + 2 * skip.b2, t) + one;
@@ -460,6 +463,6 @@ void main() {
 #ifdef WATCHES
     save_inside(id, state.trail.watch, next == ESCAPED);
 #else
-    save_sample(id, make_sample(next == ESCAPED ? state.n + 1 : 0, next == INTERIOR, ending, state.trail.measure));
+    save_sample(id, make_sample(next == ESCAPED ? state.n + 1 : 0, next == INTERIOR, ending, state.trail));
 #endif
 }

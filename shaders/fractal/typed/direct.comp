@@ -10,7 +10,7 @@
 #define real float
 #define real2 vec2
 #endif
-#define ENTRY_TEXELS (VKF_TYPED_DIRECT_TEXELS(VARIABLES) + WATCH_TEXELS)
+#define ENTRY_TEXELS (VKF_TYPED_DIRECT_TEXELS(VARIABLES) + WATCH_TEXELS + TALLY_TEXELS)
 
 #include "fractal/abi.h"
 #include "common/buffers.glsl"
@@ -107,6 +107,6 @@ void main() {
   save_inside(id, trail.watch, !running);
 #else
   Ending ending = end_trail(trail, take_step(body_at(position_at(taken)), state));
-  save_sample(id, make_sample(!running && !interior && taken < params.limit ? taken + 1 : 0, interior, ending, trail.measure));
+  save_sample(id, make_sample(!running && !interior && taken < params.limit ? taken + 1 : 0, interior, ending, trail));
 #endif
 }

@@ -81,7 +81,15 @@ struct Growth {
 #define WATCH(statement)
 #endif
 
+#ifdef COLOR_VARIABLES
+#include "fractal/typed/tally.glsl"
+#define TALLY(statement) statement
+#else
+#define TALLY(statement)
+#endif
+
 struct Trail {
+  TALLY(Tally tally;)
   WATCH(Watch watch;)
   Tangent du, dv; // slopes along the view's axes, per view height
   uint measure;
@@ -113,13 +121,14 @@ uint measure_with(Trail trail, vec2 point, vec2 first_variable) {
 }
 
 // An entry of the queue starts with the id and the trail.
-const uint TRAIL_TEXELS = 3 + VARIABLES + WATCH_TEXELS;
+const uint TRAIL_TEXELS = 3 + VARIABLES + WATCH_TEXELS + TALLY_TEXELS;
 
 Trail load_trail(uint entry) {
   Trail trail;
   uvec4 head = read_queue(entry);
   trail.measure = head.y;
   WATCH(trail.watch = load_watch(entry + 3 + VARIABLES);)
+  TALLY(trail.tally = load_tally(entry + 3 + VARIABLES);)
   trail.du.exponent = int(head.z);
   trail.dv.exponent = int(head.w);
   trail.gauges = uintBitsToFloat(read_queue(entry + 1));
@@ -138,6 +147,7 @@ void save_trail(uint entry, uint id, Trail trail) {
   if (VISITS || PICTURE)
     queue[entry].y = trail.measure;
   WATCH(save_watch(entry + 3 + VARIABLES, trail.watch);)
+  TALLY(save_tally(entry + 3 + VARIABLES, trail.tally);)
   EACH_GAUGE(g, queue[entry + 1][g] = floatBitsToUint(trail.gauges[g]);)
   Growth growth = trail.last_clear;
   if (SLOPES && CONVERGING_GAUGE >= 0)
@@ -180,11 +190,12 @@ uint nearest_root(vec2 w) {
   return uint(round(atan(w.y, w.x + 1e-20) * (float(params.roots) / radians(360))) + float(params.roots)) % uint(max(params.roots, 1));
 }
 
-uvec4 make_sample(uint count, bool known_interior, Ending ending, uint measure) {
+uvec4 make_sample(uint count, bool known_interior, Ending ending, Trail trail) {
   Growth growth = ending.growth;
   float sense = log2_of(ending.subject) < log2_of(ending.bound) - 1e-4 ? -1 : 1;
-  uvec4 result = pack_sample(count, known_interior, fraction_of(ending), finite(ending.point), measure, growth.log2_size,
+  uvec4 result = pack_sample(count, known_interior, fraction_of(ending), finite(ending.point), trail.measure, growth.log2_size,
                              sense * growth.outward, growth.exponent);
+  TALLY(result.z = floatBitsToUint(end_tally(trail.tally, count != 0, ending.point, fraction_of(ending)));)
   if (params.roots > 0 && count != 0)
     result.y = result.y & ~7u | nearest_root(ending.first_variable);
   return result;
