@@ -267,7 +267,8 @@ static void put_schedule(const Writer *self) {
 }
 
 /* One function of color code, which gives these values to the variables. */
-static void put_color_function(const Writer *self, const char *name, const int *next, int outside, int inside) {
+static void put_color_function(const Writer *self, const char *name, const int *next, int outside,
+                               int inside) {
   const VkfProgram *program = self->program;
   g_autofree guint8 *needed = vkf_graph_new_flags(&program->graph);
   needed[outside] = needed[inside] = TRUE;

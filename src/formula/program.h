@@ -30,7 +30,7 @@ typedef struct {
   int holds; /* whether the orbit goes on */
   VkfGauge gauges[VKF_MAX_GAUGES];
   int slopes[VKF_MAX_VARIABLES][VKF_MAX_COLUMNS];
-  int outside, inside; /* what color code gives; it has no point, test or slopes */
+  int outside, inside;         /* what color code gives; it has no point, test or slopes */
   int bends[2];                /* if conformal: the second and third derivative along the real axis */
   int degree;                  /* if the step is a folded power of z, plus something; else 0 */
   GArray *nodes[VKF_PURPOSES]; /* of int, as are all lists of nodes */

@@ -12,7 +12,8 @@
 typedef struct {
   const char *extension, *first_words;
   VkfImporter import;
-  gboolean is_palette, has_entries;
+  gboolean is_palette;
+  VkfEntryKind entries;
 } Format;
 
 static const Format formats[] = {
@@ -23,7 +24,9 @@ static const Format formats[] = {
     {".map", NULL, vkf_import_map, TRUE},
     {".ggr", "GIMP Gradient", vkf_import_ggr, TRUE},
     {".gpl", "GIMP Palette", vkf_import_gpl, TRUE},
-    {".ugr", NULL, vkf_import_ugr, TRUE, TRUE},
+    {".ugr", NULL, vkf_import_ugr, TRUE, VKF_ENTRIES_GRADIENTS},
+    {".par", NULL, vkf_import_par, FALSE, VKF_ENTRIES_PARAMETERS},
+    {".frm", NULL, vkf_import_frm, FALSE, VKF_ENTRIES_FORMULAS},
 };
 
 /* NULL for our own scenes. */
@@ -44,18 +47,18 @@ gboolean vkf_file_is_palette(const char *path) {
 
 gboolean vkf_file_has_entries(const char *path) {
   const Format *format = format_of(path, "");
-  return format && format->has_entries;
+  return format && format->entries != VKF_ENTRIES_NONE;
 }
 
 static const char *skip_byte_order_mark(const char *text) {
   return text + (g_str_has_prefix(text, VKF_BYTE_ORDER_MARK) ? strlen(VKF_BYTE_ORDER_MARK) : 0);
 }
 
-static VkfScene *import(const Format *format, const char *name, const char *text, const VkfScene *base,
-                        const VkfLoader *loader, GError **error) {
+static VkfScene *import(const Format *format, const char *name, const char *text, const VkfEntryFile *file,
+                        const VkfScene *base, const VkfLoader *loader, GError **error) {
   g_autoptr(VkfScene) scene = base && format->is_palette ? vkf_scene_copy(base) : vkf_scene_new();
   g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-  if (!format->import(&(VkfImport){scene, name, loader->finder, warnings}, text, error))
+  if (!format->import(&(VkfImport){scene, name, loader->finder, warnings, file, loader->files}, text, error))
     return NULL;
   if (loader->warnings)
     g_ptr_array_extend_and_steal(loader->warnings, g_steal_pointer(&warnings));
@@ -67,7 +70,7 @@ VkfScene *vkf_entry_file_load(const VkfEntryFile *self, const VkfScene *base, co
   const VkfEntry *entry = vkf_entries_find(self->entries, loader->entry, error);
   if (!entry)
     return NULL;
-  VkfScene *scene = import(format_of(self->path, ""), entry->name, entry->body, base, loader, error);
+  VkfScene *scene = import(format_of(self->path, ""), entry->name, entry->body, self, base, loader, error);
   g_autofree char *shown = vkf_excerpt(entry->name);
   g_prefix_error(error, "%s: ", shown);
   return scene;
@@ -79,12 +82,14 @@ VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene
   const Format *format = format_of(path, text);
   if (!format)
     return vkf_scene_from_text(text, strlen(text), error);
-  if (format->has_entries) {
-    g_auto(VkfEntryFile) file = {g_strdup(path), vkf_entries_split(text, error)};
-    return file.entries ? vkf_entry_file_load(&file, base, loader, error) : NULL;
+  if (format->entries != VKF_ENTRIES_NONE) {
+    g_auto(VkfEntryFile) file = {g_strdup(path)};
+    return vkf_entries_split(&file, text, format->entries, error)
+               ? vkf_entry_file_load(&file, base, loader, error)
+               : NULL;
   }
   g_autofree char *name = g_filename_display_basename(path);
-  return import(format, name, text, base, loader, error);
+  return import(format, name, text, NULL, base, loader, error);
 }
 
 static char *read_text(FILE *file, GError **error) {
@@ -173,7 +178,8 @@ gboolean vkf_entry_file_init(VkfEntryFile *self, const char *path, GError **erro
   if (file) {
     g_autofree char *text = read_text(file, error);
     (void)fclose(file);
-    self->entries = text ? vkf_entries_split(skip_byte_order_mark(text), error) : NULL;
+    if (text)
+      vkf_entries_split(self, skip_byte_order_mark(text), format_of(path, "")->entries, error);
   } else if (!vkf_file_has_entries(path)) {
     vkf_fail(error, VKF_ERROR_INPUT, _("this kind of file has no entries"));
   }
@@ -183,6 +189,7 @@ gboolean vkf_entry_file_init(VkfEntryFile *self, const char *path, GError **erro
 void vkf_entry_file_clear(VkfEntryFile *self) {
   g_clear_pointer(&self->path, g_free);
   g_clear_pointer(&self->entries, g_ptr_array_unref);
+  g_clear_pointer(&self->formulas, g_ptr_array_unref);
 }
 
 const char *vkf_entry_file_name(const VkfEntryFile *self, guint index) {

@@ -24,7 +24,7 @@ typedef struct {
 /* A palette gives `base` with new colors; any other file, a scene of its own. `base` may be NULL. */
 VkfScene *vkf_scene_load(const char *path, const VkfScene *base, const VkfLoader *loader, GError **error);
 
-/* The same for a file's contents. `path` tells the format, and is not opened. */
+/* The same for a file's contents. `path` tells the format, and where the files lie that it names. */
 VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene *base,
                               const VkfLoader *loader, GError **error);
 
@@ -35,7 +35,8 @@ gboolean vkf_file_has_entries(const char *path);
 /* A file's entries, read once so that any number of them can be tried. */
 typedef struct {
   char *path;
-  GPtrArray *entries; /* of VkfEntry */
+  GPtrArray *entries;  /* of VkfEntry */
+  GPtrArray *formulas; /* likewise: those in Fractint's language, which its entries may name */
 } VkfEntryFile;
 
 /* Clear `self` afterward, whether or not this succeeds. */

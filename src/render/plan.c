@@ -56,7 +56,8 @@ static void plan_measure(VkfPlan *plan, const VkfScene *scene) {
   VkfParams *params = &plan->params;
   VkfMeasureRule rule = vkf_measure_rule(scene);
   plan->iterate[VKF_CONSTANT_SLOPES] = (guint32)coloring->needs_slopes;
-  plan->iterate[VKF_CONSTANT_MEASURE] = vkf_scene_has_color_code(scene) ? VKF_MEASURE_CODE : (guint32)coloring->measure;
+  plan->iterate[VKF_CONSTANT_MEASURE] =
+      vkf_scene_has_color_code(scene) ? VKF_MEASURE_CODE : (guint32)coloring->measure;
   plan->iterate[VKF_CONSTANT_TRAP] = coloring->has_trap ? (guint32)scene->trap : 0;
   params->stripes = (guint32)scene->stripes;
   params->fade = (float)vkf_measure_fade(rule);
@@ -122,14 +123,14 @@ static void plan_tuned(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
   plan->step_cost = 1;
 }
 
-static void pack_uniforms(uint32_t (*uniforms)[4], VkfNumbers numbers, const VkfScene *scene, const VkfProgram *program) {
+static void pack_uniforms(uint32_t (*uniforms)[4], VkfNumbers numbers, const VkfScene *scene,
+                          const VkfProgram *program) {
   g_auto(VkfMachine) machine;
   vkf_machine_init(&machine, program, vkf_view_bits(scene));
   for (guint i = 0; i < program->uniforms->len; i++) {
     VkfWideComplex value = vkf_complex_rounded(machine.values[g_array_index(program->uniforms, int, i)]);
     VkfParts wide = {(float)value.re, (float)value.im, value.e};
-    double scale =
-        vkf_two_to(MIN(value.e, numbers == VKF_NUMBERS_FP64 ? DBL_MAX_EXP - 2 : FLT_MAX_EXP - 2));
+    double scale = vkf_two_to(MIN(value.e, numbers == VKF_NUMBERS_FP64 ? DBL_MAX_EXP - 2 : FLT_MAX_EXP - 2));
     if (numbers == VKF_NUMBERS_PERTURBED)
       memcpy(uniforms[i], &wide, sizeof wide);
     else
@@ -153,8 +154,9 @@ static void plan_typed(VkfPlan *plan, const VkfScene *scene, const VkfProgram *p
 }
 
 static void plan_color_code(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
-  pack_uniforms(plan->params.color_uniforms, plan->numbers == VKF_NUMBERS_FP64 ? VKF_NUMBERS_FP64 : VKF_NUMBERS_FP32,
-                scene, program->colors);
+  pack_uniforms(plan->params.color_uniforms,
+                plan->numbers == VKF_NUMBERS_FP64 ? VKF_NUMBERS_FP64 : VKF_NUMBERS_FP32, scene,
+                program->colors);
   plan->entry_texels += (guint32)VKF_TALLY_TEXELS(program->colors->variables);
   plan->step_cost += (guint32)program->colors->cost / 24;
   if (vkf_program_colors_inside(program)) {

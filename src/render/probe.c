@@ -99,7 +99,9 @@ static double quantile(const GArray *values, double share) {
 /* NaN unless the sample escaped within the limit. */
 static double value_of(const VkfSample *sample, const VkfScene *scene, gboolean as_count) {
   if (vkf_scene_has_color_code(scene) && (sample->count > 0 || scene->inside == VKF_INSIDE_FLAT))
-    return sample->measure >= 1 && sample->count <= (guint)scene->iterations ? fmin(sample->measure, VKF_MAX_ITERATIONS) : NAN;
+    return sample->measure >= 1 && sample->count <= (guint)scene->iterations
+               ? fmin(sample->measure, VKF_MAX_ITERATIONS)
+               : NAN;
   if (sample->count == 0 || sample->count > (guint)scene->iterations)
     return NAN;
   return as_count ? sample->count + (double)sample->fraction : sample->measure;

@@ -291,8 +291,8 @@ static const VkfSetting rows[] = {
      .choices = &vkf_colorings[0].choice, .choice_stride = sizeof(VkfColoring), .label = N_("Colori_ng"),
      .help = N_("The pattern that the gradient is laid along, outside the set. height is linear gray and "
                 "uses no gradient.")},
-    {ROW("color-code", TEXT, color_code, "none", VALUES), IF_USED, .keyword = "none", .shows = takes_color_code,
-     .check = check_color_code, .label = N_("Color code"),
+    {ROW("color-code", TEXT, color_code, "none", VALUES), IF_USED, .keyword = "none",
+     .shows = takes_color_code, .check = check_color_code, .label = N_("Color code"),
      .help = N_("Code that follows the orbit, and sets outside or inside to a value that is colored in place "
                 "of the count, such as 'outside = count + 10*abs(imag(log(z)))'.")},
     {ROW("band-colors", INTEGER, band_colors, "0", PAINT), IF_USED, VKF_RANGE(0, VKF_GRADIENT_CELLS),
@@ -339,8 +339,8 @@ static const VkfSetting rows[] = {
      .shows = has_range, .label = N_("S_tart"),
      .help = N_("Slides the colors toward or away from the set: the value at which the gradient starts. auto "
                 "takes the lowest in the view.")},
-    {ROW("color-lead", TEXT, color_lead, "none", PAINT), .saving = VKF_SAVED_LATELY, .groups = VKF_KEYS_RANGE, .keyword = "none",
-     .check = check_lead, .label = N_("Color lead"),
+    {ROW("color-lead", TEXT, color_lead, "none", PAINT), .saving = VKF_SAVED_LATELY, .groups = VKF_KEYS_RANGE,
+     .keyword = "none", .check = check_lead, .label = N_("Color lead"),
      .help =
          N_("Gradient positions for the counts below color-start, as count:position marks such as '4:-3.5 "
             "90:-1.2'. A zoom movie finds them if there are none; setting color-start resets them.")},

@@ -3,8 +3,9 @@
 #include "io/import/import.h"
 
 typedef struct {
-  GPtrArray *entries;
-  GHashTable *uses; /* of each name */
+  VkfEntryKind kind;
+  GPtrArray *entries, *formulas, *others;
+  GHashTable *uses; /* of each name in each list */
   GString *text;    /* the open entry's body, or else the latest words between entries */
   VkfEntry *open;
   gboolean quoted;
@@ -17,40 +18,61 @@ static void free_entry(void *data) {
   g_free(entry);
 }
 
+static gboolean starts_with(const char *name, const char *prefix) {
+  return g_ascii_strncasecmp(name, prefix, strlen(prefix)) == 0;
+}
+
+/* Returns the list that an entry of this name belongs to, and leaves only the name itself. */
+static GPtrArray *sort_by_name(const Splitter *self, char *name) {
+  if (g_ascii_strcasecmp(name, "comment") == 0)
+    return self->others;
+  if (self->kind == VKF_ENTRIES_GRADIENTS)
+    return self->entries;
+  if (!*name || starts_with(name, "ifs:") || starts_with(name, "lsys:"))
+    return self->others;
+  size_t prefix = starts_with(name, "frm:") ? strlen("frm:") : 0;
+  if (!prefix && self->kind == VKF_ENTRIES_PARAMETERS)
+    return self->entries;
+  /* A formula's symmetry and options follow its name. */
+  memmove(name, name + prefix, strlen(name + prefix) + 1);
+  name[strcspn(name, "([")] = '\0';
+  g_strstrip(name);
+  return self->formulas;
+}
+
 /* Its name is the last line before the brace. */
 static void open_entry(Splitter *self) {
   const char *line = strrchr(g_strchomp(self->text->str), '\n');
   g_autofree char *name = g_strstrip(g_utf8_make_valid(line ? line : self->text->str, -1));
-  guint uses = GPOINTER_TO_UINT(g_hash_table_lookup(self->uses, name)) + 1;
+  GPtrArray *list = sort_by_name(self, name);
+  char *key = g_strdup_printf("%p %s", (void *)list, name);
+  guint uses = GPOINTER_TO_UINT(g_hash_table_lookup(self->uses, key)) + 1;
+  g_hash_table_insert(self->uses, key, GUINT_TO_POINTER(uses));
   self->open = g_new0(VkfEntry, 1);
   self->open->name = uses > 1 || !*name ? g_strchug(g_strdup_printf("%s (%u)", name, uses)) : g_strdup(name);
-  if (g_ascii_strcasecmp(name, "comment") != 0)
-    g_hash_table_insert(self->uses, g_steal_pointer(&name), GUINT_TO_POINTER(uses));
-  g_ptr_array_add(self->entries, self->open);
+  g_ptr_array_add(list, self->open);
   g_string_truncate(self->text, 0);
 }
 
 static void close_entry(Splitter *self) {
   self->open->body = g_strdup(self->text->str);
-  if (g_ascii_strcasecmp(self->open->name, "comment") == 0)
-    g_ptr_array_remove_index(self->entries, self->entries->len - 1);
   self->open = NULL;
   g_string_truncate(self->text, 0);
 }
 
-/* FALSE for a brace that closes nothing. */
+/* FALSE for a brace that closes nothing, except in the prose that Fractint's files may have. */
 static gboolean add_line(Splitter *self, const char *line) {
   for (; *line && (self->quoted || *line != ';'); line++) {
-    if (*line == '\\' && !line[1])
+    if (*line == '\\' && strchr(self->quoted ? "" : ";", line[1 + strspn(line + 1, " \t")]))
       return TRUE;
-    self->quoted ^= self->open && *line == '"';
+    self->quoted ^= self->kind == VKF_ENTRIES_GRADIENTS && self->open && *line == '"';
     if (self->quoted || (*line != '{' && *line != '}'))
       g_string_append_c(self->text, *line);
     else if (*line == '{')
       open_entry(self);
     else if (self->open)
       close_entry(self);
-    else
+    else if (self->kind == VKF_ENTRIES_GRADIENTS)
       return FALSE;
   }
   self->quoted = FALSE;
@@ -58,21 +80,22 @@ static gboolean add_line(Splitter *self, const char *line) {
   return TRUE;
 }
 
-GPtrArray *vkf_entries_split(const char *text, GError **error) {
+gboolean vkf_entries_split(VkfEntryFile *file, const char *text, VkfEntryKind kind, GError **error) {
   g_auto(GStrv) lines = vkf_split_lines(text);
   g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(free_entry);
+  g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(free_entry);
+  file->formulas =
+      kind == VKF_ENTRIES_FORMULAS ? g_ptr_array_ref(entries) : g_ptr_array_new_with_free_func(free_entry);
   g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GString) gathered = g_string_new(NULL);
-  Splitter splitter = {entries, uses, gathered};
+  Splitter splitter = {kind, entries, file->formulas, others, uses, gathered};
   for (guint at = 0; lines[at]; at++)
-    if (!add_line(&splitter, lines[at])) {
-      vkf_fail(error, VKF_ERROR_INPUT, _("line %u: this } closes no entry"), at + 1);
-      return NULL;
-    }
-  if (entries->len > 0)
-    return g_steal_pointer(&entries);
-  vkf_fail(error, VKF_ERROR_INPUT, _("the file has no entry, written as name { ... }"));
-  return NULL;
+    if (!add_line(&splitter, lines[at]))
+      return vkf_fail(error, VKF_ERROR_INPUT, _("line %u: this } closes no entry"), at + 1);
+  if (entries->len == 0)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("the file has no entry, written as name { ... }"));
+  file->entries = g_steal_pointer(&entries);
+  return TRUE;
 }
 
 static gboolean has_name(const void *entry, const void *name) {
@@ -81,6 +104,10 @@ static gboolean has_name(const void *entry, const void *name) {
 
 static gboolean has_name_in_any_case(const void *entry, const void *name) {
   return g_ascii_strcasecmp(((const VkfEntry *)entry)->name, name) == 0;
+}
+
+gboolean vkf_entries_have(const GPtrArray *entries, const char *name) {
+  return g_ptr_array_find_with_equal_func((GPtrArray *)entries, name, has_name_in_any_case, NULL);
 }
 
 const VkfEntry *vkf_entries_find(const GPtrArray *entries, const char *name, GError **error) {

@@ -10,6 +10,8 @@ typedef struct {
   const char *name; /* the file's, without its folder; or the entry's */
   VkfGradientFinder finder;
   GPtrArray *warnings;
+  const VkfEntryFile *file; /* that the entry is from; or NULL */
+  GArray *files;            /* as in a VkfLoader */
 } VkfImport;
 
 /* `text` has no byte-order mark and no NUL, but may not be UTF-8. Of a file with entries, it is the body of
@@ -20,12 +22,18 @@ gboolean vkf_import_explorer(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_kf(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_kf_palette(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_fraktaler(VkfImport *self, const char *text, GError **error);
+gboolean vkf_import_par(VkfImport *self, const char *text, GError **error);
+gboolean vkf_import_frm(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_map(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_ggr(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_gpl(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_ugr(VkfImport *self, const char *text, GError **error);
 
 void vkf_import_warn(VkfImport *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The path of a file that an entry names: beside the entry's own, or in `folder` beside that one's folder.
+ * Its name may be in another letter case, and lack `extension`. NULL if there is none. */
+char *vkf_import_find_beside(VkfImport *self, const char *name, const char *extension, const char *folder);
 
 /* Gives the scene these stops, under the file's name. Takes `stops`. */
 gboolean vkf_import_gradient(VkfImport *self, char *stops, GError **error);
