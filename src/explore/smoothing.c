@@ -28,7 +28,7 @@ static void shift_counts(VkfScene *scene, int steps) {
 static void widen_radius(VkfScene *scene) {
   int power = vkf_scene_rule(scene).power, steps = 0;
   double widest = vkf_settings_find(&vkf_scene_settings, "bailout")->max;
-  if (!power || scene->levels || scene->bailout >= SEAMLESS_RADIUS)
+  if (!power || scene->levels || scene->color_code || scene->bailout >= SEAMLESS_RADIUS)
     return;
   for (; pow(scene->bailout, power) <= widest; steps++)
     scene->bailout = pow(scene->bailout, power);

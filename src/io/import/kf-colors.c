@@ -138,10 +138,10 @@ static void read_mapping(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits)
   const struct Method *method = &methods[index];
   double divisor = vkf_fields_number(fields, "IterDiv", 1, 1e-9, 1e9);
   vkf_scene_take(scene, NULL, VKF_KEYS_RANGE);
-  vkf_scene_set(scene, "color-start", "auto", NULL); /* which ends a lead */
   vkf_scene_set(scene, "coloring", coloring_of(fields, method, divisor), NULL);
   vkf_scene_set(scene, "transfer", method->transfer, NULL);
   read_range(fields, scene, method, divisor, orbits);
+  scene->band_colors = 0;
   scene->reverse = FALSE;
   scene->offset = fmod(vkf_kf_number(fields, "ColorOffset", 0) / TABLE_SIZE, 1);
   scene->color_steps = vkf_kf_number(fields, "Smooth", 1) == 0 ? TABLE_SIZE : 0;
