@@ -1,5 +1,6 @@
 #include "gtk/gallery.h"
 
+#include "explore/code.h"
 #include "explore/presets.h"
 #include "explore/thumbnailer.h"
 #include "gtk/shell.h"
@@ -50,17 +51,21 @@ static const VkfPreset *chosen_preset(const Gallery *self) {
   return preset;
 }
 
+static char *description_of(const VkfPreset *preset) {
+  if (preset->problem)
+    return g_strdup(preset->problem);
+  const VkfFormula *formula = vkf_scene_formula(preset->scene);
+  g_autofree char *name =
+      formula->code ? g_strdup(_(formula->choice.label)) : vkf_code_title(preset->scene->code);
+  return g_strdup_printf(_("%s, zoom %.20s"), name, preset->scene->zoom ? preset->scene->zoom : "auto");
+}
+
 static void describe_choice(const Gallery *self) {
   const VkfPreset *preset = chosen_preset(self);
-  const VkfScene *scene = preset ? preset->scene : NULL;
-  g_autofree char *text =
-      !preset           ? g_strdup("")
-      : preset->problem ? g_strdup(preset->problem)
-                        : g_strdup_printf(_("%s, zoom %.20s"), _(vkf_scene_formula(scene)->choice.label),
-                                          scene->zoom ? scene->zoom : "auto");
+  g_autofree char *text = preset ? description_of(preset) : g_strdup("");
   gtk_widget_set_tooltip_text(self->note, text);
   gtk_label_set_text(GTK_LABEL(self->note), g_strdelimit(text, "\n", ' '));
-  gtk_dialog_set_response_sensitive(GTK_DIALOG(self->dialog), GTK_RESPONSE_OK, scene != NULL);
+  gtk_dialog_set_response_sensitive(GTK_DIALOG(self->dialog), GTK_RESPONSE_OK, preset && preset->scene);
 }
 
 /* Thumbnails */

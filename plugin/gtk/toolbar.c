@@ -102,7 +102,7 @@ static const struct {
      GDK_KEY_u},
     {toggle_julia, NULL, NULL, N_("Pick a Julia set from the preview, or go back from one (J)"), GDK_KEY_j, 0,
      offsetof(VkfDialog, julia)},
-    {make_smooth, NULL, N_("Make smooth"), N_("Blend the bands of this picture, keeping its colors (S)"),
+    {make_smooth, NULL, N_("Smooth"), N_("Blend the bands of this picture, keeping its colors (S)"),
      GDK_KEY_s, 0, offsetof(VkfDialog, smooth)},
     {toggle_alone, .key = GDK_KEY_a},
     {vkf_opening_show_gallery, NULL, N_("_Gallery"), N_("Start from a preset (G)"), GDK_KEY_g},

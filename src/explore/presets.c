@@ -103,6 +103,9 @@ void vkf_preset_read_entry(VkfPreset *self, const VkfEntryFile *file, const VkfS
   VkfScene *scene =
       vkf_entry_file_load(file, base, &(VkfLoader){finder, warnings, .entry = self->name}, &error);
   complete(self, scene, error, finder);
+  /* It is only for a thumbnail, and one of many. */
+  if (self->scene)
+    self->scene->antialias = 2;
   if (self->scene && warnings->len > 0) {
     g_ptr_array_add(warnings, NULL);
     self->problem = g_strjoinv("\n", (char **)warnings->pdata);

@@ -1,6 +1,10 @@
 #include "explore/thumbnailer.h"
 
-enum { NONE = -1, DONE = G_MAXINT, FIRST_TURN_MILLISECONDS = 2000, MOST_DOUBLINGS = 10 };
+enum { NONE = -1, DONE = G_MAXINT };
+
+/* A turn is counted in reports of progress, of about ten a second. Compiling, which cannot be cut short and
+ * is never lost, makes none. */
+enum { FIRST_TURN = 30, MOST_DOUBLINGS = 10 };
 
 struct VkfThumbnailer {
   VkfThumbnailListener listener;
@@ -8,8 +12,8 @@ struct VkfThumbnailer {
   VkfPreviewer *previewer;
   int *turns; /* that each has used up; or DONE */
   GArray *wanted;
-  int drawing;
-  guint choosing, timing; /* sources */
+  int drawing, reports_left;
+  guint choosing; /* an idle source */
 };
 
 /* The first of the wanted ones that have had the fewest turns. */
@@ -31,14 +35,6 @@ static void choose_soon(VkfThumbnailer *self) {
     self->choosing = g_idle_add_full(G_PRIORITY_LOW, choose, self, NULL);
 }
 
-static gboolean end_turn(void *data) {
-  VkfThumbnailer *self = data;
-  self->timing = 0;
-  self->turns[self->drawing]++;
-  choose_soon(self);
-  return G_SOURCE_REMOVE;
-}
-
 static void finish(VkfThumbnailer *self, int index, const VkfFrame *frame, const GError *error) {
   self->turns[index] = DONE;
   self->listener.done((guint)index, frame, error, self->listener.data);
@@ -56,7 +52,7 @@ static gboolean choose(void *data) {
   VkfThumbnailer *self = data;
   self->choosing = 0;
   int next = next_in_line(self);
-  if (next == NONE || (self->timing && is_wanted(self, self->drawing)))
+  if (next == NONE || (self->reports_left > 0 && is_wanted(self, self->drawing)))
     return G_SOURCE_REMOVE;
   VkfPreviewRequest request = *self->model;
   request.scene = self->listener.scene((guint)next, self->listener.data);
@@ -67,20 +63,22 @@ static gboolean choose(void *data) {
   if (next != self->drawing)
     vkf_previewer_request(self->previewer, &request);
   self->drawing = next;
-  g_clear_handle_id(&self->timing, g_source_remove);
-  self->timing =
-      g_timeout_add((guint)FIRST_TURN_MILLISECONDS << MIN(self->turns[next], MOST_DOUBLINGS), end_turn, self);
+  self->reports_left = FIRST_TURN << MIN(self->turns[next], MOST_DOUBLINGS);
   return G_SOURCE_REMOVE;
 }
 
 static void on_preview(VkfPreviewEvent *event, void *data) {
   VkfThumbnailer *self = data;
-  if (!event->current || self->drawing == NONE || !(event->frame || event->error))
-    return;
   int index = self->drawing;
-  self->drawing = NONE;
-  g_clear_handle_id(&self->timing, g_source_remove);
-  finish(self, index, event->frame, event->error);
+  if (!event->current || index == NONE)
+    return;
+  if (event->frame || event->error) {
+    self->drawing = NONE;
+    finish(self, index, event->frame, event->error);
+  } else if (--self->reports_left == 0) {
+    self->turns[index]++;
+    choose_soon(self);
+  }
 }
 
 VkfThumbnailer *vkf_thumbnailer_new(VkfSharedDevices *devices, const VkfPreviewRequest *model, guint count,
@@ -97,7 +95,6 @@ VkfThumbnailer *vkf_thumbnailer_new(VkfSharedDevices *devices, const VkfPreviewR
 
 void vkf_thumbnailer_free(VkfThumbnailer *self) {
   g_clear_handle_id(&self->choosing, g_source_remove);
-  g_clear_handle_id(&self->timing, g_source_remove);
   vkf_previewer_free(self->previewer);
   g_array_unref(self->wanted);
   g_free(self->turns);
