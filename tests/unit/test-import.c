@@ -94,7 +94,6 @@ static void kalles_fraktaler(G_GNUC_UNUSED void **state) {
   assert_near(palette->cycles, log(2) / 2048, 1e-15);
   vkf_scene_free(read_as("a.kfr", "Re: 0\nMultiColor: 1", "MultiColor is left out"));
   vkf_scene_free(read_as("a.kfr", "Re: 0\nSmoothMethod: 1", "linear smoothing"));
-  vkf_scene_free(read_as("a.kfr", "FractalType: 97\nSlopes: 1", "only roughly"));
   vkf_scene_free(read_as("a.kfr", "Re: 0\nRotate: 1.5", "old Rotate"));
 }
 
@@ -175,8 +174,9 @@ static void hybrids_become_short_text(G_GNUC_UNUSED void **state) {
 enum { STEPS = 6 };
 #define POINT (0.4375 - 0.28125 * I)
 
-static void assert_orbit(const char *name, const char *text, const double complex *orbit) {
-  g_autoptr(VkfScene) scene = read_as(name, text, NULL);
+static void assert_orbit(const char *name, const char *text, const char *warning,
+                         const double complex *orbit) {
+  g_autoptr(VkfScene) scene = read_as(name, text, warning);
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
   g_auto(VkfMachine) machine;
   vkf_machine_init(&machine, program, 128);
@@ -257,7 +257,7 @@ static void hybrids_step_as_in_their_programs(G_GNUC_UNUSED void **state) {
     double complex orbit[STEPS], z = 0;
     for (int n = 0; n < STEPS; n++)
       z = orbit[n] = random_block(seeds[n % 2], n < 2 ? text : unused, z);
-    assert_orbit("a.toml", text->str, orbit);
+    assert_orbit("a.toml", text->str, NULL, orbit);
 
     /* z + c once, and then a loop of one stanza twice and another once. */
     g_string_assign(text, "Re: 0\nUseHybridFormula: 1\nHybridFormula: 1/1|0,0,0,0,1,1,0;0,0,0,0,0,0,0;0");
@@ -267,7 +267,7 @@ static void hybrids_step_as_in_their_programs(G_GNUC_UNUSED void **state) {
       g_string_append(to, n == 1 ? "/2" : "/1");
       z = orbit[n] = random_stanza(seeds[n % 3 == 0], to, z);
     }
-    assert_orbit("a.kfr", text->str, orbit);
+    assert_orbit("a.kfr", text->str, NULL, orbit);
   }
 }
 
@@ -328,11 +328,11 @@ static void types_step_from_their_seeds(G_GNUC_UNUSED void **state) {
     double complex orbit[STEPS], z = -0.6 + 0.7 * I;
     for (int n = 0; n < STEPS; n++)
       z = orbit[n] = type_step(cases[i][0], cases[i][1], z, 0.7 - 0.4 * I) + POINT;
-    assert_orbit("a.kfr", text, orbit);
+    assert_orbit("a.kfr", text, cases[i][0] >= 97 ? "orbits stop" : NULL, orbit);
   }
   for (int type = 0; type <= 102; type++) {
     g_autofree char *text = g_strdup_printf("FractalType: %d", type);
-    g_autoptr(VkfScene) scene = read_as("a.kfr", text, NULL);
+    g_autoptr(VkfScene) scene = read_as("a.kfr", text, type >= 97 ? "orbits stop" : NULL);
     assert_true(type > 9 || vkf_scene_formula(scene)->code);
   }
   g_autoptr(VkfScene) hybrid = read_as("a.kfr", "Re: 0\nUseHybridFormula: 1\nSeedI: 0.25", NULL);

@@ -116,8 +116,8 @@ static void read_range(VkfFields *fields, VkfScene *scene, const struct Method *
   vkf_fields_set(fields, scene, "cycles", cycles);
   if (method->basis == BY_RANGE)
     return;
-  /* Its count is ours less 1, and less 2 where the fraction of a converging orbit counts backward. */
-  double start = method->basis == BY_DISTANCE ? 0 : 1 + orbits.converges + method->least;
+  /* Its count is ours less 1. */
+  double start = method->basis == BY_DISTANCE ? 0 : 1 + method->least;
   vkf_fields_set(fields, scene, "color-start", start);
   vkf_fields_set(fields, scene, "period", period);
   if (method->least > 0)

@@ -173,7 +173,7 @@ static char *code_of(const struct Type *row, int power, const char *start) {
   gboolean converges = row->type >= FIRST_CONVERGING;
   if (vkf_code_mentions(row->step, "y"))
     g_string_append(code, "x = real(z), y = imag(z)\n");
-  g_string_append_printf(code, converges ? "old = z\nz = %s + c\n|z - old| > 1e-24" : "%s + c", row->step);
+  g_string_append_printf(code, converges ? "old = z\nz = %s + c\n|z - old| > 1e-8" : "%s + c", row->step);
   g_autofree char *digits = g_strdup_printf("%d", power);
   g_string_replace(code, "#", digits, 0);
   return g_string_free(code, FALSE);

@@ -75,14 +75,13 @@ static void read_bailout(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits)
     vkf_import_warn(self, _("its special escape test is replaced by a circle, so the bands' shapes differ"));
 }
 
-/* Where a count's fraction shows, and ours is not the same. */
-static void warn_of_fraction(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits) {
-  const VkfColoring *coloring = vkf_scene_coloring(self->scene);
-  gboolean has_slopes = coloring->needs_slopes || self->scene->relief > 0;
-  if (orbits.converges && has_slopes)
-    vkf_import_warn(self, _("for this formula, slopes and colors by distance are only roughly as they were"));
-  else if (!orbits.converges && vkf_kf_smooths_linearly(fields) &&
-           (has_slopes || coloring->value != VKF_VALUE_COUNT))
+static void warn_of_counts(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits) {
+  gboolean shows_fraction =
+      vkf_scene_coloring(self->scene)->value != VKF_VALUE_COUNT || self->scene->relief > 0;
+  if (orbits.converges)
+    vkf_import_warn(
+        self, _("its orbits stop once a step is under 1e-4, not 1e-12, so the counts and colors differ"));
+  else if (shows_fraction && vkf_kf_smooths_linearly(fields))
     vkf_import_warn(self, _("its linear smoothing is replaced by the logarithmic one, so colors shift by up "
                             "to a count"));
 }
@@ -105,7 +104,7 @@ gboolean vkf_import_kf(VkfImport *self, const char *text, GError **error) {
   VkfKfOrbits orbits = read_formula(&fields, self->scene);
   read_bailout(self, &fields, orbits);
   vkf_kf_read_colors(self, &fields, orbits);
-  warn_of_fraction(self, &fields, orbits);
+  warn_of_counts(self, &fields, orbits);
   return vkf_fields_finish(&fields, error);
 }
 
