@@ -113,10 +113,13 @@ static void show_picture(G_GNUC_UNUSED GtkCellLayout *layout, GtkCellRenderer *c
   const Pictures *pictures = data;
   g_autoptr(GdkPixbuf) pixbuf = NULL;
   gtk_tree_model_get(model, row, pictures->column, &pixbuf, -1);
-  cairo_surface_t *surface =
-      gdk_cairo_surface_create_from_pixbuf(pixbuf, gtk_widget_get_scale_factor(pictures->widget), NULL);
-  g_object_set(cell, "surface", surface, NULL);
-  cairo_surface_destroy(surface);
+  /* Thousands of rows may share one blank, and each is measured. */
+  if (!g_object_get_data(G_OBJECT(pixbuf), "surface"))
+    g_object_set_data_full(
+        G_OBJECT(pixbuf), "surface",
+        gdk_cairo_surface_create_from_pixbuf(pixbuf, gtk_widget_get_scale_factor(pictures->widget), NULL),
+        (GDestroyNotify)cairo_surface_destroy);
+  g_object_set(cell, "surface", g_object_get_data(G_OBJECT(pixbuf), "surface"), NULL);
 }
 
 void vkf_cell_layout_add_pictures(GtkCellLayout *layout, GtkWidget *widget, int column) {

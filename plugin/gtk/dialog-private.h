@@ -51,6 +51,8 @@ void vkf_dialog_open(VkfDialog *self, const VkfScene *scene);
 void vkf_dialog_request(VkfDialog *self, VkfSearch search);
 
 GtkWidget *vkf_toolbar_new(VkfDialog *self);
+/* Shows only for a banded picture. In the toolbar it would widen the window. */
+GtkWidget *vkf_smooth_button_new(VkfDialog *self);
 void vkf_toolbar_update(VkfDialog *self);
 
 void vkf_opening_show_gallery(VkfDialog *self);

@@ -147,6 +147,7 @@ static void build(VkfDialog *self) {
       shell,
       _("Wheel: zoom   \u00b7   Drag: move   \u00b7   Shift+drag: zoom to a box   \u00b7   Ctrl+drag: turn"));
   vkf_pack(shell->right, vkf_pages_new(self), TRUE);
+  vkf_pack(shell->right, vkf_smooth_button_new(self), FALSE);
   vkf_pack(shell->right, vkf_placing_choices_new(self), FALSE);
   gtk_widget_show_all(gtk_dialog_get_content_area(GTK_DIALOG(shell->window)));
   vkf_opening_accept_drops(self);

@@ -102,8 +102,7 @@ static const struct {
      GDK_KEY_u},
     {toggle_julia, NULL, NULL, N_("Pick a Julia set from the preview, or go back from one (J)"), GDK_KEY_j, 0,
      offsetof(VkfDialog, julia)},
-    {make_smooth, NULL, N_("Smooth"), N_("Blend the bands of this picture, keeping its colors (S)"),
-     GDK_KEY_s, 0, offsetof(VkfDialog, smooth)},
+    {make_smooth, .key = GDK_KEY_s},
     {toggle_alone, .key = GDK_KEY_a},
     {vkf_opening_show_gallery, NULL, N_("_Gallery"), N_("Start from a preset (G)"), GDK_KEY_g},
     {vkf_opening_choose_file, GIMP_ICON_DOCUMENT_OPEN, NULL,
@@ -164,6 +163,8 @@ GtkWidget *vkf_toolbar_new(VkfDialog *self) {
       gtk_box_pack_start(GTK_BOX(bar), vkf_placing_switch_new(self), FALSE, FALSE, 6);
       continue;
     }
+    if (!commands[i].tooltip)
+      continue;
     GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "use-underline", TRUE, "focus-on-click", FALSE,
                                      "tooltip-text", _(commands[i].tooltip), NULL);
     if (commands[i].icon)
@@ -179,6 +180,14 @@ GtkWidget *vkf_toolbar_new(VkfDialog *self) {
   g_signal_connect_swapped(self->canvas.widget, "key-press-event", G_CALLBACK(on_key), self);
   g_signal_connect_swapped(self->shell.window, "key-press-event", G_CALLBACK(on_window_key), self);
   return bar;
+}
+
+GtkWidget *vkf_smooth_button_new(VkfDialog *self) {
+  self->smooth = g_object_new(
+      GTK_TYPE_BUTTON, "label", _("Make the bands smooth"), "focus-on-click", FALSE, "tooltip-text",
+      _("Blend the bands of this picture, and keep its colors in their places (S)"), NULL);
+  g_signal_connect_swapped(self->smooth, "clicked", G_CALLBACK(make_smooth), self);
+  return self->smooth;
 }
 
 void vkf_toolbar_update(VkfDialog *self) {

@@ -375,7 +375,7 @@ def test_dropping_browsing_pasting_and_smoothing(ui, tmp_path):
     assert [ui.settings()[key] for key in ("gradient-stops", "im")] == ["0:#0000d0", "-0.028"]
 
     keys = as_dict(PLAIN + " coloring=bands color-steps=5")
-    ui.desktop.set_clipboard("[vkfractal]\r\n" + "".join(f"{key}={value}\r\n" for key, value in keys.items()))
+    ui.desktop.set_clipboard("[vkfractal]\n" + "".join(f"{key}={value}\n" for key, value in keys.items()))
     ui.do("key", "ctrl+v")
     assert ui.settings()["coloring"] == "bands"
     ui.do("key", "s")
