@@ -20,7 +20,11 @@ char **vkf_par_decimals(VkfPar *self, const char *key, int least, int most) {
   const char *text = vkf_fields_text(&self->fields, key, NULL);
   if (!text)
     return NULL;
-  g_auto(GStrv) parts = g_strsplit(text, "/", most + 1);
+  /* Real files end some lists in a slash, or in a zero too many. */
+  g_autofree char *list = g_strndup(text, strlen(text) - g_str_has_suffix(text, "/"));
+  g_auto(GStrv) parts = g_strsplit(list, "/", most + 1);
+  if (g_strv_length(parts) > (guint)most && g_str_equal(parts[most], "0"))
+    g_clear_pointer(&parts[most], g_free);
   int count = 0;
   for (gboolean is_number = TRUE; is_number && parts[count] && count < most; count += is_number) {
     double thousands = NAN;

@@ -3,7 +3,7 @@
 #include "io/import/frm.h"
 
 #include "formula/functions.h"
-#include "formula/syntax.h"
+#include "formula/program.h"
 
 // NOLINTBEGIN(misc-no-recursion): the depth is limited by VKF_MAX_NESTING.
 
@@ -385,6 +385,13 @@ static char *packed(const char *text) {
   return g_string_free(kept, FALSE);
 }
 
+/* There an overflow fails any test, while ours would let an orbit that only waits to converge go on. */
+static const char *end_at_overflow(const char *code) {
+  g_autoptr(VkfProgram) program = vkf_program_compile(code, NULL, NULL);
+  gboolean only_converges = program && program->z_lives && program->gauges == 1 && program->converging_gauge == 0;
+  return only_converges ? " && abs(real(z)) < 1e300" : "";
+}
+
 char *vkf_frm_rewrite(const char *text, const VkfFrmChoices *choices, GError **error) {
   g_autofree char *bare = packed(text);
   g_autoptr(GString) first_values = g_string_new(NULL);
@@ -408,5 +415,6 @@ char *vkf_frm_rewrite(const char *text, const VkfFrmChoices *choices, GError **e
     g_propagate_error(error, self.error);
     return NULL;
   }
-  return g_strchomp(g_strconcat(first_values->str, lines->str, NULL));
+  g_autofree char *code = g_strchomp(g_strconcat(first_values->str, lines->str, NULL));
+  return g_strconcat(code, end_at_overflow(code), NULL);
 }
