@@ -139,5 +139,5 @@ def test_palettes_go_wherever_a_gradient_does(vkfractal, tmp_path):
 
 
 def test_a_left_out_feature_is_a_warning(vkfractal, tmp_path):
-    (tmp_path / "a.kfr").write_text("Zoom: 2\nSlopes: 1\n")
-    assert "warning: a.kfr: the coloring effect Slopes" in vkfractal("a.kfr", "--print-scene").stderr
+    (tmp_path / "a.kfr").write_text("Zoom: 2\nMultiColor: 1\n")
+    assert "warning: a.kfr: the coloring effect MultiColor" in vkfractal("a.kfr", "--print-scene").stderr
