@@ -45,7 +45,7 @@ if get_option('b_sanitize') == 'thread'
 endif
 
 sanitized_tests = [fault_layer]
-foreach name : ['scene', 'language', 'import', 'exactness', 'typed', 'color', 'inside', 'gradients', 'renderer', 'exploring', 'imprint', 'delaunay', 'lowpoly', 'threads', 'faults']
+foreach name : ['scene', 'language', 'import', 'fractint', 'exactness', 'typed', 'color', 'inside', 'gradients', 'renderer', 'exploring', 'imprint', 'delaunay', 'lowpoly', 'threads', 'faults']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),

@@ -136,7 +136,7 @@ static void on_typed(Field *field) {
   if (holds_a_point(field, FALSE))
     field->splitting = g_idle_add(split_point, field);
   else
-    report(field, field->input, text);
+    report(field, field->input, !*text && field->row->type == VKF_SETTING_TEXT ? field->row->keyword : text);
 }
 
 static void on_toggled(Field *field, GtkToggleButton *button) {
@@ -265,7 +265,8 @@ void vkf_form_add(VkfForm *self, GtkWidget *grid, const char *key) {
                               GIMP_COLOR_AREA_SMALL_CHECKS, "continuous-update", TRUE, "area-height", 16,
                               NULL),
                  "color-changed", G_CALLBACK(on_color));
-  else if (row->type == VKF_SETTING_DECIMAL && !row->logarithmic && row->slider_max == row->slider_min)
+  else if (row->type == VKF_SETTING_TEXT ||
+           (row->type == VKF_SETTING_DECIMAL && !row->logarithmic && row->slider_max == row->slider_min))
     build_long_text(field);
   else
     build_number(field);

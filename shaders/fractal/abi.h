@@ -299,7 +299,7 @@ VKF_STRUCT(VkfParams) {
   VKF_VEC4(light);                                                /* direction, then strength */
   VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
   VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
-  VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]); /* a typed formula's constants: as `center` is, or wide */
+  VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]);       /* a typed formula's constants: as `center` is, or wide */
   VKF_UVEC4(color_uniforms[VKF_MAX_UNIFORMS]); /* those of color code, as `center` is */
   /* For each attempt at a sample: the texel of a chart, the center's place as seen from its reference (as
    * floats), and a VKF_ATTEMPT_*. */
@@ -327,7 +327,8 @@ VKF_STRUCT(VkfParams) {
   int start_whole;
   float start_rest, per_period, cycles, offset, direction, dither;
   float coarse_contrast, fine_contrast;
-  float band_colors; /* 0: any number */
+  float least_fraction, most_fraction; /* that color code sees */
+  float band_colors;                   /* 0: any number */
   float log2_relief_width;
   VKF_UINT keeps_distance; /* in the length of the normal */
 

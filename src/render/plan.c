@@ -157,6 +157,9 @@ static void plan_color_code(VkfPlan *plan, const VkfScene *scene, const VkfProgr
   pack_uniforms(plan->params.color_uniforms,
                 plan->numbers == VKF_NUMBERS_FP64 ? VKF_NUMBERS_FP64 : VKF_NUMBERS_FP32, scene,
                 program->colors);
+  gboolean has_bands = vkf_scene_coloring(scene)->value == VKF_VALUE_COUNT;
+  plan->params.least_fraction = has_bands ? 0.5F : 0;
+  plan->params.most_fraction = has_bands ? 0.5F : 0.999F;
   plan->entry_texels += (guint32)VKF_TALLY_TEXELS(program->colors->variables);
   plan->step_cost += (guint32)program->colors->cost / 24;
   if (vkf_program_colors_inside(program)) {

@@ -19,6 +19,13 @@ def test_an_example_draws_something(vkfractal, tmp_path, code):
     assert len(np.unique(read_ppm(tmp_path / "a.ppm").reshape(-1, 3), axis=0)) > 50
 
 
+def test_the_color_code_colors_both_sides(vkfractal, tmp_path):
+    code = re.search(r"^```color-code\n(.*?)^```", PAGE, re.M | re.S)[1]
+    vkfractal(f"color-code={code}", "interior=#ff00ff", "iterations=200", "antialias=1", "--size=48x32", "-o", "a.ppm")
+    colors = np.unique(read_ppm(tmp_path / "a.ppm").reshape(-1, 3), axis=0).tolist()
+    assert len(colors) > 50 and [255, 0, 255] not in colors
+
+
 def test_nothing_is_missing():
     assert len(EXAMPLES) >= 12
     functions = re.findall(r'^ +\{"(\w+)", N_', (ROOT / "src/formula/functions.c").read_text(), re.M)

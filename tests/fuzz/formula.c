@@ -11,6 +11,10 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size) {
   g_autoptr(VkfProgram) program = vkf_program_compile(code, &span, &error);
   g_assert(program || (g_utf8_validate(error->message, -1, NULL) && span.start <= span.end &&
                        (size_t)span.end <= strlen(code)));
+  g_autoptr(VkfProgram) colored = vkf_program_compile("z^2 + c", NULL, NULL);
+  colored->colors = vkf_program_compile_colors(code, NULL);
+  if (colored->colors)
+    g_free(vkf_glsl_functions(colored, FALSE));
   if (!program)
     return 0;
   g_free(vkf_glsl_functions(program, size % 2));

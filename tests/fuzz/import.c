@@ -4,8 +4,8 @@
 #include "io/load.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  static const char *const names[] = {"preset", "a.kfr", "a.kfp", "a.f3.toml",
-                                      "a.map",  "a.ggr", "a.gpl", "a.ugr"};
+  static const char *const names[] = {"preset", "a.kfr", "a.kfp", "a.f3.toml", "a.map",
+                                      "a.ggr",  "a.gpl", "a.ugr", "a.par",     "a.frm"};
   g_autofree char *text = g_strndup((const char *)data, size);
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
     g_autoptr(GError) error = NULL;

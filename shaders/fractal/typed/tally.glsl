@@ -46,7 +46,7 @@ Tally extend_tally(Tally tally, vec2 z) {
 
 // `z` is where the point escaped to, if it did.
 float end_tally(Tally tally, bool has_escaped, vec2 z, float fraction) {
-  Colors colors = colors_of(has_escaped ? arrive(tally, z) : tally, has_escaped ? clamp(fraction, 0, 0.99) : 0);
+  Colors colors = colors_of(has_escaped ? arrive(tally, z) : tally, has_escaped ? clamp(fraction, params.least_fraction, params.most_fraction) : 0);
   return has_escaped ? colors.outside : colors.inside;
 }
 

@@ -127,11 +127,11 @@ static void map_logarithmically(VkfPar *self, int logmap, int uncounted) {
 static void map_linearly(VkfPar *self, int uncounted) {
   VkfScene *scene = self->import->scene;
   scene->transfer = VKF_TRANSFER_LINEAR;
-  scene->color_start = 1 + uncounted;
+  scene->color_start = 1.5 + uncounted;
   scene->period = CYCLE;
-  /* What escapes in a step that Fractint does not count has entry 1 too. */
-  if (uncounted)
-    vkf_scene_set(scene, "color-lead", "1:0.002", NULL);
+  scene->offset = vkf_round_to_digits(0.5 / CYCLE, 8);
+  /* What escapes sooner keeps entry 1, rather than blend into the last. */
+  vkf_scene_set(scene, "color-lead", "0:0", NULL);
 }
 
 static void put_number(GString *code, const char *format, double value) {
@@ -145,7 +145,8 @@ static void put_ranges(VkfPar *self, GString *code) {
   double ends[VKF_PAR_MOST_VALUES];
   int count = vkf_par_numbers(self, "ranges", 1, G_N_ELEMENTS(ends), ends);
   for (int i = 0, entry = 0, first = 0; i < count; i++) {
-    int stripe = ends[i] < 0 && i + 1 < count ? (int)CLAMP(-ends[i++], 1, self->limit) : 0;
+    int stripe = ends[i] < 0 && i + 1 < count ? (int)CLAMP(-ends[i], 1, self->limit) : 0;
+    i += stripe > 0;
     int last = i + 1 < count ? (int)CLAMP(ends[i], first - 1, self->limit) : MAX(self->limit, first);
     if (last >= first) {
       /* Not with elseif, which would nest. */
@@ -162,15 +163,15 @@ static void put_ranges(VkfPar *self, GString *code) {
   g_string_append(code, "v = w, ");
 }
 
-/* From `v` to the value that the settings take. */
+/* From `v`, which in a band is its count + 1/2, to the value that the settings take. */
 static void put_compression(VkfPar *self, GString *code) {
   int logmap = read_logmap(self);
   Compression by = compression_of(self, logmap);
   if (vkf_fields_text(&self->fields, "ranges", NULL))
     put_ranges(self, code);
   if (logmap && compresses_in_code(self)) {
-    g_string_append_printf(code, "v = v - %d, if (v < 1), v = 1, else, ", by.start);
-    put_number(code, logmap < -1 ? "w = 1 + %*sqrt(floor(v)), " : "w = 1 + %*log(floor(v)), ", by.slope);
+    g_string_append_printf(code, "v = v - %d, if (v < 1.5), v = 1, else, ", by.start);
+    put_number(code, logmap < -1 ? "w = 1 + %*sqrt(v - 0.5), " : "w = 1 + %*log(v - 0.5), ", by.slope);
     g_string_append(code, logmap == -1  ? "v = w, endif, "
                           : logmap < -1 ? "v = v + 1, if (w < v), v = w, endif, endif, "
                                         : "if (w < v), v = w, endif, endif, ");

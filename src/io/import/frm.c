@@ -388,7 +388,8 @@ static char *packed(const char *text) {
 /* There an overflow fails any test, while ours would let an orbit that only waits to converge go on. */
 static const char *end_at_overflow(const char *code) {
   g_autoptr(VkfProgram) program = vkf_program_compile(code, NULL, NULL);
-  gboolean only_converges = program && program->z_lives && program->gauges == 1 && program->converging_gauge == 0;
+  gboolean only_converges =
+      program && program->z_lives && program->gauges == 1 && program->converging_gauge == 0;
   return only_converges ? " && abs(real(z)) < 1e300" : "";
 }
 
