@@ -89,6 +89,8 @@ static void formulas_keep_their_meaning(G_GNUC_UNUSED void **state) {
       {"Pi = pi + 1, p1 = p1*2, PIXEL = pixel + 1, z = pi + p1 + pixel", G_PI + 6.5 + 6 * I},
       {"times = 1, then = 2, bailout = bailout + 4, recip = 8, z = times + then + bailout + recip", 15},
       {"z = (a = 2)*a + (b = c = 3) + b + c", 13},
+      {"z = 5, z = z + (z = 2)*10 + (z = z + 1)*100 + z*1000", 3325},
+      {"z = sqr(3), z = lastsqr + sqr(2)*0 + lastsqr*10", 49},
       {"z = sqr(p1) + sqr(2), z = z + lastsqr", 3 + 12 * I},
       {"z = fn1(4) + fn2(3) + fn3(p1) + fn4(0)", 12.25 - 3 * I},
       {"z = m a x i t + 1 0 + ismand", 81},
@@ -203,23 +205,27 @@ static void assert_look(VkfRenderer *renderer, const Look *look) {
   for (int y = 0; y < size.height; y++)
     for (int x = 0; x < size.width; x++)
       right += pixels[4 * at++] == true_entry(look, point_at(scene, size, x + 0.5, y + 0.5));
+  size_t like_first = 0;
+  for (size_t i = 0; i < at; i++)
+    like_first += pixels[4 * i] == pixels[0];
+  assert_true(10 * like_first < 9 * at);
   if (100 * right < 97 * at)
     fail_msg("inside=%s outside=%s logmap=%d: %zu of %zu are right", look->inside, look->outside,
              look->logmap, right, at);
 }
 
 #define WHOLE "-0.6/0.01/0.6"
-#define CUSP "0.2503/0/30000"
+#define SEAHORSE "-0.743643887/0.131825904/1e6"
 #define SPIRAL "-0.77568377/0.13646737/2e6"
 
 static void points_get_their_entries(void **state) {
   static const Look looks[] = {
-      {WHOLE, "200", "iter", 150, 0, 2004},    {CUSP, "0", "iter", 5000, 0, 2004},
-      {WHOLE, "7", "iter", 900, 1, 1960},      {WHOLE, "0", "iter", 900, 3, 1960},
-      {WHOLE, "0", "iter", 900, 3, 2004},      {"0.25002/0/5e4", "0", "iter", 9000, 400, 2004},
-      {WHOLE, "bof60", "tdis", 1500, 0, 1960}, {WHOLE, "bof61", "iter", 12, 2, 2004},
-      {WHOLE, "zmag", "real", 37, 0, 2004},    {WHOLE, "9", "iter", 60, 0, 2004, TRUE},
-      {CUSP, "9", "iter", 9000, -150, 2004},
+      {WHOLE, "200", "iter", 150, 0, 2004},      {SEAHORSE, "0", "iter", 900, 0, 2004},
+      {WHOLE, "7", "iter", 900, 1, 1960},        {WHOLE, "0", "iter", 900, 3, 1960},
+      {WHOLE, "0", "iter", 900, 3, 2004},        {SEAHORSE, "0", "iter", 9000, 100, 2004},
+      {WHOLE, "bof60", "tdis", 1500, 0, 1960},   {WHOLE, "bof61", "iter", 12, 2, 2004},
+      {WHOLE, "zmag", "real", 37, 0, 2004},      {WHOLE, "9", "iter", 60, 0, 2004, TRUE},
+      {SEAHORSE, "9", "iter", 9000, -150, 2004},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(looks); i++)
     assert_look(((Renderers *)*state)->any, &looks[i]);
@@ -232,7 +238,7 @@ static void color_code_follows_a_perturbed_orbit(void **state) {
 }
 
 static void smooth_has_the_same_colors(void **state) {
-  static const Look looks[] = {{"0.25002/0/9e4", "0", "iter", 9000, 400, 2004},
+  static const Look looks[] = {{SEAHORSE, "0", "iter", 9000, 100, 2004},
                                {"0.4/0/12", "0", "iter", 90, 0, 2004, TRUE}};
   for (size_t i = 0; i < G_N_ELEMENTS(looks); i++) {
     g_autoptr(VkfScene) banded = scene_of(&looks[i]);
@@ -296,7 +302,7 @@ static void what_is_missing_is_named(G_GNUC_UNUSED void **state) {
       {"inside=startrail", "", "inside=startrail"},
       {"outside=up", "", "outside=up"},
       {"function=sin/wave", "", "function=sin/wave"},
-      {"type=phoenix params=0.5/0/3", "", "degree 0"},
+      {"passes=o", "", "passes=o"},
       {"center-mag=0/0/1,000", "", "center-mag is"},
       {"center-mag=0/0/0", "", "no size"},
       {"corners=0/0/0/1", "", "a line"},
@@ -306,7 +312,6 @@ static void what_is_missing_is_named(G_GNUC_UNUSED void **state) {
       {"type=formula formulaname=g formulafile=nowhere.frm", "", "put nowhere.frm beside it"},
       {FORMULA, "z = rand: z = z*z, |z| < 4", "no rand"},
       {FORMULA, "z = srand(1), |z| < 4", "no function srand"},
-      {FORMULA, "z = z + (z = 2), |z| < 4", "z is read and then set"},
       {FORMULA, "z = (z + 1, |z| < 4", "a ) is missing"},
       {FORMULA, "z = 2z, |z| < 4", "at 'z'"},
       {FORMULA, "if (z), z = 1, |z| < 4", "no endif"},
@@ -317,7 +322,7 @@ static void what_is_missing_is_named(G_GNUC_UNUSED void **state) {
     assert_null(try_par(refused[i][0], refused[i][1], NULL, &error));
     assert_refused(&error, refused[i][2]);
   }
-  static const char *const left_out[][2] = {{"potential=255/200/0", "potential"},
+  static const char *const left_out[][2] = {{"finattract=y", "finattract"},
                                             {"distest=1/71", "distest"},
                                             {"inside=period", "inside=period"},
                                             {"colors=@nowhere", "nowhere"}};

@@ -79,7 +79,8 @@ static gboolean compresses_in_code(const VkfPar *self) {
 
 gboolean vkf_par_needs_color_code(const VkfPar *self) {
   return find_mode(self, "outside", outsides) || find_mode(self, "inside", insides) ||
-         compresses_in_code(self) || is_given(self, "decomp", "0") || is_given(self, "biomorph", "-1");
+         compresses_in_code(self) || self->potential[0] > 0 || is_given(self, "decomp", "0") ||
+         is_given(self, "biomorph", "-1");
 }
 
 /* Where logmap starts, and the entries for each unit of the logarithm or root from there. */
@@ -181,14 +182,18 @@ static void put_compression(VkfPar *self, GString *code) {
 }
 
 static void put_outside(VkfPar *self, GString *code, const Mode *mode, const Mode *inside) {
-  if (has_outside_entry(self)) {
+  if (has_outside_entry(self) && self->potential[0] <= 0) {
     g_string_append_printf(code, "outside = %d, ", vkf_fields_integer(&self->fields, "outside", 0, 0, CYCLE));
     return;
   }
   double sectors[2] = {0};
   vkf_par_numbers(self, "decomp", 1, G_N_ELEMENTS(sectors), sectors);
   int biomorph = vkf_fields_integer(&self->fields, "biomorph", -1, -1, CYCLE);
-  if (sectors[0] > 0) {
+  if (self->potential[0] > 0) {
+    put_number(code, "v = % - 1 - ", self->potential[0]);
+    put_number(code, "%*real(sqrt(log(|z|)))*0.5^(n/2 + 1), ", self->potential[1]);
+    g_string_append_printf(code, "if (v < 1), v = 1, elseif (v > %d), v = %d, endif, ", CYCLE, CYCLE);
+  } else if (sectors[0] > 0) {
     put_number(code, "v = imag(log(z))/(2*pi), v = (v - floor(v))*%", sectors[0]);
     g_string_append(code, sectors[0] < VKF_PAR_COLORS ? " + 1, " : ", ");
   } else {
@@ -249,6 +254,10 @@ static char *gradient_of(const VkfColor *palette) {
 
 /* Of the points that do not escape, if they have one color. */
 static int read_inside_entry(VkfPar *self) {
+  if (self->potential[0] > 0 && g_ascii_isalpha(*vkf_fields_text(&self->fields, "inside", "1"))) {
+    vkf_fields_add(&self->fields, "inside", "0");
+    return (int)MIN(self->potential[0], CYCLE);
+  }
   if (vkf_par_is(self, "inside", "period"))
     vkf_import_warn(self->import, _("%s was left out"), "inside=period");
   else if (g_ascii_isdigit(*vkf_fields_text(&self->fields, "inside", "1")))

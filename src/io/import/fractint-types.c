@@ -9,8 +9,8 @@
 
 enum { PARAMS = 2 * VKF_PARAMETERS, USUAL_BAILOUT = 4, WIDE_BAILOUT = 64, LARGEST_WHOLE_POWER = 1000 };
 
-/* In a text, ? is the test that bailoutest chooses, @ that of test_of_function, $ the bailout, and # the
- * exponent p2. */
+/* In a text, ? is the test that bailoutest chooses, @ that of test_of_function, ~ start_of_phoenix, $ the
+ * bailout, and # the exponent p2. */
 typedef struct {
   const char *mandel, *julia; /* its names: c is the pixel and p1 is added to the start, or c is p1 */
   const char *text;
@@ -31,7 +31,7 @@ static const double usual_home[4] = {-2, 2, -1.5, 1.5};
   { -8, 8, -6, 6 }
 #define EITHER(first, second) "if (|z| < real(p2)), z = " first ", else, z = " second ", endif, ?"
 #define UNTIL_ONE ", ? && |z - 1| >= 1/32768"
-#define PHOENIX(memory) ": old = z, z = z*z + " memory ", w = old, ?"
+#define PHOENIX(p, q) ": old = z, z = ~ + " p ") + " q "*w, w = old, ?"
 /* Each of z + i w and z - i w is a complex orbit of its own. */
 #define HYPERCOMPLEX                                                                                         \
   ": a = fn1(z + (0,1)*w), b = fn1(z - (0,1)*w), z = (a + b)/2 + c, w = (a - b)/(0,2) + p2, |z| + |w| <= $"
@@ -88,7 +88,13 @@ static const Type types[] = {
     {"manfn+zsqrd", "julfn+zsqrd", ": z = fn1(z) + z^2 + c, ?", 0, OFF_CENTER, .julia_c = {-0.5, 0.5},
      .starts_for_bof = TRUE},
     {"manfn+exp", "julfn+exp", ": z = fn1(z) + exp(z) + c, ?", 0, WIDER, WIDE},
-    {"mandelfn", "lambdafn", ": old = z, z = c*fn1(z), @", WIDE_BAILOUT, WIDER, WIDE, {1, 0.4}},
+    {"mandelfn",
+     "lambdafn",
+     ": old = z, if (@), z = c*fn1(z), endif, @",
+     WIDE_BAILOUT,
+     WIDER,
+     WIDE,
+     {1, 0.4}},
     {"mandel(fn||fn)", NULL, ": " EITHER("fn1(z) + c", "fn2(z) + c"), WIDE_BAILOUT, WIDE, .p2 = {0.5}},
     {NULL, "julia(fn||fn)", ": " EITHER("fn1(z) + c", "fn2(z) + c"), WIDE_BAILOUT, .julia_home = WIDE,
      .p2 = {8}},
@@ -115,10 +121,10 @@ static const Type types[] = {
     {NULL, "sierpinski",
      ": if (imag(z) > 0.5), z = 2*z - (0,1), elseif (real(z) > 0.5), z = 2*z - 1, else, z = 2*z, endif, ?",
      127, .julia_home = {-4.0 / 3, 96.0 / 45, -0.9, 1.7}},
-    {"mandphoenix", NULL, PHOENIX("real(c) + imag(c)*w"), 0, OFF_CENTER},
-    {NULL, "phoenix", PHOENIX("real(c) + imag(c)*w"), .julia_c = {0.56667, -0.5}},
-    {"mandphoenixclx", NULL, PHOENIX("c + p2*w"), 0, OFF_CENTER, .p2 = {0.5}},
-    {NULL, "phoenixcplx", PHOENIX("c + p2*w"), .julia_c = {0.2}, {0.3}},
+    {"mandphoenix", NULL, PHOENIX("real(c)", "imag(c)"), 0, OFF_CENTER},
+    {NULL, "phoenix", PHOENIX("real(c)", "imag(c)"), .julia_c = {0.56667, -0.5}},
+    {"mandphoenixclx", NULL, PHOENIX("c", "p2"), 0, OFF_CENTER, .p2 = {0.5}},
+    {NULL, "phoenixcplx", PHOENIX("c", "p2"), .julia_c = {0.2}, {0.3}},
     {"hypercomplex", NULL, "z = 0" HYPERCOMPLEX, WIDE_BAILOUT},
     {NULL, "hypercomplexj", "w = p3" HYPERCOMPLEX, WIDE_BAILOUT, .julia_c = {-0.745}, {0.113, 0.05}},
     {"quat", NULL, "z = 0" QUATERNION, WIDE_BAILOUT},
@@ -212,10 +218,9 @@ const char *vkf_par_size_of_z(VkfPar *self) {
 static double read_bailout(const Shape *self) {
   const double for_biomorphs = 100;
   VkfPar *par = self->par;
-  double potential[3] = {0};
-  if (!strstr(vkf_fields_text(&par->fields, "potential", ""), "16bit"))
-    vkf_par_numbers(par, "potential", 1, G_N_ELEMENTS(potential), potential);
-  double chosen = potential[2] > 0 ? potential[2] : vkf_fields_number(&par->fields, "bailout", 0, 0, 1e300);
+  double chosen = par->potential[0] > 0 && par->potential[2] > 0
+                      ? par->potential[2]
+                      : vkf_fields_number(&par->fields, "bailout", 0, 0, 1e300);
   return chosen > 0                                                      ? chosen
          : vkf_fields_number(&par->fields, "biomorph", -1, -1, 255) >= 0 ? for_biomorphs
          : !self->type                                                   ? 0
@@ -269,12 +274,17 @@ static const char *test_of_function(const Shape *self) {
                                                                   : "real(old)^2 < $ && imag(old)^2 < $";
 }
 
+/* Up to the sum that has its constant in it. */
+static char *start_of_phoenix(const Shape *self) {
+  double given = self->params[strstr(self->type->text, "p2") ? 4 : 2];
+  int degree = (int)CLAMP(given, -LARGEST_WHOLE_POWER, LARGEST_WHOLE_POWER);
+  return degree >= 2    ? g_strdup_printf("z^%d*(z", degree - 1)
+         : degree <= -3 ? g_strdup_printf("z^%d*(z^2", -degree - 2)
+                        : g_strdup("(z^2");
+}
+
 static char *text_of_type(const Shape *self) {
   VkfPar *par = self->par;
-  const char *name = self->is_julia ? self->type->julia : self->type->mandel;
-  double degree = self->params[strstr(name, "phoenixc") ? 4 : 2];
-  if (strstr(name, "phoenix") && (degree >= 2 || degree <= -3))
-    vkf_fields_refuse(&par->fields, _("type=%s is supported only with degree 0"), name);
   g_autofree char *start = start_of_z(self);
   GString *text = g_string_new(NULL);
   g_string_printf(text, "c = %s, z = %s, %s", self->is_julia ? "p1" : "pixel", start, self->type->text);
@@ -284,6 +294,8 @@ static char *text_of_type(const Shape *self) {
   g_autofree char *exponent = is_whole ? vkf_double_format(power) : g_strdup("p2");
   g_autofree char *bailout = vkf_double_format(par->bailout);
   g_autofree char *test = g_strconcat(vkf_par_size_of_z(par), " < $", NULL);
+  g_autofree char *phoenix = start_of_phoenix(self);
+  g_string_replace(text, "~", phoenix, 0);
   g_string_replace(text, "#", exponent, 0);
   g_string_replace(text, "?", test, 0);
   g_string_replace(text, "@", test_of_function(self), 0);

@@ -61,7 +61,7 @@ static void check_key(VkfPar *self, const char *key, const char *value) {
   static const char read[] =
       " reset type formulafile formulaname function params ismand initorbit invert center-mag "
       "corners maxiter bailout bailoutest colors map inside outside logmap ranges "
-      "proximity decomp biomorph nobof ";
+      "potential proximity decomp biomorph nobof ";
   /* Shortcuts for speed, and what concerns only its screen, sound and files. */
   static const char without_effect[] =
       " passes periodicity symmetry float mathtolerance bfdigits perturbation perturbation-tolerance "
@@ -71,13 +71,13 @@ static void check_key(VkfPar *self, const char *key, const char *value) {
       "attack decay sustain srelease scalemap orbitdelay showorbit showdot savename savetime batch overwrite "
       "comment recordcolors maxcolorres textcolors askvideo olddemmcolors ";
   gboolean is_off = g_ascii_tolower(*value) == 'n' || g_str_equal(value, "0");
+  if ((g_str_equal(key, "3d") && !is_off) || (g_str_equal(key, "passes") && g_ascii_tolower(*value) == 'o'))
+    vkf_par_refuse_value(self, key);
   if (is_listed(read, key) || is_listed(without_effect, key) || is_off ||
       (g_str_equal(key, "logmode") && !vkf_par_is(self, key, "auto")))
     return;
   g_autofree char *shown = vkf_excerpt(key);
-  if (g_str_equal(key, "3d"))
-    vkf_par_refuse_value(self, key);
-  else if (self->import->warnings->len < VKF_PAR_MOST_VALUES)
+  if (self->import->warnings->len < VKF_PAR_MOST_VALUES)
     vkf_import_warn(self->import, _("%s was left out"), shown);
 }
 
@@ -105,6 +105,14 @@ static int read_version(VkfPar *self) {
   double version[4] = {newest};
   vkf_par_numbers(self, "reset", 1, G_N_ELEMENTS(version), version);
   return version[0] == 0 ? unnumbered : version[0] < oldest ? newest : (int)MIN(version[0], newest);
+}
+
+/* A fourth value asks for a file of 16 bits. */
+static void read_potential(VkfPar *self) {
+  const char *text = vkf_fields_text(&self->fields, "potential", ""), *fourth = strstr(text, "/16bit");
+  g_autofree char *numbers = g_strndup(text, fourth ? (size_t)(fourth - text) : strlen(text));
+  vkf_fields_add(&self->fields, "potential", numbers);
+  vkf_par_numbers(self, "potential", 0, G_N_ELEMENTS(self->potential), self->potential);
 }
 
 static char *formula_among(VkfPar *self, const GPtrArray *formulas, const char *name) {
@@ -149,6 +157,7 @@ gboolean vkf_import_par(VkfImport *import, const char *text, GError **error) {
   self.version = read_version(&self);
   self.limit = (int)vkf_fields_number(&self.fields, "maxiter", usual_limit, 2, G_MAXINT);
   self.limit = MIN(self.limit, VKF_MAX_ITERATIONS);
+  read_potential(&self);
   vkf_par_read_shape(&self);
   if (!self.fields.error)
     vkf_par_read_coloring(&self);

@@ -8,11 +8,12 @@ enum { VKF_PAR_MOST_VALUES = 64 };
 
 typedef struct {
   VkfImport *import;
-  VkfFields fields; /* the entry's words */
-  int version;      /* of the program that wrote it, such as 1960 */
-  int limit;        /* maxiter */
-  double bailout;   /* of the squared modulus */
-  int uncounted;    /* steps that we count and Fractint does not */
+  VkfFields fields;    /* the entry's words */
+  int version;         /* of the program that wrote it, such as 1960 */
+  int limit;           /* maxiter */
+  double bailout;      /* of the squared modulus */
+  double potential[3]; /* its highest entry, or 0 for none; its slope; its own bailout */
+  int uncounted;       /* steps that we count and Fractint does not */
 } VkfPar;
 
 /* Whether the key has this word as its value, in any letter case. */

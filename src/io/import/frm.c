@@ -18,7 +18,7 @@ typedef struct {
   const char *text, *at; /* in lower case, without spaces, and with commas for line ends */
   GString *first_values, *lines, *statement;
   GHashTable *met; /* names */
-  GPtrArray *read; /* the names that the statement has read so far */
+  int kept;        /* values, in this statement */
   int depth, open_ifs, open_parentheses;
   gboolean in_bars, in_step, keeps_last_square;
   gboolean is_test; /* the expression that was just written */
@@ -33,6 +33,13 @@ static void stop(Rewriter *self, const char *message) {
   else if (!self->error)
     vkf_fail(&self->error, VKF_ERROR_INPUT, "%s", message);
   self->at += strlen(self->at);
+}
+
+/* For what has no one place. */
+static void refuse(Rewriter *self, char *message) {
+  self->at += strlen(self->at);
+  stop(self, message);
+  g_free(message);
 }
 
 static gboolean take(Rewriter *self, const char *symbol) {
@@ -58,9 +65,9 @@ static gboolean starts_assignment(const char *at) {
   return length > 0 && at[length] == '=' && at[length + 1] != '=';
 }
 
-static gboolean is_set_anywhere(const Rewriter *self, const char *name) {
-  for (const char *at = self->text; (at = strstr(at, name)); at++)
-    if ((at == self->text || !strchr(NAME_CHARACTERS, at[-1])) && name_length(at) == strlen(name) &&
+static gboolean sets(const char *text, const char *name) {
+  for (const char *at = text; (at = strstr(at, name)); at++)
+    if ((at == text || !strchr(NAME_CHARACTERS, at[-1])) && name_length(at) == strlen(name) &&
         starts_assignment(at))
       return TRUE;
   return FALSE;
@@ -69,8 +76,7 @@ static gboolean is_set_anywhere(const Rewriter *self, const char *name) {
 static void check_length(Rewriter *self) {
   if (self->lines->len + self->statement->len <= VKF_MAX_CODE_BYTES)
     return;
-  g_autofree char *message = g_strdup_printf(_("a formula may have at most %d bytes"), VKF_MAX_CODE_BYTES);
-  stop(self, message);
+  refuse(self, g_strdup_printf(_("a formula may have at most %d bytes"), VKF_MAX_CODE_BYTES));
   g_string_truncate(self->statement, 0);
 }
 
@@ -107,43 +113,50 @@ static const char *first_value(const Rewriter *self, const char *name) {
 static char *our_name(Rewriter *self, const char *name, gboolean is_read) {
   const char *first = first_value(self, name);
   gboolean is_new = g_hash_table_add(self->met, g_strdup(name));
-  if (first == name && !is_set_anywhere(self, name))
+  if (first == name && !sets(self->text, name))
     return g_strdup(name);
   gboolean is_taken = first || vkf_function_find(name) || g_str_has_suffix(name, "_") ||
                       IS_ONE_OF(name, "c", "i", "bailout", "then", "times", "repeat");
   char *ours = g_strconcat(name, is_taken ? "_" : "", NULL);
   if (is_new && is_read &&
-      IS_ONE_OF(name, "rand", "whitesq", "scrnpix", "scrnmax", "center", "magxmag", "rotskew")) {
-    g_autofree char *message = g_strdup_printf(_("vkfractal has no %s"), name);
-    stop(self, message);
-  }
+      IS_ONE_OF(name, "rand", "whitesq", "scrnpix", "scrnmax", "center", "magxmag", "rotskew"))
+    refuse(self, g_strdup_printf(_("vkfractal has no %s"), name));
   if (is_new && first && (is_read || self->open_ifs > 0))
     g_string_append_printf(self->first_values, "%s = %s\n", ours, first);
-  else if (is_new && is_read && !is_set_anywhere(self, name))
+  else if (is_new && is_read && !sets(self->text, name))
     g_string_append_printf(self->first_values, "%s = 0\n", ours);
   return ours;
 }
 
-/* Our assignments are statements, so one within an expression goes before the line. `reads` names had been
- * read when it began, and those would now see its value too soon. */
-static char *set_name(Rewriter *self, const char *name, const char *value, guint reads) {
-  guint index = 0;
-  if (g_ptr_array_find_with_equal_func(self->read, name, g_str_equal, &index) && index < reads) {
-    g_autofree char *message = g_strdup_printf(_("%s is read and then set within one expression"), name);
-    stop(self, message);
-  }
+/* Our assignments are statements, so one within an expression goes before the line. */
+static char *set_name(Rewriter *self, const char *name, const char *value) {
   char *ours = our_name(self, name, FALSE);
   add_line(self, ours, value);
   return ours;
 }
 
+static gboolean is_set_later_in_statement(const Rewriter *self, const char *name) {
+  const char *end = self->at;
+  for (int open = self->open_parentheses; *end && (open > 0 || !strchr(",:", *end)); end++)
+    open += (*end == '(') - (*end == ')');
+  g_autofree char *rest = g_strndup(self->at, (size_t)(end - self->at));
+  return sets(rest, name) || (g_str_equal(name, "lastsqr") && (strstr(rest, "sqr(") || strstr(rest, "fn")));
+}
+
+/* A value that such an assignment would replace too soon is kept under another name. */
+static void put_value(Rewriter *self, const char *name, const char *ours) {
+  g_autofree char *kept =
+      is_set_later_in_statement(self, name) ? g_strdup_printf("kept%d_", ++self->kept) : NULL;
+  if (kept)
+    add_line(self, kept, ours);
+  g_string_append(self->statement, kept ? kept : ours);
+}
+
 static Level expression(Rewriter *self);
 
 static Level nested(Rewriter *self, Level (*rule)(Rewriter *self)) {
-  if (++self->depth > VKF_MAX_NESTING) {
-    g_autofree char *message = g_strdup_printf(_("a formula may nest at most %d deep"), VKF_MAX_NESTING);
-    stop(self, message);
-  }
+  if (++self->depth > VKF_MAX_NESTING)
+    refuse(self, g_strdup_printf(_("a formula may nest at most %d deep"), VKF_MAX_NESTING));
   Level level = self->error ? OPERAND : rule(self);
   self->depth--;
   return level;
@@ -173,17 +186,15 @@ static void call(Rewriter *self, const char *name) {
     name = self->choices->functions[name[2] - '1'];
   if (!vkf_function_find(name)) {
     g_autofree char *shown = vkf_excerpt(name);
-    g_autofree char *message = g_strdup_printf(_("vkfractal has no function %s"), shown);
-    stop(self, message);
+    refuse(self, g_strdup_printf(_("vkfractal has no function %s"), shown));
   }
   size_t start = self->statement->len;
-  guint reads = self->read->len;
   if (parenthesized(self))
     enclose_from(self, start);
   g_autofree char *argument = cut_from(self, start);
   if (self->keeps_last_square && g_str_equal(name, "sqr")) {
     g_autofree char *norm = g_strdup_printf("|(%s)|", argument);
-    g_free(set_name(self, "lastsqr", norm, reads));
+    g_free(set_name(self, "lastsqr", norm));
   }
   /* These two have other cuts there. */
   if (IS_ONE_OF(name, "acos", "acosh"))
@@ -205,17 +216,14 @@ static void named(Rewriter *self) {
   }
   if (assigns) {
     size_t start = self->statement->len;
-    guint reads = self->read->len;
     take(self, "=");
     nested(self, expression);
     g_autofree char *value = cut_from(self, start);
-    ours = set_name(self, name, value, reads);
-    g_ptr_array_set_size(self->read, (int)reads);
+    ours = set_name(self, name, value);
   } else {
     ours = our_name(self, name, TRUE);
   }
-  g_string_append(self->statement, ours);
-  g_ptr_array_add(self->read, g_steal_pointer(&name));
+  put_value(self, name, ours);
 }
 
 static void bars(Rewriter *self) {
@@ -344,7 +352,7 @@ static gboolean branching(Rewriter *self) {
 /* The orbit goes on while the last value is not 0. If an `if` ends the step, any branch may give that. */
 static void statement(Rewriter *self, gboolean ends_in_if) {
   g_string_truncate(self->statement, 0);
-  g_ptr_array_set_size(self->read, 0);
+  self->kept = 0;
   if (branching(self))
     return;
   expression(self);
@@ -399,7 +407,6 @@ char *vkf_frm_rewrite(const char *text, const VkfFrmChoices *choices, GError **e
   g_autoptr(GString) lines = g_string_new(strchr(bare, ':') ? "" : ":\n");
   g_autoptr(GString) open_statement = g_string_new(bare);
   g_autoptr(GHashTable) met = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr(GPtrArray) read = g_ptr_array_new_with_free_func(g_free);
   Rewriter self = {choices,
                    bare,
                    bare,
@@ -407,7 +414,6 @@ char *vkf_frm_rewrite(const char *text, const VkfFrmChoices *choices, GError **e
                    lines,
                    open_statement,
                    met,
-                   read,
                    .in_step = lines->len > 0,
                    .keeps_last_square = strstr(bare, "lastsqr") != NULL};
   check_length(&self);
