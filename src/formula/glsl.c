@@ -242,7 +242,7 @@ static void put_start(Writer *self, const Numbers *numbers) {
     if (node_at(self, at)->pace == VKF_PER_PIXEL)
       put_node(self, at);
     else
-      PUT(numbers->triple ? "  %c%d = uniform_at(%d);\n" : "  %c%d = unpack_point(params.uniforms[%d]);\n",
+      PUT(numbers->triple ? "  %c%d = uniform_at(%d);\n" : "  %c%d = unpack_point(tables.uniforms[%d]);\n",
           numbers->prefix, at, index_in(program->uniforms, at));
     if (numbers->triple)
       PUT("  %c%d = narrow(%c%d);\n", plain.prefix, at, wide.prefix, at);
@@ -276,13 +276,9 @@ static void put_color_function(const Writer *self, const char *name, const int *
     needed[next[v]] = TRUE;
   vkf_graph_flag_operands(&program->graph, needed);
   PUT("Colors %s(real2 state[COLOR_VARIABLES], real2 pixel) {\n  Colors outcome;\n", name);
-  for (int at = 0; at < (int)program->graph.nodes->len; at++) {
-    int uniform = index_in(program->uniforms, at);
-    if (needed[at] && uniform >= 0)
-      PUT("  real2 %c%d = unpack_point(params.color_uniforms[%d]);\n", of_colors.prefix, at, uniform);
-    else if (needed[at] && node_at(self, at)->pace != VKF_PER_PICTURE)
+  for (int at = 0; at < (int)program->graph.nodes->len; at++)
+    if (needed[at] && node_at(self, at)->pace != VKF_PER_PICTURE)
       put_node(self, at);
-  }
   for (int v = 0; v < program->variables; v++)
     put_result(self, "next", v, next[v]);
   for (int i = 0; i < 2; i++) {
@@ -296,6 +292,9 @@ static void put_color_function(const Writer *self, const char *name, const int *
 static void put_colors(GString *text, const VkfProgram *colors) {
   const VkfBody *body = vkf_program_body(colors, 0);
   Writer self = {colors, text, .numbers = &of_colors, body};
+  for (guint i = 0; i < colors->uniforms->len; i++)
+    g_string_append_printf(text, "real2 %c%d = unpack_point(tables.color_uniforms[%u]);\n", of_colors.prefix,
+                           g_array_index(colors->uniforms, int, i), i);
   put_color_function(&self, "start_colors", colors->start, VKF_NODE_ZERO, VKF_NODE_ZERO);
   put_color_function(&self, "step_colors", body->next, body->outside, body->inside);
 }
