@@ -131,6 +131,10 @@ static void any_last_value_is_the_test(void **state) {
         render(((Renderers *)*state)->any, (VkfRenderJob){scene, {1, 1}, .pixels = VKF_PIXELS_COUNTS});
     assert_int_equal(counts[0], cases[i].count);
   }
+  /* Watching for that must not cost Newton's method its direct kernel. */
+  g_autoptr(VkfScene) newton = read_par("type=newton", "");
+  g_free(render(((Renderers *)*state)->any, (VkfRenderJob){newton, {4, 3}, .pixels = VKF_PIXELS_COUNTS}));
+  assert_string_equal(vkf_renderer_stats(((Renderers *)*state)->any).numbers, "fp64");
 }
 
 typedef struct {
@@ -328,7 +332,7 @@ static void what_is_missing_is_named(G_GNUC_UNUSED void **state) {
                                             {"colors=@nowhere", "nowhere"}};
   for (size_t i = 0; i < G_N_ELEMENTS(left_out); i++) {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(VkfScene) scene = try_par(left_out[i][0], "", warnings, &error);
+    vkf_scene_free(try_par(left_out[i][0], "", warnings, &error));
     assert_ok(error);
     assert_int_equal(warnings->len, 1);
     assert_non_null(strstr(warnings->pdata[0], left_out[i][1]));

@@ -63,7 +63,7 @@ static gboolean has_outside_entry(const VkfPar *self) {
 
 /* 0: none. 1: logarithmic; above that, from this count on. -1: its old kind. Below that, by square roots. */
 static int read_logmap(VkfPar *self) {
-  int first = g_ascii_tolower(*vkf_fields_text(&self->fields, "logmap", "no"));
+  char first = g_ascii_tolower(*vkf_fields_text(&self->fields, "logmap", "no"));
   if (first == 'n' || vkf_fields_text(&self->fields, "ranges", NULL))
     return 0;
   return first == 'y'   ? 1

@@ -16,8 +16,8 @@ typedef struct {
 
 static void read_center_mag(View *view, char **parts) {
   double squeeze = 1, degrees = 0, skew = 0, *optional[] = {&squeeze, &degrees, &skew};
-  for (guint i = 3; i < g_strv_length(parts); i++)
-    *optional[i - 3] = g_ascii_strtod(parts[i], NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(optional) && parts[3 + i]; i++)
+    *optional[i] = g_ascii_strtod(parts[3 + i], NULL);
   double turn = fmod(degrees, 360) * G_PI / 180;
   view->shape =
       vkf_matrix_multiply((VkfMatrix){cos(turn), sin(turn), -sin(turn), cos(turn)},

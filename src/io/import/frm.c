@@ -393,12 +393,13 @@ static char *packed(const char *text) {
   return g_string_free(kept, FALSE);
 }
 
-/* There an overflow fails any test, while ours would let an orbit that only waits to converge go on. */
+/* There an overflow fails any test, while ours would let an orbit that only waits to converge go on.
+ * A bound of 1e300 would be a number too large for the direct kernels. */
 static const char *end_at_overflow(const char *code) {
   g_autoptr(VkfProgram) program = vkf_program_compile(code, NULL, NULL);
   gboolean only_converges =
       program && program->z_lives && program->gauges == 1 && program->converging_gauge == 0;
-  return only_converges ? " && abs(real(z)) < 1e300" : "";
+  return only_converges ? " && 1e-300*abs(real(z)) < 1" : "";
 }
 
 char *vkf_frm_rewrite(const char *text, const VkfFrmChoices *choices, GError **error) {
