@@ -63,7 +63,7 @@ static gboolean has_outside_entry(const VkfPar *self) {
 
 /* 0: none. 1: logarithmic; above that, from this count on. -1: its old kind. Below that, by square roots. */
 static int read_logmap(VkfPar *self) {
-  int first = g_ascii_tolower(*vkf_fields_text(&self->fields, "logmap", "no"));
+  char first = g_ascii_tolower(*vkf_fields_text(&self->fields, "logmap", "no"));
   if (first == 'n' || vkf_fields_text(&self->fields, "ranges", NULL))
     return 0;
   return first == 'y'   ? 1
@@ -79,7 +79,8 @@ static gboolean compresses_in_code(const VkfPar *self) {
 
 gboolean vkf_par_needs_color_code(const VkfPar *self) {
   return find_mode(self, "outside", outsides) || find_mode(self, "inside", insides) ||
-         compresses_in_code(self) || is_given(self, "decomp", "0") || is_given(self, "biomorph", "-1");
+         compresses_in_code(self) || self->potential[0] > 0 || is_given(self, "decomp", "0") ||
+         is_given(self, "biomorph", "-1");
 }
 
 /* Where logmap starts, and the entries for each unit of the logarithm or root from there. */
@@ -127,11 +128,11 @@ static void map_logarithmically(VkfPar *self, int logmap, int uncounted) {
 static void map_linearly(VkfPar *self, int uncounted) {
   VkfScene *scene = self->import->scene;
   scene->transfer = VKF_TRANSFER_LINEAR;
-  scene->color_start = 1 + uncounted;
+  scene->color_start = 1.5 + uncounted;
   scene->period = CYCLE;
-  /* What escapes in a step that Fractint does not count has entry 1 too. */
-  if (uncounted)
-    vkf_scene_set(scene, "color-lead", "1:0.002", NULL);
+  scene->offset = vkf_round_to_digits(0.5 / CYCLE, 8);
+  /* What escapes sooner keeps entry 1, rather than blend into the last. */
+  vkf_scene_set(scene, "color-lead", "0:0", NULL);
 }
 
 static void put_number(GString *code, const char *format, double value) {
@@ -145,7 +146,8 @@ static void put_ranges(VkfPar *self, GString *code) {
   double ends[VKF_PAR_MOST_VALUES];
   int count = vkf_par_numbers(self, "ranges", 1, G_N_ELEMENTS(ends), ends);
   for (int i = 0, entry = 0, first = 0; i < count; i++) {
-    int stripe = ends[i] < 0 && i + 1 < count ? (int)CLAMP(-ends[i++], 1, self->limit) : 0;
+    int stripe = ends[i] < 0 && i + 1 < count ? (int)CLAMP(-ends[i], 1, self->limit) : 0;
+    i += stripe > 0;
     int last = i + 1 < count ? (int)CLAMP(ends[i], first - 1, self->limit) : MAX(self->limit, first);
     if (last >= first) {
       /* Not with elseif, which would nest. */
@@ -162,15 +164,15 @@ static void put_ranges(VkfPar *self, GString *code) {
   g_string_append(code, "v = w, ");
 }
 
-/* From `v` to the value that the settings take. */
+/* From `v`, which in a band is its count + 1/2, to the value that the settings take. */
 static void put_compression(VkfPar *self, GString *code) {
   int logmap = read_logmap(self);
   Compression by = compression_of(self, logmap);
   if (vkf_fields_text(&self->fields, "ranges", NULL))
     put_ranges(self, code);
   if (logmap && compresses_in_code(self)) {
-    g_string_append_printf(code, "v = v - %d, if (v < 1), v = 1, else, ", by.start);
-    put_number(code, logmap < -1 ? "w = 1 + %*sqrt(floor(v)), " : "w = 1 + %*log(floor(v)), ", by.slope);
+    g_string_append_printf(code, "v = v - %d, if (v < 1.5), v = 1, else, ", by.start);
+    put_number(code, logmap < -1 ? "w = 1 + %*sqrt(v - 0.5), " : "w = 1 + %*log(v - 0.5), ", by.slope);
     g_string_append(code, logmap == -1  ? "v = w, endif, "
                           : logmap < -1 ? "v = v + 1, if (w < v), v = w, endif, endif, "
                                         : "if (w < v), v = w, endif, endif, ");
@@ -180,14 +182,18 @@ static void put_compression(VkfPar *self, GString *code) {
 }
 
 static void put_outside(VkfPar *self, GString *code, const Mode *mode, const Mode *inside) {
-  if (has_outside_entry(self)) {
+  if (has_outside_entry(self) && self->potential[0] <= 0) {
     g_string_append_printf(code, "outside = %d, ", vkf_fields_integer(&self->fields, "outside", 0, 0, CYCLE));
     return;
   }
   double sectors[2] = {0};
   vkf_par_numbers(self, "decomp", 1, G_N_ELEMENTS(sectors), sectors);
   int biomorph = vkf_fields_integer(&self->fields, "biomorph", -1, -1, CYCLE);
-  if (sectors[0] > 0) {
+  if (self->potential[0] > 0) {
+    put_number(code, "v = % - 1 - ", self->potential[0]);
+    put_number(code, "%*real(sqrt(log(|z|)))*0.5^(n/2 + 1), ", self->potential[1]);
+    g_string_append_printf(code, "if (v < 1), v = 1, elseif (v > %d), v = %d, endif, ", CYCLE, CYCLE);
+  } else if (sectors[0] > 0) {
     put_number(code, "v = imag(log(z))/(2*pi), v = (v - floor(v))*%", sectors[0]);
     g_string_append(code, sectors[0] < VKF_PAR_COLORS ? " + 1, " : ", ");
   } else {
@@ -248,6 +254,10 @@ static char *gradient_of(const VkfColor *palette) {
 
 /* Of the points that do not escape, if they have one color. */
 static int read_inside_entry(VkfPar *self) {
+  if (self->potential[0] > 0 && g_ascii_isalpha(*vkf_fields_text(&self->fields, "inside", "1"))) {
+    vkf_fields_add(&self->fields, "inside", "0");
+    return (int)MIN(self->potential[0], CYCLE);
+  }
   if (vkf_par_is(self, "inside", "period"))
     vkf_import_warn(self->import, _("%s was left out"), "inside=period");
   else if (g_ascii_isdigit(*vkf_fields_text(&self->fields, "inside", "1")))
