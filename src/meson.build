@@ -111,8 +111,12 @@ engine_library = static_library(
   'deep/measure.c',
   'deep/minibrot.c',
   'deep/orbit.c',
+  'deep/partner.c',
+  'deep/points.c',
   'deep/reference.c',
+  'deep/route.c',
   'deep/rows.c',
+  'deep/skips.c',
   'deep/start.c',
   'deep/stepper.c',
   'deep/table.c',
@@ -234,6 +238,7 @@ cli_library = static_library(
 )
 cli = executable(
   'vkfractal',
+  'cli/benchmark.c',
   'cli/frames.c',
   'cli/options.c',
   'cli/vkfractal.c',

@@ -79,8 +79,7 @@ static void plan_trap(VkfPlan *plan, const VkfScene *scene, GBytes *picture) {
   if (plan->iterate[VKF_CONSTANT_TRAP] != VKF_TRAP_IMAGE || !picture)
     return;
   plan->picture = g_bytes_ref(picture);
-  params->picture =
-      plan->table.texels ? (guint32)(g_bytes_get_size(plan->table.texels) / VKF_TEXEL_BYTES) : 0;
+  params->picture = (guint32)(vkf_table_size(&plan->table) / VKF_TEXEL_BYTES);
 }
 
 static void plan_inside(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
@@ -112,12 +111,21 @@ static void plan_iteration(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   params->cycle_tolerance = (float)exp2(fmax(log2_tolerance, -100));
 }
 
+/* A point needs no reference while its pixel has grown to this many of a float's rounding errors. */
+static void plan_free_steps(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
+  const double log2_errors = 10, log2_least_height = 9;
+  double log2_pixel =
+      vkf_log2_pixel(scene, plan->size) + fmin(log2(plan->size.height) - log2_least_height, 0);
+  plan->params.free_exponent = (int)ceil(2 * (log2_errors - FLT_MANT_DIG - log2_pixel) / (rule.power - 1));
+}
+
 static void plan_tuned(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
   double c_re = g_ascii_strtod(scene->julia_re, NULL), c_im = g_ascii_strtod(scene->julia_im, NULL);
   pack_point(plan->params.julia_c, plan->numbers, c_re, c_im);
   plan->may_return = scene->julia && hypot(c_re, c_im) > scene->bailout * 0.99;
   /* Near a parabolic point the derivative of a point that escapes falls no faster than 1/n^2. */
   plan->params.interior_exponent = (int)floor(-2 * (10 + 2 * log2(scene->iterations)) / (rule.power - 1));
+  plan_free_steps(plan, scene, rule);
   plan->iterate[VKF_CONSTANT_POWER] = (guint32)rule.power;
   plan->iterate[VKF_CONSTANT_FOLDS] = rule.folds;
   plan->iterate[VKF_CONSTANT_JULIA] = (guint32)scene->julia;
@@ -187,11 +195,9 @@ static void plan_charts(VkfPlan *plan, const VkfCharts *charts) {
 }
 
 static void plan_reference(VkfPlan *plan, const VkfReferenceUse *use) {
-  plan->table = use->table;
-  if (use->table.texels)
-    g_bytes_ref(use->table.texels);
-  plan->params.first_point = use->table.first_point;
-  plan->params.critical_point = use->table.critical_point;
+  plan->table = vkf_table_copy(&use->table);
+  plan->params.first_point = vkf_table_first_point(&use->table);
+  plan->params.critical_point = vkf_table_critical_point(&use->table);
   plan->params.pixel_pitch[2] = (float)use->center.u;
   plan->params.pixel_pitch[3] = (float)use->center.v;
 }
@@ -237,7 +243,7 @@ const VkfPlan *vkf_plan_ref(const VkfPlan *self) {
 
 static void clear(void *data) {
   VkfPlan *self = data;
-  g_bytes_unref(self->table.texels);
+  vkf_table_clear(&self->table);
   g_bytes_unref(self->picture);
   g_bytes_unref(self->palette);
   g_bytes_unref(self->inside_palette);

@@ -39,7 +39,7 @@ void vkf_sampler_clear(VkfSampler *self) {
   vkf_plan_unref(self->plan);
 }
 
-gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **error) {
+gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, const VkfWatch *watch, GError **error) {
   vkf_plan_ref(plan);
   vkf_plan_unref(self->plan);
   self->plan = plan;
@@ -47,8 +47,8 @@ gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **er
   g_autoptr(GBytes) shader = vkf_schedule_shader();
   if (!self->scheduler)
     self->scheduler = vkf_gpu_kernel(self->gpu, shader, &(guint32){FALSE}, 1, error);
-  return self->scheduler && vkf_iterator_prepare(&self->outside, self->gpu, plan, error) &&
-         vkf_iterator_prepare(&self->inside, self->gpu, plan->inside, error);
+  return self->scheduler && vkf_iterator_prepare(&self->outside, self->gpu, plan, watch, error) &&
+         vkf_iterator_prepare(&self->inside, self->gpu, plan->inside, watch, error);
 }
 
 void vkf_set_uniforms(VkfGpu *gpu, const VkfPlan *plan) {
