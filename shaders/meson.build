@@ -8,6 +8,7 @@ foreach name, source : {
   'direct64': ['fractal/direct.comp', ['-DFP64']],
   'deep': ['fractal/deep.comp', []],
   'shade': ['fractal/shade.comp', []],
+  'resample': ['movie/resample.comp', []],
   'sort': ['lowpoly/sort.comp', []],
   'merge': ['lowpoly/merge.comp', []],
 }

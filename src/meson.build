@@ -130,7 +130,14 @@ engine_library = static_library(
   'render/shaders.c',
   'render/spot-check.c',
   'render/verify.c',
+  'movie/blend.c',
+  'movie/flight.c',
+  'movie/map-layout.c',
+  'movie/map.c',
   'movie/movie.c',
+  'movie/reel.c',
+  'movie/resampler.c',
+  'movie/survey.c',
   'lowpoly/delaunay.c',
   'lowpoly/dominant.c',
   'lowpoly/draft.c',
@@ -157,6 +164,7 @@ engine_library = static_library(
   'io/points-file.c',
   'io/scene-file.c',
   'io/trap-image.c',
+  'io/video.c',
   'io/import/entries.c',
   'io/import/explorer.c',
   'io/import/fraktaler.c',
@@ -186,6 +194,7 @@ engine = declare_dependency(
 cairo = dependency('cairo', include_type: 'system', required: false, disabler: true)
 explore_library = static_library(
   'vkf-explore',
+  'explore/animator.c',
   'explore/code.c',
   'explore/devices.c',
   'explore/explorer.c',
@@ -219,6 +228,7 @@ cli_library = static_library(
 cli = executable(
   'vkfractal',
   'cli/frames.c',
+  'cli/movie-options.c',
   'cli/options.c',
   'cli/vkfractal.c',
   link_with: cli_library,

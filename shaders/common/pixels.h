@@ -7,5 +7,6 @@
 #define VKF_PIXELS_LINEAR_FLOAT 2
 #define VKF_PIXELS_COUNTS 3
 #define VKF_PIXELS_SRGB_FLOAT 4
+#define VKF_PIXELS_SAMPLES 5 /* each pixel's first, as a VkfSample, to be colored later */
 
 #endif

@@ -100,7 +100,8 @@
 #define VKF_CONSTANT_MAPPED 11
 #define VKF_CONSTANT_INSIDE 12
 #define VKF_CONSTANT_FIXED_CYCLE 13
-#define VKF_ITERATE_CONSTANTS 14
+#define VKF_CONSTANT_POLAR 14
+#define VKF_ITERATE_CONSTANTS 15
 
 #define VKF_CONSTANT_PASS 1
 #define VKF_CONSTANT_PIXELS 2
@@ -306,6 +307,7 @@ VKF_STRUCT(VkfParams) {
 
   float fade, weight;      /* of the measure so far, and of each new step in an average */
   float inversion_squared; /* 0: none */
+  float band_radius;       /* of the outer edge of an exponential map's band, in view heights */
   VKF_UINT picture;        /* texel of the reference buffer where the trap's picture starts */
   float log2_trap_size, log2_trap_reach;
   float nudge; /* in view heights, for the inside's slopes; 0: they are not taken */

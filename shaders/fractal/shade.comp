@@ -15,53 +15,17 @@
 
 #include "fractal/batch.glsl"
 #include "fractal/coloring.glsl"
+#include "fractal/encode.glsl"
 
 layout(push_constant, std430) uniform Push { VkfShadePush push; };
 layout(constant_id = VKF_CONSTANT_PASS) const int PASS = VKF_SHADE_ALL;
-layout(constant_id = VKF_CONSTANT_PIXELS) const int PIXELS = VKF_PIXELS_RGBA8;
-
-layout(binding = 7, std430) writeonly buffer Picture { uint picture[]; };
-
-vec3 to_srgb(vec3 linear) {
-  return mix(1.055 * pow(max(linear, 0.003), vec3(1 / 2.4)) - 0.055, 12.92 * linear,
-             lessThanEqual(linear, vec3(0.0031308)));
-}
-
-vec3 to_linear(vec3 srgb) {
-  return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThanEqual(srgb, vec3(0.04045)));
-}
-
-// What a sample adds to its pixel's mean, with premultiplied alpha.
-vec4 summand(vec4 color) {
-  return RAMP && color.a > 0 ? vec4(to_srgb(color.rgb / color.a) * color.a, color.a) : color;
-}
-
-// Evenly spread noise that depends only on the place in the whole image. It stays under half a step, so
-// a color that 8 bits hold exactly is not disturbed.
-float dither(uvec2 pixel) {
-  uvec2 place = pixel + uvec2(push.batch.x, push.batch.y);
-  return (float((place.x * 3242174889u + place.y * 2447445414u) >> 8) / 16777216 - 0.5) * params.dither;
-}
 
 uint picture_index(uvec2 pixel) {
   return (pixel.y - push.halo) * (push.batch.width - 2 * push.halo) + pixel.x - push.halo;
 }
 
 void write_pixel(uvec2 pixel, vec4 color) {
-  uint at = picture_index(pixel);
-  color.rgb = color.a > 0 ? min(color.rgb / color.a, 1) : vec3(0);
-  if (RAMP && PIXELS == VKF_PIXELS_LINEAR_FLOAT)
-    color.rgb = to_linear(color.rgb);
-  if (!RAMP && PIXELS != VKF_PIXELS_LINEAR_FLOAT)
-    color.rgb = to_srgb(color.rgb);
-  if (PIXELS == VKF_PIXELS_RGBA8) {
-    picture[at] = packUnorm4x8(color + dither(pixel) / 255);
-  } else if (PIXELS == VKF_PIXELS_RGBA16) {
-    picture[2 * at] = packUnorm2x16(color.rg);
-    picture[2 * at + 1] = packUnorm2x16(color.ba);
-  } else {
-    [[unroll]] for (int i = 0; i < 4; i++) picture[4 * at + i] = floatBitsToUint(color[i]);
-  }
+  encode_pixel(picture_index(pixel), pixel + uvec2(push.batch.x, push.batch.y), color);
 }
 
 uint color_texel(uvec2 pixel) {
@@ -112,6 +76,10 @@ void main() {
   uint first = push.batch.first_sample + index * push.batch.per_pixel;
   if (PIXELS == VKF_PIXELS_COUNTS) {
     picture[picture_index(pixel)] = read_sample(first).x;
+    return;
+  }
+  if (PIXELS == VKF_PIXELS_SAMPLES) {
+    [[unroll]] for (int i = 0; i < 4; i++) picture[4 * picture_index(pixel) + i] = read_sample(first)[i];
     return;
   }
 

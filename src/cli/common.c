@@ -37,6 +37,8 @@ gboolean vkf_common_parse(VkfCommonOptions *self, const VkfUsage *usage, int arg
   g_option_context_set_summary(context, usage->summary);
   g_option_context_set_description(context, description);
   g_option_context_add_main_entries(context, usage->entries, GETTEXT_PACKAGE);
+  if (usage->more_entries)
+    g_option_context_add_main_entries(context, usage->more_entries, GETTEXT_PACKAGE);
   g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
   return g_option_context_parse(context, &argc, &argv, error) && set_number(self, "--dpi", dpi, error) &&
          set_number(self, "--quality", quality, error);
@@ -53,9 +55,25 @@ void vkf_common_clear(VkfCommonOptions *self) {
   g_strfreev(self->words);
 }
 
+gboolean vkf_scan(const char *pattern, const char *text, int *const *numbers) {
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(regex, text, 0, &match))
+    return FALSE;
+  for (int i = 0; numbers[i]; i++) {
+    g_autofree char *digits = g_match_info_fetch(match, i + 1);
+    *numbers[i] = (int)g_ascii_strtoll(digits, NULL, 10);
+  }
+  return TRUE;
+}
+
+gboolean vkf_word_is_file(const char *word) {
+  return !strchr(word, '=') || g_file_test(word, G_FILE_TEST_EXISTS);
+}
+
 const char *vkf_common_file(const VkfCommonOptions *self) {
   const char *first = self->words ? self->words[0] : NULL;
-  return first && (!strchr(first, '=') || g_file_test(first, G_FILE_TEST_EXISTS)) ? first : NULL;
+  return first && vkf_word_is_file(first) ? first : NULL;
 }
 
 gboolean vkf_common_has_key(const VkfCommonOptions *self, const char *key) {

@@ -18,12 +18,20 @@ typedef struct {
   const char *words, *summary, *about_settings; /* translated */
   const GOptionEntry *entries;                  /* the program's own */
   const VkfSettingTable *settings;
+  const GOptionEntry *more_entries; /* or NULL */
 } VkfUsage;
 
 /* Clear `self` afterward, whether or not this succeeds. --help prints and exits. */
 gboolean vkf_common_parse(VkfCommonOptions *self, const VkfUsage *usage, int argc, char **argv,
                           GError **error);
 void vkf_common_clear(VkfCommonOptions *self);
+
+/* Reads the pattern's groups, each a VKF_NUMBER. */
+#define VKF_NUMBER "([0-9]{1,9})"
+gboolean vkf_scan(const char *pattern, const char *text, int *const *numbers);
+
+/* Rather than settings. */
+gboolean vkf_word_is_file(const char *word);
 
 /* The first word, unless it looks like a setting; or NULL. */
 const char *vkf_common_file(const VkfCommonOptions *self);

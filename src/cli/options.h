@@ -2,9 +2,8 @@
 #pragma once
 
 #include "cli/common.h"
+#include "cli/movie-options.h"
 #include "io/image-writer.h"
-#include "movie/movie.h"
-#include "request/fractal.h"
 
 typedef struct {
   VkfCommonOptions common;
@@ -13,8 +12,8 @@ typedef struct {
   VkfSize size;
   VkfRect region;
   VkfImageSpec picture, counts; /* no path: not asked for */
-  VkfMoviePath movie;           /* no frames: a still */
-  int first_frame, last_frame;
+  char *video; /* its path, in place of the picture's */
+  VkfMovieOptions movie;
   gboolean print_scene, verify, find_minibrot, unskew, list_entries;
 } VkfOptions;
 

@@ -7,6 +7,8 @@
 typedef struct {
   VkfWatch watch; /* cancelled by SIGINT, SIGTERM and SIGHUP; a second signal ends the program at once */
   double next_draw;
+  const VkfPhase *phase;
+  double phase_start;
   gboolean bar_shown;
 } VkfTerminal;
 

@@ -6,6 +6,7 @@
 #include "deep/minibrot.h"
 #include "deep/unskew.h"
 #include "io/scene-file.h"
+#include "io/video.h"
 #include "render/verify.h"
 #include "scene/view.h"
 
@@ -28,6 +29,7 @@ typedef struct {
 static void outputs_clear(Outputs *self) {
   vkf_image_writer_free(self->picture);
   vkf_image_writer_free(self->counts);
+  *self = (Outputs){0};
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outputs, outputs_clear)
 
@@ -100,7 +102,7 @@ static void print_stats(const Run *run, double seconds) {
 static gboolean open_writer(const Run *run, VkfImageSpec spec, const char *finished_scene,
                             VkfImageWriter **writer, GError **error) {
   g_autofree char *numbered =
-      spec.path && run->options->movie.frames ? vkf_frame_path(spec.path, run->frame, NULL) : NULL;
+      spec.path && run->options->movie.motion.frames ? vkf_frame_path(spec.path, run->frame, NULL) : NULL;
   spec.path = numbered ? numbered : spec.path;
   if (!spec.path || (finished_scene && vkf_frame_is_finished(&spec, finished_scene)))
     return TRUE;
@@ -168,64 +170,98 @@ static gboolean render_still(Run *run, GError **error) {
   return !options->verify || verify(run, error);
 }
 
-static void report_frame(const VkfPhase *phase, double fraction, void *data) {
-  const Run *run = data;
-  double first = run->options->first_frame, count = run->options->last_frame + 1 - first;
-  vkf_watch_report(&run->terminal->watch, phase,
-                   phase == &vkf_phase_pixels ? (run->frame - first + fraction) / count : fraction, NULL);
+/* Where a movie's frames go. */
+typedef struct {
+  Run *run;
+  VkfVideo *video;
+  Outputs outputs; /* of the frame in hand */
+  int skipped;
+} Frames;
+
+static void frames_clear(Frames *self) {
+  outputs_clear(&self->outputs);
+  vkf_video_free(self->video);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Frames, frames_clear)
+
+static gboolean begin_frame(VkfMovieFrame *frame, void *data, GError **error) {
+  Frames *self = data;
+  g_autofree char *scene_text = vkf_scene_to_text(frame->job.scene);
+  /* So that a rerun tells the two kinds of frame apart. */
+  g_autofree char *text = g_strconcat(scene_text, frame->is_resampled ? "# resampled from an exponential map\n" : NULL, NULL);
+  self->run->frame = frame->number;
+  outputs_clear(&self->outputs);
+  if (!open_outputs(self->run, text, &self->outputs, error))
+    return FALSE;
+  if (self->video)
+    return vkf_video_sink(self->video).begin(frame, self->video, error);
+  VkfImageWriter *writer = self->outputs.picture;
+  self->skipped += !writer && !self->outputs.counts;
+  frame->job.pixels = self->run->options->picture.pixels;
+  frame->job.sink = writer ? vkf_image_writer_add : NULL;
+  frame->job.sink_data = writer;
+  return !writer || vkf_image_writer_begin(writer, text, error);
 }
 
-static gboolean render_frame(Run *run, const VkfMovie *movie, int *skipped, GError **error) {
-  g_autoptr(VkfScene) scene = vkf_movie_frame(movie, run->frame);
-  g_autofree char *scene_text = vkf_scene_to_text(scene);
-  g_auto(Outputs) outputs = {0};
-  run->job.scene = scene;
-  if (!vkf_watch_report(&run->watch, &vkf_phase_pixels, 0, error) ||
-      !open_outputs(run, scene_text, &outputs, error))
-    return FALSE;
-  *skipped += !outputs.picture && !outputs.counts;
-  return write_outputs(run, &outputs, scene_text, error) && (!run->options->verify || verify(run, error));
+static gboolean end_frame(const VkfMovieFrame *frame, const VkfWatch *watch, void *data, GError **error) {
+  const Frames *self = data;
+  Run still = *self->run;
+  still.job = frame->job;
+  still.watch = *watch;
+  return (!self->outputs.picture || vkf_image_writer_finish(self->outputs.picture, error)) &&
+         write_image(&still, self->outputs.counts, VKF_PIXELS_COUNTS, NULL, error) &&
+         (!still.options->verify || verify(&still, error));
 }
 
 /* ffmpeg would take them for part of this movie. */
 static void warn_of_extra_frames(const VkfOptions *options) {
-  g_autofree char *path =
-      options->picture.path ? vkf_frame_path(options->picture.path, options->movie.frames, NULL) : NULL;
-  if (!path || options->last_frame < options->movie.frames - 1 || !g_file_test(path, G_FILE_TEST_EXISTS))
+  int frames = options->movie.motion.frames;
+  g_autofree char *path = options->picture.path ? vkf_frame_path(options->picture.path, frames, NULL) : NULL;
+  if (!path || options->movie.last_frame < frames - 1 || !g_file_test(path, G_FILE_TEST_EXISTS))
     return;
   g_autofree char *name = g_filename_display_name(path);
   g_message(_("%s and any after it are left from a longer movie"), name);
 }
 
-static gboolean start_movie(Run *run, GError **error) {
+static void warn_of_movie(const VkfOptions *options, const VkfMovie *movie) {
+  g_auto(GStrv) lines = g_strsplit(movie->warnings->str, "\n", -1);
+  for (char **line = lines; *line && **line; line++)
+    g_message("%s", *line);
+  if (options->movie.insists_on_fast && vkf_movie_slowness(movie))
+    g_message(_("--fast has no effect, since %s"), vkf_movie_slowness(movie));
+}
+
+static VkfMovie *start_movie(Run *run, Frames *frames, GError **error) {
+  const VkfOptions *options = run->options;
+  if (options->video)
+    frames->video = vkf_video_new(&(VkfVideoSpec){options->video, options->picture.size, options->movie.fps}, error);
   g_auto(Outputs) trial = {0};
-  return start(run, &trial, error);
+  if ((options->video && !frames->video) || !start(run, &trial, error))
+    return NULL;
+  outputs_clear(&trial);
+  return vkf_movie_new(run->renderer, run->job.scene, options->size, &options->movie.motion, &run->watch, error);
 }
 
 static gboolean render_movie(Run *run, GError **error) {
   const VkfOptions *options = run->options;
   double begun = vkf_now();
-  g_autoptr(VkfMovie) movie =
-      start_movie(run, error)
-          ? vkf_movie_new(run->renderer, run->job.scene, options->size, &options->movie, &run->watch, error)
-          : NULL;
+  g_auto(Frames) frames = {run};
+  g_autoptr(VkfMovie) movie = start_movie(run, &frames, error);
   if (!movie)
     return FALSE;
-  print_scene(run, movie->scene);
-  run->job.reference_zoom = movie->scene->zoom;
-  run->watch = (VkfWatch){run->watch.cancel, report_frame, run};
-  gboolean writes = options->picture.path || options->counts.path;
-  int skipped = 0;
-  for (; (writes || options->verify) && run->frame <= options->last_frame; run->frame++)
-    if (!render_frame(run, movie, &skipped, error)) {
-      g_prefix_error(error, _("frame %d: "), run->frame);
-      return FALSE;
-    }
+  warn_of_movie(options, movie);
+  print_scene(run, movie->deepest);
+  gboolean writes = options->picture.path || options->counts.path || options->video;
+  VkfReel reel = {movie, run->renderer, options->movie.first_frame, options->movie.last_frame, options->region,
+                  {begin_frame, end_frame, &frames}};
+  if (((writes || options->verify) && !vkf_reel_run(&reel, &run->watch, error)) ||
+      (frames.video && !vkf_video_finish(frames.video, &run->watch, error)))
+    return FALSE;
   vkf_terminal_clear_line(run->terminal);
   gboolean checked =
       options->picture.path && options->picture.format == VKF_IMAGE_PNG && !options->counts.path;
-  if (writes && skipped > 0)
-    g_printerr(_("finished frames skipped: %d%s\n"), skipped,
+  if (writes && frames.skipped > 0)
+    g_printerr(_("finished frames skipped: %d%s\n"), frames.skipped,
                checked ? "" : _(" (only a PNG shows whether its settings were the same)"));
   warn_of_extra_frames(options);
   if (options->common.stats)
@@ -235,8 +271,8 @@ static gboolean render_movie(Run *run, GError **error) {
 
 static void render(const VkfOptions *options, VkfTerminal *terminal, GError **error) {
   Run run = {options, terminal, .job = {options->request.scene, options->size, options->region},
-             .watch = terminal->watch, .frame = options->first_frame};
-  if (options->movie.frames)
+             .watch = terminal->watch, .frame = options->movie.first_frame};
+  if (options->movie.motion.frames)
     render_movie(&run, error);
   else
     render_still(&run, error);

@@ -86,11 +86,7 @@ static gboolean ppm_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *scene_
 }
 
 static guint8 *over_black(VkfImageWriter *self, const guint8 *row) {
-  for (guint8 *to = self->row; to < self->row + 3 * (size_t)self->spec.size.width; to += 3, row += 4) {
-    memcpy(to, row, 4);
-    for (int i = 0; row[3] < 255 && i < 3; i++)
-      to[i] = (guint8)((row[i] * row[3] + 127) / 255);
-  }
+  vkf_pixels_over_black(self->row, row, (size_t)self->spec.size.width);
   return self->row;
 }
 

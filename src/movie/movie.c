@@ -1,144 +1,168 @@
 #include "movie/movie.h"
 
-#include "render/probe.h"
-#include "scene/lead.h"
-#include "scene/view.h"
+#include "movie/blend.h"
+#include "movie/survey.h"
 
 #include <math.h>
 
-#define PROBES_A_DECADE 2
+/* The share of the time that easing takes to gather speed, and again to lose it. */
+#define RAMP 0.2
+
+VkfMotion vkf_motion_copy(const VkfMotion *self) {
+  VkfMotion copy = *self;
+  copy.from = self->from ? vkf_scene_copy(self->from) : NULL;
+  copy.to = self->to ? vkf_scene_copy(self->to) : NULL;
+  copy.from_zoom = g_strdup(self->from_zoom);
+  copy.to_zoom = g_strdup(self->to_zoom);
+  return copy;
+}
+
+void vkf_motion_clear(VkfMotion *self) {
+  g_clear_pointer(&self->from, vkf_scene_free);
+  g_clear_pointer(&self->to, vkf_scene_free);
+  g_clear_pointer(&self->from_zoom, g_free);
+  g_clear_pointer(&self->to_zoom, g_free);
+}
 
 static void set_zoom(VkfScene *scene, const char *zoom) {
+  char *copy = g_strdup(zoom);
   g_free(scene->zoom);
-  scene->zoom = g_strdup(zoom);
+  scene->zoom = copy;
 }
 
-static char *home_zoom(const VkfScene *scene, VkfSize size) {
-  g_autoptr(VkfScene) home = vkf_scene_copy(scene);
-  set_zoom(home, NULL);
-  vkf_view_fit(home, size);
-  return g_steal_pointer(&home->zoom);
+static double zoom_power(const VkfScene *scene) {
+  return vkf_decimal_log10(scene->zoom);
 }
 
-/* What the automatic values are in one of the shallower views. */
-typedef struct {
-  double start, period;
-} Probe;
+static VkfScene *end_of(const VkfScene *scene, const char *zoom, VkfSize size) {
+  VkfScene *end = vkf_scene_copy(scene);
+  if (zoom)
+    set_zoom(end, zoom);
+  vkf_view_fit(end, size);
+  return end;
+}
 
-/* Each count gets the density of color that suits the view in which it is the lowest. */
-static char *lead_through(const GArray *probes, Probe last) {
-  g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(VkfMark));
-  double position = 0;
-  for (guint i = probes->len; i-- > 0;) {
-    Probe probe = g_array_index(probes, Probe, i);
-    if (probe.start <= 0 || probe.start >= last.start)
-      continue;
-    position =
-        MAX(position - (last.start - probe.start) / sqrt(last.period * probe.period), -VKF_MAX_MARK_POSITION);
-    g_array_prepend_val(marks, ((VkfMark){(int)probe.start, position}));
-    last = probe;
+/* Sets the start and the end, with their automatic values. */
+static gboolean find_ends(VkfMovie *self, const VkfScene *scene, const VkfMotion *motion, GError **error) {
+  self->start = end_of(motion->from ? motion->from : scene, motion->from_zoom, self->size);
+  self->end = end_of(motion->to ? motion->to : scene, motion->to_zoom, self->size);
+  gboolean is_dive = !motion->from && !motion->to;
+  if (is_dive && !motion->from_zoom && !motion->to_zoom) {
+    set_zoom(self->start, NULL);
+    vkf_view_fit(self->start, self->size);
   }
-  return vkf_lead_format(marks);
-}
-
-/* A height map has one ramp for all counts. A straight one would leave the shallow views black. */
-static void stretch_ramp(VkfScene *scene, const VkfScene *asked, Probe first) {
-  double end = scene->color_start + scene->period;
-  scene->color_start = MIN(first.start, scene->color_start);
-  if (!isnan(asked->period))
-    return;
-  scene->period = end - scene->color_start;
-  if (asked->transfer >= 0)
-    return;
-  double first_period = MIN(first.period, scene->period) / 4;
-  scene->transfer = VKF_TRANSFER_LOG;
-  scene->cycles = MAX(vkf_round_to_digits(scene->cycles / log2(1 + scene->period / first_period), 3), 1e-9);
-  scene->period = first_period;
-}
-
-/* Looks at views between `shallowest` and the scene. `asked` is that scene with its automatic values. */
-static gboolean survey(VkfScene *scene, const VkfScene *asked, const char *shallowest, VkfRenderer *renderer,
-                       VkfSize size, const VkfWatch *watch, GError **error) {
-  gboolean is_ramp = vkf_scene_coloring(scene)->is_data && isnan(asked->color_start);
-  gboolean needs_lead =
-      vkf_coloring_takes_lead(vkf_scene_coloring(scene)) && !scene->color_lead && scene->color_start > 0;
-  if (asked->iterations && !is_ramp && !needs_lead)
-    return TRUE;
-  double first = vkf_decimal_log10(shallowest), last = vkf_decimal_log10(scene->zoom);
-  int count = (int)CLAMP(ceil((last - first) * PROBES_A_DECADE), 1, VKF_MAX_MARKS - 1);
-  g_autoptr(GArray) probes = g_array_new(FALSE, FALSE, sizeof(Probe));
-  VkfWatch quiet = vkf_watch_quiet(watch);
-  for (int i = 0; i < count; i++) {
-    g_autoptr(VkfScene) view = vkf_scene_copy(asked);
-    vkf_view_set_zoom_power(view, first + (last - first) * i / count);
-    view->color_start = view->period = NAN;
-    view->inside = VKF_INSIDE_FLAT;
-    g_autoptr(VkfScene) measured = vkf_renderer_resolve(
-        renderer, &(VkfRenderJob){view, size, .reference_zoom = scene->zoom}, &quiet, error);
-    if (!measured || !vkf_watch_report(watch, &vkf_phase_probe, (i + 1.0) / count, error))
-      return FALSE;
-    scene->iterations = MAX(scene->iterations, measured->iterations);
-    g_array_append_val(probes, ((Probe){measured->color_start, measured->period}));
-  }
-  if (needs_lead)
-    scene->color_lead = lead_through(probes, (Probe){scene->color_start, scene->period});
-  if (is_ramp)
-    stretch_ramp(scene, asked, g_array_index(probes, Probe, 0));
+  /* What a saved scene had automatic was measured for that one view only. */
+  vkf_scene_restore_automatic(self->start);
+  vkf_scene_restore_automatic(self->end);
+  if (!vkf_scene_find_gradient(self->start, NULL, error) || !vkf_scene_find_gradient(self->end, NULL, error) ||
+      !vkf_scenes_align(motion->from ? self->end : self->start, motion->from ? self->start : self->end, self->warnings, error))
+    return FALSE;
+  if (motion->spin == 0 && !vkf_scene_changes(self->start, self->end))
+    return vkf_fail(error, VKF_ERROR_INPUT, "%s",
+                    is_dive ? _("the movie would start and end at the same zoom; give a zoom= to end at")
+                            : _("the movie would start and end with the same picture"));
+  if (motion->loops && remainder(motion->spin, 360) != 0)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("a loop closes only if its spin is whole turns, such as 360"));
+  self->returns = motion->loops && !vkf_scenes_look_alike(self->start, self->end);
   return TRUE;
 }
 
-VkfMovie *vkf_movie_new(VkfRenderer *renderer, const VkfScene *scene, VkfSize size, const VkfMoviePath *path,
-                        const VkfWatch *watch, GError **error) {
-  g_autoptr(VkfScene) asked = vkf_scene_copy(scene);
-  vkf_view_fit(asked, size);
-  g_autoptr(VkfMovie) self = g_new0(VkfMovie, 1);
-  self->path = (VkfMoviePath){path->frames,
-                              path->from_zoom ? g_strdup(path->from_zoom)
-                              : path->to_zoom ? g_strdup(asked->zoom)
-                                              : home_zoom(asked, size),
-                              g_strdup(path->to_zoom ? path->to_zoom : asked->zoom)};
-  const char *from = self->path.from_zoom, *to = self->path.to_zoom;
-  double from_power = vkf_decimal_log10(from), to_power = vkf_decimal_log10(to);
-  if (from_power == to_power) {
-    vkf_fail(error, VKF_ERROR_INPUT,
-             _("the movie would start and end at the same zoom; give a zoom= to end at"));
-    return NULL;
-  }
-  if (MAX(from_power, to_power) != vkf_decimal_log10(asked->zoom)) {
-    set_zoom(asked, from_power < to_power ? to : from);
-    vkf_scene_restore_automatic(asked);
-  }
+static VkfScene *resolve(VkfMovie *self, VkfRenderer *renderer, const VkfScene *scene, const VkfWatch *watch,
+                         GError **error) {
+  VkfScene *resolved = vkf_renderer_resolve(renderer, &(VkfRenderJob){scene, self->size}, watch, error);
+  if (resolved && vkf_renderer_warning(renderer))
+    g_string_append_printf(self->warnings, "%s\n", vkf_renderer_warning(renderer));
+  return resolved;
+}
+
+/* The deep end's values serve both, but that a range of the shallow end's own is blended with them. */
+static void share_values(VkfScene *shallow, VkfScene *deep) {
+  double start = isnan(shallow->color_start) ? deep->color_start : shallow->color_start;
+  double period = isnan(shallow->period) ? deep->period : shallow->period;
+  deep->iterations = MAX(deep->iterations, shallow->iterations);
+  g_clear_pointer(&deep->auto_keys, g_free);
+  vkf_scene_take(shallow, deep, VKF_KEYS_MEASURED);
+  g_clear_pointer(&shallow->auto_keys, g_free);
+  shallow->color_start = start;
+  shallow->period = period;
+  if (start != deep->color_start)
+    g_clear_pointer(&deep->color_lead, g_free);
+  g_free(shallow->color_lead);
+  shallow->color_lead = g_strdup(deep->color_lead);
+}
+
+/* Resolves both ends. `saved` is NULL, or the deep one with values that were measured for it before. */
+static gboolean fit_values(VkfMovie *self, VkfRenderer *renderer, VkfScene *shallow, VkfScene **deep, const VkfScene *saved,
+                           const VkfWatch *watch, GError **error) {
+  g_autoptr(VkfScene) asked = vkf_scene_copy(saved ? saved : *deep);
   /* One that is fitted to the deepest view would leave the others flat. */
-  if (!asked->memory)
+  if (!asked->memory && zoom_power(shallow) != zoom_power(asked))
     asked->memory = VKF_USUAL_MEMORY;
-  self->scene = vkf_renderer_resolve(renderer, &(VkfRenderJob){asked, size}, watch, error);
-  if (self->scene && vkf_renderer_warning(renderer))
-    g_message("%s", vkf_renderer_warning(renderer));
-  /* What a saved scene had automatic was measured for that one view only. */
+  g_autoptr(VkfScene) resolved = resolve(self, renderer, asked, watch, error);
+  if (!resolved)
+    return FALSE;
   vkf_scene_restore_automatic(asked);
-  if (!self->scene ||
-      !survey(self->scene, asked, from_power < to_power ? from : to, renderer, size, watch, error))
+  shallow->memory = asked->memory;
+  if (!vkf_survey_run(&(VkfSurvey){renderer, self->size, shallow, asked, self->limits}, resolved, watch, error))
+    return FALSE;
+  share_values(shallow, resolved);
+  vkf_scene_free(*deep);
+  self->deepest = *deep = g_steal_pointer(&resolved);
+  return TRUE;
+}
+
+VkfMovie *vkf_movie_new(VkfRenderer *renderer, const VkfScene *scene, VkfSize size, const VkfMotion *motion,
+                        const VkfWatch *watch, GError **error) {
+  g_autoptr(VkfMovie) self = g_new(VkfMovie, 1);
+  *self = (VkfMovie){{motion->frames, .spin = motion->spin, motion->eases, motion->loops, motion->is_fast},
+                     size,
+                     .limits = g_array_new(FALSE, FALSE, sizeof(VkfLimit)),
+                     .warnings = g_string_new(NULL)};
+  if (!find_ends(self, scene, motion, error))
     return NULL;
-  g_clear_pointer(&self->scene->auto_keys, g_free);
+  gboolean dives = zoom_power(self->end) > zoom_power(self->start);
+  VkfScene **deep = dives ? &self->end : &self->start;
+  g_autoptr(VkfScene) saved = end_of(scene, NULL, size);
+  gboolean is_saved = !motion->from && !motion->to && zoom_power(saved) == zoom_power(*deep);
+  if (!fit_values(self, renderer, dives ? self->start : self->end, deep, is_saved ? saved : NULL, watch, error))
+    return NULL;
+  /* As it was written. */
+  const char *zoom = dives ? motion->to_zoom : motion->from_zoom;
+  set_zoom(*deep, zoom ? zoom : (*deep)->zoom);
+  vkf_flight_init(&self->flight, self->start, self->end);
   return g_steal_pointer(&self);
 }
 
 void vkf_movie_free(VkfMovie *self) {
   if (!self)
     return;
-  vkf_scene_free(self->scene);
-  g_free(self->path.from_zoom);
-  g_free(self->path.to_zoom);
+  vkf_flight_clear(&self->flight);
+  vkf_scene_free(self->start);
+  vkf_scene_free(self->end);
+  g_array_unref(self->limits);
+  g_string_free(self->warnings, TRUE);
   g_free(self);
 }
 
+/* The speed rises and falls as half a cosine wave, and is steady between. */
+static double eased(double time) {
+  double early = fmin(time, 1 - time);
+  double way = early < RAMP ? (early - RAMP / G_PI * sin(G_PI * early / RAMP)) / 2 : early - RAMP / 2;
+  return time < 0.5 ? way / (1 - RAMP) : 1 - way / (1 - RAMP);
+}
+
 VkfScene *vkf_movie_frame(const VkfMovie *self, int frame) {
-  const VkfMoviePath *path = &self->path;
-  VkfScene *scene = vkf_scene_copy(self->scene);
-  double from = vkf_decimal_log10(path->from_zoom), to = vkf_decimal_log10(path->to_zoom);
-  if (frame == 0 || frame == path->frames - 1)
-    set_zoom(scene, frame == 0 ? path->from_zoom : path->to_zoom);
-  else
-    vkf_view_set_zoom_power(scene, from + (to - from) * frame / (path->frames - 1));
+  const VkfMotion *motion = &self->motion;
+  /* A loop's first frame follows its last. */
+  double steps = motion->frames - !motion->loops, step = self->returns ? 2 * fmin(frame, steps - frame) : frame;
+  if (motion->eases || self->returns)
+    step = steps * eased(step / steps);
+  gboolean is_between = step > 0 && step < steps;
+  VkfScene *scene = is_between ? vkf_scenes_blend(self->start, self->end, step / steps)
+                               : vkf_scene_copy(step > 0 ? self->end : self->start);
+  if (is_between)
+    vkf_flight_place(&self->flight, scene, step, steps);
+  if (motion->spin != 0)
+    vkf_view_turn(scene, motion->spin * frame / steps);
   return scene;
 }

@@ -178,6 +178,21 @@ static void plan_reference(VkfPlan *plan, const VkfReferenceUse *use) {
   plan->params.pixel_pitch[3] = (float)use->center.v;
 }
 
+/* Pixels then have the places that `wind` in mapping.glsl takes. */
+static void plan_band(VkfPlan *plan, const VkfBand *band) {
+  const float longest_nudge = 1.0F / 64;
+  VkfParams *params = &plan->params;
+  plan->size = band->size;
+  plan->iterate[VKF_CONSTANT_POLAR] = TRUE;
+  params->limit = (guint32)band->iterations;
+  params->band_radius = (float)band->radius;
+  params->origin_x = (float)band->size.width / 2;
+  params->origin_y = 0;
+  params->pixel_pitch[0] = (float)(2 * G_PI / band->size.width);
+  params->pixel_pitch[1] = (float)(-G_LN2 * band->octaves / band->size.height);
+  params->nudge = params->nudge > 0 ? fminf(params->pixel_pitch[0] / 2, longest_nudge) : 0;
+}
+
 const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
   VkfPlan *self = g_atomic_rc_box_new(VkfPlan);
   *self = (VkfPlan){parts->size,
@@ -204,6 +219,8 @@ const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
   else
     plan_measure(self, parts->scene);
   plan_trap(self, parts->scene, parts->picture);
+  if (parts->band)
+    plan_band(self, parts->band);
   vkf_plan_colors(self, parts->scene, parts->pixels);
   self->iterate[VKF_CONSTANT_SLOPES] |= parts->with_slopes != FALSE;
   self->palette = parts->palette ? g_bytes_ref(parts->palette) : NULL;

@@ -4,6 +4,7 @@
 
 #include "deep/reference.h"
 #include "render/atlas.h"
+#include "render/job.h"
 #include "render/numbers.h"
 
 typedef struct VkfPlan VkfPlan;
@@ -45,6 +46,7 @@ typedef struct {
   GBytes *picture, *palette, *inside_palette;
   const VkfPlan *inside;
   gboolean with_slopes; /* even if the scene has no use for them */
+  const VkfBand *band;  /* or NULL */
 } VkfPlanParts;
 
 const VkfPlan *vkf_plan_new(const VkfPlanParts *parts);

@@ -5,8 +5,14 @@
 
 typedef struct {
   VkfKeptSamples samples;
+  VkfRect rect;
+} KeptSlice;
+
+typedef struct {
+  GArray *slices;  /* of KeptSlice, from the top */
   VkfScene *scene; /* with relief, if the samples have slopes */
   VkfSize size;
+  VkfRect region;
 } KeptFrame;
 
 struct VkfRenderer {
@@ -17,12 +23,20 @@ struct VkfRenderer {
   double open_seconds;
 };
 
+static void clear_slice(void *slice) {
+  g_clear_pointer(&((KeptSlice *)slice)->samples.buffer, vkf_buffer_free);
+}
+
 static VkfRenderer *renderer_new(GPtrArray *gpus, double start) {
   if (!gpus)
     return NULL;
   VkfRenderer *self = g_new0(VkfRenderer, 1);
   vkf_painters_init(&self->painters, gpus);
   self->planner = vkf_planner_new(&self->painters);
+  for (size_t i = 0; i < G_N_ELEMENTS(self->kept); i++) {
+    self->kept[i].slices = g_array_new(FALSE, TRUE, sizeof(KeptSlice));
+    g_array_set_clear_func(self->kept[i].slices, clear_slice);
+  }
   GString *names = g_string_new(NULL);
   for (guint i = 0; i < gpus->len; i++)
     g_string_append_printf(names, "%s%s", i ? " + " : "", vkf_gpu_info(gpus->pdata[i])->name);
@@ -41,11 +55,15 @@ VkfRenderer *vkf_renderer_new_sharing(const GPtrArray *gpus, GError **error) {
   return renderer_new(vkf_gpus_share(gpus, error), start);
 }
 
+GPtrArray *vkf_renderer_share_gpus(const VkfRenderer *self, GError **error) {
+  return vkf_gpus_share(self->painters.gpus, error);
+}
+
 void vkf_renderer_free(VkfRenderer *self) {
   if (!self)
     return;
   for (size_t i = 0; i < G_N_ELEMENTS(self->kept); i++) {
-    vkf_buffer_free(self->kept[i].samples.buffer);
+    g_array_unref(self->kept[i].slices);
     vkf_scene_free(self->kept[i].scene);
   }
   vkf_planner_free(self->planner);
@@ -90,41 +108,58 @@ const char *vkf_renderer_warning(const VkfRenderer *self) {
   return vkf_planner_warning(self->planner);
 }
 
-static size_t frame_samples(const VkfScene *scene, VkfSize size) {
-  return (size_t)size.width * (size_t)size.height * (size_t)(scene->antialias * scene->antialias);
+static size_t samples_in(const VkfScene *scene, int width, int height) {
+  return (size_t)width * (size_t)height * (size_t)(scene->antialias * scene->antialias);
 }
 
 static gboolean frame_serves(const KeptFrame *frame, const VkfRenderJob *job) {
+  VkfRect region = vkf_job_region(job);
   return frame->scene && !(vkf_scene_changes(frame->scene, job->scene) & VKF_CHANGES_SAMPLES) &&
-         frame->size.width == job->size.width && frame->size.height == job->size.height;
+         frame->size.width == job->size.width && frame->size.height == job->size.height &&
+         memcmp(&frame->region, &region, sizeof region) == 0;
 }
 
 gboolean vkf_renderer_has_samples(const VkfRenderer *self, const VkfRenderJob *job) {
   const KeptFrame *frame = &self->kept[job->scene->antialias > 1];
-  return frame_serves(frame, job) && frame->samples.valid == frame_samples(job->scene, job->size);
+  if (!frame_serves(frame, job))
+    return FALSE;
+  const KeptSlice *last = &g_array_index(frame->slices, KeptSlice, frame->slices->len - 1);
+  return last->samples.valid == samples_in(job->scene, last->rect.width, last->rect.height);
+}
+
+static gboolean reserve_slices(VkfGpu *gpu, GArray *slices, const VkfRenderJob *job, GError **error) {
+  VkfRect region = vkf_job_region(job);
+  int rows = (int)(VKF_MAX_KEPT_SAMPLES / samples_in(job->scene, region.width, 1));
+  g_assert(rows > 0);
+  vkf_gpu_discard(gpu);
+  g_array_set_size(slices, (guint)vkf_divide_up(region.height, rows));
+  for (int i = 0; i < (int)slices->len; i++) {
+    KeptSlice *slice = &g_array_index(slices, KeptSlice, i);
+    VkfRect rect = {region.x, region.y + i * rows, region.width, MIN(rows, region.height - i * rows)};
+    *slice = (KeptSlice){{.buffer = slice->samples.buffer}, rect};
+    if (!vkf_buffer_reserve(gpu, &slice->samples.buffer,
+                            samples_in(job->scene, rect.width, rect.height) * sizeof(VkfSample), error))
+      return FALSE;
+  }
+  return TRUE;
 }
 
 /* Also makes the job take its samples as the frame's were taken. */
-static VkfKeptSamples *keep_frame(VkfRenderer *self, VkfRenderJob *job, GError **error) {
-  size_t samples = frame_samples(job->scene, job->size);
-  g_assert(samples <= VKF_MAX_KEPT_SAMPLES && job->region.width == 0);
+static KeptFrame *keep_frame(VkfRenderer *self, VkfRenderJob *job, GError **error) {
   KeptFrame *frame = &self->kept[job->scene->antialias > 1];
   if (!frame_serves(frame, job)) {
-    VkfGpu *gpu = self->painters.gpus->pdata[0];
     g_clear_pointer(&frame->scene, vkf_scene_free);
-    vkf_gpu_discard(gpu);
-    if (!vkf_buffer_reserve(gpu, &frame->samples.buffer, samples * sizeof(VkfSample), error))
+    if (!reserve_slices(self->painters.gpus->pdata[0], frame->slices, job, error))
       return NULL;
-    *frame = (KeptFrame){{.buffer = frame->samples.buffer}, vkf_scene_copy(job->scene), job->size};
+    *frame = (KeptFrame){frame->slices, vkf_scene_copy(job->scene), job->size, vkf_job_region(job)};
     frame->scene->relief = job->flags & VKF_RENDER_SLOPES ? 1 : job->scene->relief;
   }
   job->flags = (job->flags & ~VKF_RENDER_SLOPES) | (frame->scene->relief > 0 ? VKF_RENDER_SLOPES : 0);
-  frame->samples.next = 0;
-  return &frame->samples;
+  return frame;
 }
 
 /* `kept` is NULL, or gets the frame of a job that keeps its samples. */
-static const VkfPlan *plan_job(VkfRenderer *self, VkfRenderJob job, VkfKeptSamples **kept,
+static const VkfPlan *plan_job(VkfRenderer *self, VkfRenderJob job, KeptFrame **kept,
                                const VkfWatch *watch, GError **error) {
   g_autoptr(VkfScene) scene =
       vkf_planner_resolve(self->planner, &job, job.pixels != VKF_PIXELS_COUNTS, watch, error);
@@ -145,9 +180,17 @@ gboolean vkf_renderer_paint(VkfRenderer *self, const VkfPainting *painting, cons
 }
 
 gboolean vkf_renderer_run(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch, GError **error) {
-  VkfKeptSamples *kept = NULL;
+  KeptFrame *kept = NULL;
   g_autoptr(VkfHeldPlan) plan =
       plan_job(self, *job, job->flags & VKF_RENDER_KEEP ? &kept : NULL, watch, error);
-  return plan && vkf_renderer_paint(self, &(VkfPainting){plan, job->region, job->sink, job->sink_data, kept},
-                                    watch, error);
+  VkfPainting painting = {plan, job->region, job->sink, job->sink_data};
+  gboolean ok = plan && (kept || vkf_renderer_paint(self, &painting, watch, error));
+  for (guint i = 0; ok && kept && i < kept->slices->len; i++) {
+    KeptSlice *slice = &g_array_index(kept->slices, KeptSlice, i);
+    slice->samples.next = 0;
+    painting.region = slice->rect;
+    painting.kept = &slice->samples;
+    ok = vkf_renderer_paint(self, &painting, watch, error);
+  }
+  return ok;
 }

@@ -22,6 +22,9 @@ VkfRenderer *vkf_renderer_new(const VkfDeviceChoice *choice, GError **error);
 /* Another renderer on devices that are open already. */
 VkfRenderer *vkf_renderer_new_sharing(const GPtrArray *gpus, GError **error);
 
+/* Its devices once more, for work of the caller's own: see vkf_gpus_share. */
+GPtrArray *vkf_renderer_share_gpus(const VkfRenderer *self, GError **error);
+
 void vkf_renderer_free(VkfRenderer *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfRenderer, vkf_renderer_free)
 

@@ -242,6 +242,14 @@ void vkf_view_set_zoom_power(VkfScene *scene, double power) {
   scene->zoom = vkf_decimal_format(zoom, ZOOM_DIGITS);
 }
 
+void vkf_view_turn(VkfScene *scene, double degrees) {
+  scene->rotation = remainder(scene->rotation + degrees, 360);
+  if (scene->stretch != 1)
+    scene->stretch_angle = remainder(scene->stretch_angle - degrees, 360);
+  if (scene->kaleidoscope > 0)
+    scene->kaleidoscope_angle = remainder(scene->kaleidoscope_angle - degrees, 360);
+}
+
 double vkf_view_stretch_like(VkfScene *scene, VkfMatrix m, double most) {
   double even = hypot(m.xx + m.yy, m.yx - m.xy), odd = hypot(m.xx - m.yy, m.yx + m.xy);
   double longest = (even + odd) / 2, shortest = MAX(fabs(even - odd) / 2, longest / (most * most));

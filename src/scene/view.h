@@ -107,6 +107,9 @@ void vkf_view_move_to(VkfScene *scene, VkfPlace place);
 /* Sets the zoom to 10^power, within its limits. */
 void vkf_view_set_zoom_power(VkfScene *scene, double power);
 
+/* Adds to the rotation so that the picture turns as a whole, with its stretch and its mirrors. */
+void vkf_view_turn(VkfScene *scene, double degrees);
+
 /* Sets the stretch, up to `most`, so that what `m` makes of a circle looks round. Returns that circle's
  * radius. */
 double vkf_view_stretch_like(VkfScene *scene, VkfMatrix m, double most);
