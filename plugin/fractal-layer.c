@@ -16,10 +16,12 @@ typedef struct {
   VkfRequest request;
   VkfFractalRecord active; /* of the active layer, if the call has a use for it */
   VkfRenderer *renderer;
+  VkfLayerMovie movie;
 } Run;
 
 static void run_clear(Run *self) {
   vkf_request_clear(&self->request);
+  vkf_motion_clear(&self->movie.motion);
   vkf_fractal_record_clear(&self->active);
   g_clear_pointer(&self->renderer, vkf_renderer_free);
 }
@@ -105,6 +107,7 @@ static gboolean ask(Run *self, GError **error) {
   setup.is_shared = view != NULL;
   if (!vkf_dialog_run(&setup, &self->request, call->keys, &self->renderer))
     return vkf_fail_as_cancelled(error);
+  self->movie = setup.movie;
   vkf_remember_scene(LAST_SCENE, self->request.scene);
   if (setup.offers[VKF_WAY_REPLACE] && !self->active.painted && !call->keys->into_channel)
     vkf_remember(LAST_REPLACE, call->keys->replace ? "true" : "false");
@@ -152,6 +155,8 @@ static gboolean join_view(Run *self, const VkfTarget *target, GError **error) {
 
 static VkfItem render_layer(Run *self, const VkfTarget *target, GError **error) {
   const VkfCall *keys = self->call->keys;
+  if (self->movie.motion.frames)
+    return vkf_movie_layers_add(self->call, self->renderer, self->request.scene, &self->movie, target, error);
   if (keys->share_view == VKF_SHARING_ON && !join_view(self, target, error))
     return VKF_NONE;
   g_autofree char *name = keys->layer_name ? g_strdup(keys->layer_name) : name_for(self->request.scene);

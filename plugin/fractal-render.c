@@ -17,18 +17,27 @@ static VkfScene *render(VkfInvocation *call, VkfRenderer *renderer, VkfRenderJob
   return g_steal_pointer(&scene);
 }
 
-VkfLayerSink *vkf_render_layer(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene,
-                               const VkfTarget *target, const char *name, GArray *sinks, GError **error) {
+VkfLayerSink *vkf_layer_for_job(VkfRenderJob *job, const VkfTarget *target, const char *name, GArray *sinks, GError **error) {
   g_array_append_vals(sinks, &(VkfLayerSink){.layer = VKF_NONE}, 1);
   VkfLayerSink *sink = &g_array_index(sinks, VkfLayerSink, sinks->len - 1);
   if (!vkf_layer_sink_init(sink, target, name, error))
     return NULL;
-  if (vkf_scene_coloring(scene)->is_data)
+  if (vkf_scene_coloring(job->scene)->is_data)
     vkf_layer_sink_expect_data(sink);
   else
     vkf_layer_sink_expect_srgb(sink);
-  VkfRenderJob job = {scene, vkf_rect_size(target->bounds), .pixels = sink->pixels,
-                      .sink = vkf_layer_sink_add, .sink_data = sink};
+  job->pixels = sink->pixels;
+  job->sink = vkf_layer_sink_add;
+  job->sink_data = sink;
+  return sink;
+}
+
+VkfLayerSink *vkf_render_layer(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene,
+                               const VkfTarget *target, const char *name, GArray *sinks, GError **error) {
+  VkfRenderJob job = {scene, vkf_rect_size(target->bounds)};
+  VkfLayerSink *sink = vkf_layer_for_job(&job, target, name, sinks, error);
+  if (!sink)
+    return NULL;
   sink->scene = render(call, renderer, job, error);
   return sink->scene ? sink : NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "call.h"
+#include "movie-layers.h"
 #include "render/renderer.h"
 #include "request/fractal.h"
 #include "target.h"
@@ -9,6 +10,7 @@
 typedef struct {
   gboolean new_image; /* then the dialog asks for the size */
   VkfSize size;
+  VkfLayerMovie movie; /* the caller's to clear, if the user asks for frames in place of one layer */
 
   /* The rest is for an image that exists. */
   VkfImage image;

@@ -1,6 +1,7 @@
 /* The commands above the preview, and their keys. */
 #include "deep/minibrot.h"
 #include "fractal/abi.h"
+#include "gtk/animate.h"
 #include "gtk/dialog-private.h"
 #include "gtk/gallery.h"
 #include "gtk/gradient-list.h"
@@ -159,6 +160,7 @@ static const struct {
      offsetof(VkfDialog, julia)},
     {toggle_alone, .key = GDK_KEY_a},
     {open_gallery, NULL, N_("_Gallery"), N_("Start from a preset (G)"), GDK_KEY_g},
+    {vkf_animate_run, GIMP_ICON_VIDEO, NULL, N_("Animate: make a movie that ends at this view (V)"), GDK_KEY_v},
     {open_file, GIMP_ICON_DOCUMENT_OPEN, NULL,
      N_("Open a scene, a PNG that holds one, a palette, or a file of Fractal Explorer, Kalles Fraktaler or "
         "Fraktaler 3 (Ctrl+O)"),

@@ -11,6 +11,7 @@
 #define VKF_MAP_FADE 0.2
 #define VKF_MAP_NEAREST 0.5 /* in pixels: one that is nearer to the map's center is taken to lie here */
 #define VKF_MAX_MAP_LEVELS 16
+#define VKF_RESAMPLE_ROWS 32 /* a dispatch covers a multiple of this many */
 
 /* Specialization constants, after those of the shade kernel. */
 #define VKF_CONSTANT_HOLDS_SAMPLES VKF_SHADE_CONSTANTS
@@ -36,7 +37,7 @@ VKF_STRUCT(VkfResamplePush) {
   VKF_VEC2(center); /* the map's, in the frame's pixels */
   VKF_VEC2(pitch);  /* of those along u and v, as shares of their mean */
   VKF_VEC2(turn);   /* from the frame's axes to the map's */
-  VKF_UINT x, y, width, pixels; /* of the tile */
+  VKF_UINT x, y, width, height; /* of the tile */
   float log2_pixel;             /* in view heights */
   float first_fade;             /* log2 of the radius where the second level begins */
   float levels;

@@ -21,12 +21,18 @@ BUFFER(1, rings, Rings, ring_texels, read_ring)
 #include "fractal/coloring.glsl"
 #include "fractal/encode.glsl"
 
+const uint BAND = VKF_RESAMPLE_ROWS;
 const float TURN = radians(360);
 
 // Where the invocation's pixel lies as seen from the map's center.
 vec2 outward;      // in the frame's axes
 float log2_radius; // in pixels
 float angle;       // in turns, as the map's columns run
+
+// Set once in main: inside a loop, lavapipe would load them again on every trip.
+uint endless; // a bound that no loop reaches: iterate.glsl says why they have two exits
+vec2 turn, shifts;
+float log2_heights; // the radius, in view heights
 
 VkfRing load_ring(uint level) {
   ivec4 whole = ivec4(read_ring(3 * level));
@@ -36,14 +42,14 @@ VkfRing load_ring(uint level) {
 
 // An outside normal has the axes of the band's view. If it tells a distance, that is in heights of that view.
 vec2 outside_normal(vec2 stored, float shift) {
-  vec2 normal = vec2(dot(stored, push.turn), dot(stored, vec2(-push.turn.y, push.turn.x)));
+  vec2 normal = vec2(dot(stored, turn), dot(stored, vec2(-turn.y, turn.x)));
   float size = max(length(stored), 0.25);
   return RELIEF_STYLE == VKF_RELIEF_RIDGES ? normal : normal * (clamp(size + shift / 32, 0.25, 1) / size);
 }
 
 // inside.glsl finds slopes by nudges, and those of a band are in radians: along the ring, and outward.
 vec2 inside_normal(vec2 stored, float shift) {
-  float log2_heights = log2_radius + push.log2_pixel, log2_gain = IS_JULIA ? -log2_heights - shift : 0;
+  float log2_gain = IS_JULIA ? -log2_heights - shift : 0;
   if (INSIDE == VKF_INSIDE_TRAP)
     log2_gain = -log2_heights;
   if (INSIDE == VKF_INSIDE_APPROACH || INSIDE == VKF_INSIDE_APPROACH_STEP)
@@ -56,7 +62,7 @@ vec2 inside_normal(vec2 stored, float shift) {
 uvec4 as_in_frame(uvec4 point, float shift) {
   bool is_inside = INSIDE_GRADIENT && point.x == 0;
   float measure = uintBitsToFloat(point.z), outside = MEASURES_DISTANCE ? shift : 0;
-  float inside = INSIDE != VKF_INSIDE_DISTANCE ? 0 : IS_JULIA ? -shift : log2_radius + push.log2_pixel;
+  float inside = INSIDE != VKF_INSIDE_DISTANCE ? 0 : IS_JULIA ? -shift : log2_heights;
   vec2 stored = unpackSnorm2x16(point.w);
   return uvec4(point.xy, floatBitsToUint(measure + (is_inside ? inside : outside)),
                packSnorm2x16(is_inside ? inside_normal(stored, shift) : outside_normal(stored, shift)));
@@ -68,8 +74,7 @@ vec4 summand_at(VkfRing ring, vec2 cell) {
   at.y -= at.y >= ring.capacity ? ring.capacity : 0;
   uvec4 texel = read_map(uint(ring.first_texel + at.y * ring.columns + at.x));
   vec4 color = uintBitsToFloat(texel);
-  float shift = clamp(ring.first_shift + floor((cell.y + 0.5) * ring.bands_a_row) * ring.shift_a_band, push.least_shift,
-                      push.most_shift);
+  float shift = clamp(ring.first_shift + floor((cell.y + 0.5) * ring.bands_a_row) * ring.shift_a_band, shifts.x, shifts.y);
   return HOLDS_SAMPLES ? summand(color_of(as_in_frame(texel, shift))) : vec4(color.rgb * color.a, color.a);
 }
 
@@ -84,8 +89,7 @@ vec4 mean_in(uint level) {
   vec2 cell = first;
   vec4 sum = vec4(0);
   float total = 0;
-  // The bound is never reached; iterate.glsl says why loops have two exits.
-  for (uint trip = 0; trip < push.pixels + 0x1000; trip++) {
+  for (uint trip = 0; trip < endless; trip++) {
     vec2 covered = clamp(reach - abs(cell - middle), 1e-6, 1);
     sum += covered.x * covered.y * summand_at(ring, cell);
     total += covered.x * covered.y;
@@ -97,27 +101,31 @@ vec4 mean_in(uint level) {
 }
 
 void main() {
-  uint index = gl_GlobalInvocationID.x;
-  if (index >= push.pixels)
+  // The tile is walked in bands, column by column, so that neighbors in time read neighbors in the map.
+  uint index = gl_GlobalInvocationID.x, top = BAND * uint((float(index) + 0.5) / float(BAND * push.width));
+  uvec2 in_tile = uvec2((index - top * push.width) / BAND, top + index % BAND), pixel = in_tile + uvec2(push.x, push.y);
+  if (in_tile.y >= push.height)
     return;
-  uint row = uint((float(index) + 0.5) / float(push.width));
-  uvec2 pixel = uvec2(push.x + index - row * push.width, push.y + row);
   vec2 offset = (vec2(pixel) + 0.5 - push.center) * push.pitch;
   offset = dot(offset, offset) > 0 ? offset : vec2(1e-9, 0);
   outward = normalize(offset);
   log2_radius = log2(max(length(offset), VKF_MAP_NEAREST));
-  angle = 0.5 + atan(dot(outward, push.turn.yx), dot(outward, vec2(push.turn.x, -push.turn.y))) / TURN;
+  log2_heights = log2_radius + push.log2_pixel;
+  endless = push.width + 0x1000;
+  turn = push.turn;
+  shifts = vec2(push.least_shift, push.most_shift);
+  angle = 0.5 + atan(dot(outward, turn.yx), dot(outward, vec2(turn.x, -turn.y))) / TURN;
 
   float depth = clamp(1 + (push.first_fade - log2_radius) / log2(VKF_MAP_RATIO), 0.5, push.levels - 0.5);
   float share = smoothstep(0, VKF_MAP_FADE, fract(depth)), left = 1;
   uint level = uint(depth);
   vec4 color = vec4(0);
   // The level of this radius, and within a fade the finer one too.
-  for (uint trip = 0; trip < push.pixels + 2; trip++) {
+  for (uint trip = 0; trip < endless; trip++) {
     color += share * mean_in(level--);
     share = left -= share;
     if (left <= 0)
       break;
   }
-  encode_pixel(index, pixel, color);
+  encode_pixel(in_tile.y * push.width + in_tile.x, pixel, color);
 }

@@ -105,6 +105,8 @@ static gboolean fit_values(VkfMovie *self, VkfRenderer *renderer, VkfScene *shal
   shallow->memory = asked->memory;
   if (!vkf_survey_run(&(VkfSurvey){renderer, self->size, shallow, asked, self->limits}, resolved, watch, error))
     return FALSE;
+  /* A height map's ramp may have been stretched. */
+  shallow->cycles = shallow->cycles == asked->cycles ? resolved->cycles : shallow->cycles * resolved->cycles / asked->cycles;
   share_values(shallow, resolved);
   vkf_scene_free(*deep);
   self->deepest = *deep = g_steal_pointer(&resolved);

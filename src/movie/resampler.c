@@ -95,13 +95,14 @@ static const void *paint(G_GNUC_UNUSED guint worker, VkfRect tile, G_GNUC_UNUSED
   push.x = (guint32)tile.x;
   push.y = (guint32)tile.y;
   push.width = (guint32)tile.width;
-  push.pixels = (guint32)(tile.width * tile.height);
+  push.height = (guint32)tile.height;
+  int invocations = vkf_divide_up(tile.height, VKF_RESAMPLE_ROWS) * VKF_RESAMPLE_ROWS * tile.width;
   vkf_gpu_dispatch(self->gpu, &(VkfDispatch){.kernel = self->kernel,
                                              .buffers = {self->map, self->rings, self->palette, self->picture},
                                              .push = &push,
                                              .push_size = sizeof push,
-                                             .groups = (push.pixels + VKF_GROUP_SIZE - 1) / VKF_GROUP_SIZE});
-  return vkf_gpu_download(self->gpu, self->picture, 0, push.pixels * vkf_pixel_bytes(self->resampling->job->pixels), error);
+                                             .groups = (guint32)vkf_divide_up(invocations, VKF_GROUP_SIZE)});
+  return vkf_gpu_download(self->gpu, self->picture, 0, (size_t)push.width * push.height * vkf_pixel_bytes(self->resampling->job->pixels), error);
 }
 
 gboolean vkf_resampler_run(VkfResampler *self, const VkfResampling *resampling, const VkfWatch *watch, GError **error) {
