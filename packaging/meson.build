@@ -26,7 +26,7 @@ install_subdir('../plugin/presets', install_dir: data_folder / 'vkfractal', excl
 install_subdir('../docs', install_dir: data_folder / 'doc/vkfractal', strip_directory: true)
 
 if find_program('markdown_py', required: plugins.keys().length() > 0).found()
-  foreach page : ['architecture', 'color', 'deep-zoom', 'filter', 'formats', 'formulas', 'guide', 'lowpoly', 'performance', 'scale', 'scripting', 'settings']
+  foreach page : ['architecture', 'color', 'deep-zoom', 'filter', 'formats', 'formulas', 'guide', 'lowpoly', 'movies', 'performance', 'scale', 'scripting', 'settings']
     custom_target(
       input: '../docs' / page + '.md',
       output: page + '.html',

@@ -76,7 +76,7 @@ test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
 test_env.set('VKF_CLI', cli.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
 pytest_args = ['-q', '-p', 'no:cacheprovider']
-foreach name : ['command_line', 'color', 'formulas', 'gradients', 'typed', 'hard_views', 'lowpoly', 'pictures', 'manual', 'movies', 'failures', 'memory', 'translations']
+foreach name : ['command_line', 'color', 'formulas', 'gradients', 'typed', 'hard_views', 'lowpoly', 'pictures', 'manual', 'movies', 'motion', 'failures', 'memory', 'translations']
   test(
     'cli-' + name.replace('_', '-'),
     pytest,
@@ -113,6 +113,7 @@ foreach version, plugin : plugins
     'old_files',
     'operation',
     'gradient_editor',
+    'animate',
     'dialog',
   ]
     modules += [['gimp', name]]
@@ -133,7 +134,7 @@ foreach version, plugin : plugins
       depends: needed,
       suite: 'gimp',
       # The dialogs' tests are sensitive to a busy machine.
-      is_parallel: name not in ['dialog', 'lowpoly_dialog', 'gradient_editor'],
+      is_parallel: name not in ['dialog', 'lowpoly_dialog', 'gradient_editor', 'animate'],
       timeout: 1200,
     )
   endforeach

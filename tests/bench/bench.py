@@ -2,9 +2,10 @@
 """Times vkfractal beside its peers in one run, checks its pictures, and prints Markdown tables.
 
 usage: bench.py BUILD_FOLDER [shallow] [rates] [deep] [typed] [hybrids] [preview] [antialias] [delaunay]
-                [lowpoly] [posters]
+                [lowpoly] [posters] [movie]
 
 FRAKTALER_EXAMPLES names the folder of Fraktaler 3's examples, for [hybrids].
+VKF_RELEASED names the vkfractal command of the first release, for [movie].
 """
 
 import os
@@ -31,6 +32,7 @@ os.environ["VKF_GIMP"] = f"{HOST}.0"
 from expected import PLAIN, SCENES, read_ppm  # noqa: E402
 from gimp_process import Gimp, quote  # noqa: E402
 from measure import assert_seamless, plugin_peak_megabytes  # noqa: E402
+from movie import compare_movies  # noqa: E402
 
 RUNS = 3
 CLI = BUILD / "src/vkfractal"
@@ -358,6 +360,10 @@ def posters():
         on_the_command_line("float TIFF, `--device 0,0,0,0`", "-o", "a.tif", "--device=0,0,0,0"), in_gimp()])
 
 
+def movie():
+    compare_movies(CLI, os.environ["VKF_RELEASED"], WORK, table)
+
+
 def live():
     def row(gimp, name, settings):
         image = gimp.image(3840, 2160)
@@ -376,11 +382,13 @@ def live():
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (shallow, rates, deep, typed, hybrids, preview, antialias, delaunay, lowpoly,
-                                              posters, *[live] * (HOST == 3))}
+                                              posters, movie, *[live] * (HOST == 3))}
     with tempfile.TemporaryDirectory() as folder:
         WORK = Path(folder)
         print(run(CLI, "--list-devices").stdout, end="")
         if "FRAKTALER_EXAMPLES" not in os.environ and not sys.argv[2:]:
             del parts["hybrids"]
+        if "VKF_RELEASED" not in os.environ and not sys.argv[2:]:
+            del parts["movie"]
         for wanted in sys.argv[2:] or parts:
             parts[wanted]()

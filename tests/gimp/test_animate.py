@@ -1,0 +1,76 @@
+"""The dialog's Animate window, driven with mouse and keyboard."""
+
+# flake8: noqa: F401, F811
+import subprocess
+
+import numpy as np
+import pytest
+
+from expected import PLAIN, shade, share_close
+from gimp_process import wait_for
+from test_dialog import as_dict, session, show, ui
+
+TITLE = "^Animate Fractal$"
+
+
+def animate(ui):
+    ui.do(*ui.point(0.5, 0.5), "click", 2, "key", "v")
+    return ui.desktop.activate(TITLE)
+
+
+def type_into(ui, key, text):
+    ui.do("key", key, "ctrl+a", "type", text)
+
+
+def test_a_marked_start_becomes_layers_in_one_undo_step(ui):
+    gimp, image = ui.gimp, show(ui, "animated")
+    before = gimp.layers(image)
+    ui.open(image, PLAIN)
+    animate(ui)
+    ui.do("key", "alt+m")
+    wait_for(lambda: not ui.desktop.find(TITLE), "the mark")
+    ui.focus()
+    ui.do("key", "plus", "plus")
+    zoom = float(ui.settings()["zoom"])
+    animate(ui)
+    type_into(ui, "alt+r", "3")
+    ui.do("key", "alt+l")
+    gimp.receive()
+    layers = [layer for layer in gimp.layers(image) if layer not in before][::-1]
+    assert [gimp.text(f"(gimp-item-get-name {layer})") for layer in layers] == [f"Frame {n} (40ms) (replace)" for n in (1, 2, 3)]
+    for layer, expected in zip(layers, np.geomspace(1.6, zoom, 3)):
+        assert zoom > 1.6 and float(as_dict(gimp.settings(image, layer))["zoom"]) == pytest.approx(expected, rel=1e-5)
+        pixels = gimp.pixels(image, layer)[..., 0]
+        assert share_close(pixels, 255 * shade(*pixels.shape[::-1], zoom=expected), 2) > 0.8
+    ui.desktop.activate("animated")
+    ui.do("key", "ctrl+z")
+    wait_for(lambda: gimp.layers(image) == before, "the undo", 10)
+
+
+def test_the_preview_plays_and_a_video_is_saved(ui, tmp_path):
+    def shows(color):
+        return (ui.desktop.screen()[top:top + height, left:left + width] == color).all(axis=2).sum() > 50000
+
+    image = ui.gimp.image(65, 36)
+    ui.open(image, f"{PLAIN} re=0 zoom=100 interior=#ff0000")
+    animate(ui)
+    ui.do("key", "alt+m")
+    wait_for(lambda: not ui.desktop.find(TITLE), "the mark")
+    ui.focus()
+    ui.desktop.set_clipboard("interior=#0000ff")
+    ui.do(*ui.point(0.5, 0.5), "click", 2, "key", "ctrl+v")
+    wait_for(lambda: (ui.preview()[ui.height // 2, ui.width // 2] == [0, 0, 255]).all(), "the new color")
+    left, top, width, height = ui.desktop.geometry(animate(ui))
+    type_into(ui, "alt+r", "4")
+    type_into(ui, "alt+p", "2")
+    for color in [0, 0, 255], [255, 0, 0], [0, 0, 255]:
+        wait_for(lambda: shows(color), "the preview to play")
+    ui.choose_file("alt+v", "^Save Video", tmp_path / "a.mp4", TITLE)
+    wait_for((tmp_path / "a.mp4").exists, "the video")
+    assert subprocess.check_output(["ffprobe", "-v", "error", "-show_entries", "stream=width,height,r_frame_rate,nb_frames",
+                                    "-of", "csv=p=0", tmp_path / "a.mp4"], text=True).split() == ["64,36,2/1,4"]
+    ui.do("key", "Escape")
+    wait_for(lambda: not ui.desktop.find(TITLE), "the window to close")
+    ui.focus()
+    ui.cancel()
+    assert ui.gimp.layers(image) == []
