@@ -17,7 +17,8 @@ static VkfScene *render(VkfInvocation *call, VkfRenderer *renderer, VkfRenderJob
   return g_steal_pointer(&scene);
 }
 
-VkfLayerSink *vkf_layer_for_job(VkfRenderJob *job, const VkfTarget *target, const char *name, GArray *sinks, GError **error) {
+VkfLayerSink *vkf_layer_for_job(VkfRenderJob *job, const VkfTarget *target, const char *name, GArray *sinks,
+                                GError **error) {
   g_array_append_vals(sinks, &(VkfLayerSink){.layer = VKF_NONE}, 1);
   VkfLayerSink *sink = &g_array_index(sinks, VkfLayerSink, sinks->len - 1);
   if (!vkf_layer_sink_init(sink, target, name, error))

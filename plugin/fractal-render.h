@@ -6,7 +6,8 @@
 #include "render/renderer.h"
 
 /* Appends a sink with an empty layer, and makes the job paint into that. */
-VkfLayerSink *vkf_layer_for_job(VkfRenderJob *job, const VkfTarget *target, const char *name, GArray *sinks, GError **error);
+VkfLayerSink *vkf_layer_for_job(VkfRenderJob *job, const VkfTarget *target, const char *name, GArray *sinks,
+                                GError **error);
 
 /* Appends a sink with the finished layer, to be committed. */
 VkfLayerSink *vkf_render_layer(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene,

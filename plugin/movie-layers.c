@@ -21,10 +21,11 @@ static gboolean begin_layer(VkfMovieFrame *frame, void *data, GError **error) {
   return TRUE;
 }
 
-VkfItem vkf_movie_layers_add(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene, const VkfLayerMovie *movie,
-                             const VkfTarget *target, GError **error) {
+VkfItem vkf_movie_layers_add(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene,
+                             const VkfLayerMovie *movie, const VkfTarget *target, GError **error) {
   VkfWatch watch = vkf_invocation_watch(call, _("Rendering the fractal"));
-  g_autoptr(VkfMovie) fitted = vkf_movie_new(renderer, scene, vkf_rect_size(target->bounds), &movie->motion, &watch, error);
+  g_autoptr(VkfMovie) fitted =
+      vkf_movie_new(renderer, scene, vkf_rect_size(target->bounds), &movie->motion, &watch, error);
   g_autoptr(GArray) sinks = vkf_layer_sinks_new();
   Layers layers = {*target, sinks, movie->fps};
   layers.target.replace = FALSE;

@@ -32,20 +32,21 @@ static const VkfChoice starts[] = {
 static const VkfSetting rows[] = {
     {ROW("start", CHOICE, start, "home"), .choices = starts, .label = N_("_From"),
      .help = N_("Where the movie starts. It ends at the present view.")},
-    {ROW("frames", INTEGER, frames, "150"), VKF_RANGE(2, VKF_MAX_FRAMES), VKF_SLIDER(10, 3600), .logarithmic = TRUE,
-     .label = N_("F_rames"), .help = N_("How many pictures the movie has.")},
-    {ROW("fps", REAL, fps, "25"), VKF_RANGE(VKF_MIN_FPS, VKF_MAX_FPS), VKF_SLIDER(5, 60), .label = N_("_Per second"),
-     .help = N_("How many of them are shown in a second.")},
+    {ROW("frames", INTEGER, frames, "150"), VKF_RANGE(2, VKF_MAX_FRAMES), VKF_SLIDER(10, 3600),
+     .logarithmic = TRUE, .label = N_("F_rames"), .help = N_("How many pictures the movie has.")},
+    {ROW("fps", REAL, fps, "25"), VKF_RANGE(VKF_MIN_FPS, VKF_MAX_FPS), VKF_SLIDER(5, 60),
+     .label = N_("_Per second"), .help = N_("How many of them are shown in a second.")},
     {ROW("spin", REAL, spin, "0"), VKF_RANGE(-36000, 36000), VKF_SLIDER(-360, 360), .label = N_("_Spin"),
      .help = N_("Rotation at a steady rate, in degrees over the whole movie.")},
-    {ROW("color-turns", REAL, color_turns, "0"), VKF_RANGE(-100, 100), VKF_SLIDER(-4, 4), .label = N_("Color _turns"),
-     .help = N_("How often the colors cycle through the gradient on the way.")},
+    {ROW("color-turns", REAL, color_turns, "0"), VKF_RANGE(-100, 100), VKF_SLIDER(-4, 4),
+     .label = N_("Color _turns"), .help = N_("How often the colors cycle through the gradient on the way.")},
     {ROW("ease", BOOLEAN, eases, "true"), .label = N_("Start and stop _gently"),
      .help = N_("Gather speed at the start, and lose it at the end.")},
     {ROW("loop", BOOLEAN, loops, "false"), .label = N_("L_oop"),
      .help = N_("Let the last frame lead into the first, if need be by going back the same way.")},
     {ROW("fast", BOOLEAN, is_fast, "true"), .label = N_("F_ast"),
-     .help = N_("Compute each place once, and resample the frames from that. They are then not the very pixels of stills.")},
+     .help = N_("Compute each place once, and resample the frames from that. They are then not the very "
+                "pixels of stills.")},
 };
 static const VkfSettingTable table = {rows, G_N_ELEMENTS(rows), sizeof(Choices), NULL};
 
@@ -75,9 +76,10 @@ static VkfMotion motion_of(const Animate *self) {
     from->aspect = present_scene(self)->aspect;
   }
   /* The dialog keeps rotations within a turn, so the shorter way is meant. */
-  from->rotation = present_scene(self)->rotation - remainder(present_scene(self)->rotation - from->rotation, 360);
+  from->rotation =
+      present_scene(self)->rotation - remainder(present_scene(self)->rotation - from->rotation, 360);
   from->offset -= choices->color_turns;
-  return (VkfMotion){choices->frames, from,          .spin = choices->spin,
+  return (VkfMotion){choices->frames, from,           .spin = choices->spin,
                      choices->eases,  choices->loops, choices->is_fast};
 }
 
@@ -88,22 +90,25 @@ static void say(Animate *self, const char *text) {
   GtkDialog *window = GTK_DIALOG(self->window);
   gtk_dialog_set_response_sensitive(window, RESPONSE_VIDEO, can_make);
   gtk_dialog_set_response_sensitive(window, GTK_RESPONSE_OK,
-                                    can_make && self->choices->frames <= MOST_LAYERS && !self->dialog->call->into_channel);
+                                    can_make && self->choices->frames <= MOST_LAYERS &&
+                                        !self->dialog->call->into_channel);
   gtk_dialog_set_response_sensitive(window, RESPONSE_MARK, !self->video);
   gtk_widget_set_sensitive(self->settings, !self->video);
 }
 
 static void describe(void *data) {
   Animate *self = data;
-  g_autofree char *length = g_strdup_printf(_("The movie lasts %.1f s."), self->choices->frames / self->choices->fps);
+  g_autofree char *length =
+      g_strdup_printf(_("The movie lasts %.1f s."), self->choices->frames / self->choices->fps);
   g_autofree char *text = g_strjoin("\n", length, self->remarks, NULL);
   say(self, self->is_refused ? self->remarks : text);
 }
 
 static void request(Animate *self, VkfSize size) {
   g_auto(VkfMotion) motion = motion_of(self);
-  vkf_animator_request(self->animator, &(VkfAnimation){present_scene(self), &motion, size, self->dialog->call->device,
-                                                       self->video, self->choices->fps});
+  vkf_animator_request(self->animator,
+                       &(VkfAnimation){present_scene(self), &motion, size, self->dialog->call->device,
+                                       self->video, self->choices->fps});
 }
 
 static VkfSize screen_size(const Animate *self) {
@@ -120,7 +125,8 @@ static void preview(Animate *self) {
 
 static void show_progress(Animate *self, const VkfAnimatorNews *news) {
   gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), CLAMP(news->fraction, 0, 1));
-  g_autofree char *left = news->phase == &vkf_phase_pixels ? vkf_time_left(news->seconds, news->fraction) : NULL;
+  g_autofree char *left =
+      news->phase == &vkf_phase_pixels ? vkf_time_left(news->seconds, news->fraction) : NULL;
   g_autofree char *text = g_strjoin(": ", _(news->phase->label), left, NULL);
   if (self->video)
     say(self, text);
@@ -165,7 +171,8 @@ static gboolean on_edited(const char *key, const char *text, void *data, GError 
 static void draw(cairo_t *cr, void *data) {
   const Animate *self = data;
   double length = self->choices->frames / self->choices->fps;
-  cairo_surface_t *picture = vkf_animator_picture(self->animator, fmod(vkf_now() - self->played_from, length) / length);
+  cairo_surface_t *picture =
+      vkf_animator_picture(self->animator, fmod(vkf_now() - self->played_from, length) / length);
   VkfSize size = screen_size(self);
   VkfRect area = vkf_widget_fit(self->screen, size);
   cairo_rectangle(cr, area.x, area.y, area.width, area.height);
@@ -192,13 +199,15 @@ static gboolean tick(void *screen) {
 }
 
 static void build(Animate *self) {
-  self->window = gimp_dialog_new(_("Animate Fractal"), "vkfractal-animate", self->dialog->shell.window, GTK_DIALOG_MODAL,
-                                 NULL, NULL, _("_Mark as Start"), RESPONSE_MARK, _("_Cancel"), GTK_RESPONSE_CANCEL,
-                                 _("Save _Video..."), RESPONSE_VIDEO, _("Add as _Layers"), GTK_RESPONSE_OK, NULL);
+  self->window =
+      gimp_dialog_new(_("Animate Fractal"), "vkfractal-animate", self->dialog->shell.window, GTK_DIALOG_MODAL,
+                      NULL, NULL, _("_Mark as Start"), RESPONSE_MARK, _("_Cancel"), GTK_RESPONSE_CANCEL,
+                      _("Save _Video..."), RESPONSE_VIDEO, _("Add as _Layers"), GTK_RESPONSE_OK, NULL);
   GtkDialog *window = GTK_DIALOG(self->window);
   GtkWidget *mark = gtk_dialog_get_widget_for_response(window, RESPONSE_MARK);
   gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_widget_get_parent(mark)), mark, TRUE);
-  gtk_widget_set_tooltip_text(mark, _("Make this view and its settings the start. Then go to the end, and come back here."));
+  gtk_widget_set_tooltip_text(
+      mark, _("Make this view and its settings the start. Then go to the end, and come back here."));
   g_autofree char *layers = g_strdup_printf(_("One layer a frame, for up to %d frames."), MOST_LAYERS);
   gtk_widget_set_tooltip_text(gtk_dialog_get_widget_for_response(window, GTK_RESPONSE_OK), layers);
 
@@ -211,7 +220,8 @@ static void build(Animate *self) {
   for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
     vkf_form_add(self->form, self->settings, rows[i].key);
 
-  GtkWidget *left = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6), *right = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+  GtkWidget *left = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
+            *right = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
   vkf_pack(left, self->screen, TRUE);
   vkf_pack(left, self->progress, FALSE);
   vkf_pack(left, self->status, FALSE);
@@ -228,7 +238,8 @@ static void build(Animate *self) {
 static void save_video(Animate *self) {
   const char *videos = g_get_user_special_dir(G_USER_DIRECTORY_VIDEOS);
   g_autofree char *title = g_strdup_printf(_("Save Video (%s)"), VKF_VIDEO_EXTENSIONS);
-  self->video = vkf_shell_choose_file(&(VkfShell){self->window}, title, videos ? videos : g_get_home_dir(), _("Untitled.mp4"));
+  self->video = vkf_shell_choose_file(&(VkfShell){self->window}, title, videos ? videos : g_get_home_dir(),
+                                      _("Untitled.mp4"));
   if (!self->video)
     return;
   /* The usual encodings need even sides. */
@@ -273,7 +284,8 @@ void vkf_animate_run(VkfDialog *dialog) {
   if (response == RESPONSE_MARK) {
     vkf_remember_scene(MARK, present_scene(&self));
     self.choices->start = FROM_MARK;
-    vkf_shell_say(&dialog->shell, _("The start is marked. Go to the end of the movie, and press Animate again."));
+    vkf_shell_say(&dialog->shell,
+                  _("The start is marked. Go to the end of the movie, and press Animate again."));
   } else if (response == GTK_RESPONSE_OK) {
     dialog->setup->movie = (VkfLayerMovie){motion_of(&self), self.choices->fps};
     gtk_dialog_response(GTK_DIALOG(dialog->shell.window), GTK_RESPONSE_OK);

@@ -160,7 +160,8 @@ static const struct {
      offsetof(VkfDialog, julia)},
     {toggle_alone, .key = GDK_KEY_a},
     {open_gallery, NULL, N_("_Gallery"), N_("Start from a preset (G)"), GDK_KEY_g},
-    {vkf_animate_run, GIMP_ICON_VIDEO, NULL, N_("Animate: make a movie that ends at this view (V)"), GDK_KEY_v},
+    {vkf_animate_run, GIMP_ICON_VIDEO, NULL, N_("Animate: make a movie that ends at this view (V)"),
+     GDK_KEY_v},
     {open_file, GIMP_ICON_DOCUMENT_OPEN, NULL,
      N_("Open a scene, a PNG that holds one, a palette, or a file of Fractal Explorer, Kalles Fraktaler or "
         "Fraktaler 3 (Ctrl+O)"),

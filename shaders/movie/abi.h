@@ -1,11 +1,12 @@
-/* What the kernel that resamples an exponential map and its C code share. docs/movies.md describes the map. */
+/* What the kernel that resamples an exponential map and its C code share. docs/movies.md describes the map.
+ */
 #ifndef VKF_MOVIE_ABI_H
 #define VKF_MOVIE_ABI_H
 
 #include "fractal/abi.h"
 
-/* Each level has a third of the columns of the one before. It takes over where a pixel spans VKF_MAP_WIDEST of those, in
- * a fade that lasts for this share of its own ring. */
+/* Each level has a third of the columns of the one before. It takes over where a pixel spans VKF_MAP_WIDEST
+ * of those, in a fade that lasts for this share of its own ring. */
 #define VKF_MAP_RATIO 3.0
 #define VKF_MAP_WIDEST 5.0
 #define VKF_MAP_FADE 0.2
@@ -20,8 +21,8 @@
 #define VKF_CONSTANT_IS_JULIA (VKF_SHADE_CONSTANTS + 3)
 #define VKF_RESAMPLE_CONSTANTS (VKF_SHADE_CONSTANTS + 4)
 
-/* The bands of one level that a frame reads, in a ring of rows. A band's shift is by how many octaves its view is deeper
- * than the frame. */
+/* The bands of one level that a frame reads, in a ring of rows. A band's shift is by how many octaves its
+ * view is deeper than the frame. */
 VKF_STRUCT(VkfRing) {
   int first_texel, columns;
   int capacity, first_slot; /* in rows */
@@ -34,9 +35,9 @@ VKF_STRUCT(VkfRing) {
 };
 
 VKF_STRUCT(VkfResamplePush) {
-  VKF_VEC2(center); /* the map's, in the frame's pixels */
-  VKF_VEC2(pitch);  /* of those along u and v, as shares of their mean */
-  VKF_VEC2(turn);   /* from the frame's axes to the map's */
+  VKF_VEC2(center);             /* the map's, in the frame's pixels */
+  VKF_VEC2(pitch);              /* of those along u and v, as shares of their mean */
+  VKF_VEC2(turn);               /* from the frame's axes to the map's */
   VKF_UINT x, y, width, height; /* of the tile */
   float log2_pixel;             /* in view heights */
   float first_fade;             /* log2 of the radius where the second level begins */

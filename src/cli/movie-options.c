@@ -10,19 +10,20 @@ GOptionEntry *vkf_movie_options_entries(VkfMovieOptions *self) {
        N_("Render a movie; OUT is then a video, or has a %d, as in frame-%05d.png"), "N"},
       {"from-zoom", 0, 0, G_OPTION_ARG_FILENAME, &motion->from_zoom,
        N_("The first frame's zoom (the home view's; with --to-zoom or --to, the scene's)"), "Z"},
-      {"to-zoom", 0, 0, G_OPTION_ARG_FILENAME, &motion->to_zoom, N_("The last frame's zoom (the scene's)"), "Z"},
-      {"to", 0, 0, G_OPTION_ARG_FILENAME, &self->to, N_("End at another scene: a file, or settings that change this one"),
-       "SCENE"},
+      {"to-zoom", 0, 0, G_OPTION_ARG_FILENAME, &motion->to_zoom, N_("The last frame's zoom (the scene's)"),
+       "Z"},
+      {"to", 0, 0, G_OPTION_ARG_FILENAME, &self->to,
+       N_("End at another scene: a file, or settings that change this one"), "SCENE"},
       {"ease", 0, 0, G_OPTION_ARG_NONE, &motion->eases, N_("Start and stop the motion gently"), NULL},
-      {"spin", 0, 0, G_OPTION_ARG_FILENAME, &self->spin, N_("Add this much rotation over the movie, at a steady rate"),
-       "DEGREES"},
+      {"spin", 0, 0, G_OPTION_ARG_FILENAME, &self->spin,
+       N_("Add this much rotation over the movie, at a steady rate"), "DEGREES"},
       {"loop", 0, 0, G_OPTION_ARG_NONE, &motion->loops, N_("Let the last frame lead into the first"), NULL},
       {"fast", 0, 0, G_OPTION_ARG_NONE, &self->insists_on_fast,
        N_("Resample the frames from an exponential map (the default for a video)"), NULL},
       {"exact", 0, 0, G_OPTION_ARG_NONE, &self->exact, N_("Render each frame of a video as a still"), NULL},
       {"fps", 0, 0, G_OPTION_ARG_FILENAME, &self->rate, N_("A video's frames a second (30; GIF 25)"), "N"},
-      {"frame-range", 0, 0, G_OPTION_ARG_FILENAME, &self->range, N_("Render only these frames, counted from 0"),
-       "FIRST[-LAST]"},
+      {"frame-range", 0, 0, G_OPTION_ARG_FILENAME, &self->range,
+       N_("Render only these frames, counted from 0"), "FIRST[-LAST]"},
       G_OPTION_ENTRY_NULL,
   };
   return g_memdup2(entries, sizeof entries);
@@ -51,17 +52,20 @@ static gboolean set_number(VkfMovieOptions *self, const char *key, const char *t
 
 static gboolean parse_frames(VkfMovieOptions *self, GError **error) {
   int *frames = &self->motion.frames, *first = &self->first_frame, *last = &self->last_frame;
-  if (!vkf_scan("^" VKF_NUMBER "$", self->frames, (int *[]){frames, NULL}) || *frames < 2 || *frames > VKF_MAX_FRAMES) {
+  if (!vkf_scan("^" VKF_NUMBER "$", self->frames, (int *[]){frames, NULL}) || *frames < 2 ||
+      *frames > VKF_MAX_FRAMES) {
     g_autofree char *shown = vkf_excerpt(self->frames);
     return vkf_fail(error, VKF_ERROR_INPUT, _("--frames %s: expected a whole number from 2 to %d"), shown,
                     VKF_MAX_FRAMES);
   }
   *last = *frames - 1;
-  if (self->range && !((vkf_scan("^" VKF_NUMBER "-" VKF_NUMBER "$", self->range, (int *[]){first, last, NULL}) ||
-                        vkf_scan("^(" VKF_NUMBER ")$", self->range, (int *[]){first, last, NULL})) &&
-                       *first <= *last && *first < *frames)) {
+  if (self->range &&
+      !((vkf_scan("^" VKF_NUMBER "-" VKF_NUMBER "$", self->range, (int *[]){first, last, NULL}) ||
+         vkf_scan("^(" VKF_NUMBER ")$", self->range, (int *[]){first, last, NULL})) &&
+        *first <= *last && *first < *frames)) {
     g_autofree char *shown = vkf_excerpt(self->range);
-    return vkf_fail(error, VKF_ERROR_INPUT, _("--frame-range %s: expected FIRST-LAST or one frame, from 0 to %d"), shown,
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("--frame-range %s: expected FIRST-LAST or one frame, from 0 to %d"), shown,
                     *frames - 1);
   }
   /* A scheduler's last block of frames may reach past the end. */
@@ -74,8 +78,8 @@ gboolean vkf_movie_options_check(VkfMovieOptions *self, gboolean is_video, GErro
   if (self->rate && !is_video)
     return vkf_fail(error, VKF_ERROR_INPUT, _("--fps is for a video: %s"), VKF_VIDEO_EXTENSIONS);
   if (!self->frames)
-    return !(is_video || self->range || motion->from_zoom || motion->to_zoom || self->to || self->spin || motion->eases ||
-             motion->loops || self->insists_on_fast || self->exact) ||
+    return !(is_video || self->range || motion->from_zoom || motion->to_zoom || self->to || self->spin ||
+             motion->eases || motion->loops || self->insists_on_fast || self->exact) ||
            vkf_fail(error, VKF_ERROR_INPUT, _("a video and the options of a movie need --frames"));
   if (self->insists_on_fast && self->exact)
     return vkf_fail(error, VKF_ERROR_INPUT, _("give only one of --fast and --exact"));
@@ -93,9 +97,11 @@ gboolean vkf_movie_options_load(VkfMovieOptions *self, VkfRequest *request, GErr
   end.scene = vkf_scene_copy(request->scene);
   g_ptr_array_unref(end.loader.warnings);
   g_array_unref(end.loader.files);
-  end.loader = (VkfLoader){NULL, g_ptr_array_ref(request->loader.warnings), g_array_ref(request->loader.files)};
+  end.loader =
+      (VkfLoader){NULL, g_ptr_array_ref(request->loader.warnings), g_array_ref(request->loader.files)};
   VkfWordSink sink = vkf_request_sink(&end);
-  if (!(vkf_word_is_file(self->to) ? sink.set("load", self->to, sink.data, error) : vkf_words_apply(sink, self->to, error)) ||
+  if (!(vkf_word_is_file(self->to) ? sink.set("load", self->to, sink.data, error)
+                                   : vkf_words_apply(sink, self->to, error)) ||
       !vkf_request_complete(&end, error)) {
     g_prefix_error(error, "--to: ");
     return FALSE;

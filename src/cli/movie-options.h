@@ -20,7 +20,8 @@ GOptionEntry *vkf_movie_options_entries(VkfMovieOptions *self);
 
 gboolean vkf_movie_options_check(VkfMovieOptions *self, gboolean is_video, GError **error);
 
-/* Reads the scene of --to. `request` is the finished one of the start, and gets the warnings and the files. */
+/* Reads the scene of --to. `request` is the finished one of the start, and gets the warnings and the files.
+ */
 gboolean vkf_movie_options_load(VkfMovieOptions *self, VkfRequest *request, GError **error);
 
 void vkf_movie_options_clear(VkfMovieOptions *self);

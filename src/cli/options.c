@@ -6,14 +6,14 @@
 
 static gboolean parse_geometry(VkfOptions *self, const char *size, const char *region, GError **error) {
   VkfRect *part = &self->region;
-  if (size &&
-      !vkf_scan("^" VKF_NUMBER "x" VKF_NUMBER "$", size, (int *[]){&self->size.width, &self->size.height, NULL})) {
+  if (size && !vkf_scan("^" VKF_NUMBER "x" VKF_NUMBER "$", size,
+                        (int *[]){&self->size.width, &self->size.height, NULL})) {
     g_autofree char *shown = vkf_excerpt(size);
     return vkf_fail(error, VKF_ERROR_INPUT, _("--size %s: expected WIDTHxHEIGHT, each from 1 to %d"), shown,
                     VKF_MAX_SIDE);
   }
   if (region && (!vkf_scan("^" VKF_NUMBER "x" VKF_NUMBER "\\+" VKF_NUMBER "\\+" VKF_NUMBER "$", region,
-                       (int *[]){&part->width, &part->height, &part->x, &part->y, NULL}) ||
+                           (int *[]){&part->width, &part->height, &part->x, &part->y, NULL}) ||
                  part->width == 0)) {
     g_autofree char *shown = vkf_excerpt(region);
     return vkf_fail(error, VKF_ERROR_INPUT,
@@ -38,10 +38,13 @@ static gboolean parse_movie(VkfOptions *self, GError **error) {
   if (!vkf_movie_options_check(movie, self->video != NULL, error))
     return FALSE;
   if (movie->motion.is_fast && self->verify)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("--verify checks stills, not the frames of --fast; give --exact"));
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("--verify checks stills, not the frames of --fast; give --exact"));
   if (movie->to && self->print_scene)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("--print-scene prints one scene, and a movie with --to has two"));
-  return !movie->motion.frames || (is_pattern(self->picture.path, error) && is_pattern(self->counts.path, error));
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("--print-scene prints one scene, and a movie with --to has two"));
+  return !movie->motion.frames ||
+         (is_pattern(self->picture.path, error) && is_pattern(self->counts.path, error));
 }
 
 static gboolean apply_words(VkfOptions *self, GError **error) {
@@ -49,7 +52,7 @@ static gboolean apply_words(VkfOptions *self, GError **error) {
   const char *file = vkf_common_file(&self->common);
   return (!file || sink.set("load", file, sink.data, error)) &&
          vkf_common_apply(&self->common, sink, error) && vkf_request_finish(&self->request, error) &&
- vkf_movie_options_load(&self->movie, &self->request, error);
+         vkf_movie_options_load(&self->movie, &self->request, error);
 }
 
 static gboolean read_entries(VkfOptions *self, GError **error) {
@@ -63,7 +66,8 @@ static char *output_path(const VkfOptions *self, const char *path, int frame) {
 }
 
 static gboolean check_outputs(const VkfOptions *self, int frame, GError **error) {
-  g_autofree char *picture = self->video ? g_strdup(self->video) : output_path(self, self->picture.path, frame);
+  g_autofree char *picture =
+      self->video ? g_strdup(self->video) : output_path(self, self->picture.path, frame);
   g_autofree char *counts = output_path(self, self->counts.path, frame);
   /* A PNG may be drawn again in its own place, since it then holds the scene again. A frame holds another. */
   gboolean keeps_scene = self->picture.format == VKF_IMAGE_PNG && !self->movie.motion.frames;
@@ -111,13 +115,14 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
         "  vkfractal re=-0.7453 im=0.1127 zoom=300 -o valley.png"),
       _("Settings, with their defaults. Later ones win; load=FILE reads a scene file, "
         "entry=NAME picks one of a file's entries, and blend=oklab or srgb sets how gradients blend."),
-      entries, &vkf_scene_settings, movie_entries};
+      entries,
+      &vkf_scene_settings,
+      movie_entries};
   if (!vkf_common_parse(&self->common, &usage, argc, argv, error))
     return FALSE;
   if (self->list_entries)
     return read_entries(self, error);
-  if (!parse_geometry(self, size, region, error) || !parse_movie(self, error) ||
-      !apply_words(self, error))
+  if (!parse_geometry(self, size, region, error) || !parse_movie(self, error) || !apply_words(self, error))
     return FALSE;
   vkf_common_describe(&self->common, &self->picture);
   self->picture.is_data = vkf_scene_coloring(self->request.scene)->is_data;

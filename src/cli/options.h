@@ -12,7 +12,7 @@ typedef struct {
   VkfSize size;
   VkfRect region;
   VkfImageSpec picture, counts; /* no path: not asked for */
-  char *video; /* its path, in place of the picture's */
+  char *video;                  /* its path, in place of the picture's */
   VkfMovieOptions movie;
   gboolean print_scene, verify, find_minibrot, unskew, list_entries;
 } VkfOptions;

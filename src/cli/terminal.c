@@ -20,7 +20,8 @@ static void draw_bar(const VkfPhase *phase, double fraction, void *data) {
   self->bar_shown = TRUE;
   g_autofree char *filled = g_strnfill((size_t)(fraction * BAR_WIDTH), '#');
   g_autofree char *left = vkf_time_left(vkf_now() - self->phase_start, fraction);
-  g_printerr("\r[%-*s] %3d%% %s%s%s\033[K", BAR_WIDTH, filled, (int)(100 * fraction), _(phase->label), left ? ": " : "", left ? left : "");
+  g_printerr("\r[%-*s] %3d%% %s%s%s\033[K", BAR_WIDTH, filled, (int)(100 * fraction), _(phase->label),
+             left ? ": " : "", left ? left : "");
 }
 
 static void print_warning(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,

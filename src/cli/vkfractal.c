@@ -188,7 +188,8 @@ static gboolean begin_frame(VkfMovieFrame *frame, void *data, GError **error) {
   Frames *self = data;
   g_autofree char *scene_text = vkf_scene_to_text(frame->job.scene);
   /* So that a rerun tells the two kinds of frame apart. */
-  g_autofree char *text = g_strconcat(scene_text, frame->is_resampled ? "# resampled from an exponential map\n" : NULL, NULL);
+  g_autofree char *text =
+      g_strconcat(scene_text, frame->is_resampled ? "# resampled from an exponential map\n" : NULL, NULL);
   self->run->frame = frame->number;
   outputs_clear(&self->outputs);
   if (!open_outputs(self->run, text, &self->outputs, error))
@@ -234,12 +235,14 @@ static void warn_of_movie(const VkfOptions *options, const VkfMovie *movie) {
 static VkfMovie *start_movie(Run *run, Frames *frames, GError **error) {
   const VkfOptions *options = run->options;
   if (options->video)
-    frames->video = vkf_video_new(&(VkfVideoSpec){options->video, options->picture.size, options->movie.fps}, error);
+    frames->video =
+        vkf_video_new(&(VkfVideoSpec){options->video, options->picture.size, options->movie.fps}, error);
   g_auto(Outputs) trial = {0};
   if ((options->video && !frames->video) || !start(run, &trial, error))
     return NULL;
   outputs_clear(&trial);
-  return vkf_movie_new(run->renderer, run->job.scene, options->size, &options->movie.motion, &run->watch, error);
+  return vkf_movie_new(run->renderer, run->job.scene, options->size, &options->movie.motion, &run->watch,
+                       error);
 }
 
 static gboolean render_movie(Run *run, GError **error) {
@@ -252,7 +255,11 @@ static gboolean render_movie(Run *run, GError **error) {
   warn_of_movie(options, movie);
   print_scene(run, movie->deepest);
   gboolean writes = options->picture.path || options->counts.path || options->video;
-  VkfReel reel = {movie, run->renderer, options->movie.first_frame, options->movie.last_frame, options->region,
+  VkfReel reel = {movie,
+                  run->renderer,
+                  options->movie.first_frame,
+                  options->movie.last_frame,
+                  options->region,
                   {begin_frame, end_frame, &frames}};
   if (((writes || options->verify) && !vkf_reel_run(&reel, &run->watch, error)) ||
       (frames.video && !vkf_video_finish(frames.video, &run->watch, error)))

@@ -3,7 +3,7 @@
 #include "explore/worker.h"
 #include "io/video.h"
 
-enum { MOST_PREVIEW_FRAMES = 120 };
+enum { MOST_PREVIEW_FRAMES = 120, LEAST_MAPPED_FRAMES_A_DECADE = 5 };
 
 struct VkfAnimator {
   VkfSharedDevices *devices;
@@ -57,15 +57,16 @@ typedef struct {
 
 static gboolean begin_picture(VkfMovieFrame *frame, void *data, G_GNUC_UNUSED GError **error) {
   Preview *preview = data;
-  preview->picture = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, frame->job.size.width, frame->job.size.height);
+  preview->picture =
+      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, frame->job.size.width, frame->job.size.height);
   frame->job.pixels = VKF_PIXELS_RGBA8;
   frame->job.sink = vkf_surface_add;
   frame->job.sink_data = preview->picture;
   return TRUE;
 }
 
-static gboolean post_picture(G_GNUC_UNUSED const VkfMovieFrame *frame, G_GNUC_UNUSED const VkfWatch *watch, void *data,
-                             G_GNUC_UNUSED GError **error) {
+static gboolean post_picture(G_GNUC_UNUSED const VkfMovieFrame *frame, G_GNUC_UNUSED const VkfWatch *watch,
+                             void *data, G_GNUC_UNUSED GError **error) {
   Preview *preview = data;
   post(preview->task, (Result){g_steal_pointer(&preview->picture)});
   return TRUE;
@@ -73,24 +74,32 @@ static gboolean post_picture(G_GNUC_UNUSED const VkfMovieFrame *frame, G_GNUC_UN
 
 static char *remarks_on(const VkfMovie *movie) {
   const char *slowness = vkf_movie_slowness(movie);
-  g_autofree char *slow = slowness ? g_strdup_printf(_("each frame is rendered by itself, since %s"), slowness) : NULL;
+  g_autofree char *slow =
+      slowness ? g_strdup_printf(_("each frame is rendered by itself, since %s"), slowness) : NULL;
   return g_strchomp(g_strconcat(movie->warnings->str, slow, NULL));
 }
 
 static gboolean animate(VkfAnimator *self, VkfTask *task, const Request *request, GError **error) {
   const VkfWatch *watch = vkf_task_watch(task);
   g_autoptr(VkfVideo) video =
-      request->video ? vkf_video_new(&(VkfVideoSpec){request->video, request->size, request->fps}, error) : NULL;
+      request->video ? vkf_video_new(&(VkfVideoSpec){request->video, request->size, request->fps}, error)
+                     : NULL;
   g_autoptr(VkfRenderer) renderer =
       video || !request->video ? vkf_shared_devices_renderer(self->devices, request->device, error) : NULL;
   g_autoptr(VkfMovie) movie =
-      renderer ? vkf_movie_new(renderer, request->scene, request->size, &request->motion, watch, error) : NULL;
+      renderer ? vkf_movie_new(renderer, request->scene, request->size, &request->motion, watch, error)
+               : NULL;
   if (!movie)
     return FALSE;
   post(task, (Result){.remarks = remarks_on(movie)});
+  /* Whichever is quicker. */
+  if (!video)
+    movie->motion.is_fast =
+        request->motion.frames > LEAST_MAPPED_FRAMES_A_DECADE * vkf_flight_decades(&movie->flight);
   Preview preview = {task};
   VkfReel reel = {movie, renderer, .last = request->motion.frames - 1,
-                  .sink = video ? vkf_video_sink(video) : (VkfFrameSink){begin_picture, post_picture, &preview}};
+                  .sink =
+                      video ? vkf_video_sink(video) : (VkfFrameSink){begin_picture, post_picture, &preview}};
   gboolean ok = vkf_reel_run(&reel, watch, error) && (!video || vkf_video_finish(video, watch, error));
   cairo_surface_destroy(preview.picture);
   return ok;
@@ -114,11 +123,12 @@ static void hear(const VkfNews *news, void *data) {
   else if (result->picture)
     g_ptr_array_add(self->pictures, g_steal_pointer(&result->picture));
   else
-    self->listener(&(VkfAnimatorNews){.remarks = result->remarks, result->is_over, result->error}, self->data);
+    self->listener(&(VkfAnimatorNews){.remarks = result->remarks, result->is_over, result->error},
+                   self->data);
 }
 
-VkfAnimator *vkf_animator_new(VkfSharedDevices *devices, void (*listener)(const VkfAnimatorNews *news, void *data),
-                              void *data) {
+VkfAnimator *vkf_animator_new(VkfSharedDevices *devices,
+                              void (*listener)(const VkfAnimatorNews *news, void *data), void *data) {
   VkfAnimator *self = g_new(VkfAnimator, 1);
   *self = (VkfAnimator){devices, listener, data,
                         .pictures = g_ptr_array_new_with_free_func((GDestroyNotify)cairo_surface_destroy)};
@@ -137,7 +147,6 @@ void vkf_animator_request(VkfAnimator *self, const VkfAnimation *animation) {
                      g_strdup(animation->device),      g_strdup(animation->video),         animation->fps};
   if (!request.video) {
     request.scene->antialias = 1;
-    request.motion.is_fast = TRUE;
     self->frames = request.motion.frames = MIN(request.motion.frames, MOST_PREVIEW_FRAMES);
     g_ptr_array_set_size(self->pictures, 0);
   }
@@ -146,5 +155,7 @@ void vkf_animator_request(VkfAnimator *self, const VkfAnimation *animation) {
 
 cairo_surface_t *vkf_animator_picture(const VkfAnimator *self, double share) {
   guint count = self->pictures->len;
-  return count ? self->pictures->pdata[(int)count < self->frames ? count - 1 : MIN((guint)(share * count), count - 1)] : NULL;
+  return count ? self->pictures
+                     ->pdata[(int)count < self->frames ? count - 1 : MIN((guint)(share * count), count - 1)]
+               : NULL;
 }

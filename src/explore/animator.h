@@ -1,5 +1,5 @@
-/* Renders a movie on a thread of its own: small, to be played in a dialog, or into a video file. Call it from the thread
- * that runs the default main context; news comes back there. Knows nothing of GTK. */
+/* Renders a movie on a thread of its own: small, to be played in a dialog, or into a video file. Call it from
+ * the thread that runs the default main context; news comes back there. Knows nothing of GTK. */
 #pragma once
 
 #include "explore/devices.h"
@@ -26,8 +26,8 @@ typedef struct {
 } VkfAnimatorNews;
 
 /* `devices` is borrowed. The listener hears only of the latest request. */
-VkfAnimator *vkf_animator_new(VkfSharedDevices *devices, void (*listener)(const VkfAnimatorNews *news, void *data),
-                              void *data);
+VkfAnimator *vkf_animator_new(VkfSharedDevices *devices,
+                              void (*listener)(const VkfAnimatorNews *news, void *data), void *data);
 
 /* Stops and waits. An unfinished video is removed. */
 void vkf_animator_free(VkfAnimator *self);
@@ -35,6 +35,6 @@ void vkf_animator_free(VkfAnimator *self);
 /* Returns at once, and cancels earlier work. A preview has only as many of the frames as show the motion. */
 void vkf_animator_request(VkfAnimator *self, const VkfAnimation *animation);
 
-/* The preview's picture at this share of the movie; until all are ready, the latest; or NULL. Valid until the main
- * loop runs. */
+/* The preview's picture at this share of the movie; until all are ready, the latest; or NULL. Valid until the
+ * main loop runs. */
 cairo_surface_t *vkf_animator_picture(const VkfAnimator *self, double share);

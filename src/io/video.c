@@ -17,10 +17,16 @@ typedef struct {
 
 static const Format formats[] = {
     {".mp4", AS_HD_VIDEO "-c:v libx264 -crf 16 -movflags +faststart -f mp4", 2, 16384, 30, VKF_MAX_FPS},
-    {".webm", AS_HD_VIDEO "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 3 -row-mt 1 -f webm", 2, 16384, 30, VKF_MAX_FPS},
-    /* With one palette for all frames, ffmpeg would hold them all. Viewers slow down a GIF of over 50 a second. */
-    {".gif", "-vf split[a][b];[a]palettegen=stats_mode=single:reserve_transparent=0[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4 "
-             "-f gif", 1, 16384, 25, 50},
+    {".webm", AS_HD_VIDEO "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 3 -row-mt 1 -f webm", 2, 16384, 30,
+     VKF_MAX_FPS},
+    /* With one palette for all frames, ffmpeg would hold them all. Viewers slow down a GIF of over 50 a
+       second. */
+    {".gif",
+     "-vf "
+     "split[a][b];[a]palettegen=stats_mode=single:reserve_transparent=0[p];[b][p]paletteuse=new=1:dither="
+     "bayer:bayer_scale=4 "
+     "-f gif",
+     1, 16384, 25, 50},
 };
 
 struct VkfVideo {
@@ -43,23 +49,24 @@ gboolean vkf_path_is_video(const char *path) {
 static gboolean check_spec(const VkfVideoSpec *spec, const Format *format, GError **error) {
   VkfSize size = spec->size;
   if (!format)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("the name of a video must end in one of %s"), VKF_VIDEO_EXTENSIONS);
+    return vkf_fail(error, VKF_ERROR_INPUT, _("the name of a video must end in one of %s"),
+                    VKF_VIDEO_EXTENSIONS);
   if (size.width % format->side_step || size.height % format->side_step)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("a %s video needs an even width and height, not %dx%d"), format->extension,
-                    size.width, size.height);
+    return vkf_fail(error, VKF_ERROR_INPUT, _("a %s video needs an even width and height, not %dx%d"),
+                    format->extension, size.width, size.height);
   if (MAX(size.width, size.height) > format->longest_side)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("a %s video may have at most %d pixels a side"), format->extension,
-                    format->longest_side);
+    return vkf_fail(error, VKF_ERROR_INPUT, _("a %s video may have at most %d pixels a side"),
+                    format->extension, format->longest_side);
   return spec->fps <= format->most_fps ||
-         vkf_fail(error, VKF_ERROR_INPUT, _("a %s video may have at most %.0f frames a second"), format->extension,
-                  format->most_fps);
+         vkf_fail(error, VKF_ERROR_INPUT, _("a %s video may have at most %.0f frames a second"),
+                  format->extension, format->most_fps);
 }
 
 static gboolean start_ffmpeg(VkfVideo *self, const VkfVideoSpec *spec, const Format *format, GError **error) {
   g_autofree char *fps = vkf_double_format(spec->fps > 0 ? spec->fps : format->usual_fps);
-  g_autofree char *words =
-      g_strdup_printf("ffmpeg -v error -y -f rawvideo -pixel_format rgb24 -video_size %dx%d -framerate %s -i pipe:0 %s OUT",
-                      spec->size.width, spec->size.height, fps, format->arguments);
+  g_autofree char *words = g_strdup_printf(
+      "ffmpeg -v error -y -f rawvideo -pixel_format rgb24 -video_size %dx%d -framerate %s -i pipe:0 %s OUT",
+      spec->size.width, spec->size.height, fps, format->arguments);
   g_auto(GStrv) arguments = g_strsplit(words, " ", -1);
   char **last = &arguments[g_strv_length(arguments) - 1];
   g_free(*last);
@@ -70,8 +77,8 @@ static gboolean start_ffmpeg(VkfVideo *self, const VkfVideoSpec *spec, const For
                                    G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_SILENCE |
                                        G_SUBPROCESS_FLAGS_STDERR_PIPE,
                                    &failure);
-  return self->ffmpeg ||
-         vkf_fail(error, VKF_ERROR_FAILED, _("a video needs the program ffmpeg; install it. %s"), failure->message);
+  return self->ffmpeg || vkf_fail(error, VKF_ERROR_FAILED,
+                                  _("a video needs the program ffmpeg; install it. %s"), failure->message);
 }
 
 VkfVideo *vkf_video_new(const VkfVideoSpec *spec, GError **error) {
@@ -83,7 +90,8 @@ VkfVideo *vkf_video_new(const VkfVideoSpec *spec, GError **error) {
   return self->output && start_ffmpeg(self, spec, format, error) ? g_steal_pointer(&self) : NULL;
 }
 
-/* Ends the frames. ffmpeg 5 exits as if all were well after some failures, so anything that it says is one. */
+/* Ends the frames. ffmpeg 5 exits as if all were well after some failures, so anything that it says is one.
+ */
 static gboolean wait_for_ffmpeg(VkfVideo *self, gboolean took_all, GCancellable *cancel, GError **error) {
   g_autoptr(GBytes) nothing = g_bytes_new_static("", 0);
   g_autoptr(GBytes) said = NULL;
@@ -93,7 +101,8 @@ static gboolean wait_for_ffmpeg(VkfVideo *self, gboolean took_all, GCancellable 
   const char *text = g_bytes_get_data(said, &length);
   if (took_all && length == 0 && g_subprocess_get_successful(self->ffmpeg))
     return TRUE;
-  g_autofree char *reason = length ? g_utf8_make_valid(text, (gssize)MIN(length, 400)) : g_strdup(_("it was stopped"));
+  g_autofree char *reason =
+      length ? g_utf8_make_valid(text, (gssize)MIN(length, 400)) : g_strdup(_("it was stopped"));
   g_autofree char *name = g_filename_display_name(self->output->path);
   return vkf_fail(error, VKF_ERROR_FAILED, _("ffmpeg could not write %s: %s"), name, g_strstrip(reason));
 }
@@ -105,7 +114,8 @@ static gboolean add_strip(const VkfStrip *strip, void *data, GError **error) {
   if (!colors)
     return FALSE;
   vkf_pixels_over_black(colors, strip->pixels, count);
-  return g_output_stream_write_all(g_subprocess_get_stdin_pipe(self->ffmpeg), colors, 3 * count, NULL, NULL, NULL) ||
+  return g_output_stream_write_all(g_subprocess_get_stdin_pipe(self->ffmpeg), colors, 3 * count, NULL, NULL,
+                                   NULL) ||
          wait_for_ffmpeg(self, FALSE, NULL, error);
 }
 
@@ -121,7 +131,8 @@ VkfFrameSink vkf_video_sink(VkfVideo *self) {
 }
 
 gboolean vkf_video_finish(VkfVideo *self, const VkfWatch *watch, GError **error) {
-  return wait_for_ffmpeg(self, TRUE, vkf_watch_quiet(watch).cancel, error) && vkf_output_finish(self->output, error);
+  return wait_for_ffmpeg(self, TRUE, vkf_watch_quiet(watch).cancel, error) &&
+         vkf_output_finish(self->output, error);
 }
 
 void vkf_video_free(VkfVideo *self) {

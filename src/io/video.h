@@ -1,4 +1,5 @@
-/* A video file, which the program ffmpeg encodes from frames that are piped to it. It replaces its target only when complete. */
+/* A video file, which the program ffmpeg encodes from frames that are piped to it. It replaces its target
+ * only when complete. */
 #pragma once
 
 #include "movie/reel.h"

@@ -1,13 +1,14 @@
 #include "movie/blend.h"
 
-#include "scene/view.h"
 #include "image/gradient.h"
+#include "scene/view.h"
 
 #include <math.h>
 
 #define MEMBER VKF_SETTING_MEMBER
 #define EACH_ROW(row)                                                                                        \
-  for (const VkfSetting *row = vkf_scene_settings.rows; (row) < vkf_scene_settings.rows + vkf_scene_settings.count; (row)++)
+  for (const VkfSetting *row = vkf_scene_settings.rows;                                                      \
+       (row) < vkf_scene_settings.rows + vkf_scene_settings.count; (row)++)
 
 static gboolean is_one_of(const VkfSetting *row, const char *const *keys) {
   return g_strv_contains(keys, row->key);
@@ -18,8 +19,8 @@ static gboolean is_gradient(const VkfSetting *row) {
 }
 
 static gboolean can_blend(const VkfSetting *row) {
-  return row->type == VKF_SETTING_REAL || row->type == VKF_SETTING_DECIMAL || row->type == VKF_SETTING_COLOR ||
-         is_gradient(row);
+  return row->type == VKF_SETTING_REAL || row->type == VKF_SETTING_DECIMAL ||
+         row->type == VKF_SETTING_COLOR || is_gradient(row);
 }
 
 static gboolean differ(const VkfSetting *row, const VkfScene *a, const VkfScene *b) {
@@ -60,22 +61,28 @@ static gboolean is_one_number(const VkfSetting *row, const VkfScene *a, const Vk
   return !between;
 }
 
-static gboolean align_row(const VkfSetting *row, VkfScene *leader, VkfScene *other, GString *warnings, GError **error) {
+static gboolean align_row(const VkfSetting *row, VkfScene *leader, VkfScene *other, GString *warnings,
+                          GError **error) {
   static const char *const of_the_movie[] = {"iterations", "color-lead", "auto-keys", NULL};
   static const char *const of_quality[] = {"antialias", "adaptive", "dither", "trap-image", NULL};
   if (is_one_number(row, leader, other) || is_one_of(row, of_quality))
     copy_value(row, other, leader);
-  if (can_blend(row) || is_one_of(row, of_the_movie) || !differ(row, leader, other))
+  /* A keyword has no place among numbers, unless the movie will measure it. */
+  gboolean are_alike = row->groups & VKF_KEYS_MEASURED ||
+                       vkf_setting_is_keyword(row, leader) == vkf_setting_is_keyword(row, other);
+  if ((can_blend(row) && are_alike) || is_one_of(row, of_the_movie) || !differ(row, leader, other))
     return TRUE;
   gboolean leader_cares = vkf_setting_shows(row, leader) && !vkf_setting_is_keyword(row, leader);
   gboolean other_cares = vkf_setting_shows(row, other) && !vkf_setting_is_keyword(row, other);
   if (leader_cares && other_cares && row->changes & VKF_CHANGES_SET)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("a movie cannot go from one fractal to another: the two scenes differ in %s"),
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("a movie cannot go from one fractal to another: the two scenes differ in %s"),
                     row->key);
   if (leader_cares && other_cares) {
     g_autofree char *value = vkf_setting_get(row, leader);
     g_autofree char *shown = vkf_excerpt(value);
-    g_string_append_printf(warnings, _("%s cannot change gradually, so it is %s throughout\n"), row->key, shown);
+    g_string_append_printf(warnings, _("%s cannot change gradually, so it is %s throughout\n"), row->key,
+                           shown);
     if (row->changes & VKF_CHANGES_RANGE)
       vkf_scene_take(other, NULL, VKF_KEYS_RANGE);
   }
@@ -123,7 +130,8 @@ static void blend_row(const VkfSetting *row, VkfScene *scene, const VkfScene *to
     MEMBER(double, row, scene) = row->logarithmic && from > 0 && goal > 0 ? from * pow(goal / from, share)
                                                                           : from + share * (goal - from);
   } else if (row->type == VKF_SETTING_COLOR) {
-    MEMBER(VkfColor, row, scene) = color_between(MEMBER(VkfColor, row, scene), MEMBER(VkfColor, row, to), share);
+    MEMBER(VkfColor, row, scene) =
+        color_between(MEMBER(VkfColor, row, scene), MEMBER(VkfColor, row, to), share);
   } else if (row->type == VKF_SETTING_DECIMAL && !(row->groups & VKF_KEYS_VIEW)) {
     g_autofree char *from = MEMBER(char *, row, scene);
     char *between = decimal_between(from, MEMBER(char *, row, to), share);
@@ -134,7 +142,8 @@ static void blend_row(const VkfSetting *row, VkfScene *scene, const VkfScene *to
 VkfScene *vkf_scenes_blend(const VkfScene *from, const VkfScene *to, double share) {
   VkfScene *scene = vkf_scene_copy(from);
   EACH_ROW(row) {
-    if (can_blend(row) && !vkf_setting_is_keyword(row, from) && !vkf_setting_is_keyword(row, to) && differ(row, from, to))
+    if (can_blend(row) && !vkf_setting_is_keyword(row, from) && !vkf_setting_is_keyword(row, to) &&
+        differ(row, from, to))
       blend_row(row, scene, to, share);
   }
   blend_gradient(&scene->gradient, &scene->gradient_stops, to->gradient_stops, share);
@@ -155,7 +164,8 @@ gboolean vkf_scenes_look_alike(const VkfScene *a, const VkfScene *b) {
   const double rounding = 1e-9;
   g_autoptr(VkfScene) turned = vkf_scene_copy(b);
   EACH_ROW(row) {
-    if (whole_turn(row) > 0 && fabs(remainder(MEMBER(double, row, a) - MEMBER(double, row, b), whole_turn(row))) < rounding)
+    if (whole_turn(row) > 0 &&
+        fabs(remainder(MEMBER(double, row, a) - MEMBER(double, row, b), whole_turn(row))) < rounding)
       copy_value(row, turned, a);
   }
   return !vkf_scene_changes(a, turned);

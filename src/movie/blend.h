@@ -3,8 +3,8 @@
 
 #include "scene/scene.h"
 
-/* Makes two scenes differ only in what can be blended or is measured. Otherwise `leader` wins, with a line in `warnings`.
- * Fails if they are different fractals. */
+/* Makes two scenes differ only in what can be blended or is measured. Otherwise `leader` wins, with a line in
+ * `warnings`. Fails if they are different fractals. */
 gboolean vkf_scenes_align(VkfScene *leader, VkfScene *other, GString *warnings, GError **error);
 
 /* For aligned scenes. Automatic values, the center and the zoom are those of `from`. */

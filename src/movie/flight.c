@@ -17,7 +17,8 @@ static void set_height(mpfr_ptr height, const VkfScene *scene) {
 }
 
 /* `gap` leads from `near` to the other center. */
-static void find_gap(VkfPoint *gap, VkfPoint *near, const VkfScene *from, const VkfScene *to, mpfr_prec_t bits) {
+static void find_gap(VkfPoint *gap, VkfPoint *near, const VkfScene *from, const VkfScene *to,
+                     mpfr_prec_t bits) {
   vkf_point_init(near, from->re, from->im, bits);
   vkf_point_init(gap, to->re, to->im, bits);
   mpfr_sub(gap->re, gap->re, near->re, MPFR_RNDN);
@@ -72,7 +73,13 @@ void vkf_flight_clear(VkfFlight *self) {
   mpfr_clear(self->last);
 }
 
-/* Of the way from `end` to `other`: (tanh r - tanh end) / (tanh other - tanh end), in a form in which nothing cancels. */
+double vkf_flight_decades(const VkfFlight *self) {
+  return (vkf_decimal_log10(self->from->zoom) - self->apex) +
+         (vkf_decimal_log10(self->to->zoom) - self->apex);
+}
+
+/* Of the way from `end` to `other`: (tanh r - tanh end) / (tanh other - tanh end), in a form in which nothing
+ * cancels. */
 static void find_share(mpfr_ptr share, mpfr_srcptr r, mpfr_srcptr end, mpfr_srcptr other) {
   MPFR_DECL_INIT(factor, BITS);
   mpfr_sub(share, r, end, MPFR_RNDN);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* In the corners a pixel has this many texels a side, and nearer to the center more. */
-#define PLAIN_DENSITY 0.7
+#define PLAIN_DENSITY 0.6
 #define SMOOTH_DENSITY 1.0
 #define DRIFT 1.3
 #define FARTHEST_CROP 2.0
@@ -12,7 +12,8 @@
 #define FIRST_BAND_OCTAVES 0.25
 
 static double farthest_corner(const VkfMapLayout *self, VkfSize size, double x, double y) {
-  return hypot(fmax(x, size.width - x) * self->pitch.u, fmax(y, size.height - y) * self->pitch.v) / self->pixel;
+  return hypot(fmax(x, size.width - x) * self->pitch.u, fmax(y, size.height - y) * self->pitch.v) /
+         self->pixel;
 }
 
 /* How many octaves from a pixel at this radius its texels can lie. */
@@ -44,7 +45,8 @@ gboolean vkf_map_layout_init(VkfMapLayout *self, const VkfScene *scene, VkfSize 
     return FALSE;
   self->reach = corner * (drifts ? DRIFT : 1);
   self->view_side = (int)fmin(ceil(fmax(2 * corner, 1 / self->pixel)), VKF_MAX_SIDE);
-  double columns = fmax(2 * G_PI * corner * (scene->antialias > 1 ? SMOOTH_DENSITY : PLAIN_DENSITY), least_columns);
+  double columns =
+      fmax(2 * G_PI * corner * (scene->antialias > 1 ? SMOOTH_DENSITY : PLAIN_DENSITY), least_columns);
   self->first_fade = columns / (2 * G_PI * VKF_MAP_WIDEST);
   double outer = self->reach, fade = self->first_fade;
   while (outer > VKF_MAP_NEAREST) {

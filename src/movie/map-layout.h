@@ -1,7 +1,8 @@
 /* The geometry of an exponential map: its levels, their bands, and which of those a frame reads.
  *
- * A depth is minus log2 of a length in the plane: of a view's height, or of a radius around the map's center. Band `b` of a level
- * lies between the depths b and b + 1 times its `octaves`, whatever the movie, so any frame can be made alone. */
+ * A depth is minus log2 of a length in the plane: of a view's height, or of a radius around the map's center.
+ * Band `b` of a level lies between the depths b and b + 1 times its `octaves`, whatever the movie, so any
+ * frame can be made alone. */
 #pragma once
 
 #include "movie/abi.h"
@@ -27,7 +28,8 @@ typedef struct {
   size_t texels;
 } VkfMapLayout;
 
-/* For frames like this one. If the map `drifts`, its center need not be theirs. FALSE if a crop leaves it far outside. */
+/* For frames like this one. If the map `drifts`, its center need not be theirs. FALSE if a crop leaves it far
+ * outside. */
 gboolean vkf_map_layout_init(VkfMapLayout *self, const VkfScene *scene, VkfSize size, gboolean drifts);
 
 /* Whether the map reaches all corners of a frame in which its center lies at this pixel position. */

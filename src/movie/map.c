@@ -89,12 +89,13 @@ typedef struct {
 static gboolean store_strip(const VkfStrip *strip, void *data, GError **error) {
   const BandSink *sink = data;
   size_t width = (size_t)strip->rect.width;
-  return vkf_resampler_store(sink->resampler, sink->first_texel + (size_t)strip->rect.y * width, strip->pixels,
-                             (size_t)strip->rect.height * width, error);
+  return vkf_resampler_store(sink->resampler, sink->first_texel + (size_t)strip->rect.y * width,
+                             strip->pixels, (size_t)strip->rect.height * width, error);
 }
 
 /* Each band is a picture of a view of its own, which decides its number format. */
-static gboolean render_band(VkfMap *self, const VkfMapLevel *level, int number, const VkfWatch *watch, GError **error) {
+static gboolean render_band(VkfMap *self, const VkfMapLevel *level, int number, const VkfWatch *watch,
+                            GError **error) {
   const VkfScene *deepest = self->spec.scene;
   double depth = number * level->octaves;
   g_autoptr(VkfScene) view = vkf_scene_copy(deepest);
@@ -107,8 +108,8 @@ static gboolean render_band(VkfMap *self, const VkfMapLevel *level, int number, 
   view->antialias = self->holds_samples ? 1 : (deepest->antialias + 1) / 2;
   VkfBand band = {level->band, exp2(depth_of(view) - depth), level->octaves,
                   vkf_limit_at(self->spec.limits, depth + level->octaves, deepest->iterations)};
-  BandSink sink = {self->resampler,
-                   level->first_texel + (size_t)vkf_map_level_slot(level, number) * (size_t)level->band.width};
+  BandSink sink = {self->resampler, level->first_texel + (size_t)vkf_map_level_slot(level, number) *
+                                                             (size_t)level->band.width};
   int colors = vkf_scene_coloring(view)->is_data ? VKF_PIXELS_SRGB_FLOAT : VKF_PIXELS_LINEAR_FLOAT;
   VkfRenderJob job = {view,
                       {self->layout.view_side, self->layout.view_side},
@@ -121,7 +122,8 @@ static gboolean render_band(VkfMap *self, const VkfMapLevel *level, int number, 
   return vkf_renderer_run(self->renderer, &job, watch, error);
 }
 
-static gboolean hold_bands(VkfMap *self, int index, VkfBandRange wanted, const VkfWatch *watch, GError **error) {
+static gboolean hold_bands(VkfMap *self, int index, VkfBandRange wanted, const VkfWatch *watch,
+                           GError **error) {
   VkfBandRange had = self->held[index];
   self->held[index].count = 0;
   for (int band = wanted.first; band < wanted.first + wanted.count; band++)
@@ -150,14 +152,15 @@ static VkfResamplePush push_of(const VkfMap *self, const VkfScene *frame) {
   const VkfMapLayout *layout = &self->layout;
   double x = 0, y = 0, turn = (frame->rotation - self->spec.scene->rotation) * G_PI / 180;
   find_center(&self->spec, frame, &x, &y);
-  return (VkfResamplePush){{(float)x, (float)y},
-                           {(float)(layout->pitch.u / layout->pixel), (float)(layout->pitch.v / layout->pixel)},
-                           {(float)cos(turn), (float)sin(turn)},
-                           .log2_pixel = (float)log2(layout->pixel),
-                           .first_fade = (float)log2(layout->first_fade),
-                           .levels = (float)layout->count,
-                           .least_shift = (float)(least_depth() - depth_of(frame)),
-                           .most_shift = (float)(depth_of(self->spec.scene) - depth_of(frame))};
+  return (VkfResamplePush){
+      {(float)x, (float)y},
+      {(float)(layout->pitch.u / layout->pixel), (float)(layout->pitch.v / layout->pixel)},
+      {(float)cos(turn), (float)sin(turn)},
+      .log2_pixel = (float)log2(layout->pixel),
+      .first_fade = (float)log2(layout->first_fade),
+      .levels = (float)layout->count,
+      .least_shift = (float)(least_depth() - depth_of(frame)),
+      .most_shift = (float)(depth_of(self->spec.scene) - depth_of(frame))};
 }
 
 gboolean vkf_map_run(VkfMap *self, const VkfRenderJob *job, const VkfWatch *watch, GError **error) {

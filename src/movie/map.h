@@ -1,5 +1,5 @@
-/* An exponential map: the plane around one point in log-polar bands, from which frames at any zoom and rotation are
- * resampled. It keeps only the bands that the last frame read. docs/movies.md describes it. */
+/* An exponential map: the plane around one point in log-polar bands, from which frames at any zoom and
+ * rotation are resampled. It keeps only the bands that the last frame read. docs/movies.md describes it. */
 #pragma once
 
 #include "movie/survey.h"

@@ -54,8 +54,10 @@ static gboolean find_ends(VkfMovie *self, const VkfScene *scene, const VkfMotion
   /* What a saved scene had automatic was measured for that one view only. */
   vkf_scene_restore_automatic(self->start);
   vkf_scene_restore_automatic(self->end);
-  if (!vkf_scene_find_gradient(self->start, NULL, error) || !vkf_scene_find_gradient(self->end, NULL, error) ||
-      !vkf_scenes_align(motion->from ? self->end : self->start, motion->from ? self->start : self->end, self->warnings, error))
+  if (!vkf_scene_find_gradient(self->start, NULL, error) ||
+      !vkf_scene_find_gradient(self->end, NULL, error) ||
+      !vkf_scenes_align(motion->from ? self->end : self->start, motion->from ? self->start : self->end,
+                        self->warnings, error))
     return FALSE;
   if (motion->spin == 0 && !vkf_scene_changes(self->start, self->end))
     return vkf_fail(error, VKF_ERROR_INPUT, "%s",
@@ -92,8 +94,8 @@ static void share_values(VkfScene *shallow, VkfScene *deep) {
 }
 
 /* Resolves both ends. `saved` is NULL, or the deep one with values that were measured for it before. */
-static gboolean fit_values(VkfMovie *self, VkfRenderer *renderer, VkfScene *shallow, VkfScene **deep, const VkfScene *saved,
-                           const VkfWatch *watch, GError **error) {
+static gboolean fit_values(VkfMovie *self, VkfRenderer *renderer, VkfScene *shallow, VkfScene **deep,
+                           const VkfScene *saved, const VkfWatch *watch, GError **error) {
   g_autoptr(VkfScene) asked = vkf_scene_copy(saved ? saved : *deep);
   /* One that is fitted to the deepest view would leave the others flat. */
   if (!asked->memory && zoom_power(shallow) != zoom_power(asked))
@@ -103,10 +105,12 @@ static gboolean fit_values(VkfMovie *self, VkfRenderer *renderer, VkfScene *shal
     return FALSE;
   vkf_scene_restore_automatic(asked);
   shallow->memory = asked->memory;
-  if (!vkf_survey_run(&(VkfSurvey){renderer, self->size, shallow, asked, self->limits}, resolved, watch, error))
+  if (!vkf_survey_run(&(VkfSurvey){renderer, self->size, shallow, asked, self->limits}, resolved, watch,
+                      error))
     return FALSE;
   /* A height map's ramp may have been stretched. */
-  shallow->cycles = shallow->cycles == asked->cycles ? resolved->cycles : shallow->cycles * resolved->cycles / asked->cycles;
+  shallow->cycles = shallow->cycles == asked->cycles ? resolved->cycles
+                                                     : shallow->cycles * resolved->cycles / asked->cycles;
   share_values(shallow, resolved);
   vkf_scene_free(*deep);
   self->deepest = *deep = g_steal_pointer(&resolved);
@@ -126,7 +130,8 @@ VkfMovie *vkf_movie_new(VkfRenderer *renderer, const VkfScene *scene, VkfSize si
   VkfScene **deep = dives ? &self->end : &self->start;
   g_autoptr(VkfScene) saved = end_of(scene, NULL, size);
   gboolean is_saved = !motion->from && !motion->to && zoom_power(saved) == zoom_power(*deep);
-  if (!fit_values(self, renderer, dives ? self->start : self->end, deep, is_saved ? saved : NULL, watch, error))
+  if (!fit_values(self, renderer, dives ? self->start : self->end, deep, is_saved ? saved : NULL, watch,
+                  error))
     return NULL;
   /* As it was written. */
   const char *zoom = dives ? motion->to_zoom : motion->from_zoom;
@@ -156,7 +161,8 @@ static double eased(double time) {
 VkfScene *vkf_movie_frame(const VkfMovie *self, int frame) {
   const VkfMotion *motion = &self->motion;
   /* A loop's first frame follows its last. */
-  double steps = motion->frames - !motion->loops, step = self->returns ? 2 * fmin(frame, steps - frame) : frame;
+  double steps = motion->frames - !motion->loops,
+         step = self->returns ? 2 * fmin(frame, steps - frame) : frame;
   if (motion->eases || self->returns)
     step = steps * eased(step / steps);
   gboolean is_between = step > 0 && step < steps;

@@ -1,5 +1,5 @@
-/* A movie: the scene of each of its frames. All share one iteration limit and one color for each count. So nothing
- * flickers, and any frame can be rendered alone. reel.h renders them. */
+/* A movie: the scene of each of its frames. All share one iteration limit and one color for each count. So
+ * nothing flickers, and any frame can be rendered alone. reel.h renders them. */
 #pragma once
 
 #include "movie/flight.h"
@@ -11,7 +11,8 @@
 /* What a movie does besides showing its scene. It owns its pointers. */
 typedef struct {
   int frames;
-  /* The movie goes from its scene to `to`, or from `from` to its scene. Where the two cannot be blended, its scene wins. */
+  /* The movie goes from its scene to `to`, or from `from` to its scene. Where the two cannot be blended, its
+   * scene wins. */
   VkfScene *from, *to;
   /* NULL: the scene's. Without any of these four, the movie starts at the formula's home zoom. */
   char *from_zoom, *to_zoom;

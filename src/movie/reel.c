@@ -40,7 +40,8 @@ static gboolean only_repaints(const VkfMovie *movie) {
   return movie->motion.spin == 0 && !(changes_of(movie, (const char *[]){NULL}) & VKF_CHANGES_SAMPLES);
 }
 
-/* But for what a map can do to its picture. Another rotation turns the plane under a stretch or under mirrors. */
+/* But for what a map can do to its picture. Another rotation turns the plane under a stretch or under
+ * mirrors. */
 static VkfChanges changes_in_map(const VkfMovie *movie) {
   gboolean is_rigid = movie->start->stretch == 1 && !vkf_view_is_mapped(movie->start);
   return changes_of(movie, (const char *[]){"re", "im", "zoom", is_rigid ? "rotation" : NULL, NULL});
@@ -60,7 +61,8 @@ const char *vkf_movie_slowness(const VkfMovie *movie) {
   if (!movie->motion.is_fast || only_repaints(movie))
     return NULL;
   VkfMapSpec spec = map_around(movie, movie->deepest);
-  return changes_in_map(movie) & VKF_CHANGES_SAMPLES ? _("the fractal itself changes") : vkf_map_obstacle(&spec);
+  return changes_in_map(movie) & VKF_CHANGES_SAMPLES ? _("the fractal itself changes")
+                                                     : vkf_map_obstacle(&spec);
 }
 
 static void choose_means(Run *self) {
@@ -74,7 +76,8 @@ static void choose_means(Run *self) {
   }
   const VkfScene *ends[] = {movie->deepest, movie->deepest == movie->end ? movie->start : movie->end};
   for (int i = 0; movie->motion.is_fast && !vkf_movie_slowness(movie) && i < 2; i++)
-    if (movie->flight.drifts ? vkf_decimal_log10(ends[i]->zoom) >= movie->flight.apex + LEAST_MAPPED_DECADES : i == 0)
+    if (movie->flight.drifts ? vkf_decimal_log10(ends[i]->zoom) >= movie->flight.apex + LEAST_MAPPED_DECADES
+                             : i == 0)
       self->specs[self->spec_count++] = map_around(movie, ends[i]);
 }
 
@@ -90,9 +93,10 @@ static gboolean find_map(Run *self, GError **error) {
     if (!self->map)
       return FALSE;
     if (!vkf_map_fits(self->map))
-      return vkf_fail(error, VKF_ERROR_INPUT,
-                      _("the device cannot hold the exponential map of frames this large; ask for exact frames, or for "
-                        "antialias=1"));
+      return vkf_fail(
+          error, VKF_ERROR_INPUT,
+          _("the device cannot hold the exponential map of frames this large; ask for exact frames, or for "
+            "antialias=1"));
   }
   self->frame.is_resampled = spec < end;
   return TRUE;
@@ -103,8 +107,8 @@ static void report(const VkfPhase *phase, double fraction, void *data) {
   const Run *self = data;
   const VkfReel *reel = self->reel;
   double part = phase == &vkf_phase_pixels && !self->frame.is_resampled ? fraction : 0;
-  vkf_watch_report(self->watch, &vkf_phase_pixels, (self->frame.number - reel->first + part) / (reel->last + 1 - reel->first),
-                   NULL);
+  vkf_watch_report(self->watch, &vkf_phase_pixels,
+                   (self->frame.number - reel->first + part) / (reel->last + 1 - reel->first), NULL);
 }
 
 static gboolean run_frame(Run *self, GError **error) {

@@ -1,5 +1,5 @@
-/* The frame loop. Each frame is made in the cheapest way that the movie allows: colored again from kept samples, resampled
- * from an exponential map, or rendered as a still. */
+/* The frame loop. Each frame is made in the cheapest way that the movie allows: colored again from kept
+ * samples, resampled from an exponential map, or rendered as a still. */
 #pragma once
 
 #include "movie/movie.h"

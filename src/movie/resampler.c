@@ -45,8 +45,10 @@ gboolean vkf_resampler_reserve(VkfResampler *self, size_t texels, GError **error
   return vkf_buffer_reserve(self->gpu, &self->map, texels * VKF_TEXEL_BYTES, error);
 }
 
-gboolean vkf_resampler_store(VkfResampler *self, size_t first_texel, const void *texels, size_t count, GError **error) {
-  return vkf_gpu_upload(self->gpu, self->map, first_texel * VKF_TEXEL_BYTES, texels, count * VKF_TEXEL_BYTES, error);
+gboolean vkf_resampler_store(VkfResampler *self, size_t first_texel, const void *texels, size_t count,
+                             GError **error) {
+  return vkf_gpu_upload(self->gpu, self->map, first_texel * VKF_TEXEL_BYTES, texels, count * VKF_TEXEL_BYTES,
+                        error);
 }
 
 /* The inside's gradient follows the other. */
@@ -82,14 +84,15 @@ static gboolean prepare(VkfResampler *self, const VkfResampling *resampling, GEr
   if (!self->kernel || !use_gradient(self, 0, vkf_palette_stops(scene), error) ||
       !use_gradient(self, 1, scene->inside_gradient_stops, error) ||
       !vkf_buffer_reserve(self->gpu, &self->rings, sizeof resampling->rings, error) ||
-      !vkf_buffer_reserve(self->gpu, &self->picture, TILE_PIXELS * vkf_pixel_bytes(resampling->job->pixels), error))
+      !vkf_buffer_reserve(self->gpu, &self->picture, TILE_PIXELS * vkf_pixel_bytes(resampling->job->pixels),
+                          error))
     return FALSE;
   vkf_gpu_set_params(self->gpu, &colors->params, sizeof colors->params);
   return vkf_gpu_upload(self->gpu, self->rings, 0, resampling->rings, sizeof resampling->rings, error);
 }
 
-static const void *paint(G_GNUC_UNUSED guint worker, VkfRect tile, G_GNUC_UNUSED const VkfWatch *watch, void *data,
-                         GError **error) {
+static const void *paint(G_GNUC_UNUSED guint worker, VkfRect tile, G_GNUC_UNUSED const VkfWatch *watch,
+                         void *data, GError **error) {
   VkfResampler *self = data;
   VkfResamplePush push = self->resampling->push;
   push.x = (guint32)tile.x;
@@ -97,15 +100,19 @@ static const void *paint(G_GNUC_UNUSED guint worker, VkfRect tile, G_GNUC_UNUSED
   push.width = (guint32)tile.width;
   push.height = (guint32)tile.height;
   int invocations = vkf_divide_up(tile.height, VKF_RESAMPLE_ROWS) * VKF_RESAMPLE_ROWS * tile.width;
-  vkf_gpu_dispatch(self->gpu, &(VkfDispatch){.kernel = self->kernel,
-                                             .buffers = {self->map, self->rings, self->palette, self->picture},
-                                             .push = &push,
-                                             .push_size = sizeof push,
-                                             .groups = (guint32)vkf_divide_up(invocations, VKF_GROUP_SIZE)});
-  return vkf_gpu_download(self->gpu, self->picture, 0, (size_t)push.width * push.height * vkf_pixel_bytes(self->resampling->job->pixels), error);
+  vkf_gpu_dispatch(self->gpu,
+                   &(VkfDispatch){.kernel = self->kernel,
+                                  .buffers = {self->map, self->rings, self->palette, self->picture},
+                                  .push = &push,
+                                  .push_size = sizeof push,
+                                  .groups = (guint32)vkf_divide_up(invocations, VKF_GROUP_SIZE)});
+  return vkf_gpu_download(self->gpu, self->picture, 0,
+                          (size_t)push.width * push.height * vkf_pixel_bytes(self->resampling->job->pixels),
+                          error);
 }
 
-gboolean vkf_resampler_run(VkfResampler *self, const VkfResampling *resampling, const VkfWatch *watch, GError **error) {
+gboolean vkf_resampler_run(VkfResampler *self, const VkfResampling *resampling, const VkfWatch *watch,
+                           GError **error) {
   const VkfRenderJob *job = resampling->job;
   VkfStripJob strips = {.region = vkf_job_region(job),
                         .pixel_bytes = vkf_pixel_bytes(job->pixels),

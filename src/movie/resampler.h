@@ -14,7 +14,8 @@ size_t vkf_resampler_most_texels(const VkfResampler *self);
 
 /* Texels that were stored may be lost. */
 gboolean vkf_resampler_reserve(VkfResampler *self, size_t texels, GError **error);
-gboolean vkf_resampler_store(VkfResampler *self, size_t first_texel, const void *texels, size_t count, GError **error);
+gboolean vkf_resampler_store(VkfResampler *self, size_t first_texel, const void *texels, size_t count,
+                             GError **error);
 
 typedef struct {
   const VkfRenderJob *job; /* of the frame, with a resolved scene */
@@ -23,4 +24,5 @@ typedef struct {
   VkfRing rings[VKF_MAX_MAP_LEVELS];
 } VkfResampling;
 
-gboolean vkf_resampler_run(VkfResampler *self, const VkfResampling *resampling, const VkfWatch *watch, GError **error);
+gboolean vkf_resampler_run(VkfResampler *self, const VkfResampling *resampling, const VkfWatch *watch,
+                           GError **error);

@@ -46,9 +46,8 @@ static void stretch_ramp(VkfScene *scene, const VkfScene *asked, Probe first) {
 }
 
 static int count_probes(const VkfFlight *flight) {
-  double first = vkf_decimal_log10(flight->from->zoom), last = vkf_decimal_log10(flight->to->zoom);
   gboolean morphs = flight->drifts || vkf_scene_changes(flight->from, flight->to) & VKF_CHANGES_SET;
-  return (int)CLAMP(ceil((last - flight->apex + (first - flight->apex)) * PROBES_A_DECADE), morphs ? PROBES_OF_A_MORPH : 1,
+  return (int)CLAMP(ceil(vkf_flight_decades(flight) * PROBES_A_DECADE), morphs ? PROBES_OF_A_MORPH : 1,
                     VKF_MAX_MARKS - 1);
 }
 
@@ -58,8 +57,8 @@ gboolean vkf_survey_run(const VkfSurvey *self, VkfScene *scene, const VkfWatch *
   vkf_flight_init(&flight, self->shallow, asked);
   gboolean dives = flight.apex < vkf_decimal_log10(asked->zoom);
   gboolean is_ramp = dives && vkf_scene_coloring(scene)->is_data && isnan(asked->color_start);
-  gboolean needs_lead =
-      dives && vkf_coloring_takes_lead(vkf_scene_coloring(scene)) && !scene->color_lead && scene->color_start > 0;
+  gboolean needs_lead = dives && vkf_coloring_takes_lead(vkf_scene_coloring(scene)) && !scene->color_lead &&
+                        scene->color_start > 0;
   gboolean needs_limit = !asked->iterations && vkf_scene_changes(self->shallow, asked) & VKF_CHANGES_VALUES;
   if (!needs_limit && !is_ramp && !needs_lead)
     return TRUE;

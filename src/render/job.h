@@ -17,7 +17,8 @@ typedef enum {
 /* In one buffer. A larger frame takes several. */
 #define VKF_MAX_KEPT_SAMPLES (1 << 23)
 
-/* A ring around the view's center, unrolled. Its columns go once around from the left, with the angle. Its rows go inward. */
+/* A ring around the view's center, unrolled. Its columns go once around from the left, with the angle. Its
+ * rows go inward. */
 typedef struct {
   VkfSize size;
   double radius;  /* of its outer edge, in view heights */

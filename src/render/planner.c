@@ -172,7 +172,8 @@ static const VkfPlan *make_plan(VkfPlanner *self, const VkfRenderJob *job, gbool
   const VkfScene *scene = job->scene;
   gboolean has_colors = job->pixels != VKF_PIXELS_COUNTS;
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  VkfPlanParts parts = {scene, job->size, VKF_PIXELS_COUNTS, program, .kind = VKF_KERNEL_INSIDE, .band = job->band};
+  VkfPlanParts parts = {
+      scene, job->size, VKF_PIXELS_COUNTS, program, .kind = VKF_KERNEL_INSIDE, .band = job->band};
   if (vkf_scene_has_picture(scene))
     parts.picture = baked(&self->picture, scene->trap_pixels, vkf_mipmap_bake);
   gboolean has_inside = scene->inside != VKF_INSIDE_FLAT && (has_colors || is_probe);

@@ -159,8 +159,8 @@ static KeptFrame *keep_frame(VkfRenderer *self, VkfRenderJob *job, GError **erro
 }
 
 /* `kept` is NULL, or gets the frame of a job that keeps its samples. */
-static const VkfPlan *plan_job(VkfRenderer *self, VkfRenderJob job, KeptFrame **kept,
-                               const VkfWatch *watch, GError **error) {
+static const VkfPlan *plan_job(VkfRenderer *self, VkfRenderJob job, KeptFrame **kept, const VkfWatch *watch,
+                               GError **error) {
   g_autoptr(VkfScene) scene =
       vkf_planner_resolve(self->planner, &job, job.pixels != VKF_PIXELS_COUNTS, watch, error);
   job.scene = scene;

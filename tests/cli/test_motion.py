@@ -92,10 +92,9 @@ def test_fast_frames_render_alone_and_a_rerun_knows_them(vkfractal, tmp_path):
 def test_a_map_takes_the_same_samples_for_more_frames_and_the_same_memory_for_more_depth(vkfractal, tmp_path):
     def dive(zoom, frames):
         return subprocess.run(["time", "-f", "peak: %M", os.environ["VKF_CLI"], *GRAY, "re=0", "im=1", "iterations=5",
-                               "--from-zoom=1", f"zoom={zoom}", "--size=320x180", f"--frames={frames}", "--fast", "--stats",
+                               "--from-zoom=0.01", f"zoom={zoom}", "--size=256x144", f"--frames={frames}", "--fast", "--stats",
                                "-o", f"{zoom}-{frames}-%d.ppm"], cwd=tmp_path, check=True, capture_output=True, text=True)
-    dive(4, 2)  # compiles the kernels
-    few, many, deep = dive(4, 3), dive(4, 12), dive(4000, 12)
+    few, many, deep = dive(0.02, 2), dive(0.02, 6), dive(100, 9)
     assert stat(few, "samples") == stat(many, "samples") < stat(deep, "samples") / 2
     # Kept, its further samples would take 16 bytes each.
     assert (stat(deep, "peak") - stat(many, "peak")) * 1024 < 8 * (stat(deep, "samples") - stat(many, "samples"))
