@@ -67,8 +67,7 @@
 #define VKF_RELIEF_EMBOSS 1
 
 #define VKF_TRAP_FAR 4.0
-#define VKF_STRIPE_BITS 4
-#define VKF_MAX_STRIPES ((1 << VKF_STRIPE_BITS) - 1)
+#define VKF_MAX_STRIPES 15
 #define VKF_THINNEST_TRIANGLE 1e-3 /* below this side, rounding would decide its shape */
 
 #define VKF_MAX_LEVELS 17
@@ -100,8 +99,10 @@
 #define VKF_CONSTANT_MAPPED 11
 #define VKF_CONSTANT_INSIDE 12
 #define VKF_CONSTANT_FIXED_CYCLE 13
-#define VKF_CONSTANT_POLAR 14
-#define VKF_ITERATE_CONSTANTS 15
+#define VKF_CONSTANT_TRAP_IS_PLACED 14
+#define VKF_CONSTANT_STRIPES 15
+#define VKF_CONSTANT_POLAR 16
+#define VKF_ITERATE_CONSTANTS 17
 
 #define VKF_CONSTANT_PASS 1
 #define VKF_CONSTANT_PIXELS 2
@@ -257,11 +258,33 @@ VKF_STRUCT(VkfChartSkip) {
 /* From a value to a gradient position, through cubic pieces that each rise by as much. */
 VKF_STRUCT(VkfCurve) {
   VKF_VEC4(starts[(VKF_MAX_LEVELS - 1) / 4]); /* of the pieces; huge if unused */
-  VKF_VEC4(pieces[VKF_MAX_LEVELS - 1]);       /* start, 1/width, and the slopes at its ends */
   VKF_VEC4(scales);                           /* rise, then cycles, offset and relief, for the inside */
 };
 
-/* The uniform block: everything that stays the same over a picture. */
+/* Where the iteration of a batch stands: all 0 before it, and then written by schedule.comp. */
+VKF_STRUCT(VkfSlice) {
+  VKF_UVEC4(groups);    /* of the next dispatch */
+  VKF_UINT first, end;  /* its samples, or queue entries */
+  VKF_UINT done, steps; /* steps taken so far (0: start afresh), and the most to take now */
+  VKF_UINT queue_in, queue_out;
+  VKF_UINT pending, queued; /* samples in this round, which is 0 at the end; and for the next so far */
+  VKF_UINT rounds;
+  float spent;     /* steps, had all samples taken their whole rounds */
+  VKF_UINT slices; /* in this submission */
+  float work;      /* steps that they took */
+};
+
+/* What stays the same over a picture: what is looked up, and then all else. */
+VKF_STRUCT(VkfTables) {
+  VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
+  VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
+  VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]); /* a typed formula's constants: as `center` is, or wide */
+  /* For each attempt at a sample: the texel of a chart, the center's place as seen from its reference (as
+   * floats), and a VKF_ATTEMPT_*. */
+  VKF_UVEC4(attempts[VKF_MAX_CHARTS + 1]);
+  VKF_VEC4(pieces[2 * (VKF_MAX_LEVELS - 1)]); /* of the curves: start, 1/width, and the slopes at its ends */
+};
+
 VKF_STRUCT(VkfParams) {
   /* Direct iteration. Each is two doubles, or two floats and what rounding took from them. */
   VKF_UVEC4(center);
@@ -272,13 +295,7 @@ VKF_STRUCT(VkfParams) {
   VKF_VEC4(shape);       /* by columns */
   VKF_VEC4(pixel_pitch); /* in u and v; then the center's place as seen from the reference */
   VKF_VEC4(interior);
-  VKF_VEC4(light);                                                /* direction, then strength */
-  VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
-  VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
-  VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]); /* a typed formula's constants: as `center` is, or wide */
-  /* For each attempt at a sample: the texel of a chart, the center's place as seen from its reference (as
-   * floats), and a VKF_ATTEMPT_*. */
-  VKF_UVEC4(attempts[VKF_MAX_CHARTS + 1]);
+  VKF_VEC4(light); /* direction, then strength */
 
   VKF_VEC4(trap);                      /* its center, and the factor that undoes its angle and size */
   VKF_VEC4(c_center);                  /* c in floats; then the kaleidoscope's first mirror, as a turn back */
@@ -294,7 +311,6 @@ VKF_STRUCT(VkfParams) {
   float bailout;
   float cycle_tolerance;
   int interior_exponent;
-  VKF_UINT stripes;
   VKF_UINT first_point, critical_point; /* texels of the reference */
   int degree, roots;                    /* of a typed formula, if they are known */
   int log2_pixel;                       /* in view heights, for the guard */
@@ -314,6 +330,12 @@ VKF_STRUCT(VkfParams) {
   float order; /* of the critical point: the power less 1 */
 };
 
+VKF_STRUCT(VkfUniformBlock) {
+  VkfSlice slice;
+  VkfTables tables;
+  VkfParams params;
+};
+
 /* Some samples of a tile: `per_pixel` for each of a run of pixels. */
 VKF_STRUCT(VkfBatchPush) {
   int x, y;
@@ -326,10 +348,21 @@ VKF_STRUCT(VkfBatchPush) {
 
 VKF_STRUCT(VkfIteratePush) {
   VkfBatchPush batch;
-  VKF_UINT first, end;  /* the samples, or queue entries, of this dispatch */
-  VKF_UINT done, steps; /* steps taken so far (0: start afresh), and the most to take now */
-  VKF_UINT queue_in, queue_out;
   VKF_UINT stage; /* VKF_STAGE_* */
+};
+
+/* A scheduler's place in its submission. */
+#define VKF_SCHEDULE_FIRST 0
+#define VKF_SCHEDULE_NEXT 1
+#define VKF_SCHEDULE_LAST 2 /* only takes stock */
+
+VKF_STRUCT(VkfSchedulePush) {
+  VKF_UINT samples, per_group;
+  VKF_UINT half_texels;                        /* of the queue */
+  VKF_UINT first_steps, most_steps, all_steps; /* of a round, and of them all */
+  float allowance;                             /* no round begins that would spend more */
+  float budget;                                /* steps in this submission */
+  VKF_UINT place;                              /* VKF_SCHEDULE_* */
 };
 
 VKF_STRUCT(VkfShadePush) {
@@ -337,6 +370,7 @@ VKF_STRUCT(VkfShadePush) {
   VKF_UINT pixels;
   VKF_UINT halo;
   VKF_UINT list_out;
+  VKF_UINT has_center; /* 1 if the last sample of the grid is the pixel's center */
 };
 
 #endif
