@@ -8,8 +8,13 @@
 #include "movie/abi.h"
 #include "common/buffers.glsl"
 
-layout(binding = 0, std140) uniform Params { VkfParams params; };
-layout(push_constant, std430) uniform Push { VkfResamplePush push; };
+// Read at the start, as in batch.glsl.
+layout(binding = 0, std140) uniform Uniforms { VkfUniformBlock block; };
+layout(push_constant, std430) uniform Push { VkfResamplePush pushed; };
+VkfParams params = block.params;
+VkfResamplePush push = pushed;
+#define tables block.tables
+
 layout(constant_id = VKF_CONSTANT_HOLDS_SAMPLES) const bool HOLDS_SAMPLES = false;
 layout(constant_id = VKF_CONSTANT_MEASURES_DISTANCE) const bool MEASURES_DISTANCE = false;
 layout(constant_id = VKF_CONSTANT_INSIDE_KIND) const int INSIDE = VKF_INSIDE_FLAT;
@@ -24,14 +29,13 @@ BUFFER(1, rings, Rings, ring_texels, read_ring)
 const uint BAND = VKF_RESAMPLE_ROWS;
 const float TURN = radians(360);
 
+// A bound that no loop reaches: iterate.glsl says why they have two exits.
+uint endless = push.width + 0x1000;
+
 // Where the invocation's pixel lies as seen from the map's center.
 vec2 outward;      // in the frame's axes
 float log2_radius; // in pixels
 float angle;       // in turns, as the map's columns run
-
-// Set once in main: inside a loop, lavapipe would load them again on every trip.
-uint endless; // a bound that no loop reaches: iterate.glsl says why they have two exits
-vec2 turn, shifts;
 float log2_heights; // the radius, in view heights
 
 VkfRing load_ring(uint level) {
@@ -42,7 +46,7 @@ VkfRing load_ring(uint level) {
 
 // An outside normal has the axes of the band's view. If it tells a distance, that is in heights of that view.
 vec2 outside_normal(vec2 stored, float shift) {
-  vec2 normal = vec2(dot(stored, turn), dot(stored, vec2(-turn.y, turn.x)));
+  vec2 normal = vec2(dot(stored, push.turn), dot(stored, vec2(-push.turn.y, push.turn.x)));
   float size = max(length(stored), 0.25);
   return RELIEF_STYLE == VKF_RELIEF_RIDGES ? normal : normal * (clamp(size + shift / 32, 0.25, 1) / size);
 }
@@ -74,7 +78,8 @@ vec4 summand_at(VkfRing ring, vec2 cell) {
   at.y -= at.y >= ring.capacity ? ring.capacity : 0;
   uvec4 texel = read_map(uint(ring.first_texel + at.y * ring.columns + at.x));
   vec4 color = uintBitsToFloat(texel);
-  float shift = clamp(ring.first_shift + floor((cell.y + 0.5) * ring.bands_a_row) * ring.shift_a_band, shifts.x, shifts.y);
+  float shift = clamp(ring.first_shift + floor((cell.y + 0.5) * ring.bands_a_row) * ring.shift_a_band, push.least_shift,
+                      push.most_shift);
   return HOLDS_SAMPLES ? summand(color_of(as_in_frame(texel, shift))) : vec4(color.rgb * color.a, color.a);
 }
 
@@ -111,10 +116,7 @@ void main() {
   outward = normalize(offset);
   log2_radius = log2(max(length(offset), VKF_MAP_NEAREST));
   log2_heights = log2_radius + push.log2_pixel;
-  endless = push.width + 0x1000;
-  turn = push.turn;
-  shifts = vec2(push.least_shift, push.most_shift);
-  angle = 0.5 + atan(dot(outward, turn.yx), dot(outward, vec2(turn.x, -turn.y))) / TURN;
+  angle = 0.5 + atan(dot(outward, push.turn.yx), dot(outward, vec2(push.turn.x, -push.turn.y))) / TURN;
 
   float depth = clamp(1 + (push.first_fade - log2_radius) / log2(VKF_MAP_RATIO), 0.5, push.levels - 0.5);
   float share = smoothstep(0, VKF_MAP_FADE, fract(depth)), left = 1;

@@ -87,7 +87,8 @@ static gboolean prepare(VkfResampler *self, const VkfResampling *resampling, GEr
       !vkf_buffer_reserve(self->gpu, &self->picture, TILE_PIXELS * vkf_pixel_bytes(resampling->job->pixels),
                           error))
     return FALSE;
-  vkf_gpu_set_params(self->gpu, &colors->params, sizeof colors->params);
+  vkf_gpu_set_params(self->gpu, &(VkfUniformBlock){.tables = colors->tables, .params = colors->params},
+                     sizeof(VkfUniformBlock));
   return vkf_gpu_upload(self->gpu, self->rings, 0, resampling->rings, sizeof resampling->rings, error);
 }
 
