@@ -15,6 +15,7 @@ typedef struct {
   char *video;                  /* its path, in place of the picture's */
   VkfMovieOptions movie;
   gboolean print_scene, verify, find_minibrot, unskew, list_entries;
+  gboolean benchmark;
 } VkfOptions;
 
 /* Clear `self` afterward, whether or not this succeeds. --help prints and exits. */

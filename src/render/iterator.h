@@ -10,8 +10,9 @@ typedef struct {
   GBytes *contents[2];
 } VkfMirror;
 
-/* Uploads one after the other, unless the very same GBytes are there already. Either may be NULL. */
-gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, GBytes *first, GBytes *second, GError **error);
+/* Uploads one after the other, unless the very same GBytes are there already. Either may be missing. */
+gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, const VkfTable *first, GBytes *second,
+                           const VkfWatch *watch, GError **error);
 void vkf_mirror_clear(VkfMirror *self);
 
 typedef struct {
@@ -23,5 +24,10 @@ typedef struct {
 } VkfIterator;
 
 /* `plan` may be NULL. */
-gboolean vkf_iterator_prepare(VkfIterator *self, VkfGpu *gpu, const VkfPlan *plan, GError **error);
+gboolean vkf_iterator_prepare(VkfIterator *self, VkfGpu *gpu, const VkfPlan *plan, const VkfWatch *watch,
+                              GError **error);
+
+/* The part of that which makes the kernel for `plan`, and sets `lanes`. */
+VkfKernel *vkf_iterator_compile(VkfIterator *self, VkfGpu *gpu, GError **error);
+
 void vkf_iterator_clear(VkfIterator *self);

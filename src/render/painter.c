@@ -23,13 +23,14 @@ void vkf_painter_clear(VkfPainter *self) {
   vkf_mirror_clear(&self->palette);
 }
 
-gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, GError **error) {
+gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, const VkfWatch *watch, GError **error) {
   VkfGpu *gpu = self->sampler.gpu;
   vkf_gpu_discard(gpu);
   release_shades(self);
   return vkf_buffer_reserve(gpu, &self->samples, (size_t)self->sampler.capacity * sizeof(VkfSample), error) &&
-         vkf_mirror_update(&self->palette, gpu, plan->palette, plan->inside_palette, error) &&
-         vkf_sampler_use_plan(&self->sampler, plan, error);
+         vkf_mirror_update(&self->palette, gpu, &(VkfTable){plan->palette}, plan->inside_palette, watch,
+                           error) &&
+         vkf_sampler_use_plan(&self->sampler, plan, watch, error);
 }
 
 /* One shade pass over some of a tile's pixels, after sampling them. */
@@ -41,19 +42,20 @@ typedef struct {
   double progress_from, progress_to;
 } Pass;
 
-static VkfKernel *shade_kernel(const VkfSampler *sampler, guint32 kind, GError **error) {
+VkfKernel *vkf_shade_kernel(const VkfPlan *plan, VkfGpu *gpu, guint32 kind, GError **error) {
   guint32 constants[VKF_SHADE_CONSTANTS];
-  memcpy(constants, sampler->plan->shade, sizeof constants);
-  constants[VKF_CONSTANT_TEXEL_READS] = (guint32)vkf_gpu_info(sampler->gpu)->texel_reads;
+  memcpy(constants, plan->shade, sizeof constants);
+  constants[VKF_CONSTANT_TEXEL_READS] = (guint32)vkf_gpu_info(gpu)->texel_reads;
   constants[VKF_CONSTANT_PASS] = kind;
   g_autoptr(GBytes) shader = vkf_shade_shader();
-  return vkf_gpu_kernel(sampler->gpu, shader, constants, VKF_SHADE_CONSTANTS, error);
+  return vkf_gpu_kernel(gpu, shader, constants, VKF_SHADE_CONSTANTS, error);
 }
 
 /* Only records the pass: it runs with whatever comes next. */
 static gboolean shade(VkfPainter *self, guint32 kind, const VkfShadePush *push, VkfBuffer *samples,
                       GError **error) {
-  if (!self->shades[kind] && !(self->shades[kind] = shade_kernel(&self->sampler, kind, error)))
+  if (!self->shades[kind] &&
+      !(self->shades[kind] = vkf_shade_kernel(self->sampler.plan, self->sampler.gpu, kind, error)))
     return FALSE;
   vkf_set_uniforms(self->sampler.gpu, self->sampler.plan);
   vkf_gpu_dispatch(self->sampler.gpu,
