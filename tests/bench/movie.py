@@ -40,5 +40,6 @@ def compare_movies(ours, released, folder, table):
     for frame in COMPARED:
         run(released, *DIVE, "antialias=4", "adaptive=false", f"--frame-range={frame}", "-o", "still-%d.png")
     rows = [(frame, psnr("released", frame), psnr("fast", frame)) for frame in COMPARED]
-    table("PSNR against the first release's still with 4x4 samples in every pixel; dB", ["Frame", "First release", "`--fast`"], rows)
+    table("PSNR against the first release's still with 4x4 samples in every pixel; dB",
+          ["Frame", "First release", "`--fast`"], rows)
     assert all(new >= old for _, old, new in rows), "a fast frame is farther from its still"
