@@ -9,6 +9,7 @@ foreach name, source : {
   'deep': ['fractal/deep.comp', []],
   'schedule': ['fractal/schedule.comp', []],
   'shade': ['fractal/shade.comp', []],
+  'resample': ['movie/resample.comp', []],
   'sort': ['lowpoly/sort.comp', []],
   'merge': ['lowpoly/merge.comp', []],
 }

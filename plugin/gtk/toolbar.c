@@ -2,6 +2,7 @@
 #include "deep/minibrot.h"
 #include "explore/smoothing.h"
 #include "fractal/abi.h"
+#include "gtk/animate.h"
 #include "gtk/dialog-private.h"
 #include "gtk/gallery.h"
 #include "io/scene-file.h"
@@ -105,10 +106,11 @@ static const struct {
     {make_smooth, .key = GDK_KEY_s},
     {toggle_alone, .key = GDK_KEY_a},
     {vkf_opening_show_gallery, NULL, N_("_Gallery"), N_("Start from a preset (G)"), GDK_KEY_g},
+    {vkf_animate_run, GIMP_ICON_VIDEO, NULL, N_("Animate: make a movie that ends at this view (V)"),
+     GDK_KEY_v},
     {vkf_opening_choose_file, GIMP_ICON_DOCUMENT_OPEN, NULL,
      N_("Open a scene, a PNG that holds one, a palette, or a file of Fractal Explorer, Fractint, Kalles "
-        "Fraktaler or "
-        "Fraktaler 3 (Ctrl+O). You can also drop one on this window."),
+        "Fraktaler or Fraktaler 3 (Ctrl+O). You can also drop one on this window."),
      GDK_KEY_o, GDK_CONTROL_MASK},
     {save_file, GIMP_ICON_DOCUMENT_SAVE, NULL,
      N_("Save a scene file (Ctrl+S). Scenes in the folder that is offered appear in the gallery."), GDK_KEY_s,
