@@ -175,9 +175,9 @@ VKF_STRUCT(VkfSkip) {
   VKF_VEC4(b); /* by columns, applied to a place in the view times the view's height */
   VKF_VEC2(b2);
   VKF_VEC2(b3);
-  float mirror; /* -1 if A conjugates first */
-  float measure, fade;
-  float unused;
+  VKF_VEC2(measure_slope); /* by t */
+  float measure;
+  float fade; /* with a minus sign if A conjugates first */
 };
 
 /* The results that mathematics leaves open, the same for every evaluation of a typed formula. */
@@ -310,7 +310,7 @@ VKF_STRUCT(VkfParams) {
   float bailout;
   float cycle_tolerance;
   int interior_exponent;
-  int free_exponent; /* of the least gain for steps without a reference */
+  int free_exponent;                    /* of the least gain for steps without a reference */
   VKF_UINT first_point, critical_point; /* texels of the reference */
   int degree, roots;                    /* of a typed formula, if they are known */
   int log2_pixel;                       /* in view heights, for the guard */

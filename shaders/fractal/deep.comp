@@ -224,9 +224,13 @@ VkfSkip longest_skip(uint at, Wide d, float log2_spread, uint steps_left, inout 
   return load_skip(at, reach);
 }
 
+vec2 mirror_of(VkfSkip skip) {
+  return vec2(1, FOLDS != 0 && floatBitsToInt(skip.fade) < 0 ? -1 : 1);
+}
+
 // The offset after the skip. `slope` is its derivative by d, over 2^a_exponent.
 Wide take_skip(VkfSkip skip, Wide d, out vec2 slope) {
-  vec2 t = at_exponent(d, int(skip.reach.log2_max_d)), mirror = vec2(1, skip.mirror);
+  vec2 t = at_exponent(d, int(skip.reach.log2_max_d)), mirror = mirror_of(skip);
   vec2 bent = times(d.m, multiply_add(multiply_add(skip.b3, t, skip.b2), t, vec2(1, 0)));
   Wide carried = Wide(times(skip.a, bent * mirror), d.e + skip.a_exponent);
   slope = times(skip.a, multiply_add(multiply_add(3 * skip.b3, t, 2 * skip.b2), t, vec2(1, 0)) * mirror);
@@ -234,10 +238,11 @@ Wide take_skip(VkfSkip skip, Wide d, out vec2 slope) {
   return JULIA ? widen(carried.m, carried.e) : wide_add(carried, Wide(added, wide_c.e + skip.b_exponent));
 }
 
-Readings skip_readings(Readings readings, Wide w, VkfSkip skip, vec2 slope) {
-  readings.measure = visit_many(measure_with(readings, at_exponent(w, 0)), skip.measure, skip.fade);
+Readings skip_readings(Readings readings, Wide w, Wide d, VkfSkip skip, vec2 slope) {
+  precise float value = skip.measure + (AVERAGES ? dot(skip.measure_slope, at_exponent(d, int(skip.reach.log2_max_d))) : 0);
+  readings.measure = visit_many(measure_with(readings, at_exponent(w, 0)), value, abs(skip.fade));
   if (SLOPES) {
-    vec2 mirror = vec2(1, skip.mirror);
+    vec2 mirror = mirror_of(skip);
     precise vec4 slopes = vec4(times(slope, formula_tangent(w.m, readings.du) * mirror),
                                times(slope, formula_tangent(w.m, readings.dv) * mirror));
     int carried = max(readings.exponent + (POWER - 1) * w.e, VKF_ZERO_EXPONENT) + skip.a_exponent;
@@ -282,7 +287,7 @@ uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
   next.z = take_skip(skip, d, slope);
   next.at = footing.at + skip.reach.steps * STRIDE;
   next.n += skip.reach.steps;
-  next.readings = skip_readings(state.readings, w, skip, slope);
+  next.readings = skip_readings(state.readings, w, d, skip, slope);
   skip_gain(next, w, JULIA ? footing.closer || state.at == params.critical_point : state.n == 0, slope, skip.a_exponent);
   work += WIDE_STEP_COST;
 

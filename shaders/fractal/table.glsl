@@ -17,6 +17,5 @@ VkfSkip load_skip(uint at, VkfSkipReach reach) {
   uvec4 scales = read_reference(at + 1);
   vec4 series = uintBitsToFloat(read_reference(at + 3)), last = uintBitsToFloat(read_reference(at + 4));
   return VkfSkip(reach, uintBitsToFloat(scales.xy), int(scales.z), int(scales.w),
-                 uintBitsToFloat(read_reference(at + 2)), series.xy, series.zw, FOLDS != 0 ? last.x : 1, last.y, last.z,
-                 0);
+                 uintBitsToFloat(read_reference(at + 2)), series.xy, series.zw, last.xy, last.z, last.w);
 }

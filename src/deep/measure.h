@@ -1,5 +1,5 @@
-/* What a run of reference steps does to an average or a trap's distance. The skipped points are so close to
- * the reference's that they count as the same. Mirrors visit() in shaders/fractal/measures.glsl. */
+/* What a run of reference steps does to an average or a trap's distance. The skipped points are close to
+ * the reference's. Mirrors visit() in shaders/fractal/measures.glsl. */
 #pragma once
 
 #include "deep/stepper.h"
@@ -29,4 +29,15 @@ double vkf_measure_fade(VkfMeasureRule rule);
 
 VkfMeasure vkf_measure_none(VkfMeasureRule rule);
 VkfMeasure vkf_measure_visit(VkfMeasureRule rule, VkfWidePoint z);
+
+/* How a visit's value changes for a point that is offset from the reference's. */
+typedef struct {
+  VkfWideMatrix slope; /* its first row; the second is 0 */
+  VkfWide reach;       /* the offset up to which that is close enough */
+} VkfMeasureSlope;
+
+/* Only averages have one. */
+gboolean vkf_measure_has_slope(VkfMeasureRule rule);
+VkfMeasureSlope vkf_measure_slope(VkfMeasureRule rule, VkfWidePoint z);
+
 VkfMeasure vkf_measure_then(VkfMeasureRule rule, VkfMeasure first, VkfMeasure second);

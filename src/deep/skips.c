@@ -15,7 +15,7 @@ VKF_ASSERT_TEXELS(VkfReferenceNote, 2);
 VKF_ASSERT_TEXEL(VkfSkip, a, 1);
 VKF_ASSERT_TEXEL(VkfSkip, b, 2);
 VKF_ASSERT_TEXEL(VkfSkip, b2, 3);
-VKF_ASSERT_TEXEL(VkfSkip, mirror, 4);
+VKF_ASSERT_TEXEL(VkfSkip, measure_slope, 4);
 VKF_ASSERT_TEXELS(VkfSkip, 5);
 
 /* After the exact first step gives d: z = a series(d) + b c. In c that is only linear, with a relative
@@ -26,6 +26,7 @@ typedef struct {
   VkfSeries series;
   VkfWide c_strain;
   VkfMeasure measure;
+  VkfWideMatrix measure_slope, entry_slope; /* by d; and of the first step, by its offset */
   VkfSeries entry;    /* the first step, for when this run is joined to the one before */
   VkfWidePoint point; /* the first */
   guint mark;         /* of that point */
@@ -127,6 +128,7 @@ static Run single_step(const VkfSkips *self) {
                .series = VKF_SERIES_NONE,
                .c_strain = vkf_wide(0, 0),
                .measure = vkf_measure_none(self->spec.measure),
+               .measure_slope = vkf_wide_matrix((VkfMatrix){0}, 0),
                .mark = NO_MARK,
                .skip = self->single_skip};
 }
@@ -139,6 +141,8 @@ static guint32 store_skip(VkfSkips *self, const Run *run) {
   VkfMatrix a = run->a.m, b = run->b.m;
   float log2_max_d = (float)log2_max_offset(self, run);
   VkfSeries series = vkf_series_in_unit(run->series, -(int)log2_max_d);
+  VkfMatrix slope = run->measure_slope.m;
+  double slope_unit = vkf_two_to(run->measure_slope.e + (int)log2_max_d);
   VkfSkip skip = {.reach = {log2_max_d, (float)(self->spec.log2_tolerance - vkf_wide_log2(run->c_strain)),
                             run->head.length, run->skip},
                   .b2 = {(float)series.b2.re, (float)series.b2.im},
@@ -147,9 +151,9 @@ static guint32 store_skip(VkfSkips *self, const Run *run) {
                   .a_exponent = run->a.e,
                   .b_exponent = run->b.e,
                   .b = {(float)b.xx, (float)b.yx, (float)b.xy, (float)b.yy},
-                  .mirror = vkf_matrix_reflects(a) ? -1 : 1,
+                  .measure_slope = {(float)(slope.xx * slope_unit), (float)(slope.xy * slope_unit)},
                   .measure = (float)run->measure.value,
-                  .fade = (float)run->measure.fade};
+                  .fade = (float)copysign(run->measure.fade, vkf_matrix_reflects(a) ? -1 : 1)};
   self->table.skips++;
   return append(self, &skip, sizeof skip);
 }
@@ -159,6 +163,21 @@ static guint shortest_stored(const Run *run) {
   return CLAMP(run->head.start >> 15, 6, 128);
 }
 
+static VkfWideMatrix faded(VkfWideMatrix slope, double fade) {
+  return vkf_wide_matrix_multiply(vkf_wide_matrix((VkfMatrix){fade, 0, 0, fade}, 0), slope);
+}
+
+static void merge_measures(VkfMeasureRule rule, Run *first, const Run *second, VkfWideMatrix derivative) {
+  VkfMeasure rest = vkf_measure_then(rule, vkf_measure_visit(rule, second->point), second->measure);
+  first->measure = vkf_measure_then(rule, first->measure, rest);
+  if (!vkf_measure_has_slope(rule))
+    return;
+  VkfWideMatrix rest_slope = vkf_wide_matrix_multiply_add(second->measure_slope, derivative,
+                                                          faded(second->entry_slope, second->measure.fade));
+  first->measure_slope =
+      vkf_wide_matrix_multiply_add(rest_slope, first->a, faded(first->measure_slope, rest.fade));
+}
+
 /* Extends `first` over `second`, whose exact first step becomes a series. */
 static void merge(void *builder, void *first_run, const void *second_run) {
   VkfSkips *self = builder;
@@ -166,6 +185,8 @@ static void merge(void *builder, void *first_run, const void *second_run) {
   const Run *second = second_run;
   VkfWidePoint joint = second->point;
   VkfWideMatrix derivative = vkf_rule_derivative(self->points.rule, joint);
+  if (self->spec.measure.kind != VKF_MEASURE_NONE)
+    merge_measures(self->spec.measure, first, second, derivative);
   VkfSeries rest = vkf_series_then(second->entry, derivative, second->series);
   first->series = vkf_series_then(first->series, first->a, rest);
   VkfWide strain = {0.8 + 0.2 * rest.strain_cubed, rest.e}; /* about K */
@@ -174,12 +195,6 @@ static void merge(void *builder, void *first_run, const void *second_run) {
   VkfWideMatrix onward = vkf_wide_matrix_multiply(second->a, derivative);
   first->a = vkf_wide_matrix_multiply(onward, first->a);
   first->b = vkf_wide_matrix_multiply_add(onward, first->b, second->b);
-
-  VkfMeasureRule rule = self->spec.measure;
-  if (rule.kind != VKF_MEASURE_NONE) {
-    VkfMeasure visit = vkf_measure_visit(rule, joint);
-    first->measure = vkf_measure_then(rule, vkf_measure_then(rule, first->measure, visit), second->measure);
-  }
 
   guint worthwhile = MAX(VKF_WORTHWHILE_SKIP, shortest_stored(first));
   gboolean was_short = first->head.length < worthwhile;
@@ -191,6 +206,21 @@ static void merge(void *builder, void *first_run, const void *second_run) {
   if (was_short && first->head.length >= worthwhile)
     mark_of(self, first)->wide_below = vkf_wide_below(
         vkf_log2_offset_giving(self->points.rule.power, first->point, log2_max_offset(self, first)) - 0.5);
+}
+
+static void begin_run(VkfSkips *self, Run *run, guint index, const VkfRouteStep *step) {
+  run->head.start = index;
+  run->point = step->z;
+  run->mark = NO_MARK;
+  run->entry = series_of_step(self, step);
+  run->head.depth = vkf_series_log2_strain(&run->entry);
+  note_step(self, run, step);
+  if (vkf_measure_has_slope(self->spec.measure)) {
+    VkfMeasureSlope measure = vkf_measure_slope(self->spec.measure, step->z);
+    run->entry_slope = measure.slope;
+    /* Offsets may come closer to this than to a fold. */
+    run->entry = add_barrier(self, run->entry, measure.reach, (VkfWide){1, -1});
+  }
 }
 
 /* There a point rebases, or goes back to where the orbit repeats from, which is where the tree starts. */
@@ -227,12 +257,7 @@ static gboolean read_route(VkfSkips *self, const VkfWatch *watch, GError **error
         vkf_tree_merge_all(&self->tree);
         g_array_set_size(self->tree.runs, 0);
       }
-      run.head.start = index;
-      run.point = steps[i].z;
-      run.mark = NO_MARK;
-      run.entry = series_of_step(self, &steps[i]);
-      run.head.depth = vkf_series_log2_strain(&run.entry);
-      note_step(self, &run, &steps[i]);
+      begin_run(self, &run, index, &steps[i]);
     }
   }
   mark_end(self, &run);
@@ -242,13 +267,14 @@ static gboolean read_route(VkfSkips *self, const VkfWatch *watch, GError **error
 
 VkfSkips *vkf_skips_new(const VkfTableSpec *spec) {
   VkfSkips *self = g_new(VkfSkips, 1);
-  *self =
-      (VkfSkips){.spec = *spec,
-                 /* Stripes and traps take skipped points for the reference's, so they must stay closer. */
-                 .log2_reach = spec->measure.kind ? -11 : spec->log2_tolerance / 3,
-                 .texels = {VKF_TEXEL_BYTES},
-                 .marks = VKF_ARRAY_OF(VkfPointMark),
-                 .tree = {g_array_new(FALSE, FALSE, sizeof(Run)), merge, self}};
+  *self = (VkfSkips){.spec = *spec,
+                     /* Traps take skipped points for the reference's, so they must stay closer. */
+                     .log2_reach = spec->measure.kind && !vkf_measure_has_slope(spec->measure)
+                                       ? -11
+                                       : spec->log2_tolerance / 3,
+                     .texels = {VKF_TEXEL_BYTES},
+                     .marks = VKF_ARRAY_OF(VkfPointMark),
+                     .tree = {g_array_new(FALSE, FALSE, sizeof(Run)), merge, self}};
   return self;
 }
 
