@@ -76,6 +76,8 @@ static void plan_range(VkfPlan *plan, const VkfScene *scene) {
   params->start_whole = (int)CLAMP(start, 0, VKF_MAX_ITERATIONS);
   params->start_rest = (float)(start - params->start_whole);
   params->per_period = (float)(1 / scene->period);
+  gboolean has_end = !isnan(scene->color_end) && scene->transfer != VKF_TRANSFER_EQUALIZE;
+  params->last_value = has_end ? (float)(scene->color_end - start) : FLT_MAX;
 }
 
 static void plan_inside_colors(VkfPlan *plan, const VkfScene *scene) {
@@ -126,15 +128,19 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
   const VkfColoring *coloring = vkf_scene_coloring(scene);
   plan->shade[VKF_CONSTANT_PICTURE] = coloring->measure == VKF_MEASURE_PICTURE;
   plan->shade[VKF_CONSTANT_VALUE] = (guint32)coloring->value;
+  plan->shade[VKF_CONSTANT_CODED] = (guint32)vkf_scene_has_color_code(scene);
   plan->shade[VKF_CONSTANT_RAMP] = (guint32)coloring->is_data;
   plan->shade[VKF_CONSTANT_FILAMENTS] = (guint32)coloring->draws_filaments;
   plan->shade[VKF_CONSTANT_TRANSFER] = (guint32)scene->transfer;
-  if (vkf_scene_formula(scene)->finds_roots && !coloring->is_data)
+  if (vkf_scene_formula(scene)->finds_roots && !coloring->is_data && !vkf_scene_has_color_code(scene))
     plan->shade[VKF_CONSTANT_ROOT_COLORS] = (guint32)scene->power;
 
   VkfParams *params = &plan->params;
   params->cycles = (float)scene->cycles;
   params->offset = (float)scene->offset;
+  params->band_colors = (float)scene->band_colors;
+  params->color_steps = (float)scene->color_steps;
+  params->least_nearness = (float)-log2(scene->fringe_width);
   params->direction = scene->reverse ? -1 : 1;
   params->dither = scene->dither ? 0.96F : 0;
   params->coarse_contrast = COARSE_CONTRAST;

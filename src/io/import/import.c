@@ -15,6 +15,32 @@ void vkf_import_warn(VkfImport *self, const char *format, ...) {
   g_ptr_array_add(self->warnings, g_strdup_printf("%s: %s", self->name, text));
 }
 
+static char *find_in(const char *folder, const char *name) {
+  g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+  for (const char *each = NULL; listing && (each = g_dir_read_name(listing));) {
+    g_autofree char *path = g_ascii_strcasecmp(each, name) == 0 ? g_build_filename(folder, each, NULL) : NULL;
+    if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      return g_steal_pointer(&path);
+  }
+  return NULL;
+}
+
+char *vkf_import_find_beside(VkfImport *self, const char *name, const char *extension, const char *folder) {
+  /* Its folders were those of the author's machine. */
+  g_autofree char *lower = g_strdelimit(g_ascii_strdown(name, -1), "\\:", '/');
+  const char *base = strrchr(lower, '/') ? strrchr(lower, '/') + 1 : lower;
+  gboolean is_whole =
+      g_str_has_suffix(base, extension) || (g_str_equal(extension, ".frm") && g_str_has_suffix(base, ".par"));
+  g_autofree char *whole = g_strconcat(base, is_whole ? "" : extension, NULL);
+  g_autofree char *own = g_path_get_dirname(self->file->path);
+  g_autofree char *sibling = g_build_filename(own, "..", folder, NULL);
+  char *path = find_in(own, whole);
+  path = path ? path : find_in(sibling, whole);
+  if (path && self->files)
+    g_array_append_vals(self->files, &(VkfLoadedFile){g_strdup(path)}, 1);
+  return path;
+}
+
 gboolean vkf_import_gradient(VkfImport *self, char *stops, GError **error) {
   g_autofree char *owned = stops;
   return vkf_scene_set(self->scene, "gradient", self->name, error) &&
@@ -50,6 +76,11 @@ gboolean vkf_import_palette(VkfImport *self, const GArray *colors, GError **erro
                     MOST_PALETTE_COLORS);
   return vkf_import_gradient(
       self, vkf_gradient_text_from_colors((void *)colors->data, colors->len, (VkfBlend){0}), error);
+}
+
+char *vkf_all_digits(double value) {
+  char digits[800]; /* a double has at most 767 */
+  return g_strdup(value == 0 ? "0" : g_ascii_formatd(digits, sizeof digits, "%.770g", value));
 }
 
 char **vkf_split_lines(const char *text) {
@@ -138,4 +169,19 @@ void vkf_fields_copy(VkfFields *self, const char *key, const char *fallback, Vkf
 void vkf_fields_set(VkfFields *self, VkfScene *scene, const char *setting, double value) {
   if (!self->error)
     vkf_scene_set_number(scene, setting, value, &self->error);
+}
+
+void vkf_fields_set_formula(VkfFields *self, VkfScene *scene, const char *code) {
+  if (self->error)
+    return;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(VkfProgram) program = vkf_program_compile(code, NULL, &error);
+  if (!program) {
+    vkf_fields_refuse(self, _("its formula is too large: %s"), error->message);
+    return;
+  }
+  const VkfFormula *named = program->rule.power ? vkf_formula_of_rule(program->rule) : NULL;
+  if (named)
+    vkf_fields_set(self, scene, "power", program->rule.power);
+  vkf_scene_set(scene, named ? "formula" : "code", named ? named->choice.name : code, &self->error);
 }
