@@ -82,7 +82,7 @@ uint plain_block(inout State state, inout vec2 kept_z) {
   Anchor anchor = load_anchor(state.at);
   vec2 z = kept_z;
   uint at = state.at; // chosen with ?: instead, it makes glslang 12's optimizer run out of memory
-  precise vec2 first_w = anchor.Z + z;
+  vec2 first_w = exact_sum(anchor.Z, z);
   bool closer = squared(first_w) < squared(z), fits = squared(z) >= anchor.wide_below;
   bool rebases = closer || anchor.wide_below < 0;
   if (rebases) {
@@ -96,8 +96,8 @@ uint plain_block(inout State state, inout vec2 kept_z) {
   uint steps = 0;
   bool must_widen = !fits || state.n + BLOCK > params.limit, moving = !must_widen;
   [[unroll]] for (int i = 0; i < BLOCK; i++) {
-    precise vec2 w = anchor.Z + z;
-    precise float z_size = squared(z), w_size = squared(w), next_gain = gain * (w_size * gain_per_step);
+    vec2 w = exact_sum(anchor.Z, z);
+    float z_size = squared(z), w_size = squared(w), next_gain = gain * (w_size * gain_per_step);
     bool is_plain = all(bvec2(w_size < near_bailout, z_size >= anchor.wide_below));
     // The gain is normalized only after the block.
     bool follows = all(bvec3(w_size >= z_size, anchor.wide_below >= 0, next_gain > 1e-30));
@@ -105,12 +105,8 @@ uint plain_block(inout State state, inout vec2 kept_z) {
     moving = all(bvec3(moving, is_plain, any(bvec2(i == 0, follows))));
     vec2 quotient = power_quotient(anchor.Z, w);
     vec2 folded = offset_before(anchor.Z, z);
-    if (STRIDE == 1) {
-      z = multiply_add(quotient, folded, JULIA ? NOTHING : plain_c);
-    } else {
-      precise vec2 sum = offset_after(anchor.raised, times(quotient, folded)) + (JULIA ? NOTHING : plain_c);
-      z = sum;
-    }
+    vec2 c = JULIA ? NOTHING : plain_c;
+    z = STRIDE == 1 ? multiply_add(quotient, folded, c) : exact_sum(offset_after(anchor.raised, times(quotient, folded)), c);
     readings = step_readings(readings, w);
     gain = next_gain;
     at += STRIDE;
@@ -141,7 +137,7 @@ bool free_block(inout State state, inout vec2 kept_w, inout float kept_room) {
   bool moving = state.n + FREE_BLOCK <= params.limit;
   [[unroll]] for (int i = 0; i < FREE_BLOCK; i++) {
     // Not by `squared`, so that lavapipe shares the products with the step.
-    precise float size = w.x * w.x + w.y * w.y, next_room = room * (size * gain_per_step);
+    float size = w.x * w.x + w.y * w.y, next_room = room * (size * gain_per_step);
     moving = all(bvec3(moving, size < bailout_squared, next_room >= 1));
     readings = step_readings(readings, w);
     w = formula_step(w, free_c);

@@ -3,7 +3,7 @@
 // |X + x| - |X|
 float fold_offset(float X, float x) {
   float outward = X < 0 ? -x : x;
-  precise float crossed = -2 * abs(X) - outward;
+  float crossed = fma(-2, abs(X), -outward);
   return outward > crossed ? outward : crossed;
 }
 
@@ -23,7 +23,7 @@ vec2 offset_after(vec2 raised, vec2 z) {
 vec2 power_quotient(vec2 Z, vec2 w) {
   Z = fold_before(Z);
   w = fold_before(w);
-  precise vec2 sum = w + Z;
+  vec2 sum = exact_sum(w, Z);
   vec2 raised = Z;
   [[unroll]] for (int k = 2; k < POWER; k++) {
     raised = times(raised, Z);
