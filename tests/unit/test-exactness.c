@@ -121,8 +121,7 @@ static void points_leave_the_reference_unharmed(void **state) {
   static const char *const views[] = {
       "re=-0.7499 im=0.0213 zoom=3e4 iterations=20000",
       "re=0.2501 im=0.0000016 zoom=2e6 iterations=20000",
-      "re=-1.7686335737050177687949717769301425 im=0.00225467829382668985520997889585007 zoom=3e24 "
-      "iterations=4000",
+      "re=-1.768633573705017768794971776930 im=0.002254678293826689855209978896 zoom=3e24 iterations=4000",
       "julia=true julia-re=-0.7269 julia-im=0.1889 re=0.0001 im=0 zoom=1e5 iterations=4000",
       /* The limit falls among the counts. */
       "re=0.2801496686458262 im=0.0083253266349653 zoom=2.377e7 iterations=203",
