@@ -191,9 +191,9 @@ VKF_STRUCT(VkfSkip) {
   VKF_VEC4(b); /* by columns, applied to a place in the view times the view's height */
   VKF_VEC2(b2);
   VKF_VEC2(b3);
-  float mirror; /* -1 if A conjugates first */
-  float measure, fade;
-  float unused;
+  VKF_VEC2(measure_slope); /* by t */
+  float measure;
+  float fade; /* with a minus sign if A conjugates first */
 };
 
 /* The results that mathematics leaves open, the same for every evaluation of a typed formula. */

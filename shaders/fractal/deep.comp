@@ -82,7 +82,7 @@ uint plain_block(inout State state, inout vec2 kept_z) {
   Anchor anchor = load_anchor(state.at);
   vec2 z = kept_z;
   uint at = state.at; // chosen with ?: instead, it makes glslang 12's optimizer run out of memory
-  precise vec2 first_w = anchor.Z + z;
+  vec2 first_w = exact_sum(anchor.Z, z);
   bool closer = squared(first_w) < squared(z), fits = squared(z) >= anchor.wide_below;
   bool rebases = closer || anchor.wide_below < 0;
   if (rebases) {
@@ -96,8 +96,8 @@ uint plain_block(inout State state, inout vec2 kept_z) {
   uint steps = 0;
   bool must_widen = !fits || state.n + BLOCK > params.limit, moving = !must_widen;
   [[unroll]] for (int i = 0; i < BLOCK; i++) {
-    precise vec2 w = anchor.Z + z;
-    precise float z_size = squared(z), w_size = squared(w), next_gain = gain * (w_size * gain_per_step);
+    vec2 w = exact_sum(anchor.Z, z);
+    float z_size = squared(z), w_size = squared(w), next_gain = gain * (w_size * gain_per_step);
     bool is_plain = all(bvec2(w_size < near_bailout, z_size >= anchor.wide_below));
     // The gain is normalized only after the block.
     bool follows = all(bvec3(w_size >= z_size, anchor.wide_below >= 0, next_gain > 1e-30));
@@ -105,12 +105,8 @@ uint plain_block(inout State state, inout vec2 kept_z) {
     moving = all(bvec3(moving, is_plain, any(bvec2(i == 0, follows))));
     vec2 quotient = power_quotient(anchor.Z, w);
     vec2 folded = offset_before(anchor.Z, z);
-    if (STRIDE == 1) {
-      z = multiply_add(quotient, folded, JULIA ? NOTHING : plain_c);
-    } else {
-      precise vec2 sum = offset_after(anchor.raised, times(quotient, folded)) + (JULIA ? NOTHING : plain_c);
-      z = sum;
-    }
+    vec2 c = JULIA ? NOTHING : plain_c;
+    z = STRIDE == 1 ? multiply_add(quotient, folded, c) : exact_sum(offset_after(anchor.raised, times(quotient, folded)), c);
     readings = step_readings(readings, w);
     gain = next_gain;
     at += STRIDE;
@@ -141,7 +137,7 @@ bool free_block(inout State state, inout vec2 kept_w, inout float kept_room) {
   bool moving = state.n + FREE_BLOCK <= params.limit;
   [[unroll]] for (int i = 0; i < FREE_BLOCK; i++) {
     // Not by `squared`, so that lavapipe shares the products with the step.
-    precise float size = w.x * w.x + w.y * w.y, next_room = room * (size * gain_per_step);
+    float size = w.x * w.x + w.y * w.y, next_room = room * (size * gain_per_step);
     moving = all(bvec3(moving, size < bailout_squared, next_room >= 1));
     readings = step_readings(readings, w);
     w = formula_step(w, free_c);
@@ -224,9 +220,13 @@ VkfSkip longest_skip(uint at, Wide d, float log2_spread, uint steps_left, inout 
   return load_skip(at, reach);
 }
 
+vec2 mirror_of(VkfSkip skip) {
+  return vec2(1, FOLDS != 0 && floatBitsToInt(skip.fade) < 0 ? -1 : 1);
+}
+
 // The offset after the skip. `slope` is its derivative by d, over 2^a_exponent.
 Wide take_skip(VkfSkip skip, Wide d, out vec2 slope) {
-  vec2 t = at_exponent(d, int(skip.reach.log2_max_d)), mirror = vec2(1, skip.mirror);
+  vec2 t = at_exponent(d, int(skip.reach.log2_max_d)), mirror = mirror_of(skip);
   vec2 bent = times(d.m, multiply_add(multiply_add(skip.b3, t, skip.b2), t, vec2(1, 0)));
   Wide carried = Wide(times(skip.a, bent * mirror), d.e + skip.a_exponent);
   slope = times(skip.a, multiply_add(multiply_add(3 * skip.b3, t, 2 * skip.b2), t, vec2(1, 0)) * mirror);
@@ -234,10 +234,11 @@ Wide take_skip(VkfSkip skip, Wide d, out vec2 slope) {
   return JULIA ? widen(carried.m, carried.e) : wide_add(carried, Wide(added, wide_c.e + skip.b_exponent));
 }
 
-Readings skip_readings(Readings readings, Wide w, VkfSkip skip, vec2 slope) {
-  readings.measure = visit_many(measure_with(readings, at_exponent(w, 0)), skip.measure, skip.fade);
+Readings skip_readings(Readings readings, Wide w, Wide d, VkfSkip skip, vec2 slope) {
+  precise float value = skip.measure + (AVERAGES ? dot(skip.measure_slope, at_exponent(d, int(skip.reach.log2_max_d))) : 0);
+  readings.measure = visit_many(measure_with(readings, at_exponent(w, 0)), value, abs(skip.fade));
   if (SLOPES) {
-    vec2 mirror = vec2(1, skip.mirror);
+    vec2 mirror = mirror_of(skip);
     precise vec4 slopes = vec4(times(slope, formula_tangent(w.m, readings.du) * mirror),
                                times(slope, formula_tangent(w.m, readings.dv) * mirror));
     int carried = max(readings.exponent + (POWER - 1) * w.e, VKF_ZERO_EXPONENT) + skip.a_exponent;
@@ -282,7 +283,7 @@ uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
   next.z = take_skip(skip, d, slope);
   next.at = footing.at + skip.reach.steps * STRIDE;
   next.n += skip.reach.steps;
-  next.readings = skip_readings(state.readings, w, skip, slope);
+  next.readings = skip_readings(state.readings, w, d, skip, slope);
   skip_gain(next, w, JULIA ? footing.closer || state.at == params.critical_point : state.n == 0, slope, skip.a_exponent);
   work += WIDE_STEP_COST;
 
