@@ -6,9 +6,8 @@
 #include <math.h>
 
 #define MEMBER VKF_SETTING_MEMBER
-#define EACH_ROW(row)                                                                                        \
-  for (const VkfSetting *row = vkf_scene_settings.rows;                                                      \
-       (row) < vkf_scene_settings.rows + vkf_scene_settings.count; (row)++)
+#define ROWS (vkf_scene_settings.rows)
+#define ROWS_END (ROWS + vkf_scene_settings.count)
 
 static gboolean is_one_of(const VkfSetting *row, const char *const *keys) {
   return g_strv_contains(keys, row->key);
@@ -94,10 +93,9 @@ static gboolean align_row(const VkfSetting *row, VkfScene *leader, VkfScene *oth
 }
 
 gboolean vkf_scenes_align(VkfScene *leader, VkfScene *other, GString *warnings, GError **error) {
-  EACH_ROW(row) {
+  for (const VkfSetting *row = ROWS; row < ROWS_END; row++)
     if (!align_row(row, leader, other, warnings, error))
       return FALSE;
-  }
   return TRUE;
 }
 
@@ -141,11 +139,10 @@ static void blend_row(const VkfSetting *row, VkfScene *scene, const VkfScene *to
 
 VkfScene *vkf_scenes_blend(const VkfScene *from, const VkfScene *to, double share) {
   VkfScene *scene = vkf_scene_copy(from);
-  EACH_ROW(row) {
+  for (const VkfSetting *row = ROWS; row < ROWS_END; row++)
     if (can_blend(row) && !vkf_setting_is_keyword(row, from) && !vkf_setting_is_keyword(row, to) &&
         differ(row, from, to))
       blend_row(row, scene, to, share);
-  }
   blend_gradient(&scene->gradient, &scene->gradient_stops, to->gradient_stops, share);
   blend_gradient(&scene->inside_gradient, &scene->inside_gradient_stops, to->inside_gradient_stops, share);
   return scene;
@@ -163,10 +160,9 @@ static double whole_turn(const VkfSetting *row) {
 gboolean vkf_scenes_look_alike(const VkfScene *a, const VkfScene *b) {
   const double rounding = 1e-9;
   g_autoptr(VkfScene) turned = vkf_scene_copy(b);
-  EACH_ROW(row) {
+  for (const VkfSetting *row = ROWS; row < ROWS_END; row++)
     if (whole_turn(row) > 0 &&
         fabs(remainder(MEMBER(double, row, a) - MEMBER(double, row, b), whole_turn(row))) < rounding)
       copy_value(row, turned, a);
-  }
   return !vkf_scene_changes(a, turned);
 }
