@@ -1,6 +1,7 @@
 #include "fractal-render.h"
 
 #include "base/memory.h"
+#include "image/imprint.h"
 
 /* Returns the scene with its automatic values resolved. */
 static VkfScene *render(VkfInvocation *call, VkfRenderer *renderer, VkfRenderJob job, GError **error) {
@@ -27,6 +28,7 @@ VkfLayerSink *vkf_layer_for_job(VkfRenderJob *job, const VkfTarget *target, cons
     vkf_layer_sink_expect_data(sink);
   else
     vkf_layer_sink_expect_srgb(sink);
+  sink->mosaic = vkf_imprint_start(vkf_rect_size(target->bounds));
   job->pixels = sink->pixels;
   job->sink = vkf_layer_sink_add;
   job->sink_data = sink;

@@ -23,6 +23,7 @@
 #define VKF_MEASURE_ANGLE 6
 #define VKF_MEASURE_PICTURE 7 /* a color, as a trap's picture holds them */
 #define VKF_MEASURE_DIP 8     /* only of skips: log2 of the least slope of their steps */
+#define VKF_MEASURE_CODE 9    /* what color code gives in place of the count */
 
 /* What colors a point that does not escape. */
 #define VKF_INSIDE_FLAT 0
@@ -44,6 +45,9 @@
 #define VKF_VALUE_SMOOTH_COUNT 0
 #define VKF_VALUE_COUNT 1
 #define VKF_VALUE_MEASURE 2
+#define VKF_VALUE_TWO_TO_MEASURE 3
+#define VKF_VALUE_NEAR_COUNT 4 /* the smooth count, if the measure says that the set is near */
+#define VKF_LARGEST_LOG2_VALUE 100
 
 #define VKF_TRAP_POINT 0
 #define VKF_TRAP_CROSS 1
@@ -62,9 +66,14 @@
 #define VKF_TRANSFER_CUBE_ROOT 2
 #define VKF_TRANSFER_LOG 3
 #define VKF_TRANSFER_EQUALIZE 4
+#define VKF_TRANSFER_FOURTH_ROOT 5
+#define VKF_TRANSFER_LOG_LOG 6
+#define VKF_TRANSFER_ARCTANGENT 7
+#define VKF_TRANSFER_SPAN 8 /* linear, with another automatic period */
 
 #define VKF_RELIEF_RIDGES 0
 #define VKF_RELIEF_EMBOSS 1
+#define VKF_RELIEF_SLOPES 2
 
 #define VKF_TRAP_FAR 4.0
 #define VKF_MAX_STRIPES 15
@@ -85,10 +94,15 @@
 #define VKF_SHADE_FEW 3
 #define VKF_SHADE_REST 4
 
+/* How a block of direct steps finds an escape. */
+#define VKF_CHECK_END 0        /* on a device that is sure to carry infinity and NaN */
+#define VKF_CHECK_PEAK 1       /* by the largest coordinate too, which costs a GPU one instruction a step */
+#define VKF_CHECK_EVERY_STEP 2 /* where an orbit can come back inside the radius */
+
 /* Specialization constants. Those of the iterating kernels, then those of the shade kernel. */
 #define VKF_CONSTANT_LANES 1
 #define VKF_CONSTANT_BLOCK 2
-#define VKF_CONSTANT_CHECK_EVERY_STEP 3
+#define VKF_CONSTANT_CHECK 3
 #define VKF_CONSTANT_POWER 4
 #define VKF_CONSTANT_FOLDS 5
 #define VKF_CONSTANT_JULIA 6
@@ -117,7 +131,8 @@
 #define VKF_CONSTANT_PICTURE 11
 #define VKF_CONSTANT_INSIDE_GRADIENT 12
 #define VKF_CONSTANT_INSIDE_PICTURE 13
-#define VKF_SHADE_CONSTANTS 14
+#define VKF_CONSTANT_CODED 14
+#define VKF_SHADE_CONSTANTS 15
 
 /* Texel 0 of the queue counts its entries and the work done; the entries follow. */
 #define VKF_QUEUE_ENTRY_TEXELS 4
@@ -188,6 +203,14 @@ VKF_STRUCT(VkfSkip) {
 #define VKF_OVERFLOW_EXPONENT 0x1000000 /* no number grows past 2 to this */
 
 #define VKF_MAX_UNIFORMS 128
+
+/* The variables that the kernel sets for color code. Its own follow. */
+#define VKF_GIVEN_Z 0
+#define VKF_GIVEN_COUNT 1
+#define VKF_GIVEN_FRACTION 2
+#define VKF_GIVEN 3
+/* What color code adds to an entry of the queue. */
+#define VKF_TALLY_TEXELS(variables) (2 + (variables)-VKF_GIVEN)
 
 /* A typed formula's reference buffer holds charts; docs/deep-zoom.md explains them. A chart's texels count
  * from its head, and its extras from `extras`. chart.glsl reads them. */
@@ -278,7 +301,8 @@ VKF_STRUCT(VkfSlice) {
 VKF_STRUCT(VkfTables) {
   VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
   VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
-  VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]); /* a typed formula's constants: as `center` is, or wide */
+  VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]);       /* a typed formula's constants: as `center` is, or wide */
+  VKF_UVEC4(color_uniforms[VKF_MAX_UNIFORMS]); /* those of color code, as `center` is */
   /* For each attempt at a sample: the texel of a chart, the center's place as seen from its reference (as
    * floats), and a VKF_ATTEMPT_*. */
   VKF_UVEC4(attempts[VKF_MAX_CHARTS + 1]);
@@ -311,14 +335,17 @@ VKF_STRUCT(VkfParams) {
   float bailout;
   float cycle_tolerance;
   int interior_exponent;
-  int free_exponent; /* of the least gain for steps without a reference */
+  int free_exponent;                    /* of the least gain for steps without a reference */
   VKF_UINT first_point, critical_point; /* texels of the reference */
   int degree, roots;                    /* of a typed formula, if they are known */
   int log2_pixel;                       /* in view heights, for the guard */
 
   int start_whole;
   float start_rest, per_period, cycles, offset, direction, dither;
+  float last_value, color_steps, least_nearness;
   float coarse_contrast, fine_contrast;
+  float least_fraction, most_fraction; /* that color code sees */
+  float band_colors;                   /* 0: any number */
   float log2_relief_width;
   VKF_UINT keeps_distance; /* in the length of the normal */
 

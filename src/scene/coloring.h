@@ -50,7 +50,12 @@ static inline gboolean vkf_coloring_follows_orbit(const VkfColoring *self) {
 
 /* Whether the value is the escape count, with or without its fraction. */
 static inline gboolean vkf_coloring_counts(const VkfColoring *self) {
-  return self->value != VKF_VALUE_MEASURE;
+  return self->value != VKF_VALUE_MEASURE && self->value != VKF_VALUE_TWO_TO_MEASURE;
+}
+
+/* Whether it is the count and nothing else, so that the keys of one such coloring suit another. */
+static inline gboolean vkf_coloring_is_plain_count(const VkfColoring *self) {
+  return vkf_coloring_counts(self) && self->measure == VKF_MEASURE_NONE && !self->is_data;
 }
 
 /* Whether the setting color-lead applies. */
