@@ -2,7 +2,7 @@
 
 enum {
   DIRECT_BLOCK = 16,
-  DEEP_BLOCK = 4,
+  DEEP_BLOCK = 8,
   FIRST_DIRECT_STEPS = 1024,
   /* Before Mesa 25, lavapipe silently ends all loops after 65,535 trips in one group of eight invocations.
    * A direct round makes one trip a block; a deep round, at worst, eight a step. */
@@ -21,17 +21,29 @@ static void forget_contents(VkfMirror *self) {
   g_clear_pointer(&self->contents[1], g_bytes_unref);
 }
 
-gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, GBytes *first, GBytes *second, GError **error) {
-  if ((!first && !second) || (self->contents[0] == first && self->contents[1] == second))
+typedef struct {
+  VkfGpu *gpu;
+  VkfBuffer *buffer;
+  VkfWatch watch;
+} Upload;
+
+static gboolean upload(size_t offset, const void *texels, size_t size, void *data, GError **error) {
+  const Upload *self = data;
+  return vkf_watch_report(&self->watch, &vkf_phase_reference, 1, error) &&
+         vkf_gpu_upload(self->gpu, self->buffer, offset, texels, size, error);
+}
+
+gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, const VkfTable *first, GBytes *second,
+                           const VkfWatch *watch, GError **error) {
+  if ((!first->texels && !second) || (self->contents[0] == first->texels && self->contents[1] == second))
     return TRUE;
   forget_contents(self);
-  if (!vkf_buffer_reserve(gpu, &self->buffer, size_of(first) + size_of(second), error) ||
-      (first &&
-       !vkf_gpu_upload(gpu, self->buffer, 0, g_bytes_get_data(first, NULL), size_of(first), error)) ||
-      (second && !vkf_gpu_upload(gpu, self->buffer, size_of(first), g_bytes_get_data(second, NULL),
+  if (!vkf_buffer_reserve(gpu, &self->buffer, vkf_table_size(first) + size_of(second), error) ||
+      !vkf_table_write(first, upload, &(Upload){gpu, self->buffer, vkf_watch_quiet(watch)}, error) ||
+      (second && !vkf_gpu_upload(gpu, self->buffer, vkf_table_size(first), g_bytes_get_data(second, NULL),
                                  size_of(second), error)))
     return FALSE;
-  self->contents[0] = first ? g_bytes_ref(first) : NULL;
+  self->contents[0] = first->texels ? g_bytes_ref(first->texels) : NULL;
   self->contents[1] = second ? g_bytes_ref(second) : NULL;
   return TRUE;
 }
@@ -79,13 +91,14 @@ static void choose_rounds(VkfIterator *self, const VkfDeviceInfo *device) {
   self->all_steps = (plan->params.limit + DIRECT_BLOCK - 1) / DIRECT_BLOCK * DIRECT_BLOCK;
 }
 
-gboolean vkf_iterator_prepare(VkfIterator *self, VkfGpu *gpu, const VkfPlan *plan, GError **error) {
+gboolean vkf_iterator_prepare(VkfIterator *self, VkfGpu *gpu, const VkfPlan *plan, const VkfWatch *watch,
+                              GError **error) {
   self->plan = plan;
   g_clear_pointer(&self->kernel, vkf_kernel_release);
   if (!plan)
     return TRUE;
   const VkfDeviceInfo *device = vkf_gpu_info(gpu);
-  size_t size = size_of(plan->table.texels) + size_of(plan->picture);
+  size_t size = vkf_table_size(&plan->table) + size_of(plan->picture);
   if (size_of(plan->picture) > device->max_read_size)
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("The trap's picture needs %zu MB, and %s allows %zu MB; use a smaller one"), size >> 20,
@@ -95,7 +108,7 @@ gboolean vkf_iterator_prepare(VkfIterator *self, VkfGpu *gpu, const VkfPlan *pla
                     _("This view's reference orbit of %u steps needs %zu MB, and %s allows %zu MB; use fewer "
                       "iterations"),
                     plan->table.steps, size >> 20, device->name, device->max_read_size >> 20);
-  if (!vkf_mirror_update(&self->reference, gpu, plan->table.texels, plan->picture, error))
+  if (!vkf_mirror_update(&self->reference, gpu, &plan->table, plan->picture, watch, error))
     return FALSE;
   choose_rounds(self, device);
   self->kernel = vkf_iterator_compile(self, gpu, error);

@@ -23,13 +23,14 @@ void vkf_painter_clear(VkfPainter *self) {
   vkf_mirror_clear(&self->palette);
 }
 
-gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, GError **error) {
+gboolean vkf_painter_use_plan(VkfPainter *self, const VkfPlan *plan, const VkfWatch *watch, GError **error) {
   VkfGpu *gpu = self->sampler.gpu;
   vkf_gpu_discard(gpu);
   release_shades(self);
   return vkf_buffer_reserve(gpu, &self->samples, (size_t)self->sampler.capacity * sizeof(VkfSample), error) &&
-         vkf_mirror_update(&self->palette, gpu, plan->palette, plan->inside_palette, error) &&
-         vkf_sampler_use_plan(&self->sampler, plan, error);
+         vkf_mirror_update(&self->palette, gpu, &(VkfTable){plan->palette}, plan->inside_palette, watch,
+                           error) &&
+         vkf_sampler_use_plan(&self->sampler, plan, watch, error);
 }
 
 /* One shade pass over some of a tile's pixels, after sampling them. */

@@ -47,7 +47,8 @@ static const void *paint(guint worker, VkfRect tile, const VkfWatch *watch, void
   const Run *run = data;
   VkfPainters *self = run->painters;
   VkfPainter *painter = &self->each[worker];
-  run->prepared[worker] = run->prepared[worker] || vkf_painter_use_plan(painter, run->painting->plan, error);
+  run->prepared[worker] =
+      run->prepared[worker] || vkf_painter_use_plan(painter, run->painting->plan, watch, error);
   const void *pixels =
       run->prepared[worker] ? vkf_painter_paint(painter, tile, run->painting->kept, watch, error) : NULL;
   if (!pixels && self->gpus->len > 1)
@@ -69,8 +70,7 @@ gboolean vkf_painters_paint(VkfPainters *self, const VkfPainting *painting, cons
   if (!vkf_region_check(size, painting->region, error))
     return FALSE;
   g_autofree gboolean *prepared = g_new0(gboolean, self->count);
-  GBytes *table = painting->plan->table.texels;
-  gboolean is_large = table && g_bytes_get_size(table) > MOST_COPIED_TABLE_BYTES;
+  gboolean is_large = vkf_table_size(&painting->plan->table) > MOST_COPIED_TABLE_BYTES;
   Run run = {self, painting, prepared};
   VkfStripJob strips = {.region = painting->region.width ? painting->region
                                                          : (VkfRect){0, 0, size.width, size.height},
@@ -95,7 +95,7 @@ const VkfSample *vkf_painters_sample(VkfPainters *self, const VkfPlan *plan, dou
   for (guint i = 0;; i++) {
     GError *failure = NULL;
     *work_left = allowed;
-    const VkfSample *samples = vkf_painter_use_plan(&self->each[i], plan, &failure)
+    const VkfSample *samples = vkf_painter_use_plan(&self->each[i], plan, watch, &failure)
                                    ? vkf_painter_sample(&self->each[i], work_left, watch, &failure)
                                    : NULL;
     if (!vkf_gpus_pass_on(self->gpus, i, failure, error))

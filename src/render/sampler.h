@@ -25,7 +25,7 @@ typedef struct {
 void vkf_sampler_init(VkfSampler *self, VkfGpu *gpu, guint devices);
 void vkf_sampler_clear(VkfSampler *self);
 
-gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, GError **error);
+gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, const VkfWatch *watch, GError **error);
 
 /* For the commands that follow. */
 void vkf_set_uniforms(VkfGpu *gpu, const VkfPlan *plan);
