@@ -111,7 +111,8 @@ static void on_blend(VkfGradientEditor *self) {
   if (!self->showing)
     vkf_stop_editor_set_blend(self->stops,
                               (VkfBlend){gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->smooth)),
-                                         gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->oklab))});
+                                         gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->oklab)),
+                                         vkf_stop_editor_gradient(self->stops)->blend.eased});
 }
 
 static void surprise(const VkfGradientEditor *self) {
@@ -131,7 +132,8 @@ static void take_from_image(const VkfGradientEditor *self) {
 
 static void open_file(const VkfGradientEditor *self) {
   g_autofree char *folder = g_build_filename(gimp_directory(), "palettes", NULL);
-  g_autofree char *path = vkf_shell_choose_file(self->setting->shell, _("Open Palette"), folder, NULL);
+  g_autofree char *path = vkf_shell_open_file(self->setting->shell, _("Open Palette"), folder, NULL,
+                                              (VkfFileKind){_("Fractals and palettes"), vkf_file_may_open});
   if (path)
     vkf_gradient_choose_from_file(self->setting, path);
 }

@@ -45,6 +45,9 @@
 #define VKF_VALUE_SMOOTH_COUNT 0
 #define VKF_VALUE_COUNT 1
 #define VKF_VALUE_MEASURE 2
+#define VKF_VALUE_TWO_TO_MEASURE 3
+#define VKF_VALUE_NEAR_COUNT 4 /* the smooth count, if the measure says that the set is near */
+#define VKF_LARGEST_LOG2_VALUE 100
 
 #define VKF_TRAP_POINT 0
 #define VKF_TRAP_CROSS 1
@@ -63,9 +66,14 @@
 #define VKF_TRANSFER_CUBE_ROOT 2
 #define VKF_TRANSFER_LOG 3
 #define VKF_TRANSFER_EQUALIZE 4
+#define VKF_TRANSFER_FOURTH_ROOT 5
+#define VKF_TRANSFER_LOG_LOG 6
+#define VKF_TRANSFER_ARCTANGENT 7
+#define VKF_TRANSFER_SPAN 8 /* linear, with another automatic period */
 
 #define VKF_RELIEF_RIDGES 0
 #define VKF_RELIEF_EMBOSS 1
+#define VKF_RELIEF_SLOPES 2
 
 #define VKF_TRAP_FAR 4.0
 #define VKF_MAX_STRIPES 15
@@ -86,10 +94,15 @@
 #define VKF_SHADE_FEW 3
 #define VKF_SHADE_REST 4
 
+/* How a block of direct steps finds an escape. */
+#define VKF_CHECK_END 0        /* on a device that is sure to carry infinity and NaN */
+#define VKF_CHECK_PEAK 1       /* by the largest coordinate too, which costs a GPU one instruction a step */
+#define VKF_CHECK_EVERY_STEP 2 /* where an orbit can come back inside the radius */
+
 /* Specialization constants. Those of the iterating kernels, then those of the shade kernel. */
 #define VKF_CONSTANT_LANES 1
 #define VKF_CONSTANT_BLOCK 2
-#define VKF_CONSTANT_CHECK_EVERY_STEP 3
+#define VKF_CONSTANT_CHECK 3
 #define VKF_CONSTANT_POWER 4
 #define VKF_CONSTANT_FOLDS 5
 #define VKF_CONSTANT_JULIA 6
@@ -321,13 +334,14 @@ VKF_STRUCT(VkfParams) {
   float bailout;
   float cycle_tolerance;
   int interior_exponent;
-  int free_exponent; /* of the least gain for steps without a reference */
+  int free_exponent;                    /* of the least gain for steps without a reference */
   VKF_UINT first_point, critical_point; /* texels of the reference */
   int degree, roots;                    /* of a typed formula, if they are known */
   int log2_pixel;                       /* in view heights, for the guard */
 
   int start_whole;
   float start_rest, per_period, cycles, offset, direction, dither;
+  float last_value, color_steps, least_nearness;
   float coarse_contrast, fine_contrast;
   float least_fraction, most_fraction; /* that color code sees */
   float band_colors;                   /* 0: any number */
