@@ -8,18 +8,21 @@ GBytes *vkf_specialize(GBytes *spirv, const guint32 *constants, size_t count) tr
     values[i] = {constants[i]};
   spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_0);
   optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(values));
-  /* Inlining would cost a typed formula's first picture more than it saves later, and unrolling drops `precise`. */
-  optimizer.RegisterPassesFromFlags({"--freeze-spec-const", "--fold-spec-const-op-composite", "--eliminate-dead-branches",
-                                     "--eliminate-dead-functions", "--private-to-local", "--scalar-replacement=0",
-                                     "--ssa-rewrite", "--simplify-instructions", "--eliminate-dead-branches",
-                                     "--merge-blocks", "--eliminate-dead-code-aggressive"});
+  /* Inlining would cost a typed formula's first picture more than it saves later, and unrolling drops
+   * `precise`. */
+  optimizer.RegisterPassesFromFlags({"--freeze-spec-const", "--fold-spec-const-op-composite",
+                                     "--eliminate-dead-branches", "--eliminate-dead-functions",
+                                     "--private-to-local", "--scalar-replacement=0", "--ssa-rewrite",
+                                     "--simplify-instructions", "--eliminate-dead-branches", "--merge-blocks",
+                                     "--eliminate-dead-code-aggressive"});
   spvtools::OptimizerOptions options;
   options.set_run_validator(false);
   size_t size = 0;
   const auto *words = static_cast<const uint32_t *>(g_bytes_get_data(spirv, &size));
   std::vector<uint32_t> made;
-  return optimizer.Run(words, size / sizeof *words, &made, options) ? g_bytes_new(made.data(), made.size() * sizeof *words)
-                                                                    : nullptr;
+  return optimizer.Run(words, size / sizeof *words, &made, options)
+             ? g_bytes_new(made.data(), made.size() * sizeof *words)
+             : nullptr;
 } catch (const std::bad_alloc &) {
   return nullptr;
 }

@@ -62,4 +62,4 @@ def test_searches_give_up_and_say_so(vkfractal):
     cusp = ["re=0.25", "im=0", "zoom=1e14", "--size=64x36", "-o", "a.png"]
     assert vkfractal(*cusp, **with_memory(900)).stderr.count("limit gave up") == 1
     assert "gave up after" in vkfractal(*cusp, "--find-minibrot", status=1).stderr
-    assert "not enough memory" in vkfractal(*cusp, "iterations=30000000", status=1, **with_memory(500)).stderr
+    assert re.search("(not enough|out of) memory", vkfractal(*cusp, "iterations=30000000", status=1, **with_memory(250)).stderr)

@@ -5,13 +5,14 @@
 #include "render/verify.h"
 #include "support.h"
 
-enum { WORKERS = 5, TILE_PIXELS = 1 << 15 };
+enum { DEVICES = 4, WORKERS = 2 * DEVICES, TILE_PIXELS = 1 << 15 };
 
 typedef enum { WORKS, DAWDLES, HANGS, FAILS_SOON } Habit;
 
 /* Each pixel holds its own place. */
 typedef struct {
-  Habit habits[WORKERS];
+  guint devices;
+  Habit habits[DEVICES];
   int tiles[WORKERS];
   guint32 pixels[WORKERS][TILE_PIXELS];
   int next_row;
@@ -24,7 +25,7 @@ static guint32 place(int x, int y) {
 static const void *paint_places(guint worker, VkfRect tile, const VkfWatch *watch, void *data,
                                 GError **error) {
   Places *self = data;
-  Habit habit = self->habits[worker];
+  Habit habit = self->habits[worker % self->devices];
   if (habit == FAILS_SOON && self->tiles[worker]++ == (int)worker % 3) {
     vkf_fail(error, VKF_ERROR_DEVICE_LOST, "gone");
     return NULL;
@@ -55,16 +56,17 @@ static void strips_are_whole_whatever_the_workers_do(G_GNUC_UNUSED void **state)
   g_autoptr(GRand) random = test_random();
   for (int i = 0; i < test_cases(40); i++) {
     g_autofree Places *places = g_new0(Places, 1);
-    guint workers = (guint)g_rand_int_range(random, 1, WORKERS + 1);
+    guint devices = places->devices = (guint)g_rand_int_range(random, 1, DEVICES + 1);
+    guint workers = devices * (guint)g_rand_int_range(random, 1, 3);
     gboolean doomed = i % 8 == 7;
-    for (guint j = 0; j < workers; j++)
+    for (guint j = 0; j < devices; j++)
       places->habits[j] = doomed ? FAILS_SOON : (Habit)g_rand_int_range(random, WORKS, FAILS_SOON + 1);
     if (!doomed)
-      places->habits[g_rand_int_range(random, 0, (int)workers)] = WORKS;
+      places->habits[g_rand_int_range(random, 0, (int)devices)] = WORKS;
     VkfRect region = {3, places->next_row = 5, g_rand_int_range(random, doomed ? 900 : 1, 1200)};
     region.height = g_rand_int_range(random, doomed ? 500 : 1, 700);
     g_autoptr(GError) error = NULL;
-    VkfStripJob job = {region,       sizeof(guint32), TILE_PIXELS,  workers, TRUE,
+    VkfStripJob job = {region,       sizeof(guint32), TILE_PIXELS,  workers, devices,
                        paint_places, places,          check_places, places};
     assert_int_equal(vkf_strips_run(&job, NULL, &error), !doomed);
     assert_int_equal(g_error_matches(error, VKF_ERROR, VKF_ERROR_DEVICE_LOST), doomed);
