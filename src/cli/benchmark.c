@@ -95,6 +95,9 @@ static gboolean run_device(Bench *self, const VkfDeviceChoice *choice, GError **
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
     if (!run_case(self, i, &is_right, error))
       return FALSE;
+  if (is_right)
+    printf("\nIts pictures are right. Exact counts the pixels that agree with a calculation in full "
+           "precision.\n");
   return is_right || vkf_fail(error, VKF_ERROR_FAILED, _("%s draws wrong pictures"),
                               vkf_renderer_stats(renderer).devices);
 }

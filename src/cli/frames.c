@@ -2,6 +2,7 @@
 
 #include "io/load.h"
 #include "io/png-reader.h"
+#include "io/video.h"
 
 #include <glib/gstdio.h>
 
@@ -26,7 +27,8 @@ char *vkf_frame_path(const char *pattern, int frame, GError **error) {
     return g_string_free(g_steal_pointer(&path), FALSE);
   vkf_fail(error, VKF_ERROR_INPUT,
            _("a movie's file name needs one %%d for the frame's number, as in frame-%%05d.png; %%%% is a "
-             "percent sign"));
+             "percent sign. A video is one of %s"),
+           VKF_VIDEO_EXTENSIONS);
   vkf_blame_file(error, pattern);
   return NULL;
 }

@@ -12,7 +12,7 @@ GOptionEntry *vkf_movie_options_entries(VkfMovieOptions *self) {
        N_("The first frame's zoom (the home view's; with --to-zoom or --to, the scene's)"), "Z"},
       {"to-zoom", 0, 0, G_OPTION_ARG_FILENAME, &motion->to_zoom, N_("The last frame's zoom (the scene's)"),
        "Z"},
-      {"to", 0, 0, G_OPTION_ARG_FILENAME, &self->to,
+      {"to", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->to,
        N_("End at another scene: a file, or settings that change this one"), "SCENE"},
       {"ease", 0, 0, G_OPTION_ARG_NONE, &motion->eases, N_("Start and stop the motion gently"), NULL},
       {"spin", 0, 0, G_OPTION_ARG_FILENAME, &self->spin,
@@ -100,9 +100,10 @@ gboolean vkf_movie_options_load(VkfMovieOptions *self, VkfRequest *request, GErr
   end.loader =
       (VkfLoader){NULL, g_ptr_array_ref(request->loader.warnings), g_array_ref(request->loader.files)};
   VkfWordSink sink = vkf_request_sink(&end);
-  if (!(vkf_word_is_file(self->to) ? sink.set("load", self->to, sink.data, error)
-                                   : vkf_words_apply(sink, self->to, error)) ||
-      !vkf_request_complete(&end, error)) {
+  gboolean ok = TRUE;
+  for (char **to = self->to; ok && *to; to++)
+    ok = vkf_word_is_file(*to) ? sink.set("load", *to, sink.data, error) : vkf_words_apply(sink, *to, error);
+  if (!ok || !vkf_request_complete(&end, error)) {
     g_prefix_error(error, "--to: ");
     return FALSE;
   }
@@ -112,7 +113,8 @@ gboolean vkf_movie_options_load(VkfMovieOptions *self, VkfRequest *request, GErr
 
 void vkf_movie_options_clear(VkfMovieOptions *self) {
   vkf_motion_clear(&self->motion);
-  char *texts[] = {self->frames, self->range, self->to, self->spin, self->rate};
+  g_strfreev(self->to);
+  char *texts[] = {self->frames, self->range, self->spin, self->rate};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     g_free(texts[i]);
 }

@@ -11,7 +11,8 @@ typedef struct {
   gboolean insists_on_fast;
 
   /* As they were typed. */
-  char *frames, *range, *to, *spin, *rate;
+  char *frames, *range, *spin, *rate;
+  char **to;
   gboolean exact;
 } VkfMovieOptions;
 

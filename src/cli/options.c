@@ -107,7 +107,7 @@ gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **err
        "OUT.npy"},
       {"print-scene", 0, 0, G_OPTION_ARG_NONE, &self->print_scene, N_("Print the full scene file"), NULL},
       {"list-entries", 0, 0, G_OPTION_ARG_NONE, &self->list_entries,
-       N_("Print the names of the entries in FILE, such as a .ugr"), NULL},
+       N_("Print the names of the entries in FILE, a .par, .frm or .ugr"), NULL},
       {"find-minibrot", 0, 0, G_OPTION_ARG_NONE, &self->find_minibrot,
        N_("First zoom to the nearest minibrot"), NULL},
       {"unskew", 0, 0, G_OPTION_ARG_NONE, &self->unskew,

@@ -19,8 +19,12 @@ static gboolean draws(VkfWalker walkers[2], mpc_srcptr start) {
       vkf_walker_advance(&walkers[i]);
     }
   }
-  return holds &&
-         vkf_distance(vkf_walker_variable(&walkers[0], 0), vkf_walker_variable(&walkers[1], 0)).e > -BITS / 2;
+  /* A formula's own test may look at any variable. */
+  const VkfProgram *program = walkers->program;
+  for (int i = 0; holds && i < (program->has_own_test ? program->variables : 1); i++)
+    if (vkf_distance(vkf_walker_variable(&walkers[0], i), vkf_walker_variable(&walkers[1], i)).e > -BITS / 2)
+      return TRUE;
+  return FALSE;
 }
 
 static char *format_part(double value) {

@@ -2,6 +2,7 @@
 
 #include "movie/blend.h"
 #include "movie/survey.h"
+#include "scene/lead.h"
 
 #include <math.h>
 
@@ -93,9 +94,23 @@ static void share_values(VkfScene *shallow, VkfScene *deep) {
   shallow->color_lead = g_strdup(deep->color_lead);
 }
 
+/* Lets a flight's shallow end keep the colors that it has as a still. Ranges with a lead between them would
+ * race past if they were blended, so there the gradient only turns until its first color is the still's. */
+static void keep_colors(VkfScene *shallow, const VkfScene *still, const VkfScene *deep) {
+  if (!isnan(shallow->color_start) || !isnan(shallow->period))
+    return;
+  if (deep->color_lead) {
+    shallow->offset -= remainder(
+        shallow->cycles * vkf_lead_position(deep->color_lead, deep->color_start, still->color_start), 1);
+  } else {
+    shallow->color_start = still->color_start;
+    shallow->period = still->period;
+  }
+}
+
 /* Resolves both ends. `saved` is NULL, or the deep one with values that were measured for it before. */
 static gboolean fit_values(VkfMovie *self, VkfRenderer *renderer, VkfScene *shallow, VkfScene **deep,
-                           const VkfScene *saved, const VkfWatch *watch, GError **error) {
+                           const VkfScene *saved, gboolean is_flight, const VkfWatch *watch, GError **error) {
   g_autoptr(VkfScene) asked = vkf_scene_copy(saved ? saved : *deep);
   /* One that is fitted to the deepest view would leave the others flat. */
   if (!asked->memory && zoom_power(shallow) != zoom_power(asked))
@@ -111,6 +126,13 @@ static gboolean fit_values(VkfMovie *self, VkfRenderer *renderer, VkfScene *shal
   /* A height map's ramp may have been stretched. */
   shallow->cycles = shallow->cycles == asked->cycles ? resolved->cycles
                                                      : shallow->cycles * resolved->cycles / asked->cycles;
+  if (is_flight && !vkf_scene_coloring(resolved)->is_data &&
+      vkf_scene_changes(shallow, asked) & VKF_CHANGES_VALUES) {
+    g_autoptr(VkfScene) still = resolve(self, renderer, shallow, watch, error);
+    if (!still)
+      return FALSE;
+    keep_colors(shallow, still, resolved);
+  }
   share_values(shallow, resolved);
   vkf_scene_free(*deep);
   self->deepest = *deep = g_steal_pointer(&resolved);
@@ -129,9 +151,10 @@ VkfMovie *vkf_movie_new(VkfRenderer *renderer, const VkfScene *scene, VkfSize si
   gboolean dives = zoom_power(self->end) > zoom_power(self->start);
   VkfScene **deep = dives ? &self->end : &self->start;
   g_autoptr(VkfScene) saved = end_of(scene, NULL, size);
-  gboolean is_saved = !motion->from && !motion->to && zoom_power(saved) == zoom_power(*deep);
-  if (!fit_values(self, renderer, dives ? self->start : self->end, deep, is_saved ? saved : NULL, watch,
-                  error))
+  gboolean is_flight = motion->from || motion->to;
+  gboolean is_saved = !is_flight && zoom_power(saved) == zoom_power(*deep);
+  if (!fit_values(self, renderer, dives ? self->start : self->end, deep, is_saved ? saved : NULL, is_flight,
+                  watch, error))
     return NULL;
   /* As it was written. */
   const char *zoom = dives ? motion->to_zoom : motion->from_zoom;

@@ -66,7 +66,7 @@ gboolean vkf_spot_check(const VkfSpotCheck *self, const VkfWatch *watch, GError 
   if (self->is_doubtful)
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("this formula's test is too fine for the numbers at hand: about %.0f%% of the view "
-                      "would be wrong; give it a larger tolerance"),
+                      "would be wrong; give it a larger tolerance, or move aside"),
                     percent);
   g_autofree char *shown = vkf_excerpt(self->probed->zoom);
   return vkf_fail(error, VKF_ERROR_INPUT,

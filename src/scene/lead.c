@@ -45,3 +45,15 @@ char *vkf_lead_format(const GArray *marks) {
   }
   return g_string_free(text, marks->len == 0);
 }
+
+double vkf_lead_position(const char *text, double color_start, double count) {
+  g_autoptr(GArray) marks = vkf_lead_parse(text, NULL);
+  double above = color_start, position = 0;
+  for (guint i = marks->len; i-- > 0 && count < above;) {
+    VkfMark mark = g_array_index(marks, VkfMark, i);
+    position +=
+        (mark.position - position) * (count <= mark.count ? 1 : (above - count) / (above - mark.count));
+    above = mark.count;
+  }
+  return position;
+}

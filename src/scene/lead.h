@@ -16,3 +16,6 @@ GArray *vkf_lead_parse(const char *text, GError **error);
 
 /* NULL if there is no mark. */
 char *vkf_lead_format(const GArray *marks);
+
+/* Of `count`, in a valid lead that ends at `color_start`; beyond its ends, theirs. */
+double vkf_lead_position(const char *text, double color_start, double count);

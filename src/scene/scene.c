@@ -436,8 +436,8 @@ static const VkfSetting rows[] = {
 
     {ROW("auto-keys", TEXT, auto_keys, "none", NOTHING), .keyword = "none", .check = check_auto_keys,
      .label = N_("Automatic keys"),
-     .help = N_("Written when saving: the keys that were auto. It changes no picture; the dialog measures "
-                "them again when the view moves.")},
+     .help = N_("Written when saving: the keys that were auto. It changes no still; the dialog and movies "
+                "measure them again when the view moves.")},
 };
 
 static gboolean was_automatic(const VkfScene *self, const char *key) {

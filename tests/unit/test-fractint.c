@@ -148,6 +148,8 @@ typedef struct {
 static int compressed(const Look *look, int n) {
   if (look->has_ranges)
     return n == 0 ? 0 : n <= 9 ? 1 + (n - 1) / 2 % 2 : n <= 30 ? 3 : 4;
+  if (n == 0 && look->version <= 1920)
+    return 0;
   int start = ABS(look->logmap) > 1 ? ABS(look->logmap) : 0, d = n - start;
   if (look->logmap < 0) {
     double slope = 254 / sqrt(look->limit - start);
@@ -229,7 +231,7 @@ static void points_get_their_entries(void **state) {
       {WHOLE, "0", "iter", 900, 3, 2004},        {SEAHORSE, "0", "iter", 9000, 100, 2004},
       {WHOLE, "bof60", "tdis", 1500, 0, 1960},   {WHOLE, "bof61", "iter", 12, 2, 2004},
       {WHOLE, "zmag", "real", 37, 0, 2004},      {WHOLE, "9", "iter", 60, 0, 2004, TRUE},
-      {SEAHORSE, "9", "iter", 9000, -150, 2004},
+      {SEAHORSE, "9", "iter", 9000, -150, 2004}, {WHOLE, "9", "real", 11, 3, 1730},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(looks); i++)
     assert_look(((Renderers *)*state)->any, &looks[i]);
@@ -302,6 +304,7 @@ static void what_is_missing_is_named(G_GNUC_UNUSED void **state) {
 #define FORMULA "type=formula formulaname=f"
   static const char *const refused[][3] = {
       {"type=plasma", "", "type=plasma"},
+      {"maxiter=9\u00a0type=plasma", "", "type=plasma is"},
       {"3d=yes", "", "3d=yes"},
       {"inside=startrail", "", "inside=startrail"},
       {"outside=up", "", "outside=up"},
@@ -310,7 +313,7 @@ static void what_is_missing_is_named(G_GNUC_UNUSED void **state) {
       {"center-mag=0/0/1,000", "", "center-mag is"},
       {"center-mag=0/0/0", "", "no size"},
       {"corners=0/0/0/1", "", "a line"},
-      {"center-mag=0/0/1 25/0", "", "must end in \\"},
+      {"center-mag=0/0/1 25/0", "", "needs a \\"},
       {"colors=000zz", "", "at 'zz'"},
       {"colors=000<255>zzz", "", "at most 256"},
       {"type=formula formulaname=g formulafile=nowhere.frm", "", "put nowhere.frm beside it"},

@@ -14,6 +14,8 @@ static char *sample(const char *name) {
   return text;
 }
 
+#define HOME "Re: 0\nIm: 0\nZoom: 1\n"
+
 /* `warning` is NULL if there must be none. */
 static VkfScene *read_as(const char *name, const char *text, const char *warning) {
   g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
@@ -92,9 +94,10 @@ static void kalles_fraktaler(G_GNUC_UNUSED void **state) {
   assert_has(palette, "zoom=77 ");
   assert_has(palette, "'eased 0:#ff0000 0.5:#0000ff' color-start=2 color-lead='0:0' period=1 transfer=log");
   assert_near(palette->cycles, log(2) / 2048, 1e-15);
-  vkf_scene_free(read_as("a.kfr", "Re: 0\nMultiColor: 1", "MultiColor is left out"));
-  vkf_scene_free(read_as("a.kfr", "Re: 0\nSmoothMethod: 1", "linear smoothing"));
-  vkf_scene_free(read_as("a.kfr", "Re: 0\nRotate: 1.5", "old Rotate"));
+  vkf_scene_free(read_as("a.kfr", HOME "MultiColor: 1", "MultiColor is left out"));
+  vkf_scene_free(read_as("a.kfr", HOME "SmoothMethod: 1", "linear smoothing"));
+  vkf_scene_free(read_as("a.kfr", HOME "Rotate: 1.5", "old Rotate"));
+  vkf_scene_free(read_as("a.kfr", "Re: 0\nZoom: 9", "no Im"));
 }
 
 static void the_cubic_mandelbar_is_the_negative_of_ours(G_GNUC_UNUSED void **state) {
@@ -161,12 +164,12 @@ static void hybrids_become_short_text(G_GNUC_UNUSED void **state) {
        "0.1000000000000000055511151231257827021181583404541015625*z^2"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autofree char *text = g_strconcat("Re: 0\nUseHybridFormula: 1\nHybridFormula: ", cases[i][0], NULL);
+    g_autofree char *text = g_strconcat(HOME "UseHybridFormula: 1\nHybridFormula: ", cases[i][0], NULL);
     g_autoptr(VkfScene) scene = read_as("a.kfr", text, NULL);
     assert_has(scene, cases[i][1]);
   }
   g_autoptr(VkfScene) unused =
-      read_as("a.kfr", "FractalType: 3\nUseHybridFormula: 0\nHybridFormula: x", NULL);
+      read_as("a.kfr", HOME "FractalType: 3\nUseHybridFormula: 0\nHybridFormula: x", NULL);
   assert_has(unused, "formula=celtic ");
 }
 
@@ -260,7 +263,7 @@ static void hybrids_step_as_in_their_programs(G_GNUC_UNUSED void **state) {
     assert_orbit("a.toml", text->str, NULL, orbit);
 
     /* z + c once, and then a loop of one stanza twice and another once. */
-    g_string_assign(text, "Re: 0\nUseHybridFormula: 1\nHybridFormula: 1/1|0,0,0,0,1,1,0;0,0,0,0,0,0,0;0");
+    g_string_assign(text, HOME "UseHybridFormula: 1\nHybridFormula: 1/1|0,0,0,0,1,1,0;0,0,0,0,0,0,0;0");
     z = orbit[0] = POINT;
     for (int n = 1; n < STEPS; n++) {
       GString *to = n == 1 || n == 3 ? text : unused;
@@ -322,20 +325,20 @@ static void types_step_from_their_seeds(G_GNUC_UNUSED void **state) {
                                  {46, 4}, {61, 5}, {70, 2}, {74, 3},  {87, 5},  {95, 4},  {97, 3}, {98, 2},
                                  {98, 5}, {99, 4}, {99, 5}, {100, 3}, {101, 2}, {101, 3}, {102, 3}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autofree char *text =
-        g_strdup_printf("FractalType: %d\nPower: %d\nSeedR: -0.6\nSeedI: 0.7\nFactorAR: 0.7\nFactorAI: -0.4",
-                        cases[i][0], cases[i][1]);
+    g_autofree char *text = g_strdup_printf(
+        HOME "FractalType: %d\nPower: %d\nSeedR: -0.6\nSeedI: 0.7\nFactorAR: 0.7\nFactorAI: -0.4",
+        cases[i][0], cases[i][1]);
     double complex orbit[STEPS], z = -0.6 + 0.7 * I;
     for (int n = 0; n < STEPS; n++)
       z = orbit[n] = type_step(cases[i][0], cases[i][1], z, 0.7 - 0.4 * I) + POINT;
     assert_orbit("a.kfr", text, cases[i][0] >= 97 ? "orbits stop" : NULL, orbit);
   }
   for (int type = 0; type <= 102; type++) {
-    g_autofree char *text = g_strdup_printf("FractalType: %d", type);
+    g_autofree char *text = g_strdup_printf(HOME "FractalType: %d", type);
     g_autoptr(VkfScene) scene = read_as("a.kfr", text, type >= 97 ? "orbits stop" : NULL);
     assert_true(type > 9 || vkf_scene_formula(scene)->code);
   }
-  g_autoptr(VkfScene) hybrid = read_as("a.kfr", "Re: 0\nUseHybridFormula: 1\nSeedI: 0.25", NULL);
+  g_autoptr(VkfScene) hybrid = read_as("a.kfr", HOME "UseHybridFormula: 1\nSeedI: 0.25", NULL);
   assert_string_equal(hybrid->code, "z = p2:\nz^2 + c");
   assert_has(hybrid, "p2-re=0 p2-im=0.25 ");
 }

@@ -226,6 +226,7 @@ static void a_start_that_draws_nothing_gets_advice(G_GNUC_UNUSED void **state) {
                                          {"z^2 + c/z", "z = pixel: z^2 + c/z"},
                                          {"z^2 - 1", "z = pixel: z^2 - 1"},
                                          {"z^3 + sin(z) + c"},
+                                         {"w = 0: w = w*w + c, z = z/2, |w| < 4"},
                                          {"z = pixel: c*sin(z)"}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(VkfScene) scene = scene_from("code='%s'", cases[i][0]);

@@ -55,6 +55,8 @@ static void open_entry(Splitter *self) {
 }
 
 static void close_entry(Splitter *self) {
+  /* As copied from a web page. */
+  g_string_replace(self->text, "\u00a0", " ", 0);
   self->open->body = g_strdup(self->text->str);
   self->open = NULL;
   g_string_truncate(self->text, 0);
@@ -110,8 +112,16 @@ gboolean vkf_entries_have(const GPtrArray *entries, const char *name) {
   return g_ptr_array_find_with_equal_func((GPtrArray *)entries, name, has_name_in_any_case, NULL);
 }
 
+/* Some files start with an entry that holds only comments. */
+static gboolean has_contents(const void *entry, G_GNUC_UNUSED const void *name) {
+  const char *body = ((const VkfEntry *)entry)->body;
+  return !body || body[strspn(body, " \t\n")];
+}
+
 const VkfEntry *vkf_entries_find(const GPtrArray *entries, const char *name, GError **error) {
   guint index = 0;
+  if (!name)
+    g_ptr_array_find_with_equal_func((GPtrArray *)entries, NULL, has_contents, &index);
   gboolean found = !name || g_ptr_array_find_with_equal_func((GPtrArray *)entries, name, has_name, &index) ||
                    g_ptr_array_find_with_equal_func((GPtrArray *)entries, name, has_name_in_any_case, &index);
   const VkfEntry *entry = entries->pdata[index];

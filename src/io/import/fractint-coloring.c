@@ -71,9 +71,14 @@ static int read_logmap(VkfPar *self) {
                         : (int)vkf_fields_number(&self->fields, "logmap", 0, -G_MAXINT, G_MAXINT);
 }
 
+static gboolean logmap_keeps_zero(const VkfPar *self) {
+  return self->version <= 1920;
+}
+
 /* Whether the settings cannot do what logmap or ranges do. */
 static gboolean compresses_in_code(const VkfPar *self) {
   return vkf_fields_text(&self->fields, "ranges", NULL) || has_outside_entry(self) ||
+         (logmap_keeps_zero(self) && find_mode(self, "outside", outsides)) ||
          strspn(vkf_fields_text(&self->fields, "logmap", ""), "-oO") > 0;
 }
 
@@ -87,12 +92,14 @@ gboolean vkf_par_needs_color_code(const VkfPar *self) {
 typedef struct {
   int start;
   double slope;
+  gboolean skips_one; /* entry 2 */
 } Compression;
 
 static Compression compression_of(const VkfPar *self, int logmap) {
   int start = ABS(logmap) > 1 ? MIN(ABS(logmap), self->limit - 2) : 0;
   double span = self->limit - start;
-  return (Compression){start, (CYCLE - (ABS(logmap) > 1)) / (logmap < -1 ? sqrt(span) : log(span))};
+  return (Compression){start, (CYCLE - (ABS(logmap) > 1)) / (logmap < -1 ? sqrt(span) : log(span)),
+                       logmap < -1 || (self->version < 2002 && start > 0)};
 }
 
 /* Each count has an entry of its own for as long as the logarithm would be above that. There the lead ends,
@@ -103,13 +110,12 @@ static void map_logarithmically(VkfPar *self, int logmap, int uncounted) {
   int last_own = 3, zero = by.start + uncounted;
   while (last_own + 1 <= by.slope * log(last_own + 1))
     last_own++;
-  gboolean skips_one = self->version < 2002 && by.start > 0;
   double handover = by.slope * log(last_own + 1) + 1;
   const VkfMark entries[] = {{0, 1.5},
                              {zero + 1, 1.5},
-                             {zero + 2, skips_one ? 2.4 : 2},
-                             {zero + 3, 3 + skips_one},
-                             {zero + last_own, last_own + skips_one}};
+                             {zero + 2, by.skips_one ? 2.4 : 2},
+                             {zero + 3, 3 + by.skips_one},
+                             {zero + last_own, last_own + by.skips_one}};
   g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(VkfMark));
   for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
     g_array_append_val(marks,
@@ -171,11 +177,12 @@ static void put_compression(VkfPar *self, GString *code) {
   if (vkf_fields_text(&self->fields, "ranges", NULL))
     put_ranges(self, code);
   if (logmap && compresses_in_code(self)) {
-    g_string_append_printf(code, "v = v - %d, if (v < 1.5), v = 1, else, ", by.start);
+    g_string_append_printf(code, "if (v < %d.5), v = %s, else, v = v - %d, ", by.start + 1,
+                           logmap_keeps_zero(self) ? "v >= 1" : "1", by.start);
     put_number(code, logmap < -1 ? "w = 1 + %*sqrt(v - 0.5), " : "w = 1 + %*log(v - 0.5), ", by.slope);
-    g_string_append(code, logmap == -1  ? "v = w, endif, "
-                          : logmap < -1 ? "v = v + 1, if (w < v), v = w, endif, endif, "
-                                        : "if (w < v), v = w, endif, endif, ");
+    g_string_append(code, logmap == -1   ? "v = w, endif, "
+                          : by.skips_one ? "v = v + 1, if (w < v), v = w, endif, endif, "
+                                         : "if (w < v), v = w, endif, endif, ");
   } else if (logmap) {
     g_string_append(code, "if (v < 1), v = 1, endif, ");
   }

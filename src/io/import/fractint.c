@@ -93,8 +93,10 @@ static void read_words(VkfPar *self, const char *text) {
       vkf_fields_add(&self->fields, "reset", "0");
     } else if (**word) {
       g_autofree char *shown = vkf_excerpt(*word);
-      vkf_fields_refuse(&self->fields, _("expected key=value, not '%s'; a line that goes on must end in \\"),
-                        shown);
+      vkf_fields_refuse(
+          &self->fields,
+          _("expected key=value, without spaces, not '%s'; a value that goes on in the next line needs a \\"),
+          shown);
     }
   }
 }
@@ -138,10 +140,11 @@ char *vkf_par_find_formula(VkfPar *self) {
   g_autofree char *shown = vkf_excerpt(name);
   g_autofree char *shown_file = vkf_excerpt(file_name);
   if (!text)
-    vkf_fields_refuse(&self->fields,
-                      path ? _("the formula %s is neither in this file nor in %s")
-                           : _("the formula %s is not in this file; put %s beside it"),
-                      shown, shown_file);
+    vkf_fields_refuse(
+        &self->fields,
+        path ? _("the formula %s is neither in this file nor in %s")
+             : _("the formula %s is not in this file; put %s beside it, or add it as frm:NAME { ... }"),
+        shown, shown_file);
   return text;
 }
 

@@ -16,6 +16,10 @@ static void read_lines(VkfFields *fields, const char *text) {
 }
 
 static void read_view(VkfImport *self, VkfFields *fields) {
+  static const char *const place[] = {"Re", "Im", "Zoom"};
+  for (size_t i = 0; i < G_N_ELEMENTS(place); i++)
+    if (!vkf_fields_text(fields, place[i], NULL))
+      vkf_import_warn(self, _("it has no %s, so it may show another place"), place[i]);
   VkfScene *scene = self->scene;
   vkf_fields_copy(fields, "Re", "0", scene, "re");
   vkf_fields_copy(fields, "Im", "0", scene, "im");
