@@ -68,15 +68,7 @@ class Session:
         return as_dict(wait_for(lambda: "zoom=" in (text := self.desktop.clipboard()) and text, "the settings"))
 
     def choose_file(self, key, title, path, parent="^vkfractal$"):
-        def answered():
-            # A chooser that is still loading its folder drops what is typed.
-            self.do("sleep", 0.5, "key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", 0.5, "key", "Return")
-            return any(time.sleep(0.1) or not self.desktop.find(title) for _ in range(80))
-
-        self.desktop.set_clipboard(str(path))
-        self.do("key", key)
-        self.desktop.activate(title)
-        wait_for(answered, "the chooser to close")
+        self.desktop.choose_file(key, title, path)
         self.desktop.activate(parent)
 
     def drop(self, *paths):

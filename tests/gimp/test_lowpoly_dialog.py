@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import signal
-import time
 
 import numpy as np
 import pytest
@@ -51,15 +50,7 @@ class Session:
         return share_close(self.desktop.screen()[top:bottom, left:right, 2], np.array(scaled)[..., 2], 6) > 0.85
 
     def choose_file(self, key, title, path):
-        def answered():
-            # A chooser that is still loading its folder drops what is typed.
-            self.do("sleep", 0.5, "key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", 0.5, "key", "Return")
-            return any(time.sleep(0.1) or not self.desktop.find(title) for _ in range(80))
-
-        self.desktop.set_clipboard(str(path))
-        self.do("key", key)
-        self.desktop.activate(title)
-        wait_for(answered, "the chooser to close")
+        self.desktop.choose_file(key, title, path)
         self.desktop.activate(TITLE)
 
     def settings_of(self, image, layer):

@@ -21,7 +21,9 @@ def output(*command, **options):
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     folder = tmp_path_factory.mktemp("deb")
-    output(ROOT / "packaging/build-deb", folder)
+    # What is tested here is the packaging, and the optimizer would take most of its time.
+    quickly = dict.fromkeys(["DEB_CFLAGS_APPEND", "DEB_CXXFLAGS_APPEND"], "-O1 -g0")
+    output(ROOT / "packaging/build-deb", folder, env={**os.environ, **quickly})
     return next(folder.glob("vkfractal_*.deb"))
 
 

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 
 import numpy as np
 from PIL import ImageGrab
@@ -35,6 +36,18 @@ class Desktop:
         window = wait_for(lambda: self.find(title), f"a window called {title}")
         self.do("windowactivate", "--sync", window)
         return window
+
+    def choose_file(self, key, title, path):
+        """Opens a chooser with the key, and answers it."""
+        def answered():
+            # A chooser that is still loading its folder drops what is typed.
+            self.do("sleep", 0.5, "key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", 0.5, "key", "Return")
+            return any(time.sleep(0.1) or not self.find(title) for _ in range(80))
+
+        self.set_clipboard(str(path))
+        self.do("key", key)
+        self.activate(title)
+        wait_for(answered, "the chooser to close")
 
     def geometry(self, window):
         """Left, top, width and height on the screen."""
