@@ -2,7 +2,7 @@
 """Times vkfractal beside its peers in one run, checks its pictures, and prints Markdown tables.
 
 usage: bench.py BUILD_FOLDER [presets] [colorings] [feeding] [shallow] [rates] [deep] [typed] [hybrids]
-                [preview] [antialias] [delaunay] [lowpoly] [posters] [references] [movie]
+                [preview] [antialias] [delaunay] [lowpoly] [posters] [references] [movie] [live]
 
 FRAKTALER_EXAMPLES names the folder of Fraktaler 3's examples, for [hybrids].
 VKF_RELEASED names the release's vkfractal, for [presets], [feeding], [references] and [movie].
