@@ -3,7 +3,8 @@
 enum {
   DIRECT_BLOCK = 16,
   DEEP_BLOCK = 8,
-  FIRST_DIRECT_STEPS = 1024,
+  /* Slices are sized for whole rounds, and most orbits end early, so a long first round idles cores. */
+  FIRST_STEPS = 1024,
   /* Before Mesa 25, lavapipe silently ends all loops after 65,535 trips in one group of eight invocations.
    * A direct round makes one trip a block; a deep round, at worst, eight a step. */
   MOST_DIRECT_STEPS = 1 << 16,
@@ -84,13 +85,13 @@ static void choose_rounds(VkfIterator *self, const VkfDeviceInfo *device) {
   const VkfPlan *plan = self->plan;
   guint32 shift = plan->is_tuned ? 0 : g_bit_storage(plan->step_cost);
   if (plan->numbers == VKF_NUMBERS_PERTURBED) {
-    self->first_steps = self->most_steps = DEEP_STEPS >> MIN(shift, 5);
+    self->most_steps = DEEP_STEPS >> MIN(shift, 5);
     self->all_steps = G_MAXUINT32;
-    return;
+  } else {
+    self->most_steps = (device->is_cpu ? MOST_DIRECT_STEPS : MOST_GPU_STEPS) >> MIN(shift, 7);
+    self->all_steps = (plan->params.limit + DIRECT_BLOCK - 1) / DIRECT_BLOCK * DIRECT_BLOCK;
   }
-  self->most_steps = (device->is_cpu ? MOST_DIRECT_STEPS : MOST_GPU_STEPS) >> MIN(shift, 7);
-  self->first_steps = MIN((guint32)FIRST_DIRECT_STEPS >> MIN(shift, 4), self->most_steps);
-  self->all_steps = (plan->params.limit + DIRECT_BLOCK - 1) / DIRECT_BLOCK * DIRECT_BLOCK;
+  self->first_steps = MIN((guint32)FIRST_STEPS >> MIN(shift, 4), self->most_steps);
 }
 
 gboolean vkf_iterator_prepare(VkfIterator *self, VkfGpu *gpu, const VkfPlan *plan, const VkfWatch *watch,
