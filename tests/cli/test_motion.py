@@ -136,7 +136,8 @@ def test_numbers_and_colors_are_blended(vkfractal, tmp_path):
     assert int(re.search("#(..)", middle["gradient-stops"])[1], 16) == round(255 * float(to_srgb(np.float64(1 / 8))))
 
 
-@pytest.mark.parametrize("start, change", [("zoom=1", "re=-0.7453 im=0.1127 zoom=300"), ("julia=true", "julia-re=0.26 julia-im=0")])
+@pytest.mark.parametrize("start, change", [("zoom=1", "re=-0.7453 im=0.1127 zoom=300"),
+                                           ("julia=true", "julia-re=0.26 julia-im=0")])
 def test_a_flight_ends_in_the_colors_of_its_stills(vkfractal, tmp_path, start, change):
     words = [start, "--size=48x27", "antialias=1"]
     vkfractal(*words, *(f"--to={word}" for word in change.split()), "--frames=2", "-o", "%d.ppm")
