@@ -157,6 +157,22 @@ static gboolean on_window_key(VkfDialog *self, const GdkEventKey *event) {
   return TRUE;
 }
 
+enum { PICK_JULIA, CANCEL_JULIA, LEAVE_JULIA };
+static const char *const julia_labels[] = {N_("Pick J_ulia"), N_("Cancel J_ulia"), N_("Leave J_ulia")};
+
+/* As wide as its longest text: a toolbar that grew would move the picture from under the pointer. */
+static GtkWidget *julia_label_new(GtkWidget *window) {
+  int widest = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(julia_labels); i++) {
+    PangoLayout *layout = gtk_widget_create_pango_layout(window, _(julia_labels[i]));
+    int width = 0;
+    pango_layout_get_pixel_size(layout, &width, NULL);
+    widest = MAX(widest, width);
+    g_object_unref(layout);
+  }
+  return g_object_new(GTK_TYPE_LABEL, "width-request", widest, NULL);
+}
+
 GtkWidget *vkf_toolbar_new(VkfDialog *self) {
   GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
@@ -179,6 +195,7 @@ GtkWidget *vkf_toolbar_new(VkfDialog *self) {
     if (commands[i].slot)
       G_STRUCT_MEMBER(GtkWidget *, self, commands[i].slot) = button;
   }
+  gtk_container_add(GTK_CONTAINER(self->julia), julia_label_new(self->shell.window));
   g_signal_connect_swapped(self->canvas.widget, "key-press-event", G_CALLBACK(on_key), self);
   g_signal_connect_swapped(self->shell.window, "key-press-event", G_CALLBACK(on_window_key), self);
   return bar;
@@ -202,9 +219,9 @@ void vkf_toolbar_update(VkfDialog *self) {
   gtk_widget_set_sensitive(self->minibrot, !julia && vkf_has_minibrots(vkf_explorer_scene(self->explorer)));
   gtk_widget_set_visible(self->smooth, vkf_scene_is_banded(vkf_explorer_scene(self->explorer)));
   gtk_widget_set_sensitive(self->julia, !formula->lacks_c);
-  const char *label = vkf_explorer_scene(self->explorer)->julia ? _("Leave J_ulia")
-                      : self->canvas.picking                    ? _("Cancel J_ulia")
-                                                                : _("Pick J_ulia");
-  if (g_strcmp0(label, gtk_button_get_label(GTK_BUTTON(self->julia))) != 0)
-    gtk_button_set_label(GTK_BUTTON(self->julia), label);
+  int action = vkf_explorer_scene(self->explorer)->julia ? LEAVE_JULIA
+               : self->canvas.picking                    ? CANCEL_JULIA
+                                                         : PICK_JULIA;
+  gtk_label_set_text_with_mnemonic(GTK_LABEL(gtk_bin_get_child(GTK_BIN(self->julia))),
+                                   _(julia_labels[action]));
 }
