@@ -183,19 +183,18 @@ GtkWidget *vkf_toolbar_new(VkfDialog *self) {
     }
     if (!commands[i].tooltip)
       continue;
-    GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "use-underline", TRUE, "focus-on-click", FALSE,
-                                     "tooltip-text", _(commands[i].tooltip), NULL);
-    if (commands[i].icon)
-      gtk_container_add(GTK_CONTAINER(button),
-                        gtk_image_new_from_icon_name(commands[i].icon, GTK_ICON_SIZE_BUTTON));
-    else if (commands[i].label)
-      gtk_button_set_label(GTK_BUTTON(button), _(commands[i].label));
+    GtkWidget *button =
+        g_object_new(GTK_TYPE_BUTTON, "focus-on-click", FALSE, "tooltip-text", _(commands[i].tooltip), NULL);
+    /* GTK 3 pads a button's own text so much that the bar would set the window's width. */
+    GtkWidget *face = commands[i].icon ? gtk_image_new_from_icon_name(commands[i].icon, GTK_ICON_SIZE_BUTTON)
+                      : commands[i].label ? gtk_label_new_with_mnemonic(_(commands[i].label))
+                                          : julia_label_new(self->shell.window);
+    gtk_container_add(GTK_CONTAINER(button), face);
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(commands[i].run), self);
     gtk_box_pack_start(GTK_BOX(bar), button, FALSE, FALSE, 0);
     if (commands[i].slot)
       G_STRUCT_MEMBER(GtkWidget *, self, commands[i].slot) = button;
   }
-  gtk_container_add(GTK_CONTAINER(self->julia), julia_label_new(self->shell.window));
   g_signal_connect_swapped(self->canvas.widget, "key-press-event", G_CALLBACK(on_key), self);
   g_signal_connect_swapped(self->shell.window, "key-press-event", G_CALLBACK(on_window_key), self);
   return bar;
