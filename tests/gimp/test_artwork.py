@@ -126,7 +126,7 @@ def test_pasted_points_and_a_julia_set_by_keyboard(ui):
     ui.do("key", "ctrl+v", "sleep", 0.3)
     assert ui.view() == [-1, -0.25, 8]
     window = ui.desktop.geometry(ui.window)
-    ui.do("key", "alt+u", "Right", "Right", "Up", "Return")
+    ui.do("key", "alt+u", "sleep", 0.5, "key", "Right", "Right", "Up", "Return")
     settings, step = ui.settings(), 12 * 4 / 8 / ui.height
     assert settings["julia"] == "true" and ui.desktop.geometry(ui.window) == window
     assert [float(settings["julia-" + part]) for part in ("re", "im")] == pytest.approx([-1 + 2 * step, -0.25 + step], abs=1e-3)
