@@ -421,18 +421,21 @@ def test_a_layer_is_one_undo_step_and_a_killed_render_is_none(ui):
 
 def test_the_image_is_closed_while_the_dialog_is_open(ui):
     image = show(ui, "doomed")
-    ui.gimp(f"(gimp-image-clean-all {image})")
-    ui.open(image, PLAIN)
+    ui.gimp.render(image, PLAIN)
+    ui.gimp(f"(begin (gimp-image-clean-all {image}) (gimp-displays-flush))")
+    # From the menu. For a script's call GIMP 3.0 keeps the image, and then frees it before the layer that is returned.
+    ui.desktop.activate("doomed")
+    ui.do("key", "slash")
+    ui.desktop.activate("^Search Actions$")
+    ui.do("type", "vkfractal")
+    ui.do("sleep", 1, "key", "Return")
+    ui.focus()
     ui.desktop.activate("doomed")
     ui.do("key", "ctrl+w")
     wait_for(lambda: not ui.desktop.find("doomed"), "the image to close")
     ui.focus()
-    if GIMP3:
-        # It keeps the image until the call ends.
-        ui.ok()
-    else:
-        with pytest.raises(SchemeError, match="may have been closed"):
-            ui.ok()
+    ui.do("key", "alt+o")
+    wait_for(lambda: "may have been closed" in ui.gimp.log.read_text(), "the message")
     wait_for(lambda: image not in ui.gimp.array("(gimp-image-list)"), "the image to go")
 
 
