@@ -14,7 +14,7 @@ from PIL import Image
 
 from desktop import Desktop
 from expected import DATA, PLAIN, ROOT, SCENES, shade, share_close
-from gimp_process import GIMP3, SchemeError, one, quote, wait_for
+from gimp_process import SchemeError, one, quote, wait_for
 
 ENDLESS = "re=0.25 im=0 zoom=1e90000 iterations=30000000"
 MAGENTA = "re=0 im=0 zoom=100 interior=#ff00ff"
