@@ -209,18 +209,20 @@ GtkWidget *vkf_smooth_button_new(VkfDialog *self) {
 }
 
 void vkf_toolbar_update(VkfDialog *self) {
-  const VkfFormula *formula = vkf_scene_formula(vkf_explorer_scene(self->explorer));
-  gboolean julia = vkf_scene_is_julia(vkf_explorer_scene(self->explorer));
+  const VkfScene *scene = vkf_explorer_scene(self->explorer);
+  gboolean julia = vkf_scene_is_julia(scene);
   if (julia && self->canvas.picking)
     vkf_canvas_set_picking(&self->canvas, FALSE);
   gtk_widget_set_sensitive(self->back, vkf_explorer_can_travel(self->explorer, -1));
   gtk_widget_set_sensitive(self->forward, vkf_explorer_can_travel(self->explorer, 1));
-  gtk_widget_set_sensitive(self->minibrot, !julia && vkf_has_minibrots(vkf_explorer_scene(self->explorer)));
-  gtk_widget_set_visible(self->smooth, vkf_scene_is_banded(vkf_explorer_scene(self->explorer)));
-  gtk_widget_set_sensitive(self->julia, !formula->lacks_c);
-  int action = vkf_explorer_scene(self->explorer)->julia ? LEAVE_JULIA
-               : self->canvas.picking                    ? CANCEL_JULIA
-                                                         : PICK_JULIA;
-  gtk_label_set_text_with_mnemonic(GTK_LABEL(gtk_bin_get_child(GTK_BIN(self->julia))),
-                                   _(julia_labels[action]));
+  gtk_widget_set_sensitive(self->minibrot, !julia && vkf_has_minibrots(scene));
+  gtk_widget_set_visible(self->smooth, vkf_scene_is_banded(scene));
+  gtk_widget_set_sensitive(self->julia, !vkf_scene_formula(scene)->lacks_c);
+  const char *text = _(julia_labels[scene->julia           ? LEAVE_JULIA
+                                    : self->canvas.picking ? CANCEL_JULIA
+                                                           : PICK_JULIA]);
+  GtkLabel *label = GTK_LABEL(gtk_bin_get_child(GTK_BIN(self->julia)));
+  /* Setting it lays the window out again, and this runs for each step of a drag. */
+  if (g_strcmp0(text, gtk_label_get_label(label)) != 0)
+    gtk_label_set_text_with_mnemonic(label, text);
 }
