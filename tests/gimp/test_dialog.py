@@ -14,7 +14,7 @@ from PIL import Image
 
 from desktop import Desktop
 from expected import DATA, PLAIN, ROOT, SCENES, shade, share_close
-from gimp_process import SchemeError, one, quote, wait_for
+from gimp_process import GIMP3, SchemeError, one, quote, wait_for
 
 ENDLESS = "re=0.25 im=0 zoom=1e90000 iterations=30000000"
 MAGENTA = "re=0 im=0 zoom=100 interior=#ff00ff"
@@ -423,19 +423,26 @@ def test_the_image_is_closed_while_the_dialog_is_open(ui):
     image = show(ui, "doomed")
     ui.gimp.render(image, PLAIN)
     ui.gimp(f"(begin (gimp-image-clean-all {image}) (gimp-displays-flush))")
-    # From the menu. For a script's call GIMP 3.0 keeps the image, and then frees it before the layer that is returned.
-    ui.desktop.activate("doomed")
-    ui.do("key", "slash")
-    ui.desktop.activate("^Search Actions$")
-    ui.do("type", "vkfractal")
-    ui.do("sleep", 1, "key", "Return")
-    ui.focus()
+    if GIMP3:
+        # From the menu. For a script's call GIMP 3.0 keeps the image, and then frees it before the layer that is returned.
+        ui.desktop.activate("doomed")
+        ui.do("key", "slash")
+        ui.desktop.activate("^Search Actions$")
+        ui.do("type", "vkfractal")
+        ui.do("sleep", 1, "key", "Return")
+        ui.focus()
+    else:
+        ui.open(image, PLAIN)
     ui.desktop.activate("doomed")
     ui.do("key", "ctrl+w")
     wait_for(lambda: not ui.desktop.find("doomed"), "the image to close")
     ui.focus()
-    ui.do("key", "alt+o")
-    wait_for(lambda: "may have been closed" in ui.gimp.log.read_text(), "the message")
+    if GIMP3:
+        ui.do("key", "alt+o")
+        wait_for(lambda: "may have been closed" in ui.gimp.log.read_text(), "the message")
+    else:
+        with pytest.raises(SchemeError, match="may have been closed"):
+            ui.ok()
     wait_for(lambda: image not in ui.gimp.array("(gimp-image-list)"), "the image to go")
 
 
