@@ -124,7 +124,7 @@ static char *name_for(const VkfScene *scene) {
   const VkfFormula *formula = vkf_scene_formula(scene);
   g_autofree char *label = formula->code ? g_strdup(_(formula->choice.label)) : vkf_code_title(scene->code);
   g_autofree char *set =
-      scene->julia && !formula->lacks_c ? g_strdup_printf(_("%s Julia set"), label) : g_strdup(label);
+      vkf_scene_has_julia_c(scene) ? g_strdup_printf(_("%s Julia set"), label) : g_strdup(label);
   return scene->coloring == 0 ? g_steal_pointer(&set)
                               : g_strdup_printf("%s (%s)", set, _(vkf_scene_coloring(scene)->choice.label));
 }

@@ -1,4 +1,5 @@
 #include "gtk/dialog-private.h"
+#include "scene/stops.h"
 #include "stored.h"
 
 #define ABANDONED "vkfractal-abandoned"

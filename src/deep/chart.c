@@ -2,6 +2,7 @@
 
 #include "deep/expansion.h"
 #include "deep/rows.h"
+#include "scene/compile.h"
 
 VKF_ASSERT_TEXELS(VkfChartHead, 1);
 

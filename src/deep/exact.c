@@ -1,6 +1,7 @@
 #include "deep/exact.h"
 
 #include "formula/machine.h"
+#include "scene/compile.h"
 
 #include <complex.h>
 

@@ -3,6 +3,7 @@
 
 #include "deep/critical.h"
 #include "deep/orbit.h"
+#include "scene/compile.h"
 
 static const VkfPhase phase = {N_("Searching for a minibrot")};
 

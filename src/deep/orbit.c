@@ -1,5 +1,7 @@
 #include "deep/orbit.h"
 
+#include "scene/compile.h"
+
 const VkfPhase vkf_phase_reference = {N_("Computing the reference orbit")};
 
 enum {

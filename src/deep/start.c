@@ -2,6 +2,7 @@
 
 #include "deep/critical.h"
 #include "formula/tokens.h"
+#include "scene/compile.h"
 
 enum { BITS = 128, TRIAL_STEPS = 4 };
 

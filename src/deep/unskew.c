@@ -4,6 +4,7 @@
 
 #include "deep/orbit.h"
 #include "deep/walker.h"
+#include "scene/compile.h"
 
 static const VkfPhase phase = {N_("Measuring the skew")};
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "fractal/abi.h"
 #include "io/gradients.h"
+#include "scene/compile.h"
 
 #include <math.h>
 

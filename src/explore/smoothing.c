@@ -1,5 +1,6 @@
 #include "explore/smoothing.h"
 
+#include "scene/compile.h"
 #include "scene/lead.h"
 
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "io/gradients.h"
 
 #include "image/gradient.h"
+#include "scene/stops.h"
 
 const VkfSetting *vkf_gradient_stops_row(const char *key) {
   g_autofree char *stops_key = g_strconcat(key, "-stops", NULL);

@@ -2,7 +2,7 @@
  * Every failure is VKF_ERROR_INPUT, and names the file. */
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/stops.h"
 
 #include <stdio.h>
 

@@ -3,6 +3,7 @@
 #include "movie/blend.h"
 #include "movie/survey.h"
 #include "scene/lead.h"
+#include "scene/stops.h"
 
 #include <math.h>
 

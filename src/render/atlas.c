@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "formula/tokens.h"
 #include "render/spot-check.h"
+#include "scene/compile.h"
 
 enum {
   NEGLIGIBLE = 1, /* spoiled samples of the probe */

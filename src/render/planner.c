@@ -5,6 +5,8 @@
 #include "render/palette.h"
 #include "render/probe.h"
 #include "render/shaders.h"
+#include "scene/compile.h"
+#include "scene/stops.h"
 
 /* Texels, and the text that they were made from. */
 typedef struct {

@@ -1,6 +1,7 @@
 #include "render/scout.h"
 
 #include "deep/walker.h"
+#include "scene/compile.h"
 
 enum { SCOUTS = 48, LEAST_STEPS = 500, MOST_STEPS = 1 << 19, SETTLED = -128, BITS = 128 };
 

@@ -3,6 +3,7 @@
 
 #include "base/words.h"
 #include "io/gradients.h"
+#include "scene/stops.h"
 
 typedef struct {
   VkfScene *scene;

@@ -44,7 +44,7 @@ static gboolean has_c(const void *scene) {
 }
 
 static gboolean is_julia(const void *scene) {
-  return ((const VkfScene *)scene)->julia && has_c(scene);
+  return vkf_scene_has_julia_c(scene);
 }
 
 static gboolean has_q(const void *scene) {
@@ -498,50 +498,12 @@ void vkf_scene_restore_automatic(VkfScene *self) {
     vkf_scene_set(self, *key, "auto", NULL);
 }
 
-char *vkf_scene_code(const VkfScene *self) {
-  return has_code(self) ? g_strdup(self->code) : vkf_formula_code(vkf_scene_formula(self), self->power);
-}
-
-static void bind_doubles(VkfProgram *program, VkfInput input, double re, double im) {
-  g_autofree char *re_text = vkf_double_format(re);
-  g_autofree char *im_text = vkf_double_format(im);
-  vkf_program_bind(program, input, re_text, im_text);
-}
-
-VkfProgram *vkf_scene_program(const VkfScene *self) {
-  const int usual_limit = 1024;
-  g_autofree char *code = vkf_scene_code(self);
-  VkfProgram *program = vkf_program_compile(code, NULL, NULL);
-  if (vkf_scene_has_color_code(self))
-    program->colors = vkf_program_compile_colors(self->color_code, NULL);
-  for (int i = 0; i < VKF_PARAMETERS; i++)
-    vkf_program_bind(program, VKF_INPUT_P1 + i, self->parameters[i][0], self->parameters[i][1]);
-  if (has_q(self))
-    bind_doubles(program, VKF_INPUT_P1, self->phoenix_re, self->phoenix_im);
-  vkf_program_bind(program, VKF_INPUT_JULIA_C, self->julia_re, self->julia_im);
-  bind_doubles(program, VKF_INPUT_IS_MANDELBROT, !is_julia(self), 0);
-  bind_doubles(program, VKF_INPUT_LIMIT, self->iterations ? self->iterations : usual_limit, 0);
-  bind_doubles(program, VKF_INPUT_BAILOUT, self->bailout, 0);
-  return program;
-}
-
-VkfRule vkf_scene_rule(const VkfScene *self) {
-  g_autoptr(VkfProgram) program = vkf_scene_program(self);
-  return program->rule;
-}
-
-void vkf_scene_edit_as_code(VkfScene *self) {
-  g_autofree char *code = vkf_scene_code(self);
-  if (has_q(self)) {
-    vkf_scene_set_number(self, "p1-re", self->phoenix_re, NULL);
-    vkf_scene_set_number(self, "p1-im", self->phoenix_im, NULL);
-  }
-  self->julia = is_julia(self);
-  vkf_scene_set(self, "code", code, NULL);
-}
-
 gboolean vkf_scene_is_julia(const VkfScene *self) {
   return self->julia || !has_c(self);
+}
+
+gboolean vkf_scene_has_julia_c(const VkfScene *self) {
+  return self->julia && has_c(self);
 }
 
 gboolean vkf_scene_has_picture(const VkfScene *self) {
@@ -576,35 +538,6 @@ VkfChanges vkf_scene_changes(const VkfScene *before, const VkfScene *after) {
 
 void vkf_scene_take(VkfScene *self, const VkfScene *from, VkfKeys keys) {
   vkf_settings_take(&vkf_scene_settings, self, from, keys);
-}
-
-static gboolean find_stops(const char *key, const char *name, char **stops, VkfGradientFinder finder,
-                           GError **error) {
-  if (*stops)
-    return TRUE;
-  GError *failure = NULL;
-  const VkfBuiltinGradient *builtin = vkf_builtin_gradient(name);
-  /* The default gradient is always ours. */
-  if (finder && builtin != vkf_builtin_gradient(vkf_settings_find(&vkf_scene_settings, key)->initial))
-    *stops = finder(name, &failure);
-  if (builtin && !*stops && !failure)
-    *stops = g_strdup(builtin->stops);
-  if (*stops)
-    return TRUE;
-  if (!failure) {
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (builtin = vkf_builtin_gradients; builtin->name; builtin++)
-      g_string_append_printf(names, "%s%s", names->len ? ", " : "", builtin->name);
-    vkf_fail(&failure, VKF_ERROR_INPUT, _("no such gradient; the built-in ones are %s"), names->str);
-  }
-  g_autofree char *shown = vkf_excerpt(name);
-  g_propagate_prefixed_error(error, failure, "%s=%s: ", key, shown);
-  return FALSE;
-}
-
-gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GError **error) {
-  return find_stops("gradient", self->gradient, &self->gradient_stops, finder, error) &&
-         find_stops("inside-gradient", self->inside_gradient, &self->inside_gradient_stops, finder, error);
 }
 
 VkfScene *vkf_scene_new(void) {

@@ -121,33 +121,16 @@ gboolean vkf_scene_has_own_range(const VkfScene *self);
 /* Its VKF_TRANSFER_*, even if that is automatic. */
 int vkf_scene_transfer(const VkfScene *self);
 
-/* The text of its formula. */
-char *vkf_scene_code(const VkfScene *self);
-
-/* Its formula and any color code, compiled, with the scene's values for its inputs. */
-VkfProgram *vkf_scene_program(const VkfScene *self);
-
-/* Whether the tuned kernels can draw it: see VkfRule. */
-VkfRule vkf_scene_rule(const VkfScene *self);
-
-/* Makes a named formula the scene's own code, with the same counts. */
-void vkf_scene_edit_as_code(VkfScene *self);
-
 /* Whether the pixel is the orbit's start, rather than c. */
 gboolean vkf_scene_is_julia(const VkfScene *self);
+
+/* Whether c is julia-re and julia-im. Some formulas have no c. */
+gboolean vkf_scene_has_julia_c(const VkfScene *self);
 
 VkfChanges vkf_scene_changes(const VkfScene *before, const VkfScene *after);
 
 /* Gives these keys their values in `from`, or for NULL their defaults. */
 void vkf_scene_take(VkfScene *self, const VkfScene *from, VkfKeys keys);
-
-/* The stops of the gradient called `name`, or of the active one for NULL. NULL, with `error` unset, if the
- * finder knows no such gradient. */
-typedef char *(*VkfGradientFinder)(const char *name, GError **error);
-
-/* Unless the scene has its gradients' stops, takes them from `finder`, which may be NULL, or else from the
- * built-in gradients. */
-gboolean vkf_scene_find_gradient(VkfScene *self, VkfGradientFinder finder, GError **error);
 
 /* Records in `auto-keys` which measured values are automatic now, before they are resolved. */
 void vkf_scene_note_automatic(VkfScene *self);

@@ -1,5 +1,7 @@
 #include "scene/view.h"
 
+#include "scene/compile.h"
+
 #include <math.h>
 
 enum { SPARE_DIGITS = 10, SPARE_BITS = 96, ZOOM_DIGITS = 7 };

@@ -2,6 +2,7 @@
 #include "formula/machine.h"
 #include "image/gradient.h"
 #include "io/load.h"
+#include "scene/compile.h"
 #include "scene/view.h"
 #include "support.h"
 

@@ -2,6 +2,7 @@
 #include "deep/start.h"
 #include "formula/glsl.h"
 #include "formula/rough.h"
+#include "scene/compile.h"
 #include "support.h"
 
 #include <complex.h>

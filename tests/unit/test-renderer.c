@@ -2,6 +2,7 @@
 #include "deep/minibrot.h"
 #include "render/plan.h"
 #include "render/probe.h"
+#include "scene/compile.h"
 #include "support.h"
 
 static void regions_and_devices_give_the_very_same_pixels(void **state) {

@@ -1,6 +1,8 @@
 /* Kalles Fraktaler's locations (.kfr) and palettes (.kfp). */
 #include "io/import/kf.h"
 
+#include "scene/compile.h"
+
 #include <math.h>
 
 static void read_lines(VkfFields *fields, const char *text) {
