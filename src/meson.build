@@ -126,6 +126,7 @@ engine_library = static_library(
   'deep/unskew.c',
   'deep/walker.c',
   'render/atlas.c',
+  'render/limit.c',
   'render/mipmap.c',
   'render/numbers.c',
   'render/iterator.c',

@@ -1,8 +1,8 @@
 #include "render/probe.h"
 
 #include "base/number.h"
+#include "render/limit.h"
 #include "render/painter.h"
-#include "render/scout.h"
 #include "scene/levels.h"
 
 #include <math.h>
@@ -11,8 +11,6 @@ const VkfPhase vkf_phase_probe = {N_("Measuring the view")};
 
 #define CALM_GRAIN 0.08 /* in turns of the gradient */
 #define CLEARINGS 0.2   /* their share of a view that is mostly static */
-
-enum { LEAST_LIMIT = 1024, NEGLIGIBLE = VKF_PROBE_SAMPLES / 1000 };
 
 void vkf_probe_init(VkfProbe *self) {
   *self = (VkfProbe){.values = g_array_new(FALSE, FALSE, sizeof(double)),
@@ -30,66 +28,6 @@ VkfScene *vkf_probe_scene(const VkfScene *scene, VkfSize size) {
   /* The classes change at 0.95, 1.9, 3.8 and so on, clear of the shapes that images usually have. */
   probe->aspect = 16.0 / 9 * exp2(ceil(log2(aspect / 1.9)));
   return probe;
-}
-
-static guint count_between(const VkfSample *samples, guint64 above, guint64 most) {
-  guint count = 0;
-  for (int i = 0; i < VKF_PROBE_SAMPLES; i++)
-    count += samples[i].count > above && samples[i].count <= most;
-  return count;
-}
-
-static guint count_undecided(const VkfSample *samples) {
-  guint count = 0;
-  for (int i = 0; i < VKF_PROBE_SAMPLES; i++)
-    count += samples[i].count == 0 && samples[i].fraction == 0;
-  return count;
-}
-
-/* The lowest limit from which no doubling, up to `probed`, lets more than a negligible number escape. */
-static guint64 settled_limit(const VkfSample *samples, guint64 probed) {
-  guint64 limit = LEAST_LIMIT;
-  for (guint64 half = LEAST_LIMIT; half < probed; half *= 2) {
-    guint escapes = count_between(samples, half, 2 * half);
-    if (escapes > NEGLIGIBLE / 2 || (escapes > 0 && count_between(samples, 0, half) == 0))
-      limit = 2 * half;
-  }
-  return limit;
-}
-
-static gboolean find_limit(VkfProbe *self, VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe, void *data,
-                           GError **error) {
-  guint64 lingering = scene->julia ? vkf_scout_lingering(scene) : 0;
-  for (guint64 probed = 8 * (guint64)LEAST_LIMIT, affordable = 0;;) {
-    scene->iterations = (int)MIN(probed, VKF_MAX_ITERATIONS);
-    if (!probe(scene, run, data, error))
-      return FALSE;
-    guint64 hopeless = MAX(run->hopeless_limit, 2 * lingering), limit = settled_limit(run->samples, probed);
-    guint undecided = count_undecided(run->samples);
-    gboolean none_escaped = count_between(run->samples, 0, probed) == 0;
-    /* The more is undecided, the longer a lull in the escapes must last to be believed. */
-    guint64 lull = undecided > VKF_PROBE_SAMPLES / 10 ? 8 : 2;
-    gboolean settled =
-        undecided <= NEGLIGIBLE / 2 || (!none_escaped && limit * lull <= probed && 2 * lingering <= probed);
-    if (run->work_left < 0 || probed >= hopeless || settled) {
-      /* A limit that the probe could not afford would make the picture endless. */
-      if (run->work_left < 0 && count_between(run->samples, 0, affordable) > 0) {
-        limit = MIN(limit, affordable);
-        undecided += count_between(run->samples, limit, probed);
-        probed = affordable;
-      }
-      scene->iterations = (int)MIN(limit, VKF_MAX_ITERATIONS);
-      self->undecided = undecided;
-      self->gave_up_at = (run->work_left < 0 || !settled) && undecided >= VKF_PROBE_SAMPLES / 100
-                             ? (guint)MIN(probed, VKF_MAX_ITERATIONS)
-                             : 0;
-      return TRUE;
-    }
-    affordable = probed;
-    probed *= none_escaped ? 8 : 4;
-    while (probed / 2 >= hopeless)
-      probed /= 2;
-  }
 }
 
 static double quantile(const GArray *values, double share) {
@@ -171,7 +109,7 @@ gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbe
   self->gave_up_at = 0;
   scene->inside = VKF_INSIDE_FLAT;
   if (!(scene->iterations ? run(scene, &result, data, error)
-                          : find_limit(self, scene, &result, run, data, error)))
+                          : vkf_find_limit(self, scene, &result, run, data, error)))
     return FALSE;
   self->iterations = scene->iterations;
   self->memory = scene->memory ? scene->memory : fit_memory(self, result.samples, scene);
@@ -187,14 +125,6 @@ gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbe
   read_values(self, result.samples, scene, vkf_coloring_counts(vkf_scene_coloring(scene)));
   collect_inside(self->inside_values, result.samples, scene);
   return TRUE;
-}
-
-char *vkf_probe_warning(const VkfProbe *self) {
-  if (!self->gave_up_at)
-    return NULL;
-  return g_strdup_printf(_("the search for an iteration limit gave up at %u, with %u%% of the view "
-                           "undecided, which is drawn as interior; set iterations to go further"),
-                         self->gave_up_at, self->undecided * 100 / VKF_PROBE_SAMPLES);
 }
 
 /* An average's values lie closer together the more steps it remembers. */
