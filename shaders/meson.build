@@ -1,8 +1,9 @@
-glslang = find_program('glslangValidator')
+# -Os inlines ahead of time, which takes a quarter off the start-up of a deep render.
+glslang_command = [find_program('glslangValidator'), '--quiet', '-Os', '--target-env', 'vulkan1.0']
+glslang_command += ['-I' + meson.current_source_dir(), '--depfile', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
 
 shader_headers = []
 shader_modules = []
-# -Os inlines ahead of time, which takes a quarter off the start-up of a deep render.
 foreach name, source : {
   'direct32': ['fractal/direct.comp', []],
   'direct64': ['fractal/direct.comp', ['-DFP64']],
@@ -13,8 +14,7 @@ foreach name, source : {
   'sort': ['lowpoly/sort.comp', []],
   'merge': ['lowpoly/merge.comp', []],
 }
-  compile = [glslang, '--quiet', '-Os', '--target-env', 'vulkan1.0', '-I' + meson.current_source_dir(), source[1]]
-  compile += ['--depfile', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
+  compile = glslang_command + source[1]
   shader_headers += custom_target(
     input: source[0],
     output: name + '.spv.h',

@@ -44,11 +44,19 @@ if get_option('b_sanitize') == 'thread'
   exploring = declare_dependency(dependencies: exploring, link_whole: tsan_glib, link_args: wraps)
 endif
 
+divide_shader = custom_target(
+  input: 'unit/divide.comp',
+  output: 'divide.spv.h',
+  depfile: 'divide.spv.h.d',
+  command: [glslang_command, '--vn', 'divide_spirv'],
+)
+
 sanitized_tests = [fault_layer]
 foreach name : ['scene', 'language', 'import', 'fractint', 'exactness', 'typed', 'color', 'inside', 'gradients', 'renderer', 'exploring', 'imprint', 'delaunay', 'lowpoly', 'threads', 'faults']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
+    name == 'faults' ? divide_shader : [],
     c_args: [data_folder, posix],
     link_with: support,
     dependencies: [exploring, cmocka],

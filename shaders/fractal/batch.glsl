@@ -12,9 +12,12 @@ BUFFER(0, samples, Samples, sample_texels, read_sample)
 // Texel 0 counts the entries of a list. Then come each pixel's color, and lists of pixels.
 BUFFER(1, pixels, Pixels, pixel_texels, read_pixel)
 
-// Exact below 2^21, and unlike integer division it vectorizes on a CPU.
+// Unlike integer division it vectorizes on a CPU. A float quotient may be off by 2.5 units in the last place, so
+// below 2^21 its whole part is at most one off, which the remainder shows.
 uint divide(uint dividend, uint divisor) {
-  return uint((float(dividend) + 0.5) / float(divisor));
+  uint quotient = uint(float(dividend) / float(divisor));
+  int remainder = int(dividend - quotient * divisor);
+  return quotient + uint(remainder >= int(divisor)) - uint(remainder < 0);
 }
 
 // A tile is walked in bands four pixels high, column by column, so that points which are iterated

@@ -11,6 +11,19 @@ void vkf_buffer_free(VkfBuffer *buffer) {
   g_free(buffer);
 }
 
+/* Types with any other property, such as protected memory or AMD's coherent kind, need features of their own.
+ */
+#define PLAIN_MEMORY                                                                                         \
+  (VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |                               \
+   VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
+
+static gboolean is_allowed(const VkPhysicalDeviceMemoryProperties *memory, guint32 type,
+                           const VkMemoryRequirements *requirements) {
+  return requirements->memoryTypeBits >> type & 1 &&
+         !(memory->memoryTypes[type].propertyFlags & ~PLAIN_MEMORY) &&
+         requirements->size <= memory->memoryHeaps[memory->memoryTypes[type].heapIndex].size;
+}
+
 /* Tries the memory types that have `needed` and `wanted`, then those that only have `needed`. */
 static VkResult allocate(VkfBuffer *buffer, VkMemoryPropertyFlags needed, VkMemoryPropertyFlags wanted) {
   VkDevice device = buffer->gpu->device->handle;
@@ -21,7 +34,7 @@ static VkResult allocate(VkfBuffer *buffer, VkMemoryPropertyFlags needed, VkMemo
   for (int second_choice = 0; second_choice < 2; second_choice++)
     for (guint32 i = 0; i < memory->memoryTypeCount && result == VK_ERROR_OUT_OF_DEVICE_MEMORY; i++) {
       VkMemoryPropertyFlags flags = memory->memoryTypes[i].propertyFlags;
-      if (!(requirements.memoryTypeBits >> i & 1) || (flags & needed) != needed ||
+      if (!is_allowed(memory, i, &requirements) || (flags & needed) != needed ||
           ((flags & wanted) == wanted) == second_choice)
         continue;
       VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,

@@ -134,23 +134,36 @@ static gboolean submit(VkfGpu *gpu, GError **error) {
 }
 
 /* Also the check that the work was done: a wait may report success on a lost device. */
-static VkResult add_times(const VkfSubmission *self, VkfGpu *gpu) {
-  if (!self->timestamps) {
-    /* The time that it spent behind the one before is counted already. */
-    gpu->usage.kernel_seconds += vkf_now() - MAX(self->sent_at, gpu->waited_until);
-    gpu->waited_until = vkf_now();
-    return vkGetFenceStatus(gpu->device->handle, self->fence);
-  }
+static VkResult read_times(const VkfSubmission *self, const VkfDevice *device, double *kernels,
+                           double *copies) {
+  if (!self->timestamps)
+    return vkGetFenceStatus(device->handle, self->fence);
   guint64 ticks[VKF_MAX_COMMANDS + 1];
   VkResult result =
-      vkGetQueryPoolResults(gpu->device->handle, self->timestamps, 0, self->runs + 1, sizeof ticks, ticks,
+      vkGetQueryPoolResults(device->handle, self->timestamps, 0, self->runs + 1, sizeof ticks, ticks,
                             sizeof *ticks, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
-  guint64 mask = G_MAXUINT64 >> (64 - gpu->device->physical.timestamp_bits);
-  double tick_seconds = 1e-9 * gpu->device->physical.properties.limits.timestampPeriod;
-  for (guint32 i = 0; result == VK_SUCCESS && i < self->runs; i++) {
-    double *total = self->is_dispatch[i] ? &gpu->usage.kernel_seconds : &gpu->usage.copy_seconds;
-    *total += (double)((ticks[i + 1] - ticks[i]) & mask) * tick_seconds;
+  guint64 mask = G_MAXUINT64 >> (64 - device->physical.timestamp_bits);
+  double tick_seconds = 1e-9 * device->physical.properties.limits.timestampPeriod;
+  for (guint32 i = 0; result == VK_SUCCESS && i < self->runs; i++)
+    *(self->is_dispatch[i] ? kernels : copies) += (double)((ticks[i + 1] - ticks[i]) & mask) * tick_seconds;
+  return result;
+}
+
+/* The next submissions are sized by these times, so where the device's clock is missing, stands still or
+ * jumps, the host's serves. */
+static VkResult add_times(const VkfSubmission *self, VkfGpu *gpu) {
+  double kernels = 0, copies = 0;
+  VkResult result = read_times(self, gpu->device, &kernels, &copies);
+  double now = vkf_now();
+  gboolean has_kernels = self->runs > 1 || self->is_dispatch[0];
+  if ((has_kernels && kernels == 0) || kernels + copies > 2 * (now - self->sent_at)) {
+    /* The time that it spent behind the one before is counted already. */
+    kernels = now - MAX(self->sent_at, gpu->waited_until);
+    copies = 0;
   }
+  gpu->waited_until = now;
+  gpu->usage.kernel_seconds += kernels;
+  gpu->usage.copy_seconds += copies;
   return result;
 }
 

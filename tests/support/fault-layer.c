@@ -2,10 +2,12 @@
  *
  *   VKF_FAULT="CALL N RESULT [DEVICE]"  The Nth such call, on any device or the one opened DEVICEth (from 0),
  *                                       gives `lost` (and so do all later submissions), `device-memory` or
- *                                       `host-memory`. `slow` instead delays it and all after it.
+ *                                       `host-memory`. `slow` instead delays it and all after it, and `stuck`
+ *                                       says so and never returns.
  *   VKF_DISGUISE=gpu                    A discrete GPU with the least limits that Vulkan allows.
  *   VKF_DISGUISE=minimal                Also without fp64, 64-bit integers, timestamps and coherent cached
- * memory.
+ *                                       memory, and with memory that may not be used.
+ *   VKF_DISGUISE=frozen                 A GPU whose timestamps are all 0.
  *   VKF_DISGUISE=first                  Only the device that is asked about first is a GPU.
  *   VKF_COUNT_IDLE=1                    At the end, prints how many submissions found the device with no
  * work.
@@ -15,7 +17,7 @@
 #include <vulkan/vk_layer.h>
 
 enum { MOST_DEVICES = 16, SLOW_MICROSECONDS = 50000, GARBAGE = 0x5a };
-enum { LOCAL_MEMORY, COHERENT_MEMORY, CACHED_MEMORY, MEMORY_TYPES };
+enum { TINY_MEMORY, LOCAL_MEMORY, AMD_MEMORY, COHERENT_MEMORY, CACHED_MEMORY, MEMORY_TYPES };
 
 typedef struct {
   void *key; /* the loader's, which a device shares with its queues and command buffers */
@@ -37,7 +39,7 @@ static struct {
   PFN_vkGetDeviceProcAddr device_function;
   char call[64], result[16];
   long number, device, calls;
-  gboolean gpu, minimal, only_first;
+  gboolean gpu, minimal, frozen, only_first;
   VkPhysicalDevice first;
   long submissions, idle;
   Device devices[MOST_DEVICES];
@@ -73,6 +75,12 @@ static VkResult outcome(const char *call, Device *device) {
   g_mutex_lock(&mutex);
   long number = counted ? ++layer.calls : 0;
   VkResult result = VK_SUCCESS;
+  if (counted && number == layer.number && strcmp(layer.result, "stuck") == 0) {
+    g_mutex_unlock(&mutex);
+    g_printerr("stuck in %s\n", call);
+    for (;;)
+      g_usleep(G_USEC_PER_SEC);
+  }
   if (counted && number == layer.number && strcmp(layer.result, "slow") != 0)
     result = strcmp(layer.result, "lost") == 0          ? VK_ERROR_DEVICE_LOST
              : strcmp(layer.result, "host-memory") == 0 ? VK_ERROR_OUT_OF_HOST_MEMORY
@@ -115,8 +123,6 @@ static VkResult fault(const char *call, const void *handle) {
   X(vkCreateComputePipelines, (VkDevice d, VkPipelineCache a, uint32_t b, const VkComputePipelineCreateInfo *c, \
                                const VkAllocationCallbacks *e, VkPipeline *f), (d, a, b, c, e, f)) \
   X(vkGetFenceStatus, (VkDevice d, VkFence a), (d, a)) \
-  X(vkGetQueryPoolResults, (VkDevice d, VkQueryPool a, uint32_t b, uint32_t c, size_t e, void *f, VkDeviceSize g, \
-                            VkQueryResultFlags h), (d, a, b, c, e, f, g, h)) \
   X(vkResetCommandPool, (VkDevice d, VkCommandPool a, VkCommandPoolResetFlags b), (d, a, b)) \
   X(vkWaitForFences, (VkDevice d, uint32_t a, const VkFence *b, VkBool32 c, uint64_t e), (d, a, b, c, e))
 
@@ -148,6 +154,18 @@ static VkResult fault(const char *call, const void *handle) {
 MAKERS(DEFINE_MAKER)
 OTHERS(DEFINE_OTHER)
 ON_CHILDREN(DEFINE_ON_CHILD)
+
+static VkResult my_vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
+                                         size_t size, void *data, VkDeviceSize stride,
+                                         VkQueryResultFlags flags) {
+  VkResult result = fault("vkGetQueryPoolResults", device);
+  result = result
+               ? result
+               : NEXT(vkGetQueryPoolResults, device)(device, pool, first, count, size, data, stride, flags);
+  if (layer.frozen)
+    memset(data, 0, size);
+  return result;
+}
 
 /* Idleness */
 
@@ -192,6 +210,8 @@ static VkResult my_vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo 
                                     const VkAllocationCallbacks *allocator, VkDeviceMemory *memory) {
   VkMemoryAllocateInfo real = *info;
   real.memoryTypeIndex = layer.minimal ? 0 : info->memoryTypeIndex;
+  if (layer.minimal && (info->memoryTypeIndex == TINY_MEMORY || info->memoryTypeIndex == AMD_MEMORY))
+    g_error("memory of a type that is not allowed was asked for");
   memset(memory, GARBAGE, sizeof *memory);
   VkResult result = fault("vkAllocateMemory", device);
   result = result ? result : NEXT(vkAllocateMemory, device)(device, &real, allocator, memory);
@@ -306,6 +326,11 @@ static void my_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device,
   const VkMemoryPropertyFlags visible = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT;
   memory->memoryTypeCount = MEMORY_TYPES;
   memory->memoryTypes[LOCAL_MEMORY] = (VkMemoryType){VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+  memory->memoryHeapCount = 2;
+  memory->memoryHeaps[1] = (VkMemoryHeap){4096, VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
+  memory->memoryTypes[TINY_MEMORY] = (VkMemoryType){VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 1};
+  memory->memoryTypes[AMD_MEMORY] =
+      (VkMemoryType){VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD};
   memory->memoryTypes[COHERENT_MEMORY] = (VkMemoryType){visible | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT};
   memory->memoryTypes[CACHED_MEMORY] = (VkMemoryType){visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
 }
@@ -331,7 +356,8 @@ static void read_environment(void) {
   memset(&layer, 0, sizeof layer);
   layer.minimal = g_strcmp0(disguise, "minimal") == 0;
   layer.only_first = g_strcmp0(disguise, "first") == 0;
-  layer.gpu = layer.minimal || g_strcmp0(disguise, "gpu") == 0;
+  layer.frozen = g_strcmp0(disguise, "frozen") == 0;
+  layer.gpu = layer.minimal || layer.frozen || g_strcmp0(disguise, "gpu") == 0;
   g_auto(GStrv) words = g_strsplit(text ? text : "", " ", -1);
   if (g_strv_length(words) < 3)
     return;
@@ -416,7 +442,7 @@ static PFN_vkVoidFunction own_function(const char *name) {
     PFN_vkVoidFunction function;
   } entries[] = {
       MAKERS(ENTRY_OF) OTHERS(ENTRY_OF) ON_CHILDREN(ENTRY_OF) INSTANCE_CALLS(ENTRY)
-      ENTRY(vkQueueSubmit) ENTRY(vkResetFences)
+      ENTRY(vkQueueSubmit) ENTRY(vkResetFences) ENTRY(vkGetQueryPoolResults)
       ENTRY(vkAllocateMemory) ENTRY(vkFreeMemory) ENTRY(vkMapMemory) ENTRY(vkGetBufferMemoryRequirements)
       ENTRY(vkFlushMappedMemoryRanges) ENTRY(vkInvalidateMappedMemoryRanges)
       ENTRY(vkCreateInstance) ENTRY(vkCreateDevice) ENTRY(vkDestroyDevice)

@@ -1,6 +1,10 @@
 /* Through tests/support/fault-layer.c. The validation layer and LeakSanitizer watch what is left behind. */
+#include "common/abi.h"
+#include "divide.spv.h"
 #include "lowpoly/delaunay.h"
 #include "support.h"
+
+#include <float.h>
 
 static const VkfSize size = {96, 64};
 
@@ -170,15 +174,57 @@ static void each_call_fails_while_working(G_GNUC_UNUSED void **state) {
   }
 }
 
-static void a_device_without_timestamps_is_lost(G_GNUC_UNUSED void **state) {
-  g_autoptr(GByteArray) expected = undisturbed(triangulate);
-  g_setenv("VKF_DISGUISE", "minimal", TRUE);
-  set_fault("vkGetFenceStatus 3 lost");
+static GError *attempt_disguised(const char *disguise, const char *fault, Work work, Engine *engine) {
+  g_autoptr(GByteArray) expected = undisturbed(work);
+  g_setenv("VKF_DISGUISE", disguise, TRUE);
+  set_fault("%s", fault);
   g_setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation:VK_LAYER_VKF_faults", TRUE);
-  g_auto(Engine) engine = {"0"};
-  g_autoptr(GError) error = attempt(triangulate, &engine, expected);
+  GError *error = attempt(work, engine, expected);
   g_unsetenv("VKF_DISGUISE");
+  return error;
+}
+
+static void a_device_without_timestamps_is_lost(G_GNUC_UNUSED void **state) {
+  g_auto(Engine) engine = {"0"};
+  g_autoptr(GError) error = attempt_disguised("minimal", "vkGetFenceStatus 3 lost", triangulate, &engine);
   assert_true(g_error_matches(error, VKF_ERROR, VKF_ERROR_DEVICE_LOST));
+}
+
+/* The layer aborts at a type that is not allowed. */
+static void full_memory_gives_way_to_an_allowed_type(G_GNUC_UNUSED void **state) {
+  g_auto(Engine) engine = {"0"};
+  assert_null(attempt_disguised("minimal", "vkAllocateMemory 1 device-memory", triangulate, &engine));
+}
+
+/* Submissions are sized by these times. */
+static void kernels_are_timed_where_timestamps_are_zero(G_GNUC_UNUSED void **state) {
+  g_auto(Engine) engine = {"0"};
+  assert_null(attempt_disguised("frozen", "none", triangulate, &engine));
+  assert_true(vkf_gpu_usage(engine.gpus->pdata[0]).kernel_seconds > 0);
+}
+
+static void samples_find_their_pixels_with_the_worst_division(G_GNUC_UNUSED void **state) {
+  const float skews[] = {-2.5F * FLT_EPSILON, 2.5F * FLT_EPSILON};
+  const guint32 groups = 8;
+  set_fault("none");
+  g_autoptr(GPtrArray) gpus = vkf_gpus_open(&(VkfDeviceChoice){"0"}, NULL);
+  VkfGpu *gpu = gpus->pdata[0];
+  g_autoptr(GBytes) spirv = VKF_SPIRV(divide_spirv);
+  g_autoptr(VkfKernel) kernel = vkf_gpu_kernel(gpu, spirv, &(guint32){FALSE}, 1, NULL);
+  VkfBuffer *counts = NULL;
+  assert_true(vkf_buffer_reserve(gpu, &counts, 2 * sizeof(guint32), NULL));
+  for (size_t i = 0; i < G_N_ELEMENTS(skews); i++) {
+    vkf_gpu_zero(gpu, counts, 0, 2 * sizeof(guint32));
+    vkf_gpu_dispatch(gpu, &(VkfDispatch){.kernel = kernel,
+                                         .buffers = {counts},
+                                         .push = &skews[i],
+                                         .push_size = sizeof *skews,
+                                         .groups = groups});
+    const guint32 *wrong_and_all = vkf_gpu_download(gpu, counts, 0, 2 * sizeof(guint32), NULL);
+    assert_int_equal(wrong_and_all[0], 0);
+    assert_int_equal(wrong_and_all[1], groups * VKF_GROUP_SIZE);
+  }
+  vkf_buffer_free(counts);
 }
 
 static void count_warning(G_GNUC_UNUSED const char *domain, G_GNUC_UNUSED GLogLevelFlags level,
@@ -210,6 +256,9 @@ int main(void) {
       cmocka_unit_test(each_call_fails_while_opening),
       cmocka_unit_test(each_call_fails_while_working),
       cmocka_unit_test(a_device_without_timestamps_is_lost),
+      cmocka_unit_test(full_memory_gives_way_to_an_allowed_type),
+      cmocka_unit_test(kernels_are_timed_where_timestamps_are_zero),
+      cmocka_unit_test(samples_find_their_pixels_with_the_worst_division),
       cmocka_unit_test(the_other_devices_finish_the_work),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
