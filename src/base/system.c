@@ -52,6 +52,8 @@ int vkf_read_byte(FILE *file) {
   return getc_unlocked(file);
 }
 
+enum { GRACE_NANOSECONDS = 500000000 };
+
 typedef struct {
   sigset_t signals;
   GCancellable *cancel;
@@ -64,7 +66,8 @@ static void *wait_for_signals(void *data) {
   int number = 0;
   sigwait(&self->signals, &number);
   g_cancellable_cancel(self->cancel);
-  sigwait(&self->signals, &number);
+  /* A compiler cannot be interrupted, nor can a driver. */
+  sigtimedwait(&self->signals, NULL, &(struct timespec){.tv_nsec = GRACE_NANOSECONDS});
   self->give_up();
   return NULL;
 }
@@ -76,6 +79,7 @@ void vkf_catch_signals(GCancellable *cancel, void (*give_up)(void)) {
   sigaddset(&self->signals, SIGINT);
   sigaddset(&self->signals, SIGTERM);
   sigaddset(&self->signals, SIGHUP);
+  sigaddset(&self->signals, SIGQUIT);
   pthread_sigmask(SIG_BLOCK, &self->signals, NULL);
   (void)signal(SIGXFSZ, SIG_IGN);
   (void)signal(SIGPIPE, SIG_IGN);

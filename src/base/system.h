@@ -23,7 +23,7 @@ int vkf_file_descriptor(FILE *file);
 /* getc for a file that one thread has to itself, which is several times as fast. */
 int vkf_read_byte(FILE *file);
 
-/* The first SIGINT, SIGTERM or SIGHUP cancels, and the second calls `give_up`, on a thread of their own. A
- * write past a file's size limit, or to a closed pipe, fails like any other. Call it before any thread is
- * started. */
+/* SIGINT, SIGTERM, SIGHUP or SIGQUIT cancels. Half a second later, or at a second signal, `give_up` is called
+ * on a thread of its own. A write past a file's size limit, or to a closed pipe, fails like any other. Call
+ * it before any thread is started. */
 void vkf_catch_signals(GCancellable *cancel, void (*give_up)(void));
