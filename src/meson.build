@@ -127,6 +127,7 @@ engine_library = static_library(
   'deep/walker.c',
   'render/atlas.c',
   'render/limit.c',
+  'render/mender.c',
   'render/mipmap.c',
   'render/numbers.c',
   'render/iterator.c',

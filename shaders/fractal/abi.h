@@ -224,8 +224,15 @@ VKF_STRUCT(VkfSkip) {
 
 #define VKF_ATTEMPT_TRUSTING 0
 #define VKF_ATTEMPT_GUARDED 1
-#define VKF_ATTEMPT_REPORT 2 /* the sample gets this count: */
+#define VKF_ATTEMPT_LENIENT 2 /* guarded, but only against errors of half a pixel */
+#define VKF_ATTEMPT_REPORT 3  /* the sample becomes a VkfSpoiledSample */
 #define VKF_SPOILED 0xffffffffU
+
+VKF_STRUCT(VkfSpoiledSample) {
+  VKF_UINT count; /* VKF_SPOILED */
+  float u, v;     /* its place */
+  VKF_UINT pixel; /* x and y in its tile, in 16 bits each */
+};
 
 /* re * 2^re_exponent + i im * 2^im_exponent */
 VKF_STRUCT(VkfParts) {
@@ -305,7 +312,7 @@ VKF_STRUCT(VkfTables) {
   VKF_UVEC4(color_uniforms[VKF_MAX_UNIFORMS]); /* those of color code, as `center` is */
   /* For each attempt at a sample: the texel of a chart, the center's place as seen from its reference (as
    * floats), and a VKF_ATTEMPT_*. */
-  VKF_UVEC4(attempts[VKF_MAX_CHARTS + 1]);
+  VKF_UVEC4(attempts[VKF_MAX_CHARTS + 2]);
   VKF_VEC4(pieces[2 * (VKF_MAX_LEVELS - 1)]); /* of the curves: start, 1/width, and the slopes at its ends */
 };
 

@@ -18,7 +18,8 @@ layout(binding = 3, std430) buffer Queue { uint queued, reported; };
 VkfSlice begin_round(VkfSlice next, uint samples) {
   next.done = min(next.done + next.steps, 1u << 31);
   next.steps = min(clamp(next.done, push.first_steps, push.most_steps), push.all_steps - next.done);
-  next.spent += float(samples) * float(next.steps);
+  // A group takes as long for one sample as for all.
+  next.spent += float((samples + VKF_GROUP_SIZE - 1) / VKF_GROUP_SIZE * VKF_GROUP_SIZE) * float(next.steps);
   next.pending = next.spent <= push.allowance ? samples : 0;
   next.end = next.queued = 0;
   next.queue_in = 1 + (next.rounds % 2 == 0 ? push.half_texels : 0);

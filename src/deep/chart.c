@@ -239,10 +239,10 @@ static void write_head(const Builder *self) {
   }
 }
 
-gboolean vkf_chart_build(VkfChart *self, const VkfScene *scene, VkfPlace place, const VkfTableSpec *spec,
-                         const VkfWatch *watch, GError **error) {
+gboolean vkf_chart_build(VkfChart *self, const VkfScene *scene, VkfPlace place, int closer_bits,
+                         const VkfTableSpec *spec, const VkfWatch *watch, GError **error) {
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  VkfWideMatrix view = vkf_wide_matrix(spec->shape, (int)floor(vkf_view_log2_height(scene)));
+  VkfWideMatrix view = vkf_wide_matrix(spec->shape, (int)floor(vkf_view_log2_height(scene)) - closer_bits);
   mpfr_prec_t bits = vkf_orbit_bits(vkf_wide_matrix_least(view).e), most_bits = 4 * bits + 512;
   g_auto(VkfPoint) pixel;
   vkf_view_point(scene, place, most_bits, &pixel);

@@ -11,9 +11,10 @@ typedef struct {
   guint hopeless; /* the iteration limit past which a search for one should not go */
 } VkfChart;
 
-/* For the point at `place` of the scene's view. */
-gboolean vkf_chart_build(VkfChart *self, const VkfScene *scene, VkfPlace place, const VkfTableSpec *spec,
-                         const VkfWatch *watch, GError **error);
+/* For the point at `place` of the scene's view. Its own track goes on until a view that is `closer_bits`
+ * smaller would have no more use for it. */
+gboolean vkf_chart_build(VkfChart *self, const VkfScene *scene, VkfPlace place, int closer_bits,
+                         const VkfTableSpec *spec, const VkfWatch *watch, GError **error);
 
 /* A point is interior once the derivative by an earlier state has fallen below 2 to this. */
 int vkf_interior_exponent(const VkfScene *scene, const VkfProgram *program);

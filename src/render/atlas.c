@@ -8,6 +8,7 @@
 
 enum {
   NEGLIGIBLE = 1, /* spoiled samples of the probe */
+  MENDABLE = 4,   /* with more, mending could take longer than the picture */
   SAFE_STRETCH_BITS = 6,
 };
 
@@ -69,7 +70,7 @@ static VkfTableSpec spec_of(const VkfAtlas *self, const VkfScene *scene, VkfSize
 static gboolean build(VkfAtlas *self, VkfChart *chart, const VkfScene *scene, VkfPlace place,
                       const VkfTableSpec *spec, const VkfWatch *watch, GError **error) {
   double start = vkf_now();
-  gboolean built = vkf_chart_build(chart, scene, place, spec, watch, error);
+  gboolean built = vkf_chart_build(chart, scene, place, 0, spec, watch, error);
   self->usage.charts++;
   self->usage.seconds += vkf_now() - start;
   return built;
@@ -116,11 +117,10 @@ static gboolean add_chart(VkfAtlas *self, const VkfAtlasRequest *request, const 
                           GError **error) {
   int row = sample / VKF_PROBE_SIZE.width;
   VkfPlace place = vkf_view_place(probed, VKF_PROBE_SIZE, sample % VKF_PROBE_SIZE.width + 0.5, row + 0.5);
-  VkfTableSpec spec = spec_of(self, probed, request->job->size);
   /* The kernel must place the reference exactly. */
   place = (VkfPlace){(float)place.u, (float)place.v};
   VkfChart chart;
-  if (!build(self, &chart, probed, place, &spec, request->watch, error))
+  if (!build(self, &chart, probed, place, &self->charts.spec, request->watch, error))
     return FALSE;
   g_autoptr(GBytes) added = chart.texels;
   VkfCharts *charts = &self->charts;
@@ -141,10 +141,8 @@ static gboolean add_chart(VkfAtlas *self, const VkfAtlasRequest *request, const 
 
 static gboolean find_spoiled(VkfAtlas *self, const VkfAtlasRequest *request, const VkfScene *probed,
                              GError **error) {
-  VkfCharts reporting = self->charts;
-  reporting.guarded = reporting.reports = TRUE;
   g_free(self->counts);
-  const guint32 *counts = self->counts = request->probe(probed, &reporting, request->probe_data, error);
+  const guint32 *counts = self->counts = request->probe(probed, &self->charts, request->probe_data, error);
   g_array_set_size(self->suspects, 0);
   for (int sample = 0; counts && sample < VKF_PROBE_SAMPLES; sample++)
     if (counts[sample] == VKF_SPOILED)
@@ -157,6 +155,8 @@ static gboolean audit(VkfAtlas *self, const VkfAtlasRequest *request, const VkfS
                       GError **error) {
   const int most_failures = 3;
   guint before = G_MAXUINT;
+  self->charts.guarded = TRUE;
+  self->charts.reporting = VKF_REPORT_ALL;
   for (int failures = 0;;) {
     if (!find_spoiled(self, request, probed, error))
       return FALSE;
@@ -164,30 +164,35 @@ static gboolean audit(VkfAtlas *self, const VkfAtlasRequest *request, const VkfS
     failures += left > before - before / 8 - 1;
     if (left <= NEGLIGIBLE || self->charts.count == VKF_MAX_CHARTS ||
         failures >= (left > VKF_TOLERATED_SAMPLES ? most_failures : 1))
-      break;
+      return TRUE;
     before = left;
     int sample =
         g_array_index(self->suspects, int, (guint)(fmod(0.5 + 0.382 * (self->charts.count - 1), 1) * left));
     if (!add_chart(self, request, probed, sample, error))
       return FALSE;
   }
-  self->charts.guarded = self->charts.count > 1;
-  return TRUE;
 }
 
+/* Errors under half a pixel do not show, so only worse ones are mended, if they are few. Exact iteration
+ * judges what is left. */
 static gboolean judge(VkfAtlas *self, const VkfAtlasRequest *request, const VkfScene *probed,
                       GError **error) {
-  g_autofree guint32 *trusted =
-      self->suspects->len > 0 ? request->probe(probed, &self->charts, request->probe_data, error) : NULL;
-  if (self->suspects->len > 0 && !trusted)
+  g_autoptr(GArray) suspects = g_array_copy(self->suspects);
+  self->charts.reporting = VKF_REPORT_WORST;
+  if (self->suspects->len > MENDABLE && !find_spoiled(self, request, probed, error))
     return FALSE;
-  VkfSpotCheck check = {
-      probed,         request->job->size.height, trusted ? trusted : self->counts,
-      self->suspects, request->is_doubtful,      (request->job->flags & VKF_RENDER_DRAFT) != 0};
-  if (!vkf_spot_check(&check, request->watch, error))
-    return FALSE;
-  g_clear_pointer(&self->counts, g_free);
-  return TRUE;
+  if (self->suspects->len > MENDABLE) {
+    self->charts.reporting = VKF_TRUST_ALL;
+    if (!find_spoiled(self, request, probed, error))
+      return FALSE;
+  }
+  VkfSpotCheck check = {.probed = probed,
+                        .height = request->job->size.height,
+                        .counts = self->counts,
+                        .suspects = suspects,
+                        .is_doubtful = request->is_doubtful,
+                        .is_draft = (request->job->flags & VKF_RENDER_DRAFT) != 0};
+  return self->for_inside || vkf_spot_check(&check, request->watch, error);
 }
 
 gboolean vkf_atlas_prepare(VkfAtlas *self, const VkfAtlasRequest *request, VkfCharts *charts,
@@ -203,12 +208,13 @@ gboolean vkf_atlas_prepare(VkfAtlas *self, const VkfAtlasRequest *request, VkfCh
   if (!self->audited || vkf_scene_changes(self->audited, probed) & VKF_CHANGES_VALUES ||
       self->charts.log2_pixel != log2_pixel) {
     forget_audit(self);
-    self->charts = (VkfCharts){g_bytes_ref(self->first.texels),
-                               1,
-                               {{0, center}},
+    self->charts = (VkfCharts){.texels = g_bytes_ref(self->first.texels),
+                               .count = 1,
+                               .each = {{0, center}},
                                .log2_pixel = log2_pixel,
-                               self->first.steps,
-                               self->first.skips};
+                               .spec = spec_of(self, probed, job->size),
+                               .steps = self->first.steps,
+                               .skips = self->first.skips};
     /* Rebasing to 0 is all that a tame formula needs, unless the view is very skewed. */
     gboolean is_safe =
         request->program->is_tame && !request->is_doubtful && fabs(log2(probed->stretch)) < SAFE_STRETCH_BITS;
@@ -216,6 +222,16 @@ gboolean vkf_atlas_prepare(VkfAtlas *self, const VkfAtlasRequest *request, VkfCh
       return FALSE;
     self->audited = vkf_scene_copy(probed);
   }
+  if (self->counts && !request->is_probe) {
+    gboolean is_right = judge(self, request, probed, error);
+    g_clear_pointer(&self->counts, g_free);
+    if (!is_right) {
+      forget_audit(self);
+      return FALSE;
+    }
+  }
   *charts = self->charts;
-  return !request->must_be_right || !self->counts || judge(self, request, probed, error);
+  if (request->is_probe)
+    charts->reporting = VKF_TRUST_ALL;
+  return TRUE;
 }

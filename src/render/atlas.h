@@ -7,6 +7,13 @@
 
 typedef struct VkfAtlas VkfAtlas;
 
+/* What becomes of a sample that all charts spoil. */
+typedef enum {
+  VKF_TRUST_ALL,    /* the first chart draws it */
+  VKF_REPORT_WORST, /* likewise, unless it is off by half a pixel: then it is reported */
+  VKF_REPORT_ALL,
+} VkfReporting;
+
 typedef struct {
   GBytes *texels; /* borrowed until the next call */
   guint count;
@@ -15,8 +22,9 @@ typedef struct {
     VkfPlace center; /* the view's, as seen from the chart's reference */
   } each[VKF_MAX_CHARTS];
   gboolean guarded; /* a point that one chart spoils starts again with the next */
-  gboolean reports; /* and if all do, its count is VKF_SPOILED; otherwise the first one is trusted */
-  int log2_pixel;   /* for the guard, in view heights */
+  VkfReporting reporting;
+  int log2_pixel;    /* for the guard, in view heights */
+  VkfTableSpec spec; /* for further charts */
   guint steps, skips;
 } VkfCharts;
 
@@ -26,8 +34,8 @@ typedef guint32 *(*VkfAtlasProbe)(const VkfScene *scene, const VkfCharts *charts
 typedef struct {
   const VkfRenderJob *job; /* with a resolved scene */
   const VkfProgram *program;
-  gboolean must_be_right; /* it is a picture, not a probe */
-  gboolean is_doubtful;   /* even where the guard finds nothing */
+  gboolean is_probe;    /* nothing is then refused or reported */
+  gboolean is_doubtful; /* even where the guard finds nothing */
   VkfAtlasProbe probe;
   void *probe_data;
   const VkfWatch *watch;

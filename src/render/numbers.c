@@ -32,7 +32,8 @@ static double bits_needed(const VkfScene *scene, VkfSize size) {
 
 VkfNumberChoice vkf_choose_numbers(const VkfScene *scene, const VkfProgram *program, VkfSize size,
                                    VkfDoubles doubles) {
-  VkfDemands demands = {bits_needed(scene, size)};
+  double pixel_bits = bits_needed(scene, size);
+  VkfDemands demands = {pixel_bits};
   /* Only a plain c that is added at each step is sure to keep neighboring orbits apart. */
   gboolean is_plain = program->is_tame && !program->has_own_test && program->usual_start != program->pixel;
   if (demands.bits <= DBL_MANT_DIG && (scene->julia || !is_plain))
@@ -42,12 +43,21 @@ VkfNumberChoice vkf_choose_numbers(const VkfScene *scene, const VkfProgram *prog
   double margin = doubles == VKF_DOUBLES_FAST && !program->is_tame && may_converge ? 12 : 0;
   if (demands.bits + margin <= FLT_MANT_DIG)
     return (VkfNumberChoice){VKF_NUMBERS_FP32};
+  /* Where variables feed each other there are no anchors, and offsets gain only the bits by which the view is
+   * small. If that falls far short, they do worse than direct steps, whose roundings agree with each other.
+   */
+  const double shortfall = 8, slight_gain = 4;
+  double direct_bits = doubles == VKF_DOUBLES_NONE ? FLT_MANT_DIG : DBL_MANT_DIG;
+  double perturbed_bits = FLT_MANT_DIG + fmax(-vkf_view_log2_height(scene), 0);
+  if (!program->is_autonomous && demands.bits > perturbed_bits + shortfall &&
+      direct_bits >= fmax(fmax(pixel_bits, demands.range_bits), perturbed_bits - slight_gain))
+    return (VkfNumberChoice){doubles == VKF_DOUBLES_NONE ? VKF_NUMBERS_FP32 : VKF_NUMBERS_FP64};
   /* Deep enough for skips to be long, and with many steps to skip, perturbation beats even fast doubles. */
   gboolean skips_pay = demands.bits > 42 && scene->iterations > 16384;
   /* Offsets in floats help a fine test only where the orbit converges on a critical point. */
   gboolean is_fine = demands.test_bits > FLT_MANT_DIG;
   if (demands.bits <= DBL_MANT_DIG &&
       (is_fine ? doubles != VKF_DOUBLES_NONE : doubles == VKF_DOUBLES_FAST && !skips_pay))
-    return (VkfNumberChoice){VKF_NUMBERS_FP64};
+    return (VkfNumberChoice){VKF_NUMBERS_FP64, doubles == VKF_DOUBLES_SLOW};
   return (VkfNumberChoice){VKF_NUMBERS_PERTURBED, is_fine};
 }

@@ -15,7 +15,7 @@ double vkf_log2_pixel(const VkfScene *scene, VkfSize size);
 
 typedef struct {
   VkfNumbers numbers;   /* the cheapest that give a right picture */
-  gboolean is_doubtful; /* the formula's test may be too fine for them */
+  gboolean is_doubtful; /* whether the formula's test is too fine for perturbation */
 } VkfNumberChoice;
 
 VkfNumberChoice vkf_choose_numbers(const VkfScene *scene, const VkfProgram *program, VkfSize size,

@@ -7,6 +7,7 @@
 void vkf_painter_init(VkfPainter *self, VkfGpu *gpu, guint devices) {
   *self = (VkfPainter){0};
   vkf_sampler_init(&self->sampler, gpu, devices);
+  vkf_mender_init(&self->mender, gpu);
 }
 
 static void release_shades(VkfPainter *self) {
@@ -17,6 +18,7 @@ static void release_shades(VkfPainter *self) {
 void vkf_painter_clear(VkfPainter *self) {
   release_shades(self);
   vkf_sampler_clear(&self->sampler);
+  vkf_mender_clear(&self->mender);
   vkf_buffer_free(self->samples);
   vkf_buffer_free(self->pixels);
   vkf_buffer_free(self->picture);
@@ -94,7 +96,8 @@ static gboolean run_pass(VkfPainter *self, const Pass *pass, GError **error) {
     if (!vkf_watch_report(&watch, &vkf_phase_pixels, 0, error))
       return FALSE;
     if (!kept || kept->next >= kept->valid) {
-      if (!vkf_sampler_run(&self->sampler, &batch, &watch, error))
+      if (!vkf_sampler_run(&self->sampler, &batch, &watch, error) ||
+          !vkf_mender_mend(&self->mender, &self->sampler, &batch, &watch, error))
         return FALSE;
       self->samples_taken += batch.count;
     } else if (push.batch.first_pixel > 0 && !vkf_gpu_run(self->sampler.gpu, error)) {
@@ -168,6 +171,7 @@ const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *ke
   VkfGpu *gpu = self->sampler.gpu;
   size_t size = (size_t)tile.width * (size_t)tile.height * vkf_pixel_bytes(plan->pixels);
   vkf_gpu_discard(gpu); /* what a cancelled tile left */
+  vkf_mender_forget(&self->mender);
   if (!vkf_buffer_reserve(gpu, &self->picture, size, error))
     return NULL;
   Pass pass = whole_tile(tile, 0, watch);

@@ -1,7 +1,7 @@
 /* Paints tiles on one device: samples, antialiasing and color. */
 #pragma once
 
-#include "render/sampler.h"
+#include "render/mender.h"
 
 /* The samples of a whole frame, kept so that it can be colored again. */
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
   VkfSampler sampler;
+  VkfMender mender;
   VkfBuffer *samples, *pixels, *picture;
   VkfMirror palette;
   VkfKernel *shades[VKF_SHADE_REST + 1]; /* of the plan, for the passes that have run */

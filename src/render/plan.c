@@ -182,15 +182,18 @@ static void plan_charts(VkfPlan *plan, const VkfCharts *charts) {
   plan->table = (VkfTable){g_bytes_ref(charts->texels), .steps = charts->steps, charts->skips};
   plan->params.log2_pixel = charts->log2_pixel;
   plan->iterate[VKF_CONSTANT_GUARD] = (guint32)charts->guarded;
-  for (guint i = 0; i <= charts->count; i++) {
-    guint chart = i % charts->count;
+  const guint32 after_all[] = {[VKF_TRUST_ALL] = VKF_ATTEMPT_TRUSTING,
+                               [VKF_REPORT_WORST] = VKF_ATTEMPT_LENIENT,
+                               [VKF_REPORT_ALL] = VKF_ATTEMPT_REPORT};
+  for (guint i = 0; i < charts->count + 2; i++) {
+    guint chart = i < charts->count ? i : 0;
     uint32_t *attempt = plan->tables.attempts[i];
     attempt[0] = charts->each[chart].head;
     memcpy(&attempt[1], (float[]){(float)charts->each[chart].center.u, (float)charts->each[chart].center.v},
            2 * sizeof(float));
-    attempt[3] = i < charts->count ? VKF_ATTEMPT_GUARDED
-                 : charts->reports ? VKF_ATTEMPT_REPORT
-                                   : VKF_ATTEMPT_TRUSTING;
+    attempt[3] = i < charts->count    ? VKF_ATTEMPT_GUARDED
+                 : i == charts->count ? after_all[charts->reporting]
+                                      : VKF_ATTEMPT_REPORT;
   }
 }
 
@@ -217,6 +220,10 @@ static void plan_band(VkfPlan *plan, const VkfBand *band) {
   params->nudge = params->nudge > 0 ? fminf(params->pixel_pitch[0] / 2, longest_nudge) : 0;
 }
 
+static GBytes *share(GBytes *bytes) {
+  return bytes ? g_bytes_ref(bytes) : NULL;
+}
+
 const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
   VkfPlan *self = g_atomic_rc_box_new(VkfPlan);
   *self = (VkfPlan){parts->size,
@@ -240,6 +247,10 @@ const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
     plan_charts(self, &parts->charts);
   else
     plan_reference(self, &parts->reference);
+  if (parts->charts.reporting != VKF_TRUST_ALL) {
+    self->mending.scene = vkf_scene_copy(parts->scene);
+    self->mending.spec = parts->charts.spec;
+  }
   if (parts->kind == VKF_KERNEL_INSIDE)
     plan_inside(self, parts->scene, parts->program);
   else
@@ -249,9 +260,25 @@ const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
     plan_band(self, parts->band);
   vkf_plan_colors(self, parts->scene, parts->pixels);
   self->iterate[VKF_CONSTANT_SLOPES] |= parts->with_slopes != FALSE;
-  self->palette = parts->palette ? g_bytes_ref(parts->palette) : NULL;
-  self->inside_palette = parts->inside_palette ? g_bytes_ref(parts->inside_palette) : NULL;
+  self->palette = share(parts->palette);
+  self->inside_palette = share(parts->inside_palette);
   return self;
+}
+
+const VkfPlan *vkf_plan_with_charts(const VkfPlan *self, const VkfCharts *charts, const VkfPlan *inside) {
+  VkfPlan *other = g_atomic_rc_box_new(VkfPlan);
+  *other = *self;
+  other->spirv = share(self->spirv);
+  other->picture = share(self->picture);
+  other->palette = other->inside_palette = NULL;
+  other->mending.scene = NULL;
+  other->inside = inside ? vkf_plan_ref(inside) : NULL;
+  if (charts->texels)
+    plan_charts(other, charts);
+  else
+    other->table = vkf_table_copy(&self->table);
+  other->params.picture = (guint32)(vkf_table_size(&other->table) / VKF_TEXEL_BYTES);
+  return other;
 }
 
 const VkfPlan *vkf_plan_ref(const VkfPlan *self) {
@@ -264,6 +291,7 @@ static void clear(void *data) {
   g_bytes_unref(self->picture);
   g_bytes_unref(self->palette);
   g_bytes_unref(self->inside_palette);
+  vkf_scene_free(self->mending.scene);
   vkf_plan_unref(self->inside);
   g_bytes_unref(self->spirv);
 }

@@ -27,7 +27,12 @@ struct VkfPlan {
   GBytes *palette, *inside_palette; /* NULL for counts */
   int antialias;
   gboolean adaptive;
-  guint32 first_stage;   /* the kernel runs once for each VKF_STAGE_* from this on */
+  guint32 first_stage; /* the kernel runs once for each VKF_STAGE_* from this on */
+  /* If its kernel reports spoiled samples: what a chart for one of them is made from. Otherwise no scene. */
+  struct {
+    VkfScene *scene;
+    VkfTableSpec spec;
+  } mending;
   const VkfPlan *inside; /* NULL, or of the kernel that then colors the samples that did not escape */
 };
 
@@ -51,6 +56,10 @@ typedef struct {
 } VkfPlanParts;
 
 const VkfPlan *vkf_plan_new(const VkfPlanParts *parts);
+
+/* The same with other charts, unless they have no texels, and with another plan for the inside. */
+const VkfPlan *vkf_plan_with_charts(const VkfPlan *self, const VkfCharts *charts, const VkfPlan *inside);
+
 const VkfPlan *vkf_plan_ref(const VkfPlan *self);
 void vkf_plan_unref(const VkfPlan *self);
 

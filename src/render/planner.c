@@ -24,6 +24,12 @@ struct VkfPlanner {
   VkfPlannerStats stats;
   char *warning;
 
+  /* The last audit of the plan that is being made. A probe of the same view need not sample it again. */
+  struct {
+    double allowed, work_left;
+    const VkfSample *clean_samples;
+  } audit;
+
   VkfProbe probe;
   VkfScene *probed_scene;
   gboolean probed_as_draft;
@@ -136,27 +142,34 @@ static guint32 *probe_charts(const VkfScene *scene, const VkfCharts *charts, voi
   if (!spirv)
     return NULL;
   g_autoptr(VkfHeldPlan) plan = vkf_plan_new(&parts);
-  double work_left = VKF_PROBE_WORK;
-  const VkfSample *samples = sample(probing, plan, &work_left, error);
+  VkfPlanner *self = probing->planner;
+  self->audit.work_left = self->audit.allowed;
+  const VkfSample *samples = self->audit.clean_samples = sample(probing, plan, &self->audit.work_left, error);
   guint32 *counts = samples ? g_new(guint32, VKF_PROBE_SAMPLES) : NULL;
-  for (int i = 0; samples && i < VKF_PROBE_SAMPLES; i++)
+  for (int i = 0; samples && i < VKF_PROBE_SAMPLES; i++) {
     counts[vkf_pixel_of_sample(VKF_PROBE_SIZE, i)] = samples[i].count;
+    if (samples[i].count == VKF_SPOILED)
+      self->audit.clean_samples = NULL;
+  }
   return counts;
 }
 
 /* Adds the numbers, the kernel and its reference to `parts`. */
 static const VkfPlan *plan_in_numbers(VkfPlanner *self, const VkfRenderJob *job, VkfPlanParts parts,
-                                      VkfNumberChoice choice, gboolean must_be_right, const VkfWatch *watch,
+                                      VkfNumberChoice choice, gboolean is_probe, const VkfWatch *watch,
                                       GError **error) {
   gboolean is_inside = parts.kind == VKF_KERNEL_INSIDE;
   parts.numbers = choice.numbers;
   g_autoptr(GBytes) spirv = parts.spirv = shader_of(self, &parts, error);
   if (!spirv)
     return NULL;
-  VkfAtlasRequest request = {job,           parts.program,
-                             must_be_right, choice.is_doubtful,
-                             probe_charts,  &(Probing){self, job, watch, &parts},
-                             watch};
+  VkfAtlasRequest request = {.job = job,
+                             .program = parts.program,
+                             .is_probe = is_probe,
+                             .is_doubtful = choice.is_doubtful,
+                             .probe = probe_charts,
+                             .probe_data = &(Probing){self, job, watch, &parts},
+                             .watch = watch};
   if (parts.numbers == VKF_NUMBERS_PERTURBED &&
       !(parts.kind == VKF_KERNEL_TUNED ? prepare_reference(self, job, &parts.reference, watch, error)
                                        : vkf_atlas_prepare(is_inside ? self->inside_atlas : self->atlas,
@@ -166,7 +179,7 @@ static const VkfPlan *plan_in_numbers(VkfPlanner *self, const VkfRenderJob *job,
 }
 
 static const VkfPlan *plan_kernel(VkfPlanner *self, const VkfRenderJob *job, VkfPlanParts parts,
-                                  gboolean must_be_right, const VkfWatch *watch, GError **error) {
+                                  gboolean is_probe, const VkfWatch *watch, GError **error) {
   /* The inside's slopes are small differences between neighbors, as if the picture were this high. */
   const int inside_height = 16384;
   gboolean is_inside = parts.kind == VKF_KERNEL_INSIDE;
@@ -174,13 +187,13 @@ static const VkfPlan *plan_kernel(VkfPlanner *self, const VkfRenderJob *job, Vkf
   VkfNumberChoice choice = vkf_choose_numbers(
       job->scene, parts.program, (VkfSize){job->size.width * finer, job->size.height * finer}, self->doubles);
   /* Slow doubles are the last resort, for a test that the spot check finds too fine for perturbation. */
-  if (choice.numbers == VKF_NUMBERS_FP64 && self->doubles == VKF_DOUBLES_SLOW && must_be_right) {
+  if (choice.numbers == VKF_NUMBERS_FP64 && choice.is_doubtful && !is_probe && !is_inside) {
     const VkfPlan *plan =
-        plan_in_numbers(self, job, parts, (VkfNumberChoice){VKF_NUMBERS_PERTURBED, TRUE}, TRUE, watch, NULL);
+        plan_in_numbers(self, job, parts, (VkfNumberChoice){VKF_NUMBERS_PERTURBED, TRUE}, FALSE, watch, NULL);
     if (plan)
       return plan;
   }
-  return plan_in_numbers(self, job, parts, choice, must_be_right, watch, error);
+  return plan_in_numbers(self, job, parts, choice, is_probe, watch, error);
 }
 
 static const VkfPlan *make_plan(VkfPlanner *self, const VkfRenderJob *job, gboolean is_probe,
@@ -195,7 +208,7 @@ static const VkfPlan *make_plan(VkfPlanner *self, const VkfRenderJob *job, gbool
   gboolean has_inside = scene->inside != VKF_INSIDE_FLAT && (has_colors || is_probe);
   /* The inside's kernel does not run color code. */
   VkfProgram *colors = g_steal_pointer(&program->colors);
-  g_autoptr(VkfHeldPlan) inside = has_inside ? plan_kernel(self, job, parts, FALSE, watch, error) : NULL;
+  g_autoptr(VkfHeldPlan) inside = has_inside ? plan_kernel(self, job, parts, is_probe, watch, error) : NULL;
   program->colors = colors;
   if (has_inside && !inside)
     return NULL;
@@ -208,7 +221,7 @@ static const VkfPlan *make_plan(VkfPlanner *self, const VkfRenderJob *job, gbool
     parts.palette = baked(&self->palette, vkf_palette_stops(scene), vkf_palette_bake);
   if (has_colors && vkf_scene_has_inside_gradient(scene))
     parts.inside_palette = baked(&self->inside_palette, scene->inside_gradient_stops, vkf_palette_bake);
-  const VkfPlan *plan = plan_kernel(self, job, parts, !is_probe, watch, error);
+  const VkfPlan *plan = plan_kernel(self, job, parts, is_probe, watch, error);
   if (!plan)
     return NULL;
   self->stats.numbers = vkf_numbers_name(plan->numbers);
@@ -219,6 +232,7 @@ static const VkfPlan *make_plan(VkfPlanner *self, const VkfRenderJob *job, gbool
 
 const VkfPlan *vkf_planner_plan(VkfPlanner *self, const VkfRenderJob *job, const VkfWatch *watch,
                                 GError **error) {
+  self->audit.allowed = VKF_PROBE_WORK;
   return make_plan(self, job, FALSE, watch, error);
 }
 
@@ -236,10 +250,18 @@ static gboolean run_probe(const VkfScene *scene, VkfProbeRun *run, void *data, G
   VkfRenderJob job = {scene, VKF_PROBE_SIZE, .pixels = VKF_PIXELS_COUNTS,
                       .flags = probing->job->flags & VKF_RENDER_DRAFT,
                       .reference_zoom = probing->job->reference_zoom};
+  self->audit.allowed = fmin(run->work_left, VKF_PROBE_WORK);
+  self->audit.clean_samples = NULL;
   g_autoptr(VkfHeldPlan) plan = make_plan(self, &job, TRUE, probing->watch, error);
   if (!plan)
     return FALSE;
-  run->samples = sample(probing, plan, &run->work_left, error);
+  if (self->audit.clean_samples && !plan->inside &&
+      (self->audit.work_left >= 0 || isfinite(run->work_left))) {
+    run->samples = self->audit.clean_samples;
+    run->work_left -= self->audit.allowed - self->audit.work_left;
+  } else {
+    run->samples = sample(probing, plan, &run->work_left, error);
+  }
   run->hopeless_limit = hopeless_limit(self, plan, scene);
   return run->samples != NULL;
 }

@@ -85,6 +85,7 @@ VkfRenderStats vkf_renderer_stats(const VkfRenderer *self) {
     stats.kernels += usage.kernel_seconds;
     stats.readback += usage.copy_seconds;
     stats.device_bytes += usage.peak_bytes;
+    stats.references += self->painters.each[i].mender.references;
     stats.samples += self->painters.each[i].samples_taken;
   }
   return stats;

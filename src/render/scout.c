@@ -132,8 +132,8 @@ VkfDemands vkf_scout(const VkfScene *scene, const VkfProgram *program, double pi
   VkfDemands demands = {pixel_bits};
   for (guint i = 0; i < program->uniforms->len; i++) {
     VkfWideComplex constant = scouter.values[g_array_index(program->uniforms, int, i)];
-    demands.bits =
-        fmax(demands.bits, constant.e == VKF_ZERO_EXPONENT ? 0 : bits_for_range(ABS(constant.e) / 2));
+    if (constant.e != VKF_ZERO_EXPONENT)
+      demands.range_bits = fmax(demands.range_bits, bits_for_range(ABS(constant.e) / 2));
   }
   guint limit = MIN((guint)scene->iterations, is_julia ? MOST_STEPS : LEAST_STEPS), spent = 0;
   Scout critical = scene->julia ? follow_critical(&scouter, limit) : (Scout){0};
@@ -146,11 +146,14 @@ VkfDemands vkf_scout(const VkfScene *scene, const VkfProgram *program, double pi
     spent += scout.steps * (guint)(1 + program->cost / 8);
     demands.bits = fmax(demands.bits, bits_for(scout, program, pixel_bits));
     demands.test_bits = fmax(demands.test_bits, scout.has_stopped ? scout.test_bits : 0);
+    if (scout.has_stopped)
+      demands.range_bits = fmax(demands.range_bits, bits_for_range(scout.largest_exponent));
     /* An orbit that overflows for good does so in any format. */
     demands.bits =
         fmax(demands.bits,
              fmax(demands.test_bits, scout.has_overflowed ? 0 : bits_for_range(scout.largest_exponent)));
   }
+  demands.bits = fmax(demands.bits, demands.range_bits);
   return demands;
 }
 

@@ -4,8 +4,9 @@
 #include "scene/view.h"
 
 typedef struct {
-  double bits;      /* that direct iteration needs */
-  double test_bits; /* that the formula's test needs, whatever the view */
+  double bits;       /* that direct iteration needs */
+  double test_bits;  /* that the formula's test needs, whatever the view */
+  double range_bits; /* of the least format whose range holds the constants, and the orbits that stop */
 } VkfDemands;
 
 /* Placing a pixel takes `pixel_bits`. */

@@ -4,20 +4,28 @@
 
 #include <math.h>
 
-enum { JUDGED = 12 };
+enum { JUDGED = 12, SPARE_STEPS = 100 };
 
 /* For samples that nothing speaks against, in the units of vkf_exact_step_work. */
 #define ROUTINE_WORK 4e5
 #define DRAFT_WORK 5e4
 
 static gboolean is_wrong(const VkfSpotCheck *self, int sample, const VkfWatch *watch) {
+  /* It will be mended. */
+  if (self->counts[sample] == VKF_SPOILED)
+    return FALSE;
   /* An odd factor keeps the samples at the centers of pixels. */
   int factor = MAX(self->height / VKF_PROBE_SIZE.height, 1) | 1, width = VKF_PROBE_SIZE.width;
   int x = sample % width * factor + factor / 2, y = sample / width * factor + factor / 2;
   VkfSize size = {factor * width, factor * VKF_PROBE_SIZE.height};
   GCancellable *cancel = vkf_watch_quiet(watch).cancel;
-  return vkf_exact_count(self->probed, size, x, y, cancel) != self->counts[sample] &&
-         vkf_exact_judge(self->probed, size, x, y, self->counts[sample], cancel) == VKF_PIXEL_WRONG;
+  /* An orbit that goes on far beyond its count is wrong wherever it ends. */
+  guint32 count = self->counts[sample];
+  VkfScene scene = *self->probed;
+  scene.iterations =
+      count ? (int)MIN(2 * (guint64)count + SPARE_STEPS, (guint)scene.iterations) : scene.iterations;
+  return vkf_exact_count(&scene, size, x, y, cancel) != count &&
+         vkf_exact_judge(&scene, size, x, y, count, cancel) == VKF_PIXEL_WRONG;
 }
 
 static guint spread(guint turn, guint count) {
@@ -46,7 +54,7 @@ static double wrong_among_all(const VkfSpotCheck *self, const VkfWatch *watch) {
     guint32 count = self->counts[sample];
     double work = of_step * (count ? count : (guint)self->probed->iterations);
     /* A count of 0 may also be one that the probe had no time for. */
-    if (count == 0 || (work > work_left && !wrong))
+    if (count == 0 || count == VKF_SPOILED || (work > work_left && !wrong))
       continue;
     work_left -= work;
     wrong += (guint)is_wrong(self, sample, watch);

@@ -1,11 +1,14 @@
 """Views that are slow to show what they are: parabolic points, chaos, and searches that could run away."""
 
+import os
 import re
 import resource
+import subprocess
 
 import numpy as np
 import pytest
 
+from faults import with_fault
 from measure import NO_LAYERS
 
 WIDTH, HEIGHT = 24, 14
@@ -63,3 +66,38 @@ def test_searches_give_up_and_say_so(vkfractal):
     assert vkfractal(*cusp, **with_memory(900)).stderr.count("limit gave up") == 1
     assert "gave up after" in vkfractal(*cusp, "--find-minibrot", status=1).stderr
     assert re.search("(not enough|out of) memory", vkfractal(*cusp, "iterations=30000000", status=1, **with_memory(250)).stderr)
+
+
+@pytest.mark.parametrize("words", [
+    ["code=z=pixel: old=z, z=z-(exp(z)-1)/exp(z), |z-old|>1e-8"],
+    ["formula=buffalo", "re=-1.8", "im=0", "zoom=1e12", "--find-minibrot"]], ids=["countdown", "axis"])
+def test_a_few_slow_points_do_not_prolong_the_search_for_a_limit(vkfractal, words):
+    scene = vkfractal(*words, "--size=16x9", "antialias=1", "-o", "a.png", "--print-scene").stdout
+    assert 8192 <= int(re.search(r"\niterations=(\d+)", scene)[1]) <= 32768
+
+
+@pytest.mark.parametrize("options, numbers", [([], "fp64"), (["--no-fp64"], "fp32")])
+def test_the_secant_method_at_its_home_view(vkfractal, tmp_path, options, numbers):
+    y, x = np.mgrid[:36, :48]
+    z = 4 / 1.07 / 36 * (x + 0.5 - 24 + 1j * (18 - y - 0.5))
+    old, before, expected = np.zeros_like(z), -np.ones_like(z), np.zeros(z.shape, int)
+    with np.errstate(all="ignore"):
+        for n in range(1, 101):
+            f = z ** 5 - 1
+            z, old, before = z - f * (z - old) / (f - before), z, f
+            expected[(expected == 0) & (abs(f) ** 2 <= 1e-6)] = n
+    code = "z = pixel, old = 0, fold = -1: f = z^5 - 1, t = z, z = z - f*(z - old)/(f - fold), old = t, fold = f, |f| > 1e-6"
+    report = vkfractal(f"code={code}", "re=0", "im=0", "zoom=1.07", "iterations=100", "--size=48x36", "--counts=a.npy",
+                       "--stats", *options).stderr
+    assert f"number format: {numbers}" in report and 0.1 < (expected > 0).mean() < 0.3
+    assert (np.load(tmp_path / "a.npy") != expected).mean() < (0.015 if options else 0.005)
+
+
+@pytest.mark.parametrize("call", ["vkCreateComputePipelines", "vkWaitForFences"])
+def test_one_signal_ends_a_job_that_is_stuck_in_the_driver(tmp_path, call):
+    with subprocess.Popen([os.environ["VKF_CLI"], "--size=8x8", "-o", "a.png"], cwd=tmp_path, stderr=subprocess.PIPE,
+                          env={**os.environ, **with_fault(f"{call} 1 stuck")}) as process:
+        assert process.stderr.readline().startswith(b"stuck")
+        process.terminate()
+        assert process.wait(30) == 1
+    assert not list(tmp_path.iterdir())

@@ -27,6 +27,30 @@ static void regions_and_devices_give_the_very_same_pixels(void **state) {
   }
 }
 
+/* In a stripe that lies between two rows of the probe, c jumps from near i to near -i. */
+static void a_patch_that_the_probe_misses_is_mended(void **state) {
+  const VkfSize size = {50, 180};
+  const VkfRect part = {29, 86, 15, 5};
+  const int rows[] = {86, 87};
+  VkfRenderer *renderer = ((Renderers *)*state)->no_fp64;
+  g_autoptr(VkfScene) scene = scene_from(
+      "code='if (abs(imag(c) - 1 - 7.4e-32) < 2.4e-32)\n z = z^2 + c - 2*i\n else\n z = z^2 + c\n endif' "
+      "re=0 im=1 zoom=1e30 iterations=500 color-start=70 period=20");
+  g_autoptr(VkfScene) mirrored = scene_from("re=0 im=-1 zoom=1e30 iterations=500");
+  g_autofree guint32 *counts = render(renderer, (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_COUNTS});
+  int wrong = 0;
+  for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+    for (int x = 0; x < size.width; x++)
+      wrong += counts[rows[i] * size.width + x] != true_orbit(mirrored, size, x + 0.5, rows[i] + 0.5).count;
+  assert_in_range(wrong, 0, 1);
+
+  g_autofree guint32 *whole = render(renderer, (VkfRenderJob){scene, size});
+  g_autofree guint32 *region = render(renderer, (VkfRenderJob){scene, size, part});
+  for (ptrdiff_t y = 0; y < part.height; y++)
+    assert_memory_equal(region + y * part.width, whole + (part.y + y) * size.width + part.x,
+                        sizeof *whole * part.width);
+}
+
 static guint escapes_with_limit(VkfRenderer *renderer, VkfScene *scene, int limit) {
   scene->iterations = limit;
   g_autofree guint32 *counts =
@@ -193,6 +217,7 @@ static void deep_minibrots_are_framed(void **state) {
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(regions_and_devices_give_the_very_same_pixels),
+      cmocka_unit_test(a_patch_that_the_probe_misses_is_mended),
       cmocka_unit_test(the_automatic_limit_suffices_at_any_size),
       cmocka_unit_test(no_jump_where_the_number_format_changes),
       cmocka_unit_test(drafts_reuse_the_reference_and_stay_exact),

@@ -403,6 +403,12 @@ void save_state(uint id, State state) {
   })
 }
 
+// As a VkfSpoiledSample.
+void report_spoiled(uint id) {
+  uvec2 pixel = pixel_in_tile(push.batch, divide(id, push.batch.per_pixel));
+  samples[push.batch.first_sample + id] = uvec4(VKF_SPOILED, floatBitsToUint(place_of(id)), pixel.x | pixel.y << 16);
+}
+
 void main() {
   uint index = min(first_of_invocation(1), slice.end - 1);
   bool fresh = slice.done == 0;
@@ -415,7 +421,7 @@ void main() {
   open_chart(attempt.x);
   limit = params.limit;
   interior_exponent = params.interior_exponent;
-  log2_pixel = params.log2_pixel;
+  log2_pixel = params.log2_pixel + (attempt.w == VKF_ATTEMPT_LENIENT ? 4 : 0);
   log2_free_gain = 4 - params.height_exponent;
   has_far = !TAME && anchors[VKF_FAR_ANCHOR] != anchors[0];
   precise vec2 place = (place_of(id) + uintBitsToFloat(attempt.yz)) * params.height;
@@ -423,7 +429,7 @@ void main() {
   pixel_offset = widen(apply(params.shape, wide_place.m), wide_place.e);
   Wide pixel = load_wide(chart + PIXEL_TEXEL);
   State state = start_state(begin(WideTriple(pixel, pixel_offset, add(pixel, pixel_offset))),
-                            flags | (attempt.w == VKF_ATTEMPT_GUARDED ? 0 : CLEARED));
+                            flags | (attempt.w == VKF_ATTEMPT_TRUSTING ? CLEARED : 0));
   log2_jump_at_start = log2_jump;
   if ((flags & BEGUN) != 0)
     state = load_state(entry);
@@ -456,7 +462,7 @@ void main() {
   if (next == SPOILED)
     state.flags = (flags & ATTEMPT) + 1;
   if (next == SPOILED && tables.attempts[state.flags].w == VKF_ATTEMPT_REPORT)
-    save_sample(id, uvec4(VKF_SPOILED, 0, 0, 0));
+    report_spoiled(id);
   else if (next <= SPOILED)
     save_state(id, state);
   else
