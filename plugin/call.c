@@ -69,7 +69,7 @@ static const VkfSetting rows[] = {
     {ROW("replace", BOOLEAN, replace, "false"), .shows = makes_layer,
      .label = N_("Replace the e_xisting layer"),
      .help = N_("In GIMP: redraw the active layer rather than add one. It keeps its size, place, name, mode "
-                "and mask.")},
+                "and mask. Pixels that are not exactly as they were rendered stay in a hidden layer.")},
     {ROW("into-channel", BOOLEAN, into_channel, "false"),
      .label = N_("Render into the active mask or channel"),
      .help = N_("In GIMP: paint the fractal's brightness into the active mask or channel, rather than make a "

@@ -3,6 +3,7 @@
 #include "explore/code.h"
 #include "fractal-record.h"
 #include "gtk/dialog.h"
+#include "layer-digest.h"
 #include "redraw.h"
 #include "scene/view.h"
 #include "stored.h"
@@ -15,6 +16,7 @@ typedef struct {
   VkfInvocation *call;
   VkfRequest request;
   VkfFractalRecord active; /* of the active layer, if the call has a use for it */
+  gboolean may_hold_work;  /* the layer that the dialog offers to replace */
   VkfRenderer *renderer;
   VkfLayerMovie movie;
 } Run;
@@ -67,10 +69,6 @@ static void start_as_user(Run *self, const VkfTarget *target) {
     vkf_scene_free(self->request.scene);
     self->request.scene = start;
   }
-  /* Nobody's painting is replaced by habit. */
-  g_autofree char *replaced_last = vkf_recall(LAST_REPLACE);
-  call->keys->replace = self->active.scene && !self->active.painted && vkf_invocation_resumes(call) &&
-                        g_strcmp0(replaced_last, "true") == 0;
 }
 
 static gboolean gather(Run *self, GError **error) {
@@ -98,6 +96,12 @@ static gboolean ask(Run *self, GError **error) {
   for (VkfWay way = 0; !call->new_image && way < VKF_WAYS; way++)
     setup.offers[way] = find_target(call, way, &setup.targets[way], NULL);
   setup.offers[VKF_WAY_REPLACE] &= call->keys->replace || self->active.scene;
+  setup.may_hold_work = self->may_hold_work =
+      setup.offers[VKF_WAY_REPLACE] && !vkf_layer_is_as_rendered(setup.targets[VKF_WAY_REPLACE].layer, NULL);
+  /* Nobody's painting is replaced by habit. */
+  g_autofree char *replaced_last = vkf_recall(LAST_REPLACE);
+  call->keys->replace |=
+      vkf_invocation_resumes(call) && !self->may_hold_work && g_strcmp0(replaced_last, "true") == 0;
   /* While it has the layer's view, it stays where it is on the canvas. */
   if (self->active.scene &&
       vkf_view_shows_same(self->active.scene, self->request.scene, vkf_rect_size(self->active.bounds)))
@@ -109,7 +113,7 @@ static gboolean ask(Run *self, GError **error) {
     return vkf_fail_as_cancelled(error);
   self->movie = setup.movie;
   vkf_remember_scene(LAST_SCENE, self->request.scene);
-  if (setup.offers[VKF_WAY_REPLACE] && !self->active.painted && !call->keys->into_channel)
+  if (setup.offers[VKF_WAY_REPLACE] && !self->may_hold_work && !call->keys->into_channel)
     vkf_remember(LAST_REPLACE, call->keys->replace ? "true" : "false");
   call->size = setup.size;
   g_autofree char *size = g_strdup_printf("%d %d", call->size.width, call->size.height);
@@ -153,6 +157,13 @@ static gboolean join_view(Run *self, const VkfTarget *target, GError **error) {
   return TRUE;
 }
 
+static void prove_replaced(const Run *self, VkfLayerSink *sink) {
+  g_auto(VkfFractalRecord) old = {0};
+  if (vkf_layer_has_scene(sink->target.layer) && vkf_layer_sink_wants_proof(sink) &&
+      vkf_fractal_record_read(&old, sink->target.layer, NULL))
+    vkf_render_proof(self->call, self->renderer, &old, sink);
+}
+
 static VkfItem render_layer(Run *self, const VkfTarget *target, GError **error) {
   const VkfCall *keys = self->call->keys;
   if (self->movie.motion.frames)
@@ -165,6 +176,8 @@ static VkfItem render_layer(Run *self, const VkfTarget *target, GError **error) 
       vkf_render_layer(self->call, self->renderer, self->request.scene, target, name, sinks, error);
   if (!sink)
     return VKF_NONE;
+  prove_replaced(self, sink);
+  sink->warned = self->may_hold_work;
   sink->keys = keys;
   gboolean is_there = target->layer != VKF_NONE && gimp_item_is_valid(target->layer);
   if (target->replace && is_there && self->active.scene &&

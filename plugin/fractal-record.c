@@ -34,11 +34,12 @@ static gboolean find_imprint(GBytes *imprint, VkfItem layer, VkfFinding *finding
 static gboolean follow_pixels(VkfFractalRecord *self, VkfItem layer, GError **error) {
   g_autoptr(GBytes) imprint = vkf_item_recall(layer, IMPRINT);
   self->lacks_imprint = !imprint;
-  VkfFinding finding;
-  if (!imprint || !find_imprint(imprint, layer, &finding, error))
+  self->drawn = vkf_scene_copy(self->scene);
+  VkfSize size = vkf_rect_size(self->bounds);
+  self->finding = (VkfFinding){size, {0, 0, size.width, size.height}};
+  if (!imprint || !find_imprint(imprint, layer, &self->finding, error))
     return !imprint;
-  vkf_view_crop(self->scene, finding.size, finding.window, vkf_rect_size(self->bounds));
-  self->painted = finding.painted;
+  vkf_view_crop(self->scene, self->finding.size, self->finding.window, size);
   return TRUE;
 }
 
@@ -57,6 +58,7 @@ gboolean vkf_fractal_record_read(VkfFractalRecord *self, VkfItem layer, GError *
 
 void vkf_fractal_record_clear(VkfFractalRecord *self) {
   g_clear_pointer(&self->scene, vkf_scene_free);
+  g_clear_pointer(&self->drawn, vkf_scene_free);
 }
 
 gboolean vkf_fractal_record_write(VkfItem layer, const VkfScene *scene, const VkfMosaic *pixels,

@@ -1,4 +1,4 @@
-/* What a fractal layer remembers: its scene, a thumbnail of its pixels as they were rendered, and with which
+/* What a fractal layer remembers: its scene, a thumbnail by which to follow crops and scales, and with which
  * layers it shares its view. */
 #pragma once
 
@@ -9,7 +9,8 @@
 typedef struct {
   VkfScene *scene; /* cropped to what the layer shows now */
   VkfRect bounds;
-  gboolean painted;
+  VkfScene *drawn;        /* as it was rendered */
+  VkfFinding finding;     /* of the layer in that picture */
   gboolean lacks_imprint; /* the first release took none, so nothing is known of crops or paint */
 } VkfFractalRecord;
 

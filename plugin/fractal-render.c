@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "image/imprint.h"
 
+#include <math.h>
+
 /* Returns the scene with its automatic values resolved. */
 static VkfScene *render(VkfInvocation *call, VkfRenderer *renderer, VkfRenderJob job, GError **error) {
   VkfWatch watch = vkf_invocation_watch(call, _("Rendering the fractal"));
@@ -43,6 +45,30 @@ VkfLayerSink *vkf_render_layer(VkfInvocation *call, VkfRenderer *renderer, const
     return NULL;
   sink->scene = render(call, renderer, job, error);
   return sink->scene ? sink : NULL;
+}
+
+void vkf_render_proof(VkfInvocation *call, VkfRenderer *renderer, const VkfFractalRecord *old,
+                      VkfLayerSink *sink) {
+  VkfWindow window = old->finding.window;
+  VkfRect bounds = sink->target.bounds;
+  if (old->finding.painted || window.width != bounds.width || window.height != bounds.height)
+    return;
+  int left = (int)lround(window.x), top = (int)lround(window.y);
+  VkfRenderJob job = {old->drawn, old->finding.size};
+  VkfRect *part = &job.region;
+  if (!gimp_rectangle_intersect(0, 0, job.size.width, job.size.height, left, top, bounds.width, bounds.height,
+                                &part->x, &part->y, &part->width, &part->height))
+    return;
+  g_autoptr(GArray) scratch = vkf_layer_sinks_new();
+  VkfLayerSink *again = vkf_layer_for_job(&job, &sink->target, "proof", scratch, NULL);
+  if (!again)
+    return;
+  vkf_mosaic_clear(&again->mosaic);
+  again->left = -left;
+  again->top = -top;
+  VkfWatch watch = vkf_invocation_watch(call, _("Looking for paint"));
+  if (vkf_renderer_run(renderer, &job, &watch, NULL))
+    vkf_layer_sink_add_proof(sink, again);
 }
 
 typedef struct {

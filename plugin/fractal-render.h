@@ -1,6 +1,7 @@
 /* Renders a scene for a place in an image. */
 #pragma once
 
+#include "fractal-record.h"
 #include "invocation.h"
 #include "layer-sink.h"
 #include "render/renderer.h"
@@ -12,6 +13,11 @@ VkfLayerSink *vkf_layer_for_job(VkfRenderJob *job, const VkfTarget *target, cons
 /* Appends a sink with the finished layer, to be committed. */
 VkfLayerSink *vkf_render_layer(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene,
                                const VkfTarget *target, const char *name, GArray *sinks, GError **error);
+
+/* Draws what the layer that `sink` replaces would show if it had at most been cropped or grown. Where that
+ * fails, or another driver rounds otherwise, the layer is only not known to be as rendered. */
+void vkf_render_proof(VkfInvocation *call, VkfRenderer *renderer, const VkfFractalRecord *old,
+                      VkfLayerSink *sink);
 
 /* Paints the picture's brightness into the target's mask or channel, through the selection, as one undo step.
  */

@@ -41,6 +41,12 @@ void vkf_host_add_layers(GArray *items, VkfImage image, VkfItem group);
 GArray *vkf_host_selected_layers(VkfImage image);
 void vkf_host_select_layers(VkfImage image, const VkfItem *layers, size_t count);
 
+/* Whether it is only pixels, and not made from others, from text, a path or a file. */
+gboolean vkf_host_is_plain_layer(VkfItem layer);
+
+/* Even if its visibility is locked. */
+void vkf_host_hide(VkfItem layer);
+
 char **vkf_host_gradient_names(void);
 char *vkf_host_active_gradient(void);
 

@@ -4,6 +4,8 @@
 #include "formats.h"
 #include "fractal-record.h"
 #include "image/source.h"
+#include "kept-layer.h"
+#include "layer-digest.h"
 #include "layer-look.h"
 
 static gboolean fail_in_gimp(GError **error) {
@@ -72,7 +74,10 @@ gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const 
   *self = (VkfLayerSink){.target = *target,
                          .layer = create_layer(target, name),
                          .base_type = gimp_image_get_base_type(target->image),
-                         .precision = gimp_image_get_precision(target->image)};
+                         .precision = gimp_image_get_precision(target->image),
+                         .checksum = vkf_digest_start(),
+                         .rendered = g_ptr_array_new_with_free_func(g_free),
+                         .kept = VKF_NONE};
   if (self->layer == VKF_NONE)
     return fail_in_gimp(error);
   expect(self, vkf_format_for_own_colors(gimp_drawable_get_format(self->layer)));
@@ -145,7 +150,29 @@ gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
                                  strip->rect.height),
                   0, format, pixels, GEGL_AUTO_ROWSTRIDE);
   g_object_unref(buffer);
+  g_checksum_update(self->checksum, pixels, (gssize)count * babl_format_get_bytes_per_pixel(format));
+  self->pixel_count += count;
   return !self->mosaic.means || add_to_mosaic(self, (VkfStrip){strip->rect, pixels}, format, error);
+}
+
+/* Of the finished layer, which is read only if the strips did not cover it. */
+static char *digest_of(const VkfLayerSink *self) {
+  VkfSize size = vkf_rect_size(self->target.bounds);
+  return self->pixel_count == (size_t)size.width * (size_t)size.height
+             ? vkf_digest_finish(self->checksum, size)
+             : vkf_layer_digest(self->layer);
+}
+
+gboolean vkf_layer_sink_wants_proof(const VkfLayerSink *self) {
+  if (!self->target.replace || !is_anchored(&self->target) || vkf_layer_is_sealed(self->target.layer))
+    return FALSE;
+  g_autofree char *own = digest_of(self);
+  g_autofree char *old = vkf_layer_digest(self->target.layer);
+  return g_strcmp0(own, old) != 0;
+}
+
+void vkf_layer_sink_add_proof(VkfLayerSink *self, const VkfLayerSink *again) {
+  g_ptr_array_add(self->rendered, digest_of(again));
 }
 
 static void keep_alpha(guint8 *pixels, const guint8 *old, size_t count, const Babl *format) {
@@ -187,6 +214,7 @@ static VkfItem twin_of(VkfItem layer) {
   if (twin == VKF_NONE)
     return VKF_NONE;
   gimp_layer_add_alpha(twin);
+  vkf_kept_layer_forget(twin);
   gimp_item_set_tattoo(twin, gimp_item_get_tattoo(layer));
   if (mask != VKF_NONE)
     gimp_item_set_tattoo((VkfItem)gimp_layer_get_mask(twin), gimp_item_get_tattoo(mask));
@@ -216,11 +244,24 @@ static gboolean take_identity(VkfLayerSink *self, GError **error) {
   return ready;
 }
 
-static gboolean insert(const VkfLayerSink *self) {
+static gboolean insert_kept(VkfLayerSink *self, GString *names) {
+  const VkfTarget *target = &self->target;
+  if (!gimp_image_insert_layer(target->image, self->kept, (VkfItem)gimp_item_get_parent(target->layer),
+                               gimp_image_get_item_position(target->image, target->layer) + 1))
+    return FALSE;
+  g_autofree char *name = gimp_item_get_name(self->kept);
+  if (!self->warned)
+    g_string_append_printf(names, "\n%s", name);
+  self->kept = VKF_NONE;
+  return TRUE;
+}
+
+static gboolean insert(VkfLayerSink *self, GString *kept_names) {
   const VkfTarget *target = &self->target;
   /* Afterward, a twin has the same tattoo. */
   gboolean anchored = is_anchored(target);
-  if (!insert_above(target, self->layer))
+  if ((anchored && self->kept != VKF_NONE && !insert_kept(self, kept_names)) ||
+      !insert_above(target, self->layer))
     return FALSE;
   if (target->replace && anchored) {
     g_autofree char *name = gimp_item_get_name(target->layer);
@@ -236,7 +277,15 @@ static gboolean insert(const VkfLayerSink *self) {
   return TRUE;
 }
 
+static void seal(const VkfLayerSink *self, const char *rendered) {
+  gboolean alpha_is_locked = self->target.replace && gimp_layer_get_lock_alpha(self->layer);
+  g_autofree char *digest = alpha_is_locked ? vkf_layer_digest(self->layer) : g_strdup(rendered);
+  vkf_layer_seal(self->layer, digest, g_strcmp0(digest, rendered) != 0);
+}
+
 static gboolean finish(VkfLayerSink *self, GError **error) {
+  char *digest = digest_of(self);
+  g_ptr_array_add(self->rendered, digest);
   g_autoptr(GError) refusal = NULL;
   self->target.replace = self->target.replace && take_identity(self, &refusal);
   if (!check_image(self, error))
@@ -250,8 +299,19 @@ static gboolean finish(VkfLayerSink *self, GError **error) {
     vkf_look_apply(vkf_look_with(vkf_look_of_target(&self->target), self->keys), self->layer);
   }
   vkf_lowpoly_record_forget(self->layer);
+  seal(self, digest);
   gimp_drawable_update(self->layer, 0, 0, self->target.bounds.width, self->target.bounds.height);
   return TRUE;
+}
+
+static gboolean keep_work(VkfLayerSink *self, GError **error) {
+  const VkfTarget *target = &self->target;
+  if (!target->replace || vkf_layer_is_as_rendered(target->layer, self->rendered))
+    return TRUE;
+  if (!check_image(self, error))
+    return FALSE;
+  self->kept = vkf_kept_layer_new(target->layer);
+  return self->kept != VKF_NONE || fail_in_gimp(error);
 }
 
 VkfItem vkf_layer_sinks_commit(GArray *array, guint selected, GError **error) {
@@ -259,13 +319,18 @@ VkfItem vkf_layer_sinks_commit(GArray *array, guint selected, GError **error) {
   for (guint i = 0; i < array->len; i++)
     if (!finish(&sinks[i], error))
       return VKF_NONE;
+  /* Last of all, since the user can paint during all that goes before. */
+  for (guint i = 0; i < array->len; i++)
+    if (!keep_work(&sinks[i], error))
+      return VKF_NONE;
+  g_autoptr(GString) kept_names = g_string_new(NULL);
   VkfImage image = sinks[0].target.image;
   VkfItem first = sinks[0].layer;
   g_autoptr(GArray) active = vkf_host_selected_layers(image);
   g_array_set_size(active, selected ? 0 : active->len);
   guint inserted = 0;
   gimp_image_undo_group_start(image);
-  for (; inserted < array->len && (insert(&sinks[inserted]) || fail_in_gimp(error)); inserted++) {
+  for (; inserted < array->len && (insert(&sinks[inserted], kept_names) || fail_in_gimp(error)); inserted++) {
     VkfLayerSink *sink = &sinks[inserted];
     for (guint i = 0; sink->target.replace && i < active->len; i++)
       if (g_array_index(active, VkfItem, i) == sink->target.layer)
@@ -276,6 +341,9 @@ VkfItem vkf_layer_sinks_commit(GArray *array, guint selected, GError **error) {
   if (active->len > 0)
     vkf_host_select_layers(image, (void *)active->data, active->len);
   gimp_image_undo_group_end(image);
+  if (kept_names->len)
+    g_message(_("These layers may hold work of yours, so they stay, hidden, beneath the new ones:%s"),
+              kept_names->str);
   return inserted == array->len ? first : VKF_NONE;
 }
 
@@ -285,9 +353,16 @@ GArray *vkf_layer_sinks_new(void) {
   return sinks;
 }
 
+static void delete_unused(VkfItem layer) {
+  if (layer != VKF_NONE && gimp_item_is_valid(layer))
+    gimp_item_delete(layer);
+}
+
 void vkf_layer_sink_clear(VkfLayerSink *self) {
-  if (self->layer != VKF_NONE && gimp_item_is_valid(self->layer))
-    gimp_item_delete(self->layer);
+  delete_unused(self->layer);
+  delete_unused(self->kept);
+  g_clear_pointer(&self->checksum, g_checksum_free);
+  g_clear_pointer(&self->rendered, g_ptr_array_unref);
   vkf_mosaic_clear(&self->mosaic);
   g_clear_object(&self->transform);
   g_clear_pointer(&self->scene, vkf_scene_free);

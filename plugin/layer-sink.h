@@ -17,7 +17,14 @@ typedef struct {
   GimpColorTransform *transform;
   GimpImageBaseType base_type; /* the image's, when the layer was made */
   GimpPrecision precision;
-  VkfMosaic mosaic; /* of the layer's pixels so far, if it is to have an imprint */
+  VkfMosaic mosaic;    /* of the layer's pixels so far, if it is to have an imprint */
+  GChecksum *checksum; /* of those too */
+  size_t pixel_count;
+
+  /* For a replaced layer. */
+  GPtrArray *rendered; /* digests of pictures that are known to hold nobody's work */
+  VkfItem kept;        /* its hidden copy, if it is none of those */
+  gboolean warned;     /* a dialog has told the user of that copy */
 
   /* What else the layer gets. Any may be left out; the sink owns the scene, and borrows the rest. */
   VkfScene *scene;
@@ -42,9 +49,15 @@ void vkf_layer_sink_expect_data(VkfLayerSink *self);
 /* A VkfStripSink whose data is the VkfLayerSink. */
 gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error);
 
+/* Whether the layer to be replaced lacks a digest that could show it to be as rendered. Then the caller may
+ * draw its picture once more, and hand that to vkf_layer_sink_add_proof. */
+gboolean vkf_layer_sink_wants_proof(const VkfLayerSink *self);
+void vkf_layer_sink_add_proof(VkfLayerSink *self, const VkfLayerSink *again);
+
 /* Puts the layers of an array of sinks into their image as one undo step, and returns the first; or VKF_NONE.
  * The first `selected` of them become the active layers; with 0, those stay. One whose target can no longer
- * be replaced is added with a warning, so that neither is lost. */
+ * be replaced is added with a warning, so that neither is lost. A replaced layer that is not exactly as
+ * rendered stays beneath the new one, hidden, and one warning names all those. */
 VkfItem vkf_layer_sinks_commit(GArray *sinks, guint selected, GError **error);
 
 /* An array of VkfLayerSink, which it clears. */

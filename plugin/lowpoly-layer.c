@@ -2,6 +2,7 @@
 
 #include "gtk/lowpoly-dialog.h"
 #include "io/mesh-writer.h"
+#include "layer-digest.h"
 #include "layer-sink.h"
 #include "lowpoly-record.h"
 #include "lowpoly-subject.h"
@@ -15,6 +16,7 @@ typedef struct {
   VkfInvocation *call;
   VkfLowpolyRequest request;
   gboolean reopen;
+  gboolean may_hold_work; /* any layer that the dialog offers to replace */
 } Run;
 
 static void run_clear(Run *self) {
@@ -80,6 +82,13 @@ static gboolean start_from_layer(Run *self, VkfItem layer, GError **error) {
   return FALSE;
 }
 
+static gboolean any_may_hold_work(const GArray *subjects) {
+  for (guint i = 0; i < subjects->len; i++)
+    if (!vkf_layer_is_as_rendered(g_array_index(subjects, VkfSubject, i).target.layer, NULL))
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean gather(Run *self, GError **error) {
   VkfInvocation *call = self->call;
   VkfSubject subject;
@@ -92,8 +101,10 @@ static gboolean gather(Run *self, GError **error) {
   if (subject.reopened && call->mode != GIMP_RUN_WITH_LAST_VALS) {
     if (!start_from_layer(self, subject.target.layer, asks ? &damaged : error) && !asks)
       return FALSE;
-    call->keys->replace = asks && !damaged && vkf_subject_origin(&subject) != VKF_NONE &&
-                          find_topmost(self, TRUE, &subject, NULL);
+    g_autoptr(GArray) replaced = asks ? find_subjects(self, TRUE, NULL) : NULL;
+    self->may_hold_work = replaced && any_may_hold_work(replaced);
+    call->keys->replace =
+        replaced && !self->may_hold_work && !damaged && vkf_subject_origin(&subject) != VKF_NONE;
   } else if (vkf_invocation_resumes(call)) {
     start_from_last(self, &subject);
   }
@@ -183,10 +194,16 @@ static gboolean ask(Run *self, GError **error) {
   g_autofree char *source_name = subject.reopened && origin != VKF_NONE ? gimp_item_get_name(origin) : NULL;
   g_auto(GStrv) channels = vkf_channel_names(call->image);
   g_autoptr(GObject) profile = G_OBJECT(gimp_image_get_color_profile(call->image));
-  VkfLowpolySetup setup = {
-      sketch,           call->image, channels,
-      subject.reopened, source_name, subject.reopened && find_topmost(self, TRUE, &replaced, NULL),
-      profile != NULL,  export_svg,  self};
+  VkfLowpolySetup setup = {.sketch = sketch,
+                           .image = call->image,
+                           .channels = channels,
+                           .reopened = subject.reopened,
+                           .source_name = source_name,
+                           .can_replace = subject.reopened && find_topmost(self, TRUE, &replaced, NULL),
+                           .may_hold_work = self->may_hold_work,
+                           .has_profile = profile != NULL,
+                           .export_svg = export_svg,
+                           .data = self};
   self->request.finder = vkf_channel_masks(&picture);
   load_what_is_left(&self->request);
   gboolean accepted = vkf_lowpoly_dialog_run(&setup, &self->request, call->keys);
@@ -233,6 +250,18 @@ static gboolean render_layer(const Run *self, const VkfSubject *subject, GPtrArr
   return vkf_facets_paint(&job, &watch, error);
 }
 
+/* Draws the layer that `sink` replaces once more, as it remembers itself. */
+static void prove_replaced(const Run *self, GPtrArray *gpus, VkfLayerSink *sink) {
+  if (!vkf_lowpoly_record_exists(sink->target.layer) || !vkf_layer_sink_wants_proof(sink))
+    return;
+  VkfSubject subject = vkf_subject_reopen(sink->target);
+  g_auto(Run) old = {self->call, vkf_lowpoly_request_new()};
+  g_auto(VkfLayerSink) again = {.layer = VKF_NONE};
+  if (vkf_subject_origin(&subject) != VKF_NONE && start_from_layer(&old, sink->target.layer, NULL) &&
+      render_layer(&old, &subject, gpus, &again, NULL))
+    vkf_layer_sink_add_proof(sink, &again);
+}
+
 /* One for each drawable: all or none. */
 static VkfItem render_layers(const Run *self, GError **error) {
   g_autoptr(GArray) subjects = find_subjects(self, self->call->keys->replace, error);
@@ -253,6 +282,8 @@ static VkfItem render_layers(const Run *self, GError **error) {
     VkfLayerSink *sink = &g_array_index(sinks, VkfLayerSink, i);
     if (!render_layer(self, subject, gpus, sink, error))
       return VKF_NONE;
+    prove_replaced(self, gpus, sink);
+    sink->warned = self->may_hold_work;
     sink->keys = self->call->keys;
     sink->record = (VkfLowpolyRecord){settings, vkf_subject_origin(subject), subject->source.bounds};
   }

@@ -4,7 +4,7 @@
 #include "lowpoly/emphasis.h"
 #include "lowpoly/lowpoly.h"
 
-static VkfSubject reopen_layer(VkfTarget target) {
+VkfSubject vkf_subject_reopen(VkfTarget target) {
   g_auto(VkfLowpolyRecord) record;
   vkf_lowpoly_record_read(&record, target.layer, NULL);
   VkfRect *own = &target.bounds;
@@ -27,7 +27,7 @@ GArray *vkf_subjects_find(VkfImage image, const GArray *drawables, gboolean repl
   GArray *subjects = targets ? g_array_new(FALSE, FALSE, sizeof(VkfSubject)) : NULL;
   for (guint i = 0; targets && i < targets->len; i++) {
     VkfTarget target = g_array_index(targets, VkfTarget, i);
-    VkfSubject subject = reopen && vkf_lowpoly_record_exists(target.layer) ? reopen_layer(target)
+    VkfSubject subject = reopen && vkf_lowpoly_record_exists(target.layer) ? vkf_subject_reopen(target)
                                                                            : (VkfSubject){target, target};
     g_array_append_val(subjects, subject);
   }

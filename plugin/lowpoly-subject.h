@@ -15,6 +15,9 @@ typedef struct {
 GArray *vkf_subjects_find(VkfImage image, const GArray *drawables, gboolean replace, gboolean reopen,
                           GError **error);
 
+/* For a target that is a low-poly layer. */
+VkfSubject vkf_subject_reopen(VkfTarget target);
+
 /* The drawable to read next time: VKF_NONE for the visible image, and for one that is replaced. */
 VkfItem vkf_subject_origin(const VkfSubject *self);
 

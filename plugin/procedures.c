@@ -104,9 +104,9 @@ const VkfProcedure vkf_procedures[] = {
      "Append words to change some, and replace=true to redraw the layer.",
      NULL, NULL, "*", SIGNATURE(get_arguments, get_results), .run = run_get_settings},
     {"plug-in-vkfractal-redraw", N_("Redraw every fractal layer sharply at its present size"),
-     "Redraws each fractal layer as it lies on the canvas, all as one undo step. Layers that have been "
-     "painted on "
-     "or are locked are left alone, and named in a warning.",
+     "Redraws each fractal layer as it lies on the canvas, all as one undo step. Layers that are plainly "
+     "painted on or are locked are left alone, and named in a warning. Any other that is not exactly as it "
+     "was rendered stays beneath the new one, hidden.",
      N_("_Redraw All Fractal Layers"), "<Image>/Filters/Render/Fractals", "*", redraw_arguments,
      .argument_count = G_N_ELEMENTS(redraw_arguments), .run = vkf_redraw_all_run},
     {"plug-in-vkfractal-lowpoly", N_("Redraw the layer as a new layer of triangles"),

@@ -1,6 +1,7 @@
 #include "redraw.h"
 
 #include "fractal-record.h"
+#include "kept-layer.h"
 #include "scene/view.h"
 
 typedef struct {
@@ -37,15 +38,20 @@ static gboolean redraw(const Redraw *self, VkfItem layer, GError **error) {
   if (self->leader && !follow(self, &record))
     return TRUE;
   VkfTarget target;
-  if (record.painted || !vkf_target_find(&target, self->call->image, layer, TRUE, &refusal))
+  if (record.finding.painted || !vkf_target_find(&target, self->call->image, layer, TRUE, &refusal))
     return leave_alone(self, layer, refusal ? refusal->message : painted);
   g_autofree char *name = gimp_item_get_name(layer);
-  const VkfLayerSink *sink =
+  VkfLayerSink *sink =
       vkf_render_layer(self->call, self->renderer, record.scene, &target, name, self->sinks, error);
-  if (!sink || !record.lacks_imprint || self->leader || vkf_layer_resembles(layer, sink->layer))
-    return sink != NULL;
-  g_array_remove_index(self->sinks, self->sinks->len - 1);
-  return leave_alone(self, layer, painted);
+  if (!sink)
+    return FALSE;
+  if (record.lacks_imprint && !self->leader && !vkf_layer_resembles(layer, sink->layer)) {
+    g_array_remove_index(self->sinks, self->sinks->len - 1);
+    return leave_alone(self, layer, painted);
+  }
+  if (vkf_layer_sink_wants_proof(sink))
+    vkf_render_proof(self->call, self->renderer, &record, sink);
+  return TRUE;
 }
 
 /* With a `view`, only its layers. */
@@ -54,7 +60,8 @@ static gboolean redraw_layers(Redraw self, const char *view, VkfItem skipped, GE
   g_autoptr(GArray) layers = vkf_image_layers(self.call->image);
   for (guint i = 0; i < layers->len; i++) {
     VkfItem layer = g_array_index(layers, VkfItem, i);
-    if (layer == skipped || !gimp_item_is_valid(layer) || !vkf_layer_has_scene(layer))
+    if (layer == skipped || !gimp_item_is_valid(layer) || !vkf_layer_has_scene(layer) ||
+        vkf_layer_is_kept(layer))
       continue;
     g_autofree char *own_view = vkf_layer_view(layer);
     if ((!view || g_strcmp0(view, own_view) == 0) && !redraw(&self, layer, error))

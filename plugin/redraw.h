@@ -1,5 +1,5 @@
-/* Redraws fractal layers from what they remember. Those that have been painted on, or cannot be replaced, are
- * left alone, and named in one warning. */
+/* Redraws fractal layers from what they remember. Those that are plainly painted on, or cannot be replaced,
+ * are left alone, and named in one warning. */
 #pragma once
 
 #include "fractal-render.h"

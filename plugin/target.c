@@ -63,10 +63,10 @@ static gboolean check_nothing_floats(VkfImage image, VkfItem layer, GError **err
 
 static gboolean find_replaced(VkfTarget *target, GError **error) {
   VkfItem layer = target->layer;
-  if (layer == VKF_NONE || gimp_item_is_group(layer) || gimp_item_is_text_layer(layer) ||
-      gimp_layer_is_floating_sel(layer))
+  if (layer == VKF_NONE || !vkf_host_is_plain_layer(layer) || gimp_layer_is_floating_sel(layer))
     return vkf_fail(error, VKF_ERROR_INPUT,
-                    _("replace=true: the drawable must be an ordinary layer of the image"));
+                    _("replace=true: the drawable must be an ordinary layer of the image, not a group or a "
+                      "text, link or vector layer"));
   if (!check_unlocked(layer, error) || !check_nothing_floats(target->image, layer, error))
     return FALSE;
   target->bounds = vkf_item_bounds(layer);

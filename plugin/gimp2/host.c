@@ -32,6 +32,14 @@ void vkf_host_select_layers(VkfImage image, const VkfItem *layers, G_GNUC_UNUSED
   gimp_image_set_active_layer(image, layers[0]);
 }
 
+gboolean vkf_host_is_plain_layer(VkfItem layer) {
+  return !gimp_item_is_group(layer) && !gimp_item_is_text_layer(layer);
+}
+
+void vkf_host_hide(VkfItem layer) {
+  gimp_item_set_visible(layer, FALSE);
+}
+
 VkfColor *vkf_host_gradient_samples(const char *name, int count) {
   g_autofree char *active = name ? NULL : gimp_context_get_gradient();
   int channel_count = 0;

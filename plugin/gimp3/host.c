@@ -38,6 +38,16 @@ void vkf_host_select_layers(VkfImage image, const VkfItem *layers, size_t count)
   gimp_image_set_selected_layers(image, list);
 }
 
+/* Every other kind is a subclass, also those that a later GIMP adds. */
+gboolean vkf_host_is_plain_layer(VkfItem layer) {
+  return G_OBJECT_TYPE(layer) == GIMP_TYPE_LAYER;
+}
+
+void vkf_host_hide(VkfItem layer) {
+  gimp_item_set_lock_visibility(layer, FALSE);
+  gimp_item_set_visible(layer, FALSE);
+}
+
 VkfColor *vkf_host_gradient_samples(const char *name, int count) {
   GimpGradient *gradient = name ? gimp_gradient_get_by_name(name) : gimp_context_get_gradient();
   GeglColor **colors = gradient ? gimp_gradient_get_uniform_samples(gradient, count, FALSE) : NULL;

@@ -14,7 +14,7 @@ typedef struct {
   VkfRect bounds; /* of the explorer's picture, on the canvas */
   const VkfTarget *shown;
   VkfBackdrop *backdrop; /* of that */
-  GtkWidget *alone, *share, *look;
+  GtkWidget *alone, *share, *look, *paint_warning;
   gboolean showing;
 } VkfPlacing;
 

@@ -147,6 +147,7 @@ static void build(VkfDialog *self) {
   vkf_shell_add_hint(
       shell,
       _("Wheel: zoom   \u00b7   Drag: move   \u00b7   Shift+drag: zoom to a box   \u00b7   Ctrl+drag: turn"));
+  self->placing.paint_warning = vkf_shell_add_paint_warning(shell);
   vkf_pack(shell->right, vkf_pages_new(self), TRUE);
   vkf_pack(shell->right, vkf_smooth_button_new(self), FALSE);
   vkf_pack(shell->right, vkf_placing_choices_new(self), FALSE);

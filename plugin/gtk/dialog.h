@@ -18,6 +18,7 @@ typedef struct {
   VkfTarget targets[VKF_WAYS];
   VkfRect scene_bounds; /* where the scene lies on the canvas; empty if it is to fill the target */
   gboolean is_on_fractal, is_shared; /* of the active layer */
+  gboolean may_hold_work;            /* that is not known to be as rendered */
 } VkfDialogSetup;
 
 /* On OK, updates `request` and the size, and may hand over the preview's renderer for the final picture. */

@@ -121,7 +121,7 @@ gboolean vkf_lowpoly_dialog_run(const VkfLowpolySetup *setup, VkfLowpolyRequest 
   self.canvas.image = setup->image;
   vkf_lowpoly_toolbar_add(&self, self.shell.left);
   if (setup->reopened)
-    vkf_pack(self.shell.left, vkf_lowpoly_origin_new(&self), FALSE);
+    vkf_lowpoly_origin_add(&self);
   vkf_lowpoly_panel_add(&self, self.shell.right);
   gtk_widget_show_all(gtk_dialog_get_content_area(GTK_DIALOG(self.shell.window)));
   show_request(&self);

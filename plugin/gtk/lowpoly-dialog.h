@@ -16,6 +16,7 @@ typedef struct {
   gboolean reopened;       /* the active layer is a low-poly one */
   const char *source_name; /* of what that was made from; NULL if it is gone */
   gboolean can_replace;
+  gboolean may_hold_work; /* what would be replaced is not known to be as rendered */
   gboolean has_profile;
   gboolean (*export_svg)(const char *path, void *data, GError **error); /* of the request as it is then */
   void *data;

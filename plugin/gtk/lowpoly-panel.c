@@ -66,8 +66,9 @@ static void on_mask(VkfLowpolyDialog *self) {
   }
 }
 
-static void on_replace(GtkToggleButton *button, VkfCall *call) {
-  call->replace = gtk_toggle_button_get_active(button);
+static void on_replace(GtkToggleButton *button, VkfLowpolyDialog *self) {
+  self->call->replace = gtk_toggle_button_get_active(button);
+  gtk_widget_set_visible(self->paint_warning, self->call->replace && self->setup->may_hold_work);
 }
 
 static GtkWidget *button_new(VkfLowpolyDialog *self, const char *label,
@@ -105,13 +106,13 @@ static void add_matters(VkfLowpolyDialog *self, GtkWidget *box) {
   vkf_form_grid_add(grid, _(row->label), self->mask, _(row->help));
 }
 
-GtkWidget *vkf_lowpoly_origin_new(const VkfLowpolyDialog *self) {
+void vkf_lowpoly_origin_add(VkfLowpolyDialog *self) {
   const VkfLowpolySetup *setup = self->setup;
-  GtkWidget *replace = g_object_new(
-      GTK_TYPE_CHECK_BUTTON, "label", _(vkf_settings_find(&vkf_call_settings, "replace")->label),
-      "use-underline", TRUE, "active", self->call->replace, "sensitive", setup->can_replace, "tooltip-text",
-      _("Redraw this layer, over anything painted on it. Turn it off to keep both versions."), NULL);
-  g_signal_connect(replace, "toggled", G_CALLBACK(on_replace), self->call);
+  GtkWidget *replace =
+      g_object_new(GTK_TYPE_CHECK_BUTTON, "label", _(vkf_settings_find(&vkf_call_settings, "replace")->label),
+                   "use-underline", TRUE, "active", self->call->replace, "sensitive", setup->can_replace,
+                   "tooltip-text", _("Redraw this layer. Turn it off to keep both versions."), NULL);
+  g_signal_connect(replace, "toggled", G_CALLBACK(on_replace), self);
   g_autofree char *name = setup->source_name ? vkf_excerpt(setup->source_name) : NULL;
   g_autofree char *text =
       name ? g_strdup_printf(_("Made from \u201c%s\u201d"), name)
@@ -122,7 +123,9 @@ GtkWidget *vkf_lowpoly_origin_new(const VkfLowpolyDialog *self) {
                         PANGO_ELLIPSIZE_END, NULL),
            TRUE);
   vkf_pack(row, replace, FALSE);
-  return row;
+  vkf_pack(self->shell.left, row, FALSE);
+  self->paint_warning = vkf_shell_add_paint_warning(&self->shell);
+  on_replace(GTK_TOGGLE_BUTTON(replace), self);
 }
 
 void vkf_lowpoly_panel_add(VkfLowpolyDialog *self, GtkWidget *box) {

@@ -17,8 +17,8 @@ typedef struct {
   gboolean previewing, view_is_stale;
   char *svg_path;
 
-  GtkWidget *look, *brushes, *no_strokes, *undo, *redo, *hint; /* the toolbar's */
-  GtkWidget *shuffle, *file, *no_file, *matters, *mask;        /* the panel's */
+  GtkWidget *look, *brushes, *no_strokes, *undo, *redo, *hint;          /* the toolbar's */
+  GtkWidget *shuffle, *file, *no_file, *matters, *mask, *paint_warning; /* the panel's */
 } VkfLowpolyDialog;
 
 /* Sets a key as a step of its own, and loads what it names. A failure changes nothing, and is shown. */
@@ -34,4 +34,4 @@ void vkf_lowpoly_panel_add(VkfLowpolyDialog *self, GtkWidget *box);
 void vkf_lowpoly_panel_update(VkfLowpolyDialog *self);
 
 /* For a reopened layer: what it was made from, and whether to replace it. */
-GtkWidget *vkf_lowpoly_origin_new(const VkfLowpolyDialog *self);
+void vkf_lowpoly_origin_add(VkfLowpolyDialog *self);

@@ -35,6 +35,8 @@ static void show_choices(VkfDialog *self) {
   gtk_widget_set_visible(placing->look, makes_layer);
   gtk_widget_set_visible(placing->share, makes_layer && (self->call->replace ? self->setup->is_shared
                                                                              : self->setup->is_on_fractal));
+  gtk_widget_set_visible(placing->paint_warning,
+                         vkf_call_way(self->call) == VKF_WAY_REPLACE && self->setup->may_hold_work);
   placing->showing = TRUE;
   gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(placing->share), is_sharing(self));
   placing->showing = FALSE;

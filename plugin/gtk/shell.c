@@ -64,6 +64,19 @@ void vkf_shell_add_hint(const VkfShell *self, const char *text) {
   vkf_pack(self->left, hint, FALSE);
 }
 
+GtkWidget *vkf_shell_add_paint_warning(const VkfShell *self) {
+  GtkWidget *text = gtk_label_new(_("Anything painted on this layer will be missing from the new picture.\n"
+                                    "Such work is kept in a hidden layer beneath it."));
+  g_object_set(text, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+  vkf_pack(row, gtk_image_new_from_icon_name(GIMP_ICON_DIALOG_WARNING, GTK_ICON_SIZE_LARGE_TOOLBAR), FALSE);
+  vkf_pack(row, text, TRUE);
+  gtk_widget_show_all(row);
+  g_object_set(row, "visible", FALSE, "no-show-all", TRUE, NULL);
+  vkf_pack(self->left, row, FALSE);
+  return row;
+}
+
 void vkf_shell_init(VkfShell *self, const char *title, const char *role, const char *manual_page,
                     VkfSize largest) {
   gimp_ui_init("vkfractal");

@@ -26,6 +26,9 @@ void vkf_shell_offer(VkfShell *self, const char *label, const char *tooltip, voi
 /* A quiet line under what the left box has so far. */
 void vkf_shell_add_hint(const VkfShell *self, const char *text);
 
+/* Another, hidden at first: what Replace does to a layer that may have been painted on. */
+GtkWidget *vkf_shell_add_paint_warning(const VkfShell *self);
+
 /* Shows the window until OK or Cancel, and then destroys it. */
 gboolean vkf_shell_run(VkfShell *self, void (*reset)(void *data), void *data);
 

@@ -138,6 +138,25 @@ def test_reopening_a_layer_and_brushing_it(ui):
     assert (gimp.pixels(image, other) == old).all()
 
 
+def test_a_painted_layer_is_replaced_only_on_request_and_kept(ui):
+    gimp = ui.gimp
+    image, source = gimp.load(PHOTO)
+    layer = gimp.lowpoly(image, source, "points=20")
+    gimp(f"""(begin (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 9 9 1 1)
+               (gimp-drawable-edit-fill {layer} FILL-WHITE) (gimp-selection-none {image}))""")
+    ui.open(image, layer)
+    added = ui.ok()
+    assert gimp.layers(image) == [added, layer, source]
+
+    told = len(gimp.log.read_text())
+    ui.open(image, layer)
+    ui.do("key", "alt+x")
+    wait_for(lambda: (box := ui._red_box()) and box != ui.box, "the warning to take its room")
+    new = ui.ok()
+    *above, kept, _ = gimp.layers(image)
+    assert above == [added, new] and gimp.pixel(kept, 9, 9) == [255] * 4 and "hidden" not in gimp.log.read_text()[told:]
+
+
 def test_points_from_a_file_and_cancel(ui, tmp_path):
     gimp = ui.gimp
     image, source = gimp.load(PHOTO)

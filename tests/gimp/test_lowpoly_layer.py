@@ -144,6 +144,9 @@ def test_no_other_layer_is_taken_for_a_missing_source(gimp):
     pasted = gimp.number(f"(gimp-layer-new-from-drawable {layer} {other})")
     gimp(f"(gimp-image-insert-layer {other} {pasted} 0 0)")
     consumed = gimp.lowpoly(image, source, "points=20 replace=true")
+    # The photo lives on beneath, until the user deletes it.
+    assert (gimp.pixels(image, gimp.lowpoly(image, layer, "reopen=true")) == gimp.pixels(image, layer)).all()
+    gimp(f"(gimp-image-remove-layer {image} {gimp.layers(image)[-1]})")
     for where, orphan in (other, pasted), (image, layer), (image, consumed):
         with pytest.raises(SchemeError, match="made from is not in the image"):
             gimp.lowpoly(where, orphan, "reopen=true")

@@ -23,6 +23,23 @@ def redraw(gimp, image):
     return gimp.layers(image), gimp.log.read_text()[before:]
 
 
+def shown(gimp, image):
+    return [layer for layer in gimp.layers(image) if gimp.number(f"(gimp-item-get-visible {layer})")]
+
+
+def nudge(gimp, image, layer, x, y):
+    """Changes one pixel that is not white by a few levels; an indexed one is cleared."""
+    change = "edit-clear {}" if gimp.number(f"(gimp-drawable-is-indexed {layer})") else "edit-fill {} FILL-WHITE"
+    gimp(f"""(begin (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE {x} {y} 1 1) (gimp-context-push)
+               (gimp-context-set-opacity {100 if "clear" in change else 0.5}) (gimp-drawable-{change.format(layer)})
+               (gimp-context-pop) (gimp-selection-none {image}))""")
+
+
+def assert_kept(gimp, image, kept, name, pixels):
+    assert gimp.text(f"(gimp-item-get-name {kept})") == f"{name} (before redraw)"
+    assert not gimp.number(f"(gimp-item-get-visible {kept})") and (gimp.stored(image, kept) == pixels).all()
+
+
 def assert_shows(gimp, image, layer, window, side=480, **view):
     """`window` is where the layer lies in the square picture that has this view."""
     left, top, width, height = window
@@ -46,9 +63,57 @@ def test_a_layer_keeps_what_is_on_the_canvas(gimp, steps, window):
     image = gimp.image(480, 480)
     layer = gimp.render(image, PLAIN)
     gimp(f"(begin {steps.format(image=image, layer=layer)})")
-    (redrawn,), messages = redraw(gimp, image)
-    assert redrawn != layer, messages
+    (redrawn, *kept), messages = redraw(gimp, image)
+    assert redrawn != layer and len(kept) == messages.count("hidden") == ("scale" in steps or "convert" in steps), messages
     assert_shows(gimp, image, redrawn, window)
+
+
+def test_faint_paint_survives_beneath_and_is_told_once(gimp):
+    image = gimp.image(480, 480)
+    names = ["Clean", "100% <b>Signed", "Dotted"]
+    clean, signed, dotted = (gimp.render(image, f"{PLAIN} layer-name='{name}'") for name in names)
+    nudge(gimp, image, signed, 200, 240)
+    gimp(f"(gimp-image-crop {image} 400 400 30 50)")
+    gimp(f"(gimp-layer-scale {signed} 480 480 FALSE)")
+    nudge(gimp, image, dotted, 0, 0)
+    before = [gimp.stored(image, layer) for layer in (dotted, signed)]
+    layers, messages = redraw(gimp, image)
+    assert [gimp.text(f"(gimp-item-get-name {layer})") for layer in layers[::2]] == names[::-1] and clean not in layers
+    for kept, name, pixels in zip(layers[1::2], names[::-1], before):
+        assert_kept(gimp, image, kept, name, pixels)
+    assert messages.count("hidden") == 1 and "100% <b>Signed" in messages and "Dotted" in messages and "Clean" not in messages
+
+    again, messages = redraw(gimp, image)
+    assert len(again) == 5 and again[1::2] == layers[1::2] and not messages
+    # Shown again, a kept layer is one like any other.
+    gimp(f"(gimp-item-set-visible {layers[3]} TRUE)")
+    assert layers[3] not in redraw(gimp, image)[0]
+
+
+@pytest.mark.parametrize("kind", ["U8-GAMMA", "U8-LINEAR", "U16-GAMMA", "U32-LINEAR", "HALF-GAMMA", "FLOAT-GAMMA",
+                                  "FLOAT-LINEAR", "gray", "deep gray", "indexed", "another profile"])
+def test_only_pixels_that_are_exactly_as_rendered_are_thrown_away(gimp, kind):
+    if kind == "indexed":
+        image = gimp.gray_indexed_image(151, 141)
+    else:
+        precision = kind if "-" in kind else "U16-GAMMA" if kind == "deep gray" else "U8-GAMMA"
+        image = gimp.image(151, 141, "GRAY" if "gray" in kind else "RGB", "PRECISION-" + precision)
+    if kind == "another profile":
+        gimp.swap_red_and_green_primaries(image)
+    scene = "re=-0.7453 im=0.1127 zoom=300 iterations=200 replace=true"
+    layer = gimp.render(image, "re=-0.5 im=0.6 zoom=5 iterations=100 layer-name=Sky")
+    others = gimp.layers(image)[1:]
+    for step in "(gimp-layer-set-offsets {} 0 0)", "(gimp-layer-resize {} 131 133 -13 -5)":
+        gimp(step.format(layer))
+        layer = gimp.render(image, scene, layer)
+        assert gimp.layers(image) == [layer, *others], step
+
+    gimp(f"(gimp-layer-resize {layer} 120 120 0 0)")
+    nudge(gimp, image, layer, 132, 124)
+    before = gimp.stored(image, layer)
+    gimp.render(image, scene, layer)
+    assert len(gimp.layers(image)) == len(others) + 2
+    assert_kept(gimp, image, gimp.layers(image)[1], "Sky", before)
 
 
 @pytest.mark.parametrize("look", ["coloring=distance relief=0.7", "kaleidoscope=5 coloring=stripes"])
@@ -71,7 +136,7 @@ def test_a_painted_or_locked_layer_is_left_alone_and_named(gimp, scale):
                (gimp-image-scale {image} {scale} {scale}) (gimp-item-set-lock-content {locked} TRUE))""")
     layers, messages = redraw(gimp, image)
     assert layers[:2] == [locked, painted] and layers[2] != clean, messages
-    assert "100% <b>Painted: it has been painted on" in messages and "Locked: " in messages and "Clean" not in messages
+    assert "100% <b>Painted: it has been painted on" in messages and "Locked: " in messages and "Clean: " not in messages
 
 
 def test_the_first_releases_layers_are_redrawn_unless_painted(gimp):
@@ -79,13 +144,27 @@ def test_the_first_releases_layers_are_redrawn_unless_painted(gimp):
     old = gimp.layers(image)
     gimp(f"""(begin (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 20 20 30 20) (gimp-drawable-edit-clear {old[1]})
                (gimp-selection-none {image}))""")
-    layers, messages = redraw(gimp, image)
-    assert [layer in old for layer in layers] == [False, True, False], messages
+    _, messages = redraw(gimp, image)
+    assert [layer in old for layer in shown(gimp, image)] == [False, True, False], messages
 
     image = gimp.image(480, 480)
     layer = gimp.render(image, PLAIN + " antialias=3 adaptive=false")
     gimp(f'(begin (gimp-item-detach-parasite {layer} "vkfractal-imprint") (gimp-image-scale {image} 960 960))')
-    assert redraw(gimp, image)[0] != [layer]
+    layers, messages = redraw(gimp, image)
+    assert len(layers) == 2 and layer not in layers, messages
+
+
+def test_a_layer_without_a_digest_is_drawn_again_to_tell(gimp):
+    for painted in False, True:
+        image, photo = gimp.load(np.random.default_rng(1).integers(200, size=(40, 60, 3)))
+        triangles, fractal = gimp.lowpoly(image, photo, "points=20"), gimp.render(image, PLAIN)
+        for layer in triangles, fractal:
+            gimp(f'(gimp-item-detach-parasite {layer} "vkfractal-digest")')
+            if painted:
+                nudge(gimp, image, layer, 30, 20)
+        gimp.lowpoly(image, triangles, "reopen=true replace=true points=30")
+        gimp.render(image, "iterations=9 replace=true", fractal)
+        assert len(gimp.layers(image)) == 3 + 2 * painted
 
 
 def test_layers_of_one_view_follow_each_other(gimp):
@@ -101,9 +180,9 @@ def test_layers_of_one_view_follow_each_other(gimp):
         image = gimp.number(f'(gimp-xcf-load 0 "{path}" "name")')
         strip, ground, apart = gimp.layers(image)
         ground = gimp.render(image, PLAIN + " offset=0 replace=true", ground)
-        assert gimp.layers(image) == [strip, ground, apart]
+        assert shown(gimp, image) == [strip, ground, apart]
         ground = gimp.render(image, PLAIN + " re=-0.75 im=0.1 zoom=4 replace=true", ground)
-        strip, *rest = gimp.layers(image)
+        strip, *rest = shown(gimp, image)
         assert rest == [ground, apart]
         assert_shows(gimp, image, strip, (5, 25, 40, 14), 64, re=-0.75, im=0.1, zoom=4)
 

@@ -79,7 +79,10 @@ def test_only_the_pixels_change_and_one_undo_brings_them_back(gimp, desktop, kin
                (gimp-item-attach-parasite {mask} (list "mine" 1 "mask")))""")
     before = identity(gimp, old)
     layer = gimp.number(replacing(kind, image, old))
-    assert gimp.layers(image) == [layer] and identity(gimp, layer) == before
+    top, kept = gimp.layers(image)
+    assert top == layer and identity(gimp, layer) == before
+    assert pixel(gimp, kept) == [77, 77, 77] and gimp.text(f"(gimp-item-get-name {kept})") == "Sky (before redraw)"
+    assert gimp.number(f"(gimp-item-get-tattoo {kept})") != 4321 and gimp.number(f"(gimp-layer-get-mask {kept})") > 0
     assert gimp.number(f"(gimp-image-get-layer-by-tattoo {image} 4321)") == layer
     assert pixel(gimp, layer) == ([255, 128, 0, 255] if kind == "fractal" else [77, 77, 77, 255])
     desktop.do("key", "ctrl+z")
@@ -98,6 +101,7 @@ def test_a_floating_selection_is_never_lost(gimp, kind, under):
     assert sorted(above) == [other, floating]
     if drawable == other:
         layer = gimp.number(replacing(kind, image, layer))
+        gimp(f"(gimp-image-remove-layer {image} {gimp.layers(image)[-1]})")
     else:
         with pytest.raises(SchemeError, match="floating selection"):
             gimp(replacing(kind, image, layer))
@@ -117,8 +121,22 @@ def test_a_lock_at_any_level_is_respected(gimp, kind):
             gimp(replacing(kind, image, layer))
         gimp(f"(gimp-item-set-lock-content {locked} FALSE)")
         assert gimp.array(f"(gimp-item-get-children {inner})") == [layer]
+    gimp(f"(gimp-item-set-{LINK} {layer} TRUE)")
     layer = gimp.number(replacing(kind, image, layer))
-    assert gimp.array(f"(gimp-item-get-children {inner})") == [layer]
+    top, kept = gimp.array(f"(gimp-item-get-children {inner})")
+    assert top == layer and [gimp.number(f"(gimp-item-get-visible {item})") for item in (layer, kept)] == [1, 0]
+
+
+@both_filters
+def test_an_empty_or_untouched_layer_leaves_nothing_behind(gimp, kind):
+    image = gimp.image(60, 40)
+    layer = gimp.number(f'(gimp-layer-new {image} 60 40 RGBA-IMAGE "Empty" 100 LAYER-MODE-NORMAL)')
+    gimp(f"(gimp-image-insert-layer {image} {layer} 0 0)")
+    layer = gimp.number(replacing("fractal", image, layer))
+    gimp(f"(gimp-drawable-fill {add_mask(gimp, layer)} FILL-FOREGROUND)")
+    for _ in range(2):
+        layer = gimp.number(replacing(kind, image, layer))
+        assert gimp.layers(image) == [layer]
 
 
 def test_a_locked_alpha_channel_stays(gimp):
@@ -126,7 +144,13 @@ def test_a_locked_alpha_channel_stays(gimp):
     pixels[..., 3] = 50 + np.arange(300)[:, None] // 2
     image, layer = gimp.load(pixels)
     gimp(f"(begin (gimp-image-convert-precision {image} PRECISION-U16-GAMMA) (gimp-layer-set-lock-alpha {layer} TRUE))")
-    layer = gimp.number(replacing("fractal", image, layer))
+    for _ in range(2):
+        layer = gimp.number(replacing("fractal", image, layer))
+        assert len(gimp.layers(image)) == 2
+    # Unlocked, it is work that would be lost.
+    gimp(f"(gimp-layer-set-lock-alpha {layer} FALSE)")
+    gimp(replacing("fractal", image, layer))
+    _, layer, _ = gimp.layers(image)
     gimp(f"(gimp-image-convert-precision {image} PRECISION-U8-GAMMA)")
     pixels[..., :3] = 255, 128, 0
     assert (gimp.pixels(image, layer) == pixels).all()
@@ -166,6 +190,24 @@ def test_a_selection_floated_during_the_render_is_kept_and_so_is_the_result(gimp
     layer = int(gimp.receive().strip("()"))
     assert gimp.layers(image) == [gimp.number(f"(gimp-image-get-floating-sel {image})"), layer, old]
     assert gimp.log.read_text().count("a new layer instead") == warnings + 1
+
+
+def test_paint_from_during_the_render_is_kept(gimp, desktop):
+    image = gimp.image(3000, 2000)
+    old = gimp.render(image, ORANGE)
+    show(gimp, desktop, image)
+
+    def shows_orange():
+        return (desktop.screen() == [255, 128, 0]).all(axis=2).sum() > 20000
+    wait_for(shows_orange, "the layer")
+    process = start_and_pause(gimp, "fractal", image, old)
+    desktop.do("key", "ctrl+period")
+    wait_for(lambda: not shows_orange(), "the fill")
+    os.kill(process, signal.SIGCONT)
+    layer = int(gimp.receive().strip("()"))
+    top, kept = gimp.layers(image)
+    gimp(f"(gimp-image-crop {image} 9 9 0 0)")
+    assert top == layer and pixel(gimp, kept) == [255, 255, 255, 255]
 
 
 @both_filters

@@ -52,6 +52,36 @@ def test_one_locked_layer_stops_all(gimp, stack):
     assert gimp.layers(image) == [blue, group, red]
 
 
+def test_a_replaced_layer_keeps_its_filters(gimp):
+    image = gimp.image(40, 30)
+    layer = gimp.render(image, "re=0 im=0 zoom=100 interior=#ff0000")
+    gimp(f"""(begin (gimp-image-select-rectangle {image} CHANNEL-OP-REPLACE 0 0 20 30)
+               (gimp-drawable-append-new-filter {layer} "gegl:invert-gamma" "Invert" LAYER-MODE-REPLACE 1.0)
+               (gimp-selection-none {image}))""")
+    before = gimp.pixels(image, gimp.number(f'(gimp-layer-new-from-visible {image} {image} "before")'))
+    layer = gimp.render(image, "re=0 im=0 zoom=100 interior=#ff0000 replace=true", layer)
+    after = gimp.pixels(image, gimp.number(f'(gimp-layer-new-from-visible {image} {image} "after")'))
+    assert gimp.layers(image) == [layer] and list(before[9, 9]) == [0, 255, 255, 255] and (after == before).all()
+    assert gimp.pixel(layer, 9, 9) == [255, 0, 0, 255]
+
+
+@pytest.mark.parametrize("kind", ["text", "link", "vector"])
+def test_a_layer_that_gimp_draws_is_never_replaced(gimp, kind):
+    if gimp(f"(defined? 'gimp-{kind}-layer-new)") != "#t":
+        pytest.skip("since GIMP 3.2")
+    image, ground = gimp.load(np.full((30, 40, 3), 55))
+    path = gimp.number(f'(gimp-path-new {image} "Path")')
+    gimp(f"""(begin (gimp-image-insert-path {image} {path} 0 0)
+               (gimp-path-bezier-stroke-new-ellipse {path} 20 15 10 10 0))""")
+    made_of = {"text": '"A" (car (gimp-context-get-font)) 20 UNIT-PIXEL', "link": quote(gimp.folder / "loaded.png"), "vector": path}
+    layer = gimp.number(f"(gimp-{kind}-layer-new {image} {made_of[kind]})")
+    gimp(f"(gimp-image-insert-layer {image} {layer} 0 0)")
+    for name in "vkfractal", "vkfractal-lowpoly":
+        with pytest.raises(SchemeError, match="ordinary layer"):
+            call(gimp, name, image, [layer], "replace=true")
+    assert gimp.layers(image) == [layer, ground]
+
+
 def test_low_poly_sees_a_layer_through_its_filters(gimp):
     image, layer = gimp.load(np.full((30, 40, 3), 55))
     gimp(f'(gimp-drawable-append-new-filter {layer} "gegl:invert-gamma" "Invert" LAYER-MODE-REPLACE 1.0)')
