@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from expected import DATA
-from gimp_process import quote
+from gimp_process import one, quote
 
 OLD = DATA / "format-1"
 FILES = [*sorted(OLD.glob("*.vkf")), OLD / "with-scene.png"]
@@ -52,3 +52,13 @@ def test_the_layers_of_an_xcf_are_drawn_again(gimp):
             assert np.mean(abs(new - old).max(axis=2) <= 2) > 0.9
             new = np.maximum(new, old)
         assert_alike(new, old)
+
+
+def test_saved_digests_still_show_what_is_untouched(gimp):
+    """GIMP 2.10 saved a fractal, the hidden layer that it replaced, a low-poly layer and its photo."""
+    image = gimp.number(f'(gimp-xcf-load 0 {quote(DATA / "digest-1.xcf")} "name")')
+    fractal, kept, triangles, photo = gimp.layers(image)
+    fractal = gimp.render(image, "julia=true replace=true", fractal)
+    triangles = gimp.lowpoly(image, triangles, "reopen=true replace=true points=20")
+    gimp(f"(plug-in-vkfractal-redraw RUN-NONINTERACTIVE {image} {one(photo)})")
+    assert gimp.layers(image)[1:] == [kept, triangles, photo] and fractal not in gimp.layers(image)

@@ -128,6 +128,16 @@ def test_a_lock_at_any_level_is_respected(gimp, kind):
 
 
 @both_filters
+def test_a_text_layer_is_never_replaced(gimp, kind):
+    image = gimp.image(60, 40)
+    text = gimp.number(f'(gimp-text-layer-new {image} "A" (car (gimp-context-get-font)) 20 UNIT-PIXEL)')
+    gimp(f"(gimp-image-insert-layer {image} {text} 0 0)")
+    with pytest.raises(SchemeError, match="ordinary layer"):
+        gimp(replacing(kind, image, text))
+    assert gimp.layers(image) == [text]
+
+
+@both_filters
 def test_an_empty_or_untouched_layer_leaves_nothing_behind(gimp, kind):
     image = gimp.image(60, 40)
     layer = gimp.number(f'(gimp-layer-new {image} 60 40 RGBA-IMAGE "Empty" 100 LAYER-MODE-NORMAL)')

@@ -65,7 +65,7 @@ def test_a_replaced_layer_keeps_its_filters(gimp):
     assert gimp.pixel(layer, 9, 9) == [255, 0, 0, 255]
 
 
-@pytest.mark.parametrize("kind", ["text", "link", "vector"])
+@pytest.mark.parametrize("kind", ["link", "vector"])
 def test_a_layer_that_gimp_draws_is_never_replaced(gimp, kind):
     if gimp(f"(defined? 'gimp-{kind}-layer-new)") != "#t":
         pytest.skip("since GIMP 3.2")
@@ -73,8 +73,8 @@ def test_a_layer_that_gimp_draws_is_never_replaced(gimp, kind):
     path = gimp.number(f'(gimp-path-new {image} "Path")')
     gimp(f"""(begin (gimp-image-insert-path {image} {path} 0 0)
                (gimp-path-bezier-stroke-new-ellipse {path} 20 15 10 10 0))""")
-    made_of = {"text": '"A" (car (gimp-context-get-font)) 20 UNIT-PIXEL', "link": quote(gimp.folder / "loaded.png"), "vector": path}
-    layer = gimp.number(f"(gimp-{kind}-layer-new {image} {made_of[kind]})")
+    made_of = quote(gimp.folder / "loaded.png") if kind == "link" else path
+    layer = gimp.number(f"(gimp-{kind}-layer-new {image} {made_of})")
     gimp(f"(gimp-image-insert-layer {image} {layer} 0 0)")
     for name in "vkfractal", "vkfractal-lowpoly":
         with pytest.raises(SchemeError, match="ordinary layer"):
