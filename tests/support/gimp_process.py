@@ -16,7 +16,7 @@ from waiting import wait_for
 
 VERSION = os.environ["VKF_GIMP"]
 GIMP3 = VERSION == "3.0"
-SUFFIX = "-3.0" if GIMP3 else "-2.10"
+SUFFIX = "-3" if GIMP3 else "-2.10"
 STOCK = ("script-fu", "file-png", "file-pnm", "file-tiff", "fractal-explorer", *["script-fu-server"] * GIMP3)
 QUIET_START = '(config-version "3.99.0")\n(show-welcome-dialog no)\n'
 
@@ -62,7 +62,9 @@ class Gimp:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
-        environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+        # GIMP 3.2 logs criticals of its own for each key that Xvfb sends. The fixture finds ours in the log.
+        dropped = ["DISPLAY", *["G_DEBUG"] * (gui and GIMP3)]
+        environment = {name: value for name, value in os.environ.items() if name not in dropped}
         environment.update(GIMP2_DIRECTORY=str(self.folder / "profile"), GIMP3_DIRECTORY=str(self.folder / "profile"),
                            XDG_DATA_HOME=str(self.folder / "data"), NO_AT_BRIDGE="1", GSETTINGS_BACKEND="memory",
                            GIMP_TESTING_PLUGINDIRS=":".join([str(stage), *stock]), **(env or {}))
