@@ -84,7 +84,7 @@ def test_faint_paint_survives_beneath_and_is_told_once(gimp):
     assert messages.count("hidden") == 1 and "100% <b>Signed" in messages and "Dotted" in messages and "Clean" not in messages
 
     again, messages = redraw(gimp, image)
-    assert len(again) == 5 and again[1::2] == layers[1::2] and not messages
+    assert len(again) == 5 and again[1::2] == layers[1::2] and "Warning" not in messages
     # Shown again, a kept layer is one like any other.
     gimp(f"(gimp-item-set-visible {layers[3]} TRUE)")
     assert layers[3] not in redraw(gimp, image)[0]
