@@ -16,6 +16,8 @@ plugin_sources = front_end_sources + files(
   'fractal-record.c',
   'fractal-render.c',
   'invocation.c',
+  'kept-layer.c',
+  'layer-digest.c',
   'layer-look.c',
   'layer-sink.c',
   'lowpoly-layer.c',

@@ -45,7 +45,7 @@ def test_a_cover_is_made_cropped_doubled_and_redrawn(ui):
     gimp(f"(begin (gimp-image-crop {image} 600 400 120 30) (gimp-image-scale {image} 1200 800))")
     scaled = gimp.layers(image)
     gimp(f"(plug-in-vkfractal-redraw RUN-INTERACTIVE {image} {one(ground)})")
-    word, ground = gimp.layers(image)
+    word, _, ground, _ = gimp.layers(image)
     pitch = 4 / 3.2 / 450
     plane = shade(1200, 800, re=-0.5 + 20 * pitch, im=-5 * pitch, zoom=3.2 * 450 / 400)
     assert share_close(gimp.pixels(image, ground)[..., 0], 255 * plane, 1) > 0.99
@@ -59,12 +59,13 @@ def test_a_cover_is_made_cropped_doubled_and_redrawn(ui):
     ui.do("key", "ctrl+z")
     wait_for(lambda: gimp.layers(image) == scaled, "one undo", 10)
 
-    # The choice to replace is remembered.
-    for toggle in [], ["alt+x"]:
-        ui.open(image, drawable=gimp.layers(image)[-1])
+    # The choice to replace is remembered, but only for a layer that is as rendered, which a scaled one is not.
+    layer = scaled[-1]
+    for toggle, count in ([], 3), ([], 3), (["alt+x"], 4):
+        ui.open(image, drawable=layer)
         ui.do("key", "Shift_L", *toggle, "sleep", 0.2)
-        ui.ok()
-        assert len(gimp.layers(image)) == 2 + len(toggle)
+        layer = ui.ok()
+        assert len(gimp.layers(image)) == count and scaled[-1] in gimp.layers(image)
 
 
 def test_the_preview_shows_the_result_among_the_layers(ui):
