@@ -46,8 +46,8 @@ static gboolean parse(Run *self, int argc, char **argv, GError **error) {
        "POINTS.txt"},
       {"size", 0, 0, G_OPTION_ARG_FILENAME, &self->size,
        N_("Draw the triangles at this size; Wx or xH keeps the shape (as IN)"), "WxH"},
-      {"depth", 0, 0, G_OPTION_ARG_INT, &self->depth,
-       N_("Bits a channel: 8, 16, or 32 for float (as IN; TIFF 32)"), "BITS"},
+      {"depth", 0, 0, G_OPTION_ARG_INT, &self->depth, N_("Bits a channel: 8, 16, or 32 for float (as IN)"),
+       "BITS"},
       G_OPTION_ENTRY_NULL,
   };
   VkfUsage usage = {"[IN] [key=value...]",
@@ -78,8 +78,9 @@ static gboolean open_inputs(Run *self, GError **error) {
   if (!path && (self->picture_path || !style->points_file))
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("give a picture as the first word; only --points with --triangles needs none"));
-  if (path && (!vkf_picture_init(&self->input, path, error) ||
-               !vkf_lowpoly_check_size(self->input.source.size, error)))
+  if (path && !vkf_picture_init(&self->input, path, error))
+    return FALSE;
+  if (path && !vkf_lowpoly_check_size(self->input.source.size, error))
     return vkf_blame_file(error, path);
   if ((style->mask || style->strokes) && !vkf_style_takes_emphasis(style))
     g_message("%s", _("a mask and strokes do not move uniform points, or those of a file"));
@@ -113,24 +114,18 @@ static gboolean choose_size(const char *text, VkfSize own, VkfSize *size, GError
 
 static gboolean open_picture(Run *self, GError **error) {
   const VkfPicture *input = &self->input;
-  self->spec = (VkfImageSpec){self->picture_path, .size = input->source.size, .profile = input->profile,
-                              .resolution = input->resolution};
+  self->spec =
+      (VkfImageSpec){self->picture_path, .size = input->source.size, .resolution = input->resolution};
   vkf_common_describe(&self->common, &self->spec);
   if (self->size && !choose_size(self->size, input->source.size, &self->spec.size, error))
     return FALSE;
   g_autofree char *name = g_ascii_strdown(self->picture_path, -1);
-  gboolean is_png = g_str_has_suffix(name, ".png");
-  gboolean is_svg = g_str_has_suffix(name, ".svg");
-  if (input->profile && (is_svg || g_str_has_suffix(name, ".ppm")))
-    g_message("%s", _("the picture's color profile is kept only in a PNG, a JPEG or a TIFF"));
-  if (input->has_other_primaries)
-    g_message("%s", _("the picture's primaries are taken to be those of sRGB"));
-  if (is_svg) {
+  if (g_str_has_suffix(name, ".svg")) {
     self->svg = vkf_output_new(self->picture_path, error);
     return self->svg != NULL;
   }
-  int usual_depth = is_png && input->source.pixels == VKF_PIXELS_RGBA16 ? 16 : 0;
-  if (vkf_image_spec_choose(&self->spec, self->depth ? self->depth : usual_depth,
+  self->spec.profile = g_str_has_suffix(name, ".ppm") ? NULL : input->conversion.profile;
+  if (vkf_image_spec_choose(&self->spec, self->depth, vkf_picture_file_depth(&input->stored),
                             ".png, .jpg, .svg, .ppm, .tif", error))
     self->picture = vkf_image_writer_new(&self->spec, error);
   return self->picture != NULL;
@@ -148,6 +143,15 @@ static gboolean open_outputs(Run *self, GError **error) {
     return FALSE;
   self->triangles = self->triangles_path ? vkf_output_new(self->triangles_path, error) : NULL;
   return self->triangles || !self->triangles_path;
+}
+
+/* The triangles have the picture's colors, and the outlines sRGB's. */
+static void match_colors(const Run *self, const VkfLowpoly *made) {
+  VkfStyle *style = self->request.style;
+  if (self->spec.profile)
+    style->outline_color = vkf_conversion_from_srgb(&self->input.conversion, style->outline_color);
+  else if (self->picture_path)
+    vkf_facets_to_srgb(made->facets, &self->input.source);
 }
 
 static gboolean write_outputs(const Run *self, const VkfLowpoly *made, const VkfWatch *watch,
@@ -181,6 +185,7 @@ static gboolean convert(Run *self, VkfTerminal *terminal, GError **error) {
   if (!vkf_lowpoly_init(&made, &job, &terminal->watch, error))
     return FALSE;
   clock = vkf_now();
+  match_colors(self, &made);
   if (!write_outputs(self, &made, &terminal->watch, error))
     return FALSE;
   if (!self->common.stats)

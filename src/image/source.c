@@ -58,10 +58,8 @@ gboolean vkf_source_scan(const VkfSource *source, VkfBandSink sink, void *data, 
   int levels = source->pixels == VKF_PIXELS_RGBA16 ? 65536 : 256,
       rows = MAX(BAND_PIXELS / source->size.width, 1);
   g_autofree float *linear = g_new(float, (size_t)levels);
-  for (int i = 0; i < levels; i++) {
-    double value = (double)i / (levels - 1);
-    linear[i] = (float)(source->exponent > 0 ? pow(value, source->exponent) : vkf_srgb_to_linear(value));
-  }
+  for (int i = 0; i < levels; i++)
+    linear[i] = (float)vkf_srgb_to_linear((double)i / (levels - 1));
   g_autofree VkfLinear *band =
       VKF_ALLOCATE(VkfLinear, (size_t)rows * (size_t)source->size.width, _("the picture"), error);
   return band && source->read(source->data, scan_strip,

@@ -13,8 +13,15 @@ typedef struct {
   /* Gives the sink whole rows, top to bottom, on the calling thread. */
   gboolean (*read)(void *data, VkfStripSink sink, void *sink_data, GError **error);
   void *data;
-  double exponent; /* that makes its integers linear; 0 for the curve of sRGB */
+  /* Strips stay in the picture's own RGB space, and this takes colors that were made from them to sRGB's.
+   * May be NULL. */
+  void (*to_srgb)(void *data, VkfLinear *colors, size_t count);
 } VkfSource;
+
+static inline void vkf_source_to_srgb(const VkfSource *source, VkfLinear *colors, size_t count) {
+  if (source->to_srgb)
+    source->to_srgb(source->data, colors, count);
+}
 
 /* How many rows a source should read at once. */
 int vkf_source_rows(VkfSize size);

@@ -103,6 +103,8 @@ char *vkf_stamp_text(const VkfSource *source, GError **error) {
   Reduction reduction = reduction_of(source->size, (longer + VKF_MAX_STAMP_SIDE - 1) / VKF_MAX_STAMP_SIDE);
   gboolean was_read = vkf_source_scan(source, reduce, &reduction, NULL, error);
   g_auto(VkfStamp) stamp = reduction.stamp;
+  if (was_read)
+    vkf_source_to_srgb(source, stamp.colors, area_of(stamp.size));
   for (; was_read; vkf_stamp_halve(&stamp)) {
     g_autofree char *text = format(&stamp);
     if (strlen(text) <= VKF_MAX_STAMP_TEXT)

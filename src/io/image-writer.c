@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/system.h"
 #include "io/output.h"
+#include "io/picture-file.h"
 #include "io/png-quiet.h"
 #include "io/profile.h"
 #include "io/scene-file.h"
@@ -34,6 +35,16 @@ static size_t row_bytes(const VkfImageWriter *self) {
 }
 
 /* PNG */
+
+static void png_put_fields(VkfImageWriter *self) {
+  for (guint i = 0; self->spec.fields && i < self->spec.fields->len; i++) {
+    const VkfField *field = &g_array_index(self->spec.fields, VkfField, i);
+    png_byte kind[4];
+    png_save_uint_32(kind, field->tag);
+    png_write_chunk(self->png, kind, g_bytes_get_data(field->content, NULL),
+                    g_bytes_get_size(field->content));
+  }
+}
 
 static gboolean png_begin(VkfImageWriter *self, const char *scene_text) {
   self->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, vkf_png_jump, vkf_png_ignore);
@@ -67,6 +78,7 @@ static gboolean png_begin(VkfImageWriter *self, const char *scene_text) {
   png_write_info(self->png, self->png_info);
   if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
     png_set_swap(self->png);
+  png_put_fields(self);
   return TRUE;
 }
 
@@ -163,6 +175,19 @@ static gboolean tiff_set_resolution(TIFF *tiff, VkfResolution dpi) {
          TIFFSetField(tiff, TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
 }
 
+static gboolean tiff_set_fields(const VkfImageWriter *self) {
+  gboolean ok = !self->spec.region || TIFFSetField(self->tiff, TIFFTAG_PAGENAME, self->spec.region);
+  for (guint i = 0; ok && self->spec.fields && i < self->spec.fields->len; i++) {
+    const VkfField *field = &g_array_index(self->spec.fields, VkfField, i);
+    size_t size = 0;
+    const void *content = g_bytes_get_data(field->content, &size);
+    ok = TIFFFieldPassCount(TIFFFieldWithTag(self->tiff, field->tag))
+             ? TIFFSetField(self->tiff, field->tag, (guint32)size, content)
+             : TIFFSetField(self->tiff, field->tag, content);
+  }
+  return ok;
+}
+
 static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
   gboolean big = row_bytes(self) * (size_t)self->spec.size.height > G_MAXINT32;
   TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
@@ -175,7 +200,7 @@ static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
   return tiff && TIFFSetField(tiff, TIFFTAG_IMAGEWIDTH, self->spec.size.width) &&
          TIFFSetField(tiff, TIFFTAG_IMAGELENGTH, self->spec.size.height) &&
          TIFFSetField(tiff, TIFFTAG_SAMPLESPERPIXEL, 4) &&
-         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha) &&
+         TIFFSetField(tiff, TIFFTAG_EXTRASAMPLES, 1, &alpha) && tiff_set_fields(self) &&
          TIFFSetField(tiff, TIFFTAG_BITSPERSAMPLE, 8 * (int)channel_bytes(self)) &&
          TIFFSetField(tiff, TIFFTAG_SAMPLEFORMAT, floats ? SAMPLEFORMAT_IEEEFP : SAMPLEFORMAT_UINT) &&
          TIFFSetField(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB) &&
@@ -217,7 +242,8 @@ static const struct {
     [VKF_IMAGE_COUNTS] = {counts_begin, counts_row},
 };
 
-gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, const char *extensions, GError **error) {
+gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, int input_depth, const char *extensions,
+                               GError **error) {
   static const struct {
     const char *extension;
     VkfImageFormat format;
@@ -229,7 +255,7 @@ gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, const char *extens
   for (size_t i = 0; extension && i < G_N_ELEMENTS(known); i++) {
     if (g_ascii_strcasecmp(extension, known[i].extension) != 0)
       continue;
-    depth = depth ? depth : known[i].usual_depth;
+    depth = depth ? depth : input_depth ? MIN(input_depth, known[i].deepest) : known[i].usual_depth;
     if ((depth != 8 && depth != 16 && depth != 32) || depth > known[i].deepest)
       return vkf_fail(error, VKF_ERROR_INPUT,
                       _("depth %d: JPEG and PPM hold 8 bits, PNG 8 or 16, and TIFF 8, 16 or 32"), depth);

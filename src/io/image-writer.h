@@ -17,18 +17,21 @@ typedef struct {
   const char *path;
   VkfImageFormat format;
   VkfSize size;
-  int pixels;         /* the VKF_PIXELS_* of the strips to come */
-  const char *region; /* borrowed: for a PNG of part of an image, which part; or NULL */
-  GBytes *profile;    /* borrowed: an ICC profile for any format but PPM; NULL is sRGB */
-  gboolean is_data;   /* the stored numbers must be the same at every depth */
+  int pixels;           /* the VKF_PIXELS_* of the strips to come */
+  const char *region;   /* borrowed: for a PNG or a TIFF of part of an image, which part; or NULL */
+  const GArray *fields; /* borrowed: the VkfFields of a file of this format; or NULL */
+  GBytes *profile;      /* borrowed: an ICC profile for any format but PPM; NULL is sRGB */
+  gboolean is_data;     /* the stored numbers must be the same at every depth */
   VkfResolution resolution;
   int quality; /* of a JPEG, from 1 to 100; 0 for the usual */
 } VkfImageSpec;
 
-/* Fills in format and pixels from the path's extension and `depth`: 8, 16, 32, or 0 for the format's usual.
+/* Fills in format and pixels from the path's extension and `depth`: 8, 16, 32, or 0 for as much of
+ * `input_depth` as the format holds. If that is 0 too, the format has its usual.
  * Floats are linear, except for data and under a profile, where they keep the integers' curve.
  * `extensions` lists, for the message, all that the program writes. */
-gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, const char *extensions, GError **error);
+gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, int input_depth, const char *extensions,
+                               GError **error);
 
 VkfImageWriter *vkf_image_writer_new(const VkfImageSpec *spec, GError **error);
 

@@ -6,6 +6,7 @@
 #include "io/import/import.h"
 #include "io/png-reader.h"
 #include "io/scene-file.h"
+#include "io/tiff-reader.h"
 
 #include <errno.h>
 
@@ -60,7 +61,7 @@ static const char *skip_byte_order_mark(const char *text) {
 gboolean vkf_file_may_open(const char *path) {
   g_autofree char *name = g_path_get_basename(path);
   return !strchr(name, '.') || has_extension(name, ".vkf") || has_extension(name, ".png") ||
-         format_of(name, "");
+         has_extension(name, ".tif") || has_extension(name, ".tiff") || format_of(name, "");
 }
 
 gboolean vkf_text_is_file(const char *text) {
@@ -79,10 +80,11 @@ static char *list_extensions(gboolean of_palettes) {
 static void refuse_kind(GError **error) {
   g_autofree char *fractals = list_extensions(FALSE);
   g_autofree char *palettes = list_extensions(TRUE);
-  vkf_fail(error, VKF_ERROR_INPUT,
-           _("this is not a kind of file that vkfractal opens. It opens its scenes (.vkf, or a PNG that "
-             "holds one), Fractal Explorer's presets, other programs' fractals (%s) and palettes (%s)"),
-           fractals, palettes);
+  vkf_fail(
+      error, VKF_ERROR_INPUT,
+      _("this is not a kind of file that vkfractal opens. It opens its scenes (.vkf, or a PNG or a TIFF that "
+        "holds one), Fractal Explorer's presets, other programs' fractals (%s) and palettes (%s)"),
+      fractals, palettes);
 }
 
 static VkfScene *import(const Format *format, const char *name, const char *text, const VkfEntryFile *file,
@@ -141,17 +143,20 @@ static char *read_text(FILE *file, const char *path, GError **error) {
     vkf_fail(error, VKF_ERROR_INPUT, _("the file is larger than the limit of %d MB"),
              VKF_MAX_FILE_BYTES >> 20);
   else if (strlen(text) != length)
-    vkf_fail(error, VKF_ERROR_INPUT, _("this is neither a PNG nor a text file in UTF-8"));
+    vkf_fail(error, VKF_ERROR_INPUT, _("this is neither a PNG, a TIFF nor a text file in UTF-8"));
   else
     return g_steal_pointer(&text);
   return NULL;
 }
 
-static char *read_png_text(FILE *file, GError **error) {
-  g_auto(VkfPng) png;
-  if (vkf_png_init(&png, file, error) && !png.scene_text)
-    vkf_fail(error, VKF_ERROR_INPUT, _("this PNG holds no vkfractal scene"));
-  return g_steal_pointer(&png.scene_text);
+static char *read_scene_text(FILE *file, const char *path, VkfPictureFile *picture, GError **error) {
+  // NOLINTNEXTLINE(clang-analyzer-unix.Stream): read_text reports a read that failed here
+  gboolean is_png = ungetc(getc(file), file) == VKF_PNG_FIRST_BYTE;
+  if (!is_png && !(g_file_test(path, G_FILE_TEST_IS_REGULAR) && vkf_file_is_tiff(file)))
+    return read_text(file, path, error);
+  if ((is_png ? vkf_png_init : vkf_tiff_init)(picture, file, error) && !picture->scene_text)
+    vkf_fail(error, VKF_ERROR_INPUT, _("this picture holds no vkfractal scene"));
+  return g_strdup(picture->scene_text);
 }
 
 FILE *vkf_input_open(const char *path, GError **error) {
@@ -168,17 +173,18 @@ gboolean vkf_blame_file(GError **error, const char *path) {
 }
 
 static VkfScene *load(const char *path, const VkfScene *base, const VkfLoader *loader, GError **error) {
-  const int png_first_byte = 0x89;
   FILE *file = vkf_input_open(path, error);
   if (!file)
     return NULL;
-  // NOLINTNEXTLINE(clang-analyzer-unix.Stream): read_text reports a read that failed here
-  gboolean is_png = ungetc(getc(file), file) == png_first_byte;
-  g_autofree char *text = is_png ? read_png_text(file, error) : read_text(file, path, error);
+  VkfPictureFile picture = {0};
+  g_autofree char *text = read_scene_text(file, path, &picture, error);
   (void)fclose(file);
+  const char *format_path = picture.scene_text ? ".vkf" : path;
   if (loader->files)
-    g_array_append_vals(loader->files, &(VkfLoadedFile){g_strdup(path), is_png}, 1);
-  return text ? vkf_scene_load_text(is_png ? ".vkf" : path, text, base, loader, error) : NULL;
+    g_array_append_vals(loader->files, &(VkfLoadedFile){g_strdup(path), picture}, 1);
+  else
+    vkf_picture_file_clear(&picture);
+  return text ? vkf_scene_load_text(format_path, text, base, loader, error) : NULL;
 }
 
 /* A palette or a picture that a scene file names lies beside that file. */

@@ -1,7 +1,8 @@
-/* The one way in for files: scenes, PNGs that hold one, other programs' locations, and palettes.
+/* The one way in for files: scenes, pictures that hold one, other programs' locations, and palettes.
  * Every failure is VKF_ERROR_INPUT, and names the file. */
 #pragma once
 
+#include "io/picture-file.h"
 #include "scene/stops.h"
 
 #include <stdio.h>
@@ -11,13 +12,13 @@
 
 typedef struct {
   char *path;
-  gboolean is_picture; /* a PNG that holds its scene */
+  VkfPictureFile picture; /* if it is one that holds its scene; its pixels can no longer be read */
 } VkfLoadedFile;
 
 typedef struct {
   VkfGradientFinder finder; /* the host's gradients; may be NULL */
   GPtrArray *warnings;      /* gets a string for each feature that is left out; may be NULL */
-  GArray *files;     /* gets a VkfLoadedFile for each file that is read, and owns its path; may be NULL */
+  GArray *files;     /* gets a VkfLoadedFile for each file that is read, and owns its parts; may be NULL */
   const char *entry; /* to take from a file that has entries; NULL for the first */
 } VkfLoader;
 

@@ -1,20 +1,18 @@
-/* A picture file of any kind, turned upright. libpng reads a PNG, in strips and at its own depth, and
- * gdk-pixbuf the others. Failures do not name the file. */
+/* A picture file of any kind, turned upright and in RGB. Failures name the file, also those of the source. */
 #pragma once
 
-#include "image/raster.h"
-#include "io/png-reader.h"
+#include "io/conversion.h"
 
 /* It must not be moved, since the source points into it. */
 typedef struct {
   VkfSource source;
-  GBytes *profile;              /* an RGB ICC profile, or NULL */
-  gboolean has_other_primaries; /* than sRGB's, and no profile */
   VkfResolution resolution;
+  VkfPictureFile stored;
+  VkfConversion conversion;
 
+  char *path;
   FILE *file;
-  VkfPng png;
-  GBytes *pixels; /* of a picture that is held whole */
+  guint8 *pixels; /* of a picture that is held whole, to be turned */
   VkfRaster raster;
 } VkfPicture;
 

@@ -1,7 +1,9 @@
 #include "io/png-reader.h"
 
 #include "base/memory.h"
+#include "io/exif.h"
 #include "io/png-quiet.h"
+#include "io/profile.h"
 #include "io/scene-file.h"
 
 #include <math.h>
@@ -66,7 +68,7 @@ static gboolean read_rows(Decoder *self, guint8 *pixels, int rows, size_t row_by
 }
 
 static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GError **error) {
-  const VkfPng *self = data;
+  const VkfPictureFile *self = data;
   VkfSize size = self->source.size;
   g_auto(Decoder) decoder = {0};
   if (fseek(self->file, 0, SEEK_SET) != 0)
@@ -75,10 +77,9 @@ static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GErr
     return FALSE;
   if (png_get_image_width(decoder.png, decoder.info) != (guint32)size.width ||
       (png_get_bit_depth(decoder.png, decoder.info) == 16) != (self->source.pixels == VKF_PIXELS_RGBA16))
-    return vkf_fail(error, VKF_ERROR_INPUT, _("the PNG changed while it was being read"));
-  if (decoder.passes > 1 && (double)size.width * size.height > VKF_MAX_HELD_PIXELS)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("an interlaced PNG may have at most %d pixels"),
-                    VKF_MAX_HELD_PIXELS);
+    return vkf_fail_as_changed(error);
+  if (decoder.passes > 1 && !vkf_check_held_size(size, error))
+    return FALSE;
   int rows = decoder.passes > 1 ? size.height : vkf_source_rows(size);
   size_t row_bytes = (size_t)size.width * vkf_pixel_bytes(self->source.pixels);
   g_autofree guint8 *pixels = vkf_allocate((size_t)rows, row_bytes, _("the picture"), error);
@@ -101,46 +102,96 @@ static char *text_of(const Decoder *self, const char *key) {
 }
 
 /* A gamma of 2.2 is how files say sRGB. */
-static void read_color_chunks(VkfPng *self, const Decoder *decoder) {
+static GBytes *implied_profile(const Decoder *self) {
   static const double srgb[] = {0.3127, 0.329, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06};
   double gamma = 0, own[G_N_ELEMENTS(srgb)];
-  if (png_get_gAMA(decoder->png, decoder->info, &gamma) && fabs(2.2 * gamma - 1) > 0.02)
-    self->source.exponent = 1 / gamma;
-  if (png_get_cHRM(decoder->png, decoder->info, own, own + 1, own + 2, own + 3, own + 4, own + 5, own + 6,
-                   own + 7))
+  gboolean has_curve = png_get_gAMA(self->png, self->info, &gamma) && fabs(2.2 * gamma - 1) > 0.02;
+  gboolean has_primaries = FALSE;
+  if (png_get_cHRM(self->png, self->info, own, own + 1, own + 2, own + 3, own + 4, own + 5, own + 6, own + 7))
     for (size_t i = 0; i < G_N_ELEMENTS(srgb); i++)
-      self->has_other_primaries |= fabs(own[i] - srgb[i]) > 0.01;
+      has_primaries |= fabs(own[i] - srgb[i]) > 0.01;
+  return has_curve || has_primaries
+             ? vkf_profile_new_rgb(has_primaries ? own : srgb, gamma > 0 ? 1 / gamma : 2.2)
+             : NULL;
 }
 
-gboolean vkf_png_init(VkfPng *self, FILE *file, GError **error) {
-  *self = (VkfPng){.file = file};
+/* The file has whole pixels a meter, in which 300 an inch are 299.9994. */
+static double per_inch(guint32 per_meter) {
+  const double meters_an_inch = 0.0254;
+  double exact = per_meter * meters_an_inch;
+  return fabs(exact - round(exact)) <= meters_an_inch / 2 ? round(exact) : exact;
+}
+
+/* By its keyword, or by a comment's first word. */
+static gboolean is_ours(const guint8 *content, size_t length) {
+  static const char keyword[] = VKF_PNG_KEYWORD, comment[] = "Comment\0" VKF_PNG_KEYWORD;
+  return (length >= sizeof keyword && memcmp(content, keyword, sizeof keyword - 1) == 0) ||
+         (length >= sizeof comment && memcmp(content, comment, sizeof comment - 1) == 0);
+}
+
+/* They may follow the pixels, which libpng could only get past by decoding them. */
+static void read_fields(VkfPictureFile *self) {
+  enum { SIGNATURE_BYTES = 8, CHECKSUM_BYTES = 4, MOST_BYTES = 16 << 20 };
+  static const char *const kinds[] = {"tEXt", "zTXt", "iTXt", "eXIf", NULL};
+  png_byte head[9] = {0};
+  const char *kind = (const char *)head + 4;
+  for (long skip = SIGNATURE_BYTES, from = SEEK_SET;
+       fseek(self->file, skip, (int)from) == 0 && fread(head, 8, 1, self->file) == 1 &&
+       !g_str_equal(kind, "IEND");
+       from = SEEK_CUR) {
+    size_t length = png_get_uint_32(head);
+    gboolean is_field = g_strv_contains(kinds, kind) && length <= MOST_BYTES;
+    g_autofree guint8 *content = is_field ? g_try_malloc(length) : NULL;
+    skip = CHECKSUM_BYTES + (content ? 0 : (long)MIN(length, G_MAXINT32 - CHECKSUM_BYTES));
+    if (!content || fread(content, length, 1, self->file) != 1 || is_ours(content, length))
+      continue;
+    if (g_str_equal(kind, "eXIf"))
+      vkf_exif_apply(self, content, length);
+    vkf_picture_file_add_field(self, png_get_uint_32(head + 4),
+                               g_bytes_new_take(g_steal_pointer(&content), length));
+  }
+}
+
+/* As GIMP and ImageMagick write it: an empty line, a name, a length, and then lines of hexadecimal digits. */
+static void read_exif_text(VkfPictureFile *self, const Decoder *decoder, const char *key) {
+  g_autofree char *text = text_of(decoder, key);
+  g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", 4);
+  if (g_strv_length(lines) < 4)
+    return;
+  g_autofree guint8 *data = g_malloc0(strlen(lines[3]) / 2 + 1);
+  size_t digits = 0;
+  for (const char *at = lines[3]; *at; at++)
+    if (g_ascii_isxdigit(*at)) {
+      data[digits / 2] = (guint8)(data[digits / 2] << 4 | g_ascii_xdigit_value(*at));
+      digits++;
+    }
+  vkf_exif_apply(self, data, digits / 2);
+}
+
+gboolean vkf_png_init(VkfPictureFile *self, FILE *file, GError **error) {
+  *self = (VkfPictureFile){.file = file};
   g_auto(Decoder) decoder = {0};
   if (!read_header(&decoder, file, error))
     return FALSE;
   png_structp png = decoder.png;
   png_infop info = decoder.info;
-  self->source = (VkfSource){{(int)png_get_image_width(png, info), (int)png_get_image_height(png, info)},
-                             png_get_bit_depth(png, info) == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8,
-                             read_pixels,
-                             self};
-  const double meters_an_inch = 0.0254;
-  self->resolution = (VkfResolution){png_get_x_pixels_per_meter(png, info) * meters_an_inch,
-                                     png_get_y_pixels_per_meter(png, info) * meters_an_inch};
+  self->source =
+      (VkfSource){.size = {(int)png_get_image_width(png, info), (int)png_get_image_height(png, info)},
+                  .pixels = png_get_bit_depth(png, info) == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8,
+                  .read = read_pixels,
+                  .data = self};
+  self->model = png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR ? VKF_MODEL_RGB : VKF_MODEL_GRAY;
+  vkf_picture_file_offer_resolution(self, per_inch(png_get_x_pixels_per_meter(png, info)),
+                                    per_inch(png_get_y_pixels_per_meter(png, info)));
   self->scene_text = text_of(&decoder, VKF_PNG_KEYWORD);
   self->region = text_of(&decoder, VKF_PNG_REGION_KEYWORD);
-  if (!png_get_valid(png, info, PNG_INFO_iCCP))
-    read_color_chunks(self, &decoder);
   png_charp name = NULL;
   png_bytep profile = NULL;
   png_uint_32 length = 0;
-  if (png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR &&
-      png_get_iCCP(png, info, &name, &(int){0}, &profile, &length))
-    self->profile = g_bytes_new(profile, length);
+  self->implies_profile = !png_get_iCCP(png, info, &name, &(int){0}, &profile, &length);
+  self->profile = self->implies_profile ? implied_profile(&decoder) : g_bytes_new(profile, length);
+  read_fields(self);
+  read_exif_text(self, &decoder, "Raw profile type exif");
+  read_exif_text(self, &decoder, "Raw profile type APP1");
   return TRUE;
-}
-
-void vkf_png_clear(VkfPng *self) {
-  g_free(self->scene_text);
-  g_free(self->region);
-  g_bytes_unref(self->profile);
 }

@@ -1,16 +1,20 @@
 #include "io/profile.h"
 
-#include <lcms2.h>
+#include <math.h>
+
+static gboolean set_name(cmsHPROFILE profile, const char *text) {
+  cmsMLU *name = cmsMLUalloc(NULL, 1);
+  gboolean ok = name && cmsMLUsetASCII(name, "en", "US", text) &&
+                cmsWriteTag(profile, cmsSigProfileDescriptionTag, name);
+  cmsMLUfree(name);
+  return ok;
+}
 
 static gboolean straighten(cmsHPROFILE profile) {
   cmsToneCurve *curve = cmsBuildGamma(NULL, 1);
-  cmsMLU *name = cmsMLUalloc(NULL, 1);
-  gboolean ok = curve && name && cmsMLUsetASCII(name, "en", "US", "Linear sRGB") &&
-                cmsWriteTag(profile, cmsSigProfileDescriptionTag, name) &&
-                cmsWriteTag(profile, cmsSigRedTRCTag, curve) &&
+  gboolean ok = curve && set_name(profile, "Linear sRGB") && cmsWriteTag(profile, cmsSigRedTRCTag, curve) &&
                 cmsWriteTag(profile, cmsSigGreenTRCTag, curve) &&
                 cmsWriteTag(profile, cmsSigBlueTRCTag, curve);
-  cmsMLUfree(name);
   cmsFreeToneCurve(curve);
   return ok;
 }
@@ -26,10 +30,39 @@ static GBytes *save(cmsHPROFILE profile) {
 }
 
 GBytes *vkf_profile_new_srgb(gboolean linear) {
-  cmsHPROFILE profile = cmsCreate_sRGBProfile();
-  if (!profile)
-    return NULL;
-  GBytes *bytes = !linear || straighten(profile) ? save(profile) : NULL;
-  cmsCloseProfile(profile);
-  return bytes;
+  g_auto(VkfProfile) profile = cmsCreate_sRGBProfile();
+  return profile && (!linear || straighten(profile)) ? save(profile) : NULL;
+}
+
+GBytes *vkf_profile_new_rgb(const double xy[8], double exponent) {
+  cmsToneCurve *curve = cmsBuildGamma(NULL, exponent);
+  cmsCIExyYTRIPLE primaries = {{xy[2], xy[3], 1}, {xy[4], xy[5], 1}, {xy[6], xy[7], 1}};
+  g_auto(VkfProfile) profile = curve ? cmsCreateRGBProfile(&(cmsCIExyY){xy[0], xy[1], 1}, &primaries,
+                                                           (cmsToneCurve *[]){curve, curve, curve})
+                                     : NULL;
+  cmsFreeToneCurve(curve);
+  return profile ? save(profile) : NULL;
+}
+
+GBytes *vkf_profile_new_with_primaries(VkfProfile model, gboolean linear) {
+  static const cmsTagSignature tags[] = {cmsSigRedColorantTag, cmsSigGreenColorantTag, cmsSigBlueColorantTag};
+  g_auto(VkfProfile) profile = cmsCreate_sRGBProfile();
+  gboolean differs = FALSE;
+  for (size_t i = 0; profile && i < G_N_ELEMENTS(tags); i++) {
+    const cmsCIEXYZ *own = cmsReadTag(model, tags[i]), *srgb = cmsReadTag(profile, tags[i]);
+    if (!own || !srgb)
+      return NULL;
+    differs |= fabs(own->X - srgb->X) + fabs(own->Y - srgb->Y) + fabs(own->Z - srgb->Z) > 0.003;
+    if (!cmsWriteTag(profile, tags[i], own))
+      return NULL;
+  }
+  return differs && (!linear || straighten(profile)) && cmsWriteTag(profile, cmsSigChromaticityTag, NULL) &&
+                 set_name(profile, "The picture's own primaries")
+             ? save(profile)
+             : NULL;
+}
+
+VkfProfile vkf_profile_open(GBytes *bytes) {
+  return bytes ? cmsOpenProfileFromMem(g_bytes_get_data(bytes, NULL), (guint32)g_bytes_get_size(bytes))
+               : NULL;
 }

@@ -20,7 +20,6 @@ gboolean vkf_scene_load_picture(VkfScene *scene, const VkfLoader *loader, GError
     g_array_append_vals(loader->files, &(VkfLoadedFile){g_strdup(scene->trap_image)}, 1);
   scene->trap_pixels = read_picture(scene->trap_image, error);
   if (!scene->trap_pixels) {
-    vkf_blame_file(error, scene->trap_image);
     g_prefix_error(error, "trap-image=");
     return FALSE;
   }

@@ -261,6 +261,10 @@ VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, const VkfStyle *style
       mesh, style, (Original){sketch->full_size, sketch->size, 1.0 / sketch->factor, sketch->cells}, error);
 }
 
+void vkf_facets_to_srgb(VkfFacets *self, const VkfSource *source) {
+  vkf_source_to_srgb(source, self->colors, (size_t)self->mesh->triangle_count * (self->flat ? 1 : 3));
+}
+
 void vkf_facets_free(VkfFacets *self) {
   if (!self)
     return;

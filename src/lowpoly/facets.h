@@ -25,6 +25,9 @@ VkfFacets *vkf_facets_new(const VkfMesh *mesh, const VkfStyle *style, const VkfS
 VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, const VkfStyle *style, const VkfSketch *sketch,
                                       GError **error);
 
+/* For an output without a color profile. `source` is the one that they were made from. */
+void vkf_facets_to_srgb(VkfFacets *self, const VkfSource *source);
+
 void vkf_facets_free(VkfFacets *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfFacets, vkf_facets_free)
 

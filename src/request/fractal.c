@@ -5,6 +5,7 @@
 
 static void clear_file(void *file) {
   g_free(((VkfLoadedFile *)file)->path);
+  vkf_picture_file_clear(&((VkfLoadedFile *)file)->picture);
 }
 
 VkfRequest vkf_request_new(VkfGradientFinder finder) {

@@ -38,13 +38,13 @@ VkfWordSink vkf_lowpoly_request_sink(VkfLowpolyRequest *self) {
 static GBytes *load_mask(VkfMaskFinder finder, const char *name, GError **error) {
   GError *failure = NULL;
   GBytes *mask = finder.find ? finder.find(name, finder.data, &failure) : NULL;
+  if (failure)
+    vkf_blame_file(&failure, name);
   g_auto(VkfPicture) picture = {0};
   if (!mask && !failure && vkf_picture_init(&picture, name, &failure))
     mask = vkf_mask_new(&picture.source, &failure);
-  if (failure) {
-    vkf_blame_file(&failure, name);
+  if (failure)
     g_propagate_prefixed_error(error, failure, "mask=");
-  }
   return mask;
 }
 

@@ -135,10 +135,9 @@ def test_no_output_goes_over_an_input_or_another_output(request, inputs, tmp_pat
     assert contents(tmp_path) == before
 
 
-def test_a_png_can_be_drawn_again_in_its_own_place(vkfractal, inputs, tmp_path):
-    vkfractal("a.png", "zoom=5", "--size=16x9", "-o", "a.png")
-    assert "\nzoom=5\n" in Image.open(tmp_path / "a.png").text["vkfractal"]
+def test_only_the_frames_in_the_range_must_spare_the_input(vkfractal, inputs, tmp_path):
     vkfractal("a.png", "--size=16x9", "--frames=4", "--frame-range=0-1", "-o", "f%02d.png")
+    assert (tmp_path / "f01.png").exists()
 
 
 @pytest.mark.parametrize("name", ["a.png", "x=1.png", "missing.png"])

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, PngImagePlugin
+from PIL import Image, PngImagePlugin
 
 from expected import read_ppm, to_linear, to_srgb
 
@@ -221,12 +221,6 @@ def test_every_kind_of_png(lowpoly, tmp_path):
     save(tmp_path / "in.png", np.full((9, 9, 3), [1, 5, 55]), pnginfo=linear)
     lowpoly("in.png", "-o", "a.ppm")
     assert abs(read_ppm(tmp_path / "a.ppm") - to_srgb(np.array([1, 5, 55]) / 255)).max() < 0.51 / 255
-
-    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
-    save(tmp_path / "in.png", np.dstack([gray] * 3), icc_profile=profile)
-    lowpoly("in.png", "-o", "a.png")
-    assert Image.open(tmp_path / "a.png").info["icc_profile"] == profile
-    assert "warning: the picture's color profile" in lowpoly("in.png", "-o", "a.svg").stderr
 
 
 def test_points_from_a_file(lowpoly, photo, tmp_path):
