@@ -56,19 +56,30 @@ static guint32 precision_for(cmsColorSpaceSignature space, int depth) {
                                                  : cmsFLAGS_NOOPTIMIZE;
 }
 
+static guint32 stored_format(const VkfConversion *self, VkfProfile own) {
+  guint32 bytes = (guint32)vkf_picture_file_depth(self->file) / 8;
+  guint32 format = cmsFormatterForColorspaceOfProfile(own, bytes, has_floats(self));
+  return format | EXTRA_SH((guint32)vkf_picture_file_samples(self->file) - T_CHANNELS(format));
+}
+
 static gboolean convert_from(VkfConversion *self, VkfProfile own) {
   gboolean floats = has_floats(self);
   work_in(self, vkf_profile_new_with_primaries(own, FALSE));
   g_autoptr(GBytes) bytes =
       self->profile ? vkf_profile_new_with_primaries(own, floats) : vkf_profile_new_srgb(floats);
   g_auto(VkfProfile) space = vkf_profile_open(bytes);
-  int depth = vkf_picture_file_depth(self->file);
-  guint32 format = cmsFormatterForColorspaceOfProfile(own, (guint32)depth / 8, floats);
-  format |= EXTRA_SH((guint32)vkf_picture_file_samples(self->file) - T_CHANNELS(format));
-  self->from_file = transform_new(own, format, space, floats ? TYPE_RGBA_FLT : TYPE_RGBA_16,
-                                  precision_for(cmsGetColorSpace(own), depth));
+  self->from_file = transform_new(own, stored_format(self, own), space, floats ? TYPE_RGBA_FLT : TYPE_RGBA_16,
+                                  precision_for(cmsGetColorSpace(own), vkf_picture_file_depth(self->file)));
   if (!self->from_file)
     forget_working_space(self);
+  return self->from_file != NULL;
+}
+
+/* A table straight to sRGB is off by many levels where it is clipped, and without one a pixel takes ten times
+ * as long. So the table leads to Lab. */
+static gboolean convert_inks_from(VkfConversion *self, VkfProfile own) {
+  g_auto(VkfProfile) lab = cmsCreateLab4Profile(NULL);
+  self->from_file = transform_new(own, stored_format(self, own), lab, TYPE_Lab_16, cmsFLAGS_HIGHRESPRECALC);
   return self->from_file != NULL;
 }
 
@@ -77,6 +88,8 @@ static gboolean follow_profile(VkfConversion *self) {
   g_auto(VkfProfile) own = vkf_profile_open(file->profile);
   if (!own || !fits(own, file->model))
     return FALSE;
+  if (file->model == VKF_MODEL_CMYK)
+    return convert_inks_from(self, own);
   gboolean may_stay = cmsGetColorSpace(own) == cmsSigRgbData && !has_floats(self) && !file->implies_profile;
   return (may_stay && work_in(self, g_bytes_ref(file->profile)) && has_usual_curve(self)) ||
          convert_from(self, own);
@@ -92,10 +105,11 @@ gboolean vkf_conversion_init(VkfConversion *self, const VkfPictureFile *file, GE
     if (!usual || !convert_from(self, usual))
       return vkf_fail_for_memory(error, _("the picture"));
   }
-  self->changes_pixels = self->from_file || file->model == VKF_MODEL_CMYK;
-  self->pixels = !self->changes_pixels ? file->source.pixels
-                 : has_floats(self)    ? VKF_PIXELS_LINEAR_FLOAT
-                                       : VKF_PIXELS_RGBA16;
+  gboolean has_inks = file->model == VKF_MODEL_CMYK;
+  self->changes_pixels = self->from_file || has_inks;
+  self->pixels = !self->changes_pixels                       ? file->source.pixels
+                 : has_floats(self) || (has_inks && follows) ? VKF_PIXELS_LINEAR_FLOAT
+                                                             : VKF_PIXELS_RGBA16;
   return TRUE;
 }
 
@@ -108,7 +122,40 @@ static guint32 word_at(const void *samples, int depth, size_t index) {
   return depth == 8 ? 257U * ((const guint8 *)samples)[index] : ((const guint16 *)samples)[index];
 }
 
+/* Lab in ICC's 16 bits, as linear sRGB. */
+static VkfLinear from_lab(const guint16 lab[3]) {
+  static const VkfLinear shares_of_white[] = {
+      {3.0220F, -0.9437F, 0.0694F}, {-1.6172F, 1.9161F, -0.2290F}, {-0.4048F, 0.0276F, 1.1596F}};
+  float y = ((float)lab[0] / 655.35F + 16) / 116;
+  float roots[] = {y + ((float)lab[1] / 257 - 128) / 500, y, y - ((float)lab[2] / 257 - 128) / 200};
+  VkfLinear color = {0};
+  for (int i = 0; i < 3; i++)
+    color += shares_of_white[i] * (roots[i] > 6.0F / 29 ? roots[i] * roots[i] * roots[i]
+                                                        : (roots[i] - 4.0F / 29) * (108.0F / 841));
+  for (int i = 0; i < 3; i++)
+    color[i] = CLAMP(color[i], 0, 1);
+  return color;
+}
+
+static void apply_to_inks(const VkfConversion *self, const void *stored, VkfLinear *colors, size_t count) {
+  int depth = vkf_picture_file_depth(self->file);
+  guint16 *labs = (void *)colors;
+  cmsDoTransform(self->from_file, stored, labs, (guint32)count);
+  /* Backward, since the colors take the place of the shorter Lab. */
+  for (size_t i = count; i-- > 0;) {
+    guint16 lab[3];
+    memcpy(lab, labs + 3 * i, sizeof lab);
+    VkfLinear color = from_lab(lab);
+    color[3] = (float)word_at(stored, depth, 5 * i + 4) / 65535;
+    memcpy(colors + i, &color, sizeof color);
+  }
+}
+
 void vkf_conversion_apply(const VkfConversion *self, const void *stored, void *pixels, size_t count) {
+  if (self->from_file && self->file->model == VKF_MODEL_CMYK) {
+    apply_to_inks(self, stored, pixels, count);
+    return;
+  }
   if (self->from_file)
     cmsDoTransform(self->from_file, stored, pixels, (guint32)count);
   int depth = vkf_picture_file_depth(self->file);

@@ -11,7 +11,6 @@
 typedef struct {
   TIFF *tiff;
   char *complaint; /* libtiff's first */
-  gboolean names_no_extras;
   VkfSize size, block;
   VkfColorModel model;
   VkfTiffSamples samples;
@@ -37,11 +36,9 @@ static int on_error(G_GNUC_UNUSED TIFF *tiff, void *data, G_GNUC_UNUSED const ch
   return 1;
 }
 
-/* libjpeg only warns where it makes up pixels, and only a warning tells that the field ExtraSamples is
- * missing. */
+/* libjpeg only warns where it makes up pixels. */
 G_GNUC_PRINTF(4, 0)
 static int on_warning(TIFF *tiff, void *data, const char *module, const char *format, va_list arguments) {
-  ((Decoder *)data)->names_no_extras |= strstr(format, "ExtraSamples") != NULL;
   return g_strcmp0(module, "JPEGLib") == 0 ? on_error(tiff, data, module, format, arguments) : 1;
 }
 
@@ -85,9 +82,11 @@ static gboolean open_page(Decoder *self, FILE *file, GError **error) {
  * at all, and mean alpha. */
 static void find_alpha(Decoder *self) {
   guint16 count = 0, *kinds = NULL;
-  TIFFGetField(self->tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+  if (!TIFFGetField(self->tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds) &&
+      self->samples_a_pixel == self->samples.colors + 1)
+    self->alpha_sample = self->samples.colors;
   for (int i = count; i-- > 0;)
-    if (kinds[i] != EXTRASAMPLE_UNSPECIFIED || self->names_no_extras) {
+    if (kinds[i] != EXTRASAMPLE_UNSPECIFIED) {
       self->alpha_sample = self->samples_a_pixel - count + i;
       self->samples.is_premultiplied = kinds[i] == EXTRASAMPLE_ASSOCALPHA;
     }

@@ -103,11 +103,17 @@ def test_tiffs_as_imagemagick_reads_them(lowpoly, tmp_path, options, depth):
     assert (depth_of(tmp_path / "a.png"), depth_of(tmp_path / "a.tif")) == (min(depth, 16), depth)
 
 
-def test_a_tiffs_unnamed_channel_is_no_alpha_and_its_preview_no_picture(lowpoly, tmp_path):
+def test_a_tiffs_extra_channels_and_previews(lowpoly, tmp_path):
     subfile_type = 254
-    Image.frombytes("RGBX", (17, 12), noise(4).tobytes()).save(tmp_path / "in.tif")
+    noise(4).save(tmp_path / "in.tif")
+    alpha, unspecified = (struct.pack("<HHIH", 338, 3, 1, kind) for kind in (2, 0))
+    (tmp_path / "in.tif").write_bytes((tmp_path / "in.tif").read_bytes().replace(alpha, unspecified))
     lowpoly("in.tif", *EXACT, "-o", "a.png")
     assert difference(tmp_path / "a.png", noise(4).convert("RGB")) == 0
+    # Without the field ExtraSamples, as OpenCV has long written alpha.
+    (tmp_path / "in.tif").write_bytes((tmp_path / "in.tif").read_bytes().replace(unspecified, struct.pack("<HHIH", 65000, 3, 1, 0)))
+    lowpoly("in.tif", *EXACT, "-o", "a.png")
+    assert difference(tmp_path / "a.png", noise(4)) == 0
     noise().save(tmp_path / "raw.tif", tiffinfo={subfile_type: 1})
     assert "only a preview" in lowpoly("raw.tif", "-o", "a.png", status=2).stderr
 
