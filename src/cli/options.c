@@ -124,6 +124,10 @@ static gboolean check_outputs(const VkfOptions *self, int frame, GError **error)
      * another. */
     gboolean keeps_scene = input->picture.scene_text && !self->movie.motion.frames &&
                            self->picture.format == (input->picture.is_tiff ? VKF_IMAGE_TIFF : VKF_IMAGE_PNG);
+    if (keeps_scene && input->picture.has_layers && picture && vkf_is_same_file(picture, input->path)) {
+      vkf_fail(error, VKF_ERROR_INPUT, _("its layers or pages would be lost; write to another file"));
+      return vkf_blame_file(error, picture);
+    }
     if (!(keeps_scene || vkf_output_spares_input(picture, input->path, error)) ||
         !vkf_output_spares_input(counts, input->path, error))
       return FALSE;

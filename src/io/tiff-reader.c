@@ -58,6 +58,10 @@ static int long_field(const Decoder *self, guint32 tag) {
   return (int)MIN(value, G_MAXINT);
 }
 
+static gboolean is_preview(const Decoder *self) {
+  return (long_field(self, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
+}
+
 static gboolean open_page(Decoder *self, FILE *file, GError **error) {
   /* libtiff reads the descriptor, from where that stands. */
   (void)fseek(file, 0, SEEK_SET);
@@ -69,7 +73,7 @@ static gboolean open_page(Decoder *self, FILE *file, GError **error) {
   TIFFOpenOptionsFree(options);
   if (!self->tiff)
     return fail_in_tiff(self, error);
-  while (long_field(self, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE)
+  while (is_preview(self))
     if (!TIFFReadDirectory(self->tiff))
       return vkf_fail(error, VKF_ERROR_INPUT,
                       _("this TIFF shows only a preview; a camera's raw file must be developed first"));
@@ -314,6 +318,16 @@ static void read_metadata(VkfPictureFile *self, const Decoder *decoder) {
   read_fields(self, decoder);
 }
 
+/* Leaves the page that is read. Photoshop keeps its layers in a field. */
+static gboolean find_layers(const Decoder *self) {
+  if (TIFFGetField(self->tiff, TIFFTAG_IMAGESOURCEDATA, &(guint32){0}, &(void *){NULL}))
+    return TRUE;
+  while (TIFFReadDirectory(self->tiff))
+    if (!is_preview(self))
+      return TRUE;
+  return FALSE;
+}
+
 gboolean vkf_file_is_tiff(FILE *file) {
   static const char starts[][4] = {"II*", {'M', 'M', 0, '*'}, "II+", {'M', 'M', 0, '+'}};
   char start[4];
@@ -333,5 +347,6 @@ gboolean vkf_tiff_init(VkfPictureFile *self, FILE *file, GError **error) {
   self->source =
       (VkfSource){.size = decoder.size, .pixels = pixels_of(&decoder), .read = read_pixels, .data = self};
   read_metadata(self, &decoder);
+  self->has_layers = find_layers(&decoder);
   return TRUE;
 }
