@@ -52,6 +52,33 @@ static gboolean read_strips(void *data, VkfStripSink sink, void *sink_data, GErr
   return TRUE;
 }
 
+/* By way of the drawable's own format, which is the one that the image's profile describes. */
+static void to_srgb(void *data, VkfLinear *colors, size_t count) {
+  const VkfDrawableSource *self = data;
+  g_autoptr(GObject) profile = G_OBJECT(gimp_image_get_color_profile(self->image));
+  g_autoptr(GObject) srgb = G_OBJECT(gimp_color_profile_new_rgb_srgb());
+  const Babl *plain = babl_format("R'G'B'A float");
+  const Babl *stored =
+      gimp_drawable_is_indexed(self->drawable) ? self->format : gimp_drawable_get_format(self->drawable);
+  g_autoptr(GObject) transform =
+      profile
+          ? G_OBJECT(gimp_color_transform_new(GIMP_COLOR_PROFILE(profile), stored, GIMP_COLOR_PROFILE(srgb),
+                                              plain, GIMP_COLOR_RENDERING_INTENT_RELATIVE_COLORIMETRIC,
+                                              GIMP_COLOR_TRANSFORM_FLAGS_BLACK_POINT_COMPENSATION))
+          : NULL;
+  if (!transform)
+    return;
+  g_autofree VkfEncoder *encoder = vkf_encoder_new(self->source.pixels);
+  g_autofree VkfLinear *given = g_new(VkfLinear, count);
+  g_autofree void *pixels = g_malloc_n(count, (size_t)babl_format_get_bytes_per_pixel(stored));
+  vkf_encode(encoder, colors, given, count);
+  babl_process(babl_fish(self->format, stored), given, pixels, (long)count);
+  gimp_color_transform_process_pixels(GIMP_COLOR_TRANSFORM(transform), stored, pixels, plain, given, count);
+  for (size_t i = 0; i < count; i++)
+    for (int channel = 0; channel < 3; channel++)
+      colors[i][channel] = (float)vkf_srgb_to_linear(CLAMP(given[i][channel], 0, 1)) * colors[i][3];
+}
+
 gboolean vkf_drawable_source_init(VkfDrawableSource *self, const VkfTarget *target, GError **error) {
   gegl_init(NULL, NULL);
   *self = (VkfDrawableSource){.image = target->image,
@@ -78,7 +105,11 @@ gboolean vkf_drawable_source_init(VkfDrawableSource *self, const VkfTarget *targ
                                    : _("The drawable lies outside the image."));
   VkfFormat format = vkf_format_for_own_colors(gimp_drawable_get_format(self->drawable));
   self->format = format.babl;
-  self->source = (VkfSource){{area->width, area->height}, format.pixels, read_strips, self};
+  self->source = (VkfSource){.size = {area->width, area->height},
+                             .pixels = format.pixels,
+                             .read = read_strips,
+                             .data = self,
+                             .to_srgb = to_srgb};
   return TRUE;
 }
 

@@ -142,6 +142,8 @@ static gboolean export_svg(const char *path, void *data, GError **error) {
       triangulate(self, &subject, gpus, &work, &watch, error) ? vkf_output_new(path, error) : NULL;
   /* First, since Cancel on GIMP's progress bar would kill us and leave the temporary file. */
   gimp_progress_end();
+  if (output)
+    vkf_facets_to_srgb(work.made.facets, &work.picture.source);
   return output &&
          vkf_write_svg(output, work.made.facets, self->request.style, work.picture.source.size, 0, NULL,
                        error) &&
@@ -182,11 +184,10 @@ static gboolean ask(Run *self, GError **error) {
   VkfItem origin = vkf_subject_origin(&subject);
   g_autofree char *source_name = subject.reopened && origin != VKF_NONE ? gimp_item_get_name(origin) : NULL;
   g_auto(GStrv) channels = vkf_channel_names(call->image);
-  g_autoptr(GObject) profile = G_OBJECT(gimp_image_get_color_profile(call->image));
-  VkfLowpolySetup setup = {
-      sketch,           call->image, channels,
-      subject.reopened, source_name, subject.reopened && find_topmost(self, TRUE, &replaced, NULL),
-      profile != NULL,  export_svg,  self};
+  VkfLowpolySetup setup = {sketch,      call->image,
+                           channels,    subject.reopened,
+                           source_name, subject.reopened && find_topmost(self, TRUE, &replaced, NULL),
+                           export_svg,  self};
   self->request.finder = vkf_channel_masks(&picture);
   load_what_is_left(&self->request);
   gboolean accepted = vkf_lowpoly_dialog_run(&setup, &self->request, call->keys);

@@ -4,8 +4,10 @@ engine_dependencies = [
   cc.find_library('mpc', has_headers: 'mpc.h'),
   dependency('vulkan', version: '>=1.3.216'),
   dependency('libpng', include_type: 'system'),
+  dependency('libjpeg', include_type: 'system'),
+  dependency('libtiff-4', version: '>=4.5', include_type: 'system'),
+  dependency('lcms2', include_type: 'system'),
   dependency('gdk-pixbuf-2.0', include_type: 'system'),
-  dependency('gexiv2', version: '>=0.14', include_type: 'system'),
   dependency('tomlplusplus', include_type: 'system'),
   cc.find_library('m'),
   dependency('threads'),
@@ -166,15 +168,23 @@ engine_library = static_library(
   'lowpoly/spread.c',
   'lowpoly/strokes.c',
   'lowpoly/style.c',
+  'io/conversion.c',
+  'io/exif.c',
   'io/ggr-writer.c',
   'io/gradients.c',
+  'io/jpeg-reader.c',
   'io/load.c',
   'io/mesh-writer.c',
   'io/output.c',
+  'io/picture-file.c',
   'io/picture-reader.c',
+  'io/pixbuf-reader.c',
   'io/png-reader.c',
   'io/points-file.c',
+  'io/profile.c',
   'io/scene-file.c',
+  'io/tiff-reader.c',
+  'io/tiff-samples.c',
   'io/trap-image.c',
   'io/video.c',
   'io/import/entries.c',
@@ -234,19 +244,12 @@ explore_library = static_library(
   dependencies: [engine, cairo],
 )
 
-cli_dependencies = [
-  engine,
-  dependency('libtiff-4', version: '>=4.5', include_type: 'system'),
-  dependency('libjpeg', include_type: 'system'),
-  dependency('lcms2', include_type: 'system'),
-]
 cli_library = static_library(
   'vkf-cli',
   'cli/common.c',
   'cli/terminal.c',
   'io/image-writer.c',
-  'io/profile.c',
-  dependencies: cli_dependencies,
+  dependencies: engine,
 )
 cli = executable(
   'vkfractal',
@@ -256,13 +259,13 @@ cli = executable(
   'cli/options.c',
   'cli/vkfractal.c',
   link_with: cli_library,
-  dependencies: cli_dependencies,
+  dependencies: engine,
   install: true,
 )
 lowpoly_cli = executable(
   'vkfractal-lowpoly',
   'cli/vkfractal-lowpoly.c',
   link_with: cli_library,
-  dependencies: cli_dependencies,
+  dependencies: engine,
   install: true,
 )

@@ -148,7 +148,7 @@ endforeach
 corpus = meson.current_build_dir() / 'corpus'
 run_command('mkdir', '-p', corpus, check: true)
 seeds = [meson.current_source_dir() / 'fuzz/seeds', meson.current_source_dir() / 'data/import']
-foreach name : ['settings', 'formula', 'import', 'points']
+foreach name : ['settings', 'formula', 'import', 'points', 'picture']
   source = 'fuzz/@0@.c'.format(name)
   if not get_option('fuzz')
     # Compiled all the same, for the warnings and the linter.

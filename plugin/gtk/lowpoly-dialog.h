@@ -16,7 +16,6 @@ typedef struct {
   gboolean reopened;       /* the active layer is a low-poly one */
   const char *source_name; /* of what that was made from; NULL if it is gone */
   gboolean can_replace;
-  gboolean has_profile;
   gboolean (*export_svg)(const char *path, void *data, GError **error); /* of the request as it is then */
   void *data;
 } VkfLowpolySetup;

@@ -81,12 +81,7 @@ static void export_svg(VkfLowpolyDialog *self) {
              shown);
   else
     self->setup->export_svg(self->svg_path, self->setup->data, &error);
-  g_autofree char *message =
-      error ? g_strdup(error->message)
-            : g_strdup_printf(self->setup->has_profile
-                                  ? _("Exported %s, with the image's colors taken for sRGB")
-                                  : _("Exported %s"),
-                              shown);
+  g_autofree char *message = error ? g_strdup(error->message) : g_strdup_printf(_("Exported %s"), shown);
   vkf_shell_say(&self->shell, message);
 }
 

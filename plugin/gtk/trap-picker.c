@@ -1,7 +1,6 @@
 #include "gtk/trap-picker.h"
 
 #include "drawable-source.h"
-#include "formats.h"
 #include "image/stamp.h"
 #include "io/trap-image.h"
 
@@ -15,7 +14,6 @@ static char *read_layer(VkfItem layer, GError **error) {
   g_auto(VkfDrawableSource) source;
   if (!vkf_drawable_source_init(&source, &target, error))
     return NULL;
-  source.format = vkf_format_for_srgb(gimp_drawable_get_format(source.drawable)).babl;
   return vkf_stamp_text(&source.source, error);
 }
 

@@ -40,7 +40,7 @@ static gboolean ends_with(FILE *file, const char *ending) {
 }
 
 static gboolean is_this_png(FILE *file, const VkfImageSpec *spec, const char *scene_text) {
-  g_auto(VkfPng) png;
+  g_auto(VkfPictureFile) png;
   return vkf_png_init(&png, file, NULL) && g_strcmp0(png.scene_text, scene_text) == 0 &&
          g_strcmp0(png.region, spec->region) == 0 && png.source.size.width == spec->size.width &&
          png.source.size.height == spec->size.height && png.source.pixels == spec->pixels &&

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import profiles
 from desktop import Desktop
 from expected import DATA, PLAIN, ROOT, SCENES, shade, share_close
 from gimp_process import GIMP3, SchemeError, one, quote, wait_for
@@ -128,16 +129,17 @@ def test_a_layer_becomes_the_trap(ui, tmp_path):
     def shows(color):
         return (np.abs(ui.preview().astype(int) - color).max(axis=2) < 3).mean() > 0.02
 
-    Image.new("RGBA", (80, 45), (10, 250, 20, 255)).save(tmp_path / "logo.png")
+    Image.new("RGBA", (80, 45), (255, 0, 0, 255)).save(tmp_path / "logo.png")
     Image.new("RGBA", (30, 30), (250, 0, 250, 255)).save(tmp_path / "other.png")
     image = ui.gimp.image(800, 450)
     logo = ui.gimp.number(f"(gimp-file-load-layer RUN-NONINTERACTIVE {image} {quote(tmp_path / 'logo.png')})")
     ui.gimp(f"(gimp-image-insert-layer {image} {logo} 0 0)")
+    ui.gimp.set_profile(image, profiles.rgb(profiles.SRGB[[0, 2, 1, 3]], 2.2))  # red and green swapped
     ui.open(image, "coloring=trap trap=image trap-re=1 trap-size=0.5 inside=distance inside-relief=0 antialias=1 "
                    "inside-gradient-stops=0:#0000f0")
     wait_for(lambda: shows((0, 0, 240)), "the inside")
     ui.do("key", "alt+z", "ctrl+Page_Down", "sleep", 0.5, "key", "alt+m", "Down")
-    wait_for(lambda: shows((10, 250, 20)), "the layer's copies")
+    wait_for(lambda: shows((0, 255, 0)), "the layer's copies")
     settings = ui.settings()
     assert settings["trap-pixels"].startswith("80x45:") and settings["trap-image"] == "logo.png"
     ui.do("key", "alt+m", "Tab")

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import profiles
 from desktop import Desktop
 from expected import ROOT, share_close
 from gimp_process import SchemeError, one, wait_for
@@ -107,6 +108,24 @@ def test_the_preview_the_layer_and_the_svg_agree(ui, lowpoly, tmp_path):
     assert (gimp.pixels(image, layer) == expected).all()
     again = gimp.number(f'(plug-in-vkfractal-lowpoly RUN-WITH-LAST-VALS {image} {one(layer)} "")')
     assert (gimp.pixels(image, again) == expected).all()
+
+
+@pytest.mark.parametrize("kind, fill", [("bytes", "#5ac81e"), ("floats", "#5ac81e"), ("gray", "#929292")])
+def test_the_svg_has_the_colors_that_the_images_profile_means(ui, tmp_path, kind, fill):
+    image, source = ui.gimp.load(np.full((50, 70, 3), 128 if kind == "gray" else [200, 90, 30]))
+    if kind == "floats":
+        ui.gimp(f"(gimp-image-convert-precision {image} PRECISION-FLOAT-LINEAR)")
+    if kind == "gray":
+        ui.gimp(f"(gimp-image-convert-grayscale {image})")
+        ui.gimp.set_profile(image, profiles.gray(1.8))
+    else:
+        ui.gimp.swap_red_and_green_primaries(image)
+    ui.gimp.send(f'(plug-in-vkfractal-lowpoly RUN-INTERACTIVE {image} {one(source)} "")')
+    ui.desktop.activate(TITLE)
+    ui.choose_file("alt+g", "^Export SVG$", tmp_path / "a")
+    wait_for((tmp_path / "a.svg").exists, "the SVG")
+    assert f'fill="{fill}"' in (tmp_path / "a.svg").read_text()
+    ui.ok()
 
 
 def test_reopening_a_layer_and_brushing_it(ui):
