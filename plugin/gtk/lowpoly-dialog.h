@@ -17,7 +17,6 @@ typedef struct {
   const char *source_name; /* of what that was made from; NULL if it is gone */
   gboolean can_replace;
   gboolean may_hold_work; /* what would be replaced is not known to be as rendered */
-  gboolean has_profile;
   gboolean (*export_svg)(const char *path, void *data, GError **error); /* of the request as it is then */
   void *data;
 } VkfLowpolySetup;
