@@ -37,7 +37,8 @@ static const VkfSetting rows[] = {
     {ROW("fps", REAL, fps, "25"), VKF_RANGE(VKF_MIN_FPS, VKF_MAX_FPS), VKF_SLIDER(5, 60),
      .label = N_("_Per second"), .help = N_("How many of them are shown in a second.")},
     {ROW("spin", REAL, spin, "0"), VKF_RANGE(-36000, 36000), VKF_SLIDER(-360, 360), .label = N_("_Spin"),
-     .help = N_("Rotation at a steady rate, in degrees over the whole movie.")},
+     .help =
+         N_("Rotation at a steady rate, in degrees over the whole movie. It leads up to the present view.")},
     {ROW("color-turns", REAL, color_turns, "0"), VKF_RANGE(-100, 100), VKF_SLIDER(-4, 4),
      .label = N_("Color _turns"), .help = N_("How often the colors cycle through the gradient on the way.")},
     {ROW("ease", BOOLEAN, eases, "true"), .label = N_("Start and stop _gently"),
@@ -57,6 +58,7 @@ typedef struct {
   VkfAnimator *animator;
   GtkWidget *window, *screen, *settings, *status, *progress;
   VkfForm *form;
+  VkfVideoSupport support;
   char *remarks;
   char *video; /* that is being written */
   gboolean is_refused;
@@ -88,7 +90,7 @@ static void say(Animate *self, const char *text) {
   gtk_label_set_text(GTK_LABEL(self->status), problem ? problem : text);
   gboolean can_make = !problem && !self->is_refused && !self->video;
   GtkDialog *window = GTK_DIALOG(self->window);
-  gtk_dialog_set_response_sensitive(window, RESPONSE_VIDEO, can_make);
+  gtk_dialog_set_response_sensitive(window, RESPONSE_VIDEO, can_make && *self->support.extensions);
   gtk_dialog_set_response_sensitive(window, GTK_RESPONSE_OK,
                                     can_make && self->choices->frames <= MOST_LAYERS &&
                                         !self->dialog->call->into_channel);
@@ -100,8 +102,12 @@ static void describe(void *data) {
   Animate *self = data;
   g_autofree char *length =
       g_strdup_printf(_("The movie lasts %.1f s."), self->choices->frames / self->choices->fps);
-  g_autofree char *text = g_strjoin("\n", length, self->remarks, NULL);
-  say(self, self->is_refused ? self->remarks : text);
+  g_autoptr(GString) text = g_string_new(length);
+  const char *lines[] = {self->remarks, self->support.lacks};
+  for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+    if (lines[i] && *lines[i])
+      g_string_append_printf(text, "\n%s", lines[i]);
+  say(self, self->is_refused ? self->remarks : text->str);
 }
 
 static void request(Animate *self, VkfSize size) {
@@ -237,9 +243,11 @@ static void build(Animate *self) {
 
 static void save_video(Animate *self) {
   const char *videos = g_get_user_special_dir(G_USER_DIRECTORY_VIDEOS);
-  g_autofree char *title = g_strdup_printf(_("Save Video (%s)"), VKF_VIDEO_EXTENSIONS);
-  self->video = vkf_shell_choose_file(&(VkfShell){self->window}, title, videos ? videos : g_get_home_dir(),
-                                      _("Untitled.mp4"));
+  g_autofree char *extensions = g_strjoinv(", ", self->support.extensions);
+  g_autofree char *title = g_strdup_printf(_("Save Video (%s)"), extensions);
+  g_autofree char *name = g_strconcat(_("Untitled"), *self->support.extensions, NULL);
+  self->video =
+      vkf_shell_choose_file(&(VkfShell){self->window}, title, videos ? videos : g_get_home_dir(), name);
   if (!self->video)
     return;
   /* The usual encodings need even sides. */
@@ -266,7 +274,7 @@ static int converse(Animate *self) {
 }
 
 void vkf_animate_run(VkfDialog *dialog) {
-  Animate self = {dialog, vkf_settings_new(&table), vkf_recall_scene(MARK)};
+  Animate self = {dialog, vkf_settings_new(&table), vkf_recall_scene(MARK), .support = vkf_video_support()};
   g_autofree char *last = vkf_recall(LAST_CHOICES);
   vkf_words_apply((VkfWordSink){recall_choice, self.choices}, last, NULL);
   if (!self.mark && self.choices->start == FROM_MARK)
@@ -294,6 +302,7 @@ void vkf_animate_run(VkfDialog *dialog) {
   vkf_remember(LAST_CHOICES, choices);
   vkf_settings_free(&table, self.choices);
   vkf_scene_free(self.mark);
+  vkf_video_support_clear(&self.support);
   g_free(self.remarks);
   g_free(self.video);
 }

@@ -81,9 +81,9 @@ static char *remarks_on(const VkfMovie *movie) {
 
 static gboolean animate(VkfAnimator *self, VkfTask *task, const Request *request, GError **error) {
   const VkfWatch *watch = vkf_task_watch(task);
-  g_autoptr(VkfVideo) video =
-      request->video ? vkf_video_new(&(VkfVideoSpec){request->video, request->size, request->fps}, error)
-                     : NULL;
+  VkfVideoSpec spec = {
+      .path = request->video, .size = request->size, .fps = request->fps, .cancel = watch->cancel};
+  g_autoptr(VkfVideo) video = request->video ? vkf_video_new(&spec, error) : NULL;
   g_autoptr(VkfRenderer) renderer =
       video || !request->video ? vkf_shared_devices_renderer(self->devices, request->device, error) : NULL;
   g_autoptr(VkfMovie) movie =
@@ -100,7 +100,7 @@ static gboolean animate(VkfAnimator *self, VkfTask *task, const Request *request
   VkfReel reel = {movie, renderer, .last = request->motion.frames - 1,
                   .sink =
                       video ? vkf_video_sink(video) : (VkfFrameSink){begin_picture, post_picture, &preview}};
-  gboolean ok = vkf_reel_run(&reel, watch, error) && (!video || vkf_video_finish(video, watch, error));
+  gboolean ok = vkf_reel_run(&reel, watch, error) && (!video || vkf_video_finish(video, error));
   cairo_surface_destroy(preview.picture);
   return ok;
 }

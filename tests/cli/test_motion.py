@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 from decimal import Decimal, getcontext
@@ -206,13 +207,66 @@ def test_a_movie_that_cannot_be_made_is_refused(vkfractal, tmp_path, words, mess
     assert os.listdir(tmp_path) == []
 
 
+def with_ffmpeg(folder, script):
+    """The environment in which ffmpeg runs this first."""
+    (folder / "bin").mkdir(exist_ok=True)
+    (folder / "bin/ffmpeg").write_text(f'#!/bin/bash\nreal={shutil.which("ffmpeg")}\n{script}\nexec $real "$@"\n')
+    (folder / "bin/ffmpeg").chmod(0o755)
+    return {"PATH": f"{folder}/bin:{os.environ['PATH']}"}
+
+
+def decoded(path):
+    raw = subprocess.check_output(["ffmpeg", "-v", "error", "-i", path, "-f", "rawvideo", "-pix_fmt", "rgb24", "-"])
+    return np.frombuffer(raw, "u1")
+
+
+@pytest.mark.parametrize("extension", ["mp4", "webm", "gif"])
+def test_the_quality_of_a_video(vkfractal, tmp_path, extension):
+    errors = []
+    for quality in 1, 100:
+        vkfractal(*GRAY, "--to", "interior=#000001", "--size=96x54", "--frames=2", f"--quality={quality}", "-o", f"a.{extension}")
+        first = decoded(tmp_path / f"a.{extension}").reshape(-1, 54, 96, 3)[0, ..., 1]
+        errors.append(np.mean((first - 255 * escape(96, 54)[1] / 64) ** 2))
+    assert errors[0] > 2 * errors[1] and errors[1] < 4
+
+
+def test_only_ffmpegs_exit_status_decides(vkfractal, tmp_path):
+    words = [*GRAY, "--to", "offset=1", "--size=128x72", "--frames=4", "-o"]
+    # More than a pipe holds, in both directions.
+    vkfractal(*words, "a.mp4", env=with_ffmpeg(tmp_path, "yes 'no version information available' | head -c 200000 >&2"))
+    assert decoded(tmp_path / "a.mp4").size == 4 * 128 * 72 * 3
+    for name in "b.mp4", "b.webm", "b.gif":
+        assert "File too large" in vkfractal(*words, name, env=with_ffmpeg(tmp_path, "ulimit -f 1"), status=1).stderr
+    assert sorted(os.listdir(tmp_path)) == ["a.mp4", "bin"]
+
+
+def test_a_missing_ffmpeg_or_encoder_is_found_before_the_device(vkfractal, tmp_path):
+    words = ["zoom=9", "--frames=3", "--device=none", "-o", "a.mp4"]
+    assert "needs the program ffmpeg" in vkfractal(*words, env={"PATH": str(tmp_path)}, status=1).stderr
+    lacking = with_ffmpeg(tmp_path, '$real "$@" | grep -v " libx264 "; exit')
+    assert "needs the encoder libx264" in vkfractal(*words, env=lacking, status=1).stderr
+
+
+def test_a_signal_stops_a_video_whose_encoder_is_stuck(tmp_path):
+    def waits_to_write():
+        return "pipe_write" in open(f"/proc/{process.pid}/wchan").read()
+
+    env = with_ffmpeg(tmp_path, '[ "$1" = -encoders ] || kill -STOP $$')
+    process = subprocess.Popen([os.environ["VKF_CLI"], *GRAY, "--to", "offset=1", "--size=320x180", "--frames=9", "-o", "a.webm"],
+                               cwd=tmp_path, stderr=subprocess.PIPE, text=True, env={**os.environ, **env})
+    wait_for(waits_to_write, "the pipe to fill")
+    ffmpeg = int(subprocess.check_output(["pgrep", "-P", str(process.pid)]))
+    process.terminate()
+    assert "ffmpeg" not in process.communicate(timeout=10)[1] and process.returncode == 1
+    assert not os.path.exists(f"/proc/{ffmpeg}") and os.listdir(tmp_path) == ["bin"]
+
+
 def test_a_video_that_fails_leaves_the_old_file(vkfractal, tmp_path):
     def parts():
         return list(tmp_path.glob("a.mp4.*"))
 
     (tmp_path / "a.mp4").write_text("old")
     words = [*GRAY, "--to", "offset=900", "--size=64x36", "--frames=100000", "-o", "a.mp4"]
-    assert "needs the program ffmpeg" in vkfractal(*words, "--device=none", env={"PATH": str(tmp_path)}, status=1).stderr
     for stops_ffmpeg in False, True:
         process = subprocess.Popen([os.environ["VKF_CLI"], *words], cwd=tmp_path, stderr=subprocess.PIPE, text=True)
         wait_for(lambda: any(part.stat().st_size for part in parts()), "the video to begin")
