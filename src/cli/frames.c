@@ -1,10 +1,9 @@
 #include "cli/frames.h"
 
 #include "io/load.h"
-#include "io/png-reader.h"
 #include "io/video.h"
 
-#include <glib/gstdio.h>
+enum { NOTE_DIGITS = 24, SEARCHED_BYTES = 256 };
 
 char *vkf_frame_path(const char *pattern, int frame, GError **error) {
   g_autoptr(GString) path = g_string_new(NULL);
@@ -33,34 +32,56 @@ char *vkf_frame_path(const char *pattern, int frame, GError **error) {
   return NULL;
 }
 
-static gboolean ends_with(FILE *file, const char *ending) {
-  g_autofree char *last = g_malloc0(strlen(ending) + 1);
-  return fseek(file, -(long)strlen(ending), SEEK_END) == 0 && fread(last, strlen(ending), 1, file) == 1 &&
-         g_str_equal(last, ending);
+void vkf_frame_add_note(VkfImageSpec *spec, const char *recipe) {
+  g_autofree char *all =
+      g_strdup_printf("%s\n%d %d %d %a %a\n%s", VKF_VERSION, spec->pixels, spec->is_data,
+                      spec->format == VKF_IMAGE_JPEG && spec->quality ? spec->quality : VKF_USUAL_QUALITY,
+                      spec->resolution.x, spec->resolution.y, recipe);
+  g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
+  g_snprintf(spec->note, sizeof spec->note, "vkfractal frame %.*s", NOTE_DIGITS, digest);
 }
 
-static gboolean is_this_png(FILE *file, const VkfImageSpec *spec, const char *scene_text) {
-  g_auto(VkfPng) png;
-  return vkf_png_init(&png, file, NULL) && g_strcmp0(png.scene_text, scene_text) == 0 &&
-         g_strcmp0(png.region, spec->region) == 0 && png.source.size.width == spec->size.width &&
-         png.source.size.height == spec->size.height && png.source.pixels == spec->pixels &&
-         ends_with(file, "IEND\xae\x42\x60\x82");
+/* Of a file, with blanks for its zeros. */
+typedef struct {
+  char text[SEARCHED_BYTES + 1];
+} Excerpt;
+
+static Excerpt excerpt_at(GFileInputStream *file, goffset offset) {
+  Excerpt excerpt = {""};
+  size_t length = 0;
+  if (g_seekable_seek(G_SEEKABLE(file), offset, G_SEEK_SET, NULL, NULL))
+    g_input_stream_read_all(G_INPUT_STREAM(file), excerpt.text, SEARCHED_BYTES, &length, NULL, NULL);
+  for (size_t i = 0; i < length; i++)
+    if (!excerpt.text[i])
+      excerpt.text[i] = ' ';
+  return excerpt;
 }
 
-/* The other formats are not compressed. */
-static gboolean holds_all_pixels(const VkfImageSpec *spec) {
-  goffset pixel_bytes = spec->format == VKF_IMAGE_PPM ? 3 : (goffset)vkf_pixel_bytes(spec->pixels);
-  GStatBuf file;
-  return g_stat(spec->path, &file) == 0 && file.st_size > pixel_bytes * spec->size.width * spec->size.height;
-}
-
-gboolean vkf_frame_is_finished(const VkfImageSpec *spec, const char *scene_text) {
-  FILE *file = g_file_test(spec->path, G_FILE_TEST_IS_REGULAR) ? vkf_input_open(spec->path, NULL) : NULL;
-  if (!file)
+gboolean vkf_frame_is_finished(const VkfImageSpec *spec) {
+  static const struct {
+    const char *ending;        /* of a compressed file */
+    const char *header_ending; /* of a plain one, after which come the pixels */
+    int pixel_bytes;
+  } formats[] = {[VKF_IMAGE_PNG] = {"IEND\xae\x42\x60\x82"},
+                 [VKF_IMAGE_JPEG] = {"\xff\xd9"},
+                 [VKF_IMAGE_PPM] = {NULL, "\n255\n", 3},
+                 [VKF_IMAGE_COUNTS] = {NULL, "\n", 4},
+                 [VKF_IMAGE_TIFF] = {NULL}};
+  g_autoptr(GFile) path = g_file_new_for_path(spec->path);
+  g_autoptr(GFileInputStream) file =
+      g_file_test(spec->path, G_FILE_TEST_IS_REGULAR) ? g_file_read(path, NULL, NULL) : NULL;
+  if (!file || !g_seekable_seek(G_SEEKABLE(file), 0, G_SEEK_END, NULL, NULL))
     return FALSE;
-  gboolean finished = spec->format == VKF_IMAGE_PNG    ? is_this_png(file, spec, scene_text)
-                      : spec->format == VKF_IMAGE_JPEG ? ends_with(file, "\xff\xd9")
-                                                       : holds_all_pixels(spec);
-  (void)fclose(file);
-  return finished;
+  goffset length = g_seekable_tell(G_SEEKABLE(file));
+  Excerpt head = excerpt_at(file, 0), tail = excerpt_at(file, MAX(length - SEARCHED_BYTES, 0));
+  const char *note = strstr(head.text, spec->note), *ending = formats[spec->format].ending,
+             *header_ending = formats[spec->format].header_ending;
+  if (ending)
+    return note && g_str_has_suffix(tail.text, ending);
+  /* A TIFF's fields follow its pixels, and the note is the last of them. */
+  if (!header_ending)
+    return strstr(tail.text, spec->note) != NULL;
+  const char *found = note ? strstr(note, header_ending) : NULL;
+  goffset pixels = (goffset)formats[spec->format].pixel_bytes * spec->size.width * spec->size.height;
+  return found && length == found - head.text + (goffset)strlen(header_ending) + pixels;
 }

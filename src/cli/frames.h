@@ -6,5 +6,9 @@
 /* `pattern` with its one %d, or %05d and the like, replaced by the number; %% is a percent sign. */
 char *vkf_frame_path(const char *pattern, int frame, GError **error);
 
-/* Whether the file is there and not cut short. A PNG must also have this size, region and scene. */
-gboolean vkf_frame_is_finished(const VkfImageSpec *spec, const char *scene_text);
+/* The note is a digest of `recipe`, which is all that decides its pixels, and of how they are
+ * stored. */
+void vkf_frame_add_note(VkfImageSpec *spec, const char *recipe);
+
+/* Whether the file is there, has the spec's note, and is not cut short. */
+gboolean vkf_frame_is_finished(const VkfImageSpec *spec);

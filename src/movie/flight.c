@@ -6,6 +6,8 @@ enum { BITS = 160 };
 
 /* Their rho squared. At the top of the path, far goals are half a view's height away. */
 #define PAN_COST 2
+/* In heights of the picture. */
+#define UNSEEN_DRIFT 1e-6
 
 static mpfr_prec_t bits_of(const VkfFlight *self) {
   return MAX(vkf_view_bits(self->from), vkf_view_bits(self->to));
@@ -93,6 +95,26 @@ static void find_share(mpfr_ptr share, mpfr_srcptr r, mpfr_srcptr end, mpfr_srcp
   mpfr_div(share, share, factor, MPFR_RNDN);
 }
 
+double vkf_heights_to_center(const VkfScene *view, const VkfScene *other) {
+  g_auto(VkfPoint) center;
+  vkf_point_init(&center, other->re, other->im, vkf_view_bits(view));
+  VkfPlace place = vkf_view_locate(view, &center);
+  return hypot(place.u, place.v);
+}
+
+gboolean vkf_scenes_share_center(const VkfScene *a, const VkfScene *b) {
+  return g_str_equal(a->re, b->re) && g_str_equal(a->im, b->im);
+}
+
+static void settle_on(VkfScene *scene, const VkfScene *end) {
+  if (vkf_heights_to_center(scene, end) > UNSEEN_DRIFT * scene->crop_size)
+    return;
+  g_free(scene->re);
+  g_free(scene->im);
+  scene->re = g_strdup(end->re);
+  scene->im = g_strdup(end->im);
+}
+
 void vkf_flight_place(const VkfFlight *self, VkfScene *scene, double step, double steps) {
   double from = vkf_decimal_log10(self->from->zoom), to = vkf_decimal_log10(self->to->zoom);
   if (!self->drifts) {
@@ -118,4 +140,5 @@ void vkf_flight_place(const VkfFlight *self, VkfScene *scene, double step, doubl
   mpfr_fma(center.re, share, gap.re, center.re, MPFR_RNDN);
   mpfr_fma(center.im, share, gap.im, center.im, MPFR_RNDN);
   vkf_view_center_on(scene, &center);
+  settle_on(scene, is_early ? self->from : self->to);
 }

@@ -23,5 +23,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfFlight, vkf_flight_clear)
 /* By how many powers of ten the zoom falls and rises in all. */
 double vkf_flight_decades(const VkfFlight *self);
 
-/* Sets the scene's center and zoom to those after `step` of `steps`. */
+/* How far the center of `other` lies from that of `view`, in the heights of that. */
+double vkf_heights_to_center(const VkfScene *view, const VkfScene *other);
+
+/* To the digit, so that one reference orbit serves both. */
+gboolean vkf_scenes_share_center(const VkfScene *a, const VkfScene *b);
+
+/* Sets the scene's center and zoom to those after `step` of `steps`. A center that no eye could tell from an
+ * end's is that end's own. */
 void vkf_flight_place(const VkfFlight *self, VkfScene *scene, double step, double steps);

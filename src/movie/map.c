@@ -41,6 +41,17 @@ static gboolean color_depends_on_frame(const VkfMapSpec *spec) {
          (spec->has_relief && (spec->turns || scene->relief_style != VKF_RELIEF_RIDGES));
 }
 
+char *vkf_map_describe(const VkfMapSpec *spec) {
+  g_autofree char *scene = vkf_scene_to_string(spec->scene);
+  GString *text = g_string_new(scene);
+  g_string_append_printf(text, "\n%d %d %d", spec->drifts, color_depends_on_frame(spec), spec->has_relief);
+  for (guint i = 0; spec->limits && i < spec->limits->len; i++) {
+    VkfLimit limit = g_array_index(spec->limits, VkfLimit, i);
+    g_string_append_printf(text, " %.0f:%d", 1000 * limit.depth, limit.iterations);
+  }
+  return g_string_free(text, FALSE);
+}
+
 VkfMap *vkf_map_new(VkfRenderer *renderer, const VkfMapSpec *spec, GError **error) {
   VkfResampler *resampler = vkf_resampler_new(renderer, error);
   if (!resampler)

@@ -10,7 +10,7 @@ typedef struct VkfMap VkfMap;
 typedef struct {
   const VkfScene *scene; /* resolved; at the map's center, and as deep as any frame */
   VkfSize size;          /* of the frames */
-  const GArray *limits;  /* of VkfLimit, for the bands */
+  const GArray *limits;  /* of VkfLimit, for the bands; or NULL */
   gboolean drifts;       /* frames have other centers */
   gboolean turns;        /* or rotations */
   gboolean is_repainted; /* or colors */
@@ -19,6 +19,9 @@ typedef struct {
 
 /* Why frames of this scene cannot come from a map, translated; or NULL. */
 const char *vkf_map_obstacle(const VkfMapSpec *spec);
+
+/* A text that differs for specs whose maps do. */
+char *vkf_map_describe(const VkfMapSpec *spec);
 
 /* Takes no memory yet. */
 VkfMap *vkf_map_new(VkfRenderer *renderer, const VkfMapSpec *spec, GError **error);

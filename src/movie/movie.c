@@ -44,15 +44,28 @@ static VkfScene *end_of(const VkfScene *scene, const char *zoom, VkfSize size) {
   return end;
 }
 
+/* Mirrors and an inversion make a picture around the view's center, so that stays. So does a crop, which a
+ * map could not follow. */
+static void show_whole_fractal(VkfScene *scene, VkfSize size) {
+  set_zoom(scene, NULL);
+  if (vkf_view_is_mapped(scene)) {
+    vkf_view_fit(scene, size);
+    return;
+  }
+  g_clear_pointer(&scene->re, g_free);
+  g_clear_pointer(&scene->im, g_free);
+  vkf_view_fit(scene, size);
+  vkf_view_zoom_at(scene, (VkfPlace){0, 0}, scene->crop_size);
+  vkf_view_move_to(scene, (VkfPlace){-scene->crop_x, scene->flip ? -scene->crop_y : scene->crop_y});
+}
+
 /* Sets the start and the end, with their automatic values. */
 static gboolean find_ends(VkfMovie *self, const VkfScene *scene, const VkfMotion *motion, GError **error) {
   self->start = end_of(motion->from ? motion->from : scene, motion->from_zoom, self->size);
   self->end = end_of(motion->to ? motion->to : scene, motion->to_zoom, self->size);
   gboolean is_dive = !motion->from && !motion->to;
-  if (is_dive && !motion->from_zoom && !motion->to_zoom) {
-    set_zoom(self->start, NULL);
-    vkf_view_fit(self->start, self->size);
-  }
+  if (is_dive && !motion->from_zoom && !motion->to_zoom)
+    show_whole_fractal(self->start, self->size);
   /* What a saved scene had automatic was measured for that one view only. */
   vkf_scene_restore_automatic(self->start);
   vkf_scene_restore_automatic(self->end);
@@ -145,6 +158,7 @@ VkfMovie *vkf_movie_new(VkfRenderer *renderer, const VkfScene *scene, VkfSize si
   g_autoptr(VkfMovie) self = g_new(VkfMovie, 1);
   *self = (VkfMovie){{motion->frames, .spin = motion->spin, motion->eases, motion->loops, motion->is_fast},
                      size,
+                     .spins_into_end = motion->from != NULL,
                      .limits = g_array_new(FALSE, FALSE, sizeof(VkfLimit)),
                      .warnings = g_string_new(NULL)};
   if (!find_ends(self, scene, motion, error))
@@ -195,6 +209,6 @@ VkfScene *vkf_movie_frame(const VkfMovie *self, int frame) {
   if (is_between)
     vkf_flight_place(&self->flight, scene, step, steps);
   if (motion->spin != 0)
-    vkf_view_turn(scene, motion->spin * frame / steps);
+    vkf_view_turn(scene, motion->spin * (frame - (self->spins_into_end ? steps : 0)) / steps);
   return scene;
 }

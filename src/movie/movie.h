@@ -14,9 +14,9 @@ typedef struct {
   /* The movie goes from its scene to `to`, or from `from` to its scene. Where the two cannot be blended, its
    * scene wins. */
   VkfScene *from, *to;
-  /* NULL: the scene's. Without any of these four, the movie starts at the formula's home zoom. */
+  /* NULL: the scene's. Without any of these four, the movie starts at the formula's home view. */
   char *from_zoom, *to_zoom;
-  double spin; /* degrees, over the whole movie */
+  double spin; /* degrees, over the whole movie: onward from the start, but with `from` up to the end */
   gboolean eases, loops;
   gboolean is_fast; /* frames come from an exponential map where they can */
 } VkfMotion;
@@ -31,7 +31,8 @@ typedef struct {
   VkfScene *start, *end;   /* resolved */
   const VkfScene *deepest; /* one of those */
   VkfFlight flight;
-  gboolean returns;  /* to close its loop, it goes back to its start */
+  gboolean returns; /* to close its loop, it goes back to its start */
+  gboolean spins_into_end;
   GArray *limits;    /* of VkfLimit */
   GString *warnings; /* lines for the user */
 } VkfMovie;

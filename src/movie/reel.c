@@ -48,10 +48,10 @@ static VkfChanges changes_in_map(const VkfMovie *movie) {
 }
 
 static VkfMapSpec map_around(const VkfMovie *movie, const VkfScene *end) {
-  return (VkfMapSpec){end,
-                      movie->size,
-                      movie->limits,
-                      movie->flight.drifts,
+  return (VkfMapSpec){.scene = end,
+                      .size = movie->size,
+                      .limits = end == movie->deepest ? movie->limits : NULL,
+                      .drifts = movie->flight.drifts,
                       .turns = movie->motion.spin != 0 || movie->start->rotation != movie->end->rotation,
                       .is_repainted = changes_in_map(movie) != 0,
                       .has_relief = has_relief(movie)};
@@ -75,10 +75,13 @@ static void choose_means(Run *self) {
     return;
   }
   const VkfScene *ends[] = {movie->deepest, movie->deepest == movie->end ? movie->start : movie->end};
-  for (int i = 0; movie->motion.is_fast && !vkf_movie_slowness(movie) && i < 2; i++)
-    if (movie->flight.drifts ? vkf_decimal_log10(ends[i]->zoom) >= movie->flight.apex + LEAST_MAPPED_DECADES
-                             : i == 0)
-      self->specs[self->spec_count++] = map_around(movie, ends[i]);
+  for (int i = 0; movie->motion.is_fast && !vkf_movie_slowness(movie) && i < 2; i++) {
+    VkfMapSpec spec = map_around(movie, ends[i]);
+    gboolean serves_all = i == 0 && (!movie->flight.drifts || vkf_map_covers(&spec, ends[1]));
+    if (serves_all || (movie->flight.drifts &&
+                       vkf_decimal_log10(ends[i]->zoom) >= movie->flight.apex + LEAST_MAPPED_DECADES))
+      self->specs[self->spec_count++] = spec;
+  }
 }
 
 /* Makes the map of the frame the present one, if it has any. */
@@ -111,6 +114,15 @@ static void report(const VkfPhase *phase, double fraction, void *data) {
                    (self->frame.number - reel->first + part) / (reel->last + 1 - reel->first), NULL);
 }
 
+static char *describe_means(const Run *self) {
+  const VkfRenderJob *job = &self->frame.job;
+  VkfRect region = vkf_job_region(job);
+  g_autofree char *map = self->frame.is_resampled ? vkf_map_describe(self->mapped) : g_strdup("");
+  return g_strdup_printf("%dx%d+%d+%d of %dx%d, flags %u, reference %s\n%s", region.width, region.height,
+                         region.x, region.y, job->size.width, job->size.height, (guint)self->flags,
+                         job->reference_zoom ? job->reference_zoom : "own", map);
+}
+
 static gboolean run_frame(Run *self, GError **error) {
   const VkfFrameSink *sink = &self->reel->sink;
   VkfMovieFrame *frame = &self->frame;
@@ -118,8 +130,13 @@ static gboolean run_frame(Run *self, GError **error) {
   g_autoptr(VkfScene) scene = vkf_movie_frame(self->reel->movie, frame->number);
   frame->job.scene = scene;
   frame->job.sink = NULL;
-  if (!vkf_watch_report(&watch, &vkf_phase_pixels, 0, error) || !find_map(self, error) ||
-      !sink->begin(frame, sink->data, error))
+  const VkfScene *deepest = self->reel->movie->deepest;
+  frame->job.reference_zoom = vkf_scenes_share_center(scene, deepest) ? deepest->zoom : NULL;
+  if (!vkf_watch_report(&watch, &vkf_phase_pixels, 0, error) || !find_map(self, error))
+    return FALSE;
+  g_autofree char *means = describe_means(self);
+  frame->means = means;
+  if (!sink->begin(frame, sink->data, error))
     return FALSE;
   VkfRenderJob job = frame->job;
   job.flags = self->flags;
@@ -132,7 +149,6 @@ static gboolean run_frame(Run *self, GError **error) {
 gboolean vkf_reel_run(const VkfReel *reel, const VkfWatch *watch, GError **error) {
   const VkfMovie *movie = reel->movie;
   Run self = {reel, watch, {reel->first, .job = {.size = movie->size, reel->region}}};
-  self.frame.job.reference_zoom = movie->flight.drifts ? NULL : movie->deepest->zoom;
   choose_means(&self);
   while (self.frame.number <= reel->last && run_frame(&self, error))
     self.frame.number++;

@@ -8,6 +8,7 @@ typedef struct {
   int number;
   gboolean is_resampled;
   VkfRenderJob job;
+  const char *means; /* all besides the scene that decides its pixels, as a text to compare */
 } VkfMovieFrame;
 
 typedef struct {

@@ -71,14 +71,15 @@ gboolean vkf_survey_run(const VkfSurvey *self, VkfScene *scene, const VkfWatch *
     view->iterations = asked->iterations;
     view->color_start = view->period = NAN;
     view->inside = VKF_INSIDE_FLAT;
-    VkfRenderJob job = {view, self->size, .reference_zoom = flight.drifts ? NULL : scene->zoom};
+    VkfRenderJob job = {view, self->size,
+                        .reference_zoom = vkf_scenes_share_center(view, asked) ? scene->zoom : NULL};
     g_autoptr(VkfScene) measured = vkf_renderer_resolve(self->renderer, &job, &quiet, error);
     if (!measured || !vkf_watch_report(watch, &vkf_phase_probe, (i + 1.0) / count, error))
       return FALSE;
     scene->iterations = MAX(scene->iterations, measured->iterations);
     g_array_append_val(probes, ((Probe){measured->color_start, measured->period}));
     /* Off the way to a map's center, a view tells nothing of its bands. */
-    if (needs_limit && !flight.drifts)
+    if (needs_limit && vkf_heights_to_center(view, asked) < 1)
       g_array_append_val(self->limits, ((VkfLimit){-vkf_view_log2_height(view), measured->iterations}));
   }
   if (needs_lead)
@@ -91,7 +92,7 @@ gboolean vkf_survey_run(const VkfSurvey *self, VkfScene *scene, const VkfWatch *
 /* A band has far more samples than a probe, and a seam must not show where the limit changes. */
 int vkf_limit_at(const GArray *limits, double depth, int most) {
   gint64 needed = 0;
-  for (guint i = 0; i < limits->len; i++) {
+  for (guint i = 0; limits && i < limits->len; i++) {
     VkfLimit limit = g_array_index(limits, VkfLimit, i);
     needed = MAX(needed, limit.iterations);
     if (limit.depth >= depth)

@@ -105,6 +105,36 @@ def test_a_rerun_skips_finished_frames_but_not_stale_ones(vkfractal, tmp_path):
         assert "needs one %d" in vkfractal(*DIVE, "-o", pattern, status=2).stderr
 
 
+@pytest.mark.parametrize("name, runs", [
+    ("%d.png", ["--dpi=150", "--dpi=150 --depth=16"]), ("%d.jpg", ["--dpi=150", "--dpi=150 --quality=50"]),
+    ("%d.tif", ["--depth=8 --dpi=150", "--depth=16 --dpi=150"]),
+    ("%d.ppm", ["--fast", "--fast --to-zoom=90", "--to=offset=1 --to-zoom=1"]),
+    ("%d.npy", ["--region=8x6+0+0", "--region=8x6+1+0"])])
+def test_a_frame_of_any_format_is_kept_only_if_nothing_differs(vkfractal, tmp_path, name, runs):
+    """Each of `runs` has the same scene in its first frame."""
+    def is_kept(words=""):
+        output = ["--counts", name] if name.endswith("npy") else ["-o", name, "--depth=8"]
+        return "skipped: 1\n" in vkfractal(*shlex.split(PLAIN), "--size=12x6", "--frames=3", "--frame-range=0", "--from-zoom=1",
+                                           *output, *words.split()).stderr
+
+    path = tmp_path / (name % 0)
+    assert not is_kept("iterations=30") and not is_kept() and is_kept()
+    assert np.array(np.load(path) if name.endswith("npy") else Image.open(path)).shape[:2] == (6, 12)
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-2])
+    assert not is_kept() and path.read_bytes() == whole
+    assert [words for words in runs if is_kept(words)] == []
+
+
+def test_a_dive_starts_at_the_whole_fractal_and_settles_on_its_goal(vkfractal, tmp_path):
+    words = [*shlex.split(PLAIN), "re=0", "im=1", "zoom=1e40", "--size=90x60", "--no-fp64", "--stats"]
+    home = dict(re.findall(r"^(re|im|zoom)=(.*)$", vkfractal("--size=90x60", "--print-scene").stdout, re.M))
+    counts = escape(90, 60, **{key: float(value) for key, value in home.items()})[0]
+    for crop in [], ["crop-x=0.3", "crop-y=0.2", "crop-size=0.5"]:
+        result = vkfractal(*words, *crop, "--frames=5", "--counts", "%d.npy")
+        assert np.mean(np.load(tmp_path / "0.npy") == counts) > 0.995 and "references: 1\n" in result.stderr
+
+
 def test_the_manuals_recipes_for_schedulers(vkfractal, tmp_path):
     """As written, but smaller, and with this host as the only one."""
     def recipe(word):
