@@ -1,9 +1,11 @@
 #include "backdrop.h"
 
+#include "followers.h"
 #include "layer-look.h"
 #include "layer-sink.h"
 
 #define SURFACE_FORMAT babl_format("cairo-ARGB32")
+#define MARK_OF_A_COPY "vkfractal-backdrop"
 
 struct VkfBackdrop {
   VkfTarget target;
@@ -12,6 +14,8 @@ struct VkfBackdrop {
   VkfImage copy;
   VkfItem stand_in; /* for the target, in the copy */
   VkfLook own_look; /* of that, before the call's keys */
+  VkfFollowing following;
+  VkfFollowers *followers; /* in the copy, while the view is shared */
 };
 
 /* Whether an opaque picture in normal mode would be all that shows. */
@@ -25,15 +29,33 @@ static gboolean covers_all(const VkfTarget *target) {
          (!target->replace || gimp_layer_get_mask(layer) == VKF_NONE);
 }
 
-VkfBackdrop *vkf_backdrop_new(const VkfTarget *target, const VkfCall *keys) {
+VkfBackdrop *vkf_backdrop_new(const VkfTarget *target, const VkfCall *keys, VkfSharedDevices *devices) {
   VkfBackdrop *self = g_new(VkfBackdrop, 1);
-  *self = (VkfBackdrop){
-      *target,  keys,     target->into_channel,      !target->into_channel && covers_all(target),
-      VKF_NONE, VKF_NONE, vkf_look_of_target(target)};
+  *self = (VkfBackdrop){.target = *target,
+                        .keys = keys,
+                        .is_channel = target->into_channel,
+                        .covers_all = !target->into_channel && covers_all(target),
+                        .copy = VKF_NONE,
+                        .stand_in = VKF_NONE,
+                        .own_look = vkf_look_of_target(target),
+                        .following = {.target = &self->target, .devices = devices}};
   return self;
 }
 
+void vkf_backdrop_watch(VkfBackdrop *self, void (*changed)(void *data), void *data) {
+  self->following.rendered = changed;
+  self->following.data = data;
+}
+
+gboolean vkf_image_is_backdrop(VkfImage image) {
+  GimpParasite *mark = gimp_image_get_parasite(image, MARK_OF_A_COPY);
+  gboolean is_marked = mark != NULL;
+  g_clear_pointer(&mark, gimp_parasite_free);
+  return is_marked;
+}
+
 static void drop_copy(VkfBackdrop *self) {
+  g_clear_pointer(&self->followers, vkf_followers_free);
   if (self->copy != VKF_NONE)
     gimp_image_delete(self->copy);
   self->copy = VKF_NONE;
@@ -72,10 +94,16 @@ static void convert_to_srgb(VkfImage image) {
                                      GIMP_COLOR_RENDERING_INTENT_RELATIVE_COLORIMETRIC, TRUE);
 }
 
+static gboolean shares_view(const VkfBackdrop *self) {
+  return !self->is_channel && self->target.layer != VKF_NONE &&
+         (self->keys->share_view == VKF_SHARING_ON ||
+          (self->keys->share_view != VKF_SHARING_OFF && self->target.replace));
+}
+
 static gboolean make_copy(VkfBackdrop *self, VkfSize size) {
   const VkfTarget *target = &self->target;
   if (self->copy != VKF_NONE && gimp_image_get_width(self->copy) == size.width &&
-      gimp_image_get_height(self->copy) == size.height)
+      gimp_image_get_height(self->copy) == size.height && shares_view(self) == (self->followers != NULL))
     return TRUE;
   drop_copy(self);
   /* The dialog is not modal. */
@@ -85,9 +113,14 @@ static gboolean make_copy(VkfBackdrop *self, VkfSize size) {
   gegl_init(NULL, NULL);
   self->copy = gimp_image_duplicate(target->image);
   gimp_image_undo_disable(self->copy);
+  GimpParasite *mark = gimp_parasite_new(MARK_OF_A_COPY, 0, 1, "");
+  gimp_image_attach_parasite(self->copy, mark);
+  gimp_parasite_free(mark);
   g_autoptr(GArray) layers = vkf_image_layers(self->copy);
   for (guint i = 0; i < layers->len; i++)
     gimp_item_set_lock_position(g_array_index(layers, VkfItem, i), FALSE);
+  self->following.copy = self->copy;
+  self->followers = shares_view(self) ? vkf_followers_new(self->following) : NULL;
   self->stand_in = add_stand_in(self);
   VkfRect bounds = target->bounds;
   gimp_image_resize(self->copy, bounds.width, bounds.height, -bounds.x, -bounds.y);
@@ -137,7 +170,7 @@ static gboolean hides_the_image(const VkfBackdrop *self, const guint32 *pixels, 
          vkf_look_is_plain(vkf_look_with(self->own_look, self->keys));
 }
 
-void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture) {
+void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture, const VkfScene *scene) {
   VkfSize size = {cairo_image_surface_get_width(picture), cairo_image_surface_get_height(picture)};
   size_t count = (size_t)size.width * (size_t)size.height;
   cairo_surface_flush(picture);
@@ -151,6 +184,8 @@ void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture) {
     else
       paint_layer(self, pixels, size);
     gimp_drawable_update(self->stand_in, 0, 0, size.width, size.height);
+    if (self->followers)
+      vkf_followers_show(self->followers, scene, self->keys->device);
     VkfItem visible = gimp_layer_new_from_visible(self->copy, self->copy, "visible");
     GeglBuffer *buffer = gimp_drawable_get_buffer(visible);
     gegl_buffer_get(buffer, GEGL_RECTANGLE(0, 0, size.width, size.height), 1, SURFACE_FORMAT, pixels,

@@ -3,15 +3,24 @@
 #pragma once
 
 #include "call.h"
+#include "explore/devices.h"
 #include "target.h"
 
 #include <cairo.h>
 
 typedef struct VkfBackdrop VkfBackdrop;
 
-/* `target` may be a channel's. The copy is made when it is first needed. */
-VkfBackdrop *vkf_backdrop_new(const VkfTarget *target, const VkfCall *keys);
+/* `target` may be a channel's. The copy is made when it is first needed. `keys` and `devices` are borrowed.
+ */
+VkfBackdrop *vkf_backdrop_new(const VkfTarget *target, const VkfCall *keys, VkfSharedDevices *devices);
 void vkf_backdrop_free(VkfBackdrop *self);
 
-/* Replaces `picture`, an ARGB32 surface in sRGB that covers the target's bounds, by the image around it. */
-void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture);
+/* Before it composes. `changed` is called when a layer that shares the view has been rendered again. */
+void vkf_backdrop_watch(VkfBackdrop *self, void (*changed)(void *data), void *data);
+
+/* Whether it is such a copy, of any open dialog, rather than an image of the user's. */
+gboolean vkf_image_is_backdrop(VkfImage image);
+
+/* Replaces `picture`, an ARGB32 surface in sRGB that shows `scene` over the target's bounds, by the image
+ * around it. */
+void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture, const VkfScene *scene);

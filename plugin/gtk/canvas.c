@@ -59,7 +59,7 @@ static cairo_surface_t *compose(const VkfCanvas *self, const VkfFrame *frame, co
     vkf_frame_paint(frame, cr, scene, full_size, size);
   cairo_destroy(cr);
   if (frame && backdrop)
-    vkf_backdrop_compose(backdrop, surface);
+    vkf_backdrop_compose(backdrop, surface, scene);
   vkf_screen_convert(self->widget, surface, VKF_NONE);
   return surface;
 }
@@ -130,13 +130,16 @@ static void draw(cairo_t *cr, void *data) {
     draw_inset(self, cr, area);
 }
 
-static void compose_again(VkfCanvas *self) {
+static void compose_again(void *data) {
+  VkfCanvas *self = data;
   g_clear_pointer(&self->shown, cairo_surface_destroy);
   gtk_widget_queue_draw(self->widget);
 }
 
 void vkf_canvas_set_backdrop(VkfCanvas *self, VkfBackdrop *backdrop) {
   self->backdrop = backdrop;
+  if (backdrop)
+    vkf_backdrop_watch(backdrop, compose_again, self);
   compose_again(self);
 }
 

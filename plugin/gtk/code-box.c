@@ -7,22 +7,14 @@
 
 #define MISTAKE_TAG "mistake"
 
-enum { PAUSE_MILLISECONDS = 350, FEWEST_LINES = 4, MOST_LINES = 12, LINE_GAP = 2, NOTE_WIDTH = 320 };
-
-static int line_height(GtkWidget *widget) {
-  PangoLayout *layout = gtk_widget_create_pango_layout(widget, "z");
-  int height = 0;
-  pango_layout_get_pixel_size(layout, NULL, &height);
-  g_object_unref(layout);
-  return height;
-}
+enum { PAUSE_MILLISECONDS = 350, FEWEST_LINES = 4, NOTE_WIDTH = 320 };
 
 /* A mistake gets at least the usual two lines, so that the rows below hold still as mistakes come and go. */
 static void fit_note(const VkfCodeBox *self) {
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(self->note, self->mistake);
   pango_layout_set_width(layout, NOTE_WIDTH * PANGO_SCALE);
   gboolean is_short = self->mistake && pango_layout_get_line_count(layout) < 2;
-  gtk_widget_set_size_request(self->note, NOTE_WIDTH, is_short ? 2 * line_height(self->note) : -1);
+  gtk_widget_set_size_request(self->note, NOTE_WIDTH, is_short ? 2 * vkf_line_height(self->note) : -1);
 }
 
 static void show_note(const VkfCodeBox *self) {
@@ -158,26 +150,15 @@ void vkf_code_box_offer(VkfCodeBox *self, const char *start, const char *better_
 
 /* Building */
 
-static void fit_height(VkfCodeBox *self) {
-  int lines = gtk_text_buffer_get_line_count(self->buffer) + 1;
-  gtk_widget_set_size_request(gtk_widget_get_parent(self->view), -1,
-                              CLAMP(lines, FEWEST_LINES, MOST_LINES) * (line_height(self->view) + LINE_GAP));
-}
-
 static GtkWidget *text_area_new(VkfCodeBox *self) {
-  self->view = g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE,
-                            "left-margin", 4, "right-margin", 4, "pixels-above-lines", LINE_GAP, NULL);
-  vkf_text_view_use_monospace(self->view);
+  self->view = vkf_code_view_new(FEWEST_LINES);
   self->buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(self->view));
   gtk_text_buffer_create_tag(self->buffer, MISTAKE_TAG, "background", VKF_PROBLEM_COLOR, "foreground",
                              "white", NULL);
   g_signal_connect_swapped(self->buffer, "changed", G_CALLBACK(on_typed), self);
-  g_signal_connect_swapped(self->buffer, "changed", G_CALLBACK(fit_height), self);
   g_signal_connect_swapped(self->view, "key-press-event", G_CALLBACK(on_key), self);
   g_signal_connect_swapped(self->view, "focus-out-event", G_CALLBACK(on_focus_out), self);
-  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "shadow-type", GTK_SHADOW_IN, "hscrollbar-policy",
-                      GTK_POLICY_AUTOMATIC, "vscrollbar-policy", GTK_POLICY_AUTOMATIC, "child", self->view,
-                      NULL);
+  return gtk_widget_get_parent(self->view);
 }
 
 static GtkWidget *editor_new(VkfCodeBox *self) {

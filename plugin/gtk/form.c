@@ -4,7 +4,8 @@
 
 #include <gdk/gdkkeysyms.h>
 
-enum { NUMBER_CHARS = 8, CHOICE_WIDTH = 160, LONG_TEXT_HEIGHT = 40, AUTOMATIC_CHOICE = -1 };
+enum { NUMBER_CHARS = 8, CHOICE_WIDTH = 160, LONG_NUMBER_HEIGHT = 40, AUTOMATIC_CHOICE = -1 };
+enum { FEWEST_CODE_LINES = 2, MOST_CODE_LINES = 12, CODE_LINE_GAP = 2 };
 
 typedef struct {
   VkfForm *form;
@@ -136,7 +137,8 @@ static void on_typed(Field *field) {
   if (holds_a_point(field, FALSE))
     field->splitting = g_idle_add(split_point, field);
   else
-    report(field, field->input, !*text && field->row->type == VKF_SETTING_TEXT ? field->row->keyword : text);
+    report(field, field->input,
+           field->row->type == VKF_SETTING_TEXT && !*g_strstrip(text) ? field->row->keyword : text);
 }
 
 static void on_toggled(Field *field, GtkToggleButton *button) {
@@ -175,28 +177,107 @@ static void on_slid(Field *field, GtkRange *slider) {
 
 /* Building */
 
-static gboolean on_long_text_key(G_GNUC_UNUSED GtkWidget *view, const GdkEventKey *event) {
+static gboolean on_wheel(GtkWidget *control) {
+  if (gtk_widget_get_ancestor(control, GTK_TYPE_SCROLLED_WINDOW))
+    g_signal_stop_emission_by_name(control, "scroll-event");
+  return FALSE;
+}
+
+static void leave_wheel(GtkWidget *widget, G_GNUC_UNUSED void *data) {
+  if (GTK_IS_SCALE(widget) || GTK_IS_SPIN_BUTTON(widget) || GTK_IS_COMBO_BOX(widget))
+    g_signal_connect(widget, "scroll-event", G_CALLBACK(on_wheel), NULL);
+  else if (GTK_IS_CONTAINER(widget))
+    gtk_container_foreach(GTK_CONTAINER(widget), leave_wheel, NULL);
+}
+
+void vkf_leave_wheel_to_page(GtkWidget *widget) {
+  leave_wheel(widget, NULL);
+}
+
+int vkf_line_height(GtkWidget *widget) {
+  PangoLayout *layout = gtk_widget_create_pango_layout(widget, "z");
+  int height = 0;
+  pango_layout_get_pixel_size(layout, NULL, &height);
+  g_object_unref(layout);
+  return height;
+}
+
+static GtkWidget *in_scrolled_window(GtkWidget *view) {
+  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "shadow-type", GTK_SHADOW_IN, "hscrollbar-policy",
+                      GTK_POLICY_AUTOMATIC, "vscrollbar-policy", GTK_POLICY_AUTOMATIC, "child", view, NULL);
+}
+
+static void fit_height(GtkWidget *view, GtkTextBuffer *buffer) {
+  int lines = gtk_text_buffer_get_line_count(buffer) + 1,
+      fewest = *(int *)g_object_get_data(G_OBJECT(view), "fewest-lines");
+  gtk_widget_set_size_request(gtk_widget_get_parent(view), -1,
+                              CLAMP(lines, fewest, MOST_CODE_LINES) *
+                                  (vkf_line_height(view) + CODE_LINE_GAP));
+}
+
+/* While GTK 3 glides to the cursor, it overlooks that the box has grown, and so hides the first lines. */
+static void scroll_within(GtkAdjustment *scroll, const GtkAllocation *room) {
+  if (room->height <= gtk_adjustment_get_page_size(scroll))
+    return;
+  gtk_adjustment_set_page_size(scroll, room->height);
+  gtk_adjustment_set_value(scroll, MAX(gtk_adjustment_get_upper(scroll) - room->height, 0));
+}
+
+GtkWidget *vkf_code_view_new(int fewest_lines) {
+  GtkWidget *view =
+      g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE, "left-margin",
+                   4, "right-margin", 4, "pixels-above-lines", CODE_LINE_GAP, NULL);
+  vkf_text_view_use_monospace(view);
+  g_object_set_data_full(G_OBJECT(view), "fewest-lines", g_memdup2(&fewest_lines, sizeof fewest_lines),
+                         g_free);
+  GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(in_scrolled_window(view)));
+  g_signal_connect_swapped(view, "size-allocate", G_CALLBACK(scroll_within), scroll);
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(view));
+  g_signal_connect_swapped(buffer, "changed", G_CALLBACK(fit_height), view);
+  fit_height(view, buffer);
+  return view;
+}
+
+gboolean vkf_is_code_view(GtkWidget *widget) {
+  return widget && g_object_get_data(G_OBJECT(widget), "fewest-lines");
+}
+
+static void add_text_view(Field *field, GtkWidget *view) {
+  field->input = view;
+  g_signal_connect_swapped(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)), "changed", G_CALLBACK(on_typed),
+                           field);
+  gtk_box_pack_start(GTK_BOX(field->box), gtk_widget_get_parent(view), TRUE, TRUE, 0);
+}
+
+/* Under its label, since lines of code need the whole width. */
+static void build_code(Field *field) {
+  GtkWidget *view = vkf_code_view_new(FEWEST_CODE_LINES);
+  g_autofree char *title = g_strdup_printf(_("%s:"), _(field->row->label));
+  gtk_box_pack_start(GTK_BOX(field->box),
+                     g_object_new(GTK_TYPE_LABEL, "label", title, "use-underline", TRUE, "xalign", 0.0,
+                                  "mnemonic-widget", view, NULL),
+                     FALSE, FALSE, 0);
+  add_text_view(field, view);
+}
+
+/* A number has one line, however it wraps. */
+static gboolean on_long_number_key(G_GNUC_UNUSED GtkWidget *view, const GdkEventKey *event) {
   return event->keyval == GDK_KEY_Return || event->keyval == GDK_KEY_KP_Enter;
 }
 
-static gboolean on_long_text_mnemonic(GtkWidget *view) {
+static gboolean on_long_number_mnemonic(GtkWidget *view) {
   g_signal_emit_by_name(view, "select-all", TRUE);
   return FALSE;
 }
 
 /* A text view, since an entry holds at most 65,535 characters and shows few. */
-static void build_long_text(Field *field) {
-  field->input = g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_CHAR, "accepts-tab", FALSE,
-                              "left-margin", 3, "pixels-above-lines", 2, NULL);
-  g_signal_connect(field->input, "key-press-event", G_CALLBACK(on_long_text_key), NULL);
-  g_signal_connect(field->input, "mnemonic-activate", G_CALLBACK(on_long_text_mnemonic), NULL);
-  g_signal_connect_swapped(gtk_text_view_get_buffer(GTK_TEXT_VIEW(field->input)), "changed",
-                           G_CALLBACK(on_typed), field);
-  GtkWidget *window =
-      g_object_new(GTK_TYPE_SCROLLED_WINDOW, "shadow-type", GTK_SHADOW_IN, "hscrollbar-policy",
-                   GTK_POLICY_AUTOMATIC, "vscrollbar-policy", GTK_POLICY_AUTOMATIC, "height-request",
-                   LONG_TEXT_HEIGHT, "child", field->input, NULL);
-  gtk_box_pack_start(GTK_BOX(field->box), window, TRUE, TRUE, 0);
+static void build_long_number(Field *field) {
+  GtkWidget *view = g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_CHAR, "accepts-tab", FALSE,
+                                 "left-margin", 3, "pixels-above-lines", 2, NULL);
+  g_signal_connect(view, "key-press-event", G_CALLBACK(on_long_number_key), NULL);
+  g_signal_connect(view, "mnemonic-activate", G_CALLBACK(on_long_number_mnemonic), NULL);
+  gtk_widget_set_size_request(in_scrolled_window(view), -1, LONG_NUMBER_HEIGHT);
+  add_text_view(field, view);
 }
 
 /* A plain entry beside the slider: a spin button would round what it shows, and write that back. */
@@ -245,6 +326,7 @@ GtkWidget *vkf_form_grid_add(GtkWidget *grid, const char *label, GtkWidget *widg
                            "mnemonic-widget", widget, "tooltip-text", tooltip, "visible", TRUE, NULL)
             : NULL;
   vkf_grid_append(grid, text, widget);
+  vkf_leave_wheel_to_page(widget);
   gtk_widget_set_tooltip_text(widget, tooltip);
   gtk_widget_show_all(widget);
   return text;
@@ -253,7 +335,9 @@ GtkWidget *vkf_form_grid_add(GtkWidget *grid, const char *label, GtkWidget *widg
 void vkf_form_add(VkfForm *self, GtkWidget *grid, const char *key) {
   const VkfSetting *row = vkf_settings_find(self->table, key);
   Field *field = g_new(Field, 1);
-  *field = (Field){self, row, .box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4)};
+  gboolean is_code = row->type == VKF_SETTING_TEXT;
+  *field = (Field){self, row,
+                   .box = gtk_box_new(is_code ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL, 4)};
   g_ptr_array_add(self->fields, field);
   if (row->type == VKF_SETTING_BOOLEAN)
     build_simple(field, gtk_check_button_new_with_mnemonic(_(row->label)), "toggled", G_CALLBACK(on_toggled));
@@ -265,13 +349,14 @@ void vkf_form_add(VkfForm *self, GtkWidget *grid, const char *key) {
                               GIMP_COLOR_AREA_SMALL_CHECKS, "continuous-update", TRUE, "area-height", 16,
                               NULL),
                  "color-changed", G_CALLBACK(on_color));
-  else if (row->type == VKF_SETTING_TEXT ||
-           (row->type == VKF_SETTING_DECIMAL && !row->logarithmic && row->slider_max == row->slider_min))
-    build_long_text(field);
+  else if (is_code)
+    build_code(field);
+  else if (row->type == VKF_SETTING_DECIMAL && !row->logarithmic && row->slider_max == row->slider_min)
+    build_long_number(field);
   else
     build_number(field);
-  field->label = vkf_form_grid_add(grid, row->type == VKF_SETTING_BOOLEAN ? NULL : _(row->label), field->box,
-                                   _(row->help));
+  field->label = vkf_form_grid_add(grid, is_code || row->type == VKF_SETTING_BOOLEAN ? NULL : _(row->label),
+                                   field->box, _(row->help));
   gtk_widget_set_no_show_all(field->box, TRUE);
   if (field->label) {
     gtk_label_set_mnemonic_widget(GTK_LABEL(field->label), field->input);

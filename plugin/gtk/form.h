@@ -25,6 +25,17 @@ void vkf_form_add(VkfForm *self, GtkWidget *grid, const char *key);
 /* Adds a row with the caller's widget. `label` may be NULL. Returns the label's widget. */
 GtkWidget *vkf_form_grid_add(GtkWidget *grid, const char *label, GtkWidget *widget, const char *tooltip);
 
+/* In a scrolled page, the wheel then moves the page, and not the sliders, spin buttons and menus in `widget`.
+ * Rows get this as they are added. */
+void vkf_leave_wheel_to_page(GtkWidget *widget);
+
+/* A text view for lines of code. Pack its parent, which grows with them. */
+GtkWidget *vkf_code_view_new(int fewest_lines);
+/* `widget` may be NULL. */
+gboolean vkf_is_code_view(GtkWidget *widget);
+
+int vkf_line_height(GtkWidget *widget);
+
 /* Automatic values are taken from `resolved`; while that is NULL they keep what they show. */
 void vkf_form_show(VkfForm *self, const void *values, const void *resolved);
 

@@ -149,7 +149,8 @@ static gboolean on_window_key(VkfDialog *self, const GdkEventKey *event) {
   if (undo_or_redo(self, event))
     return TRUE;
   if (event->keyval != GDK_KEY_Escape ||
-      !(self->canvas.picking || self->canvas.drag || gtk_widget_is_focus(self->code.view)))
+      !(self->canvas.picking || self->canvas.drag ||
+        vkf_is_code_view(gtk_window_get_focus(GTK_WINDOW(self->shell.window)))))
     return FALSE;
   gtk_widget_grab_focus(self->canvas.widget);
   vkf_canvas_set_picking(&self->canvas, FALSE);

@@ -1,5 +1,6 @@
 #include "gtk/trap-picker.h"
 
+#include "backdrop.h"
 #include "drawable-source.h"
 #include "formats.h"
 #include "image/stamp.h"
@@ -73,8 +74,13 @@ void vkf_trap_picker_init(VkfTrapPicker *self, VkfExplorer *explorer, const VkfS
   gtk_widget_set_no_show_all(self->box, TRUE);
 }
 
+static gboolean is_the_users(VkfImage image, G_GNUC_UNUSED VkfItem layer, G_GNUC_UNUSED void *data) {
+  return !vkf_image_is_backdrop(image);
+}
+
 static void add_layers(VkfTrapPicker *self) {
-  self->layers = gimp_layer_combo_box_new(NULL, NULL, NULL);
+  self->layers = gimp_layer_combo_box_new((GimpItemConstraintFunc)is_the_users, NULL, NULL);
+  vkf_leave_wheel_to_page(self->layers);
   g_object_set(self->layers, "width-request", MENU_WIDTH, "visible", TRUE, NULL);
   g_signal_connect_swapped(self->layers, "changed", G_CALLBACK(on_layer), self);
   gtk_label_set_mnemonic_widget(GTK_LABEL(self->label), self->layers);

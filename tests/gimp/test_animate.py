@@ -1,6 +1,7 @@
 """The dialog's Animate window, driven with mouse and keyboard."""
 
 # flake8: noqa: F401, F811
+import shutil
 import subprocess
 
 import numpy as np
@@ -34,14 +35,16 @@ def test_a_marked_start_becomes_layers_in_one_undo_step(ui):
     zoom = float(ui.settings()["zoom"])
     animate(ui)
     type_into(ui, "alt+r", "3")
+    type_into(ui, "alt+s", "90")
     ui.do("key", "alt+l")
     gimp.receive()
     layers = [layer for layer in gimp.layers(image) if layer not in before][::-1]
     assert [gimp.text(f"(gimp-item-get-name {layer})") for layer in layers] == [f"Frame {n} (40ms) (replace)" for n in (1, 2, 3)]
     for layer, expected in zip(layers, np.geomspace(1.6, zoom, 3)):
         assert zoom > 1.6 and float(as_dict(gimp.settings(image, layer))["zoom"]) == pytest.approx(expected, rel=1e-5)
-        pixels = gimp.pixels(image, layer)[..., 0]
-        assert share_close(pixels, 255 * shade(*pixels.shape[::-1], zoom=expected), 2) > 0.8
+    assert [as_dict(gimp.settings(image, layer))["rotation"] for layer in layers] == ["-90", "-45", "0"]
+    pixels = gimp.pixels(image, layers[-1])[..., 0]
+    assert share_close(pixels, 255 * shade(*pixels.shape[::-1], zoom=zoom), 2) > 0.8
     ui.desktop.activate("animated")
     ui.do("key", "ctrl+z")
     wait_for(lambda: gimp.layers(image) == before, "the undo", 10)
@@ -63,6 +66,7 @@ def test_the_preview_plays_and_a_video_is_saved(ui, tmp_path):
     left, top, width, height = ui.desktop.geometry(animate(ui))
     type_into(ui, "alt+r", "4")
     type_into(ui, "alt+p", "2")
+    type_into(ui, "alt+s", "0")
     for color in [0, 0, 255], [255, 0, 0], [0, 0, 255]:
         wait_for(lambda: shows(color), "the preview to play")
     ui.choose_file("alt+v", "^Save Video", tmp_path / "a.mp4", TITLE)
@@ -74,3 +78,19 @@ def test_the_preview_plays_and_a_video_is_saved(ui, tmp_path):
     ui.focus()
     ui.cancel()
     assert ui.gimp.layers(image) == []
+
+
+def test_only_the_videos_that_ffmpeg_can_write_are_offered(ui):
+    ffmpeg = ui.programs / "ffmpeg"
+    ffmpeg.write_text(f'#!/bin/sh\n{shutil.which("ffmpeg")} "$@" | grep -v " libx264 "\n')
+    ffmpeg.chmod(0o755)
+    ui.open(ui.gimp.image(64, 36), PLAIN + " zoom=9")
+    animate(ui)
+    ffmpeg.unlink()
+    ui.do("key", "alt+v")
+    for title in r"^Save Video \(.webm, .gif\)$", TITLE:
+        ui.desktop.activate(title)
+        ui.do("key", "Escape")
+        wait_for(lambda: not ui.desktop.find(title), "the window to close")
+    ui.focus()
+    ui.cancel()

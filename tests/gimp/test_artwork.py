@@ -88,6 +88,28 @@ def test_the_preview_shows_the_result_among_the_layers(ui):
     assert gimp.layers(image) == [above, layer, below] and gimp("(gimp-image-list)") == images
 
 
+def test_layers_that_share_the_view_follow_it_in_the_preview(ui):
+    gimp = ui.gimp
+    image = gimp.image(800, 450)
+    ground = gimp.render(image, PLAIN)
+    ui.open(image, "layer-opacity=50", ground)
+    ui.do("key", "alt+v", "sleep", 0.2)
+    ui.drag((0.5, 0.5), (0.75, 0.5))
+    view = dict(zip(("re", "im", "zoom"), ui.view()))
+    assert view["re"] < -1.5
+    ui.wait_for_plain(**view)
+    top = ui.ok()
+    for layer in gimp.layers(image):
+        assert share_close(gimp.pixels(image, layer)[..., 0], 255 * shade(800, 450, **view), 1) > 0.99
+
+    # A follower that covers only a part, and lies above the one that is replaced.
+    gimp(f"(gimp-layer-resize {top} 400 300 -300 -100)")
+    ui.open(image, "replace=true", gimp.layers(image)[1])
+    ui.do("key", "minus")
+    ui.wait_for_plain(**{**view, "zoom": 0.8})
+    ui.cancel()
+
+
 def test_with_a_mask_active_it_goes_into_that(ui):
     gimp = ui.gimp
     image, layer = gimp.load(np.full((450, 800, 3), 255))

@@ -29,6 +29,7 @@ class Session:
         self.gimp, self.desktop, self.do = gimp, desktop, desktop.do
         # A flat picture shows where the preview is.
         self.open(gimp.image(800, 450), MAGENTA)
+        wait_for(lambda: desktop.geometry(self.window)[0] < 20, "the window to move")
         rows, columns = np.nonzero(wait_for(self._magenta, "the first preview")[0])
         self.left, self.top = columns.min(), rows.min()
         self.width, self.height = columns.max() + 1 - self.left, rows.max() + 1 - self.top
@@ -96,9 +97,11 @@ class Session:
 
 
 @pytest.fixture(scope="module")
-def session(start_gimp):
-    desktop = Desktop()
-    yield Session(start_gimp({"DISPLAY": desktop.display}, gui=True), desktop)
+def session(start_gimp, tmp_path_factory):
+    desktop, programs = Desktop(), tmp_path_factory.mktemp("programs")
+    session = Session(start_gimp({"DISPLAY": desktop.display, "PATH": f"{programs}:{os.environ['PATH']}"}, gui=True), desktop)
+    session.programs = programs
+    yield session
     desktop.close()
 
 
@@ -133,9 +136,16 @@ def test_a_layer_becomes_the_trap(ui, tmp_path):
     image = ui.gimp.image(800, 450)
     logo = ui.gimp.number(f"(gimp-file-load-layer RUN-NONINTERACTIVE {image} {quote(tmp_path / 'logo.png')})")
     ui.gimp(f"(gimp-image-insert-layer {image} {logo} 0 0)")
-    ui.open(image, "coloring=trap trap=image trap-re=1 trap-size=0.5 inside=distance inside-relief=0 antialias=1 "
+    # With a selection the preview needs a copy of the image, whose layers would come first.
+    ui.gimp(f"(gimp-image-select-ellipse {image} CHANNEL-OP-REPLACE -150 -100 1100 620)")
+    ui.open(image, "coloring=trap trap-re=1 trap-size=0.5 inside=distance inside-relief=0 antialias=1 iterations=60 "
                    "inside-gradient-stops=0:#0000f0")
     wait_for(lambda: shows((0, 0, 240)), "the inside")
+    ui.desktop.set_clipboard("trap=image")
+    ui.do("key", "ctrl+v")
+    ui.desktop.activate("^Fractal Warning$")
+    ui.do("key", "Escape")
+    ui.focus()
     ui.do("key", "alt+z", "ctrl+Page_Down", "sleep", 0.5, "key", "alt+m", "Down")
     wait_for(lambda: shows((10, 250, 20)), "the layer's copies")
     settings = ui.settings()
@@ -268,6 +278,30 @@ def test_typing_a_formula(ui):
     gimp(f'(gimp-xcf-save 0 {ui.image} {again} "{gimp.folder}/code.xcf" "name")')
     image = gimp.number(f'(gimp-xcf-load 0 "{gimp.folder}/code.xcf" "name")')
     assert [as_dict(gimp.settings(image, each))["code"] for each in gimp.layers(image)] == [code + "/2"] * 2
+
+
+def test_the_wheel_scrolls_a_page_to_where_the_manuals_color_code_is_typed(ui):
+    def page():
+        return ui.desktop.screen()[top + 60:top + height - 80, left + width - 380:left + width - 30]
+
+    ui.open(ui.gimp.image(800, 450), PLAIN)
+    before = ui.settings()
+    left, top, width, height = ui.desktop.geometry(ui.window)
+    ui.do("key", "alt+z", "ctrl+Page_Down", "key", "alt+e", "Tab", "Tab", "space")
+    # Menus, sliders and the gradient editor's spin button all pass under these places.
+    for x, wheel in (110, 4), (200, 4), (200, 5):
+        ui.do(*(word for y in range(70, height - 90, 11)
+                for word in ("mousemove", left + width - x, top + y, "click", "--delay", 1, wheel)))
+    assert ui.settings() == before
+    at_the_end = page()
+    ui.do("mousemove", left + width - 200, top + 90, "click", "--repeat", 3, "--delay", 1, 4)
+    wait_for(lambda: (page() != at_the_end).any(axis=2).mean() > 0.1, "the page to scroll")
+
+    code = re.search(r"```color-code\n(.*?)\n```", (ROOT / "docs/formulas.md").read_text(), re.S)[1]
+    ui.do("key", "alt+s", "Tab", "Tab", "Tab", "type", "--delay", 2, code.replace("\n", "\r"))
+    ui.do("key", "Escape")
+    assert ui.settings()["color-code"] == code
+    ui.cancel()
 
 
 def test_the_offered_start_a_parameter_and_unskew(ui):
