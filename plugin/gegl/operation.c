@@ -127,12 +127,34 @@ static VkfPicture *current_picture(VkfOperation *self) {
   return picture;
 }
 
+/* It asks for the picture again, since the properties may have changed meanwhile. */
+static gboolean show_scene(void *data) {
+  GWeakRef *reference = data;
+  g_autoptr(GObject) operation = g_weak_ref_get(reference);
+  g_weak_ref_clear(reference);
+  g_free(reference);
+  if (!operation || !GEGL_OPERATION(operation)->node)
+    return G_SOURCE_REMOVE;
+  g_autoptr(VkfPicture) picture = current_picture((VkfOperation *)operation);
+  if (vkf_picture_scene(picture))
+    vkf_properties_follow(operation, vkf_picture_scene(picture));
+  return G_SOURCE_REMOVE;
+}
+
+static void update_dialog(GeglOperation *operation) {
+  GWeakRef *reference = g_new(GWeakRef, 1);
+  g_weak_ref_init(reference, operation);
+  g_idle_add_full(G_PRIORITY_HIGH_IDLE, show_scene, reference, NULL);
+}
+
 static gboolean process(GeglOperation *operation, GeglOperationContext *context, const char *pad,
                         const GeglRectangle *area, G_GNUC_UNUSED int level) {
   g_autoptr(VkfPicture) picture = current_picture((VkfOperation *)operation);
   VkfPainted painted = vkf_picture_paint(picture, area);
   tell(operation, &painted);
   g_free(painted.message);
+  if (find_dialog(operation))
+    update_dialog(operation);
   /* Or the next operation would work in place. */
   if (painted.buffer)
     gegl_object_set_has_forked(G_OBJECT(painted.buffer));

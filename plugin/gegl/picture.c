@@ -34,6 +34,7 @@ struct VkfPicture {
   gboolean painting, failed, is_news;
   double last_strip;
   char *message;
+  VkfScene *scene;
 };
 
 /* The process's pictures, and the renderer that was used last: it has the kernels, the probe and the
@@ -84,6 +85,7 @@ void vkf_picture_unref(VkfPicture *self) {
   g_object_unref(self->cancel);
   g_free(self->device);
   g_free(self->painted);
+  vkf_scene_free(self->scene);
   g_free(self->message);
   g_mutex_clear(&self->turn);
   g_mutex_clear(&self->mutex);
@@ -121,8 +123,12 @@ static void report(VkfPicture *self, const char *message, gboolean is_failure) {
 
 static gboolean make_plan(VkfPicture *self, VkfRenderer **renderer, GError **error) {
   g_auto(VkfRequest) request = vkf_request_new(NULL);
-  if (!vkf_order_read(&self->order, &request, &self->device, error) ||
-      !(*renderer = borrow_renderer(self->device, error)))
+  if (!vkf_order_read(&self->order, &request, &self->device, error))
+    return FALSE;
+  g_mutex_lock(&self->mutex);
+  self->scene = vkf_scene_copy(request.scene);
+  g_mutex_unlock(&self->mutex);
+  if (!(*renderer = borrow_renderer(self->device, error)))
     return FALSE;
   const GeglRectangle *bounds = &self->order.bounds;
   VkfFormat format = vkf_scene_coloring(request.scene)->is_data ? vkf_format_for_data(self->order.format)
@@ -269,6 +275,11 @@ static gboolean paint_area(VkfPicture *self, const GeglRectangle *area) {
         return FALSE;
     }
   return TRUE;
+}
+
+const VkfScene *vkf_picture_scene(VkfPicture *self) {
+  VKF_LOCK_SCOPE(&self->mutex);
+  return self->scene;
 }
 
 static gboolean has_failed(VkfPicture *self) {

@@ -12,6 +12,9 @@ VkfPicture *vkf_picture_ref(VkfPicture *self);
 void vkf_picture_unref(VkfPicture *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfPicture, vkf_picture_unref)
 
+/* What the order came to, borrowed from the picture; NULL until it is read, or if it cannot be. */
+const VkfScene *vkf_picture_scene(VkfPicture *self);
+
 typedef struct {
   GeglBuffer *buffer; /* NULL once the picture has failed */
   char *message;      /* why, or a warning; or NULL */

@@ -2,16 +2,20 @@
 
 #include "base/number.h"
 #include "groups.h"
+#include "image/linear.h"
 
 #include <gegl-plugin.h>
 
 #define FLAGS (G_PARAM_READWRITE | G_PARAM_CONSTRUCT)
 #define SECTION "section"
 #define UNSET "unset"
+#define FOLLOWED "followed"
 
 /* GIMP assigns and saves every property, so only its value can tell whether one is set. Text starts empty,
  * and a choice or a switch has one more choice. A number or a color starts so near its default that it shows
- * as that, but is nothing that a user types. */
+ * as that, but is nothing that a user types. In a dialog, the controls that are not set show the scene's
+ * values instead. FOLLOWED lists those, a key=value on each line, and they are not set for as long as they
+ * stay so. */
 #define NUMBER_NUDGE 0x1p-20
 #define COLOR_NUDGE 0.001
 
@@ -41,8 +45,12 @@ static char *without_mnemonic(const char *label) {
 }
 
 /* An XCF holds the number, so that must not depend on a choice's place in its list. */
+static int enum_number(const char *name) {
+  return (int)(g_str_hash(name) & G_MAXINT);
+}
+
 static void add_value(GArray *values, const char *name, const char *label) {
-  g_array_append_vals(values, &(GEnumValue){(int)(g_str_hash(name) & G_MAXINT), label, name}, 1);
+  g_array_append_vals(values, &(GEnumValue){enum_number(name), label, name}, 1);
 }
 
 /* Takes the values, of which the first is the default. */
@@ -96,10 +104,18 @@ static GParamSpec *color_spec(const VkfSetting *row, const char *label) {
 
 static GParamSpec *row_spec(const VkfSetting *row) {
   g_autofree char *label = without_mnemonic(_(row->label));
-  return is_choice(row)                   ? choice_spec(row, label)
-         : is_slider(row)                 ? number_spec(row, label, unset_number(row))
-         : row->type == VKF_SETTING_COLOR ? color_spec(row, label)
-                                          : g_param_spec_string(row->key, label, _(row->help), "", FLAGS);
+  GParamSpec *spec = is_choice(row)   ? choice_spec(row, label)
+                     : is_slider(row) ? number_spec(row, label, unset_number(row))
+                     : row->type == VKF_SETTING_COLOR
+                         ? color_spec(row, label)
+                         : g_param_spec_string(row->key, label, _(row->help), "", FLAGS);
+  if (g_str_has_suffix(row->key, "code")) {
+    gegl_param_spec_set_property_key(spec, "multiline", "true");
+    /* GIMP hides such a box, but not its label. */
+    gegl_param_spec_set_property_key(spec, "title", label);
+    gegl_param_spec_set_property_key(spec, "label", "[$visible : title, 1 : '']");
+  }
+  return spec;
 }
 
 /* When they show */
@@ -215,6 +231,11 @@ GPtrArray *vkf_properties_new(void) {
   for (size_t i = 0; i < vkf_scene_settings.count; i++)
     if (!g_ptr_array_find(shown, &vkf_scene_settings.rows[i], NULL))
       add(specs, row_spec(&vkf_scene_settings.rows[i]), "visible", "0");
+  add(specs,
+      g_param_spec_string(FOLLOWED, _("Followed"),
+                          _("Written by the dialog: the controls that only show what the settings say."), "",
+                          FLAGS),
+      "visible", "0");
   return specs;
 }
 
@@ -231,18 +252,24 @@ static double number_of(GObject *operation, const char *key) {
   return vkf_round_to_digits((float)value, digits);
 }
 
+/* GIMP 2.10 takes the linear values of an operation's colors, its defaults too, for those of sRGB. */
+static gboolean host_darkens_colors(void) {
+  return g_type_from_name("GimpRGB") != 0;
+}
+
 static char *color_text(const VkfSetting *row, GeglColor *given) {
   VkfColor color, unset = unset_color(row);
   gegl_color_get_pixel(given, babl_format("R'G'B'A double"), color.rgba);
-  gboolean is_set = FALSE;
+  gboolean is_unset = TRUE, is_darkened = TRUE;
   for (int i = 0; i < 4; i++) {
-    is_set |= fabs(color.rgba[i] - unset.rgba[i]) > COLOR_NUDGE / 3;
+    is_unset &= fabs(color.rgba[i] - unset.rgba[i]) < COLOR_NUDGE / 3;
+    is_darkened &= fabs(color.rgba[i] - vkf_srgb_to_linear(unset.rgba[i])) < COLOR_NUDGE / 50;
     color.rgba[i] = round(255 * color.rgba[i]) / 255;
   }
-  return is_set ? vkf_color_format(color) : NULL;
+  return is_unset || is_darkened ? NULL : vkf_color_format(color);
 }
 
-/* NULL if it is not set. */
+/* NULL if it is as it started. */
 static char *row_text(GObject *operation, const VkfSetting *row) {
   if (is_slider(row)) {
     double number = number_of(operation, row->key);
@@ -261,19 +288,91 @@ static char *row_text(GObject *operation, const VkfSetting *row) {
   return text && text[strspn(text, " \t\r\n")] ? g_strdup(text) : NULL;
 }
 
+static char *row_word(GObject *operation, const VkfSetting *row) {
+  g_autofree char *text = row_text(operation, row);
+  return text ? g_strconcat(row->key, "=", text, NULL) : NULL;
+}
+
+static GStrv followed_words(GObject *operation) {
+  g_autofree char *lines = NULL;
+  g_object_get(operation, FOLLOWED, &lines, NULL);
+  return g_strsplit(lines ? lines : "", "\n", -1);
+}
+
+/* NULL if it is not set. */
+static char *set_word(GObject *operation, const VkfSetting *row, GStrv followed) {
+  g_autofree char *word = row_word(operation, row);
+  return word && !g_strv_contains((const char *const *)followed, word) ? g_steal_pointer(&word) : NULL;
+}
+
 void vkf_properties_read(GObject *operation, VkfOrder *order) {
   g_object_get(operation, "settings", &order->settings, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(own_numbers); i++)
     VKF_SETTING_MEMBER(double, &own_numbers[i].row, order) = number_of(operation, own_numbers[i].row.key);
   /* Choices come last, so that code which is left in its hidden field does not overrule the formula. */
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  g_auto(GStrv) followed = followed_words(operation);
   for (int choices = FALSE; choices <= TRUE; choices++)
     for (size_t i = 0; i < vkf_scene_settings.count; i++) {
       const VkfSetting *row = &vkf_scene_settings.rows[i];
-      g_autofree char *text = is_choice(row) == choices ? row_text(operation, row) : NULL;
-      g_autofree char *word = text ? g_strconcat(row->key, "=", text, NULL) : NULL;
+      g_autofree char *word = is_choice(row) == choices ? set_word(operation, row, followed) : NULL;
       if (word)
         g_strv_builder_add(words, word);
     }
   order->words = g_strv_builder_end(words);
+}
+
+/* Showing a scene */
+
+/* As the control has it, which would otherwise round it as soon as it is touched, and so set it. */
+static void show_number(GObject *operation, const VkfSetting *row, const char *text) {
+  const GeglParamSpecDouble *spec =
+      (void *)g_object_class_find_property(G_OBJECT_GET_CLASS(operation), row->key);
+  double scale = pow(10, spec->ui_digits), shown = 0;
+  double number = CLAMP(round(g_ascii_strtod(text, NULL) * scale) / scale, row->min, row->max);
+  g_object_get(operation, row->key, &shown, NULL);
+  if (number != shown)
+    g_object_set(operation, row->key, number, NULL);
+}
+
+static void show_choice(GObject *operation, const VkfSetting *row, const char *text) {
+  int number = enum_number(g_str_equal(text, row->initial) ? UNSET : text), shown = 0;
+  g_object_get(operation, row->key, &shown, NULL);
+  if (number != shown)
+    g_object_set(operation, row->key, number, NULL);
+}
+
+static void show_color(GObject *operation, const VkfSetting *row, const char *text) {
+  g_autofree char *shown = row_text(operation, row);
+  VkfColor color;
+  if (host_darkens_colors() || g_strcmp0(text, shown) == 0 || !vkf_color_parse(text, &color))
+    return;
+  g_autoptr(GObject) value = G_OBJECT(gegl_color_new(NULL));
+  gegl_color_set_pixel(GEGL_COLOR(value), babl_format("R'G'B'A double"), color.rgba);
+  g_object_set(operation, row->key, value, NULL);
+}
+
+/* A text is left empty, or it would fill up again under the hands of one who clears it to type. */
+void vkf_properties_follow(GObject *operation, const VkfScene *scene) {
+  g_auto(GStrv) before = followed_words(operation);
+  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+  for (size_t i = 0; i < vkf_scene_settings.count; i++) {
+    const VkfSetting *row = &vkf_scene_settings.rows[i];
+    void (*show)(GObject *, const VkfSetting *, const char *) = is_slider(row)                   ? show_number
+                                                                : is_choice(row)                 ? show_choice
+                                                                : row->type == VKF_SETTING_COLOR ? show_color
+                                                                                                 : NULL;
+    g_autofree char *own = set_word(operation, row, before);
+    if (own || !show)
+      continue;
+    g_autofree char *text = vkf_setting_get(row, scene);
+    show(operation, row, text);
+    g_autofree char *word = row_word(operation, row);
+    if (word)
+      g_strv_builder_add(words, word);
+  }
+  g_auto(GStrv) now = g_strv_builder_end(words);
+  g_autofree char *lines = g_strjoinv("\n", now);
+  if (!g_strv_equal((const char *const *)before, (const char *const *)now))
+    g_object_set(operation, FOLLOWED, lines, NULL);
 }

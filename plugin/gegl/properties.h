@@ -10,3 +10,7 @@ GPtrArray *vkf_properties_new(void);
 
 /* Fills in all that the properties say. */
 void vkf_properties_read(GObject *operation, VkfOrder *order);
+
+/* Makes the controls that are not set show the scene's values, without setting them. On the main thread, and
+ * not while the graph is being processed. */
+void vkf_properties_follow(GObject *operation, const VkfScene *scene);

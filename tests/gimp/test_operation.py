@@ -55,6 +55,14 @@ def test_properties_win_where_they_are_set(gegl):
     assert share_close(pixels[..., 0], 255 * shade(300, 270, zoom=3), 0.6) > 0.99
 
 
+def test_controls_that_only_show_the_settings_do_not_win(gegl):
+    """The color is the default as GIMP 2.10 hands it back."""
+    pixels, _ = gegl(PLAIN + " interior=#ff0000", rotation=40, cycles=3, formula="tricorn",
+                     followed="formula=tricorn\nrotation=40\ncycles=2", interior="rgb(0.000006, 0.000006, 0.000006)")
+    plain = shade(300, 270)
+    assert share_close(pixels[..., 0], 255 * np.where(plain > 0, 3 * plain % 1, 1), 0.6) > 0.99
+
+
 @pytest.mark.parametrize("settings, options, message", [
     ("zooom=%s%n", {}, "zooom=%s%n: unknown key"),
     ("", {"re": "left"}, "re=left"),
