@@ -245,10 +245,10 @@ static gboolean finish(VkfLayerSink *self, GError **error) {
     g_message(_("The result is a new layer instead. %s"), refusal->message);
   if (!vkf_fractal_record_write(self->layer, self->scene, &self->mosaic, error))
     return FALSE;
-  if (self->keys) {
+  if (self->keys || self->view)
     vkf_layer_set_view(self->layer, self->view);
+  if (self->keys)
     vkf_look_apply(vkf_look_with(vkf_look_of_target(&self->target), self->keys), self->layer);
-  }
   vkf_lowpoly_record_forget(self->layer);
   gimp_drawable_update(self->layer, 0, 0, self->target.bounds.width, self->target.bounds.height);
   return TRUE;

@@ -11,6 +11,7 @@ front_end_sources = files('call.c', 'formats.c', 'groups.c')
 plugin_sources = front_end_sources + files(
   'backdrop.c',
   'drawable-source.c',
+  'followers.c',
   'fractal-layer.c',
   'image-gradient.c',
   'fractal-record.c',

@@ -48,16 +48,17 @@ static gboolean redraw(const Redraw *self, VkfItem layer, GError **error) {
   return leave_alone(self, layer, painted);
 }
 
-/* With a `view`, only its layers. */
-static gboolean redraw_layers(Redraw self, const char *view, VkfItem skipped, GError **error) {
+/* With a `view`, only its layers, and the one that the leader's `target` is about to tie to it. */
+static gboolean redraw_layers(Redraw self, const char *view, const VkfTarget *target, GError **error) {
   g_autoptr(GString) left_alone = self.left_alone = g_string_new(NULL);
   g_autoptr(GArray) layers = vkf_image_layers(self.call->image);
   for (guint i = 0; i < layers->len; i++) {
     VkfItem layer = g_array_index(layers, VkfItem, i);
-    if (layer == skipped || !gimp_item_is_valid(layer) || !vkf_layer_has_scene(layer))
+    gboolean is_active = view && layer == target->layer;
+    if ((is_active && target->replace) || !gimp_item_is_valid(layer) || !vkf_layer_has_scene(layer))
       continue;
     g_autofree char *own_view = vkf_layer_view(layer);
-    if ((!view || g_strcmp0(view, own_view) == 0) && !redraw(&self, layer, error))
+    if ((!view || is_active || g_strcmp0(view, own_view) == 0) && !redraw(&self, layer, error))
       return FALSE;
   }
   if (left_alone->len)
@@ -69,9 +70,12 @@ static gboolean redraw_layers(Redraw self, const char *view, VkfItem skipped, GE
 
 gboolean vkf_redraw_followers(VkfInvocation *call, VkfRenderer *renderer, GArray *sinks, GError **error) {
   VkfLayerSink leader = g_array_index(sinks, VkfLayerSink, 0);
-  return !leader.view ||
-         redraw_layers((Redraw){call, renderer, sinks, leader.scene, leader.target.bounds}, leader.view,
-                       leader.target.replace ? leader.target.layer : VKF_NONE, error);
+  gboolean done =
+      !leader.view || redraw_layers((Redraw){call, renderer, sinks, leader.scene, leader.target.bounds},
+                                    leader.view, &leader.target, error);
+  for (guint i = 1; i < sinks->len; i++)
+    g_array_index(sinks, VkfLayerSink, i).view = leader.view;
+  return done;
 }
 
 gboolean vkf_redraw_all_run(VkfInvocation *call, GError **error) {
@@ -80,7 +84,7 @@ gboolean vkf_redraw_all_run(VkfInvocation *call, GError **error) {
                                         ? vkf_renderer_new(&(VkfDeviceChoice){0}, error)
                                         : NULL;
   g_autoptr(GArray) sinks = vkf_layer_sinks_new();
-  if (!renderer || !redraw_layers((Redraw){call, renderer, sinks}, NULL, VKF_NONE, error))
+  if (!renderer || !redraw_layers((Redraw){call, renderer, sinks}, NULL, NULL, error))
     return FALSE;
   gboolean done = sinks->len == 0 || vkf_layer_sinks_commit(sinks, 0, error) != VKF_NONE;
   if (call->mode != GIMP_RUN_NONINTERACTIVE)

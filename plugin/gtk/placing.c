@@ -48,7 +48,7 @@ void vkf_placing_update(VkfDialog *self) {
   const VkfTarget *target = chosen_target(self);
   if (target != placing->shown && gimp_image_is_valid(target->image)) {
     vkf_backdrop_free(placing->backdrop);
-    placing->backdrop = vkf_backdrop_new(target, self->call);
+    placing->backdrop = vkf_backdrop_new(target, self->call, self->devices);
     placing->shown = target;
   }
   gboolean alone = gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(placing->alone));
@@ -61,8 +61,10 @@ void vkf_placing_update(VkfDialog *self) {
 }
 
 static void on_share(VkfDialog *self, GtkToggleButton *button) {
-  if (!self->placing.showing)
-    self->call->share_view = gtk_toggle_button_get_active(button) ? VKF_SHARING_ON : VKF_SHARING_OFF;
+  if (self->placing.showing)
+    return;
+  self->call->share_view = gtk_toggle_button_get_active(button) ? VKF_SHARING_ON : VKF_SHARING_OFF;
+  vkf_placing_update(self);
 }
 
 GtkWidget *vkf_placing_choices_new(VkfDialog *self) {

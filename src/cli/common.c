@@ -19,8 +19,8 @@ gboolean vkf_common_parse(VkfCommonOptions *self, const VkfUsage *usage, int arg
   const GOptionEntry entries[] = {
       {"dpi", 0, 0, G_OPTION_ARG_FILENAME, &dpi, N_("The picture's resolution for print, in pixels an inch"),
        "N"},
-      {"quality", 0, 0, G_OPTION_ARG_FILENAME, &quality, N_("The quality of a JPEG, from 1 to 100 (92)"),
-       "Q"},
+      {"quality", 0, 0, G_OPTION_ARG_FILENAME, &quality,
+       N_("The quality of a JPEG or a video, from 1 to 100 (92)"), "Q"},
       {"list-devices", 0, 0, G_OPTION_ARG_NONE, &self->list_devices, N_("List the Vulkan devices"), NULL},
       {"device", 0, 0, G_OPTION_ARG_FILENAME, &self->device,
        N_("auto, all, or a comma list of indexes or parts of names"), "D"},

@@ -99,21 +99,23 @@ static void print_stats(const Run *run, double seconds) {
              stats.readback, stats.sink, seconds);
 }
 
-/* `finished_scene` is NULL unless a finished file is to be kept. */
-static gboolean open_writer(const Run *run, VkfImageSpec spec, const char *finished_scene,
-                            VkfImageWriter **writer, GError **error) {
+/* With a frame's `recipe`, a file that was finished from the same is kept, and gets no writer. */
+static gboolean open_writer(const Run *run, VkfImageSpec spec, const char *recipe, VkfImageWriter **writer,
+                            GError **error) {
   g_autofree char *numbered =
       spec.path && run->options->movie.motion.frames ? vkf_frame_path(spec.path, run->frame, NULL) : NULL;
   spec.path = numbered ? numbered : spec.path;
-  if (!spec.path || (finished_scene && vkf_frame_is_finished(&spec, finished_scene)))
+  if (recipe)
+    vkf_frame_add_note(&spec, recipe);
+  if (!spec.path || (recipe && vkf_frame_is_finished(&spec)))
     return TRUE;
   *writer = vkf_image_writer_new(&spec, error);
   return *writer != NULL;
 }
 
-static gboolean open_outputs(const Run *run, const char *finished_scene, Outputs *outputs, GError **error) {
-  return open_writer(run, run->options->picture, finished_scene, &outputs->picture, error) &&
-         open_writer(run, run->options->counts, finished_scene, &outputs->counts, error);
+static gboolean open_outputs(const Run *run, const char *recipe, Outputs *outputs, GError **error) {
+  return open_writer(run, run->options->picture, recipe, &outputs->picture, error) &&
+         open_writer(run, run->options->counts, recipe, &outputs->counts, error);
 }
 
 static gboolean write_outputs(const Run *run, const Outputs *outputs, const char *scene_text,
@@ -188,12 +190,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Frames, frames_clear)
 static gboolean begin_frame(VkfMovieFrame *frame, void *data, GError **error) {
   Frames *self = data;
   g_autofree char *scene_text = vkf_scene_to_text(frame->job.scene);
-  /* So that a rerun tells the two kinds of frame apart. */
   g_autofree char *text =
       g_strconcat(scene_text, frame->is_resampled ? "# resampled from an exponential map\n" : NULL, NULL);
   self->run->frame = frame->number;
   outputs_clear(&self->outputs);
-  if (!open_outputs(self->run, text, &self->outputs, error))
+  g_autofree char *recipe =
+      g_strconcat(scene_text, frame->means, self->run->options->common.no_fp64 ? "no fp64" : NULL, NULL);
+  if (!open_outputs(self->run, recipe, &self->outputs, error))
     return FALSE;
   if (self->video)
     return vkf_video_sink(self->video).begin(frame, self->video, error);
@@ -235,9 +238,12 @@ static void warn_of_movie(const VkfOptions *options, const VkfMovie *movie) {
 
 static VkfMovie *start_movie(Run *run, Frames *frames, GError **error) {
   const VkfOptions *options = run->options;
-  if (options->video)
-    frames->video =
-        vkf_video_new(&(VkfVideoSpec){options->video, options->picture.size, options->movie.fps}, error);
+  VkfVideoSpec video = {.path = options->video,
+                        .size = options->picture.size,
+                        .fps = options->movie.fps,
+                        .quality = options->picture.quality,
+                        .cancel = run->watch.cancel};
+  frames->video = options->video ? vkf_video_new(&video, error) : NULL;
   g_auto(Outputs) trial = {0};
   if ((options->video && !frames->video) || !start(run, &trial, error))
     return NULL;
@@ -263,14 +269,11 @@ static gboolean render_movie(Run *run, GError **error) {
                   options->region,
                   {begin_frame, end_frame, &frames}};
   if (((writes || options->verify) && !vkf_reel_run(&reel, &run->watch, error)) ||
-      (frames.video && !vkf_video_finish(frames.video, &run->watch, error)))
+      (frames.video && !vkf_video_finish(frames.video, error)))
     return FALSE;
   vkf_terminal_clear_line(run->terminal);
-  gboolean checked =
-      options->picture.path && options->picture.format == VKF_IMAGE_PNG && !options->counts.path;
   if (writes && frames.skipped > 0)
-    g_printerr(_("finished frames skipped: %d%s\n"), frames.skipped,
-               checked ? "" : _(" (only a PNG shows whether its settings were the same)"));
+    g_printerr(_("finished frames skipped: %d\n"), frames.skipped);
   warn_of_extra_frames(options);
   if (options->common.stats)
     print_stats(run, vkf_now() - begun);

@@ -60,7 +60,8 @@ static gboolean png_begin(VkfImageWriter *self, const char *scene_text) {
   /* libpng's defaults would take several times as long as most renders. */
   png_set_filter(self->png, 0, PNG_FILTER_SUB);
   png_set_compression_level(self->png, 2);
-  png_text texts[] = {{PNG_ITXT_COMPRESSION_NONE, VKF_PNG_KEYWORD, (char *)scene_text},
+  png_text texts[] = {{PNG_TEXT_COMPRESSION_NONE, "Comment", *self->spec.note ? self->spec.note : NULL},
+                      {PNG_ITXT_COMPRESSION_NONE, VKF_PNG_KEYWORD, (char *)scene_text},
                       {PNG_ITXT_COMPRESSION_NONE, VKF_PNG_REGION_KEYWORD, (char *)self->spec.region}};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     png_set_text(self->png, self->png_info, &texts[i], texts[i].text ? 1 : 0);
@@ -82,7 +83,9 @@ static gboolean png_row(VkfImageWriter *self, const guint8 *row) {
 /* PPM and JPEG, which have no alpha: the picture is shown over black. */
 
 static gboolean ppm_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *scene_text) {
-  return fprintf(self->output->file, "P6\n%d %d\n255\n", self->spec.size.width, self->spec.size.height) > 0;
+  g_autofree char *comment = *self->spec.note ? g_strdup_printf("# %s\n", self->spec.note) : g_strdup("");
+  return fprintf(self->output->file, "P6\n%s%d %d\n255\n", comment, self->spec.size.width,
+                 self->spec.size.height) > 0;
 }
 
 static guint8 *over_black(VkfImageWriter *self, const guint8 *row) {
@@ -100,7 +103,7 @@ static void leave_jpeg(j_common_ptr jpeg) {
 }
 
 static gboolean jpeg_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *scene_text) {
-  const int usual_quality = 92, dots_an_inch = 1;
+  const int dots_an_inch = 1;
   const VkfImageSpec *spec = &self->spec;
   j_compress_ptr jpeg = &self->jpeg;
   jpeg->err = jpeg_std_error(&self->jpeg_errors);
@@ -115,7 +118,7 @@ static gboolean jpeg_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *scene
   jpeg->input_components = 3;
   jpeg->in_color_space = JCS_RGB;
   jpeg_set_defaults(jpeg);
-  jpeg_set_quality(jpeg, spec->quality ? spec->quality : usual_quality, TRUE);
+  jpeg_set_quality(jpeg, spec->quality ? spec->quality : VKF_USUAL_QUALITY, TRUE);
   /* Color at half the resolution would smear filaments and the sides of triangles. */
   jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
   if (spec->resolution.x > 0) {
@@ -124,6 +127,8 @@ static gboolean jpeg_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *scene
     jpeg->Y_density = (UINT16)lround(spec->resolution.y);
   }
   jpeg_start_compress(jpeg, TRUE);
+  if (*spec->note)
+    jpeg_write_marker(jpeg, JPEG_COM, (const JOCTET *)spec->note, (guint)strlen(spec->note));
   if (spec->profile)
     jpeg_write_icc_profile(jpeg, g_bytes_get_data(spec->profile, NULL),
                            (guint)g_bytes_get_size(spec->profile));
@@ -182,7 +187,8 @@ static gboolean tiff_begin(VkfImageWriter *self, const char *scene_text) {
          TIFFSetField(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
          TIFFSetField(tiff, TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(tiff, 0)) &&
          tiff_set_resolution(tiff, self->spec.resolution) && tiff_set_profile(self) &&
-         (!scene_text || TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, scene_text));
+         (!scene_text || TIFFSetField(tiff, TIFFTAG_IMAGEDESCRIPTION, scene_text)) &&
+         (!*self->spec.note || TIFFSetField(tiff, TIFFTAG_DOCUMENTNAME, self->spec.note));
 }
 
 static gboolean tiff_row(VkfImageWriter *self, const guint8 *row) {
@@ -195,8 +201,9 @@ static gboolean tiff_row(VkfImageWriter *self, const guint8 *row) {
 
 static gboolean counts_begin(VkfImageWriter *self, G_GNUC_UNUSED const char *scene_text) {
   enum { PREAMBLE = 10, HEADER = 128 - PREAMBLE };
-  g_autofree char *header = g_strdup_printf("{'descr': '<u4', 'fortran_order': False, 'shape': (%d, %d), }",
-                                            self->spec.size.height, self->spec.size.width);
+  g_autofree char *header = g_strdup_printf(
+      "{'descr': '<u4', 'fortran_order': False, 'shape': (%d, %d), }%s%s", self->spec.size.height,
+      self->spec.size.width, *self->spec.note ? " # " : "", self->spec.note);
   return fprintf(self->output->file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, HEADER, 0, HEADER - 1, header) > 0;
 }
 

@@ -3,6 +3,8 @@
 
 #include "image/strips.h"
 
+#define VKF_USUAL_QUALITY 92
+
 typedef struct VkfImageWriter VkfImageWriter;
 
 typedef enum {
@@ -22,7 +24,8 @@ typedef struct {
   GBytes *profile;    /* borrowed: an ICC profile for any format but PPM; NULL is sRGB */
   gboolean is_data;   /* the stored numbers must be the same at every depth */
   VkfResolution resolution;
-  int quality; /* of a JPEG, from 1 to 100; 0 for the usual */
+  int quality;   /* of a JPEG, from 1 to 100; 0 for the usual */
+  char note[41]; /* empty, or a comment for the file's head, or a TIFF's end */
 } VkfImageSpec;
 
 /* Fills in format and pixels from the path's extension and `depth`: 8, 16, 32, or 0 for the format's usual.
