@@ -25,8 +25,14 @@ int exponent_of(float positive) {
   return (floatBitsToInt(positive) >> 23) - 127;
 }
 
+// A compiler could otherwise join 2^exponent with a later factor first, and that may overflow: 0 would become NaN.
+vec2 shifted(vec2 a, int exponent) {
+  precise vec2 product = a * two_to(exponent);
+  return product;
+}
+
 // The direction of `a`, safe from overflow and from zero.
 vec2 direction(vec2 a) {
-  a *= two_to(-exponent_of(largest(a)));
+  a = shifted(a, -exponent_of(largest(a)));
   return a * inversesqrt(max(squared(a), 1e-30));
 }

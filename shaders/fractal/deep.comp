@@ -77,6 +77,11 @@ bool is_interior(State state) {
   return state.gain_exponent < (JULIA ? state.interior_exponent : params.interior_exponent);
 }
 
+// A block may end with the step that escapes, and at a high power its slopes could then overflow.
+Readings step_in_block(Readings readings, vec2 w, const int step) {
+  return step_readings(POWER > 6 && step == 4 ? rescale(readings) : readings, w);
+}
+
 // Takes up to BLOCK plain steps. Only the first may rebase, so that no other fetch waits for that decision.
 uint plain_block(inout State state, inout vec2 kept_z) {
   Anchor anchor = load_anchor(state.at);
@@ -107,7 +112,7 @@ uint plain_block(inout State state, inout vec2 kept_z) {
     vec2 folded = offset_before(anchor.Z, z);
     vec2 c = JULIA ? NOTHING : plain_c;
     z = STRIDE == 1 ? multiply_add(quotient, folded, c) : exact_sum(offset_after(anchor.raised, times(quotient, folded)), c);
-    readings = step_readings(readings, w);
+    readings = step_in_block(readings, w, i);
     gain = next_gain;
     at += STRIDE;
     anchor = load_anchor(at);
@@ -139,7 +144,7 @@ bool free_block(inout State state, inout vec2 kept_w, inout float kept_room) {
     // Not by `squared`, so that lavapipe shares the products with the step.
     float size = w.x * w.x + w.y * w.y, next_room = room * (size * gain_per_step);
     moving = all(bvec3(moving, size < bailout_squared, next_room >= 1));
-    readings = step_readings(readings, w);
+    readings = step_in_block(readings, w, i);
     w = formula_step(w, free_c);
     room = next_room;
     if (moving) {
@@ -221,7 +226,7 @@ VkfSkip longest_skip(uint at, Wide d, float log2_spread, uint steps_left, inout 
 }
 
 vec2 mirror_of(VkfSkip skip) {
-  return vec2(1, FOLDS != 0 && floatBitsToInt(skip.fade) < 0 ? -1 : 1);
+  return vec2(1, FOLDS != 0 && skip.fade < 0 ? -1 : 1);
 }
 
 // The offset after the skip. `slope` is its derivative by d, over 2^a_exponent.
@@ -258,7 +263,7 @@ void skip_gain(inout State state, Wide w, bool afresh, vec2 slope, int slope_exp
   state.gain_exponent = afresh && !JULIA ? 0 : max(state.gain_exponent + 2 * w.e, -LARGEST_GAIN);
   if (afresh && JULIA)
     state.interior_exponent = state.gain_exponent + params.interior_exponent;
-  int whole = int(floor(float(2 * slope_exponent) / float(POWER - 1)));
+  int whole = POWER == 2 ? 2 * slope_exponent : int(floor(float(2 * slope_exponent) / float(POWER - 1)));
   float rest = float(2 * slope_exponent - whole * (POWER - 1));
   multiply_gain(state.gain, state.gain_exponent,
                 POWER == 2 ? squared(slope) : exp2((log2(max(squared(slope), 1e-9)) + rest) / float(POWER - 1)));

@@ -66,7 +66,7 @@ uint visit_moderate(uint measure, vec2 z) {
 
 // Keeps z's angle, and its size as far as that matters.
 vec2 moderated(vec2 z, const bool for_angle) {
-  return z * two_to(for_angle ? -exponent_of(largest(z)) : min(40 - exponent_of(largest(z)), 0));
+  return z * two_to(for_angle ? min(-exponent_of(largest(z)), 100) : min(40 - exponent_of(largest(z)), 0));
 }
 
 uint visit(uint measure, vec2 z) {
@@ -94,7 +94,7 @@ uint visit_many(uint measure, float value, float fade) {
 
 // An overflow, far outside the set, is replaced by any large point.
 vec2 finite(vec2 z) {
-  return floatBitsToUint(largest(z)) < floatBitsToUint(1e37) ? z : vec2(1e37);
+  return floatBitsToUint(largest(z)) < floatBitsToUint(2e37) ? z : vec2(1e37);
 }
 
 // `z` is the last point, which `measure` has not visited. What escaped has the size 2^log2_radius, and

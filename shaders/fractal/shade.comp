@@ -104,7 +104,7 @@ void main() {
     count += float(push.batch.first_subpixel - 1 + push.has_center);
   }
   if (PASS != VKF_SHADE_CENTERS || all(lessThan(pixel - 1, uvec2(push.batch.width, push.batch.height) - 2)))
-    write_pixel(pixel, sum / count);
+    write_pixel(pixel, mix(sum / count, vec4(1), greaterThanEqual(sum, vec4(count)))); // a quotient may miss 1
   if (PASS == VKF_SHADE_CENTERS)
     pixels[color_texel(pixel)].xy = uvec2(packUnorm2x16(perceived(sum).xy), packUnorm2x16(perceived(sum).zw));
   if (PASS != VKF_SHADE_FEW)

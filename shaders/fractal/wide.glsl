@@ -7,7 +7,7 @@ struct Wide {
 
 Wide widen(vec2 m, int e) {
   int shift = exponent_of(largest(m));
-  return Wide(m * two_to(-shift), shift > -127 ? max(e + shift, VKF_ZERO_EXPONENT) : VKF_ZERO_EXPONENT);
+  return Wide(shifted(m, -shift), shift > -127 ? max(e + shift, VKF_ZERO_EXPONENT) : VKF_ZERO_EXPONENT);
 }
 
 // As a multiple of 2^e.

@@ -96,6 +96,7 @@ VkfMeasure vkf_measure_visit(VkfMeasureRule rule, VkfWidePoint z) {
 
 VkfMeasure vkf_measure_then(VkfMeasureRule rule, VkfMeasure first, VkfMeasure second) {
   double carried = first.value * second.fade;
+  /* A skip's fade carries a sign, which a device need not keep for 0. */
   return (VkfMeasure){takes_least(rule) ? fmin(carried, second.value) : carried + second.value,
-                      fmin(first.fade * second.fade, 1e30)};
+                      CLAMP(first.fade * second.fade, 1e-30, 1e30)};
 }
