@@ -24,6 +24,7 @@
     <file>fractal/typed/direct.comp</file>
     <file>fractal/typed/elementary.glsl</file>
     <file>fractal/typed/inside.glsl</file>
+    <file>fractal/typed/last-step.glsl</file>
     <file>fractal/typed/outcome.glsl</file>
     <file>fractal/typed/tally.glsl</file>
     <file>fractal/typed/trail.glsl</file>

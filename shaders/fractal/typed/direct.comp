@@ -27,12 +27,34 @@
 #include "fractal/typed/arithmetic.glsl"
 #include "fractal/typed/trail.glsl"
 
+#include "fractal/typed/last-step.glsl"
+
+#ifdef FP64
+const bool OUTGROWS_FLOATS = MAY_GROW;
+#else
+const bool OUTGROWS_FLOATS = false;
+#endif
+
 #define NUMBER real2
 #define OUTCOME Outcome
-#define NARROW(a) vec2(a)
+#define NARROW(a) vec2(OUTGROWS_FLOATS ? narrow(wide(a)) : (a))
 #define WIDEN(a) widen(finite(vec2(a)), 0)
-#define EXPONENT(a) 0
-#define AT_EXPONENT(a, exponent) vec2(a)
+#define EXPONENT(a) (OUTGROWS_FLOATS ? size_of(a) : 0)
+#define AT_EXPONENT(a, exponent) vec2(OUTGROWS_FLOATS ? (a) * power_of_two(-(exponent)) : (a))
+#include "fractal/typed/outcome.glsl"
+#undef NUMBER
+#undef OUTCOME
+#undef NARROW
+#undef WIDEN
+#undef EXPONENT
+#undef AT_EXPONENT
+
+#define NUMBER WideReal
+#define OUTCOME LastOutcome
+#define NARROW(a) vec2(narrow(a))
+#define WIDEN(a) Wide(vec2((a).m), (a).e)
+#define EXPONENT(a) (a).e
+#define AT_EXPONENT(a, exponent) vec2(at_exponent(a, exponent))
 #include "fractal/typed/outcome.glsl"
 
 #include "formula"
@@ -106,7 +128,7 @@ void main() {
 #ifdef WATCHES
   save_inside(id, trail.watch, !running);
 #else
-  Ending ending = end_trail(trail, take_step(body_at(position_at(taken)), state));
+  Ending ending = end_trail(trail, take_step(body_at(position_at(taken)), wide(state)));
   save_sample(id, make_sample(!running && !interior && taken < params.limit ? taken + 1 : 0, interior, ending, trail));
 #endif
 }

@@ -35,7 +35,7 @@ Trail start_trail(OUTCOME start) {
   WATCH(trail.watch = start_watch();)
   TALLY(trail.tally = start_tally(NARROW(start.point));)
   trail.last_clear = Growth(vec2(0), VKF_ZERO_EXPONENT, 0);
-  trail.gauges = vec4(squared(NARROW(start.point)));
+  trail.gauges = vec4(gauge_of(start.point));
   return trail;
 }
 
@@ -63,7 +63,7 @@ Trail extend_trail(Trail trail, NUMBER from, OUTCOME outcome, Map map) {
 #endif
   trail = carry_slopes(trail, map, params.shape);
   trail.measure = measure_with(trail, NARROW(outcome.point), NARROW(outcome.next[0]));
-  EACH_GAUGE(g, trail.gauges[g] = squared(NARROW(outcome.subjects[g]));)
+  EACH_GAUGE(g, trail.gauges[g] = gauge_of(outcome.subjects[g]);)
   return trail;
 }
 
@@ -84,6 +84,6 @@ Ending end_trail(Trail trail, OUTCOME outcome) {
   })
   Growth growth = growth_of(trail, subject, by);
   bool is_blurred = all(bvec3(converges, growth.log2_size <= LOG2_CLEAR, trail.last_clear.exponent != VKF_ZERO_EXPONENT));
-  return Ending(WIDEN(subject), WIDEN(bound), before, is_blurred ? trail.last_clear : growth, NARROW(outcome.point),
+  return Ending(WIDEN(subject), WIDEN(bound), log2_of_gauge(before), is_blurred ? trail.last_clear : growth, NARROW(outcome.point),
                 NARROW(outcome.next[0]));
 }

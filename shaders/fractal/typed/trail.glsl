@@ -65,6 +65,38 @@ Tangent carry(Map map, Tangent a, Wide pixel) {
 layout(constant_id = VKF_CONSTANT_GUARD) const bool GUARD = false;
 const bool CARRIES_SLOPES = SLOPES || GUARD;
 
+// Whether the formula's own test can let an orbit go on with numbers of any size.
+const bool MAY_GROW = HAS_OWN_TEST && (GAUGES > 1 || CONVERGING_GAUGE < 0);
+
+float log2_of(Wide a) {
+  return 0.5 * log2(max(squared(a.m), 1)) + float(max(a.e, -1000));
+}
+
+// The size of a test's subject in one word, which is cheap to make at every step: the upper half of its square if
+// that is a double, and otherwise its square, or minus its logarithm where that would overflow.
+#ifdef FP64
+float gauge_of(dvec2 subject) {
+  return uintBitsToFloat(top_word(dot(subject, subject)));
+}
+
+float log2_of_gauge(float gauge) {
+  uint bits = floatBitsToUint(gauge);
+  return 0.5 * (log2(1 + float(bits & 0xfffff) / 0x100000) + float(max(int(bits >> 20) - 1023, -123)));
+}
+#else
+float gauge_of(vec2 subject) {
+  return squared(subject);
+}
+
+float gauge_of(Wide subject) {
+  return MAY_GROW && subject.e > 60 ? -log2_of(subject) : squared(at_exponent(subject, 0));
+}
+
+float log2_of_gauge(float gauge) {
+  return gauge < 0 ? -gauge : 0.5 * log2(clamp(gauge, 1e-37, 1e37));
+}
+#endif
+
 // How the subject of a test grows across the view, as outward * 2^exponent, and its size.
 struct Growth {
   vec2 outward;
@@ -93,7 +125,7 @@ struct Trail {
   WATCH(Watch watch;)
   Tangent du, dv; // slopes along the view's axes, per view height
   uint measure;
-  vec4 gauges; // the squared subjects of the last test
+  vec4 gauges; // of the last test, by gauge_of
   Growth last_clear; // of a subject that converges, before rounding blurred it
 };
 
@@ -162,25 +194,23 @@ void save_trail(uint entry, uint id, Trail trail) {
 // The step at which the subject of a test passed its bound.
 struct Ending {
   Wide subject, bound;
-  float before; // the squared subject of the step before
+  float log2_before; // of the subject of the step before
   Growth growth;
   vec2 point, first_variable;
 };
 
-float log2_of(Wide a) {
-  return 0.5 * log2(max(squared(a.m), 1)) + float(max(a.e, -1000));
-}
-
 // Rises evenly from step to step, whether the subject is raised to a power or converges as Newton's method does.
+// It is asinh, which a driver may take as a logarithm of a sum that cancels for negative numbers.
 float level(float log2_size) {
-  return params.degree == 1 ? log2_size : asinh(6 * log2_size);
+  float x = 6 * abs(log2_size);
+  return params.degree == 1 ? log2_size : sign(log2_size) * log(x + sqrt(x * x + 1));
 }
 
 // Where between the last two steps the bound was passed. A known degree needs only the last.
 float fraction_of(Ending ending) {
   // A difference that has rounded to 0 was still about the square of the bound.
   float bound = log2_of(ending.bound), now = ending.subject.e == VKF_ZERO_EXPONENT ? 2 * min(bound, -1) : log2_of(ending.subject);
-  float before = level(0.5 * log2(clamp(ending.before, 1e-37, 1e37))), rise = level(now) - before;
+  float before = level(ending.log2_before), rise = level(now) - before;
   if (params.degree > 1)
     return 1 - log2(max(now, 0.5) / bound) / log2(float(params.degree));
   return abs(rise) > 1e-6 ? clamp((level(bound) - before) / rise, 0, 1) : 1;
@@ -193,7 +223,7 @@ uint nearest_root(vec2 w) {
 uvec4 make_sample(uint count, bool known_interior, Ending ending, Trail trail) {
   Growth growth = ending.growth;
   float sense = log2_of(ending.subject) < log2_of(ending.bound) - 1e-4 ? -1 : 1;
-  uvec4 result = pack_sample(count, known_interior, fraction_of(ending), finite(ending.point), trail.measure, growth.log2_size,
+  uvec4 result = pack_sample(count, known_interior, fraction_of(ending), ending.point, trail.measure, growth.log2_size,
                              sense * growth.outward, growth.exponent);
   TALLY(result.z = floatBitsToUint(end_tally(trail.tally, count != 0, ending.point, fraction_of(ending)));)
   if (params.roots > 0 && count != 0)
