@@ -29,8 +29,10 @@
 
 #include "fractal/typed/last-step.glsl"
 
+// The last step may leave the range of floats.
+layout(constant_id = VKF_CONSTANT_STEEP) const bool STEEP = true;
 #ifdef FP64
-const bool OUTGROWS_FLOATS = MAY_GROW;
+const bool OUTGROWS_FLOATS = MAY_GROW && STEEP;
 #else
 const bool OUTGROWS_FLOATS = false;
 #endif
@@ -128,7 +130,8 @@ void main() {
 #ifdef WATCHES
   save_inside(id, trail.watch, !running);
 #else
-  Ending ending = end_trail(trail, take_step(body_at(position_at(taken)), wide(state)));
+  uint body = body_at(position_at(taken));
+  Ending ending = STEEP ? end_trail(trail, take_step(body, wide(state))) : end_trail(trail, take_step(body, state));
   save_sample(id, make_sample(!running && !interior && taken < params.limit ? taken + 1 : 0, interior, ending, trail));
 #endif
 }

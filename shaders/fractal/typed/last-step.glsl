@@ -1,5 +1,5 @@
-// The numbers in which a direct kernel takes an orbit's last step again, for its color. That step may overflow any
-// format, as z^200 or exp(z^2) do, so they have the digits of a `real2` and an exponent of their own.
+// The numbers in which a direct kernel takes an orbit's last step again, for its color, if that is steep. It may overflow
+// any format, as in z^200 or exp(z^2), so they have the digits of a `real2` and an exponent of their own.
 
 #ifdef FP64
 struct WideReal {
