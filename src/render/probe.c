@@ -4,6 +4,7 @@
 #include "render/limit.h"
 #include "render/painter.h"
 #include "scene/levels.h"
+#include "scene/view.h"
 
 #include <math.h>
 
@@ -31,7 +32,7 @@ VkfScene *vkf_probe_scene(const VkfScene *scene, VkfSize size) {
 }
 
 static double quantile(const GArray *values, double share) {
-  return values->len ? g_array_index(values, double, (guint)(share * (values->len - 1))) : 0;
+  return values->len ? vkf_value_of_rank(values, (guint)(share * (values->len - 1))) : 0;
 }
 
 /* NaN unless the sample escaped within the limit. */
@@ -136,9 +137,30 @@ static double scale_of_values(const VkfScene *scene) {
 
 /* Beside the inside, which the probe is too coarse to follow, counts rise to the limit. */
 static double highest_value(const VkfProbe *self, const VkfScene *scene) {
-  return vkf_coloring_counts(vkf_scene_coloring(scene)) && self->values->len < VKF_PROBE_SAMPLES
+  return vkf_coloring_counts(vkf_scene_coloring(scene)) && self->values->len < VKF_PROBE_SAMPLES - VKF_STRAYS
              ? scene->iterations
              : quantile(self->values, 1);
+}
+
+/* Where an orbit passes a very flat step, as exp has, the estimate of its distance grows beyond all meaning.
+ */
+static double least_nearness(const VkfScene *scene) {
+  const double log2_margin = 8;
+  double log2_height = vkf_view_log2_height(scene);
+  double reach =
+      4 + hypot(g_ascii_strtod(scene->re, NULL), g_ascii_strtod(scene->im, NULL)) + exp2(log2_height);
+  return log2_height - log2(reach) - log2_margin;
+}
+
+static double fit_start(const VkfProbe *self, const VkfScene *scene) {
+  const VkfColoring *coloring = vkf_scene_coloring(scene);
+  if (vkf_coloring_counts(coloring))
+    return floor(quantile(self->values, 0));
+  double lowest = quantile(self->values, 0.01),
+         per_unit = 100 * pow(10, ceil(-log10(scale_of_values(scene))));
+  if (coloring->measure == VKF_MEASURE_DISTANCE && coloring->value == VKF_VALUE_MEASURE)
+    lowest = fmax(lowest, least_nearness(scene));
+  return round(lowest * per_unit) / per_unit;
 }
 
 static double fit_period(const VkfProbe *self, const VkfScene *scene) {
@@ -176,18 +198,16 @@ void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene, gboolean may_eq
   if (may_equalize && is_static(self) && vkf_coloring_takes_lead(vkf_scene_coloring(scene))) {
     scene->transfer = VKF_TRANSFER_EQUALIZE;
     g_free(scene->levels);
-    scene->levels = vkf_levels_fit(self->values, CLEARINGS, (double[]){0, 1});
+    scene->levels = vkf_levels_fit(self->values, CLEARINGS, (double[]){0, 1}, 0);
   }
   if (lacks_levels(scene))
-    scene->levels = vkf_levels_fit(self->values, 1, (double[]){0, vkf_scene_coloring(scene)->period.least});
+    scene->levels =
+        vkf_levels_fit(self->values, 1, (double[]){0, vkf_scene_coloring(scene)->period.least}, 0);
+  const VkfInside *inside = &vkf_insides[scene->inside];
   if (lacks_inside_levels(scene))
-    scene->inside_levels = vkf_levels_fit(self->inside_values, 1, vkf_insides[scene->inside].usual_levels);
-  if (isnan(scene->color_start)) {
-    double lowest = quantile(self->values, vkf_coloring_counts(vkf_scene_coloring(scene)) ? 0 : 0.01);
-    double per_unit = 100 * pow(10, ceil(-log10(scale_of_values(scene))));
-    scene->color_start =
-        vkf_coloring_counts(vkf_scene_coloring(scene)) ? floor(lowest) : round(lowest * per_unit) / per_unit;
-  }
+    scene->inside_levels = vkf_levels_fit(self->inside_values, 1, inside->usual_levels, inside->least_step);
+  if (isnan(scene->color_start))
+    scene->color_start = fit_start(self, scene);
   if (isnan(scene->period))
     scene->period = vkf_round_to_digits(fit_period(self, scene), 3);
 }

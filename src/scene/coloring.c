@@ -50,9 +50,12 @@ const VkfColoring vkf_picture_coloring = {{"trap", N_("Orbit trap")}, VKF_MEASUR
 
 const VkfInside vkf_insides[] = {
     [VKF_INSIDE_FLAT] = {{"flat", N_("One color")}},
-    [VKF_INSIDE_DISTANCE] = {{"distance", N_("Distance to the edge")}, {-12, -6}},
-    [VKF_INSIDE_PERIOD] = {{"period", N_("Period")}, {0, 8}},
-    [VKF_INSIDE_MULTIPLIER] = {{"multiplier", N_("Multiplier")}, {0, 1}},
+    [VKF_INSIDE_DISTANCE] = {{"distance", N_("Distance to the edge")},
+                             {-12, -6},
+                             1.0 / 64,
+                             .has_domes = TRUE},
+    [VKF_INSIDE_PERIOD] = {{"period", N_("Period")}, {0, 8}, .has_domes = TRUE},
+    [VKF_INSIDE_MULTIPLIER] = {{"multiplier", N_("Multiplier")}, {0, 1}, 1e-5, .has_domes = TRUE},
     [VKF_INSIDE_APPROACH] = {{"approach", N_("Closest approach")}, {-12, 0}},
     [VKF_INSIDE_APPROACH_STEP] = {{"approach-step", N_("Step of closest approach")}, {0, 8}},
     [VKF_INSIDE_TRAP] = {{"trap", N_("Orbit trap")}, {0, 1}, .has_trap = TRUE},

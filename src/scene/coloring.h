@@ -37,7 +37,9 @@ extern const VkfColoring vkf_picture_coloring;
 typedef struct {
   VkfChoice choice;
   double usual_levels[2]; /* for a view in which the probe finds no such point */
+  double least_step;      /* from one level to the next, below which the gradient would show rounding */
   gboolean has_trap;
+  gboolean has_domes; /* its relief is made from the multiplier */
 } VkfInside;
 
 /* By VKF_INSIDE_*. Ends with a NULL name. */

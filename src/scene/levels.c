@@ -40,15 +40,20 @@ static char *format(const VkfLevels *self) {
   return g_string_free(text, FALSE);
 }
 
-char *vkf_levels_fit(const GArray *values, double part, const double usual[2]) {
+double vkf_value_of_rank(const GArray *values, guint rank) {
+  guint last = values->len - 1, strays = MIN(VKF_STRAYS, last / 2);
+  return g_array_index(values, double, CLAMP(rank, strays, last - strays));
+}
+
+char *vkf_levels_fit(const GArray *values, double part, const double usual[2], double least_step) {
   /* A few stray values must not stretch the first and the last part. */
   const double stray = 0.003, rounding = 1e-6;
   VkfLevels self = {0};
   for (int i = 0; values->len > 0 && i < VKF_MAX_LEVELS; i++) {
     double share = CLAMP((double)i / (VKF_MAX_LEVELS - 1), stray, 1 - stray);
-    double value = g_array_index(values, double, (guint)lround(part * share * (values->len - 1)));
+    double value = vkf_value_of_rank(values, (guint)lround(part * share * (values->len - 1)));
     value = CLAMP(value, -LARGEST_LEVEL / 2, LARGEST_LEVEL / 2);
-    if (self.count == 0 || value - self.values[self.count - 1] > rounding)
+    if (self.count == 0 || value - self.values[self.count - 1] > fmax(least_step, rounding))
       self.values[self.count++] = value;
   }
   if (self.count == 1)
