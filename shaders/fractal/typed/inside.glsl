@@ -3,6 +3,8 @@
 //   ALONG_U, ALONG_V  follow a neighbor each, and keep its height as the measure and as the normal;
 //   VALUE             follows the point itself, and takes the slopes of its surface from those.
 // Differences serve every formula and coloring alike, where derivatives would need second ones through every skip.
+// In a bulb that is far larger than the view, neighbors differ by little more than rounding. VALUE then keeps longer
+// strides as the fraction, and the last three stages run again with those.
 
 const float LOG2_NEAREST = -20; // distance, in view heights
 const float WRAP = 16;          // heights that are logarithms are kept modulo this, for their last digits
@@ -12,12 +14,23 @@ bool needs_cycle() {
   return INSIDE == VKF_INSIDE_DISTANCE ? !FIXED_CYCLE : any(bvec2(INSIDE == VKF_INSIDE_PERIOD, INSIDE == VKF_INSIDE_MULTIPLIER));
 }
 
-// FALSE if the sample escaped, or lies in chaos, where each stage would take all the steps and find nothing.
+// FALSE if the sample escaped, is done, or lies in chaos, where each stage would take all the steps and find nothing.
 bool begin_watching(uint id) {
   uvec4 known = samples[push.batch.first_sample + id];
   log2_scale = uintBitsToFloat(known.y);
-  bool is_chaotic = all(bvec3(needs_cycle(), push.stage > VKF_STAGE_ALONG_U, uintBitsToFloat(known.z) == VKF_NO_VALUE));
-  return all(bvec2(known.x == 0, !is_chaotic));
+  strides = push.stage > VKF_STAGE_VALUE ? unpackHalf2x16(known.y) : vec2(1);
+  bool is_chaotic = all(bvec3(needs_cycle(), stage > VKF_STAGE_ALONG_U, uintBitsToFloat(known.z) == VKF_NO_VALUE));
+  return all(bvec3(known.x == 0, !is_chaotic, strides.x != 0));
+}
+
+bool is_settling(Watch watch) {
+  return watch.fall < LOG2_SETTLED / 8;
+}
+
+// Whether the orbit's gain keeps growing, by more than it swings within a lap. Its returns are then mere chance.
+bool wanders(Watch watch) {
+  float growth = watch.growth + log2_size(watch.gain);
+  return all(bvec2(!is_settling(watch), growth > 2 * max(watch.log2_rest, 0) + LOG2_EXPANDING));
 }
 
 // Of the multiplier. An orbit that finds no cycle, or one that repels, is as if on the boundary.
@@ -27,18 +40,30 @@ float log2_pull(Watch watch, bool has_escaped) {
 #else
   float found = log2_radius(watch.lap);
 #endif
-  return any(bvec2(has_escaped, watch.period == 0)) ? 0 : clamp(found, -60 * params.order, 0);
+  // One lap is off by as much as the orbit still swings around its cycle. In the mean of many that cancels.
+  float mean = watch.pace * float(watch.period), swing = 4 * exp2(min(watch.log2_gap, 0)) / clamp(abs(found), 1e-9, 1);
+  found = all(bvec2(abs(mean - found) < swing, (watch.marked - watch.first) / 32 > watch.period)) ? mean : found;
+  return any(bvec3(has_escaped, watch.period == 0, wanders(watch))) ? 0 : clamp(found, -60 * params.order, 0);
 }
 
+// Until an orbit settles, its best return is off by some bits, which are all that a large bulb's scale has.
 float log2_scale_of(Watch watch) {
-  return max(watch.log2_rest, 0) / params.order;
+  bool is_chance = all(bvec3(!FIXED_CYCLE, !is_settling(watch), watch.log2_rest < LOG2_EXPANDING));
+  return any(bvec2(is_chance, wanders(watch))) ? 0 : max(watch.log2_rest, 0) / params.order;
+}
+
+// A bulb is about 1/scale^p wide. One that is smaller than a pixel would be a speck with a picture of its own.
+float log2_trap_scale(Watch watch) {
+  float found = log2_scale_of(watch);
+  float log2_pixel = float(params.height_exponent) + log2(params.height * abs(params.pixel_pitch.y)) + log2_lens();
+  return TRAP == VKF_TRAP_IMAGE && !FIXED_CYCLE && -(params.order + 1) * found < log2_pixel ? 0 : found;
 }
 
 // What the relief of the coloring is made from.
 float height_of(Watch watch, float log2_multiplier, bool has_escaped) {
   if (INSIDE == VKF_INSIDE_TRAP)
     return has_escaped ? VKF_NO_VALUE : sqrt(uintBitsToFloat(watch.trap));
-  if (INSIDE == VKF_INSIDE_APPROACH || INSIDE == VKF_INSIDE_APPROACH_STEP)
+  if (APPROACHES)
     return has_escaped ? VKF_NO_VALUE : float(watch.least_exponent & int(WRAP - 1)) + watch.least_rest;
   // The orbit's slopes grow until it is as far from the boundary as the set is large.
   if (FIXED_CYCLE)
@@ -50,6 +75,7 @@ float height_of(Watch watch, float log2_multiplier, bool has_escaped) {
 struct Surface {
   vec2 tilt;      // x and y of its normal
   float distance; // to the boundary, in view heights
+  vec2 strides;   // 0, or those with which it would be more exact
 };
 
 vec2 tilt_of(vec2 slope) {
@@ -59,28 +85,36 @@ vec2 tilt_of(vec2 slope) {
 
 // Each bulb is a dome over the disk of its multipliers m, and (1 - |m|^2) / 2|grad m| from its boundary.
 Surface bulb_surface(float log2_multiplier, vec2 of_neighbors) {
-  float here = exp2(2 * log2_multiplier / params.order);
-  vec2 rise = exp2(2 * of_neighbors / params.order) - here;
+  // As changes of |m| from here to a neighbor: what rounding does, and the most that a stride aims for.
+  const float noise = 1.0 / (1 << 21), ample = 1.0 / (1 << 9);
+  float to_power = 2 * log(2.0) / params.order, here = exp(to_power * log2_multiplier);
+  float room = -float(exp_less_one(to_power * log2_multiplier));
+  vec2 growth = to_power * (of_neighbors - log2_multiplier);
+  vec2 rise = here * vec2(exp_less_one(growth.x), exp_less_one(growth.y));
   // |m|^2 is nearly a paraboloid, which a nudge raises by `bend` more than its slope does.
   float middle = 0.5 * (rise.x + rise.y) + here, half_square = 0.5 * squared(rise);
   float bend = half_square / max(middle + sqrt(max(middle * middle - half_square, 0)), sqrt(half_square) + 1e-30);
-  return Surface(direction(rise - bend) * sqrt(here), 0.5 * (1 - here) * params.nudge * inversesqrt(max(bend, 1e-30)));
+  vec2 outward = (rise - bend) * sign(strides);
+  float change = sqrt(bend), stride = min(ample, room / 4) / max(change, noise);
+  vec2 inward = mix(vec2(stride), vec2(-stride), greaterThan(outward, vec2(0)));
+  return Surface(direction(outward) * sqrt(here), 0.5 * room * params.nudge * abs(strides.x) / max(change, 1e-15),
+                 all(bvec2(change < VKF_CLEAR_CHANGE, stride > 1.5)) ? inward : vec2(0));
 }
 
 Surface surface_of(Watch watch, float log2_multiplier, float height, vec2 neighbors) {
   const float steepness = 1.8, of_approach = 0.03, of_trap = 0.25;
   vec2 rise = mix(neighbors - height, vec2(0), equal(neighbors, vec2(VKF_NO_VALUE))) / params.nudge;
   if (INSIDE == VKF_INSIDE_TRAP)
-    return Surface(tilt_of(-of_trap * rise), 0);
-  if (INSIDE == VKF_INSIDE_APPROACH || INSIDE == VKF_INSIDE_APPROACH_STEP) {
+    return Surface(tilt_of(-of_trap * rise), 0, vec2(0));
+  if (APPROACHES) {
     vec2 wrapped = (rise * params.nudge - WRAP * round(rise * params.nudge / WRAP)) / params.order;
     // The modulus itself would give cones; this gives beads.
-    return Surface(tilt_of(-wrapped / max(squared(wrapped), 1e-12) * params.nudge / of_approach * 0.5), 0);
+    return Surface(tilt_of(-wrapped / max(squared(wrapped), 1e-12) * params.nudge / of_approach * 0.5), 0, vec2(0));
   }
   if (!FIXED_CYCLE)
     return bulb_surface(log2_multiplier, neighbors * float(watch.period));
   float shrink = exp2(-log2_scale_of(watch));
-  return Surface(tilt_of(steepness * shrink * rise), shrink * height);
+  return Surface(tilt_of(steepness * shrink * rise), shrink * height, vec2(0));
 }
 
 float value_of(Watch watch, float log2_multiplier, float height, Surface surface) {
@@ -103,16 +137,19 @@ void save_inside(uint id, Watch watch, bool has_escaped) {
   uint at = push.batch.first_sample + id;
   float log2_multiplier = log2_pull(watch, has_escaped);
   float height = height_of(watch, log2_multiplier, has_escaped);
-  if (push.stage == VKF_STAGE_SCALE) {
-    samples[at].y = floatBitsToUint(log2_scale_of(watch));
-  } else if (push.stage == VKF_STAGE_ALONG_U) {
-    samples[at].z = floatBitsToUint(all(bvec3(needs_cycle(), log2_multiplier == 0, !has_escaped)) ? VKF_NO_VALUE : height);
-  } else if (push.stage == VKF_STAGE_ALONG_V) {
-    samples[at].w = floatBitsToUint(height);
+  uvec3 words = samples[at].yzw;
+  if (stage == VKF_STAGE_SCALE) {
+    words.x = floatBitsToUint(log2_trap_scale(watch));
+  } else if (stage == VKF_STAGE_ALONG_U) {
+    words.y = floatBitsToUint(all(bvec3(needs_cycle(), log2_multiplier == 0, !has_escaped)) ? VKF_NO_VALUE : height);
+  } else if (stage == VKF_STAGE_ALONG_V) {
+    words.z = floatBitsToUint(height);
   } else {
-    Surface surface = surface_of(watch, log2_multiplier, height, uintBitsToFloat(samples[at].zw));
+    Surface surface = surface_of(watch, log2_multiplier, height, uintBitsToFloat(words.yz));
     bool is_picture = INSIDE == VKF_INSIDE_TRAP && TRAP == VKF_TRAP_IMAGE;
-    samples[at].z = is_picture ? watch.trap : floatBitsToUint(value_of(watch, log2_multiplier, height, surface));
-    samples[at].w = params.nudge > 0 ? packSnorm2x16(surface.tilt) : 0;
+    words = uvec3(watch.fall < 0 ? packHalf2x16(surface.strides) : 0,
+                  is_picture ? watch.trap : floatBitsToUint(value_of(watch, log2_multiplier, height, surface)),
+                  params.nudge > 0 ? packSnorm2x16(surface.tilt) : 0);
   }
+  samples[at].yzw = words;
 }

@@ -7,19 +7,25 @@ layout(constant_id = VKF_CONSTANT_INSIDE) const int INSIDE = VKF_INSIDE_DISTANCE
 // The cycle is the same for all pixels, as in a Julia set.
 layout(constant_id = VKF_CONSTANT_FIXED_CYCLE) const bool FIXED_CYCLE = false;
 
+const bool APPROACHES = INSIDE == VKF_INSIDE_APPROACH || INSIDE == VKF_INSIDE_APPROACH_STEP;
+
 const float LOG2_RETURN = -10, LOG2_SETTLED = -16, LOG2_EXPANDING = 8;
 const float LOG2_FLATTER = -1.0 / 16; // by which a step must beat another
 const float LOG2_UNSEEN = -20;        // a view that has spread less adds nothing to a Julia set's colors
+const float SLOW_LAP = 1.0 / 64;      // log2 of the gain
 const float NEVER = 1e30;
 
 struct Watch {
   uint n;
-  // The mark: the point that it gave, its slope, and the step after which another may take its place.
+  // The mark: the point that it gave, its slope, and its step.
   vec2 point;
   Wide slope;
-  uint marked, stale;
+  uint marked;
   Tangent gain; // since the mark
   float fall;   // log2 of the gain over the returns that led to the mark
+  uint first;   // the mark at which those began
+  float pace;   // log2 of their gain a step, as a mean in which late steps count most
+  float growth; // log2 of the gain up to the mark, from the last one in the first half of the steps
 
   // The best return.
   float log2_gap, log2_multiplier;
@@ -83,7 +89,7 @@ Map compose(Map after, Map before) {
     size = largest(vec2(size, largest(vec2(largest(sum.xy), largest(sum.zw)))));
   })
   int shift = exponent_of(size);
-  EACH_BLOCK(both.by_state[block] *= two_to(-shift);)
+  EACH_BLOCK(both.by_state[block] *= shift > -127 ? two_to(-shift) : 0;)
   both.state_exponent = shift > -127 ? clamp(after.state_exponent + before.state_exponent + shift, VKF_ZERO_EXPONENT, VKF_OVERFLOW_EXPONENT)
                                      : VKF_ZERO_EXPONENT;
   return both;
@@ -104,13 +110,12 @@ float log2_radius(Map map) {
 
 Watch start_watch() {
   Watch watch;
-  watch.n = watch.marked = watch.period = watch.record_step = 0;
-  watch.stale = ~0u;
+  watch.n = watch.marked = watch.first = watch.period = watch.record_step = 0;
   watch.point = vec2(NEVER);
   watch.slope = Wide(vec2(1, 0), VKF_OVERFLOW_EXPONENT);
   EACH_VARIABLE(v, watch.gain.parts[v] = vec2(1, 0.4);)
   watch.gain.exponent = 0;
-  watch.fall = watch.log2_multiplier = watch.log2_rest = watch.least_rest = watch.slope_sum = 0;
+  watch.fall = watch.pace = watch.growth = watch.log2_multiplier = watch.log2_rest = watch.least_rest = watch.slope_sum = 0;
   watch.log2_gap = watch.log2_record = NEVER;
   watch.least_exponent = VKF_OVERFLOW_EXPONENT;
   watch.trap = TRAP == VKF_TRAP_IMAGE ? 0 : floatBitsToUint(VKF_TRAP_FAR);
@@ -120,8 +125,16 @@ Watch start_watch() {
   return watch;
 }
 
+// A slow orbit has so many laps that their mean is exact long before the last one is. That tells no period.
 bool has_settled(Watch watch) {
-  return watch.fall < LOG2_SETTLED;
+  bool is_slow = INSIDE == VKF_INSIDE_DISTANCE && !FIXED_CYCLE && abs(watch.log2_multiplier) < SLOW_LAP;
+  return watch.fall < (is_slow ? LOG2_SETTLED / 2 : LOG2_SETTLED);
+}
+
+// With a return that has that gain. A step's weight is the fifth power of its distance from the first mark.
+float pace_with(Watch watch, float log2_gain) {
+  float steps = float(watch.n - watch.marked);
+  return watch.pace + 6 * (log2_gain - watch.pace * steps) / (float(watch.n - watch.first) + 5 * steps);
 }
 
 Watch watch_skip(Watch watch, Map map, uint steps) {
@@ -157,15 +170,17 @@ Watch watch_cycle(Watch watch, vec2 point, Wide slope, float log2_rest) {
   // A mark goes stale only where the orbit may be settling, since each new one costs skips. A late one would
   // have no time to be returned to.
   bool may_settle = any(bvec2(log2_gain < LOG2_EXPANDING, FIXED_CYCLE && watch.slope_sum > exp2(2 * LOG2_UNSEEN)));
-  bool is_stale = all(bvec3(watch.n > watch.stale, may_settle, watch.n < params.limit / 2));
+  bool is_stale = all(bvec4(watch.marked != 0, watch.n > 2 * watch.marked + 16, may_settle, watch.n < params.limit / 2));
   if (any(bvec3(returns, flatter_by < LOG2_FLATTER, is_stale))) {
     watch.log2_gap = all(bvec2(!returns, any(bvec2(is_stale, flatter_by < -1)))) ? NEVER : watch.log2_gap;
     // The first return may be after several laps, so it takes two to settle.
     watch.fall = returns ? min(watch.fall + max(log2_gain, LOG2_SETTLED * 0.6), 2 * LOG2_EXPANDING) : 0;
+    watch.pace = returns ? pace_with(watch, log2_gain) : 0;
+    watch.first = returns ? watch.first : watch.n;
+    watch.growth = watch.n < params.limit / 2 ? 0 : watch.growth + log2_gain;
     watch.point = point;
     watch.slope = slope;
     watch.marked = watch.n;
-    watch.stale = 2 * watch.n + 16;
     watch.gain = of_length_one(watch.gain);
 #if !CONFORMAL
     watch.since = no_map();
@@ -196,7 +211,7 @@ Watch watch_step(Watch watch, Wide z, vec2 point, Map map, float log2_spread) {
   if (all(bvec2(!FIXED_CYCLE, watch.n == 1)))
     return watch;
 
-  if (INSIDE == VKF_INSIDE_APPROACH || INSIDE == VKF_INSIDE_APPROACH_STEP) {
+  if (APPROACHES) {
     float rest = log2_size(Wide(slope.m, 0));
     if (float(slope.e - watch.least_exponent) + rest < watch.least_rest) {
       watch.least_exponent = slope.e;
@@ -221,11 +236,12 @@ float log2_least_skipped;
 vec2 limit_skips(Watch watch, vec2 sizes, vec2 spread) {
   // Returns to a cycle that repels are of no interest.
   log2_least_skipped = log2_size(watch.slope) + (watch.fall > LOG2_EXPANDING ? LOG2_FLATTER : -LOG2_FLATTER);
-  if (INSIDE == VKF_INSIDE_TRAP && !FIXED_CYCLE && push.stage != VKF_STAGE_SCALE)
+  if (INSIDE == VKF_INSIDE_TRAP && !FIXED_CYCLE && stage != VKF_STAGE_SCALE)
     log2_least_skipped = max(log2_least_skipped, log2(params.order + 1) + params.order * (params.log2_trap_reach - log2_scale));
   return FIXED_CYCLE ? max(sizes, vec2(spread.x - LOG2_UNSEEN - 4, sizes.y)) : sizes;
 }
 
+// What only approaches need shares its words with what they do not.
 Watch load_watch(uint at) {
   Watch watch;
   uvec4 steps = read_queue(at), exponents = read_queue(at + 1);
@@ -233,18 +249,18 @@ Watch load_watch(uint at) {
   uvec4 rest = read_queue(at + 4);
   watch.n = steps.x;
   watch.marked = steps.y;
-  watch.stale = steps.z;
+  watch.pace = uintBitsToFloat(steps.z);
   watch.period = steps.w;
   watch.point = mark.xy;
   watch.slope = Wide(mark.zw, int(exponents.x));
   watch.gain.exponent = int(exponents.y);
   watch.least_exponent = int(exponents.z);
-  watch.record_step = exponents.w;
+  watch.record_step = watch.first = exponents.w;
   watch.fall = best.x;
   watch.log2_gap = best.y;
   watch.log2_multiplier = best.z;
   watch.log2_rest = best.w;
-  watch.least_rest = uintBitsToFloat(rest.x);
+  watch.least_rest = watch.growth = uintBitsToFloat(rest.x);
   watch.log2_record = uintBitsToFloat(rest.y);
   watch.slope_sum = uintBitsToFloat(rest.z);
   watch.trap = rest.w;
@@ -261,11 +277,11 @@ Watch load_watch(uint at) {
 }
 
 void save_watch(uint at, Watch watch) {
-  queue[at] = uvec4(watch.n, watch.marked, watch.stale, watch.period);
-  queue[at + 1] = uvec4(watch.slope.e, watch.gain.exponent, watch.least_exponent, watch.record_step);
+  queue[at] = uvec4(watch.n, watch.marked, floatBitsToUint(watch.pace), watch.period);
+  queue[at + 1] = uvec4(watch.slope.e, watch.gain.exponent, watch.least_exponent, APPROACHES ? watch.record_step : watch.first);
   queue[at + 2] = floatBitsToUint(vec4(watch.point, watch.slope.m));
   queue[at + 3] = floatBitsToUint(vec4(watch.fall, watch.log2_gap, watch.log2_multiplier, watch.log2_rest));
-  queue[at + 4] = uvec4(floatBitsToUint(vec3(watch.least_rest, watch.log2_record, watch.slope_sum)), watch.trap);
+  queue[at + 4] = uvec4(floatBitsToUint(vec3(APPROACHES ? watch.least_rest : watch.growth, watch.log2_record, watch.slope_sum)), watch.trap);
   EACH_VARIABLE(v, queue[at + 5 + v].xy = floatBitsToUint(watch.gain.parts[v]);)
 #if !CONFORMAL
   queue[at + 5].zw = uvec2(watch.since.state_exponent, watch.lap.state_exponent);
