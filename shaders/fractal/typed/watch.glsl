@@ -146,6 +146,11 @@ Watch watch_skip(Watch watch, Map map, uint steps) {
   return watch;
 }
 
+// Without logarithms, which are dear at every step.
+bool is_flatter(Wide a, Wide b, const float log2_by) {
+  return max(squared(a.m), 1) * two_to(2 * clamp(a.e - b.e, -8, 8)) < max(squared(b.m), 1) * exp2(2 * log2_by);
+}
+
 // How unlike the mark a step is. A change of slope counts as the change of the multiplier that it makes.
 float log2_gap_of(Watch watch, vec2 point, Wide slope, float log2_rest) {
   float of_slope = log2_size(wide_add(slope, Wide(-watch.slope.m, watch.slope.e))) + log2_rest;
@@ -156,7 +161,6 @@ float log2_gap_of(Watch watch, vec2 point, Wide slope, float log2_rest) {
 
 Watch watch_cycle(Watch watch, vec2 point, Wide slope, float log2_rest) {
   float log2_gap = log2_gap_of(watch, point, slope, log2_rest), log2_gain = log2_size(watch.gain);
-  float flatter_by = log2_size(slope) - log2_size(watch.slope);
   bool returns = log2_gap < LOG2_RETURN;
   if (any(bvec2(returns, log2_gap < min(watch.log2_gap, 0)))) {
     watch.log2_gap = log2_gap;
@@ -171,8 +175,8 @@ Watch watch_cycle(Watch watch, vec2 point, Wide slope, float log2_rest) {
   // have no time to be returned to.
   bool may_settle = any(bvec2(log2_gain < LOG2_EXPANDING, FIXED_CYCLE && watch.slope_sum > exp2(2 * LOG2_UNSEEN)));
   bool is_stale = all(bvec4(watch.marked != 0, watch.n > 2 * watch.marked + 16, may_settle, watch.n < params.limit / 2));
-  if (any(bvec3(returns, flatter_by < LOG2_FLATTER, is_stale))) {
-    watch.log2_gap = all(bvec2(!returns, any(bvec2(is_stale, flatter_by < -1)))) ? NEVER : watch.log2_gap;
+  if (any(bvec3(returns, is_flatter(slope, watch.slope, LOG2_FLATTER), is_stale))) {
+    watch.log2_gap = all(bvec2(!returns, any(bvec2(is_stale, is_flatter(slope, watch.slope, -1))))) ? NEVER : watch.log2_gap;
     // The first return may be after several laps, so it takes two to settle.
     watch.fall = returns ? min(watch.fall + max(log2_gain, LOG2_SETTLED * 0.6), 2 * LOG2_EXPANDING) : 0;
     watch.pace = returns ? pace_with(watch, log2_gain) : 0;
