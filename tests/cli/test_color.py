@@ -66,6 +66,21 @@ def test_a_flip_leaves_the_picture_upright(vkfractal, tmp_path, words):
     assert (np.abs(plain - flipped) <= 2).mean() > 0.99 > (np.abs(plain - plain[::-1]) <= 2).mean()
 
 
+def test_chaos_shows_the_picture_without_specks(vkfractal, tmp_path):
+    """An orbit without a cycle is not enlarged, so the copy in front is that of its first point, c."""
+    Image.fromarray(QUARTERS.repeat(64, 0).repeat(64, 1)).save(tmp_path / "trap.png")
+    vkfractal("formula=burning-ship", "flip=false", "re=-0.6", "im=-0.3", "zoom=8", "iterations=1000", "inside=trap",
+              "trap-image=trap.png", "trap-size=0.9", *CLEAR, "--size=64x40", "-o", "a.png")
+    y, x = np.indices((40, 64))
+    c = -0.6 - 0.3j + (x + 0.5 - 32 + 1j * (19.5 - y)) / 80
+    z, log2_gain = c, 0
+    for _ in range(1000):
+        z, log2_gain = np.where(abs(z) < 4, (abs(z.real) + 1j * abs(z.imag)) ** 2 + c, 4), log2_gain + np.log2(2 * abs(z))
+    is_chaotic = (abs(z) < 2) & (log2_gain > 20) & (c.real > -0.85)
+    wrong = np.abs(np.array(Image.open(tmp_path / "a.png")).astype(int) - QUARTERS[1, 0]).max(2) > 2
+    assert is_chaotic.sum() > 500 and wrong[is_chaotic].sum() <= 1
+
+
 def test_tiny_copies_are_the_mean_of_the_picture(vkfractal, tmp_path):
     checks = (np.indices((256, 256)).sum(0) % 2 * 255).astype(np.uint8)
     Image.fromarray(checks).save(tmp_path / "checks.png")

@@ -60,6 +60,9 @@ Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y);
 
 double true_trap_distance(const VkfScene *scene, double _Complex z);
 
+/* The average or the trap's distance of the scene's coloring, after one more point of the orbit. */
+double true_visit(const VkfScene *scene, double measure, double _Complex z, double _Complex c);
+
 /* The point of the plane there, at the precision that the two have. */
 void true_point(const VkfScene *scene, VkfSize size, double x, double y, mpfr_ptr re, mpfr_ptr im);
 

@@ -202,6 +202,31 @@ static void other_formulas_have_their_multipliers(void **state) {
                 0, 1, value_at);
 }
 
+/* In the cardioid m = 1 - sqrt(1 - 4c). Each view is centered a view's height inside its edge. */
+static void large_bulbs_have_no_grain(void **state) {
+  const Renderers *renderers = *state;
+  const VkfRect row = {0, 20, size.width, 1};
+  for (int i = 0; i < 6; i++) {
+    double zoom = 100 * pow(10, i % 3);
+    double complex edge = cexp(I * (1.1 + 0.37 * i)), m = edge * (1 - 2 / cabs(1 - edge) * 4 / zoom);
+    double complex center = m / 2 - m * m / 4;
+    g_autoptr(VkfScene) scene =
+        scene_from("re=%.12f im=%.12f zoom=%g iterations=400000 inside=distance antialias=1 "
+                   "inside-levels='-4 1' color-start=0 period=1",
+                   creal(center), cimag(center), zoom);
+    g_autofree VkfSample *samples = render(i < 3 ? renderers->any : renderers->no_fp64,
+                                           (VkfRenderJob){scene, size, row, .pixels = VKF_PIXELS_SAMPLES});
+    for (int x = 0; x < size.width; x++) {
+      double complex root =
+          csqrt(1 - 4 * (center + (x + 0.5 - size.width / 2.0 - 0.5 * I) * 4 / zoom / size.height));
+      m = 1 - root;
+      assert_near(samples[x].measure, log2((1 - pow(cabs(m), 2)) * cabs(root) / 4 * zoom / 4), 0.01);
+      double complex tilt = ((gint16)samples[x].normal + I * (gint16)(samples[x].normal >> 16)) / 32767.0;
+      assert_near(cabs(tilt - m * root / cabs(root)), 0, 0.01);
+    }
+  }
+}
+
 /* A bulb is a dome whose normal leans outward by the size of the multiplier. */
 static void bulbs_are_lit_as_domes(void **state) {
   g_autoptr(VkfScene) scene =
@@ -240,6 +265,7 @@ int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(insides_follow_their_definitions),
       cmocka_unit_test(other_formulas_have_their_multipliers),
+      cmocka_unit_test(large_bulbs_have_no_grain),
       cmocka_unit_test(bulbs_are_lit_as_domes),
       cmocka_unit_test(the_inside_is_recolored_without_iterating),
   };

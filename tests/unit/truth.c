@@ -52,7 +52,7 @@ static double triangle_term(double complex z, double complex c) {
   return (cabs(z) - longer) / (shorter + 0.001);
 }
 
-static double visited(const VkfScene *scene, double measure, double complex z, double complex c) {
+double true_visit(const VkfScene *scene, double measure, double complex z, double complex c) {
   if (is_colored(scene, "trap"))
     return fmin((1 + 1.5 / scene->memory) * measure, true_trap_distance(scene, z));
   double term = is_colored(scene, "stripes")    ? sin(scene->stripes * carg(z))
@@ -121,7 +121,7 @@ Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
   double complex z = mpfr_get_d(n.x, MPFR_RNDN) + I * mpfr_get_d(n.y, MPFR_RNDN);
   for (guint32 count = 1; !truth.count && count <= (guint32)scene->iterations; count++) {
     if (measures && (count > 1 || scene->julia || is_colored(scene, "triangle")))
-      truth.measure = visited(scene, truth.measure, z, c);
+      truth.measure = true_visit(scene, truth.measure, z, c);
     step(scene, &n);
     z = mpfr_get_d(n.x, MPFR_RNDN) + I * mpfr_get_d(n.y, MPFR_RNDN);
     if (cabs(z) < 0.99 * scene->bailout)
@@ -131,7 +131,7 @@ Truth true_orbit(const VkfScene *scene, VkfSize size, double x, double y) {
   }
   truth.log_radius = log(cabs(z));
   double fraction = fmax(1 - log(truth.log_radius / log(scene->bailout)) / log(scene->power), 0);
-  truth.measure += measures ? fraction * (visited(scene, truth.measure, z, c) - truth.measure)
+  truth.measure += measures ? fraction * (true_visit(scene, truth.measure, z, c) - truth.measure)
                             : fmod(carg(z) / (2 * G_PI) + 1, 1);
   truth.measure = is_colored(scene, "trap") ? sqrt(truth.measure) : truth.measure;
   mpfr_clears(n.x, n.y, n.cx, n.cy, n.px, n.py, n.t, NULL);
