@@ -286,7 +286,8 @@ static void distances_survive_steep_last_steps(void **state) {
 
 /* What is fitted to so many rising values, with the first and the last moved out by `stray`. */
 static char *fitted(const char *settings, int count, double stray) {
-  g_autoptr(VkfScene) scene = scene_from("iterations=1000000 memory=100 inside=distance %s", settings);
+  g_autoptr(VkfScene) scene =
+      scene_from("re=0 im=0 zoom=1 iterations=1000000 memory=100 inside=distance %s", settings);
   VkfProbe probe;
   vkf_probe_init(&probe);
   for (int i = 0; i < count; i++) {
