@@ -40,6 +40,8 @@
 #define VKF_STAGE_ALONG_U 1
 #define VKF_STAGE_ALONG_V 2
 #define VKF_STAGE_VALUE 3
+#define VKF_STAGES_AGAIN 3            /* the last that many may follow once more */
+#define VKF_CLEAR_CHANGE (1.0 / 4096) /* of a multiplier between neighbors: with less, they do */
 
 /* What of a sample picks its color. */
 #define VKF_VALUE_SMOOTH_COUNT 0
@@ -116,7 +118,8 @@
 #define VKF_CONSTANT_TRAP_IS_PLACED 14
 #define VKF_CONSTANT_STRIPES 15
 #define VKF_CONSTANT_POLAR 16
-#define VKF_ITERATE_CONSTANTS 17
+#define VKF_CONSTANT_STEEP 17
+#define VKF_ITERATE_CONSTANTS 18
 
 #define VKF_CONSTANT_PASS 1
 #define VKF_CONSTANT_PIXELS 2

@@ -8,6 +8,8 @@ layout(constant_id = VKF_CONSTANT_BLOCK) const int BLOCK = 1;
 // A typed kernel that is compiled with WATCHES follows only the samples that did not escape: see inside.glsl.
 #ifdef WATCHES
 #define WATCH_TEXELS VKF_WATCH_TEXELS(VARIABLES, IS_CONFORMAL)
+uint stage = push.stage > VKF_STAGE_VALUE ? push.stage - VKF_STAGES_AGAIN : push.stage;
+vec2 strides; // to the sample's neighbors along u and v, in nudges
 #else
 #define WATCH_TEXELS 0
 #endif
@@ -27,9 +29,14 @@ vec2 place_of(uint id) {
   vec2 inside = tables.subpixels[push.batch.first_subpixel + id - pixel * push.batch.per_pixel].xy;
   precise vec2 place = ((corner - vec2(params.origin_x, params.origin_y)) + inside) * params.pixel_pitch.xy;
 #ifdef WATCHES
-  place += params.nudge * vec2(push.stage == VKF_STAGE_ALONG_U, push.stage == VKF_STAGE_ALONG_V);
-#endif
+  // The way to a neighbor goes straight on where the mappings would bend it.
+  vec2 along = vec2(stage == VKF_STAGE_ALONG_U, stage == VKF_STAGE_ALONG_V);
+  vec2 nudge = POLAR ? wind(place + params.nudge * along) - wind(place) : params.nudge * along;
   place = map_place(place);
+  place += dot(strides, along) * (lens * nudge);
+#else
+  place = map_place(place);
+#endif
   sample_c = params.c_center.xy + mat2(params.c_per_place) * place;
   return place;
 }

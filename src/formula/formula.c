@@ -71,11 +71,11 @@ const VkfFormula vkf_formulas[] = {
      "1| > 1e-6",
      {1.1, 0, 3.8, 3.4},
      {-1.5, 0, 22, 22}},
-    {{"sine", N_("Sine")}, "z = pi/2: c*sin(z)", {0, 0, 9, 5}, {0, 0, 12, 9}},
-    {{"exponential", N_("Exponential")}, "exp(z) + c", {-0.9, 0, 8, 7}, {0, 0, 8, 6}},
+    {{"sine", N_("Sine")}, "z = pi/2: c*sin(z)", {0, 0, 9, 5}, {0, 0, 12, 9}, .is_steep = TRUE},
+    {{"exponential", N_("Exponential")}, "exp(z) + c", {-0.9, 0, 8, 7}, {0, 0, 8, 6}, .is_steep = TRUE},
     {{"mcmullen", N_("McMullen")}, "z = c^(1/6): z^3 + c/z^3", {0, 0, 0.6, 0.64}, {0, 0, 3, 2.6}},
 
-    {{"custom", N_("Your own")}, NULL, {0, 0, 5, 3.75}},
+    {{"custom", N_("Your own")}, NULL, {0, 0, 5, 3.75}, .is_steep = TRUE},
     {{NULL, NULL}},
 };
 

@@ -17,6 +17,7 @@ typedef struct {
   gboolean lacks_c;             /* the pixel is always the start */
   gboolean finds_roots;         /* of unity, which pick the color; with only two there is no fractal */
   gboolean is_upside_down;      /* unless the view is flipped */
+  gboolean is_steep; /* one step may take a point from within the escape radius beyond what floats hold */
 } VkfFormula;
 
 /* Ends with a NULL name. A scene's `formula` is an index into it. */

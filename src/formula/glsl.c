@@ -7,9 +7,11 @@ typedef struct {
   const char *number, *triple, *outcome;
   const char *make; /* a number from two floats */
   gboolean reads_rows;
+  gboolean converts_globals; /* from those of the direct kernel */
 } Numbers;
 
 static const Numbers direct = {'n', "real2", NULL, "Outcome", ""};
+static const Numbers last = {'l', "WideReal", NULL, "LastOutcome", "wide", .converts_globals = TRUE};
 static const Numbers plain = {'p', "vec2", "PlainTriple", "PlainOutcome", ""};
 static const Numbers of_colors = {'t', "real2", NULL, "Colors", ""};
 static const Numbers wide = {'w', "Wide", "WideTriple", "WideOutcome", "wide", TRUE};
@@ -75,6 +77,8 @@ static void put_name(const Writer *self, int node) {
     PUT("%s(real2(%d, %d))", self->numbers->make, parts[0], parts[1]);
   else if (node_at(self, node)->op == VKF_OP_STATE)
     PUT("state[%d]", node_at(self, node)->index);
+  else if (self->numbers->converts_globals && node_at(self, node)->pace != VKF_PER_STEP)
+    PUT("%s(%c%d)", self->numbers->make, direct.prefix, node);
   else
     PUT("%c%d", self->numbers->prefix, node);
 }
@@ -312,6 +316,7 @@ char *vkf_glsl_functions(const VkfProgram *program, gboolean deep) {
   } else {
     put_start(&self, &direct);
     put_steps(&self, &direct);
+    put_steps(&self, &last);
   }
   if (program->colors)
     put_colors(self.text, program->colors);

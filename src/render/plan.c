@@ -94,6 +94,9 @@ static void plan_inside(VkfPlan *plan, const VkfScene *scene, const VkfProgram *
   plan->params.order = (float)MAX(vkf_program_body(program, 0)->degree - 1, 1);
   plan->params.nudge = has_picture ? 0 : fminf(fabsf(plan->params.pixel_pitch[1]), longest_nudge);
   plan->first_stage = has_trap ? VKF_STAGE_SCALE : VKF_STAGE_ALONG_U;
+  /* The multiplier of a bulb of the usual size changes at least as fast as c does. */
+  plan->goes_again = vkf_insides[scene->inside].has_domes && !is_julia &&
+                     plan->params.nudge * exp2(vkf_view_log2_height(scene)) < VKF_CLEAR_CHANGE;
   plan->entry_texels += (guint32)VKF_WATCH_TEXELS(program->variables, program->is_conformal);
   plan->step_cost += watching_cost;
 }
@@ -152,6 +155,8 @@ static void plan_typed(VkfPlan *plan, const VkfScene *scene, const VkfProgram *p
   const VkfFormula *formula = vkf_scene_formula(scene);
   pack_uniforms(plan->tables.uniforms, plan->numbers, scene, program);
   plan->params.degree = formula->degree;
+  /* Any other is steep at its poles, which only small pixels come close enough to. */
+  plan->iterate[VKF_CONSTANT_STEEP] = formula->is_steep || vkf_log2_pixel(scene, plan->size) < -20;
   plan->params.roots = formula->finds_roots ? scene->power : 0;
   plan->params.interior_exponent = vkf_interior_exponent(scene, program);
   /* An orbit may be all but still before a test for convergence stops it. */

@@ -28,6 +28,7 @@ struct VkfPlan {
   int antialias;
   gboolean adaptive;
   guint32 first_stage;   /* the kernel runs once for each VKF_STAGE_* from this on */
+  gboolean goes_again;   /* and then for VKF_STAGES_AGAIN more */
   const VkfPlan *inside; /* NULL, or of the kernel that then colors the samples that did not escape */
 };
 

@@ -84,7 +84,7 @@ static void schedule(Stage *self, guint32 place) {
 
 static gboolean send_slices(Stage *self, GError **error) {
   const VkfSampler *sampler = self->sampler;
-  VkfIteratePush push = {self->batch->push, VKF_STAGE_VALUE + 1 + self->run - self->runs};
+  VkfIteratePush push = {self->batch->push, self->iterator->plan->first_stage + MAX(self->run, 1) - 1};
   VkfDispatch dispatch = {
       self->iterator->kernel,
       {self->batch->samples, self->batch->pixels, sampler->queue, self->iterator->reference.buffer},
@@ -159,7 +159,8 @@ static gboolean run_stage(VkfSampler *sampler, const VkfIterator *iterator, cons
 
 gboolean vkf_sampler_run(VkfSampler *self, const VkfBatch *batch, const VkfWatch *watch, GError **error) {
   const VkfPlan *inside = self->plan->inside;
-  guint32 runs = inside ? 2 + VKF_STAGE_VALUE - inside->first_stage : 1;
+  guint32 runs =
+      inside ? 2 + VKF_STAGE_VALUE - inside->first_stage + (inside->goes_again ? VKF_STAGES_AGAIN : 0) : 1;
   gboolean ok = run_stage(self, &self->outside, batch, 0, runs, watch, error);
   for (guint32 run = 1; ok && run < runs; run++)
     ok = run_stage(self, &self->inside, batch, run, runs, watch, error);
