@@ -28,6 +28,7 @@ struct VkfPlan {
   int antialias;
   gboolean adaptive;
   guint32 first_stage; /* the kernel runs once for each VKF_STAGE_* from this on */
+  gboolean goes_again; /* and then for VKF_STAGES_AGAIN more */
   /* If its kernel reports spoiled samples: what a chart for one of them is made from. Otherwise no scene. */
   struct {
     VkfScene *scene;
