@@ -13,7 +13,7 @@ typedef struct {
   const char *code;             /* # stands for the power; NULL: the scene has the code */
   VkfHomeView home, julia_home; /* at power 2; an empty Julia home is the usual one */
   int degree;                   /* if not 0, the smooth count takes |z| to be raised to this as it escapes */
-  gboolean has_q;               /* its p1 is the keys phoenix-re and phoenix-im */
+  gboolean has_q;               /* in its code, and only there, p1 is phoenix-re and phoenix-im */
   gboolean lacks_c;             /* the pixel is always the start */
   gboolean finds_roots;         /* of unity, which pick the color; with only two there is no fractal */
   gboolean is_upside_down;      /* unless the view is flipped */

@@ -112,9 +112,8 @@ void vkf_program_free(VkfProgram *self) {
 
 void vkf_program_bind(VkfProgram *self, VkfInput input, const char *re, const char *im) {
   const char *parts[] = {re, im};
-  for (; self; self = self->colors)
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-      g_free(self->inputs[input][i]);
-      self->inputs[input][i] = g_strdup(parts[i]);
-    }
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+    g_free(self->inputs[input][i]);
+    self->inputs[input][i] = g_strdup(parts[i]);
+  }
 }

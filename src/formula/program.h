@@ -86,7 +86,7 @@ VkfProgram *vkf_program_compile_colors(const char *code, GError **error);
 void vkf_program_free(VkfProgram *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfProgram, vkf_program_free)
 
-/* Binds it for the color code too. */
+/* Color code has inputs of its own. */
 void vkf_program_bind(VkfProgram *self, VkfInput input, const char *re, const char *im);
 
 static inline const VkfNode *vkf_program_node(const VkfProgram *self, int node) {

@@ -1,13 +1,14 @@
 #include "io/scene-file.h"
 
+#include "formula/tokens.h"
+
 #define GROUP "vkfractal"
 
-static gboolean check_format(const char *text, GError **error) {
-  guint64 format = 0;
+static gboolean read_format(const char *text, guint64 *format, GError **error) {
   g_autofree char *shown = g_strstrip(vkf_excerpt(text));
-  if (!g_ascii_string_to_unsigned(shown, 10, 1, G_MAXUINT64, &format, NULL))
+  if (!g_ascii_string_to_unsigned(shown, 10, 1, G_MAXUINT64, format, NULL))
     return vkf_fail(error, VKF_ERROR_INPUT, _("format=%s: expected %d"), shown, VKF_SCENE_FORMAT);
-  if (format > VKF_SCENE_FORMAT)
+  if (*format > VKF_SCENE_FORMAT)
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("format=%s: this scene needs a newer vkfractal; this one reads format %d"), shown,
                     VKF_SCENE_FORMAT);
@@ -25,7 +26,17 @@ static int compare_keys(const void *a, const void *b, G_GNUC_UNUSED void *data) 
   return rank(*(char *const *)a) - rank(*(char *const *)b);
 }
 
+/* In format 1, color code read Phoenix's q as its p1. */
+static void migrate(VkfScene *scene, guint64 format) {
+  if (format == 1 && vkf_scene_formula(scene)->has_q && scene->color_code &&
+      vkf_code_mentions(scene->color_code, "p1")) {
+    vkf_scene_set_number(scene, "p1-re", scene->phoenix_re, NULL);
+    vkf_scene_set_number(scene, "p1-im", scene->phoenix_im, NULL);
+  }
+}
+
 static gboolean read_keys(GKeyFile *file, const char *group, VkfScene *scene, GError **error) {
+  guint64 format = VKF_SCENE_FORMAT;
   size_t count = 0;
   g_auto(GStrv) keys = g_key_file_get_keys(file, group, &count, NULL);
   g_qsort_with_data(keys, (int)count, sizeof *keys, compare_keys, NULL);
@@ -34,10 +45,11 @@ static gboolean read_keys(GKeyFile *file, const char *group, VkfScene *scene, GE
     g_autofree char *value = g_key_file_get_string(file, group, *key, &unreadable);
     if (unreadable)
       return vkf_fail(error, VKF_ERROR_INPUT, "%s", unreadable->message);
-    if (!(g_ascii_strcasecmp(*key, "format") == 0 ? check_format(value, error)
+    if (!(g_ascii_strcasecmp(*key, "format") == 0 ? read_format(value, &format, error)
                                                   : vkf_scene_set(scene, *key, value, error)))
       return FALSE;
   }
+  migrate(scene, format);
   return TRUE;
 }
 

@@ -3,7 +3,7 @@
 
 #include "scene/scene.h"
 
-#define VKF_SCENE_FORMAT 1
+#define VKF_SCENE_FORMAT 2
 /* Of the text chunk that holds a PNG's scene. */
 #define VKF_PNG_KEYWORD "vkfractal"
 #define VKF_PNG_REGION_KEYWORD "vkfractal-region"

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from expected import read_ppm, share_close
+from expected import DATA, read_ppm, share_close
 
 WIDTH, HEIGHT, LIMIT, RADIUS = 120, 80, 40, 100
 Q = -0.4 + 0.1j
@@ -59,6 +59,22 @@ def test_distances(vkfractal, tmp_path, formula):
     value = np.log2(np.hypot(*slopes) / size + 1e-9)
     clear = (counts > 0) & (value < 10)
     assert share_close(read_ppm(tmp_path / "a.ppm")[..., 0][clear], (value[clear] + 5) / 20, 0.01) > 0.98
+
+
+def test_color_code_has_its_own_p1_beside_phoenix(vkfractal, tmp_path):
+    vkfractal("formula=phoenix", *VIEW, *RAMP, "color-code=outside = count + p1", "p1-re=7", "color-start=0", "period=50",
+              "-o", "a.ppm")
+    counts = iterate("phoenix", points(), None)[0]
+    assert share_close(50 * read_ppm(tmp_path / "a.ppm")[..., 0], (counts > 0) * (counts + 7), 0.2) > 0.995
+
+
+@pytest.mark.parametrize("sample, added", [("format-1-phoenix.vkf", 20 * Q.real), ("format-2.vkf", 20 * 0.25)])
+def test_stored_phoenix_scenes_keep_their_colors(vkfractal, tmp_path, sample, added):
+    """Both have p1-re=0.25, and outside = count + 10 + 20*p1. In format 1, that p1 meant q."""
+    (tmp_path / "again.vkf").write_text(vkfractal(DATA / sample, "--print-scene").stdout)
+    vkfractal("again.vkf", "--size", f"{WIDTH}x{HEIGHT}", "-o", "a.ppm")
+    counts = iterate("phoenix", points(), None)[0]
+    assert share_close(60 * read_ppm(tmp_path / "a.ppm")[..., 0], (counts > 0) * (counts + 10 + added), 0.2) > 0.995
 
 
 @pytest.mark.parametrize("power", [3, 8])

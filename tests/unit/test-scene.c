@@ -138,7 +138,7 @@ static void windows_paths_keep_their_backslashes(G_GNUC_UNUSED void **state) {
 
 static void bad_scene_files_are_refused(G_GNUC_UNUSED void **state) {
   static const char *const cases[][2] = {
-      {"[vkfractal]\nnew-key=1\nformat=2\n", "format=2: this scene needs a newer"},
+      {"[vkfractal]\nnew-key=1\nformat=3\n", "format=3: this scene needs a newer"},
       {"[vkfractal]\nformat=one\n", "format=one"},
       {"[vkfractal]\nload=other.vkf\n", "unknown key"},
       {"[vkfractal]\nre[de]=1\n", "unknown key"},
