@@ -30,6 +30,16 @@ static void add_barrier(Pass *self, const VkfBound *a) {
           OVER(a->by_pixel, a->size));
 }
 
+/* For a value that is `height` above a branch cut. If that is 0, the sign of `side` decides. */
+static void add_cut(Pass *self, const VkfBound *height, const VkfBound *side) {
+  const int most_lost_bits = 16, least_exponent = -60;
+  const VkfBound *y = height->size.m != 0 ? height : side;
+  add_barrier(self, height);
+  add_barrier(self, y);
+  self->step.grazes_cut |=
+      y->size.m != 0 && (y->noise.e - y->size.e > most_lost_bits || y->size.e < least_exponent);
+}
+
 static VkfBound sum(const VkfBound *a, const VkfBound *b) {
   return (VkfBound){one, PLUS(a->by_state, b->by_state), PLUS(a->by_pixel, b->by_pixel),
                     PLUS(a->curve, b->curve), PLUS(a->noise, b->noise)};
@@ -95,8 +105,10 @@ static VkfBound bound_of(Pass *self, const VkfProgram *program, int at, VkfWide 
     return function(self, a, size, size, one);
   case VKF_OP_LOG:
   case VKF_OP_SQRT:
-    add_barrier(self,
-                self->values[node->operands[0]].re < 0 && self->values[node->operands[2]].re == 0 ? b : a);
+    if (self->values[node->operands[0]].re < 0 && self->values[node->operands[3]].re == 0)
+      add_cut(self, b, &self->nodes[node->operands[2]]);
+    else
+      add_barrier(self, a);
     return function(self, a, size, vkf_wide_reciprocal(node->op == VKF_OP_LOG ? a->size : PLUS(size, size)),
                     a->size);
   case VKF_OP_SIN:
@@ -149,6 +161,7 @@ void vkf_bounds_start(VkfBounds *self, const VkfWideComplex *values) {
       bound_node(&pass, self->program, at);
   }
   self->of_start = pass.step;
+  self->of_start.grazes_cut = FALSE; /* the start is never worked out in floats */
 }
 
 VkfStepBounds vkf_bounds_of_step(VkfBounds *self, const VkfBody *body, const VkfWideComplex *values) {

@@ -22,6 +22,7 @@ typedef struct {
   VkfLimit barrier; /* at that offset some fold, cut or comparison could go the other way */
   int lost_bits;    /* the most that a value which the kernel reads has lost to cancellation */
   int largest_exponent;
+  gboolean grazes_cut; /* floats could not tell which side of a branch cut a value is on */
 } VkfStepBounds;
 
 typedef struct {

@@ -319,7 +319,7 @@ static void build_steps(Checker *self, const VkfParsed *parsed, const Values *st
   int idle =
       vkf_graph_leaf(self->graph, VKF_OP_STATE, MAX_NAMES); /* the variable of a formula that has none */
   for (guint name = 0; name < self->names->len; name++)
-    before.of[name] = set[name] ? vkf_graph_leaf(self->graph, VKF_OP_STATE, (int)name) : start->of[name];
+    before.of[name] = set[name] ? vkf_graph_state(self->graph, (int)name, start->of[name]) : start->of[name];
 
   g_autofree Values *after = g_new(Values, parsed->turn_count);
   g_autofree VkfBody *bodies = g_new0(VkfBody, parsed->turn_count);
@@ -379,7 +379,7 @@ static void build_color_step(Checker *self, const VkfSyntax *block) {
     /* What the start took from z has to be kept too. */
     set[name] |= vkf_graph_node(self->graph, start.of[name])->pace == VKF_PER_STEP;
     if (set[name])
-      self->values.of[name] = vkf_graph_leaf(self->graph, VKF_OP_STATE, VKF_GIVEN + (int)name);
+      self->values.of[name] = vkf_graph_state(self->graph, VKF_GIVEN + (int)name, start.of[name]);
   }
   Values before = self->values;
   run_block(self, block, block->parts->len, FALSE);

@@ -9,10 +9,12 @@ enum { LARGEST_MULTIPLIED_POWER = 1000 };
 #define MINUS(a, b) vkf_graph_subtract(graph, a, b)
 #define TIMES(a, b) vkf_graph_binary(graph, VKF_OP_MULTIPLY, a, b)
 #define OVER(a, b) vkf_graph_binary(graph, VKF_OP_DIVIDE, a, b)
+#define CUT(op, a, approach) vkf_graph_cut(graph, VKF_OP_##op, a, approach, VKF_NODE_ZERO)
 #define ONE VKF_NODE_ONE
 
+/* In this order, so that the result does not count as negated. */
 static int over_i(VkfGraph *graph, int a) {
-  return OF(NEGATE, OF(TURN, a));
+  return OF(TURN, OF(NEGATE, a));
 }
 
 static int half(VkfGraph *graph, int a) {
@@ -47,18 +49,18 @@ static int hyperbolic_cotangent(VkfGraph *graph, int a) {
   return OF(TURN, cotangent(graph, OF(TURN, a)));
 }
 
-/* Adding 1 would turn an imaginary part of -0 into +0, and so take the wrong side of the cut. */
-static int plus_one(VkfGraph *graph, int a) {
-  return PLUS(a, OF(CONJUGATE, ONE));
+static int area_sine_from(VkfGraph *graph, int a, int approach) {
+  int radicand = PLUS(square(graph, a), ONE);
+  return OF(LOG, PLUS(a, CUT(SQRT, radicand, TIMES(a, approach))));
 }
 
 static int area_sine(VkfGraph *graph, int a) {
-  return OF(LOG, PLUS(a, OF(SQRT, plus_one(graph, square(graph, a)))));
+  return area_sine_from(graph, a, vkf_graph_approach(graph, a));
 }
 
 static int area_cosine(VkfGraph *graph, int a) {
-  int above = OF(SQRT, PLUS(a, ONE));
-  return OF(LOG, PLUS(a, TIMES(above, OF(SQRT, MINUS(a, ONE)))));
+  int approach = vkf_graph_approach(graph, a), above = CUT(SQRT, PLUS(a, ONE), approach);
+  return CUT(LOG, PLUS(a, TIMES(above, CUT(SQRT, MINUS(a, ONE), approach))), approach);
 }
 
 static int area_tangent(VkfGraph *graph, int a) {
@@ -70,8 +72,14 @@ static int area_cotangent(VkfGraph *graph, int a) {
   return area_tangent(graph, reciprocal(graph, a));
 }
 
+/* Where the angle is real, rounding must not move it off the axis, and so to one side of a later cut. */
 static int arc_sine(VkfGraph *graph, int a) {
-  return over_i(graph, area_sine(graph, OF(TURN, a)));
+  int approach = OF(TURN, vkf_graph_approach(graph, a));
+  int angle = over_i(graph, area_sine_from(graph, OF(TURN, a), approach));
+  if (!vkf_graph_node(graph, a)->is_real)
+    return angle;
+  int is_small = vkf_graph_binary(graph, VKF_OP_GREATER, ONE, square(graph, a));
+  return vkf_graph_choose(graph, is_small, OF(REAL, angle), angle);
 }
 
 static int arc_cosine(VkfGraph *graph, int a) {
@@ -225,14 +233,29 @@ int vkf_build_truth(VkfGraph *graph, int a) {
   return differ(graph, a, VKF_NODE_ZERO);
 }
 
+/* Takes out of `raised` the rounding that would move a real number's power off the axis. A constant stays on
+ * the side of the cut that it would be on if its base were just off the axis. */
+static int whole_power(VkfGraph *graph, int base, int exponent, int raised) {
+  VkfNode known = *vkf_graph_node(graph, base);
+  if (known.pace != VKF_PER_PICTURE)
+    return known.is_real ? OF(REAL, raised) : raised;
+  int real = OF(REAL, raised), side = OF(IMAGINARY, vkf_graph_approach(graph, base));
+  int below = vkf_graph_binary(graph, VKF_OP_GREATER, VKF_NODE_ZERO, TIMES(exponent, side));
+  real = vkf_graph_choose(graph, below, OF(CONJUGATE, real), real);
+  return vkf_graph_choose(graph, vkf_build_truth(graph, OF(IMAGINARY, base)), raised, real);
+}
+
 /* A parameter that happens to be a whole number makes a power without a cut, whose skips can be long. */
 static int any_power(VkfGraph *graph, int base, int exponent) {
   int is_whole = VKF_NODE_ZERO;
   if (vkf_graph_node(graph, exponent)->pace == VKF_PER_PICTURE)
     is_whole = opposite(
         graph, vkf_build_truth(graph, vkf_build_norm(graph, MINUS(exponent, OF(FLOOR, OF(REAL, exponent))))));
-  return vkf_graph_binary(graph, VKF_OP_UNLESS_ZERO, base,
-                          OF(EXP, TIMES(exponent, vkf_graph_log(graph, base, is_whole))));
+  int log = vkf_graph_cut(graph, VKF_OP_LOG, base, vkf_graph_approach(graph, base), is_whole);
+  int raised = OF(EXP, TIMES(exponent, log));
+  if (is_whole != VKF_NODE_ZERO)
+    raised = vkf_graph_choose(graph, is_whole, whole_power(graph, base, exponent, raised), raised);
+  return vkf_graph_binary(graph, VKF_OP_UNLESS_ZERO, base, raised);
 }
 
 static int power(VkfGraph *graph, int base, int exponent) {
@@ -247,6 +270,15 @@ static int power(VkfGraph *graph, int base, int exponent) {
                          : vkf_graph_binary(graph, VKF_OP_UNLESS_ZERO, base, reciprocal(graph, raised));
 }
 
+static gboolean is_conjugate_of(const VkfGraph *graph, int a, int b) {
+  return vkf_graph_node(graph, a)->op == VKF_OP_CONJUGATE && vkf_graph_node(graph, a)->operands[0] == b;
+}
+
+/* A fused multiply-add would leave z*conj(z) a little off the real axis. */
+static int product(VkfGraph *graph, int a, int b) {
+  return is_conjugate_of(graph, a, b) || is_conjugate_of(graph, b, a) ? OF(REAL, TIMES(a, b)) : TIMES(a, b);
+}
+
 int vkf_operator_apply(const char *symbol, VkfGraph *graph, int a, int b) {
   gboolean or_equal = symbol[1] == '=';
   switch (symbol[0]) {
@@ -255,7 +287,7 @@ int vkf_operator_apply(const char *symbol, VkfGraph *graph, int a, int b) {
   case '-':
     return MINUS(a, b);
   case '*':
-    return TIMES(a, b);
+    return product(graph, a, b);
   case '/':
     return OVER(a, b);
   case '^':

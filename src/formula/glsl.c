@@ -29,8 +29,8 @@ static const struct {
     [VKF_OP_FOLD_REAL] = {"fold_real", 2},
     [VKF_OP_FOLD_IMAGINARY] = {"fold_imaginary", 2},
     [VKF_OP_EXP] = {"exponential", 1},
-    [VKF_OP_LOG] = {"logarithm", 3},
-    [VKF_OP_SQRT] = {"root", 2},
+    [VKF_OP_LOG] = {"logarithm", 4},
+    [VKF_OP_SQRT] = {"root", 3},
     [VKF_OP_SIN] = {"sine_and_cosine", 1},
     [VKF_OP_SLACK] = {"slack", 1},
     [VKF_OP_FLOOR] = {"round_down", 2},
@@ -336,6 +336,7 @@ char *vkf_glsl_definitions(const VkfProgram *program) {
       program->is_conformal);
   PUT("#define CONFORMAL %d\n", program->is_conformal);
   PUT("#define TAME bool(%d)\n", program->is_tame);
+  PUT("#define COUNTS bool(%d)\n", program->has_stairs || program->colors);
   PUT("#define TALLY_TEXELS %d\n", program->colors ? VKF_TALLY_TEXELS(program->colors->variables) : 0);
   if (program->colors) {
     PUT("#define COLOR_VARIABLES %d\n", program->colors->variables);

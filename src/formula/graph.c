@@ -1,5 +1,7 @@
 #include "formula/graph.h"
 
+// NOLINTBEGIN(misc-no-recursion): finding an approach goes no deeper than the graph.
+
 enum { LARGEST_WHOLE = 10000 };
 
 static void learn_whole(const VkfGraph *self, VkfNode *node) {
@@ -16,7 +18,8 @@ static void learn_whole(const VkfGraph *self, VkfNode *node) {
 }
 
 static gboolean is_real(const VkfGraph *self, const VkfNode *node) {
-  if (node->op == VKF_OP_TURN || node->op == VKF_OP_LOG || node->op == VKF_OP_SQRT)
+  if (node->op == VKF_OP_TURN || node->op == VKF_OP_LOG || node->op == VKF_OP_SQRT ||
+      node->op == VKF_OP_ZERO_SIGNS)
     return FALSE;
   gboolean all = TRUE;
   for (int i = 0; i < VKF_OPERANDS; i++)
@@ -65,8 +68,11 @@ int vkf_graph_leaf(VkfGraph *self, VkfOp op, int index) {
 }
 
 void vkf_graph_init(VkfGraph *self) {
-  *self = (VkfGraph){g_array_new(FALSE, FALSE, sizeof(VkfNode)), g_ptr_array_new_with_free_func(g_free),
-                     g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL)};
+  *self = (VkfGraph){
+      .nodes = g_array_new(FALSE, FALSE, sizeof(VkfNode)),
+      .numbers = g_ptr_array_new_with_free_func(g_free),
+      .known = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+      .approaches = g_hash_table_new(NULL, NULL)};
   vkf_graph_number(self, "0");
   vkf_graph_number(self, "1");
 }
@@ -75,6 +81,7 @@ void vkf_graph_clear(VkfGraph *self) {
   g_array_unref(self->nodes);
   g_ptr_array_unref(self->numbers);
   g_hash_table_unref(self->known);
+  g_hash_table_unref(self->approaches);
 }
 
 static int real_part(VkfGraph *self, int a) {
@@ -90,7 +97,7 @@ int vkf_graph_unary(VkfGraph *self, VkfOp op, int a) {
     return real_part(self, a);
   case VKF_OP_LOG:
   case VKF_OP_SQRT:
-    return operation(self, op, a, operation(self, VKF_OP_IMAGINARY, a, 0, 0, 0), 0, 0);
+    return vkf_graph_cut(self, op, a, vkf_graph_approach(self, a), VKF_NODE_ZERO);
   case VKF_OP_SIN:
   case VKF_OP_COS:
   case VKF_OP_TAN: {
@@ -104,8 +111,9 @@ int vkf_graph_unary(VkfGraph *self, VkfOp op, int a) {
   }
 }
 
-int vkf_graph_log(VkfGraph *self, int a, int any_branch) {
-  return operation(self, VKF_OP_LOG, a, operation(self, VKF_OP_IMAGINARY, a, 0, 0, 0), any_branch, 0);
+int vkf_graph_cut(VkfGraph *self, VkfOp op, int a, int approach, int any_branch) {
+  int y = operation(self, VKF_OP_IMAGINARY, a, 0, 0, 0);
+  return operation(self, op, a, y, operation(self, VKF_OP_IMAGINARY, approach, 0, 0, 0), any_branch);
 }
 
 int vkf_graph_subtract(VkfGraph *self, int a, int b) {
@@ -131,6 +139,66 @@ int vkf_graph_choose(VkfGraph *self, int condition, int a, int b) {
   return operation(self, VKF_OP_CHOOSE, condition, a, b, can_differ ? vkf_graph_subtract(self, a, b) : 0);
 }
 
+int vkf_graph_state(VkfGraph *self, int index, int start) {
+  int state = vkf_graph_leaf(self, VKF_OP_STATE, index);
+  g_array_index(self->nodes, VkfNode, state).start = start;
+  return state;
+}
+
+static int find_approach(VkfGraph *self, int a) {
+  VkfNode node = *vkf_graph_node(self, a);
+  int first = node.operands[0], second = node.operands[1];
+  int usual = operation(self, VKF_OP_ZERO_SIGNS, VKF_NODE_ZERO, 0, 0, 0);
+  if (node.pace == VKF_PER_PICTURE)
+    return node.op == VKF_OP_NUMBER ? usual : operation(self, VKF_OP_ZERO_SIGNS, a, 0, 0, 0);
+  switch (node.op) {
+  case VKF_OP_STATE:
+    return vkf_graph_approach(self, node.start);
+  case VKF_OP_NEGATE:
+  case VKF_OP_CONJUGATE:
+    return operation(self, node.op, vkf_graph_approach(self, first), 0, 0, 0);
+  case VKF_OP_CHOOSE: {
+    int if_so = vkf_graph_approach(self, second);
+    return vkf_graph_choose(self, first, if_so, vkf_graph_approach(self, node.operands[2]));
+  }
+  case VKF_OP_ADD: {
+    /* Only -0 + -0 is -0. */
+    gboolean swaps = vkf_graph_node(self, first)->pace == VKF_PER_PICTURE;
+    if (!swaps && vkf_graph_node(self, second)->pace != VKF_PER_PICTURE)
+      return usual;
+    int signs = vkf_graph_approach(self, swaps ? first : second);
+    if (signs == usual)
+      return usual;
+    int keeps =
+        vkf_graph_binary(self, VKF_OP_GREATER, VKF_NODE_ZERO, vkf_graph_unary(self, VKF_OP_IMAGINARY, signs));
+    return vkf_graph_choose(self, keeps, vkf_graph_approach(self, swaps ? second : first), usual);
+  }
+  /* A square, a sine and a cosine turn it by their slopes. */
+  case VKF_OP_MULTIPLY:
+    return first == second ? vkf_graph_binary(self, VKF_OP_MULTIPLY, first, vkf_graph_approach(self, first))
+                           : usual;
+  case VKF_OP_SIN:
+  case VKF_OP_COS: {
+    int slope = node.op == VKF_OP_SIN ? a + 1 : operation(self, VKF_OP_NEGATE, second, 0, 0, 0);
+    return vkf_graph_binary(self, VKF_OP_MULTIPLY, slope, vkf_graph_approach(self, first));
+  }
+  default:
+    return usual;
+  }
+}
+
+int vkf_graph_approach(VkfGraph *self, int a) {
+  /* The node 0 is no approach. */
+  int approach = GPOINTER_TO_INT(g_hash_table_lookup(self->approaches, GINT_TO_POINTER(a)));
+  if (approach == VKF_NODE_ZERO) {
+    approach = find_approach(self, a);
+    g_hash_table_insert(self->approaches, GINT_TO_POINTER(a), GINT_TO_POINTER(approach));
+  }
+  return approach;
+}
+
+// NOLINTEND(misc-no-recursion)
+
 guint8 *vkf_graph_new_flags(const VkfGraph *self) {
   return g_new0(guint8, self->nodes->len);
 }
@@ -153,6 +221,7 @@ unsigned vkf_op_carriers(VkfOp op) {
   case VKF_OP_STATE:
   case VKF_OP_FLOOR:
   case VKF_OP_GREATER:
+  case VKF_OP_ZERO_SIGNS:
     return 0;
   case VKF_OP_ADD:
   case VKF_OP_MULTIPLY:

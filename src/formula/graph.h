@@ -23,14 +23,15 @@ typedef enum {
                        that part */
   VKF_OP_FOLD_IMAGINARY, /* (a, y) */
   VKF_OP_EXP,
-  VKF_OP_LOG,         /* (a, its imaginary part, 1 if any branch will do) */
-  VKF_OP_SQRT,        /* (a, its imaginary part) */
-  VKF_OP_SIN,         /* always followed by the cosine, and computed with it */
-  VKF_OP_COS,         /* (a, its sine) */
+  VKF_OP_LOG,  /* (a, its imaginary part, a number whose sign counts if that is 0, 1 if any branch will do) */
+  VKF_OP_SQRT, /* with the first three of those */
+  VKF_OP_SIN,  /* always followed by the cosine, and computed with it */
+  VKF_OP_COS,  /* (a, its sine) */
   VKF_OP_SLACK,       /* a real number less the nearest whole one */
   VKF_OP_FLOOR,       /* (x, its slack) */
   VKF_OP_TAN,         /* (a, its sine, its cosine), whose quotient is far flatter than they are */
   VKF_OP_GREATER,     /* (x, y, x - y): 1 or 0 */
+  VKF_OP_ZERO_SIGNS,  /* of a constant, so never in a kernel: -1 for a part that is -0, else 1 */
   VKF_OP_CHOOSE,      /* (condition, a, b, a - b) */
   VKF_OP_UNLESS_ZERO, /* (a, b): b, or 0 if a is 0 */
 } VkfOp;
@@ -61,12 +62,13 @@ typedef struct {
   gboolean is_real;
   gboolean is_whole; /* a small whole number, known from the text alone */
   int whole;
+  int start; /* of a variable: the node of its first value */
 } VkfNode;
 
 typedef struct {
   GArray *nodes;
   GPtrArray *numbers; /* decimal text */
-  GHashTable *known;
+  GHashTable *known, *approaches;
 } VkfGraph;
 
 void vkf_graph_init(VkfGraph *self);
@@ -79,14 +81,21 @@ static inline const VkfNode *vkf_graph_node(const VkfGraph *self, int node) {
 
 int vkf_graph_number(VkfGraph *self, const char *digits);
 int vkf_graph_leaf(VkfGraph *self, VkfOp op, int index);
+int vkf_graph_state(VkfGraph *self, int index, int start);
 
 /* These add the operands for deciding by themselves. */
 int vkf_graph_unary(VkfGraph *self, VkfOp op, int a);
 int vkf_graph_binary(VkfGraph *self, VkfOp op, int a, int b);
 int vkf_graph_choose(VkfGraph *self, int condition, int a, int b);
 
-int vkf_graph_log(VkfGraph *self, int a, int any_branch);
 int vkf_graph_subtract(VkfGraph *self, int a, int b);
+
+/* The direction from which `a` comes to a branch cut that it lies on. Its parts stand in for the signs of a's
+ * zeros, which a device need not keep: see "Branch cuts" in docs/formulas.md. */
+int vkf_graph_approach(VkfGraph *self, int a);
+
+/* A logarithm or a root. */
+int vkf_graph_cut(VkfGraph *self, VkfOp op, int a, int approach, int any_branch);
 
 /* One flag a node, all clear. Free it with g_free. */
 guint8 *vkf_graph_new_flags(const VkfGraph *self);

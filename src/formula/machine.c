@@ -69,7 +69,7 @@ static void multiply(mpc_ptr out, mpc_srcptr a, mpc_srcptr b, mpc_ptr scratch) {
 }
 
 /* Rounding correctly, MPC takes time in proportion to how far the parts are apart in size. */
-static mpc_srcptr tamed(mpc_ptr copy, mpc_srcptr value, gboolean is_argument) {
+static mpc_ptr tamed(mpc_ptr copy, mpc_srcptr value, gboolean is_argument) {
   mpc_set(copy, value, MPC_RNDNN);
   for (int i = 0; i < 2; i++) {
     mpfr_ptr part = i ? IM(copy) : RE(copy);
@@ -106,11 +106,24 @@ static void set_input(const VkfMachine *self, mpc_ptr out, int input) {
     mpfr_const_pi(RE(out), MPFR_RNDN);
 }
 
-static void transcend(VkfMachine *self, int at, mpc_srcptr a) {
+static int zero_sign(mpfr_srcptr part) {
+  return mpfr_zero_p(part) && mpfr_signbit(part) ? -1 : 1;
+}
+
+static gboolean is_below_cut(const VkfMachine *self, const VkfNode *node) {
+  mpfr_srcptr y = RE(self->values[node->operands[1]]), side = RE(self->values[node->operands[2]]);
+  return mpfr_sgn(mpfr_zero_p(y) ? side : y) < 0;
+}
+
+static void transcend(VkfMachine *self, int at, mpc_srcptr argument) {
   mpc_ptr out = self->values[at];
-  gboolean is_tiny = size_of(a) < -mpfr_get_prec(RE(out));
-  VkfOp op = vkf_program_node(self->program, at)->op;
-  a = tamed(self->scratch, a, op == VKF_OP_EXP || op == VKF_OP_SIN);
+  gboolean is_tiny = size_of(argument) < -mpfr_get_prec(RE(out));
+  const VkfNode *node = vkf_program_node(self->program, at);
+  VkfOp op = node->op;
+  gboolean has_cut = op == VKF_OP_SQRT || op == VKF_OP_LOG;
+  mpc_ptr a = tamed(self->scratch, argument, !has_cut);
+  if (has_cut)
+    mpfr_setsign(IM(a), IM(a), is_below_cut(self, node), MPFR_RNDN);
   if (op == VKF_OP_SQRT) {
     mpc_sqrt(out, a, MPC_RNDNN);
   } else if (op == VKF_OP_LOG) {
@@ -185,6 +198,9 @@ static void compute(VkfMachine *self, int at) {
     break;
   case VKF_OP_GREATER:
     mpc_set_ui(out, mpfr_greater_p(RE(a), RE(b)) != 0, MPC_RNDNN);
+    break;
+  case VKF_OP_ZERO_SIGNS:
+    mpc_set_si_si(out, zero_sign(RE(a)), zero_sign(IM(a)), MPC_RNDNN);
     break;
   case VKF_OP_CHOOSE:
     mpc_set(out, is_zero(a) ? self->values[node->operands[2]] : b, MPC_RNDNN);

@@ -2,7 +2,7 @@
 
 #include <complex.h>
 
-/* With the signs of zeros, which adding a multiple of I would lose. */
+/* With the sign of a zero, by which the C library takes the side of a cut. */
 #undef CMPLX
 #define CMPLX(re, im) __builtin_complex((double)(re), (double)(im))
 
@@ -28,6 +28,12 @@ static VkfWideComplex wave(VkfWideComplex a, double complex (*function)(double c
   return from_complex(
       function(CMPLX(narrow(a.re, a.e, VKF_LARGEST_ARGUMENT), y - copysign(doublings * G_LN2, y))),
       (int)doublings);
+}
+
+/* The imaginary part of a logarithm's or a root's argument, with the sign of its side of the cut. */
+static double sided(const VkfWideComplex *values, const VkfNode *node) {
+  double y = values[node->operands[1]].re, side = values[node->operands[2]].re;
+  return copysign(values[node->operands[0]].im, (y == 0 ? side : y) < 0 ? -1 : 1);
 }
 
 static VkfWideComplex compute(const VkfWideComplex *values, const VkfNode *node) {
@@ -58,9 +64,11 @@ static VkfWideComplex compute(const VkfWideComplex *values, const VkfNode *node)
   case VKF_OP_EXP:
     return exponential(a);
   case VKF_OP_LOG:
+    a.im = sided(values, node);
     return from_complex(
         a_is_zero ? VKF_LOG_OF_ZERO : CMPLX(log(hypot(a.re, a.im)) + a.e * G_LN2, atan2(a.im, a.re)), 0);
   case VKF_OP_SQRT:
+    a.im = sided(values, node);
     return from_complex(csqrt(CMPLX(a.re * (1 + (a.e & 1)), a.im * (1 + (a.e & 1)))), a.e >> 1);
   case VKF_OP_SIN:
     return a.e < -30 ? a : wave(a, csin);

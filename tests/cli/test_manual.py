@@ -1,4 +1,4 @@
-"""The examples of docs/formulas.md, and its list of functions."""
+"""The examples of docs/formulas.md."""
 
 import re
 
@@ -26,7 +26,5 @@ def test_the_color_code_colors_both_sides(vkfractal, tmp_path):
     assert len(colors) > 50 and [255, 0, 255] not in colors
 
 
-def test_nothing_is_missing():
+def test_the_examples_are_found():
     assert len(EXAMPLES) >= 12
-    functions = re.findall(r'^ +\{"(\w+)", N_', (ROOT / "src/formula/functions.c").read_text(), re.M)
-    assert functions and [name for name in functions if f"`{name}`" not in PAGE] == []

@@ -83,6 +83,17 @@ def test_overflow_has_one_result_in_every_number_format(vkfractal, tmp_path, cod
         assert (np.load(tmp_path / "a.npy") == count).all(), words
 
 
+@pytest.mark.parametrize("view", [["zoom=9", "--no-fp64"], ["zoom=1e9"], ["zoom=1e30"]], ids=["fp32", "fp64", "perturbation"])
+def test_color_code_keeps_to_the_cuts_and_counts_exactly(vkfractal, tmp_path, view):
+    """Each wrong side, and each quotient or root that is rounded down a step too far, changes the gray."""
+    code = """x = cabs(z) + 2, n = count*41
+        wrong = wrong + (floor(n/41) != count) + (floor(sqrt(n*n)) != n)
+        sides = (imag(sqrt(-x)) > 0) + 2*(imag(log(1 - x)) > 0) + 4*(imag(sqrt(-2*x)) > 0) + 8*(imag(asin(-x)) > 0)
+        inside = 1 + sides + 16*(wrong > 0)"""
+    vkfractal(f"color-code={code}", "re=-0.1", "im=0.1", *view, "iterations=90", *RAMP, "color-start=0", "period=40", "--size=4x4", "-o", "a.ppm")
+    assert share_close(40 * read_ppm(tmp_path / "a.ppm"), 1 + 2 + 4, 0.2) == 1
+
+
 def test_only_a_new_structure_is_compiled_and_a_damaged_cache_only_costs_time(vkfractal, tmp_path):
     def counts(*words):
         vkfractal(*words, "re=0", "im=0", "zoom=1.5", "iterations=20", "bailout=10", "--size=48x32", "--counts", "a.npy",

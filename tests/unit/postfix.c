@@ -38,8 +38,9 @@ static char *spell(const char *words, GString *statements) {
       g_string_append_printf(statements, "if (%s > 0), %s = %s, else, %s = %s, endif, ", stack[top], text,
                              stack[top + 1], text, stack[top + 2]);
     } else {
-      text = g_str_equal(*word, "norm") ? g_strdup_printf("|%s|", stack[top])
-                                        : g_strdup_printf("%s(%s)", *word, stack[top]);
+      text = g_str_equal(*word, "norm")  ? g_strdup_printf("|%s|", stack[top])
+             : g_str_equal(*word, "neg") ? g_strdup_printf("(-%s)", stack[top])
+                                         : g_strdup_printf("%s(%s)", *word, stack[top]);
     }
     stack[top] = g_string_chunk_insert(texts, text);
   }
@@ -82,8 +83,6 @@ static void apply_to_parts(mpc_ptr a, const char *word) {
       mpfr_floor(part, part);
     if (g_str_equal(word, "trunc"))
       mpfr_trunc(part, part);
-    if (g_str_equal(word, "trunc") && mpfr_zero_p(part))
-      mpfr_set_zero(part, 1);
   }
 }
 
@@ -107,7 +106,8 @@ static void apply(mpc_ptr a, const char *word) {
   } functions[] = {{"sin", mpc_sin},     {"cos", mpc_cos},   {"tan", mpc_tan},   {"sinh", mpc_sinh},
                    {"cosh", mpc_cosh},   {"tanh", mpc_tanh}, {"exp", mpc_exp},   {"log", mpc_log},
                    {"sqrt", mpc_sqrt},   {"sqr", mpc_sqr},   {"conj", mpc_conj}, {"atan", mpc_atan},
-                   {"asinh", mpc_asinh}, {"acos", mpc_acos}};
+                   {"asinh", mpc_asinh}, {"acos", mpc_acos}, {"asin", mpc_asin}, {"acosh", mpc_acosh},
+                   {"neg", mpc_neg}};
   for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
     if (g_str_equal(word, functions[i].name)) {
       cut_argument(a, word);
@@ -134,6 +134,19 @@ static void combine(mpc_ptr a, mpc_srcptr b, char symbol) {
   }
 }
 
+/* MPC takes the side of a cut from the sign of a zero, which in the language only these operations keep. That
+ * leaves out what constants and living names do, which test-language.c checks. */
+static gboolean keeps_minus_zeros(char **word) {
+  return g_strv_contains((const char *[]){"neg", "conj", "sqr", "sin", "cos", "if", NULL}, *word) ||
+         (g_str_equal(*word, "-") && g_ascii_isdigit(*word[-1]));
+}
+
+static void drop_minus_zeros(mpc_ptr a) {
+  for (int i = 0; i < 2; i++)
+    if (mpfr_zero_p(i ? IM(a) : RE(a)))
+      mpfr_set_zero(i ? IM(a) : RE(a), 1);
+}
+
 /* `numbers` are the names' values, and then a stack, on whose bottom the result is left. */
 static void run(char **words, mpc_t *numbers) {
   mpc_t *top = numbers + NAMES - 1;
@@ -158,6 +171,8 @@ static void run(char **words, mpc_t *numbers) {
     } else {
       apply(*top, *word);
     }
+    if (!keeps_minus_zeros(word))
+      drop_minus_zeros(*top);
   }
 }
 

@@ -4,8 +4,8 @@
 
 #include "support.h"
 
-/* Words are numbers, z, w, old, c, pixel, i, + - * / ^, the functions' names, norm, and if, which takes a
- * condition that holds when its real part is positive, and two values. */
+/* Words are numbers, z, w, old, c, pixel, i, + - * / ^, the functions' names, neg, norm, and if, which takes
+ * a condition that holds when its real part is positive, and two values. */
 typedef struct {
   const char *start;    /* of z */
   const char *steps[4]; /* the next z; they take turns */

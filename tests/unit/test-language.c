@@ -1,5 +1,6 @@
 /* The formula compiler's stages, without a device. */
 #include "deep/start.h"
+#include "formula/functions.h"
 #include "formula/glsl.h"
 #include "formula/rough.h"
 #include "scene/compile.h"
@@ -20,8 +21,7 @@ static double complex narrow(VkfWideComplex value) {
 }
 
 /* z after some steps at the pixel 0.3 - 0.4i, in which both interpreters must agree. */
-static double complex z_after(const char *code, guint steps) {
-  g_autoptr(VkfProgram) program = compiled(code);
+static double complex z_of(const VkfProgram *program, guint steps) {
   MPFR_DECL_INIT(re, 64);
   MPFR_DECL_INIT(im, 64);
   mpfr_set_d(re, 0.3, MPFR_RNDN);
@@ -43,6 +43,11 @@ static double complex z_after(const char *code, guint steps) {
     vkf_rough_advance(rough, program, body);
   }
   return z;
+}
+
+static double complex z_after(const char *code, guint steps) {
+  g_autoptr(VkfProgram) program = compiled(code);
+  return z_of(program, steps);
 }
 
 static void expressions_mean_what_the_manual_says(G_GNUC_UNUSED void **state) {
@@ -94,6 +99,71 @@ static void expressions_mean_what_the_manual_says(G_GNUC_UNUSED void **state) {
     g_autofree char *code = g_strconcat("z = c: ", cases[i].code, NULL);
     if (!(cabs(z_after(code, 1) - cases[i].value) < 1e-12 * (1 + cabs(cases[i].value))))
       fail_msg("%s is not %g%+gi", cases[i].code, creal(cases[i].value), cimag(cases[i].value));
+  }
+}
+
+/* The C library's functions, just beside the cut. x is 1.5, and y is 1.5i. */
+static void a_value_on_a_cut_has_the_side_that_the_manual_says(G_GNUC_UNUSED void **state) {
+  const double x = 1.5, right = 1e-30;
+  const double complex up = right * I, y = x * I;
+  const struct {
+    const char *code;
+    double complex value;
+  } cases[] = {
+      {"log(0 - x) + 2*log(-x) + 4*log(conj(-x))", 5 * clog(-x + up) + 2 * clog(-x - up)},
+      {"sqrt(1 - x) + 2*sqrt(-x - 1) + 4*sqrt(-x + 1)", 5 * csqrt(1 - x + up) + 2 * csqrt(-x - 1 - up)},
+      {"sqrt(-2*x) + 2*sqrt(-(2*x)) + 4*sqrt(1/-x)", -csqrt(-2 * x + up) + 4 * csqrt(-1 / x + up)},
+      {"(-x)^0.3 + 2*real(-x)^0.3", cpow(-x - up, 0.3) + 2 * cpow(-x + up, 0.3)},
+      {"sqrt(x^2 - 4) + 2*sqrt((1 - x)^2 - 4)", csqrt(-1.75 + up) + 2 * csqrt(-3.75 - up)},
+      {"log(sin(3*x)) + 2*log(sin(4*x))", clog(csin(3 * x + up)) + 2 * clog(csin(4 * x + up))},
+      {"log(cos(2*x)) + 2*log(cos(3*x))", clog(ccos(2 * x + up)) + 2 * clog(ccos(3 * x + up))},
+      {"log(sinh(1 - x))", clog(sinh(1 - x) + up)},
+      {"asin(x) + 2*asin(0 - x) + 4*asin(-x)", casin(x + up) + 2 * casin(-x + up) + 4 * casin(-x - up)},
+      {"acos(x) + 2*acos(conj(x))", cacos(x + up) + 2 * cacos(x - up)},
+      {"asinh(y) + 2*asinh(0 - y) + 4*asinh(-y)",
+       casinh(y + right) + 2 * casinh(-y + right) + 4 * casinh(-y - right)},
+      {"acosh(0 - x) + 2*acosh(-x) + 4*acosh(-(x - 1))",
+       cacosh(-x + up) + 2 * cacosh(-x - up) + 4 * cacosh(1 - x - up)},
+      {"atanh(x) + 2*atanh(-x) + 4*acotanh(x - 1)",
+       catanh(x - up) + 2 * catanh(-x + up) + 4 * catanh(2 - up)},
+      {"atan(y) + 2*atan(-y) + 4*acotan(y/3)",
+       catan(y + right) + 2 * catan(-y - right) + 4 * catan(-2 * I - right)},
+      {"if (x > 1), w = -x, else, w = 0 - x, endif, log(w)", clog(-x - up)},
+      {"z = log(below) + 2*log(above), below = above = z", clog(-2 - up) + 2 * clog(-2 + up)},
+      /* These are real, which rounding must not change. */
+      {"log(asin(1 - x)) + 2*log(1 - 9*c*conj(c))", clog(asin(1 - x) + up) + 2 * clog(-1.25 + up)},
+      {"log((1 - x)^real(p2)) + 2*log((-2)^real(p2))", clog(-0.125 + up) + 2 * clog(-8 - up)},
+      /* Constants have IEEE's signs. */
+      {"log(-2*3) + 2*log(1/(0 - 2))", clog(-6 - up) + 2 * clog(-0.5 - up)},
+  };
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *code = g_strconcat("z = c, below = -2, above = 0 - 2: x = real(z) + 1.2, y = flip(x), ",
+                                        cases[i].code, NULL);
+    if (!(cabs(z_after(code, 1) - cases[i].value) < 1e-12 * (1 + cabs(cases[i].value))))
+      fail_msg("%s is not %g%+gi", cases[i].code, creal(cases[i].value), cimag(cases[i].value));
+  }
+}
+
+static void the_manual_has_every_function(G_GNUC_UNUSED void **state) {
+  g_autofree char *page = NULL;
+  assert_true(g_file_get_contents(TEST_DATA "/../../docs/formulas.md", &page, NULL, NULL));
+  for (const VkfFunction *function = vkf_functions; function->name; function++) {
+    g_autofree char *quoted = g_strdup_printf("`%s`", function->name);
+    if (!strstr(page, quoted))
+      fail_msg("it lacks %s", quoted);
+  }
+}
+
+static void editing_phoenix_as_code_keeps_q_and_the_colors(G_GNUC_UNUSED void **state) {
+  static const char *const used[] = {"1", "p1", "p1 + p2 + p3 + p4 + p5"};
+  const double complex c = 0.3 - 0.4 * I, q = 0.25 - 2 * I, third = (c * c + c) * (c * c + c) + c + q * c;
+  for (size_t i = 0; i < G_N_ELEMENTS(used); i++) {
+    g_autoptr(VkfScene) scene = scene_from(
+        "formula=phoenix phoenix-re=0.25 phoenix-im=-2 p1-re=7 color-code='outside = %s'", used[i]);
+    vkf_scene_edit_as_code(scene);
+    g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+    assert_near(cabs(z_of(program, 3) - third), 0, 1e-12);
+    assert_string_equal(scene->parameters[0][0], i ? "7" : "0.25");
   }
 }
 
@@ -240,6 +310,9 @@ static void a_start_that_draws_nothing_gets_advice(G_GNUC_UNUSED void **state) {
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(expressions_mean_what_the_manual_says),
+      cmocka_unit_test(a_value_on_a_cut_has_the_side_that_the_manual_says),
+      cmocka_unit_test(the_manual_has_every_function),
+      cmocka_unit_test(editing_phoenix_as_code_keeps_q_and_the_colors),
       cmocka_unit_test(steps_take_turns_and_remember),
       cmocka_unit_test(text_as_people_type_it_is_the_same_formula),
       cmocka_unit_test(mistakes_are_named_at_their_place),

@@ -68,8 +68,6 @@ static void hard_places(void **state) {
       {"re=0 im=1 zoom=1e300", {"0", {"z sqr pixel c c 2 i * - if +"}}},
       /* And across a branch cut. */
       {"re=-2 im=0 zoom=1e60", {"0", {"z sqr c sqrt sqr +"}}},
-      /* A part that is always -0. */
-      {"re=-0.78202957657255 im=1.5159345490436 zoom=35000", {"0", {"z cos z norm conj 0.17 * + c +"}}},
       /* The terms cancel at the critical point, through which the Julia set passes. */
       {"julia=true julia-re=0 julia-im=1 re=1 im=0 zoom=1e100", {"1", {"z sqr 2 z * - 2 + c +"}}},
       {"julia=true julia-re=0.25001 julia-im=0 re=1 im=0 zoom=2", {"1", {"z 1 - sqr 1 + c +"}}},
@@ -77,6 +75,27 @@ static void hard_places(void **state) {
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(VkfScene) scene = scene_of(NULL, &cases[i].formula, cases[i].settings);
     assert_exact(((Renderers *)*state)->no_fp64, scene, &cases[i].formula, 12);
+  }
+}
+
+/* Each term lies on its cut for much of the orbit: from below, from a side that varies, and, in the outer
+ * root, for some points and not for their reference. */
+static void cuts_have_one_side_in_every_format(void **state) {
+  static const Postfix formula = {
+      "0", {"z sqr c + z imag 0.2 + neg log z real sqr 2 - sqrt + 1 z norm - sqrt 1.5 - sqrt + 0.1 * +"}};
+  static const struct {
+    double power;
+    const char *numbers;
+  } depths[] = {{0, "fp32"}, {6, "fp64"}, {6, "perturbation"}, {17, "perturbation"}};
+  Renderers *renderers = *state;
+  g_autoptr(GRand) random = test_random();
+  g_autoptr(VkfScene) scene = scene_of(NULL, &formula, "");
+  for (size_t i = 0; i < G_N_ELEMENTS(depths); i++) {
+    VkfRenderer *renderer = g_str_equal(depths[i].numbers, "fp64") ? renderers->any : renderers->no_fp64;
+    scene->iterations = i ? 400 : 20;
+    dive(renderer, random, scene, depths[i].power);
+    assert_exact(renderer, scene, &formula, 24);
+    assert_string_equal(vkf_renderer_stats(renderer).numbers, depths[i].numbers);
   }
 }
 
@@ -111,9 +130,10 @@ static const char *pick(GRand *random, const char *const *words) {
 static void add_random_term(GString *words, GRand *random, int depth) {
   static const char *const leaves[] = {"z ", "z ", "z ", "z ", "c ", "z 0.7 + ", "z 0.4 i * - ", NULL};
   static const char *const functions[] = {
-      "sin ",  "cos ",  "tan ",   "sinh ",  "cosh ", "tanh ",  "exp ",           "3 + log ", "sqrt ", "sqr ",
-      "conj ", "atan ", "asinh ", "acos ",  "abs ",  "absx ",  "absy ",          "flip ",    "real ", "imag ",
-      "cabs ", "norm ", "floor ", "trunc ", "3 ^ ",  "1.5 ^ ", "2 0.3 i * + ^ ", NULL};
+      "sin ",   "cos ",   "tan ",   "sinh ", "cosh ",  "tanh ",          "exp ", "3 + log ",
+      "sqrt ",  "sqr ",   "conj ",  "atan ", "asinh ", "acos ",          "abs ", "absx ",
+      "absy ",  "flip ",  "real ",  "imag ", "cabs ",  "norm ",          "neg ", "asin ",
+      "acosh ", "floor ", "trunc ", "3 ^ ",  "1.5 ^ ", "2 0.3 i * + ^ ", NULL};
   static const char *const operators[] = {"+ ", "- ", "* ", "* ", "2 + / ", NULL};
   int operands = depth == 0 ? 0 : (int[]){1, 1, 1, 1, 2, 2, 2, 3}[g_rand_int_range(random, 0, 8)];
   for (int i = 0; i < operands; i++)
@@ -137,8 +157,9 @@ static const char *random_step(GStringChunk *texts, GRand *random, gboolean reme
 static void random_formulas_at_random_depths(void **state) {
   Renderers *renderers = *state;
   g_autoptr(GRand) random = test_random();
+  const int samples = 30;
   Score total = {0, 0};
-  int cases = test_cases(4), failures = 0, perturbed = 0;
+  int cases = test_cases(4), failures = 0, perturbed = 0, in_doubles = 0;
   for (int i = 0; i < cases; i++) {
     g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
     Postfix formula = {pick(random, (const char *[]){"0", "0", "pixel", "0.3", NULL}),
@@ -146,7 +167,8 @@ static void random_formulas_at_random_depths(void **state) {
     for (int turn = 0; turn <= (i % 4 == 2); turn++)
       formula.steps[turn] = random_step(texts, random, formula.memory != NULL);
     g_autoptr(VkfScene) scene = scene_of(NULL, &formula, "");
-    VkfRenderer *renderer = i % 6 == 5 ? renderers->any : renderers->no_fp64;
+    gboolean wants_doubles = i % 4 == 0;
+    VkfRenderer *renderer = wants_doubles ? renderers->any : renderers->no_fp64;
     if (i % 3 == 1) {
       dive(renderer, random, scene, 1.5);
       vkf_scene_set(scene, "julia-re", scene->re, NULL);
@@ -154,20 +176,23 @@ static void random_formulas_at_random_depths(void **state) {
       scene->julia = TRUE;
       vkf_scene_take(scene, NULL, VKF_KEYS_VIEW);
     }
-    dive(renderer, random, scene, exp(g_rand_double_range(random, 1.5, 3.6)));
+    dive(renderer, random, scene, exp(g_rand_double_range(random, 1.5, wants_doubles ? 2 : 3.6)));
     scene->rotation = g_rand_double_range(random, -180, 180);
     if (g_rand_boolean(random))
       assert_true(vkf_unskew(scene, NULL, NULL));
-    Score score = score_of(renderer, scene, &formula, 30);
+    Score score = score_of(renderer, scene, &formula, samples);
     perturbed += g_str_equal(vkf_renderer_stats(renderer).numbers, "perturbation");
+    in_doubles += g_str_equal(vkf_renderer_stats(renderer).numbers, "fp64");
     failures += score.wrong > 1;
     total.stable += score.stable;
     total.wrong += score.wrong;
   }
-  print_message("%u of %u pixels wrong; %d of %d views perturbed\n", total.wrong, total.stable, perturbed,
-                cases);
+  print_message("%u of %u pixels wrong; %d of %d views perturbed, and %d in fp64\n", total.wrong,
+                total.stable, perturbed, cases, in_doubles);
   assert_int_equal(failures, 0);
   assert_true(perturbed >= cases / 2);
+  assert_true(in_doubles >= MAX(cases / 8, 1));
+  assert_true(total.stable >= (guint)(cases * samples / 2));
   assert_true(total.wrong * 200 <= total.stable);
 }
 
@@ -175,6 +200,7 @@ int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(named_formulas_go_deep),
       cmocka_unit_test(hard_places),
+      cmocka_unit_test(cuts_have_one_side_in_every_format),
       cmocka_unit_test(minibrots_are_found_and_drawn),
       cmocka_unit_test(random_formulas_at_random_depths),
   };

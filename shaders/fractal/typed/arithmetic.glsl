@@ -48,8 +48,9 @@ real2 fold_imaginary(real2 a, real2 y) {
   return real2(a.x, y.x < 0 ? -a.y : a.y);
 }
 
+// Denormals count, since only some devices tell them from 0.
 bool is_zero(real2 a) {
-  return all(equal(a, real2(0)));
+  return ((top_word(a.x) | top_word(a.y)) & EXPONENT_BITS) == 0;
 }
 
 real leading(real2 a) {
@@ -60,11 +61,19 @@ int size_of(real2 a) {
   return binary_exponent(max(abs(a.x), abs(a.y)));
 }
 
+// A device's division and square root may be a few bits off, which `floor` would make a whole step. So where a
+// formula can count, it tries the nearest number of halves.
+real2 nearest_halves(real2 a) {
+  return 0.5 * roundEven(2 * a);
+}
+
 // Scaled first, so that the square of the divisor stays in range.
 real2 divide(real2 a, real2 b) {
   real shrink = power_of_two(-size_of(b));
   real2 scaled = b * shrink;
   precise real2 quotient = multiply(a, conjugate(scaled)) / (scaled.x * scaled.x + scaled.y * scaled.y) * shrink;
+  if (COUNTS)
+    quotient = multiply(nearest_halves(quotient), b) == a ? nearest_halves(quotient) : quotient;
   return is_zero(b) ? a * VKF_OVER_ZERO : quotient;
 }
 
@@ -74,18 +83,23 @@ real2 exponential(real2 a) {
   return unit_at(a.y) * ((1 + rest) * power_of_two(whole));
 }
 
-real2 logarithm(real2 a, real2 y, real2 any_branch) {
+bool is_below_cut(real2 y, real2 side) {
+  return (is_zero(y) ? side.x : y.x) < 0;
+}
+
+real2 logarithm(real2 a, real2 y, real2 side, real2 any_branch) {
   int size = size_of(a);
   real2 scaled = a * power_of_two(-size);
   real angle = upper_angle(scaled), modulus = real(size) * LN_2 + 0.5 * natural_log(dot(scaled, scaled));
-  return is_zero(a) ? real2(VKF_LOG_OF_ZERO, 0) : real2(modulus, has_minus(y.x) ? -angle : angle);
+  return is_zero(a) ? real2(VKF_LOG_OF_ZERO, 0) : real2(modulus, is_below_cut(y, side) ? -angle : angle);
 }
 
-real2 root(real2 a, real2 y) {
-  real shrink = power_of_two(-size_of(a));
-  real larger = sqrt(0.5 * (sqrt(dot(a * shrink, a * shrink)) / shrink + abs(a.x))), smaller = abs(a.y) / (2 * larger);
+real2 root(real2 a, real2 y, real2 side) {
+  real2 scaled = a * power_of_two(-size_of(a));
+  real larger = sqrt(0.5 * (sqrt(dot(scaled, scaled)) * power_of_two(size_of(a)) + abs(a.x))), smaller = abs(a.y) / (2 * larger);
   real2 upper = is_zero(a) ? real2(0) : a.x < 0 ? real2(smaller, larger) : real2(larger, smaller);
-  return has_minus(y.x) ? conjugate(upper) : upper;
+  real2 result = is_below_cut(y, side) ? conjugate(upper) : upper;
+  return COUNTS && square(nearest_halves(result)) == a ? nearest_halves(result) : result;
 }
 
 void sine_and_cosine(real2 a, out real2 sine, out real2 cosine) {

@@ -71,12 +71,12 @@ PlainTriple exponential(PlainTriple a) {
   return exponential(a, exponential(a.reference));
 }
 
-PlainTriple logarithm(PlainTriple a, PlainTriple y, PlainTriple any_branch) {
-  return logarithm(a, y, any_branch, logarithm(a.reference, y.reference, any_branch.own));
+PlainTriple logarithm(PlainTriple a, PlainTriple y, PlainTriple side, PlainTriple any_branch) {
+  return logarithm(a, y, side, any_branch, logarithm(a.reference, y.reference, side.reference, any_branch.own));
 }
 
-PlainTriple root(PlainTriple a, PlainTriple y) {
-  return root(a, y, root(a.reference, y.reference));
+PlainTriple root(PlainTriple a, PlainTriple y, PlainTriple side) {
+  return root(a, y, side, root(a.reference, y.reference, side.reference));
 }
 
 PlainTriple slack(PlainTriple x) {

@@ -130,27 +130,28 @@ TRIPLE exponential(TRIPLE a, NUMBER reference) {
                : apart(reference, grown);
 }
 
-// Which side of a branch cut the point is on. Without an offset that is the reference's, even for -0.
-NUMBER side(TRIPLE y) {
-  return is_zero(y.offset) ? y.reference : y.own;
+// The point's height above a branch cut. If it is on the cut and the reference is not, its offset takes back all of
+// the reference's height but for rounding, which must not pick a side.
+NUMBER height(TRIPLE y) {
+  return is_zero(y.offset) ? y.reference : size_of(y.own) < size_of(y.reference) - 20 ? MAKE(vec2(0)) : y.own;
 }
 
 // log(A + a) - log A = 2 atanh(a/(2A + a)), plus a whole turn if the point is across the cut.
-TRIPLE logarithm(TRIPLE a, TRIPLE y, TRIPLE any_branch, NUMBER reference) {
+TRIPLE logarithm(TRIPLE a, TRIPLE y, TRIPLE side, TRIPLE any_branch, NUMBER reference) {
   NUMBER ratio = divide(a.offset, add(a.reference, a.own));
   vec2 sum = 2 * atanh_quotient(NARROW(ratio));
   bool has_cut = leading(a.reference) < 0 && is_zero(any_branch.own);
-  float turns = has_cut ? float(has_minus(leading(y.reference))) - float(has_minus(leading(side(y)))) : 0;
+  float turns = has_cut ? float(is_below_cut(y.reference, side.reference)) - float(is_below_cut(height(y), side.own)) : 0;
   note_jump(turns != 0, 2);
   NUMBER offset = add(multiply(ratio, MAKE(sum)), MAKE(vec2(0, 2 * PI * turns)));
   return size_of(ratio) < -3 && size_of(a.offset) < size_of(a.reference)
              ? TRIPLE(reference, offset, add(reference, offset))
-             : apart(reference, logarithm(a.own, side(y), any_branch.own));
+             : apart(reference, logarithm(a.own, height(y), side.own, any_branch.own));
 }
 
 // sqrt(A + a) - sqrt A = a/(sqrt(A + a) + sqrt A)
-TRIPLE root(TRIPLE a, TRIPLE y, NUMBER reference) {
-  TRIPLE far = apart(reference, root(a.own, side(y)));
+TRIPLE root(TRIPLE a, TRIPLE y, TRIPLE side, NUMBER reference) {
+  TRIPLE far = apart(reference, root(a.own, height(y), side.own));
   NUMBER sum = add(far.own, reference);
   note_jump(size_of(sum) < size_of(far.offset), size_of(far.offset));
   return size_of(sum) >= size_of(far.offset) ? TRIPLE(reference, divide(a.offset, sum), far.own) : far;

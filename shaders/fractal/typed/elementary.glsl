@@ -9,6 +9,7 @@
 #define LARGEST_GROWTH 700
 // Below 2 to this, a difference of two values has too few digits left for its direction.
 #define LOG2_CLEAR (-44)
+#define EXPONENT_BITS 0x7ff00000u
 
 real power_of_two(int exponent) {
   return packDouble2x32(uvec2(0, (clamp(exponent, -1023, 1023) + 1023) << 20));
@@ -29,6 +30,7 @@ bool has_overflowed(real x) {
 #define TAIL(terms) 0.0
 #define LARGEST_GROWTH 85
 #define LOG2_CLEAR (-14)
+#define EXPONENT_BITS 0x7f800000u
 
 real power_of_two(int exponent) {
   return two_to(exponent);
@@ -46,11 +48,6 @@ bool has_overflowed(real x) {
   return binary_exponent(x) == 128;
 }
 #endif
-
-// True for -0 too.
-bool has_minus(real x) {
-  return top_word(x) >= 0x80000000u;
-}
 
 const real PI = real(3.14159265358979323846LF), LN_2 = real(0.69314718055994530942LF);
 
@@ -96,7 +93,7 @@ real2 unit_at(real angle) {
 real2 hyperbolic(real y) {
   real grown = exp_less_one(abs(y)), inverse = 1 / (grown + 1);
   precise real sine = 0.5 * fma(grown, inverse, grown);
-  return real2(sine + inverse, has_minus(y) ? -sine : sine);
+  return real2(sine + inverse, y < 0 ? -sine : sine);
 }
 
 // 1 + x/3 + x^2/5 + ..., for x up to 0.04: the series of atanh and atan.

@@ -86,12 +86,16 @@ Wide exponential(Wide a) {
   return widen(unit_at(as_argument(a).y) * (1 + rest), whole);
 }
 
-Wide logarithm(Wide a, Wide y, Wide any_branch) {
-  return wide(logarithm(a.m, y.m, any_branch.m) + vec2(is_zero(a) ? 0 : float(a.e) * LN_2, 0));
+bool is_below_cut(Wide y, Wide side) {
+  return is_below_cut(y.m, side.m);
 }
 
-Wide root(Wide a, Wide y) {
-  return widen(root(a.m * float(1 + (a.e & 1)), y.m), a.e >> 1);
+Wide logarithm(Wide a, Wide y, Wide side, Wide any_branch) {
+  return wide(logarithm(a.m, y.m, side.m, any_branch.m) + vec2(is_zero(a) ? 0 : float(a.e) * LN_2, 0));
+}
+
+Wide root(Wide a, Wide y, Wide side) {
+  return widen(root(a.m * float(1 + (a.e & 1)), y.m, side.m), a.e >> 1);
 }
 
 void sine_and_cosine(Wide a, out Wide sine, out Wide cosine) {
