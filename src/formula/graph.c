@@ -152,8 +152,11 @@ static int find_approach(VkfGraph *self, int a) {
   if (node.pace == VKF_PER_PICTURE)
     return node.op == VKF_OP_NUMBER ? usual : operation(self, VKF_OP_ZERO_SIGNS, a, 0, 0, 0);
   switch (node.op) {
-  case VKF_OP_STATE:
-    return vkf_graph_approach(self, node.start);
+  case VKF_OP_STATE: {
+    /* What the start of color code took from its z is gone by the time of a step. */
+    int at_start = vkf_graph_approach(self, node.start);
+    return vkf_graph_node(self, at_start)->pace == VKF_PER_STEP ? usual : at_start;
+  }
   case VKF_OP_NEGATE:
   case VKF_OP_CONJUGATE:
     return operation(self, node.op, vkf_graph_approach(self, first), 0, 0, 0);

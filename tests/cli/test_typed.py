@@ -90,7 +90,8 @@ def test_color_code_keeps_to_the_cuts_and_counts_exactly(vkfractal, tmp_path, vi
         wrong = wrong + (floor(n/41) != count) + (floor(sqrt(n*n)) != n)
         sides = (imag(sqrt(-x)) > 0) + 2*(imag(log(1 - x)) > 0) + 4*(imag(sqrt(-2*x)) > 0) + 8*(imag(asin(-x)) > 0)
         inside = 1 + sides + 16*(wrong > 0)"""
-    vkfractal(f"color-code={code}", "re=-0.1", "im=0.1", *view, "iterations=90", *RAMP, "color-start=0", "period=40", "--size=4x4", "-o", "a.ppm")
+    vkfractal(f"color-code={code}", "re=-0.1", "im=0.1", *view, "iterations=90", *RAMP, "color-start=0", "period=40",
+              "--size=4x4", "-o", "a.ppm")
     assert share_close(40 * read_ppm(tmp_path / "a.ppm"), 1 + 2 + 4, 0.2) == 1
 
 
