@@ -221,7 +221,7 @@ VkfSkip longest_skip(uint at, Wide d, float log2_spread, uint steps_left, inout 
 }
 
 vec2 mirror_of(VkfSkip skip) {
-  return vec2(1, FOLDS != 0 && floatBitsToInt(skip.fade) < 0 ? -1 : 1);
+  return vec2(1, FOLDS != 0 && skip.fade < 0 ? -1 : 1);
 }
 
 // The offset after the skip. `slope` is its derivative by d, over 2^a_exponent.

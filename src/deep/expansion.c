@@ -6,7 +6,7 @@ enum { POINTS = VKF_EXPANSION_ORDER + 1 };
 
 VkfParts vkf_parts_of(VkfWideComplex value) {
   VkfWide re = vkf_wide(value.re, value.e), im = vkf_wide(value.im, value.e);
-  return (VkfParts){(float)copysign(re.m, value.re), (float)copysign(im.m, value.im), re.e, im.e};
+  return (VkfParts){(float)re.m, (float)im.m, re.e, im.e};
 }
 
 /* Cauchy's integral, over a circle so small that the terms past the last do not show. */

@@ -36,8 +36,7 @@ static void clear_run(void *data) {
 
 VkfParts vkf_parts_of_exact(mpc_srcptr value) {
   VkfWide re = vkf_wide_from_mpfr(mpc_realref(value)), im = vkf_wide_from_mpfr(mpc_imagref(value));
-  return (VkfParts){(float)re.m, mpfr_signbit(mpc_imagref(value)) ? -(float)fabs(im.m) : (float)im.m, re.e,
-                    im.e};
+  return (VkfParts){(float)re.m, (float)im.m, re.e, im.e};
 }
 
 static void take_wide_steps_below(VkfRow *row, double log2_offset) {
@@ -150,8 +149,8 @@ gboolean vkf_rows_add_step(VkfRows *self, const VkfWalker *walker, VkfNearest ne
   for (guint i = 0; i < body->stored->len; i++)
     stored[i] = vkf_parts_of(walker->values[g_array_index(body->stored, int, i)]);
 
-  take_wide_steps_below(row, walker->step.largest_exponent > LARGEST_PLAIN_EXPONENT ? INFINITY
-                                                                                    : LOG2_SMALLEST_PLAIN);
+  gboolean is_never_plain = walker->step.largest_exponent > LARGEST_PLAIN_EXPONENT || walker->step.grazes_cut;
+  take_wide_steps_below(row, is_never_plain ? INFINITY : LOG2_SMALLEST_PLAIN);
   if (walker->step.lost_bits > MOST_LOST_BITS)
     take_wide_steps_below(row, (walker->program->is_tame ? vkf_walker_variable(walker, 0).e
                                                          : MAX(vkf_walker_variable(walker, 0).e, -2)) -

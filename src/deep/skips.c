@@ -153,7 +153,7 @@ static guint32 store_skip(VkfSkips *self, const Run *run) {
                   .b = {(float)b.xx, (float)b.yx, (float)b.xy, (float)b.yy},
                   .measure_slope = {(float)(slope.xx * slope_unit), (float)(slope.xy * slope_unit)},
                   .measure = (float)run->measure.value,
-                  .fade = (float)copysign(run->measure.fade, vkf_matrix_reflects(a) ? -1 : 1)};
+                  .fade = (float)copysign(fmax(run->measure.fade, FLT_MIN), vkf_matrix_reflects(a) ? -1 : 1)};
   self->table.skips++;
   return append(self, &skip, sizeof skip);
 }

@@ -104,7 +104,7 @@ def test_files_that_a_scene_names_lie_beside_it(vkfractal, tmp_path):
 
 def test_the_sample_scene_reads_back_as_it_is(vkfractal):
     sample = DATA / "format-1-colors.vkf"
-    assert vkfractal(sample, "--print-scene").stdout == sample.read_text()
+    assert vkfractal(sample, "--print-scene").stdout == sample.read_text().replace("format=1", "format=2")
 
 
 @pytest.mark.parametrize("words", [

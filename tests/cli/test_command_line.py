@@ -47,7 +47,7 @@ def test_extreme_shapes(vkfractal, tmp_path, width, height):
 
 def test_a_printed_scene_is_resolved_and_gives_the_same_picture(vkfractal, tmp_path):
     printed = vkfractal("formula=tricorn", "gradient=ember", "--size", "120x80", "-o", "a.ppm", "--print-scene").stdout
-    assert printed.startswith("[vkfractal]\nformat=1\n") and "=auto" not in printed
+    assert printed.startswith("[vkfractal]\nformat=2\n") and "=auto" not in printed
     (tmp_path / "é 1.vkf").write_bytes(b"\xef\xbb\xbf" + printed.replace("\n", "\r\n").encode())
     vkfractal("é 1.vkf", "--size", "120x80", "-o", "b.ppm", env={"LC_ALL": "C"})
     assert (tmp_path / "a.ppm").read_bytes() == (tmp_path / "b.ppm").read_bytes()
@@ -56,7 +56,7 @@ def test_a_printed_scene_is_resolved_and_gives_the_same_picture(vkfractal, tmp_p
 def test_the_saved_sample_of_format_1_opens_whole(vkfractal, tmp_path):
     sample = DATA / "format-1.vkf"
     printed = vkfractal(sample, "--size", "90x60", "-o", "a.ppm", "--print-scene").stdout
-    assert set(sample.read_text().splitlines()) <= set(printed.splitlines())
+    assert set(sample.read_text().splitlines()) - {"format=1"} <= set(printed.splitlines())
     assert share_close(read_ppm(tmp_path / "a.ppm")[..., 0], shade(90, 60), 0.6 / 255) > 0.995
 
 
