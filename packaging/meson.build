@@ -22,7 +22,7 @@ endif
 run_target('settings-page', command: [from_help, 'page', cli, lowpoly_cli, files('../docs/settings.md')])
 
 install_data('org.gimp.GIMP.Plugin.vkfractal.metainfo.xml', install_dir: data_folder / 'metainfo')
-install_subdir('../plugin/presets', install_dir: data_folder / 'vkfractal', exclude_files: 'presets.gresource.xml')
+install_subdir('../src/escape/presets', install_dir: data_folder / 'vkfractal', exclude_files: 'presets.gresource.xml')
 install_subdir('../docs', install_dir: data_folder / 'doc/vkfractal', strip_directory: true)
 
 if find_program('markdown_py', required: plugins.keys().length() > 0).found()

@@ -1,12 +1,12 @@
 #include "procedures.h"
 
 #include "base/number.h"
-#include "fractal-layer.h"
-#include "fractal-record.h"
+#include "layer/record.h"
+#include "layer/redraw.h"
+#include "layer/run.h"
+#include "layer/target.h"
 #include "lowpoly-layer.h"
 #include "lowpoly/style.h"
-#include "redraw.h"
-#include "target.h"
 
 static gboolean run_view(VkfInvocation *call, GError **error) {
   g_autofree char *re = vkf_double_format(call->re);

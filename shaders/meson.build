@@ -5,12 +5,12 @@ glslang_command += ['-I' + meson.current_source_dir(), '--depfile', '@DEPFILE@',
 shader_headers = []
 shader_modules = []
 foreach name, source : {
-  'direct32': ['fractal/direct.comp', []],
-  'direct64': ['fractal/direct.comp', ['-DFP64']],
-  'deep': ['fractal/deep.comp', []],
-  'schedule': ['fractal/schedule.comp', []],
-  'shade': ['fractal/shade.comp', []],
-  'resample': ['movie/resample.comp', []],
+  'direct32': ['escape/power/direct.comp', []],
+  'direct64': ['escape/power/direct.comp', ['-DFP64']],
+  'deep': ['escape/power/deep.comp', []],
+  'schedule': ['escape/schedule.comp', []],
+  'shade': ['escape/shade.comp', []],
+  'resample': ['escape/zoom-map/resample.comp', []],
   'sort': ['lowpoly/sort.comp', []],
   'merge': ['lowpoly/merge.comp', []],
 }
@@ -31,4 +31,4 @@ foreach name, source : {
 endforeach
 
 # Typed formulas are compiled at run time, into these texts.
-shader_sources = import('gnome').compile_resources('shader-sources', 'typed.gresource.xml', c_name: 'vkf_shader_sources')
+shader_sources = import('gnome').compile_resources('shader-sources', 'escape/general.gresource.xml', c_name: 'vkf_shader_sources')

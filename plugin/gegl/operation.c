@@ -9,10 +9,10 @@
 
 typedef struct {
   GeglOperationFilter parent;
-  GMutex mutex;        /* guards the rest */
-  GHashTable *values;  /* a GValue for each GParamSpec */
-  VkfPicture *picture; /* the last one */
-  gulong dialog;       /* the last one that was told anything */
+  GMutex mutex;            /* guards the rest */
+  GHashTable *values;      /* a GValue for each GParamSpec */
+  VkfLivePicture *picture; /* the last one */
+  gulong dialog;           /* the last one that was told anything */
 } VkfOperation;
 
 typedef GeglOperationFilterClass VkfOperationClass;
@@ -115,15 +115,15 @@ static GeglRectangle get_bounding_box(GeglOperation *operation) {
   return bounds ? *bounds : (GeglRectangle){0, 0, 1920, 1080};
 }
 
-static VkfPicture *current_picture(VkfOperation *self) {
+static VkfLivePicture *current_picture(VkfOperation *self) {
   GeglOperation *operation = GEGL_OPERATION(self);
   VkfOrder order = {.bounds = get_bounding_box(operation), .format = input_format(operation)};
   vkf_properties_read(G_OBJECT(self), &order);
-  VkfPicture *picture = vkf_picture_get(&order);
-  g_autoptr(VkfPicture) older = NULL;
+  VkfLivePicture *picture = vkf_live_picture_get(&order);
+  g_autoptr(VkfLivePicture) older = NULL;
   VKF_LOCK_SCOPE(&self->mutex);
   older = self->picture;
-  self->picture = vkf_picture_ref(picture);
+  self->picture = vkf_live_picture_ref(picture);
   return picture;
 }
 
@@ -135,9 +135,9 @@ static gboolean show_scene(void *data) {
   g_free(reference);
   if (!operation || !GEGL_OPERATION(operation)->node)
     return G_SOURCE_REMOVE;
-  g_autoptr(VkfPicture) picture = current_picture((VkfOperation *)operation);
-  if (vkf_picture_scene(picture))
-    vkf_properties_follow(operation, vkf_picture_scene(picture));
+  g_autoptr(VkfLivePicture) picture = current_picture((VkfOperation *)operation);
+  if (vkf_live_picture_scene(picture))
+    vkf_properties_follow(operation, vkf_live_picture_scene(picture));
   return G_SOURCE_REMOVE;
 }
 
@@ -149,8 +149,8 @@ static void update_dialog(GeglOperation *operation) {
 
 static gboolean process(GeglOperation *operation, GeglOperationContext *context, const char *pad,
                         const GeglRectangle *area, G_GNUC_UNUSED int level) {
-  g_autoptr(VkfPicture) picture = current_picture((VkfOperation *)operation);
-  VkfPainted painted = vkf_picture_paint(picture, area);
+  g_autoptr(VkfLivePicture) picture = current_picture((VkfOperation *)operation);
+  VkfPainted painted = vkf_live_picture_paint(picture, area);
   tell(operation, &painted);
   g_free(painted.message);
   if (find_dialog(operation))
@@ -173,7 +173,7 @@ static void vkf_operation_init(VkfOperation *self) {
 
 static void finalize(GObject *object) {
   VkfOperation *self = (VkfOperation *)object;
-  g_clear_pointer(&self->picture, vkf_picture_unref);
+  g_clear_pointer(&self->picture, vkf_live_picture_unref);
   g_hash_table_unref(self->values);
   g_mutex_clear(&self->mutex);
   G_OBJECT_CLASS(vkf_operation_parent_class)->finalize(object);

@@ -1,7 +1,7 @@
 #include "gegl/order.h"
 
 #include "call.h"
-#include "scene/view.h"
+#include "escape/scene/view.h"
 
 void vkf_order_clear(VkfOrder *self) {
   g_clear_pointer(&self->settings, g_free);

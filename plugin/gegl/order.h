@@ -1,7 +1,7 @@
 /* What the operation is asked for, as a plain value that another thread can read. */
 #pragma once
 
-#include "request/fractal.h"
+#include "kind/request.h"
 
 #include <gegl.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/lock.h"
+#include "escape/render/renderer.h"
 #include "formats.h"
-#include "render/renderer.h"
 
 #include <mpfr.h>
 
@@ -14,7 +14,7 @@
 
 enum { CELL = VKF_GIMP_TILE_ROWS, FIRST_REGION_CELLS = 4 };
 
-struct VkfPicture {
+struct VkfLivePicture {
   int references; /* guarded by the studio's mutex */
   VkfOrder order;
   GCancellable *cancel;
@@ -46,18 +46,18 @@ static struct {
   char *device;
 } studio;
 
-VkfPicture *vkf_picture_get(VkfOrder *order) {
+VkfLivePicture *vkf_live_picture_get(VkfOrder *order) {
   VKF_LOCK_SCOPE(&studio.mutex);
   for (const GSList *link = studio.pictures; link; link = link->next) {
-    VkfPicture *picture = link->data;
+    VkfLivePicture *picture = link->data;
     if (vkf_order_equal(&picture->order, order)) {
       picture->references++;
       vkf_order_clear(order);
       return picture;
     }
   }
-  VkfPicture *self = g_new(VkfPicture, 1);
-  *self = (VkfPicture){1, *order, g_cancellable_new()};
+  VkfLivePicture *self = g_new(VkfLivePicture, 1);
+  *self = (VkfLivePicture){1, *order, g_cancellable_new()};
   *order = (VkfOrder){0};
   g_mutex_init(&self->turn);
   g_mutex_init(&self->mutex);
@@ -66,13 +66,13 @@ VkfPicture *vkf_picture_get(VkfOrder *order) {
   return self;
 }
 
-VkfPicture *vkf_picture_ref(VkfPicture *self) {
+VkfLivePicture *vkf_live_picture_ref(VkfLivePicture *self) {
   VKF_LOCK_SCOPE(&studio.mutex);
   self->references++;
   return self;
 }
 
-void vkf_picture_unref(VkfPicture *self) {
+void vkf_live_picture_unref(VkfLivePicture *self) {
   VKF_LOCK_SCOPE(&studio.mutex);
   if (--self->references > 0)
     return;
@@ -110,7 +110,7 @@ static void return_renderer(VkfRenderer *renderer, const char *device) {
 }
 
 /* With the mutex held. The first failure stands. */
-static void report(VkfPicture *self, const char *message, gboolean is_failure) {
+static void report(VkfLivePicture *self, const char *message, gboolean is_failure) {
   if (self->failed || !message)
     return;
   g_free(self->message);
@@ -121,7 +121,7 @@ static void report(VkfPicture *self, const char *message, gboolean is_failure) {
 
 /* The painting thread */
 
-static gboolean make_plan(VkfPicture *self, VkfRenderer **renderer, GError **error) {
+static gboolean make_plan(VkfLivePicture *self, VkfRenderer **renderer, GError **error) {
   g_auto(VkfRequest) request = vkf_request_new(NULL);
   if (!vkf_order_read(&self->order, &request, &self->device, error))
     return FALSE;
@@ -149,7 +149,7 @@ static gboolean make_plan(VkfPicture *self, VkfRenderer **renderer, GError **err
 }
 
 static gboolean store_strip(const VkfStrip *strip, void *data, G_GNUC_UNUSED GError **error) {
-  VkfPicture *self = data;
+  VkfLivePicture *self = data;
   gegl_buffer_set(self->buffer,
                   GEGL_RECTANGLE(self->order.bounds.x + strip->rect.x, self->order.bounds.y + strip->rect.y,
                                  strip->rect.width, strip->rect.height),
@@ -159,11 +159,11 @@ static gboolean store_strip(const VkfStrip *strip, void *data, G_GNUC_UNUSED GEr
   return TRUE;
 }
 
-static guint8 *cell_at(const VkfPicture *self, int x, int y) {
+static guint8 *cell_at(const VkfLivePicture *self, int x, int y) {
   return &self->painted[(size_t)y * (size_t)self->cells.width + (size_t)x];
 }
 
-static gboolean paint_region(VkfPicture *self, VkfRenderer **renderer, GError **error) {
+static gboolean paint_region(VkfLivePicture *self, VkfRenderer **renderer, GError **error) {
   if (!(*renderer = borrow_renderer(self->device, error)))
     return FALSE;
   VkfRect cells = self->region, pixels = {cells.x * CELL, cells.y * CELL};
@@ -180,7 +180,7 @@ static gboolean paint_region(VkfPicture *self, VkfRenderer **renderer, GError **
 }
 
 static void *work(void *data) {
-  g_autoptr(VkfPicture) self = data;
+  g_autoptr(VkfLivePicture) self = data;
   VkfRenderer *renderer = NULL;
   g_autoptr(GError) error = NULL;
   if (self->plan)
@@ -202,16 +202,16 @@ static void *work(void *data) {
 /* The caller's thread */
 
 /* With the mutex held. */
-static void wait_while_painting(VkfPicture *self, double patience) {
+static void wait_while_painting(VkfLivePicture *self, double patience) {
   self->last_strip = vkf_now();
   while (self->painting && vkf_now() < self->last_strip + patience)
     g_cond_wait_until(&self->changed, &self->mutex, (gint64)((self->last_strip + patience) * G_USEC_PER_SEC));
 }
 
 /* Makes the plan, or else paints the region. */
-static gboolean take_step(VkfPicture *self) {
+static gboolean take_step(VkfLivePicture *self) {
   g_autoptr(GError) error = NULL;
-  vkf_picture_ref(self);
+  vkf_live_picture_ref(self);
   g_mutex_lock(&self->mutex);
   GThread *thread = g_thread_try_new("vkf-filter", work, self, &error);
   self->painting = thread != NULL;
@@ -229,7 +229,7 @@ static gboolean take_step(VkfPicture *self) {
   gboolean stuck = self->painting, ok = !self->failed;
   g_mutex_unlock(&self->mutex);
   if (!thread)
-    vkf_picture_unref(self);
+    vkf_live_picture_unref(self);
   else if (stuck)
     g_thread_unref(thread);
   else
@@ -237,7 +237,7 @@ static gboolean take_step(VkfPicture *self) {
   return ok;
 }
 
-static gboolean is_blank(const VkfPicture *self, VkfRect cells) {
+static gboolean is_blank(const VkfLivePicture *self, VkfRect cells) {
   if (cells.x < 0 || cells.x + cells.width > self->cells.width || cells.y + cells.height > self->cells.height)
     return FALSE;
   for (int y = cells.y; y < cells.y + cells.height; y++)
@@ -247,7 +247,7 @@ static gboolean is_blank(const VkfPicture *self, VkfRect cells) {
 }
 
 /* Blank cells from this one: as far as `wanted` goes, and then on in the order in which GIMP will ask. */
-static VkfRect region_from(const VkfPicture *self, int x, int y, VkfRect wanted) {
+static VkfRect region_from(const VkfLivePicture *self, int x, int y, VkfRect wanted) {
   double most = self->cells_a_second > 0 ? self->cells_a_second * REGION_SECONDS : FIRST_REGION_CELLS;
   int right = wanted.x + wanted.width, bottom = wanted.y + wanted.height;
   VkfRect region = {x, y, 1, 1};
@@ -260,7 +260,7 @@ static VkfRect region_from(const VkfPicture *self, int x, int y, VkfRect wanted)
   return region;
 }
 
-static gboolean paint_area(VkfPicture *self, const GeglRectangle *area) {
+static gboolean paint_area(VkfLivePicture *self, const GeglRectangle *area) {
   GeglRectangle inside;
   gegl_rectangle_intersect(&inside, area, &self->order.bounds);
   int left = inside.x - self->order.bounds.x, top = inside.y - self->order.bounds.y;
@@ -277,17 +277,17 @@ static gboolean paint_area(VkfPicture *self, const GeglRectangle *area) {
   return TRUE;
 }
 
-const VkfScene *vkf_picture_scene(VkfPicture *self) {
+const VkfScene *vkf_live_picture_scene(VkfLivePicture *self) {
   VKF_LOCK_SCOPE(&self->mutex);
   return self->scene;
 }
 
-static gboolean has_failed(VkfPicture *self) {
+static gboolean has_failed(VkfLivePicture *self) {
   VKF_LOCK_SCOPE(&self->mutex);
   return self->failed;
 }
 
-VkfPainted vkf_picture_paint(VkfPicture *self, const GeglRectangle *area) {
+VkfPainted vkf_live_picture_paint(VkfLivePicture *self, const GeglRectangle *area) {
   g_mutex_lock(&self->turn);
   gboolean ok = !has_failed(self) && (self->plan || take_step(self)) && paint_area(self, area);
   g_mutex_unlock(&self->turn);

@@ -4,16 +4,16 @@
 
 #include "gegl/order.h"
 
-typedef struct VkfPicture VkfPicture;
+typedef struct VkfLivePicture VkfLivePicture;
 
 /* Takes the order's strings. */
-VkfPicture *vkf_picture_get(VkfOrder *order);
-VkfPicture *vkf_picture_ref(VkfPicture *self);
-void vkf_picture_unref(VkfPicture *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfPicture, vkf_picture_unref)
+VkfLivePicture *vkf_live_picture_get(VkfOrder *order);
+VkfLivePicture *vkf_live_picture_ref(VkfLivePicture *self);
+void vkf_live_picture_unref(VkfLivePicture *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfLivePicture, vkf_live_picture_unref)
 
 /* What the order came to, borrowed from the picture; NULL until it is read, or if it cannot be. */
-const VkfScene *vkf_picture_scene(VkfPicture *self);
+const VkfScene *vkf_live_picture_scene(VkfLivePicture *self);
 
 typedef struct {
   GeglBuffer *buffer; /* NULL once the picture has failed */
@@ -23,4 +23,4 @@ typedef struct {
 
 /* Paints at least `area`, on a thread that is given up if it adds no pixels within the order's time limit.
  * The buffer is borrowed from the picture, and the message is the caller's. */
-VkfPainted vkf_picture_paint(VkfPicture *self, const GeglRectangle *area);
+VkfPainted vkf_live_picture_paint(VkfLivePicture *self, const GeglRectangle *area);

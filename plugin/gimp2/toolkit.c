@@ -1,4 +1,4 @@
-#include "gtk/toolkit.h"
+#include "gtk/shared/toolkit.h"
 
 VkfSize vkf_monitor_size(void) {
   GdkScreen *screen = gdk_screen_get_default();

@@ -1,6 +1,6 @@
 #include "host.h"
 
-#include "target.h"
+#include "layer/target.h"
 
 const char *vkf_host_error(void) {
   return gimp_pdb_get_last_error(gimp_get_pdb());

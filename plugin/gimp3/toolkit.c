@@ -1,4 +1,4 @@
-#include "gtk/toolkit.h"
+#include "gtk/shared/toolkit.h"
 
 #define COLOR_FORMAT babl_format("R'G'B'A double")
 

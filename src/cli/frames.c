@@ -1,7 +1,7 @@
 #include "cli/frames.h"
 
-#include "io/load.h"
-#include "io/video.h"
+#include "kind/load.h"
+#include "movie/video.h"
 
 enum { NOTE_DIGITS = 24, SEARCHED_BYTES = 256 };
 

@@ -1,7 +1,7 @@
 #include "cli/movie-options.h"
 
 #include "cli/common.h"
-#include "io/video.h"
+#include "movie/video.h"
 
 GOptionEntry *vkf_movie_options_entries(VkfMovieOptions *self) {
   VkfMotion *motion = &self->motion;

@@ -1,8 +1,8 @@
 /* The options of vkfractal that make a movie. */
 #pragma once
 
+#include "kind/request.h"
 #include "movie/movie.h"
-#include "request/fractal.h"
 
 typedef struct {
   VkfMotion motion; /* no frames: a still */

@@ -3,7 +3,7 @@
 #include "base/system.h"
 #include "cli/frames.h"
 #include "io/output.h"
-#include "io/video.h"
+#include "movie/video.h"
 
 #define SIZE_PATTERN VKF_NUMBER "x" VKF_NUMBER
 #define REGION_PATTERN SIZE_PATTERN "\\+" VKF_NUMBER "\\+" VKF_NUMBER

@@ -1,15 +1,15 @@
 #include "base/clock.h"
-#include "cli/benchmark.h"
 #include "cli/frames.h"
 #include "cli/options.h"
 #include "cli/terminal.h"
-#include "deep/exact.h"
-#include "deep/minibrot.h"
-#include "deep/unskew.h"
-#include "io/scene-file.h"
-#include "io/video.h"
-#include "render/verify.h"
-#include "scene/view.h"
+#include "escape/command/benchmark.h"
+#include "escape/deep/exact.h"
+#include "escape/deep/search/minibrot.h"
+#include "escape/deep/search/unskew.h"
+#include "escape/render/verify.h"
+#include "escape/scene/view.h"
+#include "kind/recipe-file.h"
+#include "movie/video.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "explore/animator.h"
 
 #include "explore/worker.h"
-#include "io/video.h"
+#include "movie/video.h"
 
 enum { MOST_PREVIEW_FRAMES = 120, LEAST_MAPPED_FRAMES_A_DECADE = 5 };
 

@@ -1,7 +1,7 @@
 /* The devices that all previews of a dialog share. They open on first use. Any thread may call. */
 #pragma once
 
-#include "render/renderer.h"
+#include "escape/render/renderer.h"
 
 typedef struct VkfSharedDevices VkfSharedDevices;
 

@@ -1,9 +1,9 @@
 #include "explore/explorer.h"
 
 #include "base/clock.h"
-#include "fractal/abi.h"
-#include "io/gradients.h"
-#include "scene/compile.h"
+#include "escape/abi.h"
+#include "escape/scene/compile.h"
+#include "kind/gradients.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* The scene that the dialog edits, the ways to move it, and its history. Knows nothing of GTK. */
 #pragma once
 
-#include "scene/view.h"
+#include "escape/scene/view.h"
 
 typedef struct VkfExplorer VkfExplorer;
 

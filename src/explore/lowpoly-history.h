@@ -1,7 +1,7 @@
 /* The low-poly dialog's steps, for Undo and Redo. */
 #pragma once
 
-#include "request/lowpoly.h"
+#include "lowpoly/request.h"
 
 typedef struct {
   GArray *steps; /* of VkfLowpolyRequest */

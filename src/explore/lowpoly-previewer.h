@@ -4,7 +4,7 @@
 #include "explore/surface.h"
 #include "explore/worker.h"
 #include "lowpoly/lowpoly.h"
-#include "request/lowpoly.h"
+#include "lowpoly/request.h"
 
 typedef struct VkfLowpolyPreviewer VkfLowpolyPreviewer;
 

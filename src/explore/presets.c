@@ -1,8 +1,8 @@
 #include "explore/presets.h"
 
-#include "io/scene-file.h"
-#include "io/trap-image.h"
-#include "request/fractal.h"
+#include "escape/import/trap-image.h"
+#include "kind/recipe-file.h"
+#include "kind/request.h"
 
 #define BUILT_IN "/vkfractal/presets/"
 

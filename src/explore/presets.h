@@ -1,7 +1,7 @@
 /* The scenes that the gallery offers: the presets, or the entries of a file. */
 #pragma once
 
-#include "io/load.h"
+#include "kind/load.h"
 
 typedef struct {
   char *name;

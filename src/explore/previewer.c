@@ -1,8 +1,8 @@
 #include "explore/previewer.h"
 
-#include "deep/minibrot.h"
-#include "deep/start.h"
-#include "deep/unskew.h"
+#include "escape/deep/search/minibrot.h"
+#include "escape/deep/search/start.h"
+#include "escape/deep/search/unskew.h"
 #include "explore/worker.h"
 
 #include <math.h>

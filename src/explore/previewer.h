@@ -4,7 +4,7 @@
 #pragma once
 
 #include "explore/devices.h"
-#include "explore/frame.h"
+#include "explore/preview.h"
 
 typedef struct VkfPreviewer VkfPreviewer;
 

@@ -1,6 +1,6 @@
 #include "explore/stop-editor.h"
 
-#include "io/gradients.h"
+#include "kind/gradients.h"
 
 #include <math.h>
 

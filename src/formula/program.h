@@ -2,9 +2,9 @@
  * nodes of one graph. Once its inputs are bound it is only read. */
 #pragma once
 
+#include "escape/abi.h"
 #include "formula/graph.h"
 #include "formula/syntax.h"
-#include "fractal/abi.h"
 
 #define VKF_MAX_VARIABLES 8 /* that live from one step to the next */
 #define VKF_MAX_GAUGES 4

@@ -14,7 +14,7 @@ int vkf_source_rows(VkfSize size) {
 
 typedef struct {
   const VkfSource *source;
-  VkfBandSink sink;
+  VkfRowSink sink;
   void *data;
   const VkfWatch *watch;
   float *linear; /* for each value of an integer channel */
@@ -53,7 +53,7 @@ static gboolean scan_strip(const VkfStrip *strip, void *data, GError **error) {
   return vkf_watch_report(self->watch, &vkf_phase_read, (double)rect.y / self->source->size.height, error);
 }
 
-gboolean vkf_source_scan(const VkfSource *source, VkfBandSink sink, void *data, const VkfWatch *watch,
+gboolean vkf_source_scan(const VkfSource *source, VkfRowSink sink, void *data, const VkfWatch *watch,
                          GError **error) {
   int levels = source->pixels == VKF_PIXELS_RGBA16 ? 65536 : 256,
       rows = MAX(BAND_PIXELS / source->size.width, 1);

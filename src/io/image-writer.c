@@ -6,7 +6,7 @@
 #include "io/picture-file.h"
 #include "io/png-quiet.h"
 #include "io/profile.h"
-#include "io/scene-file.h"
+#include "kind/recipe-file.h"
 
 #include <errno.h>
 #include <jpeglib.h>

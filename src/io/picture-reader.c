@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "io/jpeg-reader.h"
-#include "io/load.h"
 #include "io/pixbuf-reader.h"
 #include "io/png-reader.h"
 #include "io/tiff-reader.h"
+#include "kind/load.h"
 
 #include <errno.h>
 

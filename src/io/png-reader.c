@@ -4,7 +4,7 @@
 #include "io/exif.h"
 #include "io/png-quiet.h"
 #include "io/profile.h"
-#include "io/scene-file.h"
+#include "kind/recipe-file.h"
 
 #include <math.h>
 

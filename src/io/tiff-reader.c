@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/system.h"
-#include "io/scene-file.h"
 #include "io/tiff-samples.h"
+#include "kind/recipe-file.h"
 
 #include <tiffio.h>
 

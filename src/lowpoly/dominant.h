@@ -2,8 +2,8 @@
  * then the mean of all pixels that are like that one. */
 #pragma once
 
+#include "image/sketch.h"
 #include "lowpoly/coverage.h"
-#include "lowpoly/sketch.h"
 
 #define VKF_BALLOT_SAMPLES 16
 

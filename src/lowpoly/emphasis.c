@@ -1,6 +1,6 @@
 #include "lowpoly/emphasis.h"
 
-#include "lowpoly/sketch.h"
+#include "image/sketch.h"
 #include "lowpoly/strokes.h"
 
 #include <math.h>

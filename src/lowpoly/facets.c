@@ -8,18 +8,18 @@
 
 enum { GROUP_TRIANGLES = 128 };
 
-static VkfBounds bounds_of(const VkfMesh *mesh, guint32 first, guint32 end) {
-  VkfBounds bounds = {{G_MAXINT32, G_MAXINT32}, {0, 0}};
+static VkfVertexBox bounds_of(const VkfMesh *mesh, guint32 first, guint32 end) {
+  VkfVertexBox bounds = {{G_MAXINT32, G_MAXINT32}, {0, 0}};
   for (guint32 triangle = first; triangle < end; triangle++)
     for (int i = 0; i < 3; i++) {
       VkfVertex p = mesh->vertices[mesh->triangles[triangle].corners[i]];
-      bounds = (VkfBounds){{MIN(bounds.low.x, p.x), MIN(bounds.low.y, p.y)},
-                           {MAX(bounds.high.x, p.x), MAX(bounds.high.y, p.y)}};
+      bounds = (VkfVertexBox){{MIN(bounds.low.x, p.x), MIN(bounds.low.y, p.y)},
+                              {MAX(bounds.high.x, p.x), MAX(bounds.high.y, p.y)}};
     }
   return bounds;
 }
 
-static gboolean is_near(const VkfFacetWalk *self, VkfBounds bounds) {
+static gboolean is_near(const VkfFacetWalk *self, VkfVertexBox bounds) {
   VkfRect clip = self->clip;
   return bounds.high.y * self->scale.y > clip.y - 1 &&
          bounds.low.y * self->scale.y < clip.y + clip.height + 1 &&
@@ -167,7 +167,7 @@ typedef struct {
   const VkfWatch *watch;
 } Original;
 
-static gboolean scan(Original original, VkfBandSink sink, Sampling *sampling, GError **error) {
+static gboolean scan(Original original, VkfRowSink sink, Sampling *sampling, GError **error) {
   if (original.source)
     return vkf_source_scan(original.source, sink, sampling, original.watch, error);
   sink((VkfRect){0, 0, sampling->size.width, sampling->size.height}, original.cells, sampling);
@@ -226,7 +226,8 @@ static VkfFacets *blank_facets(const VkfMesh *mesh, gboolean flat, VkfSize size,
   g_autoptr(VkfFacets) self = g_new(VkfFacets, 1);
   *self = (VkfFacets){mesh, size, flat};
   self->colors = VKF_ALLOCATE(VkfLinear, (size_t)count * (flat ? 1 : 3), purpose, error);
-  self->groups = self->colors ? VKF_ALLOCATE(VkfBounds, count / GROUP_TRIANGLES + 1, purpose, error) : NULL;
+  self->groups =
+      self->colors ? VKF_ALLOCATE(VkfVertexBox, count / GROUP_TRIANGLES + 1, purpose, error) : NULL;
   if (!self->groups)
     return NULL;
   for (guint32 first = 0; first < count; first += GROUP_TRIANGLES)

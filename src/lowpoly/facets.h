@@ -1,21 +1,21 @@
 /* A mesh with the colors of a picture. */
 #pragma once
 
+#include "image/sketch.h"
 #include "lowpoly/coverage.h"
 #include "lowpoly/mesh.h"
-#include "lowpoly/sketch.h"
 #include "lowpoly/style.h"
 
 typedef struct {
   VkfVertex low, high;
-} VkfBounds;
+} VkfVertexBox;
 
 typedef struct {
   const VkfMesh *mesh; /* borrowed */
   VkfSize size;
   gboolean flat;
-  VkfLinear *colors; /* one a flat triangle, or else one for each of its corners */
-  VkfBounds *groups; /* of runs of triangles */
+  VkfLinear *colors;    /* one a flat triangle, or else one for each of its corners */
+  VkfVertexBox *groups; /* of runs of triangles */
 } VkfFacets;
 
 VkfFacets *vkf_facets_new(const VkfMesh *mesh, const VkfStyle *style, const VkfSource *source,

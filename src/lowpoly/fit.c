@@ -1,8 +1,8 @@
 #include "lowpoly/fit.h"
 
 #include "base/memory.h"
-#include "lowpoly/draft.h"
-#include "lowpoly/spread.h"
+#include "lowpoly/scatter.h"
+#include "lowpoly/trial-mesh.h"
 
 /* Of the number of points, between two passes that move them all. */
 #define GROWTH 1.3
@@ -22,10 +22,10 @@ typedef struct {
 } Offer;
 
 typedef struct {
-  VkfDraft *draft;
+  VkfTrialMesh *trial;
   VkfSize size;
   guint64 random;
-  VkfDraftTriangle *triangles;
+  VkfTrialTriangle *triangles;
   double *gains; /* of the points that were moved last */
   guint gain_count;
   const VkfWatch *watch;
@@ -34,7 +34,7 @@ typedef struct {
 } Search;
 
 static guint count_of(const Search *self) {
-  return vkf_draft_points(self->draft).count;
+  return vkf_trial_mesh_points(self->trial).count;
 }
 
 /* From -1 to 1, by Knuth's congruence: GRand is too slow here. */
@@ -52,7 +52,7 @@ static gboolean step(Search *self, GError **error) {
 /* Tries places ever closer to the best one so far. */
 static Offer climb(Search *self, VkfVertex start, double spacing) {
   const double next_corner = 1.49;
-  Offer best = {start, vkf_draft_gain(self->draft, start)};
+  Offer best = {start, vkf_trial_mesh_gain(self->trial, start)};
   double reach = FIRST_REACH * spacing;
   for (int i = 0; i < TRIES; i++) {
     int x = (int)(best.point.x + MAX(reach, next_corner) * next_random(self) + 0.5);
@@ -61,7 +61,7 @@ static Offer climb(Search *self, VkfVertex start, double spacing) {
     VkfVertex point = {CLAMP(x, 0, self->size.width), CLAMP(y, 0, self->size.height)};
     if (point.x == best.point.x && point.y == best.point.y)
       continue;
-    double gain = vkf_draft_gain(self->draft, point);
+    double gain = vkf_trial_mesh_gain(self->trial, point);
     best = gain > best.gain ? (Offer){point, gain} : best;
   }
   return best;
@@ -73,11 +73,11 @@ static void split(Search *self, const VkfVertex p[3]) {
   VkfVertex center = {(p[0].x + p[1].x + p[2].x + 1) / 3, (p[0].y + p[1].y + p[2].y + 1) / 3};
   Offer best = climb(self, center, (width + height) / 2.0);
   if (best.gain != VKF_NO_GAIN)
-    vkf_draft_add(self->draft, best.point);
+    vkf_trial_mesh_add(self->trial, best.point);
 }
 
 static int worst_first(const void *first, const void *second) {
-  const VkfDraftTriangle *a = first, *b = second;
+  const VkfTrialTriangle *a = first, *b = second;
   if (a->error != b->error)
     return a->error < b->error ? 1 : -1;
   return (a->number > b->number) - (a->number < b->number);
@@ -87,10 +87,10 @@ static int worst_first(const void *first, const void *second) {
  * sides that follow a contour, until its neighbors have moved. */
 static gboolean grow(Search *self, guint target, GError **error) {
   for (int pass = 0; pass < MOST_SPLITTING_PASSES && count_of(self) < target; pass++) {
-    guint count = vkf_draft_triangles(self->draft, self->triangles);
+    guint count = vkf_trial_mesh_triangles(self->trial, self->triangles);
     qsort(self->triangles, count, sizeof *self->triangles, worst_first);
     for (guint i = 0; i < count && count_of(self) < target; i++) {
-      if (!vkf_draft_enter(self->draft, &self->triangles[i]))
+      if (!vkf_trial_mesh_enter(self->trial, &self->triangles[i]))
         continue;
       split(self, self->triangles[i].corners);
       if (!step(self, error))
@@ -103,15 +103,15 @@ static gboolean grow(Search *self, guint target, GError **error) {
 /* Takes out each point, and puts it back where it gains most, if that is more than `price`. */
 static gboolean move(Search *self, double price, GError **error) {
   self->gain_count = 0;
-  for (guint i = count_of(self) - 1; i >= VKF_DRAFT_CORNERS; i--) {
-    VkfVertex point = vkf_draft_points(self->draft).at[i];
-    double spacing = vkf_draft_spacing(self->draft, i);
-    if (!vkf_draft_remove(self->draft, i))
+  for (guint i = count_of(self) - 1; i >= VKF_TRIAL_CORNERS; i--) {
+    VkfVertex point = vkf_trial_mesh_points(self->trial).at[i];
+    double spacing = vkf_trial_mesh_spacing(self->trial, i);
+    if (!vkf_trial_mesh_remove(self->trial, i))
       continue;
     Offer best = climb(self, point, spacing);
     self->gains[self->gain_count++] = best.gain;
     if (best.gain > price)
-      vkf_draft_add(self->draft, best.point);
+      vkf_trial_mesh_add(self->trial, best.point);
     if (!step(self, error))
       return FALSE;
   }
@@ -133,7 +133,7 @@ static gboolean exchange(Search *self, guint count, double share, GError **error
 static gboolean search(Search *self, guint count, GError **error) {
   int rounds = (int)CLAMP(ROUNDS_BUDGET / sqrt(count), 1, MOST_ROUNDS);
   self->expected_steps = count * (1 + GROWTH / (GROWTH - 1) + rounds * (2 + EXCHANGED / 2));
-  for (int left = (int)(log((double)count / VKF_DRAFT_CORNERS) / log(GROWTH)); left >= 0; left--)
+  for (int left = (int)(log((double)count / VKF_TRIAL_CORNERS) / log(GROWTH)); left >= 0; left--)
     if (!grow(self, (guint)(count / pow(GROWTH, left)), error) || !move(self, VKF_NO_GAIN, error))
       return FALSE;
   for (int left = rounds; left > 0; left--)
@@ -161,14 +161,14 @@ gboolean vkf_fit(VkfArray *points, const VkfMasses *masses, guint count, double 
   const char *purpose = _("the points");
   VkfSize size = masses->size;
   count = (guint)MIN(count, (size.width + 1.0) * (size.height + 1.0));
-  g_autoptr(VkfDraft) draft =
-      vkf_draft_new(masses, count, evenness * evenness * count / ((double)size.width * size.height), error);
-  g_autofree VkfDraftTriangle *triangles =
-      draft ? VKF_ALLOCATE(VkfDraftTriangle, 2 * (size_t)count, purpose, error) : NULL;
+  g_autoptr(VkfTrialMesh) trial = vkf_trial_mesh_new(
+      masses, count, evenness * evenness * count / ((double)size.width * size.height), error);
+  g_autofree VkfTrialTriangle *triangles =
+      trial ? VKF_ALLOCATE(VkfTrialTriangle, 2 * (size_t)count, purpose, error) : NULL;
   g_autofree double *gains = triangles ? VKF_ALLOCATE(double, count, purpose, error) : NULL;
   if (!gains || !vkf_array_reserve(points, count, purpose, error) ||
-      !search(&(Search){draft, size, seed, triangles, gains, .watch = watch}, count, error))
+      !search(&(Search){trial, size, seed, triangles, gains, .watch = watch}, count, error))
     return FALSE;
-  vkf_array_add(points, vkf_draft_points(draft).at, vkf_draft_points(draft).count);
+  vkf_array_add(points, vkf_trial_mesh_points(trial).at, vkf_trial_mesh_points(trial).count);
   return points->len == count || add_free_corners(points, size, count, error);
 }

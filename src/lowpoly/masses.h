@@ -2,9 +2,9 @@
  * sum is one along the polygon's sides, of each row's sum up to the side. */
 #pragma once
 
+#include "image/sketch.h"
 #include "lowpoly/emphasis.h"
 #include "lowpoly/mesh.h"
-#include "lowpoly/sketch.h"
 
 typedef struct {
   VkfLinearSum color; /* times weight */

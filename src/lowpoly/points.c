@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "lowpoly/fit.h"
 #include "lowpoly/interest.h"
-#include "lowpoly/spread.h"
+#include "lowpoly/scatter.h"
 
 #include <math.h>
 
@@ -142,7 +142,7 @@ static GBytes *spread(const VkfStyle *style, VkfSize size, const VkfSketch *sket
                        (float)pow(MOST_CROWDING, style->detail) - 1,
                        emphasis};
   g_auto(VkfArray) points = VKF_ARRAY_OF(VkfVertex);
-  return vkf_spread(&points, weighing.nodes, (guint)style->points, weigh, &weighing, watch, error)
+  return vkf_scatter(&points, weighing.nodes, (guint)style->points, weigh, &weighing, watch, error)
              ? nodes_to_pixels(&points, step, size)
              : NULL;
 }

@@ -1,8 +1,8 @@
 /* The points of a low-poly picture. They lie on the corners of pixels, from (0, 0) to (width, height). */
 #pragma once
 
+#include "image/sketch.h"
 #include "lowpoly/mesh.h"
-#include "lowpoly/sketch.h"
 #include "lowpoly/style.h"
 
 /* What the files that a style names hold. Either may be NULL. */

@@ -1,9 +1,9 @@
 #include "movie/movie.h"
 
-#include "movie/blend.h"
-#include "movie/survey.h"
-#include "scene/lead.h"
-#include "scene/stops.h"
+#include "escape/movie/blend.h"
+#include "escape/movie/survey.h"
+#include "escape/scene/lead.h"
+#include "escape/scene/stops.h"
 
 #include <math.h>
 
@@ -159,7 +159,7 @@ VkfMovie *vkf_movie_new(VkfRenderer *renderer, const VkfScene *scene, VkfSize si
   *self = (VkfMovie){{motion->frames, .spin = motion->spin, motion->eases, motion->loops, motion->is_fast},
                      size,
                      .spins_into_end = motion->from != NULL,
-                     .limits = g_array_new(FALSE, FALSE, sizeof(VkfLimit)),
+                     .limits = g_array_new(FALSE, FALSE, sizeof(VkfDepthLimit)),
                      .warnings = g_string_new(NULL)};
   if (!find_ends(self, scene, motion, error))
     return NULL;

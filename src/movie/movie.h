@@ -2,8 +2,8 @@
  * nothing flickers, and any frame can be rendered alone. reel.h renders them. */
 #pragma once
 
-#include "movie/flight.h"
-#include "render/renderer.h"
+#include "escape/movie/flight.h"
+#include "escape/render/renderer.h"
 
 #define VKF_MAX_FRAMES 10000000
 #define VKF_MAX_SPIN 1e9
@@ -33,7 +33,7 @@ typedef struct {
   VkfFlight flight;
   gboolean returns; /* to close its loop, it goes back to its start */
   gboolean spins_into_end;
-  GArray *limits;    /* of VkfLimit */
+  GArray *limits;    /* of VkfDepthLimit */
   GString *warnings; /* lines for the user */
 } VkfMovie;
 

@@ -1,6 +1,6 @@
 #include "movie/reel.h"
 
-#include "movie/map.h"
+#include "escape/zoom-map/map.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "explore/explorer.h"
 #include "explore/previewer.h"
-#include "io/load.h"
+#include "kind/load.h"
 
 #include <stdio.h>
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-FOLDER = Path(__file__).parents[2] / "plugin/presets"
+FOLDER = Path(__file__).parents[2] / "src/escape/presets"
 PRESETS = """astrolabe brocade burning-armada celtic-pebbles compass cubic-lace deep-eye flare-overlay four-winds
 ink-spirals iris paper-cut peacock pearl-rings quartic-frost rose-window ship-shrine silk-dragon sunflower
 thorn-garden tricorn-lightning whole-set""".split()

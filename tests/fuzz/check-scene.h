@@ -1,9 +1,9 @@
 /* What every reader must leave behind. */
 #pragma once
 
+#include "escape/scene/view.h"
 #include "image/gradient.h"
-#include "io/scene-file.h"
-#include "scene/view.h"
+#include "kind/recipe-file.h"
 
 #include <stdint.h>
 

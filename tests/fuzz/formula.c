@@ -1,5 +1,5 @@
 /* Whatever compiles must also be written as GLSL, and take a few steps. */
-#include "deep/walker.h"
+#include "escape/deep/general/formula-step.h"
 #include "formula/glsl.h"
 
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);

@@ -1,7 +1,7 @@
 /* Any text, as a file of each foreign format, is refused with a message or gives a scene that can be saved.
  */
 #include "check-scene.h"
-#include "io/load.h"
+#include "kind/load.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static const char *const names[] = {"preset", "a.kfr", "a.kfp", "a.f3.toml", "a.map",

@@ -1,6 +1,6 @@
 /* Any bytes, as a points file, are refused with a message or give points that read the same when written
  * plainly. */
-#include "io/points-file.h"
+#include "lowpoly/points-file.h"
 
 #include <stdint.h>
 

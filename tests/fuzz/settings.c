@@ -1,6 +1,6 @@
 /* Any text, as a settings string and as a scene file, is refused with a message or survives being saved. */
 #include "check-scene.h"
-#include "request/fractal.h"
+#include "kind/request.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autofree char *text = g_strndup((const char *)data, size);

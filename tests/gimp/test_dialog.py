@@ -489,17 +489,17 @@ def test_mnemonics_are_unique_on_every_page():
     def source(path):
         return (ROOT / path).read_text()
 
-    buttons = letters(source("plugin/gtk/shell.c").split("gboolean vkf_shell_run")[0])
-    tables = source("src/scene/scene.c") + source("plugin/call.c")
+    buttons = letters(source("plugin/gtk/shared/shell.c").split("gboolean vkf_shell_run")[0])
+    tables = source("src/escape/scene/scene.c") + source("plugin/call.c")
     of_key = {row.split('"')[0]: letters(row)[:1] for row in tables.split('{ROW("')[1:]}
-    commands = source("plugin/gtk/toolbar.c").split("commands[] =")[1]
+    commands = source("plugin/gtk/escape/toolbar.c").split("commands[] =")[1]
     always = [*buttons, *set(letters(commands)), *of_key["replace"]]
     pages = re.split(r'}},\s*N_\(', source("plugin/groups.c").replace(")},", ")}},"))[1:]
     # Edit as code shows only in place of the code box.
-    assert letters(source("plugin/gtk/code-box.c")) == of_key["code"]
-    code_box = of_key["code"] + letters(source("plugin/gtk/phrase-menus.c"))
-    extras = [code_box, of_key["gradient"] + letters(source("plugin/gtk/gradient-picker.c")),
-              of_key["device"] + of_key["precision"] + letters(source("plugin/gtk/pages.c"))]
+    assert letters(source("plugin/gtk/escape/code-box.c")) == of_key["code"]
+    code_box = of_key["code"] + letters(source("plugin/gtk/escape/phrase-menus.c"))
+    extras = [code_box, of_key["gradient"] + letters(source("plugin/gtk/shared/gradient-picker.c")),
+              of_key["device"] + of_key["precision"] + letters(source("plugin/gtk/escape/pages.c"))]
     for page, extra in zip(pages, extras, strict=True):
         keys = " ".join(re.findall(r'(?<![({])"([a-z][a-z0-9 -]*)"', page)).split()
         used = always + extra

@@ -191,7 +191,7 @@ def test_points_from_a_file_and_cancel(ui, tmp_path):
 
 
 def test_mnemonics_are_unique():
-    sources = [ROOT / "src/lowpoly/style.c", ROOT / "plugin/gtk/shell.c", *ROOT.glob("plugin/gtk/lowpoly-*.c")]
+    sources = [ROOT / "src/lowpoly/style.c", ROOT / "plugin/gtk/shared/shell.c", *ROOT.glob("plugin/gtk/lowpoly-*.c")]
     text = "".join(path.read_text().split("gboolean vkf_shell_run")[0] for path in sources)
     text += "".join(row for row in (ROOT / "plugin/call.c").read_text().split("{ROW") if re.match(r'\("(device|replace)', row))
     letters = [letter.lower() for letter in re.findall(r'_\("[^"_]*_(\w)', text)]

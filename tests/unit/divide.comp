@@ -3,7 +3,7 @@
 
 // Counts the wrong results of `divide` when the float quotient is off by `skew`.
 
-#include "fractal/abi.h"
+#include "escape/abi.h"
 #include "common/buffers.glsl"
 
 layout(push_constant, std430) uniform Push { float skew; };
@@ -17,7 +17,7 @@ uint skewed(bool flag) {
 }
 
 #define uint(x) skewed(x)
-#include "fractal/batch.glsl"
+#include "escape/batch.glsl"
 
 void main() {
   uint dividend = (1 << 21) - 1 - gl_GlobalInvocationID.x;

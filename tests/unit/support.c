@@ -1,8 +1,8 @@
 #include "support.h"
 
-#include "render/painter.h"
-#include "request/fractal.h"
-#include "scene/view.h"
+#include "escape/render/painter.h"
+#include "escape/scene/view.h"
+#include "kind/request.h"
 
 #include <dlfcn.h>
 

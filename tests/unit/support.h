@@ -1,7 +1,7 @@
 /* What the unit tests share. */
 #pragma once
 
-#include "render/renderer.h"
+#include "escape/render/renderer.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,7 +1,7 @@
 /* Coloring and antialiasing, against values worked out from exact orbits. */
 #include "support.h"
 
-#include "render/probe.h"
+#include "escape/render/probe.h"
 
 #include <complex.h>
 #include <mpc.h>

@@ -1,7 +1,7 @@
 /* Escape counts against MPFR: chosen hard cases, and random views at any depth. */
-#include "deep/minibrot.h"
-#include "deep/route.h"
-#include "scene/view.h"
+#include "escape/deep/power/packed-orbit.h"
+#include "escape/deep/search/minibrot.h"
+#include "escape/scene/view.h"
 #include "support.h"
 
 /* The first rows of the table. */

@@ -1,12 +1,12 @@
 /* The dialog's logic: moves, history, the previewer and the presets. */
-#include "explore/code.h"
+#include "escape/explore/code.h"
+#include "escape/explore/phrases.h"
+#include "escape/explore/smoothing.h"
 #include "explore/explorer.h"
-#include "explore/phrases.h"
 #include "explore/presets.h"
 #include "explore/previewer.h"
-#include "explore/smoothing.h"
 #include "explore/thumbnailer.h"
-#include "io/scene-file.h"
+#include "kind/recipe-file.h"
 #include "support.h"
 
 static const VkfSize size = {400, 200};

@@ -1,9 +1,9 @@
 /* Fractint's files, against its rules for views, formulas and colors, which are worked out here in doubles.
  */
+#include "escape/scene/compile.h"
+#include "escape/scene/view.h"
 #include "formula/machine.h"
-#include "io/load.h"
-#include "scene/compile.h"
-#include "scene/view.h"
+#include "kind/load.h"
 #include "support.h"
 
 #include <complex.h>

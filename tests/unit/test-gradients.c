@@ -3,7 +3,7 @@
 #include "image/main-colors.h"
 #include "image/surprise.h"
 #include "io/ggr-writer.h"
-#include "request/fractal.h"
+#include "kind/request.h"
 #include "support.h"
 
 #include <glib/gstdio.h>

@@ -1,9 +1,9 @@
 /* Other programs' files. Views are compared with each program's own rule for where a pixel lies. */
+#include "escape/scene/compile.h"
+#include "escape/scene/view.h"
 #include "formula/machine.h"
 #include "image/gradient.h"
-#include "io/load.h"
-#include "scene/compile.h"
-#include "scene/view.h"
+#include "kind/load.h"
 #include "support.h"
 
 #include <complex.h>

@@ -1,9 +1,9 @@
 /* The formula compiler's stages, without a device. */
-#include "deep/start.h"
+#include "escape/deep/search/start.h"
+#include "escape/scene/compile.h"
 #include "formula/functions.h"
 #include "formula/glsl.h"
 #include "formula/rough.h"
-#include "scene/compile.h"
 #include "support.h"
 
 #include <complex.h>

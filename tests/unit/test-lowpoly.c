@@ -1,7 +1,7 @@
-#include "explore/lens.h"
-#include "io/points-file.h"
-#include "lowpoly/draft.h"
+#include "explore/viewport.h"
 #include "lowpoly/lowpoly.h"
+#include "lowpoly/points-file.h"
+#include "lowpoly/trial-mesh.h"
 #include "support.h"
 
 /* One Sutherland-Hodgman step: keeps where `sign` times the coordinate is at most `bound`. */
@@ -157,28 +157,28 @@ static void a_draft_knows_its_error_and_each_gain(G_GNUC_UNUSED void **state) {
   g_auto(VkfMasses) masses;
   assert_true(vkf_masses_init(&masses, sketch, emphasis, 1, NULL));
   enum { MOST = 24 };
-  g_autoptr(VkfDraft) draft = vkf_draft_new(&masses, MOST, 0, NULL);
+  g_autoptr(VkfTrialMesh) trial = vkf_trial_mesh_new(&masses, MOST, 0, NULL);
   /* A fixed seed: a removal may leave four points on a circle, which the shaders may join the other way. */
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   for (int i = 0; i < 200; i++) {
-    guint count = vkf_draft_points(draft).count;
+    guint count = vkf_trial_mesh_points(trial).count;
     if (count == MOST)
-      assert_true(vkf_draft_remove(draft, (guint)g_rand_int_range(random, VKF_DRAFT_CORNERS, MOST)));
+      assert_true(vkf_trial_mesh_remove(trial, (guint)g_rand_int_range(random, VKF_TRIAL_CORNERS, MOST)));
     int x = g_rand_int_range(random, -20, size.width + 20),
         y = g_rand_int_range(random, -20, size.height + 20);
     VkfVertex point = {CLAMP(x, 0, size.width), CLAMP(y, 0, size.height)};
-    double gain = vkf_draft_gain(draft, point);
+    double gain = vkf_trial_mesh_gain(trial, point);
     if (gain <= VKF_UNSURE_GAIN)
       continue;
     gboolean checked = i % 25 == 24;
-    double before = checked ? error_by_cells(gpus, vkf_draft_points(draft), sketch, emphasis) : 0;
-    vkf_draft_add(draft, point);
-    assert_true(vkf_draft_gain(draft, point) == VKF_NO_GAIN);
+    double before = checked ? error_by_cells(gpus, vkf_trial_mesh_points(trial), sketch, emphasis) : 0;
+    vkf_trial_mesh_add(trial, point);
+    assert_true(vkf_trial_mesh_gain(trial, point) == VKF_NO_GAIN);
     if (!checked)
       continue;
-    double after = error_by_cells(gpus, vkf_draft_points(draft), sketch, emphasis), own = 0;
-    VkfDraftTriangle triangles[2 * MOST];
-    for (guint j = vkf_draft_triangles(draft, triangles); j-- > 0;)
+    double after = error_by_cells(gpus, vkf_trial_mesh_points(trial), sketch, emphasis), own = 0;
+    VkfTrialTriangle triangles[2 * MOST];
+    for (guint j = vkf_trial_mesh_triangles(trial, triangles); j-- > 0;)
       own += triangles[j].error;
     assert_near(gain, before - after, 0.01);
     assert_near(own, after, 1e-4 * after);
@@ -190,18 +190,18 @@ static void assert_rect(VkfRect actual, VkfRect expected) {
 }
 
 static void a_lens_zooms_at_the_pointer_and_stops_at_the_borders(G_GNUC_UNUSED void **state) {
-  VkfLens lens = {{2000, 1000}, {400, 300}};
-  vkf_lens_reset(&lens);
-  assert_rect(vkf_lens_area(&lens), (VkfRect){0, 50, 400, 200});
-  vkf_lens_zoom(&lens, 100, 100, 4);
-  assert_rect(vkf_lens_area(&lens), (VkfRect){-300, -100, 1600, 800});
-  vkf_lens_pan(&lens, 5000, -5000);
-  vkf_lens_pan(&lens, -10, 0);
-  assert_rect(vkf_lens_visible(&lens), (VkfRect){10, 500, 400, 300});
-  vkf_lens_zoom(&lens, 0, 0, 1e9);
-  assert_int_equal(vkf_lens_area(&lens).width, 8000);
-  vkf_lens_zoom(&lens, 0, 0, 1e-9);
-  assert_rect(vkf_lens_visible(&lens), (VkfRect){0, 0, 400, 200});
+  VkfViewport viewport = {{2000, 1000}, {400, 300}};
+  vkf_viewport_reset(&viewport);
+  assert_rect(vkf_viewport_area(&viewport), (VkfRect){0, 50, 400, 200});
+  vkf_viewport_zoom(&viewport, 100, 100, 4);
+  assert_rect(vkf_viewport_area(&viewport), (VkfRect){-300, -100, 1600, 800});
+  vkf_viewport_pan(&viewport, 5000, -5000);
+  vkf_viewport_pan(&viewport, -10, 0);
+  assert_rect(vkf_viewport_visible(&viewport), (VkfRect){10, 500, 400, 300});
+  vkf_viewport_zoom(&viewport, 0, 0, 1e9);
+  assert_int_equal(vkf_viewport_area(&viewport).width, 8000);
+  vkf_viewport_zoom(&viewport, 0, 0, 1e-9);
+  assert_rect(vkf_viewport_visible(&viewport), (VkfRect){0, 0, 400, 200});
 }
 
 static GBytes *read_points(const char *text, GError **error) {

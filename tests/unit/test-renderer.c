@@ -1,8 +1,8 @@
 /* The renderer's promises: repeatable pixels, automatic values, reuse, cancelling and limits. */
-#include "deep/minibrot.h"
-#include "render/plan.h"
-#include "render/probe.h"
-#include "scene/compile.h"
+#include "escape/deep/search/minibrot.h"
+#include "escape/render/plan.h"
+#include "escape/render/probe.h"
+#include "escape/scene/compile.h"
 #include "support.h"
 
 static void regions_and_devices_give_the_very_same_pixels(void **state) {

@@ -1,9 +1,9 @@
 /* Settings, scene files, gradients and view arithmetic. */
+#include "escape/scene/view.h"
 #include "image/gradient.h"
-#include "io/load.h"
-#include "io/scene-file.h"
-#include "request/fractal.h"
-#include "scene/view.h"
+#include "kind/load.h"
+#include "kind/recipe-file.h"
+#include "kind/request.h"
 #include "support.h"
 
 static void assert_reads_as(const char *settings, const char *key, const char *expected) {

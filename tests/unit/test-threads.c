@@ -1,8 +1,8 @@
 /* Everything that uses several threads. These also run under ThreadSanitizer. */
-#include "deep/reference.h"
+#include "escape/deep/power/reference.h"
+#include "escape/render/verify.h"
 #include "explore/lowpoly-previewer.h"
 #include "explore/previewer.h"
-#include "render/verify.h"
 #include "support.h"
 
 enum { DEVICES = 4, WORKERS = 2 * DEVICES, TILE_PIXELS = 1 << 15 };

@@ -1,8 +1,8 @@
 /* Typed formulas at any depth, against an evaluation of their own. */
-#include "deep/minibrot.h"
-#include "deep/unskew.h"
+#include "escape/deep/search/minibrot.h"
+#include "escape/deep/search/unskew.h"
+#include "escape/scene/view.h"
 #include "postfix.h"
-#include "scene/view.h"
 
 static const VkfSize size = {161, 90};
 

@@ -1,0 +1,318 @@
+#include "gtk/escape/canvas.h"
+
+#include "gtk/shared/screen.h"
+#include "gtk/shared/shell.h"
+
+#include <gdk/gdkkeysyms.h>
+
+#define WHEEL_ZOOM G_SQRT2
+#define KEY_ZOOM 2.0
+#define KEY_PAN 0.125
+#define TURN_DEGREES 5.0
+
+enum {
+  DRAG_THRESHOLD = 4,
+  SMALLEST_BOX = 8,
+  INSET_MARGIN = 10,
+  MARK = 4,
+  PICK_STEP = 12,
+  NOTICE_WIDTH = 440
+};
+
+static VkfRect picture_area(const VkfCanvas *self) {
+  return vkf_widget_fit(self->widget, vkf_explorer_size(self->explorer));
+}
+
+static double share_x(const VkfCanvas *self, double x) {
+  VkfRect area = picture_area(self);
+  return (x - area.x) / area.width;
+}
+
+static double share_y(const VkfCanvas *self, double y) {
+  VkfRect area = picture_area(self);
+  return (y - area.y) / area.height;
+}
+
+/* Drawing */
+
+static void outline(cairo_t *cr, double x, double y, double width, double height) {
+  cairo_rectangle(cr, floor(x) + 0.5, floor(y) + 0.5, floor(width), floor(height));
+  cairo_set_source_rgba(cr, 0, 0, 0, 0.6);
+  cairo_set_line_width(cr, 3);
+  cairo_stroke_preserve(cr);
+  cairo_set_source_rgb(cr, 1, 1, 1);
+  cairo_set_line_width(cr, 1);
+  cairo_stroke(cr);
+}
+
+/* Composed in memory: X servers differ widely in how fast they transform pictures. What the frame does not
+ * cover stays dark: a checkerboard there would pass for transparency. */
+static cairo_surface_t *compose(const VkfCanvas *self, const VkfFrame *frame, const VkfScene *scene,
+                                VkfSize full_size, VkfRect area, VkfBackdrop *backdrop) {
+  VkfSize size = vkf_widget_pixels(self->widget, vkf_rect_size(area));
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, size.width, size.height);
+  cairo_t *cr = cairo_create(surface);
+  cairo_set_source_rgb(cr, 0.1, 0.1, 0.12);
+  cairo_paint(cr);
+  cairo_set_operator(cr, CAIRO_OPERATOR_SOURCE);
+  if (frame)
+    vkf_frame_paint(frame, cr, scene, full_size, size);
+  cairo_destroy(cr);
+  if (frame && backdrop)
+    vkf_backdrop_compose(backdrop, surface, scene);
+  vkf_screen_convert(self->widget, surface, VKF_NONE);
+  return surface;
+}
+
+static void lay_on_checks(const VkfCanvas *self, cairo_t *cr, cairo_surface_t *picture, VkfRect area) {
+  int scale = vkf_widget_pixels(self->widget, (VkfSize){1, 1}).width;
+  cairo_surface_t *opaque =
+      cairo_image_surface_create(CAIRO_FORMAT_RGB24, area.width * scale, area.height * scale);
+  cairo_surface_set_device_scale(opaque, scale, scale);
+  cairo_surface_set_device_scale(picture, scale, scale);
+  cairo_t *memory = cairo_create(opaque);
+  vkf_set_source_checks(memory);
+  cairo_paint(memory);
+  cairo_set_source_surface(memory, picture, 0, 0);
+  cairo_paint(memory);
+  cairo_destroy(memory);
+  cairo_set_source_surface(cr, opaque, area.x, area.y);
+  cairo_paint(cr);
+  cairo_surface_destroy(opaque);
+}
+
+static void draw_inset(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
+  VkfSize size = VKF_INSET_SIZE;
+  /* Beside the pointer, on whichever side has room. */
+  gboolean left = self->x + 2 * INSET_MARGIN + size.width > area.x + area.width;
+  gboolean above = self->y + 2 * INSET_MARGIN + size.height > area.y + area.height;
+  VkfRect inset = {(int)self->x + (left ? -size.width - INSET_MARGIN : 2 * INSET_MARGIN),
+                   (int)self->y + (above ? -size.height - INSET_MARGIN : 2 * INSET_MARGIN), size.width,
+                   size.height};
+  cairo_surface_t *picture = compose(self, self->inset, self->inset->scene, size, inset, NULL);
+  lay_on_checks(self, cr, picture, inset);
+  cairo_surface_destroy(picture);
+  outline(cr, self->x - MARK, self->y - MARK, 2 * MARK, 2 * MARK);
+  outline(cr, inset.x, inset.y, inset.width, inset.height);
+}
+
+static void draw_notice(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
+  cairo_rectangle(cr, area.x, area.y, area.width, area.height);
+  cairo_set_source_rgba(cr, 0.1, 0.1, 0.12, 0.8);
+  cairo_fill(cr);
+  PangoLayout *layout = gtk_widget_create_pango_layout(self->widget, self->notice);
+  int width = MIN(NOTICE_WIDTH, area.width), height = 0;
+  pango_layout_set_width(layout, width * PANGO_SCALE);
+  pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+  pango_layout_set_alignment(layout, PANGO_ALIGN_CENTER);
+  pango_layout_get_pixel_size(layout, NULL, &height);
+  cairo_move_to(cr, area.x + floor((area.width - width) / 2.0), area.y + floor((area.height - height) / 2.0));
+  cairo_set_source_rgb(cr, 1, 1, 1);
+  pango_cairo_show_layout(cr, layout);
+  cairo_new_path(cr);
+  g_object_unref(layout);
+}
+
+static void draw(cairo_t *cr, void *data) {
+  VkfCanvas *self = data;
+  VkfRect area = picture_area(self);
+  if (!self->shown)
+    self->shown = compose(self, self->frame, vkf_explorer_scene(self->explorer),
+                          vkf_explorer_size(self->explorer), area, self->backdrop);
+  lay_on_checks(self, cr, self->shown, area);
+
+  if (self->notice)
+    draw_notice(self, cr, area);
+  if (self->drag == VKF_DRAG_BOX && self->moved)
+    outline(cr, MIN(self->start_x, self->x), MIN(self->start_y, self->y), fabs(self->x - self->start_x),
+            fabs(self->y - self->start_y));
+  if (self->picking && self->inset && !self->moved)
+    draw_inset(self, cr, area);
+}
+
+static void compose_again(void *data) {
+  VkfCanvas *self = data;
+  g_clear_pointer(&self->shown, cairo_surface_destroy);
+  gtk_widget_queue_draw(self->widget);
+}
+
+void vkf_canvas_set_backdrop(VkfCanvas *self, VkfBackdrop *backdrop) {
+  self->backdrop = backdrop;
+  if (backdrop)
+    vkf_backdrop_watch(backdrop, compose_again, self);
+  compose_again(self);
+}
+
+static void replace_frame(const VkfCanvas *self, VkfFrame **slot, VkfFrame *frame) {
+  vkf_frame_free(*slot);
+  *slot = frame;
+  gtk_widget_queue_draw(self->widget);
+}
+
+void vkf_canvas_show(VkfCanvas *self, VkfFrame *frame) {
+  replace_frame(self, &self->frame, frame);
+  compose_again(self);
+}
+
+void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame) {
+  replace_frame(self, &self->inset, frame);
+}
+
+void vkf_canvas_set_notice(VkfCanvas *self, const char *notice) {
+  g_free(self->notice);
+  self->notice = g_strdup(notice);
+  compose_again(self);
+}
+
+static void hover_at(VkfCanvas *self, double x, double y) {
+  VkfRect area = picture_area(self);
+  self->x = CLAMP(x, area.x, area.x + area.width);
+  self->y = CLAMP(y, area.y, area.y + area.height);
+  self->listener.hovered(share_x(self, self->x), share_y(self, self->y), self->listener.data);
+  gtk_widget_queue_draw(self->widget);
+}
+
+void vkf_canvas_set_picking(VkfCanvas *self, gboolean picking) {
+  self->picking = picking;
+  self->drag = VKF_DRAG_NONE;
+  vkf_canvas_show_inset(self, NULL);
+  if (gtk_widget_get_realized(self->widget))
+    vkf_widget_show_crosshair(self->widget, picking);
+  VkfRect area = picture_area(self);
+  if (picking)
+    hover_at(self, area.x + area.width / 2.0, area.y + area.height / 2.0);
+}
+
+/* Input */
+
+static gboolean on_press(GtkWidget *widget, const GdkEventButton *event, VkfCanvas *self) {
+  enum { BACK_BUTTON = 8, FORWARD_BUTTON = 9 };
+  gtk_widget_grab_focus(widget);
+  if (event->type != GDK_BUTTON_PRESS)
+    return TRUE;
+  if (event->button == BACK_BUTTON || event->button == FORWARD_BUTTON) {
+    vkf_explorer_travel(self->explorer, event->button == BACK_BUTTON ? -1 : 1);
+    return TRUE;
+  }
+  self->drag = event->button == 3 || event->state & GDK_SHIFT_MASK ? VKF_DRAG_BOX
+               : event->state & GDK_CONTROL_MASK                   ? VKF_DRAG_TURN
+                                                                   : VKF_DRAG_PAN;
+  self->moved = FALSE;
+  self->start_x = self->x = event->x;
+  self->start_y = self->y = event->y;
+  return TRUE;
+}
+
+static double degrees_from_center(VkfRect area, double x, double y) {
+  return atan2(area.y + area.height / 2.0 - y, x - area.x - area.width / 2.0) * 180 / G_PI;
+}
+
+static gboolean on_motion(GtkWidget *widget, const GdkEventMotion *event, VkfCanvas *self) {
+  if (self->drag && !self->moved && hypot(event->x - self->x, event->y - self->y) < DRAG_THRESHOLD)
+    return TRUE;
+  VkfRect area = picture_area(self);
+  self->moved = self->drag != VKF_DRAG_NONE;
+  if (self->drag == VKF_DRAG_PAN)
+    vkf_explorer_pan(self->explorer, (event->x - self->x) / area.width, (event->y - self->y) / area.height);
+  else if (self->drag == VKF_DRAG_TURN)
+    vkf_explorer_turn(self->explorer, degrees_from_center(area, event->x, event->y) -
+                                          degrees_from_center(area, self->x, self->y));
+  else if (self->picking && !self->drag)
+    self->listener.hovered(share_x(self, event->x), share_y(self, event->y), self->listener.data);
+  self->x = event->x;
+  self->y = event->y;
+  if (self->drag || self->picking)
+    gtk_widget_queue_draw(widget);
+  return TRUE;
+}
+
+static gboolean on_release(GtkWidget *widget, const GdkEventButton *event, VkfCanvas *self) {
+  double x = share_x(self, event->x), y = share_y(self, event->y);
+  if (self->drag == VKF_DRAG_BOX && hypot(event->x - self->start_x, event->y - self->start_y) >= SMALLEST_BOX)
+    vkf_explorer_zoom_to_box(self->explorer, share_x(self, self->start_x), share_y(self, self->start_y), x,
+                             y);
+  else if (self->drag == VKF_DRAG_PAN && !self->moved && self->picking)
+    self->listener.picked(x, y, self->listener.data);
+  self->drag = VKF_DRAG_NONE;
+  self->moved = FALSE;
+  gtk_widget_queue_draw(widget);
+  return TRUE;
+}
+
+static gboolean on_leave(G_GNUC_UNUSED GtkWidget *widget, G_GNUC_UNUSED GdkEvent *event, VkfCanvas *self) {
+  vkf_canvas_show_inset(self, NULL);
+  return FALSE;
+}
+
+static void zoom_at(double x, double y, double factor, void *data) {
+  VkfCanvas *self = data;
+  vkf_explorer_zoom(self->explorer, share_x(self, x), share_y(self, y), factor);
+}
+
+static void on_scrolled(double x, double y, double notches, GdkModifierType keys, void *data) {
+  VkfCanvas *self = data;
+  gtk_widget_grab_focus(self->widget);
+  if (keys & GDK_CONTROL_MASK)
+    vkf_explorer_turn(self->explorer, notches * TURN_DEGREES);
+  else
+    zoom_at(x, y, pow(WHEEL_ZOOM, notches), self);
+}
+
+static gboolean on_key(G_GNUC_UNUSED GtkWidget *widget, const GdkEventKey *event, VkfCanvas *self) {
+  static const struct {
+    guint key;
+    double right, down, zoom, turn;
+  } moves[] = {
+      {GDK_KEY_Left, .right = 1},       {GDK_KEY_Right, .right = -1},       {GDK_KEY_Up, .down = 1},
+      {GDK_KEY_Down, .down = -1},       {GDK_KEY_plus, .zoom = 1},          {GDK_KEY_equal, .zoom = 1},
+      {GDK_KEY_KP_Add, .zoom = 1},      {GDK_KEY_minus, .zoom = -1},        {GDK_KEY_KP_Subtract, .zoom = -1},
+      {GDK_KEY_bracketleft, .turn = 1}, {GDK_KEY_bracketright, .turn = -1},
+  };
+  if (self->picking && (event->keyval == GDK_KEY_Return || event->keyval == GDK_KEY_KP_Enter)) {
+    self->listener.picked(share_x(self, self->x), share_y(self, self->y), self->listener.data);
+    return TRUE;
+  }
+  double step = event->state & GDK_SHIFT_MASK ? 1 : PICK_STEP;
+  for (size_t i = 0; i < G_N_ELEMENTS(moves) && !(event->state & GDK_MOD1_MASK); i++) {
+    if (moves[i].key != event->keyval)
+      continue;
+    if (moves[i].zoom != 0)
+      vkf_explorer_zoom(self->explorer, 0.5, 0.5, pow(KEY_ZOOM, moves[i].zoom));
+    else if (moves[i].turn != 0)
+      vkf_explorer_turn(self->explorer, moves[i].turn * TURN_DEGREES);
+    else if (self->picking)
+      hover_at(self, self->x - moves[i].right * step, self->y - moves[i].down * step);
+    else
+      vkf_explorer_pan(self->explorer, moves[i].right * KEY_PAN, moves[i].down * KEY_PAN);
+    return TRUE;
+  }
+  return FALSE;
+}
+
+static void on_allocated(VkfCanvas *self) {
+  VkfSize size = vkf_widget_fit_pixels(self->widget, vkf_explorer_size(self->explorer));
+  if (self->shown && (cairo_image_surface_get_width(self->shown) != size.width ||
+                      cairo_image_surface_get_height(self->shown) != size.height))
+    compose_again(self);
+  self->listener.resized(self->listener.data);
+}
+
+void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener listener) {
+  GtkWidget *widget = vkf_drawing_area_new((VkfAreaListener){draw, on_scrolled, zoom_at, self});
+  *self = (VkfCanvas){.widget = widget, .explorer = explorer, .listener = listener};
+  gtk_widget_set_size_request(widget, 480, 300);
+  gtk_widget_set_can_focus(widget, TRUE);
+  gtk_widget_add_events(widget, GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK | GDK_POINTER_MOTION_MASK |
+                                    GDK_LEAVE_NOTIFY_MASK);
+  g_object_connect(widget, "signal::button-press-event", on_press, self, "signal::motion-notify-event",
+                   on_motion, self, "signal::button-release-event", on_release, self,
+                   "signal::leave-notify-event", on_leave, self, "signal::key-press-event", on_key, self,
+                   "swapped-signal-after::size-allocate", on_allocated, self, NULL);
+}
+
+void vkf_canvas_clear(VkfCanvas *self) {
+  vkf_frame_free(self->frame);
+  vkf_frame_free(self->inset);
+  cairo_surface_destroy(self->shown);
+  g_free(self->notice);
+}

@@ -1,0 +1,51 @@
+/* The preview area: draws the latest frame, and turns mouse and keys into moves of the explorer. */
+#pragma once
+
+#include "explore/explorer.h"
+#include "explore/preview.h"
+#include "layer/backdrop.h"
+
+#include <gtk/gtk.h>
+
+typedef struct {
+  void (*resized)(void *data);
+  /* While picking a Julia set. The position is as for the explorer. */
+  void (*hovered)(double x, double y, void *data);
+  void (*picked)(double x, double y, void *data);
+  void *data;
+} VkfCanvasListener;
+
+typedef enum { VKF_DRAG_NONE, VKF_DRAG_PAN, VKF_DRAG_BOX, VKF_DRAG_TURN } VkfDrag;
+
+typedef struct {
+  GtkWidget *widget;
+  VkfExplorer *explorer;
+  VkfCanvasListener listener;
+  VkfFrame *frame, *inset;
+  VkfBackdrop *backdrop;  /* borrowed */
+  cairo_surface_t *shown; /* the frame in the present view and the backdrop; NULL when that is stale */
+  char *notice;
+  gboolean picking;
+
+  VkfDrag drag;
+  gboolean moved;
+  double start_x, start_y, x, y; /* in the widget's pixels */
+} VkfCanvas;
+
+#define VKF_INSET_SIZE ((VkfSize){224, 168})
+
+void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener listener);
+void vkf_canvas_clear(VkfCanvas *self);
+
+/* These take the frame. */
+void vkf_canvas_show(VkfCanvas *self, VkfFrame *frame);
+void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame);
+
+/* NULL shows the fractal alone. Call it again when the backdrop's look has changed. */
+void vkf_canvas_set_backdrop(VkfCanvas *self, VkfBackdrop *backdrop);
+
+/* Dims the picture, and writes this over it. NULL for none, which is also how to tell of a move. */
+void vkf_canvas_set_notice(VkfCanvas *self, const char *notice);
+
+/* Also ends any drag. */
+void vkf_canvas_set_picking(VkfCanvas *self, gboolean picking);

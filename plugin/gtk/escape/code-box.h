@@ -1,0 +1,29 @@
+/* Where a formula is typed, with a note under it; for a named formula, the button that leads there. */
+#pragma once
+
+#include "explore/explorer.h"
+#include "gtk/shared/shell.h"
+
+typedef struct {
+  VkfExplorer *explorer;
+  VkfShell *shell;
+  GtkWidget *edit, *editor, *view, *note, *offer;
+  GtkTextBuffer *buffer;
+  char *code;                /* the scene's, as last told; NULL for a named formula */
+  char *mistake;             /* in what is typed */
+  char *start, *better_code; /* on offer */
+  guint timer;               /* runs while there is typing that the scene does not have yet */
+} VkfCodeBox;
+
+/* Adds its rows to `grid`. While there is a mistake, the shell's OK is off. */
+void vkf_code_box_init(VkfCodeBox *self, VkfExplorer *explorer, VkfShell *shell, GtkWidget *grid);
+void vkf_code_box_clear(VkfCodeBox *self);
+
+/* Shows the explorer's scene. What is typed stays, unless the scene's code has changed. */
+void vkf_code_box_update(VkfCodeBox *self);
+
+/* Puts the scene's code in place of what is typed. */
+void vkf_code_box_forget_typing(VkfCodeBox *self);
+
+/* Offers another start, as vkf_code_with_better_start gives it. NULLs withdraw the offer. */
+void vkf_code_box_offer(VkfCodeBox *self, const char *start, const char *better_code);

@@ -1,7 +1,0 @@
-/* Saving a gradient among GIMP's own. */
-#pragma once
-
-#include "gtk/gradient-setting.h"
-
-/* Asks for a name, which the scene's gradient then has too. */
-void vkf_gradient_save_in_gimp(const VkfGradientSetting *setting);

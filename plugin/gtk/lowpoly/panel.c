@@ -1,0 +1,148 @@
+#include "gtk/lowpoly/private.h"
+
+enum { PANEL_WIDTH = 340, MASK_WIDTH = 160, RANDOM_SEEDS = 1000000 };
+/* In the list of masks, beside the indexes of the channels. */
+enum { NO_MASK = -1, PRESENT_FILE = -2, ANOTHER_FILE = -3 };
+
+static void on_shuffle(VkfLowpolyDialog *self) {
+  g_autofree char *seed = g_strdup_printf("%d", g_random_int_range(0, RANDOM_SEEDS));
+  vkf_lowpoly_dialog_set(self, "seed", seed);
+}
+
+static void choose_file(VkfLowpolyDialog *self, const char *title, const char *key, const char *last) {
+  g_autofree char *beside = last && g_path_is_absolute(last) ? g_path_get_dirname(last) : NULL;
+  g_autofree char *path =
+      vkf_shell_choose_file(&self->shell, title, beside ? beside : g_get_home_dir(), NULL);
+  if (path)
+    vkf_lowpoly_dialog_set(self, key, path);
+}
+
+static void on_file(VkfLowpolyDialog *self) {
+  choose_file(self, _("Open Points"), "points-file", self->request->style->points_file);
+}
+
+static void on_no_file(VkfLowpolyDialog *self) {
+  vkf_lowpoly_dialog_set(self, "points-file", "none");
+}
+
+static char *short_name(const char *path) {
+  g_autofree char *name = g_filename_display_basename(path);
+  return vkf_excerpt(name);
+}
+
+static void add_choice(const VkfLowpolyDialog *self, int value, const char *label) {
+  gimp_int_combo_box_append(GIMP_INT_COMBO_BOX(self->mask), GIMP_INT_STORE_VALUE, value, GIMP_INT_STORE_LABEL,
+                            label, -1);
+}
+
+static void on_mask(VkfLowpolyDialog *self);
+
+static void show_mask(VkfLowpolyDialog *self) {
+  GimpIntComboBox *combo = GIMP_INT_COMBO_BOX(self->mask);
+  const char *mask = self->request->style->mask;
+  int active = mask ? PRESENT_FILE : NO_MASK;
+  for (int i = 0; self->setup->channels[i]; i++)
+    active = g_strcmp0(mask, self->setup->channels[i]) == 0 ? i : active;
+  g_signal_handlers_block_by_func(combo, on_mask, self);
+  GtkTreeModel *masks = gtk_combo_box_get_model(GTK_COMBO_BOX(combo));
+  GtkTreeIter last_file;
+  if (gimp_int_store_lookup_by_value(masks, PRESENT_FILE, &last_file))
+    gtk_list_store_remove(GTK_LIST_STORE(masks), &last_file);
+  g_autofree char *name = active == PRESENT_FILE ? short_name(mask) : NULL;
+  if (name)
+    add_choice(self, PRESENT_FILE, name);
+  gimp_int_combo_box_set_active(combo, active);
+  g_signal_handlers_unblock_by_func(combo, on_mask, self);
+}
+
+static void on_mask(VkfLowpolyDialog *self) {
+  int chosen = PRESENT_FILE;
+  gimp_int_combo_box_get_active(GIMP_INT_COMBO_BOX(self->mask), &chosen);
+  if (chosen == ANOTHER_FILE) {
+    choose_file(self, _("Open Mask"), "mask", self->request->style->mask);
+    show_mask(self);
+  } else if (chosen != PRESENT_FILE) {
+    vkf_lowpoly_dialog_set(self, "mask", chosen == NO_MASK ? "none" : self->setup->channels[chosen]);
+  }
+}
+
+static void on_replace(GtkToggleButton *button, VkfLowpolyDialog *self) {
+  self->call->replace = gtk_toggle_button_get_active(button);
+  gtk_widget_set_visible(self->paint_warning, self->call->replace && self->setup->may_hold_work);
+}
+
+static GtkWidget *button_new(VkfLowpolyDialog *self, const char *label,
+                             void (*clicked)(VkfLowpolyDialog *self)) {
+  GtkWidget *button = label ? gtk_button_new_with_mnemonic(label) : gtk_button_new();
+  g_signal_connect_swapped(button, "clicked", G_CALLBACK(clicked), self);
+  return button;
+}
+
+static void add_mesh(VkfLowpolyDialog *self, GtkWidget *box) {
+  GtkWidget *grid = vkf_shell_add_group(&self->shell, box, _("Mesh"), "points placement detail seed");
+  self->shuffle = button_new(self, _("Ne_w Seed"), on_shuffle);
+  vkf_form_grid_add(grid, NULL, self->shuffle, _("Try other triangles, with the same settings."));
+  const VkfSetting *row = vkf_settings_find(&vkf_style_settings, "points-file");
+  GtkWidget *buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
+  vkf_pack(buttons, self->file = button_new(self, NULL, on_file), TRUE);
+  vkf_pack(buttons, self->no_file = button_new(self, _("Clear"), on_no_file), FALSE);
+  gtk_label_set_mnemonic_widget(GTK_LABEL(vkf_form_grid_add(grid, _(row->label), buttons, _(row->help))),
+                                self->file);
+}
+
+static void add_matters(VkfLowpolyDialog *self, GtkWidget *box) {
+  GtkWidget *grid = vkf_shell_add_group(&self->shell, box, _("What Matters"), "emphasis");
+  const VkfSetting *row = vkf_settings_find(&vkf_style_settings, "mask");
+  self->matters = gtk_widget_get_parent(grid);
+  self->mask = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "width-request", MASK_WIDTH, "ellipsize",
+                            PANGO_ELLIPSIZE_END, NULL);
+  add_choice(self, NO_MASK, _("None"));
+  for (int i = 0; self->setup->channels[i]; i++) {
+    g_autofree char *label = g_strdup_printf(_("Channel: %s"), self->setup->channels[i]);
+    add_choice(self, i, label);
+  }
+  add_choice(self, ANOTHER_FILE, _("From a file..."));
+  g_signal_connect_swapped(self->mask, "changed", G_CALLBACK(on_mask), self);
+  vkf_form_grid_add(grid, _(row->label), self->mask, _(row->help));
+}
+
+void vkf_lowpoly_origin_add(VkfLowpolyDialog *self) {
+  const VkfLowpolySetup *setup = self->setup;
+  GtkWidget *replace =
+      g_object_new(GTK_TYPE_CHECK_BUTTON, "label", _(vkf_settings_find(&vkf_call_settings, "replace")->label),
+                   "use-underline", TRUE, "active", self->call->replace, "sensitive", setup->can_replace,
+                   "tooltip-text", _("Redraw this layer. Turn it off to keep both versions."), NULL);
+  g_signal_connect(replace, "toggled", G_CALLBACK(on_replace), self);
+  g_autofree char *name = setup->source_name ? vkf_excerpt(setup->source_name) : NULL;
+  g_autofree char *text =
+      name ? g_strdup_printf(_("Made from \u201c%s\u201d"), name)
+           : g_strdup(_("This layer's original is not in the image, so its triangles stand in."));
+  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
+  vkf_pack(row,
+           g_object_new(GTK_TYPE_LABEL, "label", text, "tooltip-text", text, "xalign", 0.0, "ellipsize",
+                        PANGO_ELLIPSIZE_END, NULL),
+           TRUE);
+  vkf_pack(row, replace, FALSE);
+  vkf_pack(self->shell.left, row, FALSE);
+  self->paint_warning = vkf_shell_add_paint_warning(&self->shell);
+  on_replace(GTK_TOGGLE_BUTTON(replace), self);
+}
+
+void vkf_lowpoly_panel_add(VkfLowpolyDialog *self, GtkWidget *box) {
+  g_object_set(box, "width-request", PANEL_WIDTH, "spacing", 8, NULL);
+  add_mesh(self, box);
+  add_matters(self, box);
+  vkf_shell_add_group(&self->shell, box, _("Picture"), "fill variation outline outline-color");
+  vkf_device_row_add(vkf_shell_add_group(&self->shell, box, _("Computing"), ""), self->call,
+                     vkf_lowpoly_dialog_preview, self);
+}
+
+void vkf_lowpoly_panel_update(VkfLowpolyDialog *self) {
+  const char *path = self->request->style->points_file;
+  g_autofree char *shown = path ? short_name(path) : NULL;
+  gtk_button_set_label(GTK_BUTTON(self->file), shown ? shown : _("Choose..."));
+  gtk_widget_set_visible(self->no_file, path != NULL);
+  gtk_widget_set_visible(self->shuffle, path == NULL);
+  gtk_widget_set_visible(self->matters, vkf_style_takes_emphasis(self->request->style));
+  show_mask(self);
+}

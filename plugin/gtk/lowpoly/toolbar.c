@@ -1,0 +1,152 @@
+#include "gtk/lowpoly/private.h"
+
+#include <gdk/gdkkeysyms.h>
+
+enum { SMALLEST_BRUSH = 4, USUAL_BRUSH = 30, LARGEST_BRUSH = 150, BRUSH_SLIDER_WIDTH = 90 };
+
+static void show_hint(const VkfLowpolyDialog *self) {
+  gtk_label_set_text(GTK_LABEL(self->hint),
+                     self->canvas.tool == VKF_TOOL_LOOK
+                         ? _("Scroll to zoom, drag to move, and hold a mouse button to see the original.")
+                         : _("Paint over what needs finer triangles; Ctrl erases. The right button moves, or "
+                             "shows the original."));
+}
+
+static void on_tool(GtkToggleButton *button, VkfLowpolyDialog *self) {
+  if (!gtk_toggle_button_get_active(button))
+    return;
+  self->canvas.tool = (VkfLowpolyTool)GPOINTER_TO_INT(g_object_get_data(G_OBJECT(button), "tool"));
+  gtk_widget_queue_draw(self->canvas.widget);
+  show_hint(self);
+}
+
+static GtkWidget *tool_new(VkfLowpolyDialog *self, VkfLowpolyTool tool, const char *label,
+                           const char *tooltip) {
+  GtkWidget *button = gtk_radio_button_new_with_mnemonic_from_widget((GtkRadioButton *)self->look, label);
+  g_object_set(button, "draw-indicator", FALSE, "focus-on-click", FALSE, "tooltip-text", tooltip, NULL);
+  g_object_set_data(G_OBJECT(button), "tool", GINT_TO_POINTER(tool));
+  g_signal_connect(button, "toggled", G_CALLBACK(on_tool), self);
+  return button;
+}
+
+static void on_brush_size(GtkRange *slider, VkfLowpolyDialog *self) {
+  self->canvas.brush_radius = gtk_range_get_value(slider);
+}
+
+static GtkWidget *brush_size_new(VkfLowpolyDialog *self) {
+  self->canvas.brush_radius = USUAL_BRUSH;
+  GtkWidget *slider =
+      gtk_scale_new(GTK_ORIENTATION_HORIZONTAL,
+                    GTK_ADJUSTMENT(gtk_adjustment_new(USUAL_BRUSH, SMALLEST_BRUSH, LARGEST_BRUSH, 2, 20, 0)));
+  g_object_set(slider, "draw-value", FALSE, "width-request", BRUSH_SLIDER_WIDTH, "tooltip-text",
+               _("The size of the brush. Zoom in for finer strokes."), NULL);
+  g_signal_connect(slider, "value-changed", G_CALLBACK(on_brush_size), self);
+  return slider;
+}
+
+static void clear_strokes(VkfLowpolyDialog *self) {
+  vkf_lowpoly_dialog_set(self, "strokes", "none");
+}
+
+static void undo(VkfLowpolyDialog *self) {
+  vkf_lowpoly_dialog_travel(self, -1);
+}
+
+static void redo(VkfLowpolyDialog *self) {
+  vkf_lowpoly_dialog_travel(self, 1);
+}
+
+static void zoom_in(VkfLowpolyDialog *self) {
+  vkf_lowpoly_canvas_zoom(&self->canvas, 2);
+}
+
+static void zoom_to_fit(VkfLowpolyDialog *self) {
+  vkf_lowpoly_canvas_zoom(&self->canvas, 0);
+}
+
+static void export_svg(VkfLowpolyDialog *self) {
+  g_autofree char *folder = self->svg_path ? g_path_get_dirname(self->svg_path) : g_strdup(g_get_home_dir());
+  g_autofree char *name = g_filename_display_basename(self->svg_path ? self->svg_path : "low-poly.svg");
+  g_autofree char *chosen = vkf_shell_choose_file(&self->shell, _("Export SVG"), folder, name);
+  if (!chosen)
+    return;
+  g_autofree char *lower = g_ascii_strdown(chosen, -1);
+  g_free(self->svg_path);
+  self->svg_path = g_strconcat(chosen, g_str_has_suffix(lower, ".svg") ? "" : ".svg", NULL);
+  g_autofree char *shown = g_filename_display_name(self->svg_path);
+  g_autoptr(GError) error = NULL;
+  /* The chooser asked only about the name as it was typed. */
+  if (!g_str_equal(chosen, self->svg_path) && g_file_test(self->svg_path, G_FILE_TEST_EXISTS))
+    vkf_fail(&error, VKF_ERROR_INPUT, _("%s exists already; choose it by its whole name to replace it"),
+             shown);
+  else
+    self->setup->export_svg(self->svg_path, self->setup->data, &error);
+  g_autofree char *message = error ? g_strdup(error->message) : g_strdup_printf(_("Exported %s"), shown);
+  vkf_shell_say(&self->shell, message);
+}
+
+static GtkWidget *add_button(VkfLowpolyDialog *self, GtkWidget *box, GtkWidget *face, const char *tooltip,
+                             void (*run)(VkfLowpolyDialog *self)) {
+  GtkWidget *button =
+      g_object_new(GTK_TYPE_BUTTON, "child", face, "focus-on-click", FALSE, "tooltip-text", tooltip, NULL);
+  g_signal_connect_swapped(button, "clicked", G_CALLBACK(run), self);
+  vkf_pack(box, button, FALSE);
+  return button;
+}
+
+static GtkWidget *icon(const char *name) {
+  return gtk_image_new_from_icon_name(name, GTK_ICON_SIZE_BUTTON);
+}
+
+static gboolean on_window_key(VkfLowpolyDialog *self, const GdkEventKey *event) {
+  guint key = gdk_keyval_to_lower(event->keyval);
+  if (!(event->state & GDK_CONTROL_MASK) || (key != GDK_KEY_z && key != GDK_KEY_y))
+    return FALSE;
+  vkf_lowpoly_dialog_travel(self, key == GDK_KEY_y || event->state & GDK_SHIFT_MASK ? 1 : -1);
+  return TRUE;
+}
+
+void vkf_lowpoly_toolbar_add(VkfLowpolyDialog *self, GtkWidget *box) {
+  GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
+  self->undo = add_button(self, bar, icon("edit-undo"), _("Undo (Ctrl+Z)"), undo);
+  self->redo = add_button(self, bar, icon("edit-redo"), _("Redo (Ctrl+Y)"), redo);
+  add_button(self, bar, icon(GIMP_ICON_ZOOM_IN), _("Zoom in (+)"), zoom_in);
+  add_button(self, bar, icon(GIMP_ICON_ZOOM_FIT_BEST), _("Show the whole picture (Home)"), zoom_to_fit);
+  vkf_pack(bar, gtk_label_new(NULL), TRUE);
+  vkf_pack(bar,
+           self->look =
+               tool_new(self, VKF_TOOL_LOOK, _("Loo_k"), _("Move around, and compare with the original.")),
+           FALSE);
+  GtkWidget *brushes = self->brushes = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
+  vkf_pack(brushes,
+           tool_new(self, VKF_TOOL_BRUSH, _("_Brush"),
+                    _("Paint over eyes, a mouth or whatever matters most: it gets more of the points.")),
+           FALSE);
+  vkf_pack(brushes,
+           tool_new(self, VKF_TOOL_ERASER, _("_Eraser"), _("Rub out strokes, or parts of the mask.")), FALSE);
+  vkf_pack(brushes, brush_size_new(self), FALSE);
+  self->no_strokes =
+      add_button(self, brushes, icon(GIMP_ICON_EDIT_CLEAR), _("Remove all strokes"), clear_strokes);
+  vkf_pack(bar, brushes, FALSE);
+  vkf_pack(bar, gtk_label_new(NULL), TRUE);
+  add_button(self, bar, gtk_label_new_with_mnemonic(_("Export SV_G...")),
+             _("Save the triangles as shapes, for Inkscape, a cutter or a print of any size."), export_svg);
+  vkf_pack(box, bar, FALSE);
+  vkf_pack(box, self->canvas.widget, TRUE);
+  vkf_pack(box,
+           self->hint = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
+           FALSE);
+  gimp_label_set_attributes(GTK_LABEL(self->hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);
+  show_hint(self);
+  g_signal_connect_swapped(self->shell.window, "key-press-event", G_CALLBACK(on_window_key), self);
+}
+
+void vkf_lowpoly_toolbar_update(VkfLowpolyDialog *self) {
+  gboolean brushes = vkf_style_takes_emphasis(self->request->style);
+  if (!brushes)
+    gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->look), TRUE);
+  gtk_widget_set_sensitive(self->brushes, brushes);
+  gtk_widget_set_sensitive(self->no_strokes, self->request->style->strokes != NULL);
+  gtk_widget_set_sensitive(self->undo, vkf_lowpoly_history_can_travel(&self->history, -1));
+  gtk_widget_set_sensitive(self->redo, vkf_lowpoly_history_can_travel(&self->history, 1));
+}

@@ -1,0 +1,278 @@
+#include "gtk/shared/gallery.h"
+
+#include "escape/explore/code.h"
+#include "explore/presets.h"
+#include "explore/thumbnailer.h"
+#include "gtk/shared/shell.h"
+#include "layer/stored.h"
+
+#define THUMBNAIL_SIZE ((VkfSize){176, 110})
+
+enum { INDEX, NAME, THUMBNAIL, COLUMNS };
+
+typedef struct {
+  const VkfGallerySetup *setup;
+  GPtrArray *presets;
+  GPtrArray *thumbnails; /* of GdkPixbuf, for all presets */
+  GtkListStore *store;   /* those that match the search */
+  VkfSize pixels;        /* of a thumbnail */
+  VkfThumbnailer *thumbnailer;
+  GtkWidget *dialog, *view, *note;
+} Gallery;
+
+char *vkf_gallery_folder(void) {
+  return g_build_filename(gimp_directory(), "vkfractal", NULL);
+}
+
+static VkfPreset *read_preset(const Gallery *self, guint index) {
+  if (self->setup->file)
+    vkf_preset_read_entry(self->presets->pdata[index], self->setup->file, self->setup->base,
+                          vkf_gimp_gradient);
+  return self->presets->pdata[index];
+}
+
+static guint index_in(const Gallery *self, GtkTreeIter *row) {
+  guint index = 0;
+  gtk_tree_model_get(GTK_TREE_MODEL(self->store), row, INDEX, &index, -1);
+  return index;
+}
+
+static guint index_at(const Gallery *self, int place) {
+  GtkTreeIter row;
+  gtk_tree_model_iter_nth_child(GTK_TREE_MODEL(self->store), &row, NULL, place);
+  return index_in(self, &row);
+}
+
+static const VkfPreset *chosen_preset(const Gallery *self) {
+  GList *selected = gtk_icon_view_get_selected_items(GTK_ICON_VIEW(self->view));
+  const VkfPreset *preset =
+      selected ? read_preset(self, index_at(self, gtk_tree_path_get_indices(selected->data)[0])) : NULL;
+  g_list_free_full(selected, (GDestroyNotify)gtk_tree_path_free);
+  return preset;
+}
+
+static char *description_of(const VkfPreset *preset) {
+  if (preset->problem)
+    return g_strdup(preset->problem);
+  const VkfFormula *formula = vkf_scene_formula(preset->scene);
+  g_autofree char *name =
+      formula->code ? g_strdup(_(formula->choice.label)) : vkf_code_title(preset->scene->code);
+  return g_strdup_printf(_("%s, zoom %.20s"), name, preset->scene->zoom ? preset->scene->zoom : "auto");
+}
+
+static void describe_choice(const Gallery *self) {
+  const VkfPreset *preset = chosen_preset(self);
+  g_autofree char *text = preset ? description_of(preset) : g_strdup("");
+  gtk_widget_set_tooltip_text(self->note, text);
+  gtk_label_set_text(GTK_LABEL(self->note), g_strdelimit(text, "\n", ' '));
+  gtk_dialog_set_response_sensitive(GTK_DIALOG(self->dialog), GTK_RESPONSE_OK, preset && preset->scene);
+}
+
+/* Thumbnails */
+
+static GdkPixbuf *pixbuf_new(const Gallery *self) {
+  return gdk_pixbuf_new(GDK_COLORSPACE_RGB, TRUE, 8, self->pixels.width, self->pixels.height);
+}
+
+static GdkPixbuf *pixbuf_of(const Gallery *self, cairo_surface_t *surface) {
+  GdkPixbuf *pixbuf = pixbuf_new(self);
+  cairo_surface_flush(surface);
+  babl_process(babl_fish("cairo-ARGB32", "R'G'B'A u8"), cairo_image_surface_get_data(surface),
+               gdk_pixbuf_get_pixels(pixbuf), (long)self->pixels.width * self->pixels.height);
+  return pixbuf;
+}
+
+/* The reason stands where the picture would be, without the name that is under it anyway. */
+static GdkPixbuf *notice_of(const Gallery *self, const VkfPreset *preset) {
+  const int margin = 6;
+  g_autofree char *named = g_strconcat(preset->name, ": ", NULL);
+  const char *text = preset->problem + (g_str_has_prefix(preset->problem, named) ? strlen(named) : 0);
+  cairo_surface_t *surface =
+      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, self->pixels.width, self->pixels.height);
+  cairo_t *cr = cairo_create(surface);
+  double scale = (double)self->pixels.width / THUMBNAIL_SIZE.width;
+  cairo_scale(cr, scale, scale);
+  cairo_set_source_rgb(cr, 0.25, 0.13, 0.13);
+  cairo_paint(cr);
+  PangoLayout *layout = gtk_widget_create_pango_layout(self->view, text);
+  PangoAttrList *small = pango_attr_list_new();
+  pango_attr_list_insert(small, pango_attr_scale_new(PANGO_SCALE_SMALL));
+  pango_layout_set_attributes(layout, small);
+  pango_layout_set_width(layout, (THUMBNAIL_SIZE.width - 2 * margin) * PANGO_SCALE);
+  pango_layout_set_height(layout, (THUMBNAIL_SIZE.height - 2 * margin) * PANGO_SCALE);
+  pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+  pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+  cairo_set_source_rgb(cr, 0.95, 0.9, 0.9);
+  cairo_move_to(cr, margin, margin);
+  pango_cairo_show_layout(cr, layout);
+  GdkPixbuf *pixbuf = pixbuf_of(self, surface);
+  pango_attr_list_unref(small);
+  g_object_unref(layout);
+  cairo_destroy(cr);
+  cairo_surface_destroy(surface);
+  return pixbuf;
+}
+
+static const VkfScene *scene_to_draw(guint index, void *data) {
+  return read_preset(data, index)->scene;
+}
+
+/* Told of a change, the view would measure all its rows again, and there may be thousands. */
+static void show_thumbnail(const Gallery *self, guint index) {
+  GtkTreeIter row;
+  gboolean more = gtk_tree_model_get_iter_first(GTK_TREE_MODEL(self->store), &row);
+  while (more && index_in(self, &row) != index)
+    more = gtk_tree_model_iter_next(GTK_TREE_MODEL(self->store), &row);
+  g_signal_handlers_block_matched(self->store, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, self->view);
+  if (more)
+    gtk_list_store_set(self->store, &row, THUMBNAIL, self->thumbnails->pdata[index], -1);
+  g_signal_handlers_unblock_matched(self->store, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, self->view);
+  gtk_widget_queue_draw(self->view);
+}
+
+static void on_drawn(guint index, const VkfFrame *frame, const GError *error, void *data) {
+  const Gallery *self = data;
+  VkfPreset *preset = self->presets->pdata[index];
+  if (error) {
+    g_free(preset->problem);
+    preset->problem = g_strdup(error->message);
+    describe_choice(self);
+  }
+  g_object_unref(self->thumbnails->pdata[index]);
+  self->thumbnails->pdata[index] = frame ? pixbuf_of(self, frame->surface) : notice_of(self, preset);
+  show_thumbnail(self, index);
+}
+
+static gboolean want_visible(const Gallery *self) {
+  g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(guint));
+  GtkTreePath *first = NULL, *last = NULL;
+  if (gtk_icon_view_get_visible_range(GTK_ICON_VIEW(self->view), &first, &last))
+    for (int place = gtk_tree_path_get_indices(first)[0]; place <= gtk_tree_path_get_indices(last)[0];
+         place++)
+      g_array_append_vals(wanted, &(guint){index_at(self, place)}, 1);
+  g_clear_pointer(&first, gtk_tree_path_free);
+  g_clear_pointer(&last, gtk_tree_path_free);
+  vkf_thumbnailer_want(self->thumbnailer, (void *)wanted->data, wanted->len);
+  return FALSE;
+}
+
+/* The window */
+
+/* Lists those with `part` in their names. */
+static void fill_store(const Gallery *self, const char *part) {
+  g_autofree char *folded_part = g_utf8_casefold(part, -1);
+  gtk_icon_view_set_model(GTK_ICON_VIEW(self->view), NULL);
+  gtk_list_store_clear(self->store);
+  int start = 0, rows = 0;
+  for (guint i = 0; i < self->presets->len; i++) {
+    const VkfPreset *preset = self->presets->pdata[i];
+    g_autofree char *folded = g_utf8_casefold(preset->name, -1);
+    if (!strstr(g_strdelimit(folded, "_", ' '), g_strdelimit(folded_part, "_", ' ')))
+      continue;
+    gtk_list_store_insert_with_values(self->store, NULL, G_MAXINT, INDEX, i, NAME, preset->name, THUMBNAIL,
+                                      self->thumbnails->pdata[i], -1);
+    start = g_strcmp0(preset->settings, self->setup->last) == 0 ? rows : start;
+    rows++;
+  }
+  gtk_icon_view_set_model(GTK_ICON_VIEW(self->view), GTK_TREE_MODEL(self->store));
+  GtkTreePath *path = gtk_tree_path_new_from_indices(start, -1);
+  if (rows > 0) {
+    gtk_icon_view_set_cursor(GTK_ICON_VIEW(self->view), path, NULL, FALSE);
+    gtk_icon_view_select_path(GTK_ICON_VIEW(self->view), path);
+    gtk_icon_view_scroll_to_path(GTK_ICON_VIEW(self->view), path, TRUE, 0.5F, 0);
+  }
+  gtk_tree_path_free(path);
+  describe_choice(self);
+}
+
+static void on_search(const Gallery *self, GtkEntry *entry) {
+  fill_store(self, gtk_entry_get_text(entry));
+}
+
+static void on_activated(const Gallery *self) {
+  const VkfPreset *preset = chosen_preset(self);
+  if (preset && preset->scene)
+    gtk_dialog_response(GTK_DIALOG(self->dialog), GTK_RESPONSE_OK);
+}
+
+static GtkWidget *view_new(Gallery *self) {
+  GtkWidget *view = g_object_new(GTK_TYPE_ICON_VIEW, "item-padding", 3, "row-spacing", 2, NULL);
+  vkf_cell_layout_add_pictures(GTK_CELL_LAYOUT(view), view, THUMBNAIL);
+  /* GTK 2 would add this to the centering of the lines. */
+  double xalign = GTK_MAJOR_VERSION > 2 ? 0.5 : 0;
+  GtkCellRenderer *name = g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "xalign", xalign, "alignment",
+                                       PANGO_ALIGN_CENTER, "width", THUMBNAIL_SIZE.width, "wrap-width",
+                                       THUMBNAIL_SIZE.width, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+  gtk_cell_layout_pack_start(GTK_CELL_LAYOUT(view), name, FALSE);
+  gtk_cell_layout_add_attribute(GTK_CELL_LAYOUT(view), name, "text", NAME);
+  /* Whatever brings other rows into sight also draws. */
+  g_object_connect(view, "swapped-signal::item-activated", on_activated, self,
+                   "swapped-signal::selection-changed", describe_choice, self,
+                   GTK_MAJOR_VERSION > 2 ? "swapped-signal::draw" : "swapped-signal::expose-event",
+                   want_visible, self, NULL);
+  return view;
+}
+
+static void build(Gallery *self) {
+  const VkfEntryFile *file = self->setup->file;
+  g_autofree char *title = file ? g_filename_display_basename(file->path) : g_strdup(_("Fractal Gallery"));
+  self->dialog = gimp_dialog_new(title, "vkfractal-gallery", self->setup->parent, GTK_DIALOG_MODAL, NULL,
+                                 NULL, _("_Cancel"), GTK_RESPONSE_CANCEL, _("_Open"), GTK_RESPONSE_OK, NULL);
+  gtk_window_set_default_size(GTK_WINDOW(self->dialog), 1010, 660);
+  self->view = view_new(self);
+  self->note = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *search = gtk_entry_new();
+  g_object_connect(search, "swapped-signal::changed", on_search, self, "swapped-signal::activate",
+                   on_activated, self, NULL);
+  GtkWidget *line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6),
+            *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+  vkf_pack(line, self->note, TRUE);
+  vkf_pack(line,
+           g_object_new(GTK_TYPE_LABEL, "label", _("_Find"), "use-underline", TRUE, "mnemonic-widget", search,
+                        NULL),
+           FALSE);
+  vkf_pack(line, search, FALSE);
+  gtk_container_set_border_width(GTK_CONTAINER(box), 12);
+  vkf_pack(box,
+           g_object_new(GTK_TYPE_SCROLLED_WINDOW, "shadow-type", GTK_SHADOW_IN, "hscrollbar-policy",
+                        GTK_POLICY_AUTOMATIC, "vscrollbar-policy", GTK_POLICY_AUTOMATIC, "child", self->view,
+                        NULL),
+           TRUE);
+  vkf_pack(box, line, FALSE);
+  vkf_pack(gtk_dialog_get_content_area(GTK_DIALOG(self->dialog)), box, TRUE);
+  gtk_widget_show_all(box);
+  vkf_icon_view_keep_legible(self->view);
+  fill_store(self, "");
+  gtk_widget_grab_focus(self->view);
+}
+
+static GPtrArray *load_presets(void) {
+  g_autofree char *folder = vkf_gallery_folder();
+  g_autofree char *shipped = g_build_filename(gimp_data_directory(), "fractalexplorer", NULL);
+  g_autofree char *saved = g_build_filename(gimp_directory(), "fractalexplorer", NULL);
+  return vkf_presets_load((const char *[]){shipped, saved, folder, NULL}, vkf_gimp_gradient);
+}
+
+char *vkf_gallery_run(const VkfGallerySetup *setup) {
+  g_autoptr(GPtrArray) presets = setup->file ? vkf_presets_list(setup->file) : load_presets();
+  g_autoptr(GPtrArray) thumbnails = g_ptr_array_new_with_free_func(g_object_unref);
+  Gallery self = {setup, presets, thumbnails,
+                  gtk_list_store_new(COLUMNS, G_TYPE_UINT, G_TYPE_STRING, GDK_TYPE_PIXBUF),
+                  vkf_widget_pixels(setup->parent, THUMBNAIL_SIZE)};
+  g_autoptr(GdkPixbuf) blank = pixbuf_new(&self);
+  gdk_pixbuf_fill(blank, 0x80808040);
+  while (thumbnails->len < presets->len)
+    g_ptr_array_add(thumbnails, g_object_ref(blank));
+  VkfPreviewRequest model = {NULL, THUMBNAIL_SIZE, self.pixels, setup->device, .one_pass = TRUE};
+  self.thumbnailer = vkf_thumbnailer_new(setup->devices, &model, presets->len,
+                                         (VkfThumbnailListener){scene_to_draw, on_drawn, &self});
+  build(&self);
+
+  const VkfPreset *chosen =
+      gimp_dialog_run(GIMP_DIALOG(self.dialog)) == GTK_RESPONSE_OK ? chosen_preset(&self) : NULL;
+  g_signal_handlers_disconnect_by_data(self.view, &self);
+  gtk_widget_destroy(self.dialog);
+  vkf_thumbnailer_free(self.thumbnailer);
+  g_object_unref(self.store);
+  return chosen ? g_strdup(chosen->settings) : NULL;
+}

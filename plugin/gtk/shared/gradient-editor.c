@@ -1,0 +1,222 @@
+#include "gtk/shared/gradient-editor.h"
+
+#include "gtk/shared/gradient-bar.h"
+#include "gtk/shared/gradient-list.h"
+#include "gtk/shared/gradient-saver.h"
+#include "image/surprise.h"
+#include "layer/image-gradient.h"
+
+static VkfColor selected_color(const VkfGradientEditor *self) {
+  return vkf_stop_editor_handle(self->stops, vkf_stop_editor_selected(self->stops)).color;
+}
+
+static VkfColor opaque(VkfColor color) {
+  color.rgba[3] = 1;
+  return vkf_color_round(color);
+}
+
+static void show_stops(void *data) {
+  VkfGradientEditor *self = data;
+  const VkfGradient *gradient = vkf_stop_editor_gradient(self->stops);
+  VkfColor color = selected_color(self);
+  int handles = vkf_stop_editor_count(self->stops);
+  self->showing = TRUE;
+  if (self->being_edited != self->color)
+    vkf_color_button_set(self->color, opaque(color));
+  if (self->being_edited != self->opacity)
+    gtk_spin_button_set_value(GTK_SPIN_BUTTON(self->opacity), round(100 * color.rgba[3]));
+  if (self->being_edited != self->hex) {
+    g_autofree char *text = vkf_color_format(opaque(color));
+    gtk_entry_set_text(GTK_ENTRY(self->hex), text);
+    vkf_widget_mark_problem(self->hex, FALSE);
+  }
+  gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->smooth), gradient->blend.smooth);
+  gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->oklab), gradient->blend.oklab);
+  gtk_widget_set_sensitive(self->delete, handles > 1);
+  gtk_widget_set_visible(self->simplify, (size_t)handles < gradient->count);
+  gtk_widget_queue_draw(self->bar);
+  self->showing = FALSE;
+}
+
+void vkf_gradient_editor_update(VkfGradientEditor *self) {
+  /* A preview that arrives while a color is half typed must not wipe it. */
+  if (vkf_stop_editor_follow(self->stops))
+    show_stops(self);
+}
+
+/* The selected stop */
+
+static void set_color(VkfGradientEditor *self, const GtkWidget *source, VkfColor color) {
+  self->being_edited = source;
+  vkf_stop_editor_set_color(self->stops, color);
+  self->being_edited = NULL;
+}
+
+static void on_color(VkfGradientEditor *self) {
+  if (self->showing)
+    return;
+  VkfColor color = vkf_color_round(vkf_color_button_get(self->color));
+  color.rgba[3] = selected_color(self).rgba[3];
+  set_color(self, self->color, color);
+}
+
+static void on_opacity(VkfGradientEditor *self) {
+  if (self->showing)
+    return;
+  VkfColor color = selected_color(self);
+  color.rgba[3] = round(2.55 * gtk_spin_button_get_value(GTK_SPIN_BUTTON(self->opacity))) / 255;
+  set_color(self, self->opacity, color);
+}
+
+static void replace(const VkfGradientEditor *self, const char *stops, const char *gesture) {
+  vkf_explorer_set_gradient(self->setting->explorer, self->setting->key, VKF_CUSTOM_GRADIENT, stops, gesture);
+}
+
+static gboolean take_list(VkfGradientEditor *self, const char *list) {
+  VkfBlend blend = vkf_stop_editor_gradient(self->stops)->blend;
+  g_autofree char *stops = vkf_gradient_text_from_list(list, NULL);
+  if (!stops)
+    return FALSE;
+  g_autoptr(VkfGradient) listed = vkf_gradient_parse(stops, NULL);
+  g_autofree char *blended = vkf_gradient_text(listed->stops, listed->count, blend);
+  self->being_edited = self->hex;
+  replace(self, blended, "list");
+  self->being_edited = NULL;
+  return TRUE;
+}
+
+static void on_hex(VkfGradientEditor *self) {
+  if (self->showing)
+    return;
+  g_autofree char *text = g_strstrip(g_strdup(gtk_entry_get_text(GTK_ENTRY(self->hex))));
+  VkfColor color;
+  gboolean is_color = vkf_color_parse_loosely(text, &color);
+  if (is_color) {
+    gboolean has_opacity = strlen(text) > strlen("#rrggbb");
+    color.rgba[3] = has_opacity ? color.rgba[3] : selected_color(self).rgba[3];
+    set_color(self, self->hex, color);
+  }
+  vkf_widget_mark_problem(self->hex, !is_color && !take_list(self, text));
+}
+
+/* The field then shows the color that counts. */
+static gboolean on_hex_left(VkfGradientEditor *self) {
+  show_stops(self);
+  return FALSE;
+}
+
+/* The whole gradient */
+
+static void on_blend(VkfGradientEditor *self) {
+  if (!self->showing)
+    vkf_stop_editor_set_blend(self->stops,
+                              (VkfBlend){gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->smooth)),
+                                         gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->oklab)),
+                                         vkf_stop_editor_gradient(self->stops)->blend.eased});
+}
+
+static void surprise(const VkfGradientEditor *self) {
+  g_autoptr(GRand) random = g_rand_new();
+  g_autofree char *stops = vkf_gradient_surprise(random);
+  replace(self, stops, NULL);
+}
+
+static void take_from_image(const VkfGradientEditor *self) {
+  g_autoptr(GError) error = NULL;
+  g_autofree char *stops = vkf_gradient_from_image(self->setting->image, &error);
+  if (stops)
+    replace(self, stops, NULL);
+  else
+    vkf_shell_tell(self->setting->shell, GTK_MESSAGE_ERROR, error->message);
+}
+
+static void open_file(const VkfGradientEditor *self) {
+  g_autofree char *folder = g_build_filename(gimp_directory(), "palettes", NULL);
+  g_autofree char *path = vkf_shell_open_file(self->setting->shell, _("Open Palette"), folder, NULL,
+                                              (VkfFileKind){_("Fractals and palettes"), vkf_file_may_open});
+  if (path)
+    vkf_gradient_choose_from_file(self->setting, path);
+}
+
+/* Building */
+
+static GtkWidget *add_row(const VkfGradientEditor *self) {
+  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
+  vkf_pack(self->widget, row, FALSE);
+  return row;
+}
+
+static GtkWidget *add(GtkWidget *row, GtkWidget *widget, gboolean expand, const char *tooltip,
+                      const char *signal, GCallback callback, const void *data) {
+  gtk_widget_set_tooltip_text(widget, tooltip);
+  g_signal_connect_swapped(widget, signal, callback, (void *)data);
+  vkf_pack(row, widget, expand);
+  return widget;
+}
+
+static GtkWidget *icon_button(const char *icon) {
+  return g_object_new(GTK_TYPE_BUTTON, "child", gtk_image_new_from_icon_name(icon, GTK_ICON_SIZE_MENU), NULL);
+}
+
+static void add_stop_row(VkfGradientEditor *self) {
+  GtkWidget *row = add_row(self);
+  self->color =
+      add(row,
+          g_object_new(GIMP_TYPE_COLOR_BUTTON, "title", _("The Stop's Color"), "type", GIMP_COLOR_AREA_FLAT,
+                       "continuous-update", TRUE, "area-width", 24, "area-height", 16, NULL),
+          FALSE, _("The selected stop's color"), "color-changed", G_CALLBACK(on_color), self);
+  self->hex = add(row, g_object_new(GTK_TYPE_ENTRY, "width-chars", 8, NULL), TRUE,
+                  _("The stop's color, such as #ff8000. A list of colors here becomes the whole gradient."),
+                  "changed", G_CALLBACK(on_hex), self);
+  g_signal_connect_swapped(self->hex, "focus-out-event", G_CALLBACK(on_hex_left), self);
+  g_signal_connect_swapped(self->hex, "activate", G_CALLBACK(show_stops), self);
+  vkf_pack(row, g_object_new(GTK_TYPE_LABEL, "label", _("Opacity:"), "xpad", 2, NULL), FALSE);
+  self->opacity = add(row, gimp_spin_button_new_with_range(0, 100, 1), FALSE,
+                      _("The stop's opacity, in percent"), "value-changed", G_CALLBACK(on_opacity), self);
+  /* OK by its mnemonic leaves the focus here, with the typed number not yet taken. */
+  g_signal_connect_swapped(self->setting->shell->window, "response", G_CALLBACK(gtk_spin_button_update),
+                           self->opacity);
+  self->delete = add(row, icon_button(GIMP_ICON_EDIT_DELETE), FALSE, _("Delete the stop"), "clicked",
+                     G_CALLBACK(vkf_stop_editor_delete), self->stops);
+}
+
+static void add_blend_row(VkfGradientEditor *self) {
+  GtkWidget *row = add_row(self);
+  self->smooth =
+      add(row, gtk_check_button_new_with_label(_("Smooth")), FALSE,
+          _("Blend along a curve, with no crease at the stops"), "toggled", G_CALLBACK(on_blend), self);
+  self->oklab = add(row, gtk_check_button_new_with_label(_("Blend in OKLab")), TRUE,
+                    _("Blend in steps that look even, without the dark and muddy middles of sRGB"), "toggled",
+                    G_CALLBACK(on_blend), self);
+  self->simplify = add(row, gtk_button_new_with_label(_("Simplify")), FALSE,
+                       _("This gradient has many more stops, which follow those on show. Delete them."),
+                       "clicked", G_CALLBACK(vkf_stop_editor_simplify), self->stops);
+}
+
+static void add_source_row(VkfGradientEditor *self) {
+  GtkWidget *row = add_row(self);
+  add(row, gtk_button_new_with_label(_("Surprise me")), TRUE,
+      _("Make up a gradient. Back returns to the one before."), "clicked", G_CALLBACK(surprise), self);
+  if (self->setting->image != VKF_NONE)
+    add(row, gtk_button_new_with_label(_("From the image")), TRUE,
+        _("Take the main colors of what the image shows, within the selection's bounds"), "clicked",
+        G_CALLBACK(take_from_image), self);
+  add(row, icon_button(GIMP_ICON_DOCUMENT_OPEN), FALSE, _("Open a palette: .gpl, .ggr, .ugr, .map or .kfp"),
+      "clicked", G_CALLBACK(open_file), self);
+  add(row, icon_button(GIMP_ICON_DOCUMENT_SAVE), FALSE, _("Save it among GIMP's gradients"), "clicked",
+      G_CALLBACK(vkf_gradient_save_in_gimp), self->setting);
+}
+
+void vkf_gradient_editor_init(VkfGradientEditor *self, const VkfGradientSetting *setting) {
+  *self = (VkfGradientEditor){setting, vkf_stop_editor_new(setting->explorer, setting->key),
+                              gtk_box_new(GTK_ORIENTATION_VERTICAL, 4), .showing = TRUE};
+  self->bar = vkf_gradient_bar_new(self->stops, setting->explorer, show_stops, self);
+  vkf_pack(self->widget, self->bar, FALSE);
+  add_stop_row(self);
+  add_blend_row(self);
+  add_source_row(self);
+}
+
+void vkf_gradient_editor_clear(VkfGradientEditor *self) {
+  vkf_stop_editor_free(self->stops);
+}

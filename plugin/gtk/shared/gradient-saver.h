@@ -1,0 +1,7 @@
+/* Saving a gradient among GIMP's own. */
+#pragma once
+
+#include "gtk/shared/gradient-setting.h"
+
+/* Asks for a name, which the scene's gradient then has too. */
+void vkf_gradient_save_in_gimp(const VkfGradientSetting *setting);

@@ -1,0 +1,266 @@
+#include "gtk/shared/shell.h"
+
+#include "explore/surface.h"
+#include "gpu/gpu.h"
+
+#include <gdk/gdkkeysyms.h>
+
+enum { RESPONSE_RESET = 1, RESPONSE_MANUAL, RESPONSE_OFFER, CHECK_SIZE = 8 };
+/* In the list of devices, beside their indexes. */
+enum { AS_GIVEN = -2, FASTEST = -1 };
+
+void vkf_pack(GtkWidget *box, GtkWidget *child, gboolean expand) {
+  gtk_box_pack_start(GTK_BOX(box), child, expand, TRUE, 0);
+}
+
+static GtkWidget *add_side_button(GtkWidget *window, const char *label, int response) {
+  GtkWidget *button = gtk_dialog_add_button(GTK_DIALOG(window), label, response);
+  gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_widget_get_parent(button)), button, TRUE);
+  return button;
+}
+
+/* Ahead of GIMP's own F1, which knows only GIMP's manual. */
+static gboolean on_event(GtkDialog *window, const GdkEvent *event) {
+  if (event->type != GDK_KEY_PRESS || event->key.keyval != GDK_KEY_F1)
+    return FALSE;
+  gtk_dialog_response(window, RESPONSE_MANUAL);
+  return TRUE;
+}
+
+/* The user's own installation comes first. */
+static char *find_manual(const char *page) {
+  g_autofree char *name = g_strconcat(page, ".html", NULL);
+  const char *folders[] = {g_get_user_data_dir(), VKF_DATA_DIR};
+  for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+    g_autofree char *path = g_build_filename(folders[i], "doc", "vkfractal", name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+      return g_filename_to_uri(path, NULL, NULL);
+  }
+  return NULL;
+}
+
+static void open_manual(const VkfShell *self) {
+  g_autofree char *uri = find_manual(self->manual_page);
+  g_autoptr(GError) error = NULL;
+  if (!uri)
+    vkf_fail(&error, VKF_ERROR_FAILED,
+             _("The manual is not installed. It is also in the docs folder of the source."));
+  else if (!g_app_info_launch_default_for_uri(uri, NULL, &error))
+    g_prefix_error(&error, _("No browser could open %s: "), uri);
+  if (error)
+    vkf_shell_tell(self, GTK_MESSAGE_ERROR, error->message);
+}
+
+void vkf_shell_offer(VkfShell *self, const char *label, const char *tooltip, void (*offered)(void *data)) {
+  GtkWidget *button = add_side_button(self->window, label, RESPONSE_OFFER);
+  gtk_widget_set_tooltip_text(button, tooltip);
+  self->offered = offered;
+}
+
+void vkf_shell_add_hint(const VkfShell *self, const char *text) {
+  GtkWidget *hint = g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gimp_label_set_attributes(GTK_LABEL(hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, PANGO_ATTR_SCALE,
+                            PANGO_SCALE_SMALL, -1);
+  vkf_pack(self->left, hint, FALSE);
+}
+
+GtkWidget *vkf_shell_add_paint_warning(const VkfShell *self) {
+  GtkWidget *text = gtk_label_new(_("Anything painted on this layer will be missing from the new picture.\n"
+                                    "Such work is kept in a hidden layer beneath it."));
+  g_object_set(text, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+  vkf_pack(row, gtk_image_new_from_icon_name(GIMP_ICON_DIALOG_WARNING, GTK_ICON_SIZE_LARGE_TOOLBAR), FALSE);
+  vkf_pack(row, text, TRUE);
+  gtk_widget_show_all(row);
+  g_object_set(row, "visible", FALSE, "no-show-all", TRUE, NULL);
+  vkf_pack(self->left, row, FALSE);
+  return row;
+}
+
+void vkf_shell_init(VkfShell *self, const char *title, const char *role, const char *manual_page,
+                    VkfSize largest) {
+  gimp_ui_init("vkfractal");
+  GtkWidget *window = gimp_dialog_new(title, role, NULL, 0, NULL, NULL, _("_Reset"), RESPONSE_RESET,
+                                      _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
+  gimp_dialog_set_alternative_button_order(GTK_DIALOG(window), RESPONSE_RESET, GTK_RESPONSE_OK,
+                                           GTK_RESPONSE_CANCEL, -1);
+  gtk_dialog_set_default_response(GTK_DIALOG(window), GTK_RESPONSE_OK);
+  add_side_button(window, _("Help"), RESPONSE_MANUAL);
+  g_signal_connect(window, "event", G_CALLBACK(on_event), NULL);
+  /* A normal window, so that it can be maximized. */
+  gtk_window_set_type_hint(GTK_WINDOW(window), GDK_WINDOW_TYPE_HINT_NORMAL);
+  gimp_window_set_transient(GTK_WINDOW(window));
+  VkfSize monitor = vkf_monitor_size();
+  gtk_window_set_default_size(GTK_WINDOW(window), MIN(monitor.width * 9 / 10, largest.width),
+                              MIN(monitor.height * 85 / 100, largest.height));
+
+  *self = (VkfShell){window,
+                     g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
+                     g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL),
+                     gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
+                     gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
+                     .message = g_strdup(_("Starting")),
+                     .manual_page = manual_page};
+  GtkWidget *status_line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
+  vkf_pack(status_line, self->status, TRUE);
+  vkf_pack(status_line, self->progress, FALSE);
+  gtk_box_pack_end(GTK_BOX(self->left), status_line, FALSE, TRUE, 0);
+  GtkWidget *columns = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
+  gtk_container_set_border_width(GTK_CONTAINER(columns), 12);
+  vkf_pack(columns, self->left, TRUE);
+  vkf_pack(columns, self->right, FALSE);
+  vkf_pack(gtk_dialog_get_content_area(GTK_DIALOG(window)), columns, TRUE);
+}
+
+gboolean vkf_shell_run(VkfShell *self, void (*reset)(void *data), void *data) {
+  vkf_shell_update_status(self);
+  int response = 0;
+  while ((response = gimp_dialog_run(GIMP_DIALOG(self->window))) >= RESPONSE_RESET)
+    if (response == RESPONSE_MANUAL)
+      open_manual(self);
+    else
+      (response == RESPONSE_RESET ? reset : self->offered)(data);
+  gtk_widget_destroy(self->window);
+  gdk_display_flush(gdk_display_get_default());
+  g_clear_pointer(&self->message, g_free);
+  return response == GTK_RESPONSE_OK;
+}
+
+void vkf_shell_update_status(VkfShell *self) {
+  const char *problem = self->problem ? self->problem : vkf_form_problem(self->form);
+  gtk_label_set_text(GTK_LABEL(self->status), problem ? problem : self->message);
+  gtk_widget_set_tooltip_text(self->status, problem ? problem : self->message);
+  gtk_dialog_set_response_sensitive(GTK_DIALOG(self->window), GTK_RESPONSE_OK, !problem && !self->refused);
+}
+
+void vkf_shell_say(VkfShell *self, const char *message) {
+  g_free(self->message);
+  self->message = g_strdup(message);
+  gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), 0);
+  vkf_shell_update_status(self);
+}
+
+void vkf_shell_show_progress(VkfShell *self, const VkfPhase *phase, double fraction) {
+  if (phase != &vkf_phase_pixels)
+    vkf_shell_say(self, _(phase->label));
+  gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), CLAMP(fraction, 0, 1));
+}
+
+void vkf_shell_tell(const VkfShell *self, GtkMessageType type, const char *text) {
+  GtkWidget *box =
+      gtk_message_dialog_new(GTK_WINDOW(self->window), GTK_DIALOG_MODAL, type, GTK_BUTTONS_CLOSE, "%s", text);
+  gtk_window_set_title(GTK_WINDOW(box),
+                       type == GTK_MESSAGE_ERROR ? _("Fractal Error") : _("Fractal Warning"));
+  gtk_dialog_run(GTK_DIALOG(box));
+  gtk_widget_destroy(box);
+}
+
+static GtkFileChooser *chooser_new(const VkfShell *self, const char *title, const char *folder,
+                                   const char *new_name) {
+  GtkWidget *dialog = gtk_file_chooser_dialog_new(
+      title, GTK_WINDOW(self->window), new_name ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN,
+      _("_Cancel"), GTK_RESPONSE_CANCEL, new_name ? _("_Save") : _("_Open"), GTK_RESPONSE_OK, NULL);
+  GtkFileChooser *chooser = GTK_FILE_CHOOSER(dialog);
+  gtk_dialog_set_default_response(GTK_DIALOG(dialog), GTK_RESPONSE_OK);
+  gtk_file_chooser_set_do_overwrite_confirmation(chooser, TRUE);
+  gtk_file_chooser_add_shortcut_folder(chooser, folder, NULL);
+  gtk_file_chooser_set_current_folder(chooser, folder);
+  if (new_name)
+    gtk_file_chooser_set_current_name(chooser, new_name);
+  return chooser;
+}
+
+static char *run_chooser(GtkFileChooser *chooser) {
+  char *path =
+      gtk_dialog_run(GTK_DIALOG(chooser)) == GTK_RESPONSE_OK ? gtk_file_chooser_get_filename(chooser) : NULL;
+  gtk_widget_destroy(GTK_WIDGET(chooser));
+  return path;
+}
+
+char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char *folder,
+                            const char *new_name) {
+  return run_chooser(chooser_new(self, title, folder, new_name));
+}
+
+static gboolean is_of_kind(const GtkFileFilterInfo *file, void *kind) {
+  return !((const VkfFileKind *)kind)->includes || ((const VkfFileKind *)kind)->includes(file->display_name);
+}
+
+char *vkf_shell_open_file(const VkfShell *self, const char *title, const char *folder, const char *last,
+                          VkfFileKind kind) {
+  GtkFileChooser *chooser = chooser_new(self, title, folder, NULL);
+  VkfFileKind kinds[] = {kind, {_("All files")}};
+  for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
+    GtkFileFilter *filter = gtk_file_filter_new();
+    gtk_file_filter_set_name(filter, kinds[i].name);
+    gtk_file_filter_add_custom(filter, GTK_FILE_FILTER_DISPLAY_NAME, is_of_kind,
+                               g_memdup2(&kinds[i], sizeof kind), g_free);
+    gtk_file_chooser_add_filter(chooser, filter);
+  }
+  if (last)
+    gtk_file_chooser_set_filename(chooser, last);
+  return run_chooser(chooser);
+}
+
+GtkWidget *vkf_shell_add_group(const VkfShell *self, GtkWidget *box, const char *title, const char *keys) {
+  GtkWidget *frame = gimp_frame_new(title), *grid = vkf_grid_new();
+  gtk_container_add(GTK_CONTAINER(frame), grid);
+  vkf_pack(box, frame, FALSE);
+  g_auto(GStrv) list = g_strsplit(keys, " ", -1);
+  for (char **key = list; *key; key++)
+    vkf_form_add(self->form, grid, *key);
+  return grid;
+}
+
+static void on_device(GimpIntComboBox *combo, VkfCall *call) {
+  int index = 0;
+  gimp_int_combo_box_get_active(combo, &index);
+  g_autofree char *number = g_strdup_printf("%d", index);
+  const char *given = g_object_get_data(G_OBJECT(combo), "given");
+  vkf_settings_set(&vkf_call_settings, call, "device",
+                   index == AS_GIVEN  ? given
+                   : index == FASTEST ? "auto"
+                                      : number,
+                   NULL);
+}
+
+void vkf_device_row_add(GtkWidget *grid, VkfCall *call, void (*changed)(void *data), void *data) {
+  const char *given = call->device ? call->device : g_getenv("VKFRACTAL_DEVICE");
+  GimpIntComboBox *combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, FASTEST, GIMP_INT_STORE_LABEL, _("The fastest"), -1);
+  g_autoptr(GArray) devices = vkf_devices_list(NULL);
+  for (guint i = 0; devices && i < devices->len; i++)
+    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, i, GIMP_INT_STORE_LABEL,
+                              g_array_index(devices, VkfDeviceInfo, i).name, -1);
+  g_autofree char *shown = given && *given ? vkf_excerpt(given) : NULL;
+  if (shown)
+    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, AS_GIVEN, GIMP_INT_STORE_LABEL, shown, -1);
+  gimp_int_combo_box_set_active(combo, shown ? AS_GIVEN : FASTEST);
+  g_object_set_data_full(G_OBJECT(combo), "given", g_strdup(given), g_free);
+  g_object_connect(combo, "signal::changed", on_device, call, "swapped-signal::changed", changed, data, NULL);
+  vkf_form_grid_add(grid, _(vkf_settings_find(&vkf_call_settings, "device")->label), GTK_WIDGET(combo),
+                    _("The Vulkan device for the preview and the layer."));
+}
+
+VkfRect vkf_widget_fit(GtkWidget *widget, VkfSize shape) {
+  GtkAllocation room;
+  gtk_widget_get_allocation(widget, &room);
+  VkfSize size = vkf_size_fit(shape, (VkfSize){room.width, room.height});
+  return (VkfRect){(room.width - size.width) / 2, (room.height - size.height) / 2, size.width, size.height};
+}
+
+VkfSize vkf_widget_pixels(G_GNUC_UNUSED GtkWidget *widget, VkfSize size) {
+  int scale = gtk_widget_get_scale_factor(widget);
+  return (VkfSize){size.width * scale, size.height * scale};
+}
+
+VkfSize vkf_widget_fit_pixels(GtkWidget *widget, VkfSize shape) {
+  VkfRect area = vkf_widget_fit(widget, shape);
+  return vkf_widget_pixels(widget, (VkfSize){area.width, area.height});
+}
+
+void vkf_set_source_checks(cairo_t *cr) {
+  cairo_pattern_t *checks = gimp_cairo_checkerboard_create(cr, CHECK_SIZE, NULL, NULL);
+  cairo_set_source(cr, checks);
+  cairo_pattern_destroy(checks);
+}

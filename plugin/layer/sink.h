@@ -1,0 +1,68 @@
+/* Turns strips into a layer. The layer stays outside its image until it is complete, so a failure, or
+ * GIMP killing the plug-in on Cancel, leaves the image untouched. */
+#pragma once
+
+#include "call.h"
+#include "escape/scene/scene.h"
+#include "image/area-sums.h"
+#include "layer/source-link.h"
+#include "layer/target.h"
+
+typedef struct {
+  VkfTarget target;
+  VkfItem layer;
+  int pixels;    /* the VKF_PIXELS_* that it wants */
+  int left, top; /* where the picture starts in the layer */
+  const Babl *strip_format, *layer_format;
+  GimpColorTransform *transform;
+  GimpImageBaseType base_type; /* the image's, when the layer was made */
+  GimpPrecision precision;
+  VkfMosaic mosaic;    /* of the layer's pixels so far, if it is to have an imprint */
+  GChecksum *checksum; /* of those too */
+  size_t pixel_count;
+
+  /* For a replaced layer. */
+  GPtrArray *rendered; /* digests of pictures that are known to hold nobody's work */
+  VkfItem kept;        /* its hidden copy, if it is none of those */
+  gboolean warned;     /* a dialog has told the user of that copy */
+
+  /* What else the layer gets. Any may be left out; the sink owns the scene, and borrows the rest. */
+  VkfScene *scene;
+  VkfLowpolyRecord record;
+  const VkfCall *keys;  /* for its mode and opacity */
+  const char *view;     /* that it shares with the target's layer */
+  const char *new_name; /* for a replaced layer */
+} VkfLayerSink;
+
+/* Adds an empty layer where a new one would go, with its mask. */
+VkfItem vkf_blank_layer_add(const VkfTarget *target);
+
+/* Clear `self` afterward, whether or not this succeeds. */
+gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const char *name, GError **error);
+
+/* Strips are taken to be in the image's own color space, unless this is called before the first. */
+void vkf_layer_sink_expect_srgb(VkfLayerSink *self);
+
+/* Stores the strips' numbers as they are, whatever the image's curve and profile. May change `pixels`. */
+void vkf_layer_sink_expect_data(VkfLayerSink *self);
+
+/* A VkfStripSink whose data is the VkfLayerSink. */
+gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error);
+
+/* Whether the layer to be replaced lacks a digest that could show it to be as rendered. Then the caller may
+ * draw its picture once more, and hand that to vkf_layer_sink_add_proof. */
+gboolean vkf_layer_sink_wants_proof(const VkfLayerSink *self);
+void vkf_layer_sink_add_proof(VkfLayerSink *self, const VkfLayerSink *again);
+
+/* Puts the layers of an array of sinks into their image as one undo step, and returns the first; or VKF_NONE.
+ * The first `selected` of them become the active layers; with 0, those stay. One whose target can no longer
+ * be replaced is added with a warning, so that neither is lost. A replaced layer that is not exactly as
+ * rendered stays beneath the new one, hidden, and one warning names all those. */
+VkfItem vkf_layer_sinks_commit(GArray *sinks, guint selected, GError **error);
+
+/* An array of VkfLayerSink, which it clears. */
+GArray *vkf_layer_sinks_new(void);
+
+/* Deletes a layer that was not committed. */
+void vkf_layer_sink_clear(VkfLayerSink *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfLayerSink, vkf_layer_sink_clear)

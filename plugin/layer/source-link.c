@@ -1,0 +1,105 @@
+#include "layer/source-link.h"
+
+#include "layer/stored.h"
+#include "layer/target.h"
+
+#define RECORD "vkfractal-lowpoly"
+/* On the source. A tattoo alone would name some other layer once the low-poly one is in another image. */
+#define MARK "vkfractal-lowpoly-source"
+
+enum { FORMAT = 1 };
+
+/* Where the layer's picture starts in the source, and both sizes at the time. */
+enum { LEFT, TOP, WIDTH, HEIGHT, SOURCE_WIDTH, SOURCE_HEIGHT, FRAME_NUMBERS };
+
+gboolean vkf_lowpoly_record_exists(VkfItem layer) {
+  g_autofree char *text = vkf_item_recall_text(layer, RECORD);
+  return text != NULL;
+}
+
+/* Copies of the source have its mark too; the tattoo tells it from them. */
+static VkfItem find_source(VkfItem layer, const char *mark, guint64 tattoo) {
+  g_autoptr(GArray) items = vkf_host_channels(gimp_item_get_image(layer));
+  vkf_host_add_layers(items, gimp_item_get_image(layer), VKF_NONE);
+  VkfItem found = VKF_NONE;
+  for (guint i = 0; i < items->len; i++) {
+    VkfItem item = g_array_index(items, VkfItem, i);
+    if (gimp_item_is_group(item))
+      vkf_host_add_layers(items, VKF_NONE, item);
+    g_autofree char *own = vkf_item_recall_text(item, MARK);
+    if (g_strcmp0(own, mark) == 0 && item != layer &&
+        (found == VKF_NONE || (guint32)gimp_item_get_tattoo(item) == tattoo))
+      found = item;
+  }
+  return found;
+}
+
+/* A layer that was only moved keeps its picture. After a crop or a scale it shows what lies under it. */
+static VkfRect shown_part(VkfItem layer, VkfItem source, const int frame[FRAME_NUMBERS]) {
+  VkfRect own = vkf_item_bounds(layer), whole = vkf_item_bounds(source);
+  gboolean same_sizes = own.width == frame[WIDTH] && own.height == frame[HEIGHT] &&
+                        whole.width == frame[SOURCE_WIDTH] && whole.height == frame[SOURCE_HEIGHT];
+  gboolean overlaps = frame[LEFT] > -own.width && frame[LEFT] < whole.width && frame[TOP] > -own.height &&
+                      frame[TOP] < whole.height;
+  return same_sizes && overlaps
+             ? (VkfRect){whole.x + frame[LEFT], whole.y + frame[TOP], own.width, own.height}
+             : own;
+}
+
+gboolean vkf_lowpoly_record_read(VkfLowpolyRecord *self, VkfItem layer, GError **error) {
+  *self = (VkfLowpolyRecord){.source = VKF_NONE, .bounds = vkf_item_bounds(layer)};
+  g_autofree char *text = vkf_item_recall_text(layer, RECORD);
+  g_autoptr(GKeyFile) file = g_key_file_new();
+  if (text && g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, NULL))
+    self->settings = g_key_file_get_string(file, RECORD, "settings", NULL);
+  if (g_key_file_get_integer(file, RECORD, "format", NULL) > FORMAT)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("they are from a later release of vkfractal"));
+  if (!self->settings)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("they are damaged"));
+  g_autofree char *mark = g_key_file_get_string(file, RECORD, "source", NULL);
+  gsize count = 0;
+  g_autofree int *frame = g_key_file_get_integer_list(file, RECORD, "frame", &count, NULL);
+  if (mark)
+    self->source = find_source(layer, mark, g_key_file_get_uint64(file, RECORD, "tattoo", NULL));
+  if (self->source != VKF_NONE && frame && count == FRAME_NUMBERS)
+    self->bounds = shown_part(layer, self->source, frame);
+  return TRUE;
+}
+
+void vkf_lowpoly_record_clear(VkfLowpolyRecord *self) {
+  g_free(self->settings);
+}
+
+static void describe_source(const VkfLowpolyRecord *self, GKeyFile *file) {
+  g_autofree char *mark = vkf_item_recall_text(self->source, MARK);
+  if (!mark || !g_uuid_string_is_valid(mark)) {
+    g_free(mark);
+    mark = g_uuid_string_random();
+    vkf_item_remember_text(self->source, MARK, mark);
+  }
+  VkfRect own = self->bounds, whole = vkf_item_bounds(self->source);
+  int frame[FRAME_NUMBERS] = {own.x - whole.x, own.y - whole.y, own.width,
+                              own.height,      whole.width,     whole.height};
+  g_key_file_set_string(file, RECORD, "source", mark);
+  g_key_file_set_uint64(file, RECORD, "tattoo", (guint32)gimp_item_get_tattoo(self->source));
+  g_key_file_set_integer_list(file, RECORD, "frame", frame, FRAME_NUMBERS);
+}
+
+void vkf_lowpoly_record_write(const VkfLowpolyRecord *self, VkfItem layer) {
+  g_autoptr(GKeyFile) file = g_key_file_new();
+  g_key_file_set_integer(file, RECORD, "format", FORMAT);
+  g_key_file_set_string(file, RECORD, "settings", self->settings);
+  if (self->source != VKF_NONE && gimp_item_is_valid(self->source))
+    describe_source(self, file);
+  g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
+  vkf_item_remember_text(layer, RECORD, text);
+  /* Triangles that took a picture's place are not that picture. */
+  g_autofree char *mark = self->source == VKF_NONE ? vkf_item_recall_text(layer, MARK) : NULL;
+  if (mark)
+    gimp_item_detach_parasite(layer, MARK);
+}
+
+void vkf_lowpoly_record_forget(VkfItem layer) {
+  if (vkf_lowpoly_record_exists(layer))
+    gimp_item_detach_parasite(layer, RECORD);
+}

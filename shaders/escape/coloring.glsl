@@ -1,0 +1,162 @@
+// From a sample to a color, in linear light with premultiplied alpha.
+
+layout(constant_id = VKF_CONSTANT_VALUE) const int VALUE = VKF_VALUE_SMOOTH_COUNT;
+layout(constant_id = VKF_CONSTANT_TRANSFER) const int TRANSFER = VKF_TRANSFER_LINEAR;
+layout(constant_id = VKF_CONSTANT_RELIEF) const bool RELIEF = false;
+layout(constant_id = VKF_CONSTANT_ROOT_COLORS) const int ROOT_COLORS = 0;
+layout(constant_id = VKF_CONSTANT_LEAD) const bool LEAD = false;
+layout(constant_id = VKF_CONSTANT_RAMP) const bool RAMP = false;
+layout(constant_id = VKF_CONSTANT_FILAMENTS) const bool FILAMENTS = false;
+layout(constant_id = VKF_CONSTANT_RELIEF_STYLE) const int RELIEF_STYLE = VKF_RELIEF_RIDGES;
+layout(constant_id = VKF_CONSTANT_PICTURE) const bool PICTURE = false;
+layout(constant_id = VKF_CONSTANT_INSIDE_GRADIENT) const bool INSIDE_GRADIENT = false;
+layout(constant_id = VKF_CONSTANT_INSIDE_PICTURE) const bool INSIDE_PICTURE = false;
+layout(constant_id = VKF_CONSTANT_CODED) const bool CODED = false;
+
+#include "escape/light.glsl"
+#include "escape/packed-color.glsl"
+
+// The inside's gradient follows the other.
+BUFFER(2, gradient, Gradient, gradient_texels, read_gradient)
+
+// What color code gave takes the place of the count, so that under 1 the point is interior.
+uvec4 with_coded_count(uvec4 point) {
+  const bool inside_is_taken = INSIDE_GRADIENT || INSIDE_PICTURE;
+  float value = min(uintBitsToFloat(point.z), 2e9);
+  uvec4 coded = value >= 1 ? uvec4(uint(value), floatBitsToUint(fract(value)), 0, point.x != 0 ? point.w : 0)
+                           : uvec4(0, 0, INSIDE_PICTURE ? 0 : floatBitsToUint(VKF_NO_VALUE), 0);
+  return inside_is_taken && point.x == 0 ? point : coded;
+}
+
+bool limits_band_colors() {
+  return VALUE == VKF_VALUE_COUNT && params.band_colors > 0;
+}
+
+// Bands with a limited number of colors go by their middle, as the smooth count passes through them.
+float fraction_in_band() {
+  return limits_band_colors() ? 0.5 : 0;
+}
+
+// The middle of one of that many equal parts of the gradient, on a cell so that no two are blended.
+float place_of_band(float place) {
+  float middle = (floor(place * params.band_colors) + 0.5) / max(params.band_colors, 1);
+  return limits_band_colors() ? round(middle * VKF_GRADIENT_CELLS) / VKF_GRADIENT_CELLS : place;
+}
+
+// The sample's value less the gradient's start. Whole counts are subtracted as integers: deep in the set
+// they are too large for a float to keep their fractions.
+float value_of(uvec4 point) {
+  float whole = float(int(point.x) - params.start_whole);
+  if (VALUE == VKF_VALUE_COUNT)
+    return whole + (fraction_in_band() - params.start_rest);
+  if (VALUE == VKF_VALUE_SMOOTH_COUNT)
+    return whole + (uintBitsToFloat(point.y) - params.start_rest);
+  float measure = uintBitsToFloat(point.z);
+  if (VALUE == VKF_VALUE_NEAR_COUNT)
+    return measure > params.least_nearness ? whole + (uintBitsToFloat(point.y) - params.start_rest) : 0;
+  if (VALUE == VKF_VALUE_TWO_TO_MEASURE)
+    measure = exp2(min(measure, VKF_LARGEST_LOG2_VALUE));
+  return measure - (float(params.start_whole) + params.start_rest);
+}
+
+// How many of a curve's pieces start at or below `x`.
+float pieces_begun(const int curve, float x) {
+  vec4 begun = vec4(0);
+  [[unroll]] for (int i = 0; i < (VKF_MAX_LEVELS - 1) / 4; i++) begun += step(params.curves[curve].starts[i], vec4(x));
+  return begun.x + begun.y + begun.z + begun.w;
+}
+
+// Beyond its ends a curve goes on as a logarithm.
+float along_curve(bool is_inside, float x) {
+  float index = max((is_inside ? pieces_begun(1, x) : pieces_begun(0, x)) - 1, 0);
+  vec4 piece = tables.pieces[uint(index) + (is_inside ? VKF_MAX_LEVELS - 1 : 0)];
+  float along = (x - piece.x) * piece.y, t = clamp(along, 0, 1);
+  float pieces = index + t + t * (1 - t) * mix(piece.z - 1, 1 - piece.w, t) + sign(along - t) * log(1 + abs(along - t));
+  return pieces * (is_inside ? params.curves[1].scales.x : params.curves[0].scales.x);
+}
+
+float transfer(float x) {
+  if (TRANSFER == VKF_TRANSFER_SQUARE_ROOT)
+    return sign(x) * sqrt(abs(x));
+  if (TRANSFER == VKF_TRANSFER_CUBE_ROOT)
+    return sign(x) * pow(max(abs(x), 1e-30), 1.0 / 3);
+  if (TRANSFER == VKF_TRANSFER_LOG)
+    return sign(x) * log2(1 + abs(x));
+  if (TRANSFER == VKF_TRANSFER_FOURTH_ROOT)
+    return sign(x) * sqrt(sqrt(abs(x)));
+  if (TRANSFER == VKF_TRANSFER_LOG_LOG)
+    return sign(x) * log(1 + log(1 + abs(x)));
+  if (TRANSFER == VKF_TRANSFER_ARCTANGENT)
+    return atan(x);
+  return x;
+}
+
+float lead_position(uvec4 point) {
+  uint at = 0;
+  [[unroll]] for (uint leap = VKF_MAX_MARKS / 2; leap > 0; leap /= 2)
+    at += tables.marks[at + leap].x <= point.x ? leap : 0;
+  uvec4 mark = tables.marks[at];
+  float past = float(int(point.x - mark.x)) + (VALUE == VKF_VALUE_COUNT ? fraction_in_band() : uintBitsToFloat(point.y));
+  return uintBitsToFloat(mark.y) + past * uintBitsToFloat(mark.z);
+}
+
+// `position` is from 0 to 1.
+vec4 gradient_color(uint first, float position) {
+  position *= VKF_GRADIENT_CELLS;
+  uint below = min(uint(position), VKF_GRADIENT_CELLS - 1);
+  return mix(uintBitsToFloat(read_gradient(first + below)), uintBitsToFloat(read_gradient(first + below + 1)),
+             position - float(below));
+}
+
+float wrapped(float position) {
+  return RAMP ? clamp(params.direction < 0 ? 1 - position : position, 0, 1) : fract(params.direction * position);
+}
+
+// A place that rounding has left just short of a step is on it.
+float stepped(float place) {
+  return params.color_steps > 0 ? floor(place * params.color_steps + 1e-3) / max(params.color_steps, 1) : place;
+}
+
+vec4 under_picture(vec4 color, uint picture) {
+  vec4 front = unpack_color(picture);
+  return vec4(min(front.rgb, front.a), front.a) + (1 - front.a) * color;
+}
+
+vec4 color_of(uvec4 point) {
+  if (CODED)
+    point = with_coded_count(point);
+  float value = min(value_of(point), params.last_value), inside_value = uintBitsToFloat(point.z);
+  // Both sides share one look at the curves, the gradients and the light, which keeps recoloring quick.
+  bool is_inside = INSIDE_GRADIENT && point.x == 0;
+  const bool equalizes = TRANSFER == VKF_TRANSFER_EQUALIZE;
+  float curved = along_curve(is_inside || !equalizes, is_inside ? inside_value : value);
+  float position =
+      params.cycles * (LEAD && value < 0 ? lead_position(point) : equalizes ? curved : transfer(value * params.per_period));
+  // Each root has its share of the gradient, and darkens as the value rises.
+  float of_root = (float(point.y & 7) + 0.5) / float(max(ROOT_COLORS, 1));
+  float place = stepped(wrapped((ROOT_COLORS > 0 ? of_root : position) + params.offset));
+  vec4 scales = params.curves[1].scales;
+  place = place_of_band(place);
+  if (INSIDE_GRADIENT)
+    place = is_inside ? fract(scales.y * curved + scales.z) : place;
+  vec4 color = gradient_color(is_inside ? VKF_GRADIENT_CELLS + 1 : 0, place);
+  if (ROOT_COLORS > 0)
+    color.rgb *= is_inside ? 1 : exp2(-5 * max(position, 0));
+  if (PICTURE)
+    color = under_picture(color, is_inside ? 0 : point.z);
+
+  vec2 normal = unpackSnorm2x16(point.w);
+  const bool embosses = RELIEF && RELIEF_STYLE == VKF_RELIEF_EMBOSS;
+  if (RELIEF && !embosses)
+    color = is_inside ? color : RELIEF_STYLE == VKF_RELIEF_SLOPES ? light_slopes(color, normal) : light_ridges(color, normal);
+  if (embosses || INSIDE_GRADIENT) {
+    vec4 lit = light_surface(color, is_inside ? normal * scales.w : embossed_tilt(normal));
+    color = embosses || is_inside ? lit : color;
+  }
+  // Filaments too thin for any sample to hit are drawn about a thousandth of the view wide.
+  if (FILAMENTS && !is_inside)
+    color = mix(params.interior, color, smoothstep(0, 1, exp2(clamp(10.5 - uintBitsToFloat(point.z), -20, 0))));
+  if (point.x != 0 || (is_inside && inside_value != VKF_NO_VALUE))
+    return color;
+  return INSIDE_PICTURE ? under_picture(params.interior, point.z) : params.interior;
+}

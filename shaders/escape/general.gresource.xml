@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/vkfractal/shaders">
+    <file>common/abi.h</file>
+    <file>common/buffers.glsl</file>
+    <file>common/pixels.h</file>
+    <file>escape/abi.h</file>
+    <file>escape/batch.glsl</file>
+    <file>escape/complex.glsl</file>
+    <file>escape/iterate.glsl</file>
+    <file>escape/mapping.glsl</file>
+    <file>escape/measures.glsl</file>
+    <file>escape/packed-color.glsl</file>
+    <file>escape/picture.glsl</file>
+    <file>escape/points.glsl</file>
+    <file>escape/reference.glsl</file>
+    <file>escape/traps.h</file>
+    <file>escape/wide.glsl</file>
+    <file>escape/general/arithmetic.glsl</file>
+    <file>escape/general/both-numbers.glsl</file>
+    <file>escape/general/reference.glsl</file>
+    <file>escape/general/deep.comp</file>
+    <file>escape/general/differences.glsl</file>
+    <file>escape/general/direct.comp</file>
+    <file>escape/general/elementary.glsl</file>
+    <file>escape/general/inside.glsl</file>
+    <file>escape/general/last-step.glsl</file>
+    <file>escape/general/outcome.glsl</file>
+    <file>escape/general/color-code.glsl</file>
+    <file>escape/general/trail.glsl</file>
+    <file>escape/general/cycle-finder.glsl</file>
+    <file>escape/general/wide-arithmetic.glsl</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,385 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+
+// Iterates each point of a folded z^p + c as an offset z from a reference orbit Z, in fp32, at any depth: see docs/deep-zoom.md.
+//
+// There are three kinds of step. Plain steps use ordinary floats. A wide step has separate exponents, decides
+// escapes, and ends with the longest valid skip. Free steps need no reference, once a point's pixel has grown far
+// larger than a float's rounding. Which comes next depends only on the point's state, so a pause changes no arithmetic.
+
+#define real float
+#define real2 vec2
+#define ENTRY_TEXELS VKF_QUEUE_ENTRY_TEXELS
+
+#include "escape/abi.h"
+#include "common/buffers.glsl"
+
+#include "escape/batch.glsl"
+#include "escape/complex.glsl"
+#include "escape/power/folded.glsl"
+#include "escape/measures.glsl"
+#include "escape/power/perturb.glsl"
+#include "escape/wide.glsl"
+
+#include "escape/iterate.glsl"
+#include "escape/power/readings.glsl"
+#include "escape/power/table.glsl"
+
+const uint STRIDE = HAS_FOLD(VKF_FOLDS_AFTER) ? 2 : 1;
+const uint WIDE_STEP_COST = 8, FREE_BLOCK_COST = 4; // in plain steps
+const int LARGEST_GAIN = 0x20000000;
+const int FREE_BLOCK = SLOPES || VISITS ? 8 : 16;
+// As exponents of the gain: by how much it must exceed what free steps need for them to begin, and the most by which
+// it may fall while they last.
+const int FREE_MARGIN = 4 / (POWER - 1) + 1, FREE_FALL = 24 / (POWER - 1);
+
+const uint PLAIN = 0, WIDE = 1, FREE = 2, ESCAPED = 3, INTERIOR = 4, UNDECIDED = 5;
+
+struct State {
+  Wide z;
+  uint at; // texel of the reference point
+  uint n;
+  // |dz_n/dz_1|^(2/(p-1)), or by z_0 in a Julia set: how the pixel has grown. Only an attracting cycle makes it tiny.
+  float gain;
+  int gain_exponent;
+  int interior_exponent; // only in a Julia set, where it is counted from the last pass close to 0
+  Readings readings;
+};
+
+// A point of the reference, with its z^p where the formula folds that.
+struct Anchor {
+  vec2 Z, raised;
+  float wide_below;
+  uint note;
+};
+
+Anchor load_anchor(uint at) {
+  VkfReferencePoint point = load_reference_point(at), raised = load_reference_point(at + 1);
+  return Anchor(vec2(point.re, point.im), STRIDE == 2 ? vec2(raised.re, raised.im) : vec2(0), point.wide_below,
+                point.note);
+}
+
+void multiply_gain(inout float gain, inout int exponent, float factor) {
+  precise float product = gain * factor;
+  int bits = floatBitsToInt(product);
+  gain = intBitsToFloat(bits & 0x7fffff | 0x3f800000);
+  exponent += (bits >> 23) - 127;
+}
+
+// Set once in main: inside a loop, lavapipe would load them again on every trip.
+Anchor critical;
+float gain_per_step, bailout_squared, near_bailout;
+vec2 plain_c, free_c;
+Wide wide_c;
+uint critical_skip;
+
+bool is_interior(State state) {
+  return state.gain_exponent < (JULIA ? state.interior_exponent : params.interior_exponent);
+}
+
+// A block may end with the step that escapes, and at a high power its slopes could then overflow.
+Readings step_in_block(Readings readings, vec2 w, const int step) {
+  return step_readings(POWER > 6 && step == 4 ? rescale(readings) : readings, w);
+}
+
+// Takes up to BLOCK plain steps. Only the first may rebase, so that no other fetch waits for that decision.
+uint plain_block(inout State state, inout vec2 kept_z) {
+  Anchor anchor = load_anchor(state.at);
+  vec2 z = kept_z;
+  uint at = state.at; // chosen with ?: instead, it makes glslang 12's optimizer run out of memory
+  vec2 first_w = exact_sum(anchor.Z, z);
+  bool closer = squared(first_w) < squared(z), fits = squared(z) >= anchor.wide_below;
+  bool rebases = closer || anchor.wide_below < 0;
+  if (rebases) {
+    z = first_w;
+    at = params.critical_point;
+    anchor = critical;
+  }
+
+  Readings readings = state.readings;
+  float gain = state.gain;
+  uint steps = 0;
+  bool must_widen = !fits || state.n + BLOCK > params.limit, moving = !must_widen;
+  [[unroll]] for (int i = 0; i < BLOCK; i++) {
+    vec2 w = exact_sum(anchor.Z, z);
+    float z_size = squared(z), w_size = squared(w), next_gain = gain * (w_size * gain_per_step);
+    bool is_plain = all(bvec2(w_size < near_bailout, z_size >= anchor.wide_below));
+    // The gain is normalized only after the block.
+    bool follows = all(bvec3(w_size >= z_size, anchor.wide_below >= 0, next_gain > 1e-30));
+    must_widen = any(bvec2(must_widen, all(bvec2(moving, !is_plain))));
+    moving = all(bvec3(moving, is_plain, any(bvec2(i == 0, follows))));
+    vec2 quotient = power_quotient(anchor.Z, w);
+    vec2 folded = offset_before(anchor.Z, z);
+    vec2 c = JULIA ? NOTHING : plain_c;
+    z = STRIDE == 1 ? multiply_add(quotient, folded, c) : exact_sum(offset_after(anchor.raised, times(quotient, folded)), c);
+    readings = step_in_block(readings, w, i);
+    gain = next_gain;
+    at += STRIDE;
+    anchor = load_anchor(at);
+    if (moving) {
+      kept_z = z;
+      state.gain = gain;
+      state.readings = readings;
+      state.at = at;
+      steps = i + 1;
+    }
+  }
+  // In a Julia set any point may pass close to 0, so the gain counts only from the last such pass.
+  if (JULIA && closer && steps > 0)
+    state.interior_exponent = state.gain_exponent + exponent_of(squared(first_w) * gain_per_step) + params.interior_exponent;
+  state.n += steps;
+  state.readings = rescale(state.readings);
+  multiply_gain(state.gain, state.gain_exponent, 1);
+  state.gain_exponent = min(state.gain_exponent, LARGEST_GAIN);
+  return is_interior(state) ? INTERIOR : must_widen ? WIDE : state.gain_exponent < params.free_exponent + FREE_MARGIN ? PLAIN : FREE;
+}
+
+// Takes up to FREE_BLOCK steps of the point itself. `room` is its gain over the least that they need.
+bool free_block(inout State state, inout vec2 kept_w, inout float kept_room) {
+  vec2 w = kept_w;
+  float room = min(kept_room, two_to(FREE_FALL));
+  Readings readings = state.readings;
+  bool moving = state.n + FREE_BLOCK <= params.limit;
+  [[unroll]] for (int i = 0; i < FREE_BLOCK; i++) {
+    // Not by `squared`, so that lavapipe shares the products with the step.
+    float size = w.x * w.x + w.y * w.y, next_room = room * (size * gain_per_step);
+    moving = all(bvec3(moving, size < bailout_squared, next_room >= 1));
+    readings = step_in_block(readings, w, i);
+    w = formula_step(w, free_c);
+    room = next_room;
+    if (moving) {
+      kept_w = w;
+      kept_room = room;
+      state.readings = readings;
+      state.n++;
+    }
+  }
+  state.readings = rescale(state.readings);
+  return moving;
+}
+
+// A point that cannot go on so, and has not escaped, rebases.
+uint free_steps(inout State state, vec2 Z, inout uint work, uint budget) {
+  precise vec2 w = at_exponent(state.z, 0) + Z;
+  float room = state.gain * two_to(min(state.gain_exponent - params.free_exponent, FREE_FALL));
+  bool moving;
+  REPEAT {
+    moving = free_block(state, w, room);
+    work += FREE_BLOCK_COST;
+  END_WHILE(moving && work < budget);
+  state.z = widen(w, 0);
+  state.at = params.critical_point;
+  state.gain = 1;
+  state.gain_exponent = params.free_exponent;
+  multiply_gain(state.gain, state.gain_exponent, min(room, two_to(FREE_FALL)));
+  return moving ? FREE : squared(w) >= bailout_squared ? ESCAPED : WIDE;
+}
+
+// Where a wide step starts: Z and z with their exponents, and Z and w = Z + z at one scale.
+struct Footing {
+  Parts Z, raised;
+  Wide z;
+  vec2 scaled_Z, scaled_w;
+  int scale;
+  bool closer; // w is closer to 0 than to Z
+  uint at, skip;
+};
+
+Footing find_footing(State state, Anchor anchor, VkfReferenceNote note) {
+  Parts Z = split(anchor.Z, ivec2(note.re_exponent, note.im_exponent));
+  Parts raised = split(anchor.raised, ivec2(note.raised_re_exponent, note.raised_im_exponent));
+  int scale = max(max(Z.e.x, Z.e.y), state.z.e);
+  vec2 scaled_Z = parts_at_exponent(Z, scale), scaled_z = at_exponent(state.z, scale);
+  precise vec2 scaled_w = scaled_Z + scaled_z;
+  return Footing(Z, raised, state.z, scaled_Z, scaled_w, scale, squared(scaled_w) < squared(scaled_z),
+                 state.at - note.back, note.skip);
+}
+
+bool has_escaped(vec2 Z, Wide z, Wide w, VkfReferenceNote note) {
+  // Floats cannot tell when |Z| is very nearly the radius, as at c = -2. Then |w|^2 - |Z|^2 must cross the gap.
+  precise float growth = dot(z.m, Z + at_exponent(w, 0));
+  return note.gap_exponent != 0 && z.e < -8 ? growth >= note.gap * two_to(clamp(note.gap_exponent - z.e, -126, 64))
+                                            : squared(w.m * two_to(min(w.e, 32))) >= bailout_squared;
+}
+
+// The point goes on as the offset w from the start of the orbit of 0.
+Footing rebase(Footing footing, Wide w) {
+  Parts zero = Parts(vec2(0), ivec2(VKF_ZERO_EXPONENT));
+  return Footing(zero, zero, w, vec2(0), w.m, w.e, footing.closer, params.critical_point, critical_skip);
+}
+
+// d = f(Z + z) - f(Z), without c.
+Wide exact_step(Footing from) {
+  vec2 folded = offset_before(parts_at_exponent(from.Z, from.z.e), from.z.m);
+  vec2 change = times(power_quotient(from.scaled_Z, from.scaled_w), folded);
+  int exponent = from.z.e + (POWER - 1) * from.scale;
+  return widen(offset_after(parts_at_exponent(from.raised, exponent), change), exponent);
+}
+
+// `log2_spread` is the view's size after the exact step.
+VkfSkip longest_skip(uint at, Wide d, float log2_spread, uint steps_left, inout uint work) {
+  vec2 sizes = vec2(rough_log2(d), rough_log2(wide_c));
+  if (PICTURE)
+    sizes = max(sizes, vec2(log2_spread, params.height_exponent) + log2_lens() + picture_margin());
+  VkfSkipReach reach = first_valid_skip(0, at, sizes.x, JULIA ? -1e30 : sizes.y, steps_left, work);
+  return load_skip(at, reach);
+}
+
+vec2 mirror_of(VkfSkip skip) {
+  return vec2(1, FOLDS != 0 && skip.fade < 0 ? -1 : 1);
+}
+
+// The offset after the skip. `slope` is its derivative by d, over 2^a_exponent.
+Wide take_skip(VkfSkip skip, Wide d, out vec2 slope) {
+  vec2 t = at_exponent(d, int(skip.reach.log2_max_d)), mirror = mirror_of(skip);
+  vec2 bent = times(d.m, multiply_add(multiply_add(skip.b3, t, skip.b2), t, vec2(1, 0)));
+  Wide carried = Wide(times(skip.a, bent * mirror), d.e + skip.a_exponent);
+  slope = times(skip.a, multiply_add(multiply_add(3 * skip.b3, t, 2 * skip.b2), t, vec2(1, 0)) * mirror);
+  precise vec2 added = skip.b.xy * wide_c.m.x + skip.b.zw * wide_c.m.y;
+  return JULIA ? widen(carried.m, carried.e) : wide_add(carried, Wide(added, wide_c.e + skip.b_exponent));
+}
+
+Readings skip_readings(Readings readings, Wide w, Wide d, VkfSkip skip, vec2 slope) {
+  precise float value = skip.measure + (AVERAGES ? dot(skip.measure_slope, at_exponent(d, int(skip.reach.log2_max_d))) : 0);
+  readings.measure = visit_many(measure_with(readings, at_exponent(w, 0)), value, abs(skip.fade));
+  if (SLOPES) {
+    vec2 mirror = mirror_of(skip);
+    precise vec4 slopes = vec4(times(slope, formula_tangent(w.m, readings.du) * mirror),
+                               times(slope, formula_tangent(w.m, readings.dv) * mirror));
+    int carried = max(readings.exponent + (POWER - 1) * w.e, VKF_ZERO_EXPONENT) + skip.a_exponent;
+    int added = JULIA ? carried : skip.b_exponent + params.height_exponent;
+    readings.exponent = max(carried, added);
+    if (!JULIA)
+      slopes = slopes * two_to(carried - readings.exponent) + skip.b * (params.height * two_to(added - readings.exponent));
+    readings.du = slopes.xy;
+    readings.dv = slopes.zw;
+  }
+  return rescale(readings);
+}
+
+// Through the step at w, and a skip whose derivative is slope * 2^slope_exponent.
+void skip_gain(inout State state, Wide w, bool afresh, vec2 slope, int slope_exponent) {
+  multiply_gain(state.gain, state.gain_exponent, max(squared(w.m), 1) * gain_per_step);
+  state.gain_exponent = afresh && !JULIA ? 0 : max(state.gain_exponent + 2 * w.e, -LARGEST_GAIN);
+  if (afresh && JULIA)
+    state.interior_exponent = state.gain_exponent + params.interior_exponent;
+  int whole = POWER == 2 ? 2 * slope_exponent : int(floor(float(2 * slope_exponent) / float(POWER - 1)));
+  float rest = float(2 * slope_exponent - whole * (POWER - 1));
+  multiply_gain(state.gain, state.gain_exponent,
+                POWER == 2 ? squared(slope) : exp2((log2(max(squared(slope), 1e-9)) + rest) / float(POWER - 1)));
+  state.gain_exponent = min(state.gain_exponent + whole, LARGEST_GAIN);
+}
+
+// `anchor` is the reference at the state's position, before and after. On escape, state.z is the point.
+uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
+  VkfReferenceNote note = load_note(anchor.note);
+  Footing footing = find_footing(state, anchor, note);
+  Wide w = widen(footing.scaled_w, footing.scale);
+  bool outside = has_escaped(anchor.Z, state.z, w, note);
+  uint outcome = outside && state.n > 0 ? ESCAPED : state.n >= params.limit ? UNDECIDED : WIDE;
+  if (footing.closer || anchor.wide_below < 0)
+    footing = rebase(footing, w);
+
+  Wide d = exact_step(footing);
+  float log2_spread = log2_slope_of(state.readings) + float((POWER - 1) * (w.e + 1) + 1);
+  VkfSkip skip = longest_skip(footing.skip, d, log2_spread, max(params.limit - state.n, 1u), work);
+  vec2 slope;
+  State next = state;
+  next.z = take_skip(skip, d, slope);
+  next.at = footing.at + skip.reach.steps * STRIDE;
+  next.n += skip.reach.steps;
+  next.readings = skip_readings(state.readings, w, d, skip, slope);
+  skip_gain(next, w, JULIA ? footing.closer || state.at == params.critical_point : state.n == 0, slope, skip.a_exponent);
+  work += WIDE_STEP_COST;
+
+  if (outcome != WIDE) {
+    state.z = w;
+    return outcome;
+  }
+  state = next;
+  anchor = load_anchor(state.at);
+  if (is_interior(state))
+    return INTERIOR;
+  return any(bvec2(squared(at_exponent(state.z, 0)) < anchor.wide_below, state.n + BLOCK > params.limit)) ? WIDE : PLAIN;
+}
+
+State start_state() {
+  precise vec2 offset = params.shape.xy * wide_c.m.x + params.shape.zw * wide_c.m.y;
+  return State(widen(JULIA ? offset : vec2(0), wide_c.e), params.first_point, 0, 1, 0, -2 * LARGEST_GAIN,
+               start_readings());
+}
+
+State load_state(uint entry) {
+  uvec4 point = read_queue(entry + 1), gain = read_queue(entry + 2);
+  return State(Wide(uintBitsToFloat(point.xy), int(point.z)), point.w, read_queue(entry).y,
+               uintBitsToFloat(gain.x), int(gain.y), int(gain.z), load_readings(entry));
+}
+
+void save_state(uint id, State state, uint next) {
+  uint entry = claim_entries(1);
+  queue[entry].x = id;
+  queue[entry].y = state.n;
+  queue[entry + 1] = uvec4(floatBitsToUint(state.z.m), state.z.e, state.at);
+  queue[entry + 2].x = floatBitsToUint(state.gain);
+  queue[entry + 2].y = uint(state.gain_exponent);
+  if (JULIA)
+    queue[entry + 2].z = uint(state.interior_exponent);
+  queue[entry + 2].w = next;
+  save_readings(entry, state.readings);
+}
+
+void main() {
+  uint index = min(first_of_invocation(1), slice.end - 1);
+  bool fresh = slice.done == 0;
+  uint entry = entry_to_resume(fresh ? 0 : index);
+  uint id = fresh ? index : read_queue(entry).x;
+
+  critical = load_anchor(params.critical_point);
+  critical.Z = critical.raised = vec2(0);
+  critical_skip = load_note(critical.note).skip;
+  gain_per_step = pow(float(POWER), 2.0 / float(POWER - 1));
+  bailout_squared = params.bailout * params.bailout;
+  near_bailout = bailout_squared * 0.99999;
+  precise vec2 place = (place_of(id) + params.pixel_pitch.zw) * params.height;
+  wide_c = widen(place, params.height_exponent);
+  State state = start_state();
+  precise vec2 offset = params.shape.xy * wide_c.m.x + params.shape.zw * wide_c.m.y;
+  plain_c = at_exponent(widen(offset, wide_c.e), 0);
+  precise vec2 c = load_anchor(params.critical_point + STRIDE).Z + (JULIA ? NOTHING : plain_c);
+  free_c = c;
+  if (!fresh)
+    state = load_state(entry);
+
+  uint work = 0, budget = slice.steps, next = fresh ? WIDE : read_queue(entry + 2).w;
+  Anchor anchor = load_anchor(state.at);
+  REPEAT {
+    if (next == WIDE) {
+      REPEAT {
+        next = wide_step(state, anchor, work);
+      END_WHILE(next == WIDE && work < budget);
+    }
+    if (next == PLAIN) {
+      vec2 z = at_exponent(state.z, 0);
+      uint n_before = state.n;
+      REPEAT {
+        next = plain_block(state, z);
+        work += BLOCK;
+      END_WHILE(next == PLAIN && work < budget);
+      if (state.n != n_before)
+        state.z = widen(z, 0);
+      anchor = load_anchor(state.at);
+    }
+    if (next == FREE) {
+      next = free_steps(state, anchor.Z, work, budget);
+      anchor = critical;
+    }
+  END_WHILE(next <= FREE && work < budget);
+  report_work(work);
+
+  if (first_of_invocation(1) >= slice.end)
+    return;
+  if (next <= FREE)
+    save_state(id, state, next);
+  else
+    save_sample(id, make_sample(next == ESCAPED ? state.n : 0, next == INTERIOR, at_exponent(state.z, 0), state.readings));
+}

@@ -1,0 +1,10 @@
+/* The power series of a step whose terms cancel, as those of z^2 - 2z do near 1. */
+#pragma once
+
+#include "escape/deep/general/formula-step.h"
+
+/* For the step that `walker` has looked at. `spare` is moved. `*log2_cured` is the offset from which the
+ * differences are good again. */
+VkfExpansion vkf_expand(const VkfWalker *walker, VkfWalker *spare, double *log2_cured);
+
+VkfParts vkf_parts_of(VkfWideComplex value);

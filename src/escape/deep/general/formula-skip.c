@@ -1,0 +1,189 @@
+#include "escape/deep/general/formula-skip.h"
+
+VKF_ASSERT_TEXEL(VkfChartSkip, a_exponent, 1);
+VKF_ASSERT_TEXEL(VkfChartSkip, b2, 2);
+VKF_ASSERT_TEXEL(VkfChartSkip, gauges, 3);
+VKF_ASSERT_TEXELS(VkfChartSkip, 4);
+
+static const VkfWide none = {0, VKF_ZERO_EXPONENT}, endless = {1, -VKF_ZERO_EXPONENT};
+
+static VkfHop *hop_new(VkfHopRules rules, VkfLimit strain, VkfLimit barrier) {
+  int variables = rules.program->variables;
+  VkfHop *self = g_malloc(sizeof *self + (size_t)(variables * (variables + 1)) * sizeof(VkfWideMatrix));
+  VkfWide stretch = vkf_wide_matrix_size(vkf_wide_matrix(rules.spec->shape, 0));
+  *self = (VkfHop){VKF_SERIES_NONE,
+                   {strain.of_state, vkf_wide_multiply(strain.of_pixel, stretch)},
+                   {1, 0},
+                   {barrier.of_state, vkf_wide_multiply(barrier.of_pixel, stretch)},
+                   vkf_measure_none(rules.spec->measure),
+                   vkf_measure_none(rules.spec->measure)};
+  return self;
+}
+
+static void turn_to_view(VkfHopRules rules, VkfHop *self) {
+  int variables = rules.program->variables;
+  for (int i = variables * variables; i < variables * (variables + 1); i++)
+    self->map[i] = vkf_wide_matrix_multiply(self->map[i], vkf_wide_matrix(rules.spec->shape, 0));
+}
+
+static VkfComplex in_unit(VkfWideComplex a, int e, double factor, gboolean mirrored) {
+  double scale = vkf_two_to(MIN(a.e - e, 16)) * factor;
+  return (VkfComplex){a.re * scale, (mirrored ? -a.im : a.im) * scale};
+}
+
+static VkfSeries series_of(const VkfWalker *walker, VkfWide strain) {
+  const VkfBody *body = walker->body;
+  VkfWideComplex slope = walker->values[body->slopes[0][0]];
+  VkfWideComplex second = vkf_wide_complex_divide(walker->values[body->bends[0]], slope);
+  VkfWideComplex third = vkf_wide_complex_divide(walker->values[body->bends[1]], slope);
+  /* A power's own series says all. Other steps may bend more in the terms that are not looked at. */
+  VkfWide size = vkf_wide_complex_size(second);
+  size.e--;
+  if (!body->degree || slope.e == VKF_ZERO_EXPONENT)
+    size = vkf_wide_max(vkf_wide_max(size, strain), walker->step.strain.of_state);
+  gboolean mirrored = vkf_matrix_reflects(walker->map[0].m);
+  return vkf_series_normalize((VkfSeries){in_unit(second, size.e, 1 / 2.0, mirrored),
+                                          in_unit(third, 2 * size.e, 1 / 6.0, mirrored),
+                                          size.m * size.m * size.m, size.e});
+}
+
+/* Stripes and traps take skipped points for the reference's, so those must stay close to it. */
+static void add_visit(VkfHopRules rules, VkfHop *self, const VkfWalker *walker) {
+  const int closeness = 9;
+  const VkfBody *body = walker->body;
+  VkfWideComplex point = walker->values[body->point];
+  self->last_visit = vkf_measure_visit(
+      rules.spec->measure, (VkfWidePoint){vkf_wide(point.re, point.e), vkf_wide(point.im, point.e)});
+  const VkfBound *bound =
+      &walker->bounds.nodes[rules.program->z_lives ? rules.program->state[0] : body->point];
+  VkfWide barrier = vkf_wide_over(bound->by_state, bound->size);
+  self->barrier.of_state = vkf_wide_max(self->barrier.of_state, vkf_wide(barrier.m, barrier.e + closeness));
+}
+
+VkfHop *vkf_hop_of_step(VkfHopRules rules, const VkfWalker *walker) {
+  const VkfProgram *program = rules.program;
+  const VkfStepBounds *step = &walker->step;
+  VkfLimit strain = {walker->strain,
+                     vkf_wide(step->strain.of_pixel.m, step->strain.of_pixel.e + walker->cancelled_bits)};
+  if (walker->slope.m == 0)
+    strain.of_state = endless;
+  VkfHop *self = hop_new(rules, strain, walker->holds ? step->barrier : (VkfLimit){endless, endless});
+  memcpy(self->map, walker->map, (size_t)(program->variables * (program->variables + 1)) * sizeof *self->map);
+  turn_to_view(rules, self);
+  if (program->is_conformal)
+    self->series = series_of(walker, strain.of_state);
+  if (rules.spec->measure.kind == VKF_MEASURE_DIP)
+    self->measure.value =
+        vkf_wide_log2(vkf_wide(hypot(walker->map[0].m.xx, walker->map[0].m.yx), walker->map[0].e));
+  else if (rules.spec->measure.kind != VKF_MEASURE_NONE)
+    add_visit(rules, self, walker);
+  for (int g = 0; g < program->gauges; g++) {
+    VkfWide size = walker->bounds.nodes[walker->body->gauges[g].subject].size;
+    self->gauges[g] = (float)fmin(vkf_wide_at(vkf_wide_multiply(size, size), 0), FLT_MAX);
+  }
+  return self;
+}
+
+VkfHop *vkf_hop_of_start(VkfHopRules rules, const VkfWalker *walker) {
+  int variables = rules.program->variables;
+  const VkfStepBounds *start = &walker->bounds.of_start;
+  VkfHop *self =
+      hop_new(rules, (VkfLimit){none, start->strain.of_pixel}, (VkfLimit){none, start->barrier.of_pixel});
+  for (int i = 0; i < variables * variables; i++)
+    self->map[i] = VKF_ZERO_BLOCK;
+  vkf_column_of_start(self->map + (ptrdiff_t)variables * variables, rules.program, walker->values);
+  turn_to_view(rules, self);
+  return self;
+}
+
+static VkfWide strain_of(VkfHopRules rules, const VkfHop *self) {
+  return rules.program->is_conformal
+             ? vkf_wide(self->series.strain_cubed > 0 ? 0.8 + 0.2 * self->series.strain_cubed : 0,
+                        self->series.e)
+             : vkf_wide_multiply(self->strain.of_state, self->slack);
+}
+
+void vkf_hop_extend(VkfHopRules rules, VkfHop *first, const VkfHop *second) {
+  int variables = rules.program->variables, square = variables * variables;
+  VkfWide a = vkf_blocks_size(first->map, square), b = vkf_blocks_size(first->map + square, variables);
+  first->strain.of_pixel = vkf_wide_add(vkf_wide_add(first->strain.of_pixel, second->strain.of_pixel),
+                                        vkf_wide_multiply(b, strain_of(rules, second)));
+  first->barrier = (VkfLimit){
+      vkf_wide_max(first->barrier.of_state, vkf_wide_multiply(a, second->barrier.of_state)),
+      vkf_wide_max(first->barrier.of_pixel,
+                   vkf_wide_add(second->barrier.of_pixel, vkf_wide_multiply(b, second->barrier.of_state)))};
+  if (rules.program->is_conformal)
+    first->series = vkf_series_then(first->series, first->map[0], second->series);
+  const VkfWideMatrix identity = VKF_IDENTITY_BLOCK;
+  for (int by = 0; by <= variables; by++)
+    vkf_column_carry(first->map + (ptrdiff_t)by * variables, second->map, variables,
+                     by == variables ? &identity : NULL);
+  if (!rules.program->is_conformal) {
+    first->strain.of_state =
+        vkf_wide_add(first->strain.of_state, vkf_wide_multiply(a, second->strain.of_state));
+    VkfWide slack = vkf_wide_over(vkf_wide_multiply(a, vkf_blocks_size(second->map, square)),
+                                  vkf_blocks_size(first->map, square));
+    first->slack = vkf_wide_max(vkf_wide_max(first->slack, second->slack), slack);
+  }
+  VkfMeasureRule rule = rules.spec->measure;
+  if (rule.kind != VKF_MEASURE_NONE)
+    first->measure =
+        vkf_measure_then(rule, vkf_measure_then(rule, first->measure, first->last_visit), second->measure);
+  first->last_visit = second->last_visit;
+  memcpy(first->gauges, second->gauges, sizeof first->gauges);
+}
+
+double vkf_hop_log2_strain(VkfHopRules rules, const VkfHop *self) {
+  return vkf_wide_log2(vkf_wide_max(strain_of(rules, self), self->barrier.of_state));
+}
+
+/* The kernel's sizes are rough, and the two offsets share the way to a barrier. */
+#define BARRIER_BITS 2
+
+double vkf_hop_log2_reach(VkfHopRules rules, const VkfHop *self) {
+  double by_strain = rules.program->is_conformal
+                         ? rules.spec->log2_tolerance / 3 - vkf_series_log2_strain(&self->series)
+                         : rules.spec->log2_tolerance - vkf_wide_log2(strain_of(rules, self));
+  /* A large offset is for the exact step, which can rebase. */
+  return fmin(fmin(by_strain, -vkf_wide_log2(self->barrier.of_state) - BARRIER_BITS), -4);
+}
+
+/* Returns their shared exponent. The kernel has them by rows. */
+static int pack_blocks(const VkfWideMatrix *blocks, int variables, int columns, float (*packed)[4]) {
+  int e = VKF_ZERO_EXPONENT;
+  for (int i = 0; i < variables * columns; i++)
+    e = MAX(e, blocks[i].e);
+  for (int i = 0; i < variables * columns; i++) {
+    double scale = vkf_two_to(blocks[i].e - e);
+    VkfMatrix m = blocks[i].m;
+    memcpy(
+        packed[i % variables * columns + i / variables],
+        (float[]){(float)(m.xx * scale), (float)(m.yx * scale), (float)(m.xy * scale), (float)(m.yy * scale)},
+        sizeof *packed);
+  }
+  return e;
+}
+
+guint32 vkf_hop_store(VkfHopRules rules, const VkfHop *self, guint steps, guint32 shorter, VkfArray *texels) {
+  int variables = rules.program->variables, square = variables * variables;
+  float log2_max_d = (float)vkf_hop_log2_reach(rules, self), blocks[VKF_MAX_BLOCKS][4];
+  double log2_max_c =
+      fmin(rules.spec->log2_tolerance - vkf_wide_log2(vkf_wide_multiply(self->strain.of_pixel, self->slack)),
+           -vkf_wide_log2(self->barrier.of_pixel) - BARRIER_BITS);
+  VkfSeries series = vkf_series_in_unit(self->series, -(int)log2_max_d);
+  /* If z is a variable, the kernel visits the point that it lands on. */
+  VkfMeasure measure = rules.program->z_lives
+                           ? self->measure
+                           : vkf_measure_then(rules.spec->measure, self->measure, self->last_visit);
+  VkfChartSkip skip = {{log2_max_d, (float)log2_max_c, steps, shorter},
+                       pack_blocks(self->map, variables, variables, blocks),
+                       pack_blocks(self->map + square, variables, 1, blocks + square),
+                       (float)measure.value,
+                       (float)measure.fade,
+                       {(float)series.b2.re, (float)series.b2.im},
+                       {(float)series.b3.re, (float)series.b3.im}};
+  memcpy(skip.gauges, self->gauges, sizeof skip.gauges);
+  guint32 at = vkf_array_add(texels, &skip, sizeof skip / VKF_TEXEL_BYTES);
+  vkf_array_add(texels, blocks, (guint)(square + variables));
+  return at;
+}

@@ -1,0 +1,355 @@
+/* A skip takes its first step exactly, so one skip can carry a point through a whole period even when the dip
+ * cannot be skipped. */
+#include "escape/deep/power/skips.h"
+
+#include "base/clock.h"
+#include "escape/deep/series.h"
+#include "escape/deep/skip-tree.h"
+
+enum { STEPS_A_READ = 256 };
+
+#define NO_MARK G_MAXUINT
+
+VKF_ASSERT_TEXEL(VkfReferenceNote, gap, 1);
+VKF_ASSERT_TEXELS(VkfReferenceNote, 2);
+VKF_ASSERT_TEXEL(VkfSkip, a, 1);
+VKF_ASSERT_TEXEL(VkfSkip, b, 2);
+VKF_ASSERT_TEXEL(VkfSkip, b2, 3);
+VKF_ASSERT_TEXEL(VkfSkip, measure_slope, 4);
+VKF_ASSERT_TEXELS(VkfSkip, 5);
+
+/* After the exact first step gives d: z = a series(d) + b c. In c that is only linear, with a relative
+ * error of c_strain |c|. */
+typedef struct {
+  VkfRunHead head;
+  VkfWideMatrix a, b;
+  VkfSeries series;
+  VkfWide c_strain;
+  VkfMeasure measure;
+  VkfWideMatrix measure_slope, entry_slope; /* by d; and of the first step, by its offset */
+  VkfSeries entry;    /* the first step, for when this run is joined to the one before */
+  VkfWidePoint point; /* the first */
+  guint mark;         /* of that point */
+  guint32 skip;       /* the longest stored so far */
+} Run;
+
+struct VkfSkips {
+  VkfTableSpec spec;
+  double log2_reach; /* the most that strain times |d| may be */
+  VkfTable table;
+  VkfArray texels;
+  guint32 blank_note, single_skip;
+
+  /* Of the orbit at hand. */
+  VkfOrbitPoints points;
+  double bailout;
+  VkfArray marks;
+  VkfTree tree;
+};
+
+static guint32 append(VkfSkips *self, const void *data, size_t size) {
+  return vkf_array_add(&self->texels, data, (guint)(size / VKF_TEXEL_BYTES));
+}
+
+/* For some more steps, by the end of which each run may have got a skip and a note. */
+static gboolean make_room(VkfSkips *self, size_t steps, GError **error) {
+  const char *purpose = _("the table of skips; use fewer iterations");
+  size_t runs = self->tree.runs->len + steps + 2;
+  return vkf_array_reserve(&self->texels,
+                           runs * (sizeof(VkfSkip) + sizeof(VkfReferenceNote)) / VKF_TEXEL_BYTES, purpose,
+                           error) &&
+         vkf_array_reserve(&self->marks, runs, purpose, error);
+}
+
+static VkfPointMark *mark_of(VkfSkips *self, Run *run) {
+  if (run->mark == NO_MARK) {
+    VkfReferenceNote blank = {.skip = self->single_skip};
+    VkfPointMark mark = {run->head.start, append(self, &blank, sizeof blank)};
+    run->mark = vkf_array_add(&self->marks, &mark, 1);
+  }
+  return &VKF_ARRAY_AT(self->marks, VkfPointMark, run->mark);
+}
+
+/* That of the run's first point. */
+static VkfReferenceNote *note_of(VkfSkips *self, Run *run) {
+  return (void *)(self->texels.data + (size_t)mark_of(self, run)->note * VKF_TEXEL_BYTES);
+}
+
+/* Notes what floats cannot hold. */
+static void note_step(VkfSkips *self, Run *run, const VkfRouteStep *step) {
+  VkfReferenceNote note = {.re_exponent = vkf_extra_exponent(step->z.re),
+                           .im_exponent = vkf_extra_exponent(step->z.im),
+                           .skip = self->single_skip,
+                           .raised_re_exponent = vkf_extra_exponent(step->raised.re),
+                           .raised_im_exponent = vkf_extra_exponent(step->raised.im)};
+  if (step->grazes) {
+    /* Halved or doubled as needed to keep the exponent from 0, which means no gap. */
+    note.gap_exponent = step->gap.e ? step->gap.e : 1;
+    note.gap = (float)vkf_wide_at(step->gap, note.gap_exponent);
+  }
+  if (note.re_exponent || note.im_exponent || note.raised_re_exponent || note.raised_im_exponent ||
+      step->grazes)
+    *note_of(self, run) = note;
+}
+
+/* Keeps offsets, multiplied by `stretch`, well under `distance`. */
+static VkfSeries add_barrier(const VkfSkips *self, VkfSeries series, VkfWide distance, VkfWide stretch) {
+  stretch.e += 2 + (int)self->log2_reach; /* the kernel's sizes are rough */
+  return vkf_series_strained(series, vkf_wide_multiply(stretch, vkf_wide_reciprocal(distance)));
+}
+
+/* A step's series holds only for offsets that cross neither a fold nor the escape radius. */
+static VkfSeries series_of_step(const VkfSkips *self, const VkfRouteStep *step) {
+  const VkfWide one = {1, 0};
+  VkfWidePoint point = step->z;
+  VkfSeries series = vkf_series_of_step(self->points.rule.power, point);
+  unsigned folds = self->points.rule.folds;
+  if (folds & VKF_FOLD_X)
+    series = add_barrier(self, series, point.re, one);
+  if (folds & VKF_FOLD_Y)
+    series = add_barrier(self, series, point.im, one);
+  if (folds & VKF_FOLDS_AFTER) {
+    VkfWide stretch = vkf_wide_matrix_size(vkf_rule_derivative(self->points.rule, point));
+    if (folds & VKF_FOLD_REAL)
+      series = add_barrier(self, series, step->raised.re, stretch);
+    if (folds & VKF_FOLD_IMAGINARY)
+      series = add_barrier(self, series, step->raised.im, stretch);
+  }
+  double bailout = self->bailout;
+  VkfWide room = step->grazes ? vkf_wide(step->gap.m / (2 * bailout), step->gap.e)
+                              : vkf_wide(bailout - vkf_wide_at(vkf_wide_point_size(point), 0), 0);
+  return add_barrier(self, series, room.m > 0 ? room : vkf_wide(0, 0), one);
+}
+
+static Run single_step(const VkfSkips *self) {
+  return (Run){.head.length = 1,
+               .a = {{1, 0, 0, 1}, 0},
+               .b = vkf_wide_matrix(self->spec.shape, 0),
+               .series = VKF_SERIES_NONE,
+               .c_strain = vkf_wide(0, 0),
+               .measure = vkf_measure_none(self->spec.measure),
+               .measure_slope = vkf_wide_matrix((VkfMatrix){0}, 0),
+               .mark = NO_MARK,
+               .skip = self->single_skip};
+}
+
+static double log2_max_offset(const VkfSkips *self, const Run *run) {
+  return self->log2_reach - vkf_series_log2_strain(&run->series);
+}
+
+static guint32 store_skip(VkfSkips *self, const Run *run) {
+  VkfMatrix a = run->a.m, b = run->b.m;
+  float log2_max_d = (float)log2_max_offset(self, run);
+  VkfSeries series = vkf_series_in_unit(run->series, -(int)log2_max_d);
+  VkfMatrix slope = run->measure_slope.m;
+  double slope_unit = vkf_two_to(run->measure_slope.e + (int)log2_max_d);
+  VkfSkip skip = {.reach = {log2_max_d, (float)(self->spec.log2_tolerance - vkf_wide_log2(run->c_strain)),
+                            run->head.length, run->skip},
+                  .b2 = {(float)series.b2.re, (float)series.b2.im},
+                  .b3 = {(float)series.b3.re, (float)series.b3.im},
+                  .a = {(float)a.xx, (float)a.yx},
+                  .a_exponent = run->a.e,
+                  .b_exponent = run->b.e,
+                  .b = {(float)b.xx, (float)b.yx, (float)b.xy, (float)b.yy},
+                  .measure_slope = {(float)(slope.xx * slope_unit), (float)(slope.xy * slope_unit)},
+                  .measure = (float)run->measure.value,
+                  .fade = (float)copysign(fmax(run->measure.fade, FLT_MIN), vkf_matrix_reflects(a) ? -1 : 1)};
+  self->table.skips++;
+  return append(self, &skip, sizeof skip);
+}
+
+/* Far along an orbit short skips are left out, since they would take more memory than its points. */
+static guint shortest_stored(const Run *run) {
+  return CLAMP(run->head.start >> 15, 6, 128);
+}
+
+static VkfWideMatrix faded(VkfWideMatrix slope, double fade) {
+  return vkf_wide_matrix_multiply(vkf_wide_matrix((VkfMatrix){fade, 0, 0, fade}, 0), slope);
+}
+
+static void merge_measures(VkfMeasureRule rule, Run *first, const Run *second, VkfWideMatrix derivative) {
+  VkfMeasure rest = vkf_measure_then(rule, vkf_measure_visit(rule, second->point), second->measure);
+  first->measure = vkf_measure_then(rule, first->measure, rest);
+  if (!vkf_measure_has_slope(rule))
+    return;
+  VkfWideMatrix rest_slope = vkf_wide_matrix_multiply_add(second->measure_slope, derivative,
+                                                          faded(second->entry_slope, second->measure.fade));
+  first->measure_slope =
+      vkf_wide_matrix_multiply_add(rest_slope, first->a, faded(first->measure_slope, rest.fade));
+}
+
+/* Extends `first` over `second`, whose exact first step becomes a series. */
+static void merge(void *builder, void *first_run, const void *second_run) {
+  VkfSkips *self = builder;
+  Run *first = first_run;
+  const Run *second = second_run;
+  VkfWidePoint joint = second->point;
+  VkfWideMatrix derivative = vkf_rule_derivative(self->points.rule, joint);
+  if (self->spec.measure.kind != VKF_MEASURE_NONE)
+    merge_measures(self->spec.measure, first, second, derivative);
+  VkfSeries rest = vkf_series_then(second->entry, derivative, second->series);
+  first->series = vkf_series_then(first->series, first->a, rest);
+  VkfWide strain = {0.8 + 0.2 * rest.strain_cubed, rest.e}; /* about K */
+  first->c_strain = vkf_wide_add(vkf_wide_add(first->c_strain, second->c_strain),
+                                 vkf_wide_multiply(vkf_wide_matrix_size(first->b), strain));
+  VkfWideMatrix onward = vkf_wide_matrix_multiply(second->a, derivative);
+  first->a = vkf_wide_matrix_multiply(onward, first->a);
+  first->b = vkf_wide_matrix_multiply_add(onward, first->b, second->b);
+
+  guint worthwhile = MAX(VKF_WORTHWHILE_SKIP, shortest_stored(first));
+  gboolean was_short = first->head.length < worthwhile;
+  first->head.length += second->head.length;
+  if (first->head.length < shortest_stored(first))
+    return;
+  first->skip = store_skip(self, first);
+  note_of(self, first)->skip = first->skip;
+  if (was_short && first->head.length >= worthwhile)
+    mark_of(self, first)->wide_below = vkf_wide_below(
+        vkf_log2_offset_giving(self->points.rule.power, first->point, log2_max_offset(self, first)) - 0.5);
+}
+
+static void begin_run(VkfSkips *self, Run *run, guint index, const VkfRouteStep *step) {
+  run->head.start = index;
+  run->point = step->z;
+  run->mark = NO_MARK;
+  run->entry = series_of_step(self, step);
+  run->head.depth = vkf_series_log2_strain(&run->entry);
+  note_step(self, run, step);
+  if (vkf_measure_has_slope(self->spec.measure)) {
+    VkfMeasureSlope measure = vkf_measure_slope(self->spec.measure, step->z);
+    run->entry_slope = measure.slope;
+    /* Offsets may come closer to this than to a fold. */
+    run->entry = add_barrier(self, run->entry, measure.reach, (VkfWide){1, -1});
+  }
+}
+
+/* There a point rebases, or goes back to where the orbit repeats from, which is where the tree starts. */
+static void mark_end(VkfSkips *self, Run *end) {
+  vkf_tree_merge_all(&self->tree);
+  self->points.last = end->head.start;
+  mark_of(self, end)->wide_below = self->points.repeats_from ? FLT_MAX : -1;
+  if (!self->points.repeats_from)
+    return;
+  VkfReferenceNote note = *note_of(self, &g_array_index(self->tree.runs, Run, 0));
+  note.back = (self->points.last - self->points.repeats_from) * vkf_point_stride(self->points.rule);
+  *note_of(self, end) = note;
+}
+
+static int compare_steps(const void *a, const void *b) {
+  return (int)((const VkfPointMark *)a)->step - (int)((const VkfPointMark *)b)->step;
+}
+
+static gboolean read_route(VkfSkips *self, const VkfWatch *watch, GError **error) {
+  VkfRouteStep steps[STEPS_A_READ];
+  VkfRouteCursor cursor = {0};
+  VkfWatch quiet = vkf_watch_quiet(watch);
+  Run run = single_step(self);
+  g_array_set_size(self->tree.runs, 0);
+  for (guint index = 0, count = 0;
+       (count = vkf_route_read(self->points.route, &cursor, self->spec.max_steps, steps, STEPS_A_READ));) {
+    if (!vkf_watch_report(&quiet, &vkf_phase_reference, 1, error) || !make_room(self, count, error))
+      return FALSE;
+    for (guint i = 0; i < count; i++, index++) {
+      /* A point starts a run only once it is known not to be the last. */
+      if (index > 0)
+        vkf_tree_push(&self->tree, &run.head);
+      if (index == self->points.repeats_from) {
+        vkf_tree_merge_all(&self->tree);
+        g_array_set_size(self->tree.runs, 0);
+      }
+      begin_run(self, &run, index, &steps[i]);
+    }
+  }
+  mark_end(self, &run);
+  qsort(self->marks.data, self->marks.len, sizeof(VkfPointMark), compare_steps);
+  return TRUE;
+}
+
+VkfSkips *vkf_skips_new(const VkfTableSpec *spec) {
+  VkfSkips *self = g_new(VkfSkips, 1);
+  *self = (VkfSkips){.spec = *spec,
+                     /* Traps take skipped points for the reference's, so they must stay closer. */
+                     .log2_reach = spec->measure.kind && !vkf_measure_has_slope(spec->measure)
+                                       ? -11
+                                       : spec->log2_tolerance / 3,
+                     .texels = {VKF_TEXEL_BYTES},
+                     .marks = VKF_ARRAY_OF(VkfPointMark),
+                     .tree = {g_array_new(FALSE, FALSE, sizeof(Run)), merge, self}};
+  return self;
+}
+
+void vkf_skips_free(VkfSkips *self) {
+  vkf_table_clear(&self->table);
+  vkf_array_clear(&self->texels);
+  vkf_array_clear(&self->marks);
+  g_array_unref(self->tree.runs);
+  g_free(self);
+}
+
+static gboolean add_blank_note(VkfSkips *self, GError **error) {
+  if (!make_room(self, 0, error))
+    return FALSE;
+  Run single = single_step(self);
+  self->single_skip = store_skip(self, &single);
+  VkfReferenceNote blank = {.skip = self->single_skip};
+  self->blank_note = append(self, &blank, sizeof blank);
+  return TRUE;
+}
+
+typedef struct {
+  VkfSkips *skips;
+  const VkfWatch *watch;
+} Reading;
+
+/* Returns the error. */
+static void *read_beside(void *data) {
+  const Reading *reading = data;
+  GError *error = NULL;
+  read_route(reading->skips, reading->watch, &error);
+  return error;
+}
+
+gboolean vkf_skips_follow(VkfSkips *self, VkfOrbit *orbit, double *seconds, const VkfWatch *watch,
+                          GError **error) {
+  if (self->texels.len == 0 && !add_blank_note(self, error))
+    return FALSE;
+  self->points = (VkfOrbitPoints){orbit->route, orbit->stepper.rule, .blank_note = self->blank_note};
+  self->bailout = orbit->bailout;
+  guint texels_before = self->texels.len, skips_before = self->table.skips;
+
+  vkf_route_publish(orbit->route, TRUE);
+  Reading reading = {self, watch};
+  GThread *thread = vkf_orbit_is_short_of(orbit, self->spec.max_steps)
+                        ? g_thread_try_new("vkf-skips", read_beside, &reading, NULL)
+                        : NULL;
+  gboolean extended = vkf_orbit_extend(orbit, self->spec.max_steps, watch, error);
+  double start = vkf_now();
+  g_autoptr(GError) failure = thread ? g_thread_join(thread) : NULL;
+  if (extended && failure)
+    g_propagate_error(error, g_error_copy(failure));
+  if (!extended || failure)
+    return FALSE;
+
+  /* No skip may cross the start of a loop, which only the orbit's end reveals. */
+  gboolean loops = orbit->end == VKF_ORBIT_REPEATS && orbit->steps <= self->spec.max_steps;
+  if (loops || !thread) {
+    self->points.repeats_from = loops ? orbit->repeats_from : 0;
+    self->texels.len = texels_before;
+    self->table.skips = skips_before;
+    self->marks.len = 0;
+    if (!read_route(self, watch, error))
+      return FALSE;
+  }
+  VkfOrbitPoints *points = &self->table.points[self->table.points[0].route ? 1 : 0];
+  *points = self->points;
+  vkf_route_ref(points->route);
+  points->marks = vkf_array_to_bytes(&self->marks);
+  self->table.steps += points->last;
+  *seconds += vkf_now() - start;
+  return TRUE;
+}
+
+VkfTable vkf_skips_finish(VkfSkips *self) {
+  self->table.texels = vkf_array_to_bytes(&self->texels);
+  return vkf_table_copy(&self->table);
+}

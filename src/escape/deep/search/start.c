@@ -1,0 +1,84 @@
+#include "escape/deep/search/start.h"
+
+#include "escape/deep/general/critical.h"
+#include "escape/scene/compile.h"
+#include "formula/tokens.h"
+
+enum { BITS = 128, TRIAL_STEPS = 4 };
+
+/* Two pixels of no special kind. */
+static const char *const pixels[][2] = {{"0.3137", "0.2718"}, {"-0.5772", "0.4142"}};
+
+/* Whether the first steps from `start` tell the two pixels apart without stopping at once. */
+static gboolean draws(VkfWalker walkers[2], mpc_srcptr start) {
+  gboolean holds = FALSE;
+  for (int i = 0; i < 2; i++) {
+    vkf_walker_place(&walkers[i], 0, start);
+    for (int step = 0; step < TRIAL_STEPS; step++) {
+      vkf_walker_look(&walkers[i]);
+      holds |= step == 0 && walkers[i].step.next.size.e < 64;
+      vkf_walker_advance(&walkers[i]);
+    }
+  }
+  /* A formula's own test may look at any variable. */
+  const VkfProgram *program = walkers->program;
+  for (int i = 0; holds && i < (program->has_own_test ? program->variables : 1); i++)
+    if (vkf_distance(vkf_walker_variable(&walkers[0], i), vkf_walker_variable(&walkers[1], i)).e > -BITS / 2)
+      return TRUE;
+  return FALSE;
+}
+
+static char *format_part(double value) {
+  for (int over = 1; over <= 6; over++) {
+    double times = value * over / G_PI;
+    if (fabs(fabs(times) - 1) < 1e-12)
+      return over == 1 ? g_strdup(times < 0 ? "-pi" : "pi")
+                       : g_strdup_printf("%spi/%d", times < 0 ? "-" : "", over);
+  }
+  return vkf_double_format(fabs(value) < 1e-12 ? 0 : vkf_round_to_digits(value, 14));
+}
+
+static char *format_start(VkfWideComplex point) {
+  g_autofree char *re = format_part(point.re * vkf_two_to(point.e));
+  g_autofree char *im = format_part(point.im * vkf_two_to(point.e));
+  return g_str_equal(im, "0") ? g_strdup_printf("z = %s", re) : g_strdup_printf("z = (%s, %s)", re, im);
+}
+
+/* A critical point that draws and is the same for every pixel; failing that, the pixel. */
+static char *find_start(VkfWalker walkers[2]) {
+  g_autoptr(GArray) found = vkf_critical_search(&walkers[0], 0, vkf_wide_complex(0.01, 0.001, 0));
+  char *statement = NULL;
+  mpc_t start;
+  mpc_init2(start, BITS);
+  for (guint i = 0; i < found->len && !statement; i++) {
+    VkfWideComplex point = g_array_index(found, VkfWideComplex, i), other = point;
+    mpc_set_ui(start, 0, MPC_RNDNN);
+    vkf_complex_add_wide(start, point);
+    if (vkf_critical_find(&walkers[1], 0, &other) && vkf_critical_same(point, other) && draws(walkers, start))
+      statement = format_start(point);
+  }
+  mpc_clear(start);
+  return statement ? statement : g_strdup("z = pixel");
+}
+
+char *vkf_code_with_better_start(const VkfScene *scene, char **start) {
+  *start = NULL;
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  if (vkf_scene_formula(scene)->code || scene->julia || !program->z_lives)
+    return NULL;
+  VkfWalker walkers[2];
+  for (int i = 0; i < 2; i++) {
+    g_auto(VkfPoint) pixel;
+    vkf_point_init(&pixel, pixels[i][0], pixels[i][1], BITS);
+    vkf_walker_init(&walkers[i], program, &pixel, BITS);
+  }
+  gboolean is_fixed = vkf_program_node(program, program->usual_start)->pace == VKF_PER_PICTURE;
+  gboolean has_c = vkf_code_mentions(scene->code, "c") || vkf_code_mentions(scene->code, "pixel");
+  *start = !is_fixed || draws(walkers, NULL) ? NULL : has_c ? find_start(walkers) : g_strdup("z = pixel");
+  vkf_walker_clear(&walkers[0]);
+  vkf_walker_clear(&walkers[1]);
+  int colon = vkf_code_colon(scene->code);
+  return !*start     ? NULL
+         : colon < 0 ? g_strdup_printf("%s: %s", *start, scene->code)
+                     : g_strdup_printf("%.*s, %s%s", colon, scene->code, *start, scene->code + colon);
+}

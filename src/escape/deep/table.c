@@ -1,0 +1,57 @@
+#include "escape/deep/table.h"
+
+VkfTableSpec vkf_table_spec(const VkfScene *scene, VkfSize size) {
+  /* An error of this share of a point's offset moves it by under 1/200 pixel. Usual sizes share a table. */
+  guint side_bits = MAX(g_bit_storage((gulong)MAX(size.width, size.height) - 1), 12);
+  return (VkfTableSpec){.shape = vkf_view_shape(scene),
+                        .measure = vkf_measure_rule(scene),
+                        .max_steps = (guint)scene->iterations,
+                        .log2_tolerance = -7.0 - side_bits};
+}
+
+gboolean vkf_table_specs_equal(const VkfTableSpec *a, const VkfTableSpec *b) {
+  // A false mismatch, as between 0 and -0, only costs a rebuild.
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
+  return memcmp(a, b, sizeof *a) == 0;
+}
+
+VkfTable vkf_table_copy(const VkfTable *self) {
+  return (VkfTable){self->texels ? g_bytes_ref(self->texels) : NULL,
+                    {vkf_orbit_points_copy(&self->points[0]), vkf_orbit_points_copy(&self->points[1])},
+                    self->steps,
+                    self->skips};
+}
+
+void vkf_table_clear(VkfTable *self) {
+  g_bytes_unref(self->texels);
+  vkf_orbit_points_clear(&self->points[0]);
+  vkf_orbit_points_clear(&self->points[1]);
+  *self = (VkfTable){0};
+}
+
+/* Where the points of an orbit start. */
+static size_t offset_of(const VkfTable *self, size_t orbit) {
+  size_t offset = self->texels ? g_bytes_get_size(self->texels) : 0;
+  for (size_t i = 0; i < orbit; i++)
+    offset += vkf_orbit_points_size(&self->points[i]);
+  return offset;
+}
+
+size_t vkf_table_size(const VkfTable *self) {
+  return offset_of(self, G_N_ELEMENTS(self->points));
+}
+
+guint32 vkf_table_first_point(const VkfTable *self) {
+  return (guint32)(offset_of(self, 0) / VKF_TEXEL_BYTES);
+}
+
+guint32 vkf_table_critical_point(const VkfTable *self) {
+  return (guint32)(offset_of(self, self->points[1].route ? 1 : 0) / VKF_TEXEL_BYTES);
+}
+
+gboolean vkf_table_write(const VkfTable *self, VkfTexelSink sink, void *data, GError **error) {
+  return !self->texels ||
+         (sink(0, g_bytes_get_data(self->texels, NULL), g_bytes_get_size(self->texels), data, error) &&
+          vkf_orbit_points_write(&self->points[0], offset_of(self, 0), sink, data, error) &&
+          vkf_orbit_points_write(&self->points[1], offset_of(self, 1), sink, data, error));
+}

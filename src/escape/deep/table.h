@@ -1,0 +1,38 @@
+/* Reference orbits and their skips, packed as the deep kernel reads them (see shaders/escape/abi.h). */
+#pragma once
+
+#include "escape/deep/measure.h"
+#include "escape/deep/power/orbit.h"
+#include "escape/deep/power/points.h"
+
+/* Everything besides the orbits that a table depends on. Has no padding, so it can be compared as bytes. */
+typedef struct {
+  VkfMatrix shape;
+  VkfMeasureRule measure;
+  guint max_steps;
+  double log2_tolerance; /* of the relative error that a skip may add to an offset */
+} VkfTableSpec;
+
+/* What the reference buffer holds, in this order. */
+typedef struct {
+  GBytes *texels;           /* notes and skips, or a typed formula's charts */
+  VkfOrbitPoints points[2]; /* of the center's orbit, and in a Julia set of the critical one */
+  guint steps, skips;
+} VkfTable;
+
+/* Copies share their contents. */
+VkfTable vkf_table_copy(const VkfTable *self);
+void vkf_table_clear(VkfTable *self);
+
+/* In bytes. */
+size_t vkf_table_size(const VkfTable *self);
+
+/* The texels where the orbits start. */
+guint32 vkf_table_first_point(const VkfTable *self);
+guint32 vkf_table_critical_point(const VkfTable *self);
+
+/* Gives all the bytes, piece by piece. */
+gboolean vkf_table_write(const VkfTable *self, VkfTexelSink sink, void *data, GError **error);
+
+VkfTableSpec vkf_table_spec(const VkfScene *scene, VkfSize size);
+gboolean vkf_table_specs_equal(const VkfTableSpec *a, const VkfTableSpec *b);

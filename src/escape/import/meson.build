@@ -1,0 +1,17 @@
+engine_sources += files(
+  'explorer.c',
+  'fractint-coloring.c',
+  'fractint-palette.c',
+  'fractint-types.c',
+  'fractint-view.c',
+  'fractint.c',
+  'fraktaler.c',
+  'frm.c',
+  'hybrid.c',
+  'kf-colors.c',
+  'kf-hybrid.c',
+  'kf-types.c',
+  'kf.c',
+  'toml.cpp',
+  'trap-image.c',
+)

@@ -1,0 +1,7 @@
+/* The file that trap-image names. */
+#pragma once
+
+#include "kind/load.h"
+
+/* Makes sure that a scene whose trap is a picture holds its pixels. */
+gboolean vkf_scene_load_picture(VkfScene *scene, const VkfLoader *loader, GError **error);

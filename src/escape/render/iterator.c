@@ -1,0 +1,124 @@
+#include "escape/render/iterator.h"
+
+enum {
+  DIRECT_BLOCK = 16,
+  DEEP_BLOCK = 8,
+  /* Slices are sized for whole rounds, and most orbits end early, so a long first round idles cores. */
+  FIRST_STEPS = 1024,
+  /* Before Mesa 25, lavapipe silently ends all loops after 65,535 trips in one group of eight invocations.
+   * A direct round makes one trip a block; a deep round, at worst, eight a step. */
+  MOST_DIRECT_STEPS = 1 << 16,
+  DEEP_STEPS = 6000,
+  /* One GPU invocation is slow by itself. A round must fit in a slice however few of them run. */
+  MOST_GPU_STEPS = 1 << 12,
+};
+
+static size_t size_of(GBytes *bytes) {
+  return bytes ? g_bytes_get_size(bytes) : 0;
+}
+
+static void forget_contents(VkfMirror *self) {
+  g_clear_pointer(&self->contents[0], g_bytes_unref);
+  g_clear_pointer(&self->contents[1], g_bytes_unref);
+}
+
+typedef struct {
+  VkfGpu *gpu;
+  VkfBuffer *buffer;
+  VkfWatch watch;
+} Upload;
+
+static gboolean upload(size_t offset, const void *texels, size_t size, void *data, GError **error) {
+  const Upload *self = data;
+  return vkf_watch_report(&self->watch, &vkf_phase_reference, 1, error) &&
+         vkf_gpu_upload(self->gpu, self->buffer, offset, texels, size, error);
+}
+
+gboolean vkf_mirror_update(VkfMirror *self, VkfGpu *gpu, const VkfTable *first, GBytes *second,
+                           const VkfWatch *watch, GError **error) {
+  if ((!first->texels && !second) || (self->contents[0] == first->texels && self->contents[1] == second))
+    return TRUE;
+  forget_contents(self);
+  if (!vkf_buffer_reserve(gpu, &self->buffer, vkf_table_size(first) + size_of(second), error) ||
+      !vkf_table_write(first, upload, &(Upload){gpu, self->buffer, vkf_watch_quiet(watch)}, error) ||
+      (second && !vkf_gpu_upload(gpu, self->buffer, vkf_table_size(first), g_bytes_get_data(second, NULL),
+                                 size_of(second), error)))
+    return FALSE;
+  self->contents[0] = first->texels ? g_bytes_ref(first->texels) : NULL;
+  self->contents[1] = second ? g_bytes_ref(second) : NULL;
+  return TRUE;
+}
+
+void vkf_mirror_clear(VkfMirror *self) {
+  vkf_buffer_free(self->buffer);
+  forget_contents(self);
+}
+
+/* A CPU needs several independent orbits to fill its pipelines, where a GPU has other invocations. */
+VkfKernel *vkf_iterator_compile(VkfIterator *self, VkfGpu *gpu, GError **error) {
+  const VkfPlan *plan = self->plan;
+  const VkfDeviceInfo *device = vkf_gpu_info(gpu);
+  guint32 constants[VKF_ITERATE_CONSTANTS];
+  memcpy(constants, plan->iterate, sizeof constants);
+  gboolean deep = plan->numbers == VKF_NUMBERS_PERTURBED;
+  gboolean heavy = constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_MEASURE] != VKF_MEASURE_NONE;
+  gboolean reads_place = constants[VKF_CONSTANT_MEASURE] == VKF_MEASURE_TRIANGLE ||
+                         (constants[VKF_CONSTANT_MAPPED] && constants[VKF_CONSTANT_SLOPES]);
+  self->lanes = deep || reads_place || !plan->is_tuned || !device->is_cpu ? 1
+                : heavy                                                   ? 2
+                : plan->numbers == VKF_NUMBERS_FP64                       ? 3
+                                                                          : 4;
+  guint32 tuned_block = deep ? DEEP_BLOCK : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
+  /* Unrolled, a long formula would take seconds to compile. Its blocks decide when it is found interior, so
+   * they are the same for all colorings. */
+  guint32 typed_block = plan->step_cost > 2 ? 1 : 4;
+  constants[VKF_CONSTANT_TEXEL_READS] = (guint32)device->texel_reads;
+  constants[VKF_CONSTANT_LANES] = self->lanes;
+  constants[VKF_CONSTANT_BLOCK] = plan->is_tuned ? tuned_block : typed_block;
+  constants[VKF_CONSTANT_CHECK] = plan->may_return ? VKF_CHECK_EVERY_STEP
+                                  : device->is_cpu ? VKF_CHECK_END
+                                                   : VKF_CHECK_PEAK;
+  return vkf_gpu_kernel(gpu, plan->spirv, constants, G_N_ELEMENTS(constants), error);
+}
+
+static void choose_rounds(VkfIterator *self, const VkfDeviceInfo *device) {
+  const VkfPlan *plan = self->plan;
+  guint32 shift = plan->is_tuned ? 0 : g_bit_storage(plan->step_cost);
+  if (plan->numbers == VKF_NUMBERS_PERTURBED) {
+    self->most_steps = DEEP_STEPS >> MIN(shift, 5);
+    self->all_steps = G_MAXUINT32;
+  } else {
+    self->most_steps = (device->is_cpu ? MOST_DIRECT_STEPS : MOST_GPU_STEPS) >> MIN(shift, 7);
+    self->all_steps = (plan->params.limit + DIRECT_BLOCK - 1) / DIRECT_BLOCK * DIRECT_BLOCK;
+  }
+  self->first_steps = MIN((guint32)FIRST_STEPS >> MIN(shift, 4), self->most_steps);
+}
+
+gboolean vkf_iterator_prepare(VkfIterator *self, VkfGpu *gpu, const VkfPlan *plan, const VkfWatch *watch,
+                              GError **error) {
+  self->plan = plan;
+  g_clear_pointer(&self->kernel, vkf_kernel_release);
+  if (!plan)
+    return TRUE;
+  const VkfDeviceInfo *device = vkf_gpu_info(gpu);
+  size_t size = vkf_table_size(&plan->table) + size_of(plan->picture);
+  if (size_of(plan->picture) > device->max_read_size)
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("The trap's picture needs %zu MB, and %s allows %zu MB; use a smaller one"), size >> 20,
+                    device->name, device->max_read_size >> 20);
+  if (size > device->max_read_size)
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("This view's reference orbit of %u steps needs %zu MB, and %s allows %zu MB; use fewer "
+                      "iterations"),
+                    plan->table.steps, size >> 20, device->name, device->max_read_size >> 20);
+  if (!vkf_mirror_update(&self->reference, gpu, &plan->table, plan->picture, watch, error))
+    return FALSE;
+  choose_rounds(self, device);
+  self->kernel = vkf_iterator_compile(self, gpu, error);
+  return self->kernel != NULL;
+}
+
+void vkf_iterator_clear(VkfIterator *self) {
+  vkf_mirror_clear(&self->reference);
+  vkf_kernel_release(self->kernel);
+}

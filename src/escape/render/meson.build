@@ -1,0 +1,33 @@
+engine_sources += files(
+  'general-source.c',
+  'iterator.c',
+  'limit.c',
+  'mender.c',
+  'mipmap.c',
+  'numbers.c',
+  'painter.c',
+  'painters.c',
+  'palette.c',
+  'plan.c',
+  'planner.c',
+  'probe.c',
+  'reference-set.c',
+  'renderer.c',
+  'sampler.c',
+  'scout.c',
+  'shaders.c',
+  'spot-check.c',
+  'verify.c',
+)
+
+precompile = executable(
+  'precompile',
+  'general-source.c',
+  'precompile.c',
+  shader_sources,
+  link_with: compiler_library,
+  link_language: 'cpp',
+  include_directories: engine_includes,
+  dependencies: engine_dependencies,
+)
+engine_sources += [shader_sources, custom_target(output: 'precompiled.c', command: [precompile, '@OUTPUT@'])]

@@ -1,0 +1,307 @@
+#include "escape/render/plan.h"
+
+#include "escape/render/palette.h"
+#include "formula/machine.h"
+
+static void pack_point(uint32_t bits[4], VkfNumbers numbers, double re, double im) {
+  double doubles[2] = {re, im};
+  float floats[4] = {(float)re, (float)im, (float)(re - (float)re), (float)(im - (float)im)};
+  memcpy(bits, numbers == VKF_NUMBERS_FP64 ? (void *)doubles : (void *)floats, sizeof doubles);
+}
+
+static void plan_view(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
+  VkfParams *params = &plan->params;
+  MPFR_DECL_INIT(height, 64);
+  mpfr_set_str(height, scene->zoom, 10, MPFR_RNDN);
+  mpfr_ui_div(height, 4, height, MPFR_RNDN);
+  VkfWide wide_height = vkf_wide_from_mpfr(height);
+  params->height = (float)wide_height.m;
+  params->height_exponent = wide_height.e;
+
+  VkfMatrix shape = vkf_view_shape(scene);
+  VkfPlace pitch = vkf_view_pixel_pitch(scene, size);
+  memcpy(params->shape, (float[]){(float)shape.xx, (float)shape.yx, (float)shape.xy, (float)shape.yy},
+         sizeof params->shape);
+  params->pixel_pitch[0] = (float)pitch.u;
+  params->pixel_pitch[1] = (float)pitch.v;
+  double x = 0, y = 0;
+  vkf_view_origin(scene, size, &x, &y);
+  params->origin_x = (float)x;
+  params->origin_y = (float)y;
+
+  double scale = vkf_wide_at(wide_height, 0);
+  pack_point(params->per_u, plan->numbers, shape.xx * scale, shape.yx * scale);
+  pack_point(params->per_v, plan->numbers, shape.xy * scale, shape.yy * scale);
+  pack_point(params->center, plan->numbers, g_ascii_strtod(scene->re, NULL), g_ascii_strtod(scene->im, NULL));
+  plan->tables.subpixels[0][0] = plan->tables.subpixels[0][1] = 0.5F;
+}
+
+/* Each mirror halves the wedge that the one before it left. */
+static void plan_mapping(VkfPlan *plan, const VkfScene *scene) {
+  VkfParams *params = &plan->params;
+  plan->iterate[VKF_CONSTANT_MAPPED] = (guint32)vkf_view_is_mapped(scene);
+  params->inversion_squared = scene->inversion ? VKF_INVERSION_RADIUS * VKF_INVERSION_RADIUS : 0;
+  params->c_center[2] = (float)cos(scene->kaleidoscope_angle * G_PI / 180);
+  params->c_center[3] = (float)-sin(scene->kaleidoscope_angle * G_PI / 180);
+  params->mirrors[0][3] = scene->kaleidoscope > 0 ? -1 : 0;
+  for (int i = 0, wedges = 1 << (VKF_MIRROR_FOLDS - 1); wedges > 0; i++, wedges /= 2)
+    if (wedges < scene->kaleidoscope) {
+      params->mirrors[i][0] = (float)-sin(G_PI * wedges / scene->kaleidoscope);
+      params->mirrors[i][1] = (float)cos(G_PI * wedges / scene->kaleidoscope);
+    }
+}
+
+static void plan_measure(VkfPlan *plan, const VkfScene *scene) {
+  const VkfColoring *coloring = vkf_scene_coloring(scene);
+  VkfParams *params = &plan->params;
+  VkfMeasureRule rule = vkf_measure_rule(scene);
+  plan->iterate[VKF_CONSTANT_SLOPES] = (guint32)coloring->needs_slopes;
+  plan->iterate[VKF_CONSTANT_MEASURE] =
+      vkf_scene_has_color_code(scene) ? VKF_MEASURE_CODE : (guint32)coloring->measure;
+  plan->iterate[VKF_CONSTANT_TRAP] = coloring->has_trap ? (guint32)scene->trap : 0;
+  plan->iterate[VKF_CONSTANT_STRIPES] = coloring->has_stripes ? (guint32)scene->stripes : 1;
+  params->fade = (float)vkf_measure_fade(rule);
+  params->weight = (float)(1 - vkf_measure_fade(rule));
+  params->keeps_distance = scene->relief_style != VKF_RELIEF_RIDGES;
+  memcpy(params->c_center, rule.c, sizeof rule.c);
+  for (int i = 0; !vkf_scene_is_julia(scene) && i < 4; i++)
+    params->c_per_place[i] = params->shape[i] * (float)exp2(vkf_view_log2_height(scene));
+}
+
+static void plan_trap(VkfPlan *plan, const VkfScene *scene, GBytes *picture) {
+  VkfParams *params = &plan->params;
+  vkf_measure_place_trap(scene, params->trap);
+  plan->iterate[VKF_CONSTANT_TRAP_IS_PLACED] =
+      scene->trap_re != 0 || scene->trap_im != 0 || scene->trap_size != 1 || scene->trap_angle != 0;
+  params->log2_trap_size = (float)log2(scene->trap_size);
+  params->log2_trap_reach =
+      (float)log2(hypot(scene->trap_re, scene->trap_im) + (1 + VKF_TRAP_FAR) * scene->trap_size);
+  if (plan->iterate[VKF_CONSTANT_TRAP] != VKF_TRAP_IMAGE || !picture)
+    return;
+  plan->picture = g_bytes_ref(picture);
+  params->picture = (guint32)(vkf_table_size(&plan->table) / VKF_TEXEL_BYTES);
+}
+
+static void plan_inside(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
+  const float longest_nudge = 1.0F / 1024;
+  const guint32 watching_cost = 2;
+  gboolean is_julia = vkf_scene_is_julia(scene), has_trap = vkf_insides[scene->inside].has_trap;
+  gboolean has_picture = !vkf_scene_has_inside_gradient(scene);
+  plan->iterate[VKF_CONSTANT_INSIDE] = (guint32)scene->inside;
+  plan->iterate[VKF_CONSTANT_FIXED_CYCLE] = (guint32)is_julia;
+  plan->iterate[VKF_CONSTANT_SLOPES] = is_julia || has_picture;
+  plan->iterate[VKF_CONSTANT_TRAP] = has_trap ? (guint32)scene->trap : 0;
+  plan->params.order = (float)MAX(vkf_program_body(program, 0)->degree - 1, 1);
+  plan->params.nudge = has_picture ? 0 : fminf(fabsf(plan->params.pixel_pitch[1]), longest_nudge);
+  plan->first_stage = has_trap ? VKF_STAGE_SCALE : VKF_STAGE_ALONG_U;
+  /* The multiplier of a bulb of the usual size changes at least as fast as c does. */
+  plan->goes_again = vkf_insides[scene->inside].has_domes && !is_julia &&
+                     plan->params.nudge * exp2(vkf_view_log2_height(scene)) < VKF_CLEAR_CHANGE;
+  plan->entry_texels += (guint32)VKF_WATCH_TEXELS(program->variables, program->is_conformal);
+  plan->step_cost += watching_cost;
+}
+
+static void plan_iteration(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
+  VkfParams *params = &plan->params;
+  params->limit = (guint32)scene->iterations;
+  params->bailout = (float)scene->bailout;
+
+  /* The test for cycles must outlast slow escapes near parabolic points. There an orbit moves by at least
+   * its distance from the set each step, or in a Julia set by 1/n^2. */
+  double log2_tolerance = vkf_log2_pixel(scene, size) - 10;
+  if (vkf_scene_is_julia(scene) || !plan->is_tuned)
+    log2_tolerance = fmin(log2_tolerance - 10, -10 - 2 * log2(scene->iterations));
+  params->cycle_tolerance = (float)exp2(fmax(log2_tolerance, -100));
+}
+
+/* A point needs no reference while its pixel has grown to this many of a float's rounding errors. */
+static void plan_free_steps(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
+  const double log2_errors = 10, log2_least_height = 9;
+  double log2_pixel =
+      vkf_log2_pixel(scene, plan->size) + fmin(log2(plan->size.height) - log2_least_height, 0);
+  plan->params.free_exponent = (int)ceil(2 * (log2_errors - FLT_MANT_DIG - log2_pixel) / (rule.power - 1));
+}
+
+static void plan_tuned(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
+  double c_re = g_ascii_strtod(scene->julia_re, NULL), c_im = g_ascii_strtod(scene->julia_im, NULL);
+  pack_point(plan->params.julia_c, plan->numbers, c_re, c_im);
+  plan->may_return = scene->julia && hypot(c_re, c_im) > scene->bailout * 0.99;
+  /* Near a parabolic point the derivative of a point that escapes falls no faster than 1/n^2. */
+  plan->params.interior_exponent = (int)floor(-2 * (10 + 2 * log2(scene->iterations)) / (rule.power - 1));
+  plan_free_steps(plan, scene, rule);
+  plan->iterate[VKF_CONSTANT_POWER] = (guint32)rule.power;
+  plan->iterate[VKF_CONSTANT_FOLDS] = rule.folds;
+  plan->iterate[VKF_CONSTANT_JULIA] = (guint32)scene->julia;
+  plan->entry_texels = VKF_QUEUE_ENTRY_TEXELS;
+  plan->step_cost = 1;
+}
+
+static void pack_uniforms(uint32_t (*uniforms)[4], VkfNumbers numbers, const VkfScene *scene,
+                          const VkfProgram *program) {
+  g_auto(VkfMachine) machine;
+  vkf_machine_init(&machine, program, vkf_view_bits(scene));
+  for (guint i = 0; i < program->uniforms->len; i++) {
+    VkfWideComplex value = vkf_complex_rounded(machine.values[g_array_index(program->uniforms, int, i)]);
+    VkfParts wide = {(float)value.re, (float)value.im, value.e};
+    double scale = vkf_two_to(MIN(value.e, numbers == VKF_NUMBERS_FP64 ? DBL_MAX_EXP - 2 : FLT_MAX_EXP - 2));
+    if (numbers == VKF_NUMBERS_PERTURBED)
+      memcpy(uniforms[i], &wide, sizeof wide);
+    else
+      pack_point(uniforms[i], numbers, value.re * scale, value.im * scale);
+  }
+}
+
+static void plan_typed(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
+  const VkfFormula *formula = vkf_scene_formula(scene);
+  pack_uniforms(plan->tables.uniforms, plan->numbers, scene, program);
+  plan->params.degree = formula->degree;
+  /* Any other is steep at its poles, which only small pixels come close enough to. */
+  plan->iterate[VKF_CONSTANT_STEEP] = formula->is_steep || vkf_log2_pixel(scene, plan->size) < -20;
+  plan->params.roots = formula->finds_roots ? scene->power : 0;
+  plan->params.interior_exponent = vkf_interior_exponent(scene, program);
+  /* An orbit may be all but still before a test for convergence stops it. */
+  if (program->has_own_test || !program->z_lives)
+    plan->params.cycle_tolerance = 0;
+  plan->entry_texels =
+      (guint32)(plan->numbers == VKF_NUMBERS_PERTURBED ? VKF_TYPED_DEEP_TEXELS(program->variables)
+                                                       : VKF_TYPED_DIRECT_TEXELS(program->variables));
+  plan->step_cost = 1 + (guint32)program->cost * (1 + program->bodies->len) / 24;
+}
+
+static void plan_color_code(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
+  pack_uniforms(plan->tables.color_uniforms,
+                plan->numbers == VKF_NUMBERS_FP64 ? VKF_NUMBERS_FP64 : VKF_NUMBERS_FP32, scene,
+                program->colors);
+  gboolean has_bands = vkf_scene_coloring(scene)->value == VKF_VALUE_COUNT;
+  plan->params.least_fraction = has_bands ? 0.5F : 0;
+  plan->params.most_fraction = has_bands ? 0.5F : 0.999F;
+  plan->entry_texels += (guint32)VKF_TALLY_TEXELS(program->colors->variables);
+  plan->step_cost += (guint32)program->colors->cost / 24;
+  if (vkf_program_colors_inside(program)) {
+    plan->params.cycle_tolerance = -1;
+    plan->params.interior_exponent = G_MININT;
+  }
+}
+
+static void plan_charts(VkfPlan *plan, const VkfCharts *charts) {
+  plan->table = (VkfTable){g_bytes_ref(charts->texels), .steps = charts->steps, charts->skips};
+  plan->params.log2_pixel = charts->log2_pixel;
+  plan->iterate[VKF_CONSTANT_GUARD] = (guint32)charts->guarded;
+  const guint32 after_all[] = {[VKF_TRUST_ALL] = VKF_ATTEMPT_TRUSTING,
+                               [VKF_REPORT_WORST] = VKF_ATTEMPT_LENIENT,
+                               [VKF_REPORT_ALL] = VKF_ATTEMPT_REPORT};
+  for (guint i = 0; i < charts->count + 2; i++) {
+    guint chart = i < charts->count ? i : 0;
+    uint32_t *attempt = plan->tables.attempts[i];
+    attempt[0] = charts->each[chart].head;
+    memcpy(&attempt[1], (float[]){(float)charts->each[chart].center.u, (float)charts->each[chart].center.v},
+           2 * sizeof(float));
+    attempt[3] = i < charts->count    ? VKF_ATTEMPT_GUARDED
+                 : i == charts->count ? after_all[charts->reporting]
+                                      : VKF_ATTEMPT_REPORT;
+  }
+}
+
+static void plan_reference(VkfPlan *plan, const VkfReferenceUse *use) {
+  plan->table = vkf_table_copy(&use->table);
+  plan->params.first_point = vkf_table_first_point(&use->table);
+  plan->params.critical_point = vkf_table_critical_point(&use->table);
+  plan->params.pixel_pitch[2] = (float)use->center.u;
+  plan->params.pixel_pitch[3] = (float)use->center.v;
+}
+
+/* Pixels then have the places that `wind` in mapping.glsl takes. */
+static void plan_band(VkfPlan *plan, const VkfBand *band) {
+  const float longest_nudge = 1.0F / 64;
+  VkfParams *params = &plan->params;
+  plan->size = band->size;
+  plan->iterate[VKF_CONSTANT_POLAR] = TRUE;
+  params->limit = (guint32)band->iterations;
+  params->band_radius = (float)band->radius;
+  params->origin_x = (float)band->size.width / 2;
+  params->origin_y = 0;
+  params->pixel_pitch[0] = (float)(2 * G_PI / band->size.width);
+  params->pixel_pitch[1] = (float)(-G_LN2 * band->octaves / band->size.height);
+  params->nudge = params->nudge > 0 ? fminf(params->pixel_pitch[0] / 2, longest_nudge) : 0;
+}
+
+static GBytes *share(GBytes *bytes) {
+  return bytes ? g_bytes_ref(bytes) : NULL;
+}
+
+const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
+  VkfPlan *self = g_atomic_rc_box_new(VkfPlan);
+  *self = (VkfPlan){parts->size,
+                    parts->pixels,
+                    parts->numbers,
+                    g_bytes_ref(parts->spirv),
+                    parts->kind == VKF_KERNEL_TUNED,
+                    .antialias = 1,
+                    .first_stage = VKF_STAGE_VALUE,
+                    .inside = parts->inside ? vkf_plan_ref(parts->inside) : NULL};
+  plan_view(self, parts->scene, parts->size);
+  plan_mapping(self, parts->scene);
+  plan_iteration(self, parts->scene, parts->size);
+  if (self->is_tuned)
+    plan_tuned(self, parts->scene, parts->program->rule);
+  else
+    plan_typed(self, parts->scene, parts->program);
+  if (parts->program->colors)
+    plan_color_code(self, parts->scene, parts->program);
+  if (parts->charts.texels)
+    plan_charts(self, &parts->charts);
+  else
+    plan_reference(self, &parts->reference);
+  if (parts->charts.reporting != VKF_TRUST_ALL) {
+    self->mending.scene = vkf_scene_copy(parts->scene);
+    self->mending.spec = parts->charts.spec;
+  }
+  if (parts->kind == VKF_KERNEL_INSIDE)
+    plan_inside(self, parts->scene, parts->program);
+  else
+    plan_measure(self, parts->scene);
+  plan_trap(self, parts->scene, parts->picture);
+  if (parts->band)
+    plan_band(self, parts->band);
+  vkf_plan_colors(self, parts->scene, parts->pixels);
+  self->iterate[VKF_CONSTANT_SLOPES] |= parts->with_slopes != FALSE;
+  self->palette = share(parts->palette);
+  self->inside_palette = share(parts->inside_palette);
+  return self;
+}
+
+const VkfPlan *vkf_plan_with_charts(const VkfPlan *self, const VkfCharts *charts, const VkfPlan *inside) {
+  VkfPlan *other = g_atomic_rc_box_new(VkfPlan);
+  *other = *self;
+  other->spirv = share(self->spirv);
+  other->picture = share(self->picture);
+  other->palette = other->inside_palette = NULL;
+  other->mending.scene = NULL;
+  other->inside = inside ? vkf_plan_ref(inside) : NULL;
+  if (charts->texels)
+    plan_charts(other, charts);
+  else
+    other->table = vkf_table_copy(&self->table);
+  other->params.picture = (guint32)(vkf_table_size(&other->table) / VKF_TEXEL_BYTES);
+  return other;
+}
+
+const VkfPlan *vkf_plan_ref(const VkfPlan *self) {
+  return g_atomic_rc_box_acquire((void *)self);
+}
+
+static void clear(void *data) {
+  VkfPlan *self = data;
+  vkf_table_clear(&self->table);
+  g_bytes_unref(self->picture);
+  g_bytes_unref(self->palette);
+  g_bytes_unref(self->inside_palette);
+  vkf_scene_free(self->mending.scene);
+  vkf_plan_unref(self->inside);
+  g_bytes_unref(self->spirv);
+}
+
+void vkf_plan_unref(const VkfPlan *self) {
+  if (self)
+    g_atomic_rc_box_release_full((void *)self, clear);
+}

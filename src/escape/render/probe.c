@@ -1,0 +1,213 @@
+#include "escape/render/probe.h"
+
+#include "base/number.h"
+#include "escape/render/limit.h"
+#include "escape/render/painter.h"
+#include "escape/scene/levels.h"
+#include "escape/scene/view.h"
+
+#include <math.h>
+
+const VkfPhase vkf_phase_probe = {N_("Measuring the view")};
+
+#define CALM_GRAIN 0.08 /* in turns of the gradient */
+#define CLEARINGS 0.2   /* their share of a view that is mostly static */
+
+void vkf_probe_init(VkfProbe *self) {
+  *self = (VkfProbe){.values = g_array_new(FALSE, FALSE, sizeof(double)),
+                     .inside_values = g_array_new(FALSE, FALSE, sizeof(double))};
+}
+
+void vkf_probe_clear(VkfProbe *self) {
+  g_array_unref(self->values);
+  g_array_unref(self->inside_values);
+}
+
+VkfScene *vkf_probe_scene(const VkfScene *scene, VkfSize size) {
+  VkfScene *probe = vkf_scene_copy(scene);
+  double aspect = isnan(scene->aspect) ? (double)size.width / size.height : scene->aspect;
+  /* The classes change at 0.95, 1.9, 3.8 and so on, clear of the shapes that images usually have. */
+  probe->aspect = 16.0 / 9 * exp2(ceil(log2(aspect / 1.9)));
+  return probe;
+}
+
+static double quantile(const GArray *values, double share) {
+  return values->len ? vkf_value_of_rank(values, (guint)(share * (values->len - 1))) : 0;
+}
+
+/* NaN unless the sample escaped within the limit. */
+static double value_of(const VkfSample *sample, const VkfScene *scene, gboolean as_count) {
+  if (vkf_scene_has_color_code(scene) && (sample->count > 0 || scene->inside == VKF_INSIDE_FLAT))
+    return sample->measure >= 1 && sample->count <= (guint)scene->iterations
+               ? fmin(sample->measure, VKF_MAX_ITERATIONS)
+               : NAN;
+  if (sample->count == 0 || sample->count > (guint)scene->iterations)
+    return NAN;
+  if (!as_count && vkf_scene_coloring(scene)->value == VKF_VALUE_TWO_TO_MEASURE)
+    return exp2(fmin(sample->measure, VKF_LARGEST_LOG2_VALUE));
+  return as_count ? sample->count + (double)sample->fraction : sample->measure;
+}
+
+static void collect(GArray *values, const VkfSample *samples, const VkfScene *scene, gboolean as_counts) {
+  g_array_set_size(values, 0);
+  for (int i = 0; i < VKF_PROBE_SAMPLES; i++) {
+    double value = value_of(&samples[i], scene, as_counts);
+    if (isfinite(value))
+      g_array_append_val(values, value);
+  }
+  g_array_sort(values, vkf_compare_doubles);
+}
+
+static void collect_inside(GArray *values, const VkfSample *samples, const VkfScene *scene) {
+  g_array_set_size(values, 0);
+  for (int i = 0; scene->inside != VKF_INSIDE_FLAT && i < VKF_PROBE_SAMPLES; i++) {
+    double value = samples[i].measure;
+    if (samples[i].count == 0 && fabs(value) < VKF_NO_VALUE / 2)
+      g_array_append_val(values, value);
+  }
+  g_array_sort(values, vkf_compare_doubles);
+}
+
+/* By how much a sample's value usually differs from its neighbor's; 0 if most have none. */
+static double grain_of(const VkfSample *samples, const VkfScene *scene, gboolean as_counts) {
+  g_autofree double *view = g_new(double, VKF_PROBE_SAMPLES);
+  for (int i = 0; i < VKF_PROBE_SAMPLES; i++)
+    view[vkf_pixel_of_sample(VKF_PROBE_SIZE, i)] = value_of(&samples[i], scene, as_counts);
+  for (int i = 0; i < VKF_PROBE_SAMPLES - 1; i++)
+    view[i] = fmax(fabs(view[i + 1] - view[i]), 0);
+  qsort(view, VKF_PROBE_SAMPLES - 1, sizeof *view, vkf_compare_doubles);
+  return view[VKF_PROBE_SAMPLES / 2];
+}
+
+/* Of the values, less this share of them at each end. */
+static double spread_of(const GArray *values, double share) {
+  return quantile(values, 1 - share) - quantile(values, share);
+}
+
+static void read_values(VkfProbe *self, const VkfSample *samples, const VkfScene *scene, gboolean as_counts) {
+  collect(self->values, samples, scene, as_counts);
+  self->grain = grain_of(samples, scene, as_counts);
+}
+
+/* What tells a view's orbits apart happens in about as many steps as their counts differ by. A memory that is
+ * longer than the usual one, with which the samples were taken, is only for calming their grain. */
+static int fit_memory(VkfProbe *self, const VkfSample *samples, const VkfScene *scene) {
+  const VkfColoring *coloring = vkf_scene_coloring(scene);
+  read_values(self, samples, scene, TRUE);
+  if (!vkf_coloring_follows_orbit(coloring) || self->values->len == 0)
+    return VKF_USUAL_MEMORY;
+  double memory = coloring->memory.stretch * spread_of(self->values, 0.1);
+  read_values(self, samples, scene, FALSE);
+  if (self->grain < CALM_GRAIN * spread_of(self->values, 0.01))
+    memory = fmin(memory, VKF_USUAL_MEMORY);
+  return (int)vkf_round_to_digits(CLAMP(memory, coloring->memory.least, coloring->memory.most), 2);
+}
+
+gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
+                           GError **error) {
+  g_autoptr(VkfScene) scene = vkf_scene_copy(probe_scene);
+  VkfProbeRun result = {.work_left = scene->iterations ? INFINITY : VKF_PROBE_WORK};
+  self->gave_up_at = 0;
+  scene->inside = VKF_INSIDE_FLAT;
+  if (!(scene->iterations ? run(scene, &result, data, error)
+                          : vkf_find_limit(self, scene, &result, run, data, error)))
+    return FALSE;
+  self->iterations = scene->iterations;
+  self->memory = scene->memory ? scene->memory : fit_memory(self, result.samples, scene);
+
+  /* The inside and another memory need the counts first. */
+  gboolean runs_again =
+      probe_scene->inside != VKF_INSIDE_FLAT || (!scene->memory && self->memory != VKF_USUAL_MEMORY);
+  scene->memory = self->memory;
+  scene->inside = probe_scene->inside;
+  result.work_left = INFINITY;
+  if (runs_again && !run(scene, &result, data, error))
+    return FALSE;
+  read_values(self, result.samples, scene, vkf_coloring_counts(vkf_scene_coloring(scene)));
+  collect_inside(self->inside_values, result.samples, scene);
+  return TRUE;
+}
+
+/* An average's values lie closer together the more steps it remembers. */
+static double scale_of_values(const VkfScene *scene) {
+  return vkf_coloring_follows_orbit(vkf_scene_coloring(scene))
+             ? fmin((double)VKF_USUAL_MEMORY / scene->memory, 1)
+             : 1;
+}
+
+/* Beside the inside, which the probe is too coarse to follow, counts rise to the limit. */
+static double highest_value(const VkfProbe *self, const VkfScene *scene) {
+  return vkf_coloring_counts(vkf_scene_coloring(scene)) && self->values->len < VKF_PROBE_SAMPLES - VKF_STRAYS
+             ? scene->iterations
+             : quantile(self->values, 1);
+}
+
+/* Where an orbit passes a very flat step, as exp has, the estimate of its distance grows beyond all meaning.
+ */
+static double least_nearness(const VkfScene *scene) {
+  const double log2_margin = 8;
+  double log2_height = vkf_view_log2_height(scene);
+  double reach =
+      4 + hypot(g_ascii_strtod(scene->re, NULL), g_ascii_strtod(scene->im, NULL)) + exp2(log2_height);
+  return log2_height - log2(reach) - log2_margin;
+}
+
+static double fit_start(const VkfProbe *self, const VkfScene *scene) {
+  const VkfColoring *coloring = vkf_scene_coloring(scene);
+  if (vkf_coloring_counts(coloring))
+    return floor(quantile(self->values, 0));
+  double lowest = quantile(self->values, 0.01),
+         per_unit = 100 * pow(10, ceil(-log10(scale_of_values(scene))));
+  if (coloring->measure == VKF_MEASURE_DISTANCE && coloring->value == VKF_VALUE_MEASURE)
+    lowest = fmax(lowest, least_nearness(scene));
+  return round(lowest * per_unit) / per_unit;
+}
+
+static double fit_period(const VkfProbe *self, const VkfScene *scene) {
+  const VkfColoring *coloring = vkf_scene_coloring(scene);
+  if (scene->transfer == VKF_TRANSFER_SPAN)
+    return fmax(highest_value(self, scene) - scene->color_start, 1e-3);
+  double span = quantile(self->values, coloring->period.quantile) - scene->color_start;
+  if (scale_of_values(scene) < 1)
+    span = fmax(span, self->grain / CALM_GRAIN);
+  return fmax(coloring->period.stretch * span, coloring->period.least * scale_of_values(scene));
+}
+
+/* Whether neighbors' counts differ about as much as any two in the view. */
+static gboolean is_static(const VkfProbe *self) {
+  return self->grain > fmax(spread_of(self->values, 0.25) / 3, 4);
+}
+
+static gboolean lacks_levels(const VkfScene *scene) {
+  return scene->transfer == VKF_TRANSFER_EQUALIZE && !scene->levels;
+}
+
+static gboolean lacks_inside_levels(const VkfScene *scene) {
+  return vkf_scene_has_inside_gradient(scene) && !scene->inside_levels;
+}
+
+gboolean vkf_probe_is_needed(const VkfScene *scene) {
+  return isnan(scene->color_start + scene->period) || lacks_levels(scene) || lacks_inside_levels(scene);
+}
+
+void vkf_probe_fit_colors(const VkfProbe *self, VkfScene *scene, gboolean may_equalize) {
+  if (!scene->memory)
+    scene->memory = self->memory;
+  /* Static averages to gray if it spans the gradient. So that goes to the clearings, which have the lowest
+   * counts, and the curve's slow end makes one color of the rest. */
+  if (may_equalize && is_static(self) && vkf_coloring_takes_lead(vkf_scene_coloring(scene))) {
+    scene->transfer = VKF_TRANSFER_EQUALIZE;
+    g_free(scene->levels);
+    scene->levels = vkf_levels_fit(self->values, CLEARINGS, (double[]){0, 1}, 0);
+  }
+  if (lacks_levels(scene))
+    scene->levels =
+        vkf_levels_fit(self->values, 1, (double[]){0, vkf_scene_coloring(scene)->period.least}, 0);
+  const VkfInside *inside = &vkf_insides[scene->inside];
+  if (lacks_inside_levels(scene))
+    scene->inside_levels = vkf_levels_fit(self->inside_values, 1, inside->usual_levels, inside->least_step);
+  if (isnan(scene->color_start))
+    scene->color_start = fit_start(self, scene);
+  if (isnan(scene->period))
+    scene->period = vkf_round_to_digits(fit_period(self, scene), 3);
+}

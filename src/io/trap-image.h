@@ -1,7 +1,0 @@
-/* The file that trap-image names. */
-#pragma once
-
-#include "io/load.h"
-
-/* Makes sure that a scene whose trap is a picture holds its pixels. */
-gboolean vkf_scene_load_picture(VkfScene *scene, const VkfLoader *loader, GError **error);

@@ -1,0 +1,145 @@
+#include "kind/request.h"
+
+#include "escape/deep/search/start.h"
+#include "escape/import/trap-image.h"
+
+static void clear_file(void *file) {
+  g_free(((VkfLoadedFile *)file)->path);
+  vkf_picture_file_clear(&((VkfLoadedFile *)file)->picture);
+}
+
+VkfRequest vkf_request_new(VkfGradientFinder finder) {
+  GArray *files = g_array_new(FALSE, FALSE, sizeof(VkfLoadedFile));
+  g_array_set_clear_func(files, clear_file);
+  return (VkfRequest){vkf_scene_new(),
+                      {finder, g_ptr_array_new_with_free_func(g_free), files},
+                      g_ptr_array_new_with_free_func(g_free),
+                      .blend = -1};
+}
+
+void vkf_request_clear(VkfRequest *self) {
+  g_clear_pointer(&self->scene, vkf_scene_free);
+  g_clear_pointer(&self->loader.warnings, g_ptr_array_unref);
+  g_clear_pointer(&self->loader.files, g_array_unref);
+  g_clear_pointer(&self->waiting, g_ptr_array_unref);
+  g_clear_pointer(&self->entry, g_free);
+}
+
+gboolean vkf_request_finish(VkfRequest *self, GError **error) {
+  if (!vkf_request_complete(self, error))
+    return FALSE;
+  const VkfFormula *formula = vkf_scene_formula(self->scene);
+  int usual_power = vkf_formula_usual_power(formula);
+  if (self->scene->power < usual_power)
+    g_ptr_array_add(self->loader.warnings,
+                    g_strdup_printf(_("formula=%s draws no fractal at power=%d; add power=%d or more"),
+                                    formula->choice.name, self->scene->power, usual_power));
+  if (self->scene->trap_image &&
+      !vkf_setting_shows(vkf_settings_find(&vkf_scene_settings, "trap"), self->scene))
+    g_ptr_array_add(self->loader.warnings,
+                    g_strdup(_("trap-image shows only with coloring=trap or inside=trap")));
+  g_autofree char *start = NULL;
+  g_autofree char *better = vkf_code_with_better_start(self->scene, &start);
+  if (better)
+    g_ptr_array_add(
+        self->loader.warnings,
+        g_strdup_printf(_("from where it starts, this formula draws nothing; try starting it with '%s:'"),
+                        start));
+  return TRUE;
+}
+
+char *vkf_request_take_warnings(VkfRequest *self) {
+  GPtrArray *warnings = self->loader.warnings;
+  g_ptr_array_add(warnings, NULL);
+  char *text = warnings->len > 1 ? g_strjoinv("\n", (char **)warnings->pdata) : NULL;
+  g_ptr_array_set_size(warnings, 0);
+  return text;
+}
+
+static gboolean load(VkfRequest *self, const char *path, const VkfLoader *loader, GError **error) {
+  if (!*path)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("load=: expected the name of a file"));
+  VkfScene *scene = vkf_scene_load(path, self->scene, loader, error);
+  if (!scene)
+    return FALSE;
+  vkf_scene_free(self->scene);
+  self->scene = scene;
+  return TRUE;
+}
+
+static gboolean is_key(const char *key, const char *name) {
+  return g_ascii_strcasecmp(key, name) == 0;
+}
+
+static gboolean apply(VkfRequest *self, const char *key, const char *text, GError **error) {
+  static const VkfChoice spaces[] = {{"srgb"}, {"oklab"}, {NULL}};
+  static const VkfSetting blend = {VKF_ROW(VkfRequest, "blend", CHOICE, blend, "auto"), .choices = spaces};
+  if (is_key(key, blend.key))
+    return vkf_settings_set(&(VkfSettingTable){&blend, 1}, self, key, text, error);
+  return is_key(key, "load") ? load(self, text, &self->loader, error)
+                             : vkf_scene_set(self->scene, key, text, error);
+}
+
+gboolean vkf_request_catch_up(VkfRequest *self, GError **error) {
+  if (self->waiting->len == 0)
+    return TRUE;
+  g_ptr_array_add(self->waiting, NULL);
+  g_auto(GStrv) words = (char **)g_ptr_array_steal(self->waiting, NULL);
+  g_autofree char *entry = g_steal_pointer(&self->entry);
+  VkfLoader loader = self->loader;
+  loader.entry = entry;
+  gboolean ok = is_key(words[0], "load")
+                    ? load(self, words[1], &loader, error)
+                    : vkf_scene_load_palette(self->scene, words[0], words[1], &loader, error);
+  for (char **word = words + 2; ok && *word; word += 2)
+    ok = apply(self, word[0], word[1], error);
+  return ok;
+}
+
+gboolean vkf_request_complete(VkfRequest *self, GError **error) {
+  if (!vkf_request_catch_up(self, error))
+    return FALSE;
+  if (self->entry) {
+    g_autofree char *shown = vkf_excerpt(self->entry);
+    return vkf_fail(error, VKF_ERROR_INPUT, _("entry=%s: no file with entries, such as a .ugr, goes with it"),
+                    shown);
+  }
+  if (!vkf_scene_load_gradient(self->scene, &self->loader, error) ||
+      !vkf_scene_load_picture(self->scene, &self->loader, error))
+    return FALSE;
+  if (self->blend >= 0)
+    vkf_scene_blend_gradients(self->scene, self->blend);
+  return TRUE;
+}
+
+static gboolean set_entry(VkfRequest *self, const char *name, GError **error) {
+  g_autofree char *shown = vkf_excerpt(name);
+  if (self->entry)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("entry=%s: give each file one entry, right after that file"),
+                    shown);
+  self->entry = g_strstrip(g_strdup(name));
+  return TRUE;
+}
+
+static gboolean set_key(const char *key, const char *text, void *data, GError **error) {
+  VkfRequest *self = data;
+  if (is_key(key, "entry"))
+    return set_entry(self, text, error);
+  gboolean has_entries = (is_key(key, "load") || vkf_gradient_stops_row(key)) && vkf_file_has_entries(text);
+  if (has_entries && !vkf_request_catch_up(self, error))
+    return FALSE;
+  if (!has_entries && self->waiting->len == 0)
+    return apply(self, key, text, error);
+  g_ptr_array_add(self->waiting, g_strdup(key));
+  g_ptr_array_add(self->waiting, g_strdup(text));
+  return TRUE;
+}
+
+VkfWordSink vkf_request_sink(VkfRequest *self) {
+  return (VkfWordSink){set_key, self};
+}
+
+char *vkf_settings_to_load(const char *path) {
+  g_autofree char *quoted = g_shell_quote(path);
+  return g_strconcat("load=", quoted, NULL);
+}
