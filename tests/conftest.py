@@ -10,6 +10,18 @@ import pytest
 sys.path.insert(0, str(Path(__file__).parent / "support"))
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: runs in `quickstart test-all`, and not in `quickstart test`")
+    config.addinivalue_line("markers", "display: has GIMP on a screen; its fixtures give a test this mark")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "start_desktop" in item.fixturenames:
+            item.add_marker("display")
+
+
 def runner(program, folder):
     def run(*words, status=0, env=None, **options):
         result = subprocess.run([os.environ[program], *map(str, words)], cwd=folder, capture_output=True,
@@ -55,3 +67,57 @@ def start_gimp(tmp_path_factory):
     for gimp in started:
         for line in gimp.log.read_text().splitlines():
             assert "Validation" not in line and not ("vkfractal" in line and "CRITICAL" in line), line
+
+
+@pytest.fixture(scope="session")
+def start_desktop(tmp_path_factory):
+    from desktop import Desktop
+    started = []
+
+    def start(*size):
+        started.append(Desktop(tmp_path_factory.mktemp("reports"), *size))
+        return started[-1]
+
+    yield start
+    for desktop in started:
+        desktop.close()
+
+
+@pytest.fixture(scope="session")
+def desktop(start_desktop):
+    return start_desktop()
+
+
+@pytest.fixture(scope="session")
+def console_gimp(start_gimp):
+    return start_gimp(operation=os.environ["VKF_OPERATION"])
+
+
+@pytest.fixture(scope="session")
+def shown_gimp(desktop, start_gimp):
+    return start_gimp(desktop.variables, gui=True)
+
+
+@pytest.fixture
+def gimp(console_gimp):
+    """The one GIMP without a display that all tests share."""
+    yield console_gimp
+    console_gimp.clear_up()
+
+
+@pytest.fixture
+def gui_gimp(shown_gimp):
+    """The one on the desktop."""
+    yield shown_gimp
+    shown_gimp.clear_up()
+
+
+@pytest.fixture(scope="session")
+def fractal_dialog(shown_gimp, desktop):
+    from fractal_dialog import FractalDialog
+    return FractalDialog(shown_gimp, desktop)
+
+
+@pytest.fixture
+def ui(fractal_dialog, gui_gimp):
+    return fractal_dialog

@@ -3,6 +3,7 @@ if not cmocka.found()
   subdir_done()
 endif
 
+# `quickstart test` runs the suite "quick", and `quickstart test-all` the others: see docs/architecture.md.
 test_env = environment(
   {
     'VK_INSTANCE_LAYERS': 'VK_LAYER_KHRONOS_validation',
@@ -10,6 +11,8 @@ test_env = environment(
     'VK_ADD_LAYER_PATH': meson.current_build_dir(),
     'TSAN_OPTIONS': 'halt_on_error=1:ignore_noninstrumented_modules=1',
     'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+    # Reading its cache takes longer than most tests.
+    'BABL_INHIBIT_CACHE': '1',
     'G_DEBUG': 'fatal-criticals',
     'G_SLICE': 'always-malloc',
     'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
@@ -28,11 +31,8 @@ support = static_library(
 )
 
 configure_file(input: 'support/fault-layer.json', output: 'fault-layer.json', copy: true)
-fault_layer = shared_module(
-  'fault-layer',
-  'support/fault-layer.c',
-  dependencies: [dependency('glib-2.0', include_type: 'system'), dependency('vulkan').partial_dependency(compile_args: true)],
-)
+layer_dependencies = [dependency('glib-2.0', include_type: 'system'), dependency('vulkan').partial_dependency(compile_args: true)]
+fault_layer = shared_module('fault-layer', 'support/fault-layer.c', dependencies: layer_dependencies)
 
 # Compiled in every build, for the warnings and the linter.
 tsan_glib = static_library('tsan-glib', 'support/tsan-glib.c', dependencies: engine_dependencies)
@@ -51,8 +51,21 @@ divide_shader = custom_target(
   command: [glslang_command, '--vn', 'divide_spirv'],
 )
 
+card_arithmetic = shared_module(
+  'card-arithmetic',
+  'support/card-arithmetic.c',
+  c_args: '-D_GNU_SOURCE',
+  dependencies: layer_dependencies,
+)
+card_env = test_env
+card_env.set('LD_PRELOAD', card_arithmetic.full_path())
+
+# Of the long programs, the cases that are quick, and those that other drivers must pass too, as cmocka's filters.
+quick_cases = {'exactness': ['h*'], 'typed': ['cuts_*'], 'color': ['colorings_*'], 'inside': [], 'renderer': ['r*']}
+exact_cases = {'exactness': ['*'], 'typed': ['*'], 'color': ['colorings_*', '*_steep_*'], 'inside': ['insides_*']}
+
 sanitized_tests = [fault_layer]
-foreach name : ['scene', 'language', 'import', 'fractint', 'exactness', 'typed', 'color', 'inside', 'gradients', 'renderer', 'exploring', 'imprint', 'delaunay', 'lowpoly', 'threads', 'faults']
+foreach name : ['exactness', 'typed', 'renderer', 'color', 'inside', 'scene', 'language', 'import', 'fractint', 'gradients', 'exploring', 'imprint', 'delaunay', 'lowpoly', 'threads', 'faults']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
@@ -62,9 +75,17 @@ foreach name : ['scene', 'language', 'import', 'fractint', 'exactness', 'typed',
     dependencies: [exploring, cmocka],
   )
   sanitized_tests += program
-  suites = name in ['exactness', 'typed', 'renderer', 'color', 'inside', 'delaunay', 'faults'] ? ['unit', 'long'] : ['unit']
-  test(name, program, env: test_env, depends: fault_layer, suite: suites, timeout: 900)
+  test(name, program, env: test_env, depends: fault_layer, suite: name in quick_cases ? 'unit' : ['unit', 'quick'], timeout: 1800)
+  foreach cases : quick_cases.get(name, [])
+    test(name + ' ' + cases, program, args: cases, env: test_env, suite: 'quick', timeout: 900)
+  endforeach
+  foreach cases : exact_cases.get(name, [])
+    test(name + ' ' + cases + ' on this driver', program, args: cases, env: test_env, suite: 'exact', timeout: 1800)
+    test(name + ' ' + cases + ' as on a card', program, args: cases, env: card_env, depends: card_arithmetic, suite: 'card', timeout: 1800)
+  endforeach
 endforeach
+# A plain `meson test` leaves out the runs for other drivers.
+add_test_setup('once', exclude_suites: ['exact', 'card'], is_default: true)
 
 spirv_val = find_program('spirv-val')
 foreach module : shader_modules
@@ -72,7 +93,7 @@ foreach module : shader_modules
     'valid-' + import('fs').name(module.full_path()),
     spirv_val,
     args: ['--target-env', 'vulkan1.0', module],
-    suite: 'shaders',
+    suite: 'quick',
   )
 endforeach
 
@@ -80,26 +101,30 @@ endforeach
 pytest = find_program('pytest-3', 'pytest')
 full_disk = shared_module('full-disk', 'support/full-disk.c')
 test_env.set('VKF_FULL_DISK', full_disk.full_path())
+scarce_memory = shared_module('scarce-memory', 'support/scarce-memory.c', c_args: '-D_GNU_SOURCE')
+test_env.set('VKF_SCARCE_MEMORY', scarce_memory.full_path())
 radv_kernels = executable('radv-kernels', 'support/radv-kernels.c', dependencies: exploring)
 test_env.set('VKF_RADV_KERNELS', radv_kernels.full_path())
 test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
 test_env.set('VKF_CLI', cli.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
-pytest_args = ['-q', '-p', 'no:cacheprovider']
-foreach name : ['command_line', 'color', 'formulas', 'gradients', 'typed', 'hard_views', 'kalles', 'lowpoly', 'pictures', 'manual', 'movies', 'motion', 'failures', 'memory', 'gpus', 'translations']
+pytest_args = ['-q', '-p', 'no:cacheprovider', '--strict-markers', '--tb=short', '--durations=5']
+here = meson.current_source_dir()
+foreach suite, marks : {'quick': 'not slow', 'slow': 'slow'}
   test(
-    'cli-' + name.replace('_', '-'),
+    'commands-' + suite,
     pytest,
-    args: [pytest_args, files('cli/test_@0@.py'.format(name))],
+    args: [pytest_args, here / 'cli', '-m', marks],
     env: test_env,
-    depends: [cli, lowpoly_cli, fault_layer, full_disk, radv_kernels, shader_modules],
-    suite: 'commands',
-    timeout: 1200,
+    depends: [cli, lowpoly_cli, fault_layer, full_disk, scarce_memory, radv_kernels, shader_modules],
+    suite: suite,
+    priority: 1,
+    timeout: 1800,
   )
 endforeach
 
 if plugins.keys().length() == 0 or not gegl.found()
-  test('gimp-and-gegl-are-installed', find_program('false'), suite: 'gimp')
+  test('gimp-and-gegl-are-installed', find_program('false'), suite: ['quick', 'gimp'])
   plugins = {}
 endif
 foreach version, plugin : plugins
@@ -110,45 +135,33 @@ foreach version, plugin : plugins
   toolkit = dependency('gtk+-' + version, include_type: 'system')
   drag_source = executable('drag-source-' + version, 'support/drag-source.c', dependencies: toolkit)
   gimp_env.set('VKF_DRAG_SOURCE', drag_source.full_path())
-  modules = []
-  needed = [cli, lowpoly_cli, plugin, operation, fault_layer, drag_source]
-  foreach name : [
-    'posters',
-    'lowpoly_layer',
-    'lowpoly_dialog',
-    'package',
-    'peers',
-    'batch',
-    'replace',
-    'redraw',
-    'artwork',
-    'stored_values',
-    'old_files',
-    'operation',
-    'gradient_editor',
-    'animate',
-    'dialog',
-  ]
-    modules += [['gimp', name]]
-  endforeach
+  reporter = shared_module('reporter-' + version, 'support/reporter.c', dependencies: toolkit)
+  gimp_env.set('VKF_REPORTER', reporter.full_path())
+  needed = [cli, lowpoly_cli, plugin, operation, fault_layer, drag_source, reporter]
+  # The tests of one run share a GIMP. Each run has its suites, its folder and its marks.
+  runs = {
+    'dialogs-quick': [['quick', 'gimp'], 'gimp', 'display and not slow'],
+    'scripts-quick': [['quick', 'gimp'], 'gimp', 'not display and not slow'],
+    'dialogs-slow': [['slow', 'gimp'], 'gimp', 'display and slow'],
+    'scripts-slow': [['slow', 'gimp'], 'gimp', 'not display and slow'],
+    'package': [['package'], 'package', ''],
+  }
   if version == '3.0'
     gestures = shared_module('gestures', 'gimp3/gestures.c', dependencies: toolkit)
     gimp_env.set('VKF_GESTURES', gestures.full_path())
     needed += gestures
-    modules += [['gimp3', 'drawables'], ['gimp3', 'gtk3']]
+    runs += {'gimp3': [['quick', 'gimp', 'gimp3'], 'gimp3', '']}
   endif
-  foreach module : modules
-    name = module[1]
+  foreach name, run : runs
     test(
-      'gimp-@0@-@1@'.format(version, name.replace('_', '-')),
+      '@0@-@1@'.format(name, version),
       pytest,
-      args: [pytest_args, files(module[0] / 'test_@0@.py'.format(name))],
+      args: [pytest_args, here / run[1], '-m', run[2]],
       env: gimp_env,
       depends: needed,
-      suite: 'gimp',
-      # The dialogs' tests are sensitive to a busy machine.
-      is_parallel: name not in ['dialog', 'lowpoly_dialog', 'gradient_editor', 'animate'],
-      timeout: 1200,
+      suite: run[0],
+      priority: 2,
+      timeout: 1800,
     )
   endforeach
 endforeach

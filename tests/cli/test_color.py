@@ -37,6 +37,7 @@ def seen_in_quarters(c, view_height, center, factor):
         x, y, slope = x * x - y * y + c[0], 2 * x * y + c[1], 2 * z * slope + view_height
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("formula, re, im, zoom", [
     ("formula=mandelbrot", "0.9", "0.9", "2"), ("formula=mandelbrot", "0", "1", "1e30"),
     ("code=z*z + c + 1e-40*z^3", "0", "1", "1e30")], ids=["shallow", "deep", "typed"])
@@ -57,6 +58,7 @@ def test_orbits_see_the_picture(vkfractal, tmp_path, formula, re, im, zoom):
     assert len(seen) > 20 and len(set(seen)) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [["coloring=trap", "inside=trap"], ["inside=trap", "julia=true", "julia-re=0", "julia-im=0"]])
 def test_a_flip_leaves_the_picture_upright(vkfractal, tmp_path, words):
     Image.fromarray(QUARTERS.repeat(64, 0).repeat(128, 1)).save(tmp_path / "trap.png")
@@ -66,6 +68,7 @@ def test_a_flip_leaves_the_picture_upright(vkfractal, tmp_path, words):
     assert (np.abs(plain - flipped) <= 2).mean() > 0.99 > (np.abs(plain - plain[::-1]) <= 2).mean()
 
 
+@pytest.mark.slow
 def test_chaos_shows_the_picture_without_specks(vkfractal, tmp_path):
     """An orbit without a cycle is not enlarged, so the copy in front is that of its first point, c."""
     Image.fromarray(QUARTERS.repeat(64, 0).repeat(64, 1)).save(tmp_path / "trap.png")

@@ -29,6 +29,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if not path.is_dir()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind, name", [("minimal", "valley"), ("gpu", "mandelbrot-1e06"), ("minimal", "celtic-1e25"),
                                         ("minimal", "public-1e1086")])
 def test_the_kernels_that_gpus_get(vkfractal, tmp_path, kind, name):
@@ -42,6 +43,7 @@ def test_the_kernels_that_gpus_get(vkfractal, tmp_path, kind, name):
     assert share_close(read_ppm(tmp_path / "a.ppm"), read_ppm(tmp_path / "b.ppm"), 0.01) > 0.99
 
 
+@pytest.mark.slow
 def test_a_minimal_device_makes_the_same_mesh(lowpoly, tmp_path):
     np.savetxt(tmp_path / "in.txt", np.random.default_rng(1).integers(0, 1 << 19, (150000, 2)), "%d")
     lowpoly("--points", "in.txt", "--triangles", "a.txt")
@@ -58,6 +60,7 @@ def test_a_lost_device_keeps_the_old_files(vkfractal, lowpoly, photo, tmp_path):
     assert contents(tmp_path) == {"a.png": b"old", "a.txt": b"old"}
 
 
+@pytest.mark.slow
 def test_three_devices_finish_what_the_fourth_began(vkfractal, tmp_path):
     result = vkfractal(*WORDS, "--size=1200x800", "--device=0,0,0,0", "-o", "a.ppm", env=with_fault("vkQueueSubmit 4 lost"))
     assert result.stderr.count("is left out") == 1

@@ -23,6 +23,7 @@ KINDS += ["code='z = c: old = z, z = 0.9*z + c, |z - old| > 1e-18'",
           f"{DEEP} code='z = c: z^2 + c' coloring=distance"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("card", ["navi21", "polaris10"])
 def test_amds_compiler_spills_nothing(card):
     kinds = KINDS if card == "navi21" else KINDS[2:9:2]
@@ -39,6 +40,7 @@ def test_amds_compiler_spills_nothing(card):
     assert not spilled
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name, depth", [("direct32", 2), ("deep", 3)])
 def test_metal_gets_no_slow_helper_in_a_block_of_steps(name, depth):
     """Those blocks lie within this many loops."""
@@ -56,6 +58,7 @@ def test_metal_gets_no_slow_helper_in_a_block_of_steps(name, depth):
     assert [line for line in inner if re.search("spvF(Add|Sub|Mul)", line)] == []
 
 
+@pytest.mark.slow
 def test_a_gpu_gets_many_rounds_a_submission_and_the_same_pixels_each_time(vkfractal, tmp_path):
     # Points near the cusp take pi/sqrt(c - 1/4) steps: these all outlast 70 rounds of 4,096.
     slow = ["re=0.25000000005", "im=0", "zoom=1e13", "iterations=1000000", "bailout=2", "--size=2x1"]
@@ -69,6 +72,7 @@ def test_a_gpu_gets_many_rounds_a_submission_and_the_same_pixels_each_time(vkfra
     assert (tmp_path / "a.ppm").read_bytes() == (tmp_path / "b.ppm").read_bytes()
 
 
+@pytest.mark.slow
 def test_slow_doubles_are_the_last_resort(vkfractal):
     def numbers(*words):
         report = vkfractal(*words, "iterations=400", "--size=32x18", "--counts=a.npy", "--verify", "--stats",
@@ -93,6 +97,7 @@ def test_all_devices_are_the_gpus_if_there_are_any(vkfractal, tmp_path):
     assert used("first") == (["CPU", "discrete GPU"], 1) and used("none") == (["CPU", "CPU"], 2)
 
 
+@pytest.mark.slow
 def test_the_benchmark_checks_and_times_each_picture(vkfractal):
     rows = re.findall(r"\| +48x27 \| +([0-9.]+) \| +(\d+) of +(\d+) \|", vkfractal("--benchmark", "--size=48x27").stdout)
     assert len(rows) == 8 and all(exact == stable and int(stable) > 9 for _, exact, stable in rows)

@@ -29,6 +29,7 @@ def julia_counts(c, limit):
     return counts.reshape(5, HEIGHT, WIDTH)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("real, imaginary, limit", [
     ("0.25001", "0", "auto"), ("0.2500001", "0", "auto"), ("0.25000001", "0", 40000), ("-0.75", "0.0003", 20000),
     ("0.25000002", "0", 20000)])
@@ -58,6 +59,7 @@ def test_the_minibrot_search_keeps_a_given_limit_and_finds_the_one_in_view(vkfra
     assert "period 3 " not in vkfractal("re=-1.754877666", "im=0", "zoom=45", *words[3:]).stderr
 
 
+@pytest.mark.slow
 def test_searches_give_up_and_say_so(vkfractal):
     def with_memory(megabytes):
         return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20,) * 2), "env": NO_LAYERS}
@@ -68,6 +70,7 @@ def test_searches_give_up_and_say_so(vkfractal):
     assert re.search("(not enough|out of) memory", vkfractal(*cusp, "iterations=30000000", status=1, **with_memory(250)).stderr)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [
     ["code=z=pixel: old=z, z=z-(exp(z)-1)/exp(z), |z-old|>1e-8"],
     ["formula=buffalo", "re=-1.8", "im=0", "zoom=1e12", "--find-minibrot"]], ids=["countdown", "axis"])

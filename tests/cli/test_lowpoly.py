@@ -83,6 +83,7 @@ def test_a_flat_color_stays_flat_and_transparent_pixels_have_no_say(lowpoly, tmp
     assert (abs(np.array(Image.open(tmp_path / "a.png")) - [10, 200, 97, 127.5]) <= [0, 0, 0, 8]).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [[], ["fill=shaded"], ["outline=2", "outline-color=#0000ff80"]])
 def test_svg_shows_the_same_without_seams(lowpoly, tmp_path, german, words):
     y, x = np.mgrid[:300, :400]
@@ -98,6 +99,7 @@ def test_svg_shows_the_same_without_seams(lowpoly, tmp_path, german, words):
     assert np.median(abs(ours - theirs).max(axis=2)) <= 3 and abs(ours - theirs)[..., 3].mean() < 1
 
 
+@pytest.mark.slow
 def test_placements_and_seeds(lowpoly, tmp_path):
     y, x = np.mgrid[:600, :800]
     save(tmp_path / "in.png", 40 + 180 * (np.hypot(x - 399.5, y - 299.5) < 170))
@@ -149,6 +151,7 @@ def test_a_fit_is_closer_to_the_picture(lowpoly, tmp_path):
     assert close > decibels("placement=fit", "detail=0") and uneven > 2 * largest_area()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("placement", ["fit", "edges", "even"])
 def test_a_mask_or_strokes_draw_the_points(lowpoly, tmp_path, german, placement):
     y, x = np.mgrid[:200, :400]

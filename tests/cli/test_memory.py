@@ -1,7 +1,7 @@
-"""Under `ulimit -v`, large inputs give an ordinary error."""
+"""Where memory runs out, large inputs give an ordinary error."""
 
+import itertools
 import os
-import signal
 import subprocess
 
 import numpy as np
@@ -10,6 +10,7 @@ from PIL import Image
 
 # Every thread and every arena of malloc takes address space, so their number must not follow the machine's.
 ENV = {**os.environ, "LP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1", "VK_INSTANCE_LAYERS": ""}
+pytestmark = pytest.mark.slow
 
 
 def run_within(megabytes, folder, *words):
@@ -66,28 +67,23 @@ def test_jobs_far_too_large(folder, floor, tmp_path, words, purpose):
     assert f"not enough memory for {purpose}" in result.stderr
 
 
-def crashed_like_the_driver(result):
-    """lavapipe and LLVM do not check all their own allocations, so a range of limits (16 MB in Mesa 25) kills them."""
-    return result.returncode == -signal.SIGSEGV or "LLVM ERROR" in result.stderr or "bad_alloc" in result.stderr
-
-
 @pytest.mark.parametrize("words, output", [
     ("wide.png placement=uniform points=4", "a.tif"), ("square.png", "a.png"),
     ("square.png points-file=many.txt fill=blend", "a.ppm")])
-def test_rising_limits_give_errors_and_then_the_right_picture(folder, floor, tmp_path, words, output):
+def test_each_large_allocation_may_fail(folder, tmp_path, words, output):
+    """Not under `ulimit -v`, since lavapipe and LLVM crash when some of their own allocations fail."""
+    def run_with(allocations):
+        env = {**ENV, "LD_PRELOAD": os.environ["VKF_SCARCE_MEMORY"], "VKF_ALLOCATIONS": str(allocations)}
+        return subprocess.run([os.environ["VKF_LOWPOLY"], *words.split(), "-o", path], cwd=folder, env=env,
+                              capture_output=True, text=True, timeout=120)
+
     path = tmp_path / output
-    assert run_within(floor + 2000, folder, *words.split(), "-o", path).returncode == 0
+    assert run_with(1 << 30).returncode == 0
     expected = path.read_bytes()
     path.unlink()
-    crashes = 0
-    for limit in range(floor + 8, floor + 400, 8):
-        result = run_within(limit, folder, *words.split(), "-o", path)
+    for allocations in itertools.count():
+        result = run_with(allocations)
         if result.returncode == 0:
             break
-        if crashed_like_the_driver(result):
-            crashes += 1
-            for leftover in tmp_path.iterdir():
-                leftover.unlink()
-        else:
-            assert_ordinary(result, tmp_path)
-    assert crashes <= 3 and path.read_bytes() == expected
+        assert_ordinary(result, tmp_path)
+    assert allocations >= 2 and path.read_bytes() == expected

@@ -67,6 +67,7 @@ def test_fast_frames_are_nearer_to_the_truth_than_one_sample_a_pixel(vkfractal, 
     assert resampled >= 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", ["coloring=distance relief=1 relief-style=emboss relief-width=0.3", "relief=1 flip=true"])
 def test_distance_and_light_are_those_of_stills_in_each_number_format(vkfractal, tmp_path, words):
     words = [*GRAY, "re=0", "im=1", "zoom=1e18", "--from-zoom=1", "period=30", "color-start=-3", "iterations=200",
@@ -220,6 +221,7 @@ def decoded(path):
     return np.frombuffer(raw, "u1")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("extension", ["mp4", "webm", "gif"])
 def test_the_quality_of_a_video(vkfractal, tmp_path, extension):
     errors = []
@@ -230,6 +232,7 @@ def test_the_quality_of_a_video(vkfractal, tmp_path, extension):
     assert errors[0] > 2 * errors[1] and errors[1] < 4
 
 
+@pytest.mark.slow
 def test_only_ffmpegs_exit_status_decides(vkfractal, tmp_path):
     words = [*GRAY, "--to", "offset=1", "--size=128x72", "--frames=4", "-o"]
     # More than a pipe holds, in both directions.

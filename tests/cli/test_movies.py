@@ -28,6 +28,7 @@ def test_the_zoom_changes_at_a_steady_rate(vkfractal, tmp_path, words, zooms):
         assert np.mean(np.load(tmp_path / f"100%-0{frame}.npy") == escape(90, 60, 0, 1, zoom)[0]) > 0.995
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["mandelbrot-1e40", "julia-1e40", "burning-ship-1e30"])
 def test_one_reference_orbit_serves_all_frames_exactly(vkfractal, tmp_path, name):
     zoom = name.split("-")[-1]
@@ -67,6 +68,7 @@ def test_a_saved_scene_gives_the_movie_of_its_words(vkfractal, tmp_path, colorin
     assert vkfractal("a.vkf", "--frames=4", "--print-scene").stdout == movie != (tmp_path / "a.vkf").read_text()
 
 
+@pytest.mark.slow
 def test_a_height_map_has_shades_at_every_depth(vkfractal, tmp_path):
     vkfractal("re=-0.743643887", "im=0.131825904", "zoom=1e7", "coloring=height", "--size=96x54", "--frames=6", "-o", "%d.ppm")
     for frame in range(6):
@@ -87,6 +89,7 @@ def test_any_frames_and_region_render_alone(vkfractal, tmp_path):
     assert np.array_equal(Image.open(tmp_path / "part-5.png"), np.array(Image.open(tmp_path / "all-5.png"))[7:27, 41:71])
 
 
+@pytest.mark.slow
 def test_a_rerun_skips_finished_frames_but_not_stale_ones(vkfractal, tmp_path):
     vkfractal(*DIVE, "-o", "%d.png")
     before, nodes = contents(tmp_path, "*"), {path: path.stat().st_ino for path in tmp_path.iterdir()}
@@ -105,6 +108,7 @@ def test_a_rerun_skips_finished_frames_but_not_stale_ones(vkfractal, tmp_path):
         assert "needs one %d" in vkfractal(*DIVE, "-o", pattern, status=2).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name, runs", [
     ("%d.png", ["--dpi=150", "--dpi=150 --depth=16"]), ("%d.jpg", ["--dpi=150", "--dpi=150 --quality=50"]),
     ("%d.tif", ["--depth=8 --dpi=150", "--depth=16 --dpi=150"]),
@@ -135,6 +139,7 @@ def test_a_dive_starts_at_the_whole_fractal_and_settles_on_its_goal(vkfractal, t
         assert np.mean(np.load(tmp_path / "0.npy") == counts) > 0.995 and "references: 1\n" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_manuals_recipes_for_schedulers(vkfractal, tmp_path):
     """As written, but smaller, and with this host as the only one."""
     def recipe(word):

@@ -46,6 +46,7 @@ def depth_of(path):
     return int(magick(path.parent, path, "-format", "%z", "info:"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["in.jpg", "in.png", "in.tif"])
 def test_every_orientation(lowpoly, tmp_path, name):
     noise().save(tmp_path / name)
@@ -85,6 +86,7 @@ def test_a_png_has_its_exif_in_text_or_after_the_pixels(lowpoly, tmp_path):
 FLOATS = "-define quantum:format=floating-point -compress zip -depth "
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options, depth", [
     ("-depth 16 -define tiff:endian=msb -compress lzw", 16), ("-depth 8 -define tiff:alpha=associated", 8),
     ("-depth 8 -colorspace Gray", 8), ("-depth 16 -colorspace Gray -define tiff:alpha=associated", 16),
@@ -166,6 +168,7 @@ def as_seen(path):
     return np.array(picture, int)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["prophoto.jpg", "linear.png", "gray.jpg", "gray.png", "inks.jpg", "inks.tif", "lab.tif",
                                   "chromaticities.png", "camera.jpg"])
 def test_every_use_of_a_picture_follows_its_color_space(lowpoly, vkfractal, tmp_path, name):
@@ -194,6 +197,7 @@ def test_a_useless_profile_is_left_out_with_a_warning(lowpoly, tmp_path):
         assert difference(tmp_path / "a.png", noise()) == 0 and "icc_profile" not in Image.open(tmp_path / "a.png").info
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name, depth", [("a.png", 16), ("a.tif", 16), ("a.tif", 32)])
 @pytest.mark.parametrize("region", [[], ["--region=11x7+20+3"]], ids=["whole", "region"])
 def test_a_picture_drawn_again_in_its_place_changes_only_as_told(vkfractal, tmp_path, name, depth, region):
@@ -285,6 +289,7 @@ def test_finished_jpeg_frames_are_kept(vkfractal, tmp_path):
     assert "skipped: 2" in vkfractal(*words).stderr and (tmp_path / "1.jpg").read_bytes() == whole
 
 
+@pytest.mark.slow
 def test_size_draws_the_same_triangles(lowpoly, tmp_path, german):
     noise().save(tmp_path / "in.png")
     lowpoly("in.png", "points=20", "outline=0.5", "-o", "plain.svg")

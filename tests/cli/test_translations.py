@@ -3,6 +3,8 @@
 import re
 import subprocess
 
+import pytest
+
 from expected import ROOT
 
 TEMPLATE = ROOT / "po/vkfractal.pot"
@@ -22,6 +24,7 @@ def test_the_template_has_every_message():
     assert set(messages(fresh)) == set(messages(TEMPLATE.read_text())), UPDATE
 
 
+@pytest.mark.slow
 def test_a_translation_is_used(vkfractal, german, tmp_path):
     (tmp_path / "de/LC_MESSAGES").mkdir(parents=True)
     shouting = (f"msginit --no-translator -l de.UTF-8 -i {TEMPLATE} -o - | msgen - | "

@@ -15,12 +15,14 @@ def points(width, height, zoom):
     return 4 / zoom / height * (x + 0.5 - width / 2 + 1j * (height / 2 - y - 0.5))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(f"typed/{path.stem}" for path in SCENES.glob("typed/*.vkf")))
 def test_known_counts(vkfractal, tmp_path, name):
     vkfractal(SCENES / f"{name}.vkf", "--size=320x180", "--counts", "a.npy", "--no-fp64")
     assert share_of_known_counts(name, np.load(tmp_path / "a.npy")) >= 0.995
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name, code", [
     ("public-1e50", "x = real(z), y = imag(z), z = x*x - y*y + flip(2*x*y) + c"),
     ("public-5e113", "t = x*x - y*y + real(c), y = 2*x*y + imag(c), x = t, x*x + y*y < 4"),
@@ -32,6 +34,7 @@ def test_known_counts_in_disguise(vkfractal, tmp_path, name, code):
     assert share_of_known_counts(name, np.load(tmp_path / "a.npy")) >= 0.995
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("look", [["coloring=distance", "relief=0.6"], ["coloring=stripes"], ["coloring=trap"]], ids=" ".join)
 def test_deep_colorings_are_those_of_the_tuned_kernel(vkfractal, tmp_path, look):
     """Which the unit tests check against MPFR. The idle term keeps the formula from being recognized."""
@@ -74,6 +77,7 @@ def test_distances_to_a_converging_formula_are_as_clear_in_floats(vkfractal, tmp
     assert share_close(16 * read_ppm(tmp_path / "a.ppm")[..., 0], np.log2(slope * 4 / 1.5), 0.3) > 0.95
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code, count", [
     ("1/(z - z) + c", 1), ("0/z + 1/(z + 2) - 0.5", 0), ("z = 9 + c/1e4: exp(exp(z))*1e-9, |z| < 1e20", 1),
     ("z = 3 + c: z^2, |z| > 1", 0), ("z = 3 + c: z^2, |z| < 1e200", 8), ("z = 1: tan(200i + c + z) - i + z + 1, z < 4.5", 4)])
@@ -83,6 +87,7 @@ def test_overflow_has_one_result_in_every_number_format(vkfractal, tmp_path, cod
         assert (np.load(tmp_path / "a.npy") == count).all(), words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("view", [["zoom=9", "--no-fp64"], ["zoom=1e9"], ["zoom=1e30"]], ids=["fp32", "fp64", "perturbation"])
 def test_color_code_keeps_to_the_cuts_and_counts_exactly(vkfractal, tmp_path, view):
     """Each wrong side, and each quotient or root that is rounded down a step too far, changes the gray."""
@@ -95,6 +100,7 @@ def test_color_code_keeps_to_the_cuts_and_counts_exactly(vkfractal, tmp_path, vi
     assert share_close(40 * read_ppm(tmp_path / "a.ppm"), 1 + 2 + 4, 0.2) == 1
 
 
+@pytest.mark.slow
 def test_only_a_new_structure_is_compiled_and_a_damaged_cache_only_costs_time(vkfractal, tmp_path):
     def counts(*words):
         vkfractal(*words, "re=0", "im=0", "zoom=1.5", "iterations=20", "bailout=10", "--size=48x32", "--counts", "a.npy",
@@ -145,6 +151,7 @@ def test_unskew_makes_the_view_grow_evenly(vkfractal, code):
     assert stretch > 1.3 and radii.max() / radii.min() < 1.1
 
 
+@pytest.mark.slow
 def test_what_cannot_be_drawn_right_is_refused(vkfractal, tmp_path):
     fine = ["code=z = pixel: old = z, z = 0.9*z + c, |z - old| > 1e-18", "iterations=400", "--size=32x18"]
     assert re.search(r"verify: (\d{3}) of \1 ", vkfractal(*fine, "--verify").stderr)

@@ -1,6 +1,6 @@
 """The dialog's Animate window, driven with mouse and keyboard."""
 
-# flake8: noqa: F401, F811
+import os
 import shutil
 import subprocess
 
@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from expected import PLAIN, shade, share_close
-from gimp_process import wait_for
-from test_dialog import as_dict, session, show, ui
+from fractal_dialog import as_dict
+from waiting import wait_for
 
 TITLE = "^Animate Fractal$"
 
@@ -24,12 +24,11 @@ def type_into(ui, key, text):
 
 
 def test_a_marked_start_becomes_layers_in_one_undo_step(ui):
-    gimp, image = ui.gimp, show(ui, "animated")
+    gimp, image = ui.gimp, ui.show("animated")
     before = gimp.layers(image)
     ui.open(image, PLAIN)
     animate(ui)
-    ui.do("key", "alt+m")
-    wait_for(lambda: not ui.desktop.find(TITLE), "the mark")
+    ui.desktop.dismiss(TITLE, "alt+m")
     ui.focus()
     ui.do("key", "plus", "plus")
     zoom = float(ui.settings()["zoom"])
@@ -47,7 +46,7 @@ def test_a_marked_start_becomes_layers_in_one_undo_step(ui):
     assert share_close(pixels, 255 * shade(*pixels.shape[::-1], zoom=zoom), 2) > 0.8
     ui.desktop.activate("animated")
     ui.do("key", "ctrl+z")
-    wait_for(lambda: gimp.layers(image) == before, "the undo", 10)
+    wait_for(lambda: gimp.layers(image) == before, "the undo")
 
 
 def test_the_preview_plays_and_a_video_is_saved(ui, tmp_path):
@@ -57,8 +56,7 @@ def test_the_preview_plays_and_a_video_is_saved(ui, tmp_path):
     image = ui.gimp.image(65, 36)
     ui.open(image, f"{PLAIN} re=0 zoom=100 interior=#ff0000")
     animate(ui)
-    ui.do("key", "alt+m")
-    wait_for(lambda: not ui.desktop.find(TITLE), "the mark")
+    ui.desktop.dismiss(TITLE, "alt+m")
     ui.focus()
     ui.desktop.set_clipboard("interior=#0000ff")
     ui.do(*ui.point(0.5, 0.5), "click", 2, "key", "ctrl+v")
@@ -73,24 +71,21 @@ def test_the_preview_plays_and_a_video_is_saved(ui, tmp_path):
     wait_for((tmp_path / "a.mp4").exists, "the video")
     assert subprocess.check_output(["ffprobe", "-v", "error", "-show_entries", "stream=width,height,r_frame_rate,nb_frames",
                                     "-of", "csv=p=0", tmp_path / "a.mp4"], text=True).split() == ["64,36,2/1,4"]
-    ui.do("key", "Escape")
-    wait_for(lambda: not ui.desktop.find(TITLE), "the window to close")
+    ui.desktop.dismiss(TITLE, "Escape")
     ui.focus()
     ui.cancel()
     assert ui.gimp.layers(image) == []
 
 
-def test_only_the_videos_that_ffmpeg_can_write_are_offered(ui):
-    ffmpeg = ui.programs / "ffmpeg"
+def test_only_the_videos_that_ffmpeg_can_write_are_offered(ui, tmp_path):
+    ffmpeg = tmp_path / "ffmpeg"
     ffmpeg.write_text(f'#!/bin/sh\n{shutil.which("ffmpeg")} "$@" | grep -v " libx264 "\n')
     ffmpeg.chmod(0o755)
-    ui.open(ui.gimp.image(64, 36), PLAIN + " zoom=9")
+    with ui.gimp.plugin_environment({"PATH": f"{tmp_path}:{os.environ['PATH']}"}):
+        ui.open(ui.gimp.image(64, 36), PLAIN + " zoom=9")
     animate(ui)
-    ffmpeg.unlink()
     ui.do("key", "alt+v")
     for title in r"^Save Video \(.webm, .gif\)$", TITLE:
-        ui.desktop.activate(title)
-        ui.do("key", "Escape")
-        wait_for(lambda: not ui.desktop.find(title), "the window to close")
+        ui.desktop.dismiss(title, "Escape")
     ui.focus()
     ui.cancel()

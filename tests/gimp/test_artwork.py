@@ -1,20 +1,13 @@
 """The dialog at work inside an image, on a 1366x768 screen."""
 
-import os
-import signal
-
 import numpy as np
 import pytest
 from PIL import ImageCms
 
-from desktop import Desktop
 from expected import PLAIN, shade, share_close, to_linear, to_srgb
 from gimp_process import GIMP3, SchemeError, one, quote, wait_for
-from test_dialog import session, ui  # noqa: F401
 
 WHITE = "re=0 im=0 zoom=100 interior=#ffffff"
-# The fixtures are imported.
-# flake8: noqa: F811
 
 
 def select_word(gimp, image, word):
@@ -27,18 +20,20 @@ def select_word(gimp, image, word):
 def test_a_cover_is_made_cropped_doubled_and_redrawn(ui):
     gimp = ui.gimp
     image = gimp.image(800, 450)
-    gimp(f'(begin (gimp-image-set-filename {image} "cover.xcf") (gimp-display-new {image}))')
+    gimp.show(image, "cover")
     ui.open(image, PLAIN)
     ground = ui.ok()
     select_word(gimp, image, "DEEP")
     ui.open(image, "reverse=true", ground)
-    ui.do("key", "alt+v", "sleep", 0.2)
+    ui.desktop.tick("x", False)
+    ui.desktop.tick("v")
     word = ui.ok()
     gimp(f"(gimp-selection-none {image})")
 
     # Reframing the ground brings the word along.
     ui.open(image, drawable=ground)
-    ui.do("key", "plus", "alt+x", "sleep", 0.2)
+    ui.do("key", "plus")
+    ui.desktop.tick("x")
     ground = ui.ok()
     assert gimp.layers(image)[1:] == [ground] and word not in gimp.layers(image)
 
@@ -57,13 +52,13 @@ def test_a_cover_is_made_cropped_doubled_and_redrawn(ui):
 
     ui.desktop.activate("cover")
     ui.do("key", "ctrl+z")
-    wait_for(lambda: gimp.layers(image) == scaled, "one undo", 10)
+    wait_for(lambda: gimp.layers(image) == scaled, "one undo")
 
     # The choice to replace is remembered, but only for a layer that is as rendered, which a scaled one is not.
     layer = scaled[-1]
     for toggle, count in ([], 3), ([], 3), (["alt+x"], 4):
         ui.open(image, drawable=layer)
-        ui.do("key", "Shift_L", *toggle, "sleep", 0.2)
+        ui.do("key", "Shift_L", *toggle)
         layer = ui.ok()
         assert len(gimp.layers(image)) == count and scaled[-1] in gimp.layers(image)
 
@@ -94,7 +89,8 @@ def test_layers_that_share_the_view_follow_it_in_the_preview(ui):
     image = gimp.image(800, 450)
     ground = gimp.render(image, PLAIN)
     ui.open(image, "layer-opacity=50", ground)
-    ui.do("key", "alt+v", "sleep", 0.2)
+    ui.desktop.tick("x", False)
+    ui.desktop.tick("v")
     ui.drag((0.5, 0.5), (0.75, 0.5))
     view = dict(zip(("re", "im", "zoom"), ui.view()))
     assert view["re"] < -1.5
@@ -142,20 +138,21 @@ def test_nothing_is_lost_to_one_key(ui):
 def test_pasted_points_and_a_julia_set_by_keyboard(ui):
     ui.open(ui.gimp.image(800, 450), PLAIN)
     for key, text, view in ("alt+e", "-0.7436 + 0.1318i", [-0.7436, 0.1318, 1.6]), ("alt+z", "2^3", [-0.7436, 0.1318, 8]):
-        ui.desktop.set_clipboard(text)
-        ui.do("key", key, "ctrl+v", "sleep", 0.3)
-        wait_for(lambda: ui.view() == view, "the pasted numbers")
+        ui.desktop.paste_into_field(text, key)
+        assert ui.view() == view
     ui.desktop.set_clipboard("\u22121 \u2212 0.25i")
-    ui.do("key", "ctrl+v", "sleep", 0.3)
-    assert ui.view() == [-1, -0.25, 8]
+    ui.do("key", "ctrl+v")
+    wait_for(lambda: ui.view() == [-1, -0.25, 8], "the pasted point")
     window = ui.desktop.geometry(ui.window)
-    ui.do("key", "alt+u", "sleep", 0.5, "key", "Right", "Right", "Up", "Return")
+    ui.do("key", "alt+u")
+    ui.do("key", "Right", "Right", "Up", "Return")
     settings, step = ui.settings(), 12 * 4 / 8 / ui.height
     assert settings["julia"] == "true" and ui.desktop.geometry(ui.window) == window
     assert [float(settings["julia-" + part]) for part in ("re", "im")] == pytest.approx([-1 + 2 * step, -0.25 + step], abs=1e-3)
     ui.cancel()
 
 
+@pytest.mark.slow
 def test_a_killed_new_image_is_not_left_hidden(ui):
     gimp = ui.gimp
     images = gimp.array("(gimp-image-list)")
@@ -163,37 +160,35 @@ def test_a_killed_new_image_is_not_left_hidden(ui):
     ui.focus()
     ui.do("key", "alt+o")
     ui.desktop.activate("4321x3000")
-    os.kill(gimp.plugin_processes()[0], signal.SIGKILL)
+    gimp.kill_plugin()
     with pytest.raises(SchemeError):
         gimp.receive()
     ui.do("key", "ctrl+w")
-    wait_for(lambda: gimp.array("(gimp-image-list)") == images, "the image to close", 10)
+    wait_for(lambda: gimp.array("(gimp-image-list)") == images, "the image to close")
 
 
-def test_help_and_color_management(start_gimp, tmp_path):
+@pytest.mark.slow
+def test_help_and_color_management(start_gimp, start_desktop, tmp_path):
     """On a monitor whose red and green are swapped, with a browser that notes what it is given."""
     srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     swapped = srgb.replace(b"rXYZ", b"tmp!").replace(b"gXYZ", b"rXYZ").replace(b"tmp!", b"gXYZ")
     (tmp_path / "monitor.icc").write_bytes(swapped)
-    desktop = Desktop()
-    gimp = start_gimp({"DISPLAY": desktop.display}, gui=True,
+    desktop = start_desktop()
+    gimp = start_gimp(desktop.variables, gui=True,
                       preferences=f'(color-management (display-profile "{tmp_path}/monitor.icc") (display-profile-from-gdk no))')
     data = gimp.folder / "data"
     for name, text in {"doc/vkfractal/guide.html": "<!DOCTYPE html>", "doc/vkfractal/lowpoly.html": "<!DOCTYPE html>",
-                       "applications/browser.desktop": f"[Desktop Entry]\nType=Application\nName=Browser\nExec=cp %f {tmp_path}\n",
+                       "applications/browser.desktop": f"[Desktop Entry]\nType=Application\nName=Web\nExec=cp %f {tmp_path}\n",
                        "applications/mimeapps.list": "[Default Applications]\ntext/html=browser.desktop\n"}.items():
         (data / name).parent.mkdir(parents=True, exist_ok=True)
         (data / name).write_text(text)
     image, layer = gimp.load(np.full((450, 800, 3), (200, 100, 20)))
-    try:
-        for procedure, settings, title, page in (("vkfractal", "re=0 im=0 zoom=100 interior=#c86414", "^vkfractal$", "guide"),
-                                                 ("vkfractal-lowpoly", "points=4", "^Low Poly$", "lowpoly")):
-            gimp.send(f'(plug-in-{procedure} RUN-INTERACTIVE {image} {one(layer)} "{settings}")')
-            desktop.activate(title)
-            wait_for(lambda: (abs(desktop.screen() - [100, 200, 20]).max(axis=2) <= 2).sum() > 100000, "the monitor's colors", 20)
-            desktop.do("key", "F1")
-            wait_for((tmp_path / f"{page}.html").exists, "the manual", 20)
-            desktop.do("key", "Escape")
-            gimp.receive()
-    finally:
-        desktop.close()
+    for procedure, settings, title, page in (("vkfractal", "re=0 im=0 zoom=100 interior=#c86414", "^vkfractal$", "guide"),
+                                             ("vkfractal-lowpoly", "points=4", "^Low Poly$", "lowpoly")):
+        gimp.send(f'(plug-in-{procedure} RUN-INTERACTIVE {image} {one(layer)} "{settings}")')
+        desktop.activate(title)
+        wait_for(lambda: (abs(desktop.screen() - [100, 200, 20]).max(axis=2) <= 2).sum() > 100000, "the monitor's colors")
+        desktop.do("key", "F1")
+        wait_for((tmp_path / f"{page}.html").exists, "the manual")
+        desktop.do("key", "Escape")
+        gimp.receive()

@@ -1,6 +1,5 @@
 """The procedures, in a GIMP with no display."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -12,11 +11,6 @@ from PIL import Image
 from expected import DATA, PLAIN, ROOT, SCENES, shade, share_close
 from faults import with_fault
 from gimp_process import GIMP3, VERSION, SchemeError, gimp_folder, one, quote
-
-
-@pytest.fixture(scope="module")
-def gimp(start_gimp):
-    return start_gimp(operation=os.environ["VKF_OPERATION"])
 
 
 def add_layer(gimp, image, name, parent=0):
@@ -142,15 +136,15 @@ def test_only_a_formula_with_a_c_has_julia_sets(gimp, formula, name):
 
 
 def test_newton_with_two_roots_names_the_fix(gimp):
-    assert "add power=3" not in gimp.log.read_text()
+    assert "add power=3" not in gimp.told()
     image = gimp.image(8, 8)
     assert " power=2 " in gimp.settings(image, gimp.render(image, "formula=newton"))
-    assert "add power=3" in gimp.log.read_text()
+    assert "add power=3" in gimp.told()
 
 
 def test_a_search_that_gives_up_says_so(gimp):
     gimp.render(gimp.image(16, 9), "re=0.25 im=0 zoom=1e14")
-    assert gimp.log.read_text().count("limit gave up") == 1
+    assert gimp.told().count("limit gave up") == 1
 
 
 def test_a_deep_location_keeps_every_digit(gimp):
@@ -195,34 +189,32 @@ def test_repeat_with_nothing_saved_takes_the_defaults(gimp):
     assert gimp.settings(image, layer) == gimp.settings(image, gimp.render(image))
 
 
-def test_without_a_driver_the_message_says_what_to_install(start_gimp):
-    gimp = start_gimp({"VK_ICD_FILENAMES": "/nonexistent"})
+def test_without_a_driver_the_message_says_what_to_install(gimp):
     image = gimp.image(8, 8)
-    with pytest.raises(SchemeError, match="mesa-vulkan-drivers"):
+    with gimp.plugin_environment({"VK_ICD_FILENAMES": "/nonexistent"}), pytest.raises(SchemeError, match="mesa-vulkan-drivers"):
         gimp.render(image)
     assert gimp.layers(image) == []
 
 
 @pytest.mark.parametrize("fault, message", [("vkQueueSubmit 14 lost", "was lost"),
                                             ("vkAllocateMemory 5 device-memory", "out of memory")])
-def test_a_device_that_fails_in_mid_render_leaves_no_half_layer(start_gimp, fault, message):
-    gimp = start_gimp(with_fault(fault))
+def test_a_device_that_fails_in_mid_render_leaves_no_half_layer(gimp, fault, message):
     image, layer = gimp.load(np.full((1500, 1000, 3), 77))
     images = gimp("(gimp-image-list)")
     for call in (f"plug-in-vkfractal 1 {image} {one(layer)} {quote(PLAIN + ' replace=true')}",
                  f"plug-in-vkfractal-new 1 1000 1500 {quote(PLAIN)}",
                  f'plug-in-vkfractal-lowpoly 1 {image} {one(layer)} "replace=true"'):
-        with pytest.raises(SchemeError, match=message):
+        with gimp.plugin_environment(with_fault(fault)), pytest.raises(SchemeError, match=message):
             gimp(f"({call})")
     assert gimp.layers(image) == [layer] and gimp("(gimp-image-list)") == images
     assert (gimp.pixels(image, layer)[..., :3] == 77).all()
 
 
-def test_gimp_tells_of_a_device_that_was_left_out(start_gimp):
-    gimp = start_gimp(with_fault("vkQueueSubmit 2 lost 0"))
+def test_gimp_tells_of_a_device_that_was_left_out(gimp):
     image = gimp.image(300, 270)
-    assert_plain(gimp, image, gimp.render(image, PLAIN + " device=0,0"))
-    assert re.search("vkfractal-Warning: .* is left out", gimp.log.read_text())
+    with gimp.plugin_environment(with_fault("vkQueueSubmit 2 lost 0")):
+        assert_plain(gimp, image, gimp.render(image, PLAIN + " device=0,0"))
+    assert re.search("vkfractal-Warning: .* is left out", gimp.told())
 
 
 def test_a_german_gimp(start_gimp, german):

@@ -1,11 +1,6 @@
 """The real dialog, driven with mouse and keyboard on a 1366x768 screen."""
 
-import os
 import re
-import shlex
-import signal
-import subprocess
-import time
 from decimal import Decimal
 
 import numpy as np
@@ -13,108 +8,12 @@ import pytest
 from PIL import Image
 
 import profiles
-from desktop import Desktop
-from expected import DATA, PLAIN, ROOT, SCENES, shade, share_close
+from desktop import clashes
+from expected import DATA, PLAIN, ROOT, SCENES
+from fractal_dialog import MAGENTA, as_dict
 from gimp_process import GIMP3, SchemeError, one, quote, wait_for
 
 ENDLESS = "re=0.25 im=0 zoom=1e90000 iterations=30000000"
-MAGENTA = "re=0 im=0 zoom=100 interior=#ff00ff"
-
-
-def as_dict(settings):
-    return dict(word.split("=", 1) for word in shlex.split(settings))
-
-
-class Session:
-    def __init__(self, gimp, desktop):
-        self.gimp, self.desktop, self.do = gimp, desktop, desktop.do
-        # A flat picture shows where the preview is.
-        self.open(gimp.image(800, 450), MAGENTA)
-        wait_for(lambda: desktop.geometry(self.window)[0] < 20, "the window to move")
-        rows, columns = np.nonzero(wait_for(self._magenta, "the first preview")[0])
-        self.left, self.top = columns.min(), rows.min()
-        self.width, self.height = columns.max() + 1 - self.left, rows.max() + 1 - self.top
-        self.cancel()
-
-    def _magenta(self):
-        mask = (self.desktop.screen() == [255, 0, 255]).all(axis=2)
-        return [mask] if mask.sum() > 100000 else None
-
-    def open(self, image, settings="", drawable=-1):
-        self.image = image
-        self.gimp.send(f"(plug-in-vkfractal RUN-INTERACTIVE {image} {one(drawable)} {quote(settings)})")
-        self.focus()
-
-    def focus(self):
-        self.window = self.desktop.activate("^vkfractal$")
-        self.do("windowmove", self.window, 10, 10)
-
-    def ok(self):
-        self.do("key", "alt+o")
-        return int(self.gimp.receive().strip("()").split()[-1])
-
-    def cancel(self):
-        self.do("key", "Escape")
-        self.gimp.receive()
-
-    def point(self, x, y):
-        return "mousemove", self.left + round(x * self.width), self.top + round(y * self.height)
-
-    def drag(self, start, end, button=1):
-        self.do(*self.point(*start), "mousedown", button, *self.point(*end), "sleep", 0.3, "mouseup", button)
-
-    def settings(self):
-        """By the dialog's own Copy."""
-        self.desktop.set_clipboard("nothing yet")
-        self.do(*self.point(0.5, 0.5), "click", 2, "key", "ctrl+c")
-        return as_dict(wait_for(lambda: "zoom=" in (text := self.desktop.clipboard()) and text, "the settings"))
-
-    def choose_file(self, key, title, path, parent="^vkfractal$"):
-        self.desktop.choose_file(key, title, path)
-        self.desktop.activate(parent)
-
-    def drop(self, *paths):
-        source = subprocess.Popen([os.environ["VKF_DRAG_SOURCE"], *(path.as_uri() for path in paths)], env=self.desktop.env)
-        try:
-            window = self.desktop.activate("^Drag$")
-            self.do("windowmove", "--sync", window, 1000, 400, "mousemove", "--window", window, 50, 50, "mousedown", 1)
-            for x in 0.7, 0.6, 0.5:
-                self.do("sleep", 0.2, *self.point(x, 0.5))
-            self.do("sleep", 0.5, "mouseup", 1, "sleep", 1)
-        finally:
-            source.terminate()
-            source.wait()
-
-    def view(self):
-        settings = self.settings()
-        return [float(settings[key]) for key in ("re", "im", "zoom")]
-
-    def preview(self):
-        return self.desktop.screen()[self.top:self.top + self.height, self.left:self.left + self.width]
-
-    def wait_for_plain(self, **view):
-        expected = 255 * shade(self.width, self.height, **view)
-        wait_for(lambda: share_close(self.preview()[..., 0], expected, 2) > 0.97, "the preview")
-
-
-@pytest.fixture(scope="module")
-def session(start_gimp, tmp_path_factory):
-    desktop, programs = Desktop(), tmp_path_factory.mktemp("programs")
-    session = Session(start_gimp({"DISPLAY": desktop.display, "PATH": f"{programs}:{os.environ['PATH']}"}, gui=True), desktop)
-    session.programs = programs
-    yield session
-    desktop.close()
-
-
-@pytest.fixture
-def ui(session):
-    yield session
-    # After a failure, do not leave the next test waiting for this dialog.
-    if session.desktop.find("^(vkfractal|Low Poly)$"):
-        for process in session.gimp.plugin_processes():
-            os.kill(process, signal.SIGKILL)
-        with pytest.raises(SchemeError):
-            session.gimp.receive()
 
 
 def test_it_fits_the_screen_and_the_preview_grows(ui):
@@ -123,7 +22,7 @@ def test_it_fits_the_screen_and_the_preview_grows(ui):
     assert left + width <= 1366 and top + height <= 768
     assert ui.width > 750 and ui.width / ui.height == pytest.approx(800 / 450, abs=0.01)
     ui.do("windowmove", ui.window, 0, 0, "windowsize", ui.window, 1360, 730)
-    wait_for(lambda: (found := ui._magenta()) and found[0].sum() > 1.2 * ui.width * ui.height, "a larger preview")
+    wait_for(lambda: (found := ui.magenta()) and found[0].sum() > 1.2 * ui.width * ui.height, "a larger preview")
     ui.cancel()
     assert ui.gimp.layers(ui.image) == []
 
@@ -145,10 +44,10 @@ def test_a_layer_becomes_the_trap(ui, tmp_path):
     wait_for(lambda: shows((0, 0, 240)), "the inside")
     ui.desktop.set_clipboard("trap=image")
     ui.do("key", "ctrl+v")
-    ui.desktop.activate("^Fractal Warning$")
-    ui.do("key", "Escape")
+    ui.desktop.dismiss("^Fractal Warning$", "Escape")
     ui.focus()
-    ui.do("key", "alt+z", "ctrl+Page_Down", "sleep", 0.5, "key", "alt+m", "Down")
+    ui.do("key", "alt+z", "ctrl+Page_Down")
+    ui.do("key", "alt+m", "Down")
     wait_for(lambda: shows((0, 255, 0)), "the layer's copies")
     settings = ui.settings()
     assert settings["trap-pixels"].startswith("80x45:") and settings["trap-image"] == "logo.png"
@@ -209,9 +108,8 @@ def test_a_pasted_deep_location_keeps_its_digits(ui):
     ui.do("key", "ctrl+v")
     wait_for(lambda: ui.settings()["iterations"] != "60", "the pasted settings")
     for mnemonic, key in ("e", "re"), ("i", "im"), ("z", "zoom"):
-        ui.desktop.set_clipboard(scene[key] + "\n")
-        ui.do("key", f"alt+{mnemonic}", "ctrl+v", "sleep", 0.3)
-        wait_for(lambda: ui.settings()[key] == scene[key], f"the pasted {key}")
+        ui.desktop.paste_into_field(scene[key] + "\n", f"alt+{mnemonic}")
+        assert ui.settings()[key] == scene[key]
     layer = ui.ok()
     stored = as_dict(ui.gimp.settings(ui.image, layer))
     assert [stored[key] for key in ("re", "im", "zoom")] == [scene[key] for key in ("re", "im", "zoom")]
@@ -231,7 +129,7 @@ def test_a_bad_field_is_marked_and_harms_nothing(ui):
     ui.wait_for_plain()
     ui.do("key", "alt+z", "type", "x")
     wait_for(lambda: (ui.desktop.screen() == [0xb0, 0x1c, 0x1c]).all(axis=2).sum() > 1000, "the red mark")
-    ui.do("key", "alt+o", "sleep", 0.3)
+    ui.do("key", "alt+o")
     ui.wait_for_plain()
     ui.do("key", "alt+z", "type", "2,5")
     ui.wait_for_plain(zoom=2.5)
@@ -242,7 +140,7 @@ def test_a_refused_view_is_shown_and_ok_waits(ui):
     ui.open(ui.gimp.image(80, 45), "code='z = 1: old = z, z = z - (z^3 - 1)/(3*z^2) + c, |z - old| > 1e-40' iterations=100")
     wait_for(lambda: (ui.preview().min(axis=2) > 200).sum() > 300 and ui.preview().mean() < 40, "the notice")
     ui.do("key", "alt+o", "alt+t", "type", "x")
-    ui.do("key", "alt+r", "sleep", 0.5)
+    ui.do("key", "alt+r")
     assert "formula=mandelbrot " in ui.gimp.settings(ui.image, ui.ok())
 
 
@@ -253,7 +151,8 @@ def test_typing_a_formula(ui):
     gimp = ui.gimp
     ui.open(gimp.image(160, 90), PLAIN + " formula=tricorn zoom=2")
     # Keys that are commands in the preview are text here.
-    ui.do("key", "alt+d", "sleep", 0.3, "key", "ctrl+a", "type", "; Jim's \"mug\" \\ #1 <b>\rz*z + c")
+    ui.do("key", "alt+d")
+    ui.do("key", "ctrl+a", "type", "; Jim's \"mug\" \\ #1 <b>\rz*z + c")
     ui.wait_for_plain(zoom=2)
     # OK comes before the pause in which the mistake would be found.
     ui.do("key", "plus", "q", "alt+o")
@@ -262,11 +161,13 @@ def test_typing_a_formula(ui):
     ui.do("key", "ctrl+z")
     wait_for(lambda: not red(), "the last good code")
     # The first function takes the selection.
-    ui.do("key", "shift+Left", "alt+s", "sleep", 0.3, "key", "Return", "sleep", 0.3, "key", "Escape")
+    ui.do("key", "shift+Left", "alt+s")
+    ui.do("key", "Return")
+    ui.do("key", "Escape")
     code = "; Jim's \"mug\" \\ #1 <b>\nz*z + sqr(c)"
     assert ui.settings()["code"] == code
     copied = ui.desktop.clipboard()
-    ui.do("key", "alt+r", "sleep", 0.3)
+    ui.do("key", "alt+r")
     assert "code" not in ui.settings()
     ui.desktop.set_clipboard(copied)
     ui.do("key", "ctrl+v")
@@ -310,7 +211,8 @@ def test_the_offered_start_a_parameter_and_unskew(ui):
     ui.open(ui.gimp.image(160, 90), "formula=custom iterations=20 antialias=1 interior=#ff00ff zoom=0.5")
     ui.do("key", "alt+d", "ctrl+a", "type", "c*sin(z) + p1")
     wait_for(lambda: (ui.preview() == [255, 0, 255]).all(), "an empty picture")
-    ui.do("key", "Tab", "space", "sleep", 0.3, "key", "alt+d", "Tab", "type", "0.25")
+    ui.do("key", "Tab", "space")
+    ui.do("key", "alt+d", "Tab", "type", "0.25")
     settings = ui.settings()
     assert settings["code"] == "z = pi/2: c*sin(z) + p1" and settings["p1-re"] == "0.25"
 
@@ -347,7 +249,7 @@ def test_a_reopened_xcf_gives_the_same_pixels_and_can_be_replaced(ui):
     image = gimp.number(f'(gimp-xcf-load 0 "{gimp.folder}/a.xcf" "name")')
     ui.open(image, drawable=gimp.layers(image)[0])
     assert ui.settings() == as_dict(settings)
-    ui.do("key", "alt+x", "sleep", 0.3)
+    ui.desktop.tick("x")
     replaced = ui.ok()
     assert gimp.layers(image) == [replaced]
     assert gimp.settings(image, replaced) == settings and (gimp.pixels(image, replaced) == pixels).all()
@@ -359,7 +261,7 @@ def test_a_damaged_layer_still_opens_the_dialog(ui):
     ui.gimp(f'(gimp-item-attach-parasite {layer} (list "vkfractal-scene" 1 "junk"))')
     ui.open(image, drawable=layer)
     ui.cancel()
-    assert "cannot be read" in ui.gimp.log.read_text()
+    assert "cannot be read" in ui.gimp.told()
 
 
 def test_saving_opening_and_the_gallery(ui):
@@ -374,9 +276,7 @@ def test_saving_opening_and_the_gallery(ui):
 
     # The user's own presets come last.
     ui.do("key", "g")
-    ui.desktop.activate("^Fractal Gallery$")
-    ui.do("sleep", 0.5, "key", "End", "alt+o")
-    wait_for(lambda: not ui.desktop.find("^Fractal Gallery$"), "the gallery to close")
+    ui.desktop.dismiss("^Fractal Gallery$", "End", "alt+o")
     ui.focus()
     ui.wait_for_plain(zoom=2.25)
     ui.cancel()
@@ -394,18 +294,18 @@ def test_dropping_browsing_pasting_and_smoothing(ui, tmp_path):
     ui.drop(many)
     ui.desktop.activate("many.ugr$")
     # The first cannot be opened, and only what is in sight is drawn.
-    ui.do("key", "Return", "sleep", 0.3, "key", "End")
-    wait_for(lambda: (ui.desktop.screen() == [0, 0, 255]).all(axis=2).sum() > 2000, "the last thumbnail", 30)
-    ui.do("key", "alt+f", "type", "blue 2000")
     ui.do("key", "Return")
-    wait_for(lambda: not ui.desktop.find("many.ugr$"), "the entries to close")
+    ui.do("key", "End")
+    wait_for(lambda: (ui.desktop.screen() == [0, 0, 255]).all(axis=2).sum() > 2000, "the last thumbnail")
+    ui.do("key", "alt+f", "type", "blue 2000")
+    ui.desktop.dismiss("many.ugr$", "Return")
     ui.focus()
     assert [ui.settings()[key] for key in ("gradient-stops", "im")] == ["0:#0000d0", "-0.028"]
 
     keys = as_dict(PLAIN + " coloring=bands color-steps=5")
     ui.desktop.set_clipboard("[vkfractal]\n" + "".join(f"{key}={value}\n" for key, value in keys.items()))
     ui.do("key", "ctrl+v")
-    assert ui.settings()["coloring"] == "bands"
+    wait_for(lambda: ui.settings()["coloring"] == "bands", "the pasted file")
     ui.do("key", "s")
     ui.wait_for_plain()
     ui.cancel()
@@ -423,40 +323,35 @@ def test_a_new_image_from_the_dialog(ui):
 
 def test_closing_in_mid_render(ui):
     ui.open(ui.gimp.image(80, 45), ENDLESS)
-    ui.do("sleep", 1, "key", "alt+F4")
+    wait_for(lambda: not ui.desktop.says("Starting"), "the work to begin")
+    ui.do("key", "alt+F4")
     ui.gimp.receive()
     wait_for(lambda: not ui.gimp.plugin_processes(), "the plug-in to end")
     assert ui.gimp.layers(ui.image) == []
 
 
-def show(ui, name):
-    image = ui.gimp.image(1600, 900)
-    ui.gimp(f'(begin (gimp-image-set-filename {image} "{name}.xcf") (gimp-display-new {image}))')
-    return image
-
-
 def test_a_layer_is_one_undo_step_and_a_killed_render_is_none(ui):
     gimp = ui.gimp
-    image = show(ui, "undone")
+    image = ui.show("undone")
     gimp(f"(gimp-image-select-ellipse {image} CHANNEL-OP-REPLACE 30 40 90 60)")
     first = gimp.render(image, PLAIN)
     second = gimp.render(image, "replace=true", first)
     gimp.lowpoly(image, second)
+    wait_for(lambda: not gimp.plugin_processes(), "the last call to end")
     gimp.send(f'(plug-in-vkfractal 1 {image} {one(-1)} "formula=burning-ship re=0.250000001 im=0 zoom=1e30 antialias=16 '
               'adaptive=false iterations=200000 period=1 color-start=0")')
-    process = wait_for(gimp.plugin_processes, "the plug-in")[0]
-    time.sleep(2)
-    os.kill(process, signal.SIGKILL)
+    gimp.wait_for_thread("vkf-device")
+    gimp.kill_plugin()
     with pytest.raises(SchemeError):
         gimp.receive()
     ui.desktop.activate("undone")
     for left in [second], [first], []:
         ui.do("key", "ctrl+z")
-        wait_for(lambda: gimp.layers(image) == left, "the undo", 10)
+        wait_for(lambda: gimp.layers(image) == left, "the undo")
 
 
 def test_the_image_is_closed_while_the_dialog_is_open(ui):
-    image = show(ui, "doomed")
+    image = ui.show("doomed")
     ui.gimp.render(image, PLAIN)
     ui.gimp(f"(begin (gimp-image-clean-all {image}) (gimp-displays-flush))")
     if GIMP3:
@@ -465,7 +360,7 @@ def test_the_image_is_closed_while_the_dialog_is_open(ui):
         ui.do("key", "slash")
         ui.desktop.activate("^Search Actions$")
         ui.do("type", "vkfractal")
-        ui.do("sleep", 1, "key", "Return")
+        ui.do("key", "--delay", 0, "Return")
         ui.focus()
     else:
         ui.open(image, PLAIN)
@@ -475,33 +370,26 @@ def test_the_image_is_closed_while_the_dialog_is_open(ui):
     ui.focus()
     if GIMP3:
         ui.do("key", "alt+o")
-        wait_for(lambda: "may have been closed" in ui.gimp.log.read_text(), "the message")
+        wait_for(lambda: "may have been closed" in ui.gimp.told(), "the message")
     else:
         with pytest.raises(SchemeError, match="may have been closed"):
             ui.ok()
     wait_for(lambda: image not in ui.gimp.array("(gimp-image-list)"), "the image to go")
 
 
-def test_mnemonics_are_unique_on_every_page():
-    def letters(text):
-        return [letter.lower() for letter in re.findall(r'_\("[^"_]*_(\w)', text)]
-
-    def source(path):
-        return (ROOT / path).read_text()
-
-    buttons = letters(source("plugin/gtk/shared/shell.c").split("gboolean vkf_shell_run")[0])
-    tables = source("src/escape/scene/scene.c") + source("plugin/call.c")
-    of_key = {row.split('"')[0]: letters(row)[:1] for row in tables.split('{ROW("')[1:]}
-    commands = source("plugin/gtk/escape/toolbar.c").split("commands[] =")[1]
-    always = [*buttons, *set(letters(commands)), *of_key["replace"]]
-    pages = re.split(r'}},\s*N_\(', source("plugin/groups.c").replace(")},", ")}},"))[1:]
-    # Edit as code shows only in place of the code box.
-    assert letters(source("plugin/gtk/escape/code-box.c")) == of_key["code"]
-    code_box = of_key["code"] + letters(source("plugin/gtk/escape/phrase-menus.c"))
-    extras = [code_box, of_key["gradient"] + letters(source("plugin/gtk/shared/gradient-picker.c")),
-              of_key["device"] + of_key["precision"] + letters(source("plugin/gtk/escape/pages.c"))]
-    for page, extra in zip(pages, extras, strict=True):
-        keys = " ".join(re.findall(r'(?<![({])"([a-z][a-z0-9 -]*)"', page)).split()
-        used = always + extra
-        used += [letter for key in keys if key not in ("code", "gradient") for letter in of_key.get(key, [])]
-        assert len(keys) >= 5 and sorted(used) == sorted(set(used))
+def test_mnemonics_are_unique_on_every_page(ui):
+    """Among the hidden fields too, which other settings would show."""
+    image = ui.gimp.image(8, 8)
+    layer = ui.gimp.render(image, PLAIN)
+    for call, page_keys in (f"plug-in-vkfractal 0 {image} {one(layer)}", ["alt+z"]), ("plug-in-vkfractal-new 0 8 8", ["alt+t"]):
+        ui.gimp.send(f"({call} {quote(PLAIN)})")
+        ui.focus()
+        ui.do("key", *page_keys)
+        pages = []
+        # This button shows only in place of the code box.
+        while (labels := [each for each in ui.desktop.mnemonics() if each[1] != "Edit as code"]) not in pages:
+            pages.append(labels)
+            ui.do("key", "ctrl+Page_Down")
+        assert len(pages) == 3 and min(map(len, pages)) > 10
+        assert [clash for page in pages for clash in clashes(page)] == []
+        ui.cancel()

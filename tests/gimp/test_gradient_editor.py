@@ -1,12 +1,12 @@
 """The dialog's gradient editor, driven with mouse and keyboard on a 1366x768 screen."""
 
-import shlex
+import time
 
 import numpy as np
 import pytest
 
-from desktop import Desktop
 from expected import DATA
+from fractal_dialog import as_dict
 from gimp_process import one, quote, wait_for
 
 # All points have the color at 0.25. The bar is found by its green.
@@ -24,7 +24,8 @@ class Editor:
         left, top, width, height = desktop.geometry(desktop.activate("^vkfractal$"))
         self.middle = left + 300, top + height // 2
         self.wait_for_color(100, 123, 100)
-        self.do("key", "alt+f", "ctrl+Next", "sleep", 0.2, "key", "alt+e", "Tab", "Tab", "space")
+        self.do("key", "alt+f", "ctrl+Next")
+        self.do("key", "alt+e", "Tab", "Tab", "space")
         self.left, self.right, self.y = wait_for(lambda: self._bar(left + width - 400), "the bar")
         assert desktop.geometry(desktop.find("^vkfractal$")) == [left, top, width, height]
 
@@ -37,7 +38,7 @@ class Editor:
 
     def wait_for_color(self, *color):
         x, y = self.middle
-        wait_for(lambda: abs(self.desktop.screen()[y, x] - color).max() <= 3, f"the preview to be {color}", 30)
+        wait_for(lambda: abs(self.desktop.screen()[y, x] - color).max() <= 3, f"the preview to be {color}")
 
     def at(self, position):
         return "mousemove", round(self.left + position * (self.right - self.left)), self.y
@@ -46,9 +47,7 @@ class Editor:
         self.do("key", "alt+e", *["Tab"] * (3 + tabs))
 
     def answer(self, title, *keys):
-        self.desktop.activate(title)
-        self.do("key", *keys)
-        wait_for(lambda: not self.desktop.find(title), f"{title} to close")
+        self.desktop.dismiss(title, *keys)
         self.desktop.activate("^vkfractal$")
 
     def gradient(self):
@@ -63,42 +62,35 @@ class Editor:
 
 
 def gradient_in(settings):
-    values = dict(word.split("=", 1) for word in shlex.split(settings))
+    values = as_dict(settings)
     return values["gradient"], values["gradient-stops"]
 
 
-@pytest.fixture(scope="module")
-def session(start_gimp):
-    desktop = Desktop()
-    yield start_gimp({"DISPLAY": desktop.display}, gui=True), desktop
-    desktop.close()
-
-
 @pytest.fixture
-def editor(session):
+def editor(gui_gimp, desktop):
     """On an image that is half #1c7c7d and half #e0621f, by a profile that swaps red and green."""
-    gimp, desktop = session
+    gimp = gui_gimp
     image, layer = gimp.load(np.repeat(np.repeat([[[124, 28, 125], [98, 224, 31]]], 45, axis=0), 40, axis=1))
     gimp.swap_red_and_green_primaries(image)
-    yield Editor(gimp, desktop, image, layer)
-    if desktop.find("^vkfractal$"):
-        desktop.do("key", "Escape", "sleep", 0.5, "key", "Escape")
-        gimp.receive()
+    return Editor(gimp, desktop, image, layer)
 
 
 def test_editing_stops(editor):
     # The preview follows while the button is down, and a drag that rests is still one step.
-    editor.do(*editor.at(0.5), "mousedown", 1, *editor.at(0.4), "sleep", 0.1, *editor.at(0.25))
+    editor.do(*editor.at(0.5), "mousedown", 1, *editor.at(0.4))
+    editor.do(*editor.at(0.25))
+    moved = time.monotonic()
     editor.wait_for_color(0, 123, 200)
-    editor.do("sleep", 0.9, *editor.at(1.1), "mouseup", 1)
+    wait_for(lambda: time.monotonic() > moved + 0.9, "a rest that would end any other gesture")
+    editor.do(*editor.at(1.1), "mouseup", 1)
     assert editor.gradient() == ("Custom", "0:#c87b00 1:#007bc8")
     editor.do("key", "alt+Left")
     assert editor.gradient() == ("Twilight", STOPS)
 
     editor.do(*editor.at(0.25), "click", 1, "key", *["Tab"] * HEX, "type", "ff00ff")
     editor.wait_for_color(255, 0, 255)
-    editor.do(*editor.at(0.25), "click", 3, *editor.at(0.5), "mousedown", 1, *editor.at(0.8), "sleep", 0.1,
-              "key", "Escape", "mouseup", 1)
+    editor.do(*editor.at(0.25), "click", 3, *editor.at(0.5), "mousedown", 1, *editor.at(0.8))
+    editor.do("key", "Escape", "mouseup", 1)
     assert editor.gradient() == ("Custom", STOPS)
 
     editor.go_to(0)
@@ -113,17 +105,12 @@ def test_making_saving_and_choosing_gradients(editor):
     editor.do("key", "space")
     editor.go_to(FROM_IMAGE)
     editor.do("key", "space")
-    wait_for(lambda: editor.gradient() == ("Custom", "smooth oklab 0:#1c7c7d 0.5:#e0621f"), "the image's colors", 20)
+    wait_for(lambda: editor.gradient() == ("Custom", "smooth oklab 0:#1c7c7d 0.5:#e0621f"), "the image's colors")
     editor.do("key", "alt+Left")
     assert editor.gradient()[1].count("#") == 8
 
     editor.go_to(OPEN)
-    editor.desktop.set_clipboard(str(DATA / "import/three.ugr"))
-    editor.do("key", "space")
-    editor.desktop.activate("^Open Palette$")
-    # A chooser that is still loading its folder drops what is typed.
-    wait_for(lambda: editor.desktop.find("^three.ugr$") or editor.do(
-        "sleep", 0.4, "key", "ctrl+l", "ctrl+a", "ctrl+v", "sleep", 0.4, "key", "Return", "sleep", 0.6), "the entries")
+    editor.desktop.choose_file("space", "^Open Palette$", DATA / "import/three.ugr")
     editor.answer("^three.ugr$", "Down", "Return")
     assert editor.gradient() == ("Linked veil", "0:#0d132f00 0.5:#ffffff80")
 

@@ -1,18 +1,16 @@
 """The real low-poly dialog, driven with mouse and keyboard on a 1366x768 screen."""
 
-import os
 import re
 import shlex
-import signal
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import profiles
-from desktop import Desktop
-from expected import ROOT, share_close
-from gimp_process import SchemeError, one, wait_for
+from desktop import clashes
+from expected import share_close
+from gimp_process import one, wait_for
 
 TITLE = "^Low Poly$"
 # Nothing else on the screen is so red.
@@ -20,7 +18,7 @@ Y, X = np.mgrid[:500, :800]
 PHOTO = np.dstack([np.full(X.shape, 255), 0 * X, 127 + 127 * np.sin(X / 45) * np.cos(Y / 35)])
 
 
-class Session:
+class LowPolyDialog:
     def __init__(self, gimp, desktop):
         self.gimp, self.desktop, self.do = gimp, desktop, desktop.do
 
@@ -61,22 +59,9 @@ class Session:
         return dict(word.split("=") for word in shlex.split(re.search(rb"\nsettings=(.*)", path.read_bytes())[1].decode()))
 
 
-@pytest.fixture(scope="module")
-def session(start_gimp):
-    desktop = Desktop()
-    yield Session(start_gimp({"DISPLAY": desktop.display}, gui=True), desktop)
-    desktop.close()
-
-
 @pytest.fixture
-def ui(session):
-    yield session
-    # After a failure, do not leave the next test waiting for this dialog.
-    if session.desktop.find(TITLE):
-        for process in session.gimp.plugin_processes():
-            os.kill(process, signal.SIGKILL)
-        with pytest.raises(SchemeError):
-            session.gimp.receive()
+def ui(gui_gimp, desktop):
+    return LowPolyDialog(gui_gimp, desktop)
 
 
 def test_the_preview_the_layer_and_the_svg_agree(ui, lowpoly, tmp_path):
@@ -85,7 +70,7 @@ def test_the_preview_the_layer_and_the_svg_agree(ui, lowpoly, tmp_path):
     expected = gimp.pixels(image, gimp.lowpoly(image, source, "placement=fit points=60 seed=7"))
     ui.open(image, source)
     ui.type("alt+p", "3")
-    ui.do("sleep", 0.3, "key", "alt+o", "sleep", 0.5)
+    ui.do("key", "alt+o")
     assert ui.desktop.find(TITLE)
     ui.type("alt+p", "60")
     ui.type("alt+s", "7")
@@ -95,7 +80,8 @@ def test_the_preview_the_layer_and_the_svg_agree(ui, lowpoly, tmp_path):
     wait_for(lambda: ui.shows(PHOTO), "the original")
     ui.do("mouseup", 1, "key", "plus")
     wait_for(lambda: ui.shows(expected[125:375, 200:600]), "the middle, twice as large")
-    ui.do("mousedown", 1, *ui.point(0.75, 0.5), "sleep", 0.2, "mouseup", 1)
+    ui.do("mousedown", 1, *ui.point(0.75, 0.5))
+    ui.do("mouseup", 1)
     wait_for(lambda: ui.shows(expected[125:375, 100:500]), "the part beside it")
 
     ui.choose_file("alt+g", "^Export SVG$", tmp_path / "100% <b>")
@@ -137,10 +123,14 @@ def test_reopening_a_layer_and_brushing_it(ui):
     left, top, width, height = ui.desktop.geometry(ui.window)
     assert left + width <= 1366 and top + height <= 768
     wait_for(lambda: ui.shows(old), "the layer's own triangles")
+    mnemonics = ui.desktop.mnemonics()
+    assert len(mnemonics) > 20 and clashes(mnemonics) == []
     ui.do("key", "plus", "alt+b")
     for y in 0.2, 0.5, 0.8:
-        ui.do(*ui.point(0.1, y), "mousedown", 1, *ui.point(0.7, y), "sleep", 0.1, "mouseup", 1)
-    ui.do("key", "ctrl+z", "ctrl+z", "ctrl+y", "alt+e", *ui.point(0.5, 0.5), "click", 1, "sleep", 0.1)
+        ui.do(*ui.point(0.1, y), "mousedown", 1, *ui.point(0.7, y))
+        ui.do("mouseup", 1)
+    ui.do("key", "ctrl+z", "ctrl+z", "ctrl+y", "alt+e")
+    ui.do(*ui.point(0.5, 0.5), "click", 1)
     new = ui.ok()
     assert gimp.layers(image) == [new, source]
 
@@ -167,13 +157,12 @@ def test_a_painted_layer_is_replaced_only_on_request_and_kept(ui):
     added = ui.ok()
     assert gimp.layers(image) == [added, layer, source]
 
-    told = len(gimp.log.read_text())
     ui.open(image, layer)
     ui.do("key", "alt+x")
     wait_for(lambda: (box := ui._red_box()) and box != ui.box, "the warning to take its room")
     new = ui.ok()
     *above, kept, _ = gimp.layers(image)
-    assert above == [added, new] and gimp.pixel(kept, 9, 9) == [255] * 4 and "hidden" not in gimp.log.read_text()[told:]
+    assert above == [added, new] and gimp.pixel(kept, 9, 9) == [255] * 4 and "hidden" not in gimp.told()
 
 
 def test_points_from_a_file_and_cancel(ui, tmp_path):
@@ -188,11 +177,3 @@ def test_points_from_a_file_and_cancel(ui, tmp_path):
     ui.do("key", "Escape")
     gimp.receive()
     assert gimp.layers(image) == layers
-
-
-def test_mnemonics_are_unique():
-    sources = [ROOT / "src/lowpoly/style.c", ROOT / "plugin/gtk/shared/shell.c", *ROOT.glob("plugin/gtk/lowpoly-*.c")]
-    text = "".join(path.read_text().split("gboolean vkf_shell_run")[0] for path in sources)
-    text += "".join(row for row in (ROOT / "plugin/call.c").read_text().split("{ROW") if re.match(r'\("(device|replace)', row))
-    letters = [letter.lower() for letter in re.findall(r'_\("[^"_]*_(\w)', text)]
-    assert len(letters) > 20 and sorted(letters) == sorted(set(letters))

@@ -11,11 +11,6 @@ Y, X = np.mgrid[:200, :300]
 PHOTO = np.dstack([X * 0.8, Y + 20, 250 * (np.hypot(X - 150, Y - 100) < 60), 255 - X // 2]).astype("u1")
 
 
-@pytest.fixture(scope="module")
-def gimp(start_gimp):
-    return start_gimp()
-
-
 @pytest.fixture
 def by_command_line(lowpoly, tmp_path):
     def convert(pixels):

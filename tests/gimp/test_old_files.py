@@ -12,11 +12,6 @@ FILES = [*sorted(OLD.glob("*.vkf")), OLD / "with-scene.png"]
 every_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
 
 
-@pytest.fixture(scope="module")
-def gimp(start_gimp):
-    return start_gimp()
-
-
 def read_png(path):
     return np.array(Image.open(path).convert("RGBA")).astype(int)
 

@@ -17,11 +17,6 @@ GRAY = 77
 ENDLESS = "re=0.25 im=0 zoom=1e90000 iterations=30000000"
 
 
-@pytest.fixture(scope="module")
-def gimp(start_gimp):
-    return start_gimp(operation=os.environ["VKF_OPERATION"])
-
-
 @pytest.fixture
 def gegl(tmp_path):
     (tmp_path / "gegl-0.4/plug-ins").mkdir(parents=True)
@@ -87,11 +82,6 @@ def add_filter(gimp, layer, settings, more=""):
                                               "settings" {quote(settings)} {more})""")
 
 
-def visible(gimp, image):
-    gimp.export(image, gimp.folder / "visible.png")
-    return np.array(Image.open(gimp.folder / "visible.png").convert("RGBA")).astype(int)
-
-
 if GIMP3:
     def test_the_filter_stays_in_the_xcf(gimp):
         image, layer = gimp.load(np.full((270, 300, 3), GRAY))
@@ -99,18 +89,18 @@ if GIMP3:
         gimp(f'(gimp-xcf-save 0 {image} {layer} "{gimp.folder}/live.xcf" "name")')
         for path in gimp.folder / "live.xcf", DATA / "live-filter-1.xcf":
             image = gimp.number(f'(gimp-xcf-load 0 "{path}" "name")')
-            assert share_close(visible(gimp, image)[..., 0], 255 * shade(300, 270, zoom=3), 0.6) > 0.99
+            assert share_close(gimp.visible(image)[..., 0], 255 * shade(300, 270, zoom=3), 0.6) > 0.99
             assert len(gimp.array(f"(gimp-drawable-get-filters {gimp.layers(image)[0]})")) == 1
 
     def test_the_filter_is_right_under_another_profile(gimp):
         image, layer = gimp.load(np.full((8, 8, 3), GRAY))
         gimp.swap_red_and_green_primaries(image)
         add_filter(gimp, layer, "re=0 im=0 zoom=100 interior=#c86414")
-        assert visible(gimp, image)[3, 3] == pytest.approx([100, 200, 20, 255], abs=1)
+        assert gimp.visible(image)[3, 3] == pytest.approx([100, 200, 20, 255], abs=1)
 
     def test_gimp_outlives_a_device_that_is_lost_in_mid_picture(start_gimp):
         gimp = start_gimp(with_fault("vkQueueSubmit 14 lost"), operation=os.environ["VKF_OPERATION"])
         image, layer = gimp.load(np.full((1500, 1000, 3), GRAY))
         add_filter(gimp, layer, PLAIN)
-        visible(gimp, image)
-        assert "was lost" in gimp.log.read_text() and (visible(gimp, image)[..., :3] == GRAY).all()
+        gimp.visible(image)
+        assert "was lost" in gimp.log.read_text() and (gimp.visible(image)[..., :3] == GRAY).all()

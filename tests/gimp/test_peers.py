@@ -21,11 +21,6 @@ NAMED = {"fractaltype": [f'"{name}"' for name in TYPES], "colormode": ['"colorma
          **{f"{name}mode": [f'"{name}-{mode}"' for mode in ("sin", "cos", "none")] for name in CHANNELS}}
 
 
-@pytest.fixture(scope="module")
-def gimp(start_gimp):
-    return start_gimp()
-
-
 def explorer_pixels(gimp, image, layer, path, nudge=(0, 0)):
     """Fractal Explorer samples each pixel's corner, so its rectangle is moved by half a pixel."""
     preset = {**USUAL, **{key: float(value) for key, value in re.findall(r"^(\w+): (\S+)", path.read_text(), re.M)}}

@@ -5,15 +5,10 @@ import re
 import numpy as np
 import pytest
 
-from expected import DATA, PLAIN, ROOT, shade, share_close
+from expected import DATA, PLAIN, shade, share_close
 from gimp_process import SchemeError, one, quote
 
 BUSY = "re=-0.7453 im=0.1127 zoom=300 iterations=500 antialias=1 dither=false"
-
-
-@pytest.fixture(scope="module")
-def gimp(start_gimp):
-    return start_gimp()
 
 
 def redraw(gimp, image):
@@ -213,6 +208,8 @@ def test_a_layer_gets_its_mode_opacity_and_name(gimp):
     assert gimp.text(f"(gimp-item-get-name {layer})") == "Mandelbrot (Stripe average)"
     assert gimp(f"(= (car (gimp-layer-get-mode {layer})) LAYER-MODE-SCREEN)") == "#t"
     assert gimp(f"(< 39.9 (car (gimp-layer-get-opacity {layer})) 40.1)") == "#t"
-    names = re.findall(r'{"([a-z-]+)", N_', (ROOT / "plugin/call.c").read_text().split("vkf_layer_modes[] =")[1].split("};")[0])
+    with pytest.raises(SchemeError, match="expected") as refusal:
+        gimp.render(image, "layer-mode=nonesuch")
+    names = set(re.findall("[a-z-]+", str(refusal.value).split("expected")[1])) - {"one", "of", "or", "auto"}
     known = [gimp(f"(defined? 'LAYER-MODE-{name.upper()})") for name in names]
     assert len(known) > 30 and set(known) == {"#t"}

@@ -2,13 +2,10 @@
 
 import os
 import signal
-import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from desktop import Desktop
 from gimp_process import GIMP3, SchemeError, one, quote, wait_for
 
 ORANGE = "re=0 im=0 zoom=100 interior=#ff8000"
@@ -18,16 +15,9 @@ LINK = "lock-visibility" if GIMP3 else "linked"
 both_filters = pytest.mark.parametrize("kind", CALLS)
 
 
-@pytest.fixture(scope="module")
-def desktop():
-    desktop = Desktop()
-    yield desktop
-    desktop.close()
-
-
-@pytest.fixture(scope="module")
-def gimp(start_gimp, desktop):
-    return start_gimp({"DISPLAY": desktop.display}, gui=True)
+@pytest.fixture
+def gimp(gui_gimp):
+    return gui_gimp
 
 
 def replacing(kind, image, layer):
@@ -50,7 +40,7 @@ def pixel(gimp, layer):
 
 
 def show(gimp, desktop, image):
-    gimp(f'(begin (gimp-image-set-filename {image} "shown-{image}.xcf") (gimp-display-new {image}))')
+    gimp.show(image, f"shown-{image}")
     desktop.activate(f"shown-{image}")
 
 
@@ -86,7 +76,7 @@ def test_only_the_pixels_change_and_one_undo_brings_them_back(gimp, desktop, kin
     assert gimp.number(f"(gimp-image-get-layer-by-tattoo {image} 4321)") == layer
     assert pixel(gimp, layer) == ([255, 128, 0, 255] if kind == "fractal" else [77, 77, 77, 255])
     desktop.do("key", "ctrl+z")
-    wait_for(lambda: gimp.layers(image) == [old], "the undo", 10)
+    wait_for(lambda: gimp.layers(image) == [old], "the undo")
     assert identity(gimp, old) == before and pixel(gimp, old) == [77, 77, 77]
 
 
@@ -178,10 +168,7 @@ def start_and_pause(gimp, kind, image, layer):
     """The plug-in's process, stopped while its threads paint strips."""
     wait_for(lambda: not gimp.plugin_processes(), "the last call to end")
     gimp.send(replacing(kind, image, layer))
-    process = wait_for(gimp.plugin_processes, "the plug-in")[0]
-    threads = Path(f"/proc/{process}/task")
-    while "vkf-device" not in subprocess.getoutput(f"cat {threads}/*/comm"):
-        assert threads.exists(), "the render ended before it could be stopped"
+    process = gimp.wait_for_thread("vkf-device")
     os.kill(process, signal.SIGSTOP)
     return process
 
@@ -193,13 +180,12 @@ def test_a_selection_floated_during_the_render_is_kept_and_so_is_the_result(gimp
     # Only into a mask does GIMP 3 paste a floating selection.
     add_mask(gimp, old)
     show(gimp, desktop, image)
-    warnings = gimp.log.read_text().count("a new layer instead")
     process = start_and_pause(gimp, kind, image, old)
-    desktop.do("key", "ctrl+v", "sleep", 2)
+    desktop.do("key", "ctrl+v")
     os.kill(process, signal.SIGCONT)
     layer = int(gimp.receive().strip("()"))
     assert gimp.layers(image) == [gimp.number(f"(gimp-image-get-floating-sel {image})"), layer, old]
-    assert gimp.log.read_text().count("a new layer instead") == warnings + 1
+    assert gimp.told().count("a new layer instead") == 1
 
 
 def test_paint_from_during_the_render_is_kept(gimp, desktop):

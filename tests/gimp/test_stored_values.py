@@ -11,15 +11,11 @@ from PIL import Image, ImageCms
 
 from expected import PLAIN, read_ppm, shade, share_close, to_linear
 from gimp_process import quote
+from waiting import wait_for
 
 HEIGHT = PLAIN + " coloring=height"
 WIDTH, ROWS = 48, 32
 TYPES = {"U8": "u1", "U16": "<u2", "U32": "<u4", "HALF": "<f2", "FLOAT": "<f4"}
-
-
-@pytest.fixture(scope="module")
-def gimp(start_gimp):
-    return start_gimp()
 
 
 def open_tiff(gimp, path):
@@ -58,7 +54,8 @@ def test_a_tiff_opens_with_its_colors_and_resolution(gimp, vkfractal, tmp_path, 
 
 def test_a_tiff_does_not_depend_on_the_time(vkfractal, tmp_path):
     vkfractal("--size=8x8", "-o", "a.tif")
-    time.sleep(1.1)
+    second = int(time.time())
+    wait_for(lambda: time.time() > second + 1, "the clock's next second")
     vkfractal("--size=8x8", "-o", "b.tif")
     assert (tmp_path / "a.tif").read_bytes() == (tmp_path / "b.tif").read_bytes()
 

@@ -7,11 +7,6 @@ from expected import PLAIN
 from gimp_process import SchemeError, quote
 
 
-@pytest.fixture(scope="module")
-def gimp(start_gimp):
-    return start_gimp()
-
-
 @pytest.fixture
 def stack(gimp):
     """An image with a red layer, a green one in a group above that, and a blue one on top."""

@@ -1,28 +1,20 @@
 """The dialog with a touchpad, on a screen of twice the density, and the live filter's dialog."""
 
 import os
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from desktop import Desktop
 from expected import DATA, PLAIN
+from fractal_dialog import FractalDialog
 from waiting import wait_for
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "gimp"))
-
-from test_dialog import Session  # noqa: E402
-from test_operation import visible  # noqa: E402
 
 
 @pytest.fixture(scope="module")
-def ui(start_gimp):
-    desktop = Desktop("2200x1400")
-    env = {"DISPLAY": desktop.display, "GDK_SCALE": "2", "GTK3_MODULES": os.environ["VKF_GESTURES"]}
-    yield Session(start_gimp(env, gui=True, operation=os.environ["VKF_OPERATION"]), desktop)
-    desktop.close()
+def ui(start_gimp, start_desktop):
+    desktop = start_desktop("2200x1400")
+    env = {**desktop.variables, "GDK_SCALE": "2", "GTK3_MODULES": os.environ["VKF_GESTURES"]}
+    return FractalDialog(start_gimp(env, gui=True, operation=os.environ["VKF_OPERATION"]), desktop)
 
 
 def test_the_preview_has_every_pixel_of_the_screen_and_follows_the_touchpad(ui):
@@ -37,11 +29,6 @@ def test_the_preview_has_every_pixel_of_the_screen_and_follows_the_touchpad(ui):
 
 
 def test_a_slider_of_the_live_filter_moves_on_from_what_the_settings_say(ui):
-    def takes_the_settings():
-        """A dialog that is still opening drops the click."""
-        ui.do("mousemove", "--window", window, 500, 184, "click", 1, "key", "ctrl+a", "ctrl+v", "sleep", 1)
-        return (desktop.screen() == [255, 0, 255]).all(axis=2).sum() > 2000
-
     gimp, desktop = ui.gimp, ui.desktop
     image, layer = gimp.load(np.full((120, 160, 3), 77))
     gimp(f"(gimp-display-new {image})")
@@ -49,11 +36,12 @@ def test_a_slider_of_the_live_filter_moves_on_from_what_the_settings_say(ui):
     ui.do("key", "slash")
     desktop.activate("^Search Actions$")
     ui.do("type", "vkfractal Live")
-    ui.do("sleep", 1, "key", "--delay", 0, "Return")
+    ui.do("key", "--delay", 0, "Return")
     window = desktop.activate("^Live Fractal")
-    desktop.set_clipboard(PLAIN + " re=0 power=4 rotation=45 interior=#ff00ff")
-    ui.do("windowmove", "--sync", window, 1400, 100)
-    wait_for(takes_the_settings, "the filter's preview")
+    desktop.move(window, 1400, 100)
+    ui.do("mousemove", "--window", window, 500, 184, "click", 1)
+    desktop.paste_into_field(PLAIN + " re=0 power=4 rotation=45 interior=#ff00ff")
+    wait_for(lambda: (desktop.screen() == [255, 0, 255]).all(axis=2).sum() > 2000, "the filter's preview")
     ui.do("key", "Tab", "Tab", "Tab", "Up", "alt+o")
     wait_for(lambda: not desktop.find("^Live Fractal"), "the filter to be applied")
     gimp(f'(gimp-xcf-save 0 {image} {layer} "{gimp.folder}/live.xcf" "name")')
@@ -63,5 +51,5 @@ def test_a_slider_of_the_live_filter_moves_on_from_what_the_settings_say(ui):
     for _ in range(59):
         z = np.where(abs(z) < 100, z ** 5 + c, 100)
     for path in gimp.folder / "live.xcf", DATA / "live-filter-2.xcf":
-        pixels = visible(gimp, gimp.number(f'(gimp-xcf-load 0 "{path}" "name")'))
+        pixels = gimp.visible(gimp.number(f'(gimp-xcf-load 0 "{path}" "name")'))
         assert np.mean((pixels[..., :3] == [255, 0, 255]).all(axis=2) == (abs(z) < 100)) > 0.995

@@ -1,6 +1,8 @@
 """A real GIMP with the built plug-in, driven through its Script-Fu server on the loopback address."""
 
+import contextlib
 import os
+import shlex
 import shutil
 import signal
 import socket
@@ -45,10 +47,12 @@ class Gimp:
     def __init__(self, folder, plugin, operation=None, env=None, gui=False, hurry=(), preferences=""):
         """The stock plug-ins named in `hurry` skip loading GEGL's operations, which takes most of their time."""
         self.folder = Path(folder)
-        # GIMP runs every executable in a searched folder, so the plug-in is staged alone.
+        # GIMP runs every executable in a searched folder, so the plug-in is staged alone, behind a script.
         stage = self.folder / "stage"
         (stage / "vkfractal").mkdir(parents=True, exist_ok=True)
-        shutil.copy(plugin, stage / "vkfractal")
+        self.plugin = self.folder / "vkfractal"
+        shutil.copy(plugin, self.plugin)
+        self._stage_plugin({})
         library = gimp_folder("gimplibdir")
         stock = [f"{library}/plug-ins/{name}" for name in STOCK if name not in hurry]
         for name in hurry:
@@ -69,7 +73,7 @@ class Gimp:
                            XDG_DATA_HOME=str(self.folder / "data"), NO_AT_BRIDGE="1", GSETTINGS_BACKEND="memory",
                            GIMP_TESTING_PLUGINDIRS=":".join([str(stage), *stock]), **(env or {}))
         self.environment = environment
-        self.log = self.folder / "log"
+        self.log, self.already_told, self.displays = self.folder / "log", 0, []
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [*([f"gimp{SUFFIX}", "-n", "-s"] if gui else [f"gimp-console{SUFFIX}", "-i"]), "-c",
@@ -78,9 +82,29 @@ class Gimp:
                  "-b", f'(plug-in-script-fu-server 1 "127.0.0.1" {port} "/dev/null")'],
                 env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
         self.connection = wait_for(lambda: self._connect(port), "GIMP to start")
+        self.owes_reply = False
         self.replies = self.connection.makefile("rb")
         if GIMP3:
             self(f'(load "{Path(__file__).with_name("gimp3.scm")}")')
+
+    def _stage_plugin(self, env):
+        script = self.folder / "stage/vkfractal/vkfractal"
+        variables = "".join(f"export {name}={shlex.quote(value)}\n" for name, value in env.items())
+        script.write_text(f'#!/bin/sh\n{variables}exec {self.plugin} "$@"\n')
+        script.chmod(0o755)
+
+    @contextlib.contextmanager
+    def plugin_environment(self, env):
+        """For the calls within, which so need no GIMP of their own."""
+        self._stage_plugin(env)
+        try:
+            yield
+        finally:
+            self._stage_plugin({})
+
+    def told(self):
+        """GIMP's messages since the test began."""
+        return self.log.read_text()[self.already_told:]
 
     def _connect(self, port):
         assert self.process.poll() is None, self.log.read_text()
@@ -90,7 +114,8 @@ class Gimp:
             return None
 
     def close(self):
-        os.killpg(self.process.pid, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
         self.replies.close()
         self.connection.close()
@@ -98,8 +123,10 @@ class Gimp:
     def send(self, expression):
         data = expression.encode()
         self.connection.sendall(b"G" + struct.pack(">H", len(data)) + data)
+        self.owes_reply = True
 
     def receive(self):
+        self.owes_reply = False
         _, failed, length = struct.unpack(">cBH", self.replies.read(4))
         text = self.replies.read(length).decode().removesuffix("#<EOF>").strip()
         if failed:
@@ -126,6 +153,10 @@ class Gimp:
 
     def image(self, width, height, kind="RGB", precision="PRECISION-U8-GAMMA"):
         return self.number(f"(gimp-image-new-with-precision {width} {height} {kind} {precision})")
+
+    def show(self, image, name):
+        self(f'(gimp-image-set-filename {image} "{name}.xcf")')
+        self.displays.append(self.number(f"(gimp-display-new {image})"))
 
     def layers(self, image):
         return self.array(f"(gimp-image-get-layers {image})")
@@ -182,6 +213,10 @@ class Gimp:
         self(f'(file-png-export #:run-mode 1 #:image {image} #:file "{path}" #:compression 1 #:save-transparent 1 '
              '#:include-color-profile 1 #:include-thumbnail 0)')
 
+    def visible(self, image):
+        self.export(image, self.folder / "visible.png")
+        return np.array(Image.open(self.folder / "visible.png").convert("RGBA")).astype(int)
+
     def stored(self, image, drawable):
         """The numbers of a layer or a mask, from 0 to 1."""
         copy, path = self.alone(image, drawable), self.folder / "stored.xcf"
@@ -236,5 +271,30 @@ class Gimp:
         return image
 
     def plugin_processes(self):
-        found = subprocess.run(["pgrep", "-f", str(self.folder / "stage/vkfractal/vkfractal")], capture_output=True)
+        found = subprocess.run(["pgrep", "-f", f"^{self.plugin} "], capture_output=True)
         return [int(pid) for pid in found.stdout.split()]
+
+    def kill_plugin(self):
+        for process in self.plugin_processes():
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(process, signal.SIGKILL)
+
+    def wait_for_thread(self, name):
+        """The plug-in's process, as soon as it has a thread of that name."""
+        process = wait_for(self.plugin_processes, "the plug-in")[0]
+        threads = Path(f"/proc/{process}/task")
+        while name not in subprocess.getoutput(f"cat {threads}/*/comm"):
+            assert threads.exists(), f"the plug-in ended before it had a thread called {name}"
+        return process
+
+    def clear_up(self):
+        """For the next test, even after a failure."""
+        if self.owes_reply:
+            self.kill_plugin()
+            with contextlib.suppress(SchemeError):
+                self.receive()
+        while self.displays:
+            # A test may have closed it.
+            with contextlib.suppress(SchemeError):
+                self(f"(gimp-display-delete {self.displays.pop()})")
+        self.already_told = len(self.log.read_text())

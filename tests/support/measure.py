@@ -42,7 +42,7 @@ def plugin_peak_megabytes(gimp, call):
 
 
 def assert_seamless(gray, **view):
-    """That a picture of PLAIN, from 0 to 255, is right along lines that cross every tile."""
+    """That a picture of PLAIN, from 0 to 255, is right along lines that cross every seam, and at points in every tile."""
     height, width = gray.shape
     # A seam would be one wrong row or column among thousands of right ones.
     rows, columns = np.linspace(0, height - 1, 16).astype(int), np.linspace(0, width - 1, 16).astype(int)
@@ -50,3 +50,6 @@ def assert_seamless(gray, **view):
     down = abs(gray[:, columns] - 255 * shade(width, height, columns=columns, **view)) > 0.6
     assert across.mean() < 0.01 and across.mean(axis=0).max() < 0.5
     assert down.mean() < 0.01 and down.mean(axis=1).max() < 0.5
+    some = slice(None, None, 29)
+    wrong = abs(gray[some, some] - 255 * shade(width, height, rows=some, columns=some, **view)) > 0.6
+    assert wrong.mean() < 0.01 and not (wrong[1:, 1:] & wrong[:-1, 1:] & wrong[1:, :-1] & wrong[:-1, :-1]).any()

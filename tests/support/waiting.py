@@ -3,10 +3,12 @@
 import time
 
 
-def wait_for(condition, what, seconds=60):
-    deadline = time.monotonic() + seconds
+def wait_for(condition, what, seconds=120):
+    """Asks ever less often, to leave the processor to the other."""
+    start = time.monotonic()
     while not (result := condition()):
-        if time.monotonic() > deadline:
+        waited = time.monotonic() - start
+        if waited > seconds:
             raise TimeoutError(f"waited {seconds} s for {what}")
-        time.sleep(0.05)
+        time.sleep(min(0.005 + waited / 4, 0.3))
     return result

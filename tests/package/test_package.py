@@ -22,7 +22,7 @@ def output(*command, **options):
 def package(tmp_path_factory):
     folder = tmp_path_factory.mktemp("deb")
     # What is tested here is the packaging, and the optimizer would take most of its time.
-    quickly = dict.fromkeys(["DEB_CFLAGS_APPEND", "DEB_CXXFLAGS_APPEND"], "-O1 -g0")
+    quickly = dict.fromkeys(["DEB_CFLAGS_APPEND", "DEB_CXXFLAGS_APPEND"], "-O0 -g0")
     output(ROOT / "packaging/build-deb", folder, env={**os.environ, **quickly})
     return next(folder.glob("vkfractal_*.deb"))
 

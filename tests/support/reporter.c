@@ -1,0 +1,64 @@
+/* A GTK module that lets a test wait for a program rather than sleep. After SIGWINCH, as soon as the program
+ * has handled all its events, it describes its widgets in $VKF_REPORTS/PID, one a line. */
+#include <glib-unix.h>
+#include <gmodule.h>
+#include <gtk/gtk.h>
+
+static char *text_of(GtkWidget *widget) {
+  char *text = NULL;
+  if (GTK_IS_WINDOW(widget))
+    g_object_get(widget, "title", &text, NULL);
+  else if (GTK_IS_ENTRY(widget))
+    g_object_get(widget, "text", &text, NULL);
+  else if (GTK_IS_TEXT_VIEW(widget))
+    g_object_get(gtk_text_view_get_buffer(GTK_TEXT_VIEW(widget)), "text", &text, NULL);
+  else if (GTK_IS_LABEL(widget))
+    text = g_strdup(gtk_label_get_text(GTK_LABEL(widget)));
+  return text;
+}
+
+/* Hidden widgets are described too, but not the pages of a notebook that are behind. */
+static void describe(GtkWidget *widget, void *report) {
+  GtkWidget *parent = gtk_widget_get_parent(widget);
+  if (GTK_IS_NOTEBOOK(parent) && !gtk_widget_get_child_visible(widget))
+    return;
+  g_autofree char *text = text_of(widget);
+  if (text) {
+    g_autofree char *escaped = g_uri_escape_string(text, NULL, FALSE);
+    guint key = GTK_IS_LABEL(widget) ? gtk_label_get_mnemonic_keyval(GTK_LABEL(widget)) : 0;
+    GtkWidget *box = gtk_widget_get_ancestor(widget, GTK_TYPE_TOGGLE_BUTTON);
+    g_string_append_printf(report, "%s,%u,%d,%d,%d\n", escaped, gdk_keyval_to_unicode(key),
+                           gtk_widget_get_mapped(widget), gtk_widget_has_focus(widget),
+                           box && gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(box)));
+  }
+  if (GTK_IS_CONTAINER(widget))
+    gtk_container_forall(GTK_CONTAINER(widget), describe, report);
+}
+
+static gboolean answer(G_GNUC_UNUSED void *data) {
+  gdk_display_sync(gdk_display_get_default());
+  if (gdk_events_pending())
+    return G_SOURCE_CONTINUE;
+  g_autoptr(GString) report = g_string_new(NULL);
+  g_autoptr(GList) windows = gtk_window_list_toplevels();
+  for (const GList *window = windows; window; window = window->next)
+    if (gtk_window_is_active(window->data)) {
+      /* GTK 3 would lay it out only at its next frame. */
+      gtk_container_check_resize(window->data);
+      describe(window->data, report);
+    }
+  g_autofree char *path = g_strdup_printf("%s/%d", g_getenv("VKF_REPORTS"), getpid());
+  g_file_set_contents_full(path, report->str, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, NULL);
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean on_signal(G_GNUC_UNUSED void *data) {
+  g_idle_add_full(G_PRIORITY_DEFAULT_IDLE + 1, answer, NULL, NULL);
+  return G_SOURCE_CONTINUE;
+}
+
+G_MODULE_EXPORT void gtk_module_init(void);
+
+void gtk_module_init(void) {
+  g_unix_signal_add(SIGWINCH, on_signal, NULL);
+}
