@@ -2,6 +2,8 @@ cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()
   subdir_done()
 endif
+# Version 2 has new names for assertions, which version 1 lacks.
+cmocka = declare_dependency(dependencies: cmocka, compile_args: '-DCMOCKA_DISABLE_DEPRECATION_WARNINGS')
 
 # `quickstart test` runs the suite "quick", and `quickstart test-all` the others: see docs/architecture.md.
 test_env = environment(

@@ -57,7 +57,10 @@ def test_a_count_keeps_its_color_and_every_frame_has_some(vkfractal, tmp_path):
         for count, color in set(zip(np.load(tmp_path / f"{frame}.npy").ravel(), pixels)):
             assert colors.setdefault(count, color) == color
     vkfractal(*DIVE[:4], *words[-3:], "-o", "still.png")
-    assert np.array_equal(Image.open(tmp_path / "still.png"), Image.open(tmp_path / "39.png"))
+    # A few counts may lie below the automatic start, and only the movie has other colors for those.
+    in_range = np.load(tmp_path / "39.npy") >= float(scene_of(tmp_path / "still.png")["color-start"])
+    still, last = (np.array(Image.open(tmp_path / name))[in_range] for name in ("still.png", "39.png"))
+    assert in_range.mean() > 0.99 and np.array_equal(still, last)
 
 
 @pytest.mark.parametrize("coloring", ["smooth", "height"])

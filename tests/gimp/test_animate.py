@@ -77,6 +77,7 @@ def test_the_preview_plays_and_a_video_is_saved(ui, tmp_path):
     assert ui.gimp.layers(image) == []
 
 
+@pytest.mark.slow
 def test_only_the_videos_that_ffmpeg_can_write_are_offered(ui, tmp_path):
     ffmpeg = tmp_path / "ffmpeg"
     ffmpeg.write_text(f'#!/bin/sh\n{shutil.which("ffmpeg")} "$@" | grep -v " libx264 "\n')

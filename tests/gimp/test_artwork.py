@@ -17,6 +17,7 @@ def select_word(gimp, image, word):
                (gimp-image-select-item {image} CHANNEL-OP-REPLACE text) (gimp-image-remove-layer {image} text))""")
 
 
+@pytest.mark.slow
 def test_a_cover_is_made_cropped_doubled_and_redrawn(ui):
     gimp = ui.gimp
     image = gimp.image(800, 450)
@@ -84,6 +85,7 @@ def test_the_preview_shows_the_result_among_the_layers(ui):
     assert gimp.layers(image) == [above, layer, below] and gimp("(gimp-image-list)") == images
 
 
+@pytest.mark.slow
 def test_layers_that_share_the_view_follow_it_in_the_preview(ui):
     gimp = ui.gimp
     image = gimp.image(800, 450)

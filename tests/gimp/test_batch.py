@@ -53,6 +53,7 @@ def test_a_new_image(gimp, word, precision):
     assert gimp.number(f"(gimp-image-undo-is-enabled {image})")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("precision", ["U8-LINEAR", "U16-GAMMA", "U16-LINEAR", "HALF-GAMMA", "FLOAT-LINEAR", "U32-GAMMA"])
 @pytest.mark.parametrize("kind", ["RGB", "GRAY"])
 def test_every_precision_holds_what_it_can(gimp, kind, precision):
@@ -142,6 +143,7 @@ def test_newton_with_two_roots_names_the_fix(gimp):
     assert "add power=3" in gimp.told()
 
 
+@pytest.mark.slow
 def test_a_search_that_gives_up_says_so(gimp):
     gimp.render(gimp.image(16, 9), "re=0.25 im=0 zoom=1e14")
     assert gimp.told().count("limit gave up") == 1
@@ -217,6 +219,7 @@ def test_gimp_tells_of_a_device_that_was_left_out(gimp):
     assert re.search("vkfractal-Warning: .* is left out", gimp.told())
 
 
+@pytest.mark.slow
 def test_a_german_gimp(start_gimp, german):
     gimp = start_gimp(german)
     image = gimp.image(90, 60)
@@ -238,6 +241,7 @@ def test_the_examples_in_the_docs_run(gimp):
     assert (gimp.folder / "fractal.png").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language, interpreter",
                          [("scheme", "plug-in-script-fu-eval"), ("python", "python-fu-eval")][:1 + GIMP3])
 def test_the_first_example_runs_in_the_shell_line_under_it(gimp, tmp_path, language, interpreter):

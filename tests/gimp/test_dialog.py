@@ -27,6 +27,7 @@ def test_it_fits_the_screen_and_the_preview_grows(ui):
     assert ui.gimp.layers(ui.image) == []
 
 
+@pytest.mark.slow
 def test_a_layer_becomes_the_trap(ui, tmp_path):
     def shows(color):
         return (np.abs(ui.preview().astype(int) - color).max(axis=2) < 3).mean() > 0.02
@@ -101,6 +102,7 @@ def test_julia_sets_and_minibrots(ui):
     ui.cancel()
 
 
+@pytest.mark.slow
 def test_a_pasted_deep_location_keeps_its_digits(ui):
     scene = dict(line.split("=") for line in (SCENES / "public-4e533.vkf").read_text().splitlines()[2:])
     ui.open(ui.gimp.image(160, 90), PLAIN)
@@ -183,6 +185,7 @@ def test_typing_a_formula(ui):
     assert [as_dict(gimp.settings(image, each))["code"] for each in gimp.layers(image)] == [code + "/2"] * 2
 
 
+@pytest.mark.slow
 def test_the_wheel_scrolls_a_page_to_where_the_manuals_color_code_is_typed(ui):
     def page():
         return ui.desktop.screen()[top + 60:top + height - 80, left + width - 380:left + width - 30]
@@ -207,6 +210,7 @@ def test_the_wheel_scrolls_a_page_to_where_the_manuals_color_code_is_typed(ui):
     ui.cancel()
 
 
+@pytest.mark.slow
 def test_the_offered_start_a_parameter_and_unskew(ui):
     ui.open(ui.gimp.image(160, 90), "formula=custom iterations=20 antialias=1 interior=#ff00ff zoom=0.5")
     ui.do("key", "alt+d", "ctrl+a", "type", "c*sin(z) + p1")
@@ -226,6 +230,7 @@ def test_the_offered_start_a_parameter_and_unskew(ui):
     ui.cancel()
 
 
+@pytest.mark.slow
 def test_a_large_render_scaled_down_matches_the_preview(ui):
     def shrunk(pixels):
         picture = Image.fromarray(pixels[..., :3].astype("uint8"))
@@ -282,6 +287,7 @@ def test_saving_opening_and_the_gallery(ui):
     ui.cancel()
 
 
+@pytest.mark.slow
 def test_dropping_browsing_pasting_and_smoothing(ui, tmp_path):
     ui.open(ui.gimp.image(800, 450), PLAIN)
     ui.drop(DATA / "import/ship.kfr")
@@ -379,6 +385,8 @@ def test_the_image_is_closed_while_the_dialog_is_open(ui):
 
 def test_mnemonics_are_unique_on_every_page(ui):
     """Among the hidden fields too, which other settings would show."""
+    # The first shows only in place of the code box. The second takes turns with Reverse and Device.
+    sharing_a_key = "Edit as code", "Share one view"
     image = ui.gimp.image(8, 8)
     layer = ui.gimp.render(image, PLAIN)
     for call, page_keys in (f"plug-in-vkfractal 0 {image} {one(layer)}", ["alt+z"]), ("plug-in-vkfractal-new 0 8 8", ["alt+t"]):
@@ -386,8 +394,7 @@ def test_mnemonics_are_unique_on_every_page(ui):
         ui.focus()
         ui.do("key", *page_keys)
         pages = []
-        # This button shows only in place of the code box.
-        while (labels := [each for each in ui.desktop.mnemonics() if each[1] != "Edit as code"]) not in pages:
+        while (labels := [each for each in ui.desktop.mnemonics() if each[1] not in sharing_a_key]) not in pages:
             pages.append(labels)
             ui.do("key", "ctrl+Page_Down")
         assert len(pages) == 3 and min(map(len, pages)) > 10

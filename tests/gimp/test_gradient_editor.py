@@ -100,6 +100,7 @@ def test_editing_stops(editor):
     assert editor.ok() == ("Custom", "oklab 0:#c87b00 0.759:#647b6433")
 
 
+@pytest.mark.slow
 def test_making_saving_and_choosing_gradients(editor):
     editor.go_to(SURPRISE)
     editor.do("key", "space")

@@ -96,6 +96,7 @@ def test_the_preview_the_layer_and_the_svg_agree(ui, lowpoly, tmp_path):
     assert (gimp.pixels(image, again) == expected).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind, fill", [("bytes", "#5ac81e"), ("floats", "#5ac81e"), ("gray", "#929292")])
 def test_the_svg_has_the_colors_that_the_images_profile_means(ui, tmp_path, kind, fill):
     image, source = ui.gimp.load(np.full((50, 70, 3), 128 if kind == "gray" else [200, 90, 30]))
@@ -165,6 +166,7 @@ def test_a_painted_layer_is_replaced_only_on_request_and_kept(ui):
     assert above == [added, new] and gimp.pixel(kept, 9, 9) == [255] * 4 and "hidden" not in gimp.told()
 
 
+@pytest.mark.slow
 def test_points_from_a_file_and_cancel(ui, tmp_path):
     gimp = ui.gimp
     image, source = gimp.load(PHOTO)

@@ -57,6 +57,7 @@ def test_a_selection_over_a_moved_layer(gimp, by_command_line):
         gimp.lowpoly(image, source)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("precision", ["U8-GAMMA", "U16-GAMMA"])
 def test_what_a_mask_hides_stays_hidden(gimp, precision):
     image = gimp.image(60, 40, precision="PRECISION-" + precision)
@@ -80,6 +81,7 @@ def test_the_mean_is_of_light_and_finer_than_eight_bits(gimp, precision):
     assert (abs(gimp.stored(image, layer)[..., :3] - expected) < [1e-3, 1e-4, 1e-4]).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["gray", "indexed", "another profile"])
 def test_a_flat_color_is_kept_in_any_kind_of_image(gimp, kind):
     image, source = gimp.load(np.full((50, 70, 3), [200, 90, 30]))

@@ -30,6 +30,7 @@ def test_the_command_line_draws_them_again(vkfractal, tmp_path, path, options):
     assert_alike(read_png(tmp_path / "a.png"), read_png(path.with_suffix(".png")))
 
 
+@pytest.mark.slow
 @every_file
 def test_gimp_draws_them_again(gimp, path):
     image = gimp.image(96, 64)

@@ -64,6 +64,7 @@ def test_all_the_shipped_presets_are_there():
 CHANGED = GIMP3 * ["Bar_Code_Label", "Car_Track", "Medusa", "Wood"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", [path for path in [*PRESETS, DATA / "import/Little_Spider"] if path.name not in CHANGED],
                          ids=lambda path: path.name)
 def test_a_preset_looks_as_in_fractal_explorer(gimp, path):
@@ -79,6 +80,7 @@ def test_sierpinski_in_gimps_active_gradient(gimp):
     assert_same_picture(gimp, path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Abstract_1", "Full_saturation_spectrum_CW", "Full_saturation_spectrum_CCW", "Neon_Cyan",
                                   "Rounded_edge", "Tube_Red", "Wood_2", "CD", "Flare_Rays_Radial_1", "Pastel_Rainbow"])
 def test_a_gradient_file_reads_as_gimp_reads_it(gimp, name):

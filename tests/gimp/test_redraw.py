@@ -46,6 +46,7 @@ def assert_shows(gimp, image, layer, window, side=480, **view):
     assert share_close(pixels, 255 * expected, 1) > 0.99
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("steps, window", [
     ("(gimp-image-crop {image} 240 240 0 120)", (0, 120, 240, 240)),
     ("(gimp-image-scale {image} 960 960)", (0, 0, 480, 480)),
@@ -85,6 +86,7 @@ def test_faint_paint_survives_beneath_and_is_told_once(gimp):
     assert layers[3] not in redraw(gimp, image)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["U8-GAMMA", "U8-LINEAR", "U16-GAMMA", "U32-LINEAR", "HALF-GAMMA", "FLOAT-GAMMA",
                                   "FLOAT-LINEAR", "gray", "deep gray", "indexed", "another profile"])
 def test_only_pixels_that_are_exactly_as_rendered_are_thrown_away(gimp, kind):
@@ -111,6 +113,7 @@ def test_only_pixels_that_are_exactly_as_rendered_are_thrown_away(gimp, kind):
     assert_kept(gimp, image, gimp.layers(image)[1], "Sky", before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("look", ["coloring=distance relief=0.7", "kaleidoscope=5 coloring=stripes"])
 def test_a_crop_changes_no_color_and_moves_no_mirror(gimp, look):
     image = gimp.image(480, 480)
@@ -121,6 +124,7 @@ def test_a_crop_changes_no_color_and_moves_no_mirror(gimp, look):
     assert before.std() > 20 and share_close(before, after, 1) > 0.995
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [480, 1000, 300])
 def test_a_painted_or_locked_layer_is_left_alone_and_named(gimp, scale):
     image = gimp.image(480, 480)

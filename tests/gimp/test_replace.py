@@ -80,6 +80,7 @@ def test_only_the_pixels_change_and_one_undo_brings_them_back(gimp, desktop, kin
     assert identity(gimp, old) == before and pixel(gimp, old) == [77, 77, 77]
 
 
+@pytest.mark.slow
 @both_filters
 @pytest.mark.parametrize("under", ["layer", "mask", "another layer"])
 def test_a_floating_selection_is_never_lost(gimp, kind, under):
@@ -156,6 +157,7 @@ def test_a_locked_alpha_channel_stays(gimp):
     assert (gimp.pixels(image, layer) == pixels).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("conversion", ["gimp-image-convert-grayscale {}", 'gimp-image-convert-indexed {} 0 0 8 0 0 ""'])
 def test_gray_and_indexed_layers_get_what_a_new_layer_would(gimp, conversion):
     image, layer = gimp.load(np.dstack([np.tile([0, 90, 180, 255], (150, 10))] * 3))
@@ -173,6 +175,7 @@ def start_and_pause(gimp, kind, image, layer):
     return process
 
 
+@pytest.mark.slow
 @both_filters
 def test_a_selection_floated_during_the_render_is_kept_and_so_is_the_result(gimp, desktop, kind):
     image, old = gray_layer(gimp, 3000, 2000)

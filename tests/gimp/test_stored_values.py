@@ -60,6 +60,7 @@ def test_a_tiff_does_not_depend_on_the_time(vkfractal, tmp_path):
     assert (tmp_path / "a.tif").read_bytes() == (tmp_path / "b.tif").read_bytes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("depth", [8, 16, 32])
 @pytest.mark.parametrize("swapped", [False, True])
 def test_a_low_poly_tiff_looks_like_its_input(gimp, lowpoly, tmp_path, depth, swapped):
@@ -98,6 +99,7 @@ def test_the_other_formats_and_movies_hold_heights(gimp, vkfractal, tmp_path):
     assert_heights(gimp, open_tiff(gimp, tmp_path / "1.tif")[1], "FLOAT")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", TYPES)
 @pytest.mark.parametrize("curve", ["LINEAR", "GAMMA"])
 @pytest.mark.parametrize("mode", ["RGB", "GRAY"])
