@@ -30,5 +30,5 @@ foreach name, source : {
   )
 endforeach
 
-# Typed formulas are compiled at run time, into these texts.
+# The general kernels are compiled at run time, from these texts.
 shader_sources = import('gnome').compile_resources('shader-sources', 'escape/general.gresource.xml', c_name: 'vkf_shader_sources')

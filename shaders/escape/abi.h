@@ -139,10 +139,10 @@
 
 /* Texel 0 of the queue counts its entries and the work done; the entries follow. */
 #define VKF_QUEUE_ENTRY_TEXELS 4
-#define VKF_TYPED_DIRECT_TEXELS(variables) (3 + 3 * (variables))
-#define VKF_TYPED_DEEP_TEXELS(variables) (5 + 3 * (variables))
+#define VKF_GENERAL_DIRECT_TEXELS(variables) (3 + 3 * (variables))
+#define VKF_GENERAL_DEEP_TEXELS(variables) (5 + 3 * (variables))
 /* What the inside kernels add to those. */
-#define VKF_WATCH_TEXELS(variables, conformal)                                                               \
+#define VKF_CYCLE_FINDER_TEXELS(variables, conformal)                                                        \
   (5 + (variables) + ((conformal) ? 0 : 2 * (variables) * (variables)))
 
 /* Orbit components below 2^this are stored scaled up to it, with the rest of the exponent in their note. */
@@ -159,7 +159,7 @@ VKF_STRUCT(VkfSample) {
 };
 
 /* The reference buffer holds the next three; docs/deep-zoom.md explains them. table.glsl reads them texel by
- * texel, and src/deep asserts where each texel starts. */
+ * texel, and src/escape/deep asserts where each texel starts. */
 
 /* A point Z of a reference orbit. Formulas that fold after z^p follow each with a second, holding z^p. */
 VKF_STRUCT(VkfReferencePoint) {
@@ -199,7 +199,7 @@ VKF_STRUCT(VkfSkip) {
   float fade; /* with a minus sign if A conjugates first */
 };
 
-/* The results that mathematics leaves open, the same for every evaluation of a typed formula. */
+/* The results that mathematics leaves open, the same for every evaluation of a general formula. */
 #define VKF_OVER_ZERO 1e30 /* 1/0 */
 #define VKF_LOG_OF_ZERO (-69)
 #define VKF_LARGEST_ARGUMENT 1000000    /* each part of that of exp, sin and cos is cut to this */
@@ -213,14 +213,14 @@ VKF_STRUCT(VkfSkip) {
 #define VKF_GIVEN_FRACTION 2
 #define VKF_GIVEN 3
 /* What color code adds to an entry of the queue. */
-#define VKF_TALLY_TEXELS(variables) (2 + (variables)-VKF_GIVEN)
+#define VKF_COLOR_CODE_TEXELS(variables) (2 + (variables)-VKF_GIVEN)
 
-/* A typed formula's reference buffer holds charts; docs/deep-zoom.md explains them. A chart's texels count
- * from its head, and its extras from `extras`. chart.glsl reads them. */
-#define VKF_MAX_CHARTS 12
-#define VKF_MAX_ANCHORS 8 /* the first is home, and the last lies far out */
-#define VKF_FAR_ANCHOR (VKF_MAX_ANCHORS - 1)
-#define VKF_NO_ANCHOR 1e18 /* stands for one that is missing, though for the far one home does */
+/* A general formula's reference buffer holds references; docs/deep-zoom.md explains them. A reference's
+ * texels count from its head, and its extras from `extras`. general/reference.glsl reads them. */
+#define VKF_MAX_REFERENCES 12
+#define VKF_MAX_REBASE_POINTS 8 /* the first is home, and the last lies far out */
+#define VKF_FAR_REBASE_POINT (VKF_MAX_REBASE_POINTS - 1)
+#define VKF_NO_REBASE_POINT 1e18 /* stands for one that is missing, though for the far one home does */
 #define VKF_BODY_BITS 6
 #define VKF_EXPANSION_ORDER 7
 #define VKF_GAIN_FALL 8 /* the most bits by which one check may lower the least gain */
@@ -243,9 +243,10 @@ VKF_STRUCT(VkfParts) {
   int re_exponent, im_exponent;
 };
 
-/* Followed by the anchors and the home of each other variable, then the pixel and the stored values that
- * follow from it, and then for each position and anchor a texel with the first row of its track. */
-VKF_STRUCT(VkfChartHead) {
+/* Followed by the rebase points and the home of each other variable, then the pixel and the stored values
+ * that follow from it, and then for each position and rebase point a texel with the first row of its track.
+ */
+VKF_STRUCT(VkfReferenceHead) {
   VKF_UINT extras;
   VKF_UINT first_row, first_skip;
   float home_wide_below;
@@ -261,11 +262,11 @@ VKF_STRUCT(VkfRow) {
   VKF_UINT place;           /* twice the position, plus 1 if the track ends here */
 };
 
-/* Where a row lies as seen from an anchor that floats cannot tell it from. */
+/* Where a row lies as seen from a rebase point that floats cannot tell it from. */
 VKF_STRUCT(VkfNearness) {
   VKF_VEC2(gap);
   int exponent;
-  VKF_UINT anchor;
+  VKF_UINT rebase_point;
 };
 
 /* A step whose terms cancel, as a power series in the offset. */
@@ -279,7 +280,7 @@ VKF_STRUCT(VkfExpansion) {
 };
 
 /* Like a VkfSkip, but with no exact first step. Followed by A and B, in 2x2 blocks by columns. */
-VKF_STRUCT(VkfChartSkip) {
+VKF_STRUCT(VkfGeneralSkip) {
   VkfSkipReach reach;
   int a_exponent, b_exponent;
   float measure, fade;
@@ -311,11 +312,11 @@ VKF_STRUCT(VkfSlice) {
 VKF_STRUCT(VkfTables) {
   VKF_VEC4(subpixels[VKF_MAX_ANTIALIAS * VKF_MAX_ANTIALIAS + 1]); /* the center, then the grid */
   VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
-  VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]);       /* a typed formula's constants: as `center` is, or wide */
+  VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]);       /* a general formula's constants: as `center` is, or wide */
   VKF_UVEC4(color_uniforms[VKF_MAX_UNIFORMS]); /* those of color code, as `center` is */
-  /* For each attempt at a sample: the texel of a chart, the center's place as seen from its reference (as
+  /* For each attempt at a sample: the texel of a reference, the center's place as seen from its reference (as
    * floats), and a VKF_ATTEMPT_*. */
-  VKF_UVEC4(attempts[VKF_MAX_CHARTS + 2]);
+  VKF_UVEC4(attempts[VKF_MAX_REFERENCES + 2]);
   VKF_VEC4(pieces[2 * (VKF_MAX_LEVELS - 1)]); /* of the curves: start, 1/width, and the slopes at its ends */
 };
 
@@ -347,7 +348,7 @@ VKF_STRUCT(VkfParams) {
   int interior_exponent;
   int free_exponent;                    /* of the least gain for steps without a reference */
   VKF_UINT first_point, critical_point; /* texels of the reference */
-  int degree, roots;                    /* of a typed formula, if they are known */
+  int degree, roots;                    /* of a general formula, if they are known */
   int log2_pixel;                       /* in view heights, for the guard */
 
   int start_whole;
@@ -361,7 +362,7 @@ VKF_STRUCT(VkfParams) {
 
   float fade, weight;      /* of the measure so far, and of each new step in an average */
   float inversion_squared; /* 0: none */
-  float band_radius;       /* of the outer edge of an exponential map's band, in view heights */
+  float ring_radius;       /* of the outer edge of an exponential map's ring, in view heights */
   VKF_UINT picture;        /* texel of the reference buffer where the trap's picture starts */
   float log2_trap_size, log2_trap_reach;
   float nudge; /* in view heights, for the inside's slopes; 0: they are not taken */

@@ -20,7 +20,7 @@ uint divide(uint dividend, uint divisor) {
   return quotient + uint(remainder >= int(divisor)) - uint(remainder < 0);
 }
 
-// A tile is walked in bands four pixels high, column by column, so that points which are iterated
+// A tile is walked in swaths four pixels high, column by column, so that points which are iterated
 // together are neighbors and finish together.
 uvec2 pixel_in_quads(VkfBatchPush batch, uint index) {
   uint top = 4 * divide(index, 4 * batch.width);

@@ -18,7 +18,7 @@ vec4 summand(vec4 color) {
   return RAMP && color.a > 0 ? vec4(to_srgb(color.rgb / color.a) * color.a, color.a) : color;
 }
 
-// Evenly spread noise that depends only on the place in the whole image. It stays under half a step, so
+// Uniform noise that depends only on the place in the whole image. It stays under half a step, so
 // a color that 8 bits hold exactly is not disturbed.
 float dither(uvec2 place) {
   return (float((place.x * 3242174889u + place.y * 2447445414u) >> 8) / 16777216 - 0.5) * params.dither;

@@ -5,13 +5,13 @@ layout(push_constant, std430) uniform Push { VkfIteratePush pushed; };
 VkfIteratePush push = pushed;
 layout(constant_id = VKF_CONSTANT_BLOCK) const int BLOCK = 1;
 
-// A typed kernel that is compiled with WATCHES follows only the samples that did not escape: see inside.glsl.
-#ifdef WATCHES
-#define WATCH_TEXELS VKF_WATCH_TEXELS(VARIABLES, IS_CONFORMAL)
+// A general kernel that is compiled with FINDS_CYCLES follows only the samples that did not escape: see inside.glsl.
+#ifdef FINDS_CYCLES
+#define CYCLE_FINDER_TEXELS VKF_CYCLE_FINDER_TEXELS(VARIABLES, IS_CONFORMAL)
 uint stage = push.stage > VKF_STAGE_VALUE ? push.stage - VKF_STAGES_AGAIN : push.stage;
 vec2 strides; // to the sample's neighbors along u and v, in nudges
 #else
-#define WATCH_TEXELS 0
+#define CYCLE_FINDER_TEXELS 0
 #endif
 
 BUFFER(2, queue, Queue, queue_texels, read_queue)
@@ -28,7 +28,7 @@ vec2 place_of(uint id) {
   vec2 corner = vec2(ivec2(pixel_in_tile(push.batch, pixel)) + ivec2(push.batch.x, push.batch.y));
   vec2 inside = tables.subpixels[push.batch.first_subpixel + id - pixel * push.batch.per_pixel].xy;
   precise vec2 place = ((corner - vec2(params.origin_x, params.origin_y)) + inside) * params.pixel_pitch.xy;
-#ifdef WATCHES
+#ifdef FINDS_CYCLES
   // The way to a neighbor goes straight on where the mappings would bend it.
   vec2 along = vec2(stage == VKF_STAGE_ALONG_U, stage == VKF_STAGE_ALONG_V);
   vec2 nudge = POLAR ? wind(place + params.nudge * along) - wind(place) : params.nudge * along;

@@ -1,5 +1,5 @@
 // The kaleidoscope and the inversion, which move a place of the view before the formula sees it.
-// src/escape/scene/view.c does the same. Before them, the band of an exponential map is wound around the view's center.
+// src/escape/scene/view.c does the same. Before them, the ring of an exponential map is wound around the view's center.
 
 layout(constant_id = VKF_CONSTANT_MAPPED) const bool MAPPED = false;
 layout(constant_id = VKF_CONSTANT_POLAR) const bool POLAR = false;
@@ -11,14 +11,14 @@ mat2 reflection(vec2 normal) {
   return mat2(1) - 2 * outerProduct(normal, normal);
 }
 
-// From an angle and the logarithm of a radius. This is no part of `lens`, so a band's distances and normals are those
+// From an angle and the logarithm of a radius. This is no part of `lens`, so a ring's distances and normals are those
 // of its view. A device's sines are too rough for places: these are series for a quarter of the angle.
 vec2 wind(vec2 polar) {
   precise float x = 0.25 * polar.x, s = x * x;
   precise vec2 turn = vec2(1 + s * (-1.0 / 2 + s * (1.0 / 24 + s * (-1.0 / 720 + s * (1.0 / 40320)))),
                            x * (1 + s * (-1.0 / 6 + s * (1.0 / 120 + s * (-1.0 / 5040 + s * (1.0 / 362880))))));
   turn = times(turn, turn);
-  precise vec2 place = times(turn, turn) * (params.band_radius * exp(polar.y));
+  precise vec2 place = times(turn, turn) * (params.ring_radius * exp(polar.y));
   return place;
 }
 

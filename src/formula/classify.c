@@ -1,9 +1,9 @@
-/* What a program's form allows: series for its skips, rebasing to critical points, or the tuned kernels. */
+/* What a program's form allows: series for its skips, rebasing to critical points, or the power kernels. */
 #include "formula/program.h"
 
 #define PIXEL_BIT (1U << VKF_MAX_VARIABLES)
 
-enum { STILL = -1, SKEWED = -2, HIGHEST_TUNED_POWER = 8, HIGHEST_DEGREE = 1 << 16 };
+enum { STILL = -1, SKEWED = -2, HIGHEST_POWER = 8, HIGHEST_DEGREE = 1 << 16 };
 
 static gboolean mirrors(VkfOp op) {
   return op == VKF_OP_CONJUGATE || op == VKF_OP_FOLD_REAL || op == VKF_OP_FOLD_IMAGINARY;
@@ -90,7 +90,7 @@ static VkfRule find_rule(const VkfProgram *self, const int *sources) {
   const VkfNode *start = vkf_program_node(self, self->usual_start),
                 *sum = vkf_program_node(self, body->next[0]);
   if (!self->is_tame || self->bodies->len > 1 || self->has_own_test || body->point != body->next[0] ||
-      !start->is_whole || start->whole != 0 || body->degree < 2 || body->degree > HIGHEST_TUNED_POWER ||
+      !start->is_whole || start->whole != 0 || body->degree < 2 || body->degree > HIGHEST_POWER ||
       (sum->operands[0] != self->c && sum->operands[1] != self->c))
     return none;
   int raised = moving_term(self, body->next[0]);

@@ -8,13 +8,13 @@ typedef struct {
   const char *make; /* a number from two floats */
   gboolean reads_rows;
   gboolean converts_globals; /* from those of the direct kernel */
-} Numbers;
+} NumberKind;
 
-static const Numbers direct = {'n', "real2", NULL, "Outcome", ""};
-static const Numbers last = {'l', "WideReal", NULL, "LastOutcome", "wide", .converts_globals = TRUE};
-static const Numbers plain = {'p', "vec2", "PlainTriple", "PlainOutcome", ""};
-static const Numbers of_colors = {'t', "real2", NULL, "Colors", ""};
-static const Numbers wide = {'w', "Wide", "WideTriple", "WideOutcome", "wide", TRUE};
+static const NumberKind direct = {'n', "real2", NULL, "Outcome", ""};
+static const NumberKind last = {'l', "WideReal", NULL, "LastOutcome", "wide", .converts_globals = TRUE};
+static const NumberKind plain = {'p', "vec2", "PlainTriple", "PlainOutcome", ""};
+static const NumberKind of_colors = {'t', "real2", NULL, "Colors", ""};
+static const NumberKind wide = {'w', "Wide", "WideTriple", "WideOutcome", "wide", TRUE};
 
 static const struct {
   const char *name;
@@ -46,21 +46,21 @@ typedef struct {
   const VkfProgram *program;
   GString *text;
   const guint8 *is_value, *is_used;
-  const Numbers *numbers;
+  const NumberKind *numbers;
   const VkfBody *body; /* NULL at the start */
-} Writer;
+} GlslWriter;
 
 #define PUT(...) g_string_append_printf(self->text, __VA_ARGS__)
 
-static const VkfNode *node_at(const Writer *self, int node) {
+static const VkfNode *node_at(const GlslWriter *self, int node) {
   return vkf_program_node(self->program, node);
 }
 
-static gboolean is_triple(const Writer *self, int node) {
+static gboolean is_triple(const GlslWriter *self, int node) {
   return self->numbers->triple && self->is_value[node] && node_at(self, node)->pace != VKF_PER_PICTURE;
 }
 
-static const char *type_of(const Writer *self, int node) {
+static const char *type_of(const GlslWriter *self, int node) {
   return is_triple(self, node) ? self->numbers->triple : self->numbers->number;
 }
 
@@ -71,7 +71,7 @@ static int index_in(const GArray *list, int node) {
   return -1;
 }
 
-static void put_name(const Writer *self, int node) {
+static void put_name(const GlslWriter *self, int node) {
   int parts[2];
   if (vkf_program_is_unit(self->program, node, parts))
     PUT("%s(real2(%d, %d))", self->numbers->make, parts[0], parts[1]);
@@ -83,7 +83,7 @@ static void put_name(const Writer *self, int node) {
     PUT("%c%d", self->numbers->prefix, node);
 }
 
-static void put_as(const Writer *self, int node, gboolean triple) {
+static void put_as(const GlslWriter *self, int node, gboolean triple) {
   gboolean lifts = triple && !is_triple(self, node);
   PUT("%s", lifts ? "still(" : "");
   put_name(self, node);
@@ -91,7 +91,7 @@ static void put_as(const Writer *self, int node, gboolean triple) {
 }
 
 /* As one more argument, if a wide step has the node's value for the reference. */
-static void put_reference(const Writer *self, int at) {
+static void put_reference(const GlslWriter *self, int at) {
   if (!self->numbers->reads_rows || !is_triple(self, at))
     return;
   const VkfNode *node = node_at(self, at), *operand = node_at(self, node->operands[0]);
@@ -113,7 +113,7 @@ typedef struct {
 } Call;
 
 /* Constants and real numbers have cheaper overloads, which take them last. */
-static Call call_for(const Writer *self, int at) {
+static Call call_for(const GlslWriter *self, int at) {
   const VkfNode *node = node_at(self, at);
   Call call = {operations[node->op].name, operations[node->op].operands};
   memcpy(call.operands, node->operands, sizeof call.operands);
@@ -136,7 +136,7 @@ static Call call_for(const Writer *self, int at) {
   return call;
 }
 
-static void put_node(const Writer *self, int at) {
+static void put_node(const GlslWriter *self, int at) {
   VkfOp op = node_at(self, at)->op;
   if (op == VKF_OP_COS || op == VKF_OP_STATE)
     return;
@@ -165,7 +165,7 @@ static void put_node(const Writer *self, int at) {
 }
 
 /* With a negative `index`, the member is no array. */
-static void put_result(const Writer *self, const char *member, int index, int node) {
+static void put_result(const GlslWriter *self, const char *member, int index, int node) {
   gboolean is_truth = g_str_has_suffix(member, "holds"), is_offset = g_str_equal(member, "offsets");
   PUT("  outcome.%s", member);
   if (index >= 0)
@@ -175,7 +175,7 @@ static void put_result(const Writer *self, const char *member, int index, int no
   PUT(is_truth ? ") != 0;\n" : is_offset ? ").offset;\n" : ");\n");
 }
 
-static void put_variable(const Writer *self, int v, int next, const int *slopes) {
+static void put_variable(const GlslWriter *self, int v, int next, const int *slopes) {
   int columns = 2 * self->program->variables + 2;
   put_result(self, "next", v, next);
   if (self->numbers->triple)
@@ -184,7 +184,7 @@ static void put_variable(const Writer *self, int v, int next, const int *slopes)
     put_result(self, "slopes", v * columns + column, slopes[column]);
 }
 
-static void put_body(const Writer *self, guint index) {
+static void put_body(const GlslWriter *self, guint index) {
   const VkfProgram *program = self->program;
   const VkfBody *body = self->body;
   int columns = 2 * program->variables + 2;
@@ -210,7 +210,7 @@ static void put_body(const Writer *self, guint index) {
   PUT(index + 1 < program->bodies->len ? " } else" : " }\n");
 }
 
-static void put_steps(Writer *self, const Numbers *numbers) {
+static void put_steps(GlslWriter *self, const NumberKind *numbers) {
   self->numbers = numbers;
   PUT("%s take_step(uint body, %s state[VARIABLES]%s) {\n %s outcome;\n", numbers->outcome,
       numbers->triple ? numbers->triple : numbers->number, numbers->reads_rows ? ", uint row" : "",
@@ -223,19 +223,19 @@ static void put_steps(Writer *self, const Numbers *numbers) {
 }
 
 /* What stays the same over an orbit is worked out by `begin`, and kept in globals. */
-static gboolean is_global(const Writer *self, int node) {
+static gboolean is_global(const GlslWriter *self, int node) {
   return (self->is_used[node] && node_at(self, node)->pace == VKF_PER_PIXEL) ||
          index_in(self->program->uniforms, node) >= 0;
 }
 
-static void put_globals(Writer *self, const Numbers *numbers) {
+static void put_globals(GlslWriter *self, const NumberKind *numbers) {
   self->numbers = numbers;
   for (int at = 0; at < (int)self->program->graph.nodes->len; at++)
     if (is_global(self, at))
       PUT("%s %c%d;\n", type_of(self, at), numbers->prefix, at);
 }
 
-static void put_start(Writer *self, const Numbers *numbers) {
+static void put_start(GlslWriter *self, const NumberKind *numbers) {
   const VkfProgram *program = self->program;
   put_globals(self, numbers);
   PUT("%s begin(%s pixel) {\n  %s outcome;\n", numbers->outcome,
@@ -261,7 +261,7 @@ static void put_start(Writer *self, const Numbers *numbers) {
   PUT("  return outcome;\n}\n");
 }
 
-static void put_schedule(const Writer *self) {
+static void put_schedule(const GlslWriter *self) {
   const GArray *schedule = self->program->schedule;
   PUT("uint body_at(uint position) {\n  return ");
   for (guint at = 1; at < schedule->len; at++)
@@ -271,7 +271,7 @@ static void put_schedule(const Writer *self) {
 }
 
 /* One function of color code, which gives these values to the variables. */
-static void put_color_function(const Writer *self, const char *name, const int *next, int outside,
+static void put_color_function(const GlslWriter *self, const char *name, const int *next, int outside,
                                int inside) {
   const VkfProgram *program = self->program;
   g_autofree guint8 *needed = vkf_graph_new_flags(&program->graph);
@@ -295,7 +295,7 @@ static void put_color_function(const Writer *self, const char *name, const int *
 
 static void put_colors(GString *text, const VkfProgram *colors) {
   const VkfBody *body = vkf_program_body(colors, 0);
-  Writer self = {colors, text, .numbers = &of_colors, body};
+  GlslWriter self = {colors, text, .numbers = &of_colors, body};
   for (guint i = 0; i < colors->uniforms->len; i++)
     g_string_append_printf(text, "real2 %c%d = unpack_point(tables.color_uniforms[%u]);\n", of_colors.prefix,
                            g_array_index(colors->uniforms, int, i), i);
@@ -306,7 +306,7 @@ static void put_colors(GString *text, const VkfProgram *colors) {
 char *vkf_glsl_functions(const VkfProgram *program, gboolean deep) {
   g_autofree guint8 *is_value = vkf_program_flag_used(program, FALSE);
   g_autofree guint8 *is_used = vkf_program_flag_used(program, TRUE);
-  Writer self = {program, g_string_new(NULL), is_value, is_used};
+  GlslWriter self = {program, g_string_new(NULL), is_value, is_used};
   put_schedule(&self);
   if (deep) {
     put_globals(&self, &plain);
@@ -323,7 +323,7 @@ char *vkf_glsl_functions(const VkfProgram *program, gboolean deep) {
   return g_string_free(self.text, FALSE);
 }
 
-static void put_loop(const Writer *self, const char *name, int count) {
+static void put_loop(const GlslWriter *self, const char *name, int count) {
   PUT("#define EACH_%s(index, statements) {", name);
   for (int i = 0; i < count; i++)
     PUT(" { const int index = %d; statements }", i);
@@ -331,7 +331,7 @@ static void put_loop(const Writer *self, const char *name, int count) {
 }
 
 char *vkf_glsl_definitions(const VkfProgram *program) {
-  const Writer *self = &(Writer){program, g_string_new(NULL)};
+  const GlslWriter *self = &(GlslWriter){program, g_string_new(NULL)};
   PUT("#define VARIABLES %d\n#define GAUGES %d\n", program->variables, program->gauges);
   PUT("#define CONVERGING_GAUGE %d\n", program->converging_gauge);
   PUT("#define POSITIONS %uu\n#define REPEAT_FROM %uu\n", program->schedule->len, program->repeat_from);
@@ -342,7 +342,8 @@ char *vkf_glsl_definitions(const VkfProgram *program) {
   PUT("#define CONFORMAL %d\n", program->is_conformal);
   PUT("#define TAME bool(%d)\n", program->is_tame);
   PUT("#define COUNTS bool(%d)\n", program->has_stairs || program->colors);
-  PUT("#define TALLY_TEXELS %d\n", program->colors ? VKF_TALLY_TEXELS(program->colors->variables) : 0);
+  PUT("#define COLOR_CODE_TEXELS %d\n",
+      program->colors ? VKF_COLOR_CODE_TEXELS(program->colors->variables) : 0);
   if (program->colors) {
     PUT("#define COLOR_VARIABLES %d\n", program->colors->variables);
     PUT("#define COLORS_INSIDE bool(%d)\n", vkf_program_colors_inside(program));
@@ -351,6 +352,6 @@ char *vkf_glsl_definitions(const VkfProgram *program) {
   put_loop(self, "VARIABLE", program->variables);
   put_loop(self, "COLUMN", 2 * program->variables + 2);
   put_loop(self, "GAUGE", program->gauges);
-  put_loop(self, "ANCHOR", VKF_MAX_ANCHORS);
+  put_loop(self, "REBASE_POINT", VKF_MAX_REBASE_POINTS);
   return g_string_free(self->text, FALSE);
 }

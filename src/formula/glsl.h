@@ -1,4 +1,4 @@
-/* The last stage of the compiler: a program as GLSL for the kernels in shaders/fractal/typed. Nothing of the
+/* The last stage of the compiler: a program as GLSL for the kernels in shaders/escape/general. Nothing of the
  * formula's text is in it, not even its numbers, which come through the uniform block. */
 #pragma once
 

@@ -48,8 +48,8 @@ static void report(const char *code, const VkfMistake *mistake, GError **error) 
       line++;
       line_start = at + 1;
     }
-  g_autofree char *marked = g_strndup(place, (size_t)(mistake->span.end - mistake->span.start));
-  g_autofree char *shown = g_strstrip(vkf_excerpt(marked));
+  g_autofree char *faulty = g_strndup(place, (size_t)(mistake->span.end - mistake->span.start));
+  g_autofree char *shown = g_strstrip(vkf_excerpt(faulty));
   g_autofree char *quoted = *shown ? g_strdup_printf(_(", at '%s'"), shown) : g_strdup("");
   vkf_fail(error, VKF_ERROR_INPUT, _("line %d, column %ld%s: %s"), line,
            g_utf8_pointer_to_offset(line_start, place) + 1, quoted, mistake->message);
@@ -57,7 +57,7 @@ static void report(const char *code, const VkfMistake *mistake, GError **error) 
 
 static VkfProgram *compile(const char *code, gboolean is_color_code, VkfSpan *span, GError **error) {
   VkfMistake mistake = {0};
-  g_autoptr(VkfProgram) self = g_new0(VkfProgram, 1);
+  g_autoptr(VkfProgram) self = g_atomic_rc_box_new0(VkfProgram);
   vkf_graph_init(&self->graph);
   self->bodies = g_array_new(FALSE, FALSE, sizeof(VkfBody));
   self->schedule = g_array_new(FALSE, FALSE, sizeof(guint8));
@@ -90,11 +90,13 @@ VkfProgram *vkf_program_compile_colors(const char *code, GError **error) {
   return compile(code, TRUE, NULL, error);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): color code has none of its own.
-void vkf_program_free(VkfProgram *self) {
-  if (!self)
-    return;
-  vkf_program_free(g_steal_pointer(&self->colors));
+const VkfProgram *vkf_program_ref(const VkfProgram *self) {
+  return g_atomic_rc_box_acquire((void *)self);
+}
+
+static void clear(void *data) {
+  VkfProgram *self = data;
+  vkf_program_unref(self->colors);
   for (guint i = 0; i < self->bodies->len; i++) {
     for (VkfPurpose purpose = 0; purpose < VKF_PURPOSES; purpose++)
       g_clear_pointer(&vkf_program_body(self, i)->nodes[purpose], g_array_unref);
@@ -107,7 +109,11 @@ void vkf_program_free(VkfProgram *self) {
   g_array_unref(self->bodies);
   g_array_unref(self->schedule);
   vkf_graph_clear(&self->graph);
-  g_free(self);
+}
+
+void vkf_program_unref(const VkfProgram *self) {
+  if (self)
+    g_atomic_rc_box_release_full((void *)self, clear);
 }
 
 void vkf_program_bind(VkfProgram *self, VkfInput input, const char *re, const char *im) {

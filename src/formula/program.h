@@ -83,8 +83,9 @@ VkfProgram *vkf_program_compile(const char *code, VkfSpan *span, GError **error)
 /* The same for color code, which has one body, and whose first variables are the VKF_GIVEN_* ones. */
 VkfProgram *vkf_program_compile_colors(const char *code, GError **error);
 
-void vkf_program_free(VkfProgram *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfProgram, vkf_program_free)
+const VkfProgram *vkf_program_ref(const VkfProgram *self);
+void vkf_program_unref(const VkfProgram *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfProgram, vkf_program_unref)
 
 /* Color code has inputs of its own. */
 void vkf_program_bind(VkfProgram *self, VkfInput input, const char *re, const char *im);

@@ -142,47 +142,47 @@ static void assert_kept(VkfWidePoint kept, VkfWidePoint given, gboolean by_parts
   assert_near(vkf_wide_at(kept.im, im_scale), vkf_wide_at(given.im, im_scale), 0x1p-43);
 }
 
-static void routes_give_back_their_points(G_GNUC_UNUSED void **state) {
+static void packed_orbits_give_back_their_points(G_GNUC_UNUSED void **state) {
   enum { STEPS = 700 };
   static const char *const ims[] = {"0.03", "-0.6", "0", "1e-200", "1e-400"};
   g_autoptr(GRand) random = test_random();
-  g_autoptr(VkfPartner) partner = vkf_partner_new();
+  g_autoptr(VkfMultiplyThread) thread = vkf_multiply_thread_new();
   for (int i = 0; i < test_cases(200); i++) {
     VkfRule rule = {.power = i % 2 ? 2 : g_rand_int_range(random, 3, 9),
                     .folds = i % 3 ? g_rand_int(random) % 32 : 0};
-    g_auto(VkfStepper) stepper;
-    vkf_stepper_init(&stepper, rule, 127);
-    mpfr_set_d(stepper.c.re, i % 7 ? g_rand_double_range(random, -2, 0.3) : -1, MPFR_RNDN);
-    mpfr_set_str(stepper.c.im, ims[i % G_N_ELEMENTS(ims)], 10, MPFR_RNDN);
-    VkfRoute *route = vkf_route_new(rule, vkf_wide_point(&stepper.c));
-    VkfRouteStep given[STEPS], kept;
+    g_auto(VkfPowerStep) power_step;
+    vkf_power_step_init(&power_step, rule, 127);
+    mpfr_set_d(power_step.c.re, i % 7 ? g_rand_double_range(random, -2, 0.3) : -1, MPFR_RNDN);
+    mpfr_set_str(power_step.c.im, ims[i % G_N_ELEMENTS(ims)], 10, MPFR_RNDN);
+    VkfPackedOrbit *packed = vkf_packed_orbit_new(rule, vkf_wide_point(&power_step.c));
+    VkfOrbitStep given[STEPS], kept;
     guint count = 0;
     for (; count < STEPS &&
-           fabs(mpfr_get_d(stepper.z.re, MPFR_RNDN)) + fabs(mpfr_get_d(stepper.z.im, MPFR_RNDN)) < 1e4;
+           fabs(mpfr_get_d(power_step.z.re, MPFR_RNDN)) + fabs(mpfr_get_d(power_step.z.im, MPFR_RNDN)) < 1e4;
          count++) {
-      VkfRouteStep *step = &given[count];
-      *step =
-          (VkfRouteStep){vkf_wide_point(&stepper.z), .grazes = count % 37 == 5, .gap = vkf_wide(count, -999)};
-      assert_true(vkf_route_make_room(route, NULL));
-      vkf_route_add_point(route, step->z);
+      VkfOrbitStep *step = &given[count];
+      *step = (VkfOrbitStep){vkf_wide_point(&power_step.z), .grazes = count % 37 == 5,
+                             .gap = vkf_wide(count, -999)};
+      assert_true(vkf_packed_orbit_make_room(packed, NULL));
+      vkf_packed_orbit_add_point(packed, step->z);
       if (step->grazes)
-        vkf_route_add_gap(route, step->gap);
-      vkf_stepper_step(&stepper, partner);
-      step->raised = stepper.raised;
+        vkf_packed_orbit_add_gap(packed, step->gap);
+      vkf_power_step_step(&power_step, thread);
+      step->raised = power_step.raised;
       if (rule.folds & VKF_FOLDS_AFTER)
-        vkf_route_add_raised(route, step->raised);
+        vkf_packed_orbit_add_raised(packed, step->raised);
     }
-    vkf_route_publish(route, FALSE);
-    VkfRouteCursor cursor = {0};
+    vkf_packed_orbit_publish(packed, FALSE);
+    VkfOrbitCursor cursor = {0};
     for (guint step = 0; step < count; step++) {
-      assert_int_equal(vkf_route_read(route, &cursor, STEPS, &kept, 1), 1);
+      assert_int_equal(vkf_packed_orbit_read(packed, &cursor, STEPS, &kept, 1), 1);
       assert_kept(kept.z, given[step].z, rule.folds != 0);
       assert_kept(kept.raised, given[step].raised, TRUE);
       assert_int_equal(kept.grazes, given[step].grazes);
       assert_true(!kept.grazes || kept.gap.m == given[step].gap.m);
     }
-    assert_int_equal(vkf_route_read(route, &cursor, STEPS, &kept, 1), 0);
-    vkf_route_unref(route);
+    assert_int_equal(vkf_packed_orbit_read(packed, &cursor, STEPS, &kept, 1), 0);
+    vkf_packed_orbit_unref(packed);
   }
 }
 
@@ -258,7 +258,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(long_orbits_outlast_the_loop_limit),
       cmocka_unit_test(references_of_nine_million_steps),
       cmocka_unit_test(points_leave_the_reference_unharmed),
-      cmocka_unit_test(routes_give_back_their_points),
+      cmocka_unit_test(packed_orbits_give_back_their_points),
       cmocka_unit_test(random_views),
   };
   cmocka_set_test_filter(argc > 1 ? argv[1] : "*");

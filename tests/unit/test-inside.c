@@ -19,14 +19,14 @@ static const VkfSize size = {64, 40};
 typedef struct {
   mpc_t z, c, other;
   gboolean is_lambda;
-} Orbit;
+} TrueOrbit;
 
 static double complex rounded(mpc_srcptr z) {
   return mpfr_get_d(mpc_realref(z), MPFR_RNDN) + I * mpfr_get_d(mpc_imagref(z), MPFR_RNDN);
 }
 
 /* Returns the step's slope. */
-static double complex step(Orbit *self) {
+static double complex step(TrueOrbit *self) {
   mpc_mul_2ui(self->other, self->z, 1, MPC_RNDNN);
   if (self->is_lambda) {
     mpc_ui_sub(self->other, 1, self->other, MPC_RNDNN);
@@ -45,7 +45,7 @@ static double complex step(Orbit *self) {
 
 /* The slopes of an orbit's steps, from its first point that is not the critical one. Empty if it escapes. */
 static GArray *slopes_at(const VkfScene *scene, double x, double y) {
-  Orbit orbit = {.is_lambda = g_str_equal(vkf_scene_formula(scene)->choice.name, "lambda")};
+  TrueOrbit orbit = {.is_lambda = g_str_equal(vkf_scene_formula(scene)->choice.name, "lambda")};
   mpc_init2(orbit.z, BITS);
   mpc_init2(orbit.c, BITS);
   mpc_init2(orbit.other, BITS);
@@ -70,26 +70,27 @@ typedef struct {
   guint period; /* 0: it has not settled */
   double complex multiplier;
   double rest; /* the multiplier's size without its flattest step */
-} Cycle;
+} TrueCycle;
 
-static Cycle cycle_of(const GArray *slopes) {
+static TrueCycle cycle_of(const GArray *slopes) {
   const double complex *all = (const void *)slopes->data;
   if (slopes->len == 0)
-    return (Cycle){0};
+    return (TrueCycle){0};
   guint flattest = slopes->len - 1;
   for (guint i = slopes->len - LONGEST_PERIOD; i < slopes->len; i++)
     flattest = cabs(all[i]) < cabs(all[flattest]) ? i : flattest;
-  Cycle cycle = {1, all[flattest], 1};
+  TrueCycle cycle = {1, all[flattest], 1};
   for (; cabs(all[flattest - cycle.period] / all[flattest] - 1) > 1e-4; cycle.period++) {
     if (cycle.period == LONGEST_PERIOD)
-      return (Cycle){0};
+      return (TrueCycle){0};
     cycle.multiplier *= all[flattest - cycle.period];
     cycle.rest *= cabs(all[flattest - cycle.period]);
   }
-  return cabs(all[flattest - cycle.period] / all[flattest] - 1) < 1e-8 ? cycle : (Cycle){0};
+  return cabs(all[flattest - cycle.period] / all[flattest] - 1) < 1e-8 ? cycle : (TrueCycle){0};
 }
 
-static double log2_distance(const VkfScene *scene, double x, double y, const GArray *slopes, Cycle cycle) {
+static double log2_distance(const VkfScene *scene, double x, double y, const GArray *slopes,
+                            TrueCycle cycle) {
   const double h = 1e-3;
   if (scene->julia) {
     double sum = 0, spread = 4 / g_ascii_strtod(scene->zoom, NULL);
@@ -107,7 +108,7 @@ static double log2_distance(const VkfScene *scene, double x, double y, const GAr
 /* NaN where there is none. */
 static double value_at(const VkfScene *scene, double x, double y) {
   g_autoptr(GArray) slopes = slopes_at(scene, x, y);
-  Cycle cycle = cycle_of(slopes);
+  TrueCycle cycle = cycle_of(slopes);
   if (cycle.period == 0)
     return NAN;
   double least = INFINITY, record = INFINITY, record_step = 0, trap = INFINITY;

@@ -215,9 +215,9 @@ static void mistakes_are_named_at_their_place(G_GNUC_UNUSED void **state) {
     VkfSpan span;
     GError *error = NULL;
     assert_null(vkf_program_compile(cases[i][0], &span, &error));
-    g_autofree char *marked = g_strndup(cases[i][0] + span.start, (size_t)(span.end - span.start));
+    g_autofree char *faulty = g_strndup(cases[i][0] + span.start, (size_t)(span.end - span.start));
     assert_refused(&error, cases[i][2]);
-    assert_string_equal(marked, cases[i][1]);
+    assert_string_equal(faulty, cases[i][1]);
   }
   GError *error = NULL;
   vkf_program_compile("w = 1\r\n; \u00e9\nz\u00d7w + q", NULL, &error);

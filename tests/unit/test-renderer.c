@@ -107,15 +107,12 @@ static void drafts_reuse_the_reference_and_stay_exact(void **state) {
   const VkfSize size = {160, 90};
   VkfRenderer *renderer = ((Renderers *)*state)->any;
   g_autoptr(VkfScene) scene = known_scene("mandelbrot-1e40", "");
-  g_autoptr(VkfReference) reference = vkf_reference_new();
-  g_autoptr(GBytes) first = NULL;
+  guint references = 0;
   for (int i = 0; i < 3; i++) {
-    VkfReferenceUse use;
-    assert_true(vkf_reference_prepare(reference, scene, size, TRUE, &use, NULL, NULL));
-    first = first ? first : g_bytes_ref(use.table.texels);
-    assert_ptr_equal(use.table.texels, first);
     g_autofree guint32 *counts =
         render(renderer, (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_COUNTS, .flags = VKF_RENDER_DRAFT});
+    references = i == 0 ? vkf_renderer_stats(renderer).references : references;
+    assert_int_equal(vkf_renderer_stats(renderer).references, references);
     assert_int_equal(score_counts(scene, size, counts, 100).wrong, 0);
     vkf_view_zoom_at(scene, (VkfPlace){0.4, -0.3}, 2.5);
   }
@@ -195,7 +192,7 @@ static void the_period_three_minibrot_is_found(G_GNUC_UNUSED void **state) {
   assert_near(g_ascii_strtod(scene->zoom, NULL) * 0.019, 1, 0.3);
 }
 
-static void deep_minibrots_are_framed(void **state) {
+static void deep_minibrots_fill_the_view(void **state) {
   static const char *const names[] = {"mandelbrot-1e40", "cubic-1e50", "burning-ship-1e30", "tricorn-1e40"};
   const VkfSize size = {33, 33};
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -225,7 +222,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(interior_is_found_long_before_the_limit),
       cmocka_unit_test(the_renderer_outlives_cancels_and_failed_sinks),
       cmocka_unit_test(the_period_three_minibrot_is_found),
-      cmocka_unit_test(deep_minibrots_are_framed),
+      cmocka_unit_test(deep_minibrots_fill_the_view),
   };
   cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
   return cmocka_run_group_tests(tests, open_renderers, close_renderers);

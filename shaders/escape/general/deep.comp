@@ -1,4 +1,4 @@
-// Iterates each point of a typed formula as offsets from a track of a chart, in fp32, at any depth: see
+// Iterates each point of a general formula as offsets from a track of a reference, in fp32, at any depth: see
 // docs/deep-zoom.md. The compiler puts its definitions before this, and its functions in place of "formula".
 //
 // A plain step uses ordinary floats, and gives up at anything delicate. A wide step has separate exponents and
@@ -6,7 +6,7 @@
 
 #define real float
 #define real2 vec2
-#define ENTRY_TEXELS (VKF_TYPED_DEEP_TEXELS(VARIABLES) + WATCH_TEXELS + TALLY_TEXELS)
+#define ENTRY_TEXELS (VKF_GENERAL_DEEP_TEXELS(VARIABLES) + CYCLE_FINDER_TEXELS + COLOR_CODE_TEXELS)
 
 #include "escape/abi.h"
 #include "common/buffers.glsl"
@@ -29,7 +29,7 @@
 
 #include "formula"
 
-// The variables by which a point is near an anchor or not.
+// The variables by which a point is near a rebase point or not.
 #define EACH_LEADER(v, statements) EACH_VARIABLE(v, if (v == 0 || !IS_AUTONOMOUS) { statements })
 
 const uint WIDE_STEP_COST = 8, FREE_BLOCK = 8;
@@ -41,7 +41,7 @@ const uint PLAIN = 0, WIDE = 1, SPOILED = 2, ESCAPED = 3, INTERIOR = 4, UNDECIDE
 // The flags of a state, above its attempt.
 const uint ATTEMPT = 0xff, BEGUN = 0x100, WANTS_FAR = 0x200, CLEARED = 0x400, NEARS_END = 0x800;
 
-struct State {
+struct GeneralState {
   Wide z[VARIABLES];
   uint row, n, flags;
   Tangent gain; // the derivative by an earlier state, which only an attracting cycle keeps lowering
@@ -65,20 +65,20 @@ Tangent as_tangent(Wide z[VARIABLES]) {
 }
 
 // A single pass by a critical point can lower the gain without bound, so one check counts only so much of a fall.
-bool is_interior(inout State state) {
+bool is_interior(inout GeneralState state) {
   state.gain = normalized(state.gain);
   EACH_VARIABLE(v, state.gain.parts[v] = state.gain.exponent == VKF_ZERO_EXPONENT ? vec2(1, 0.4) : state.gain.parts[v];)
   state.least_gain = clamp(state.gain.exponent, state.least_gain - VKF_GAIN_FALL, state.least_gain);
   state.gain.exponent = max(state.gain.exponent, state.least_gain);
-#ifdef WATCHES
-  return has_settled(state.trail.watch);
+#ifdef FINDS_CYCLES
+  return has_settled(state.trail.finder);
 #else
   return state.least_gain < interior_exponent;
 #endif
 }
 
 // The offsets were just rounded to floats, and so were terms of the size 2^log2_terms.
-Tangent carry_error(State state, Map map, Tangent offsets, int log2_terms) {
+Tangent carry_error(GeneralState state, Map map, Tangent offsets, int log2_terms) {
   Tangent rounded;
   EACH_VARIABLE(v, rounded.parts[v] = vec2(v == 0, 0);)
   rounded.exponent = log2_terms;
@@ -93,16 +93,16 @@ Tangent carry_error(State state, Map map, Tangent offsets, int log2_terms) {
 
 // A point is spoiled when its error has come to matter, and is more than a small part of what its pixel has
 // grown to. Once that pixel covers everything, no error can matter.
-bool is_spoiled(inout State state, int log2_size) {
+bool is_spoiled(inout GeneralState state, int log2_size) {
   int pixel = max(state.trail.du.exponent, state.trail.dv.exponent) + log2_pixel;
   log2_size = max(log2_size, 0);
   state.flags |= pixel > log2_size + 3 ? CLEARED : 0;
   return GUARD && (state.flags & CLEARED) == 0 && state.error.exponent > max(log2_size - 7, pixel - 5);
 }
 
-bool nears_other_anchor(vec2 w, float offset_size) {
+bool nears_other_rebase_point(vec2 w, float offset_size) {
   float least = 1e30;
-  EACH_ANCHOR(j, if (j > 0 && j < VKF_FAR_ANCHOR) least = min(least, squared(w - anchors[j]));)
+  EACH_REBASE_POINT(j, if (j > 0 && j < VKF_FAR_REBASE_POINT) least = min(least, squared(w - rebase_points[j]));)
   return 16 * least < offset_size;
 }
 
@@ -121,9 +121,9 @@ bool is_trusted(PlainOutcome outcome, Map map, vec2 z) {
 }
 
 // Takes up to BLOCK plain steps, and stops short at one that must be wide.
-uint plain_block(inout State state, inout vec2 kept_z[VARIABLES]) {
+uint plain_block(inout GeneralState state, inout vec2 kept_z[VARIABLES]) {
   vec2 z[VARIABLES] = kept_z;
-  State next = state;
+  GeneralState next = state;
   bool moving = state.n + BLOCK <= limit;
   int log2_size;
   [[unroll]] for (int i = 0; i < BLOCK; i++) {
@@ -141,7 +141,7 @@ uint plain_block(inout State state, inout vec2 kept_z[VARIABLES]) {
     })
     bool rebases = any(bvec2(from_home < offset, row.wide_below < 0));
     moving = all(bvec4(moving, (IS_AUTONOMOUS ? offset : whole_offset) >= row.wide_below, any(bvec2(!rebases, from_home >= head.home_wide_below)),
-                       TAME || !IS_AUTONOMOUS || !nears_other_anchor(at[0].own, offset)));
+                       TAME || !IS_AUTONOMOUS || !nears_other_rebase_point(at[0].own, offset)));
     EACH_VARIABLE(v, at[v] = rebases ? PlainTriple(home[v], TAME ? at[v].own : at[v].own - home[v], at[v].own) : at[v];)
     next.row = (rebases ? row.home >> VKF_BODY_BITS : next.row) + ROW_TEXELS;
 
@@ -166,18 +166,18 @@ uint plain_block(inout State state, inout vec2 kept_z[VARIABLES]) {
 
 // A point that is far from its track, and whose view has long outgrown the set, has nothing to gain from a
 // reference. It may still wander for ever, in the chaos that folds and hybrids have.
-bool is_free(State state, vec2 z) {
+bool is_free(GeneralState state, vec2 z) {
   return all(bvec4(TAME && !HAS_OWN_TEST, squared(z) > 1.0 / 256, state.gain.exponent > log2_free_gain, (state.flags & NEARS_END) == 0));
 }
 
 // Iterates such a point directly, and leaves it on home's track shortly before it stops.
-uint run_free(inout State state, inout vec2 z, inout uint work, uint budget) {
+uint run_free(inout GeneralState state, inout vec2 z, inout uint work, uint budget) {
   VkfRow row = load_row(state.row);
   vec2 w = vec2(row.re, row.im) + z;
   uint position = row.place >> 1;
   bool moving, interior;
   REPEAT {
-    State next = state;
+    GeneralState next = state;
     PlainTriple at[VARIABLES];
     at[0] = still(w);
     uint next_position = position;
@@ -206,21 +206,21 @@ uint run_free(inout State state, inout vec2 z, inout uint work, uint budget) {
   return interior ? INTERIOR : WIDE;
 }
 
-uint nearest_anchor(vec2 w, out vec2 anchor) {
+uint nearest_rebase_point(vec2 w, out vec2 rebase_point) {
   uint nearest = 0;
-  anchor = anchors[0];
-  EACH_ANCHOR(j, {
-    bool nearer = !TAME && j > 0 && j < VKF_FAR_ANCHOR && anchors[j].x < VKF_NO_ANCHOR &&
-                  largest(w - anchors[j]) < largest(w - anchor);
+  rebase_point = rebase_points[0];
+  EACH_REBASE_POINT(j, {
+    bool nearer = !TAME && j > 0 && j < VKF_FAR_REBASE_POINT && rebase_points[j].x < VKF_NO_REBASE_POINT &&
+                  largest(w - rebase_points[j]) < largest(w - rebase_point);
     nearest = nearer ? j : nearest;
-    anchor = nearer ? anchors[j] : anchor;
+    rebase_point = nearer ? rebase_points[j] : rebase_point;
   })
   return nearest;
 }
 
-// Moves the point to the track of an anchor if it is closer to that than to its own, or its own has ended.
+// Moves the point to the track of a rebase point if it is closer to that than to its own, or its own has ended.
 // Returns its row.
-uint find_footing(State state, out WideTriple at[VARIABLES]) {
+uint find_footing(GeneralState state, out WideTriple at[VARIABLES]) {
   VkfRow row = load_row(state.row);
   Wide gaps[VARIABLES];
   EACH_VARIABLE(v, {
@@ -229,13 +229,13 @@ uint find_footing(State state, out WideTriple at[VARIABLES]) {
     gaps[v] = TAME ? at[v].own : add(at[v].own, wide(-home[v]));
   })
   vec2 point;
-  uint anchor = nearest_anchor(narrow(at[0].own), point);
+  uint rebase_point = nearest_rebase_point(narrow(at[0].own), point);
   bool far = !TAME && (state.flags & WANTS_FAR) != 0;
   if (!TAME) {
     VkfNearness nearness = load_nearness(row.near);
-    point = far ? anchors[VKF_FAR_ANCHOR] : point;
-    anchor = far ? VKF_FAR_ANCHOR : anchor;
-    gaps[0] = row.near != 0 && nearness.anchor == anchor ? add(Wide(nearness.gap, nearness.exponent), state.z[0])
+    point = far ? rebase_points[VKF_FAR_REBASE_POINT] : point;
+    rebase_point = far ? VKF_FAR_REBASE_POINT : rebase_point;
+    gaps[0] = row.near != 0 && nearness.rebase_point == rebase_point ? add(Wide(nearness.gap, nearness.exponent), state.z[0])
                                                          : add(at[0].own, wide(-point));
   }
   int scale = VKF_ZERO_EXPONENT;
@@ -243,7 +243,7 @@ uint find_footing(State state, out WideTriple at[VARIABLES]) {
   EACH_LEADER(v, scale = max(scale, max(gaps[v].e, state.z[v].e));)
   EACH_LEADER(v, nearer_by += squared(at_exponent(state.z[v], scale)) - squared(at_exponent(gaps[v], scale));)
   bool rebases = any(bvec3(nearer_by > 0, (row.place & 1) != 0, far));
-  uint track = TAME ? row.home >> VKF_BODY_BITS : track_of(row.place >> 1, anchor);
+  uint track = TAME ? row.home >> VKF_BODY_BITS : track_of(row.place >> 1, rebase_point);
   EACH_VARIABLE(v, at[v] = rebases ? WideTriple(TAME ? WIDE_ZERO : variable_in(track, v), gaps[v], at[v].own) : at[v];)
   return rebases ? track : state.row;
 }
@@ -270,26 +270,26 @@ int expand(uint at, Wide z, inout Wide offset, inout Map map) {
   return offset.e;
 }
 
-void carry_derivatives(inout State state, Map map, int log2_rounded) {
+void carry_derivatives(inout GeneralState state, Map map, int log2_rounded) {
   state.gain = normalized(carry(map, state.gain));
   if (GUARD)
     state.error = carry_error(state, map, as_tangent(state.z), log2_rounded);
 }
 
-void take_skip(inout State state, uint chain, inout uint work) {
-  TALLY(if (!TALLY_MAY_SKIP) return;)
+void take_skip(inout GeneralState state, uint chain, inout uint work) {
+  COLOR_CODE(if (!COLOR_CODE_MAY_SKIP) return;)
   Tangent d = as_tangent(state.z);
   float log2_d = VARIABLES == 1 ? rough_log2(state.z[0]) : float(d.exponent + 1);
   vec2 sizes = vec2(log2_d, rough_log2(wide_place));
   vec2 spread = vec2(log2_slope_of(state.trail), params.height_exponent) + log2_lens();
   if (PICTURE)
     sizes = max(sizes, spread + picture_margin());
-  WATCH(sizes = limit_skips(state.trail.watch, sizes, spread);)
+  CYCLE_FINDER(sizes = limit_skips(state.trail.finder, sizes, spread);)
   VkfSkipReach reach = first_valid_skip(extras, chain, sizes.x, sizes.y, limit - state.n, work);
   if (reach.steps == 0)
     return;
   Map map;
-  VkfChartSkip skip = load_skip(chain, reach, map);
+  VkfGeneralSkip skip = load_skip(chain, reach, map);
   vec2 t = at_exponent(state.z[0], int(reach.log2_max_d)), one = vec2(1, 0);
   if (IS_CONFORMAL)
     d.parts[0] = times(d.parts[0], times(times(skip.b3, t) + skip.b2, t) + one);
@@ -297,7 +297,7 @@ void take_skip(inout State state, uint chain, inout uint work) {
   EACH_VARIABLE(v, state.z[v] = widen(d.parts[v], d.exponent);)
   state.row += reach.steps * ROW_TEXELS;
   state.n += reach.steps;
-  TALLY(state.trail.tally.count = state.n;)
+  COLOR_CODE(state.trail.color_state.count = state.n;)
 
   if (IS_CONFORMAL) {
     vec2 slope = times(times(3 * skip.b3, t) + 2 * skip.b2, t) + one;
@@ -308,13 +308,13 @@ void take_skip(inout State state, uint chain, inout uint work) {
   vec2 landing = narrow(add(variable_in(state.row, 0), state.z[0]));
   if (Z_LIVES)
     state.trail.measure = measure_with(state.trail, landing, landing);
-  WATCH(state.trail.watch = watch_skip(state.trail.watch, map, reach.steps);)
+  CYCLE_FINDER(state.trail.finder = finder_skip(state.trail.finder, map, reach.steps);)
   state.trail.gauges = skip.gauges;
   carry_derivatives(state, map, d.exponent + 2);
 }
 
 // A reference that is far larger than the point would round its value away.
-void leave_large_reference(inout State state, WideOutcome outcome) {
+void leave_large_reference(inout GeneralState state, WideOutcome outcome) {
   bool dwarfed = false;
   EACH_VARIABLE(v, dwarfed = any(bvec2(dwarfed, outcome.offsets[v].e > max(outcome.next[v].e, 0) + 5));)
   uint home_row = load_row(state.row).home >> VKF_BODY_BITS;
@@ -323,9 +323,9 @@ void leave_large_reference(inout State state, WideOutcome outcome) {
 }
 
 // A point that has not begun takes only the skip from the start.
-uint wide_step(inout State state, out Ending ending, inout uint work) {
+uint wide_step(inout GeneralState state, out Ending ending, inout uint work) {
   WideTriple at[VARIABLES];
-  State next = state;
+  GeneralState next = state;
   uint from = find_footing(state, at);
   VkfRow row = load_row(from);
   log2_jump = log2_jump_at_start;
@@ -364,16 +364,16 @@ uint wide_step(inout State state, out Ending ending, inout uint work) {
   return is_interior(state) ? INTERIOR : !moves || offset < load_row(state.row).wide_below ? WIDE : PLAIN;
 }
 
-State start_state(WideOutcome start, uint flags) {
+GeneralState start_state(WideOutcome start, uint flags) {
   Tangent gain, error;
   EACH_VARIABLE(v, gain.parts[v] = error.parts[v] = vec2(1, 0.4);)
   gain.exponent = 0;
   error.exponent = VKF_ZERO_EXPONENT;
-  return State(start.offsets, head.first_row, 0, flags, gain, 0, error, start_trail(start));
+  return GeneralState(start.offsets, head.first_row, 0, flags, gain, 0, error, start_trail(start));
 }
 
-State load_state(uint entry) {
-  State state;
+GeneralState load_state(uint entry) {
+  GeneralState state;
   uvec4 first = read_queue(entry + TRAIL_TEXELS), second = read_queue(entry + TRAIL_TEXELS + 1);
   state.flags = first.x;
   state.row = first.y;
@@ -392,7 +392,7 @@ State load_state(uint entry) {
   return state;
 }
 
-void save_state(uint id, State state) {
+void save_state(uint id, GeneralState state) {
   uint entry = claim_entries(1);
   save_trail(entry, id, state.trail);
   queue[entry + TRAIL_TEXELS].xyz = uvec3(state.flags, state.row, state.n);
@@ -414,21 +414,21 @@ void main() {
   bool fresh = slice.done == 0;
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
-  WATCH(if (!begin_watching(id)) return;)
+  CYCLE_FINDER(if (!begin_finding(id)) return;)
   uint flags = fresh ? 0 : read_queue(entry + TRAIL_TEXELS).x;
   uvec4 attempt = tables.attempts[GUARD ? flags & ATTEMPT : 0];
 
-  open_chart(attempt.x);
+  open_reference(attempt.x);
   limit = params.limit;
   interior_exponent = params.interior_exponent;
   log2_pixel = params.log2_pixel + (attempt.w == VKF_ATTEMPT_LENIENT ? 4 : 0);
   log2_free_gain = 4 - params.height_exponent;
-  has_far = !TAME && anchors[VKF_FAR_ANCHOR] != anchors[0];
+  has_far = !TAME && rebase_points[VKF_FAR_REBASE_POINT] != rebase_points[0];
   precise vec2 place = (place_of(id) + uintBitsToFloat(attempt.yz)) * params.height;
   wide_place = widen(place, params.height_exponent);
   pixel_offset = widen(apply(params.shape, wide_place.m), wide_place.e);
-  Wide pixel = load_wide(chart + PIXEL_TEXEL);
-  State state = start_state(begin(WideTriple(pixel, pixel_offset, add(pixel, pixel_offset))),
+  Wide pixel = load_wide(reference_start + PIXEL_TEXEL);
+  GeneralState state = start_state(begin(WideTriple(pixel, pixel_offset, add(pixel, pixel_offset))),
                             flags | (attempt.w == VKF_ATTEMPT_TRUSTING ? CLEARED : 0));
   log2_jump_at_start = log2_jump;
   if ((flags & BEGUN) != 0)
@@ -466,8 +466,8 @@ void main() {
   else if (next <= SPOILED)
     save_state(id, state);
   else
-#ifdef WATCHES
-    save_inside(id, state.trail.watch, next == ESCAPED);
+#ifdef FINDS_CYCLES
+    save_inside(id, state.trail.finder, next == ESCAPED);
 #else
     save_sample(id, make_sample(next == ESCAPED ? state.n + 1 : 0, next == INTERIOR, ending, state.trail));
 #endif

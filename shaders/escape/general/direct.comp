@@ -1,4 +1,4 @@
-// Iterates a typed formula directly, in fp32 or, with FP64 defined, in fp64. The compiler puts its definitions
+// Iterates a general formula directly, in fp32 or, with FP64 defined, in fp64. The compiler puts its definitions
 // before this, and its functions in place of "formula".
 //
 // A point stays at the start of the step at which it stops, and at the end that step is taken again for its color.
@@ -10,7 +10,7 @@
 #define real float
 #define real2 vec2
 #endif
-#define ENTRY_TEXELS (VKF_TYPED_DIRECT_TEXELS(VARIABLES) + WATCH_TEXELS + TALLY_TEXELS)
+#define ENTRY_TEXELS (VKF_GENERAL_DIRECT_TEXELS(VARIABLES) + CYCLE_FINDER_TEXELS + COLOR_CODE_TEXELS)
 
 #include "escape/abi.h"
 #include "common/buffers.glsl"
@@ -70,7 +70,7 @@ void main() {
   bool fresh = slice.done == 0;
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
-  WATCH(if (!begin_watching(id)) return;)
+  CYCLE_FINDER(if (!begin_finding(id)) return;)
 
   Outcome start = begin(point_of(id));
   real2 state[VARIABLES] = start.next, checkpoint[VARIABLES];
@@ -108,7 +108,7 @@ void main() {
     real drift = 0;
     EACH_VARIABLE(v, drift += abs(state[v].x - checkpoint[v].x) + abs(state[v].y - checkpoint[v].y);)
     interior = any(bvec2(overflowed, all(bvec3(running, drift <= tolerance, position == checkpoint_position))));
-    WATCH(interior = any(bvec2(overflowed, has_settled(trail.watch)));)
+    CYCLE_FINDER(interior = any(bvec2(overflowed, has_settled(trail.finder)));)
     if ((step & (step - 1)) == 0) {
       checkpoint = state;
       checkpoint_position = position;
@@ -127,8 +127,8 @@ void main() {
     })
     return;
   }
-#ifdef WATCHES
-  save_inside(id, trail.watch, !running);
+#ifdef FINDS_CYCLES
+  save_inside(id, trail.finder, !running);
 #else
   uint body = body_at(position_at(taken));
   Ending ending = STEEP ? end_trail(trail, take_step(body, wide(state))) : end_trail(trail, take_step(body, state));

@@ -1,4 +1,4 @@
-// From a watched orbit to the sample of a point that did not escape. The kernel runs over a batch in stages:
+// From the cycle finder's result to the sample of a point that did not escape. The kernel runs over a batch in stages:
 //   SCALE             finds by how much a trap has to enlarge the orbit, and keeps that as the fraction;
 //   ALONG_U, ALONG_V  follow a neighbor each, and keep its height as the measure and as the normal;
 //   VALUE             follows the point itself, and takes the slopes of its surface from those.
@@ -15,7 +15,7 @@ bool needs_cycle() {
 }
 
 // FALSE if the sample escaped, is done, or lies in chaos, where each stage would take all the steps and find nothing.
-bool begin_watching(uint id) {
+bool begin_finding(uint id) {
   uvec4 known = samples[push.batch.first_sample + id];
   log2_scale = uintBitsToFloat(known.y);
   strides = push.stage > VKF_STAGE_VALUE ? unpackHalf2x16(known.y) : vec2(1);
@@ -23,53 +23,53 @@ bool begin_watching(uint id) {
   return all(bvec3(known.x == 0, !is_chaotic, strides.x != 0));
 }
 
-bool is_settling(Watch watch) {
-  return watch.fall < LOG2_SETTLED / 8;
+bool is_settling(CycleFinder finder) {
+  return finder.fall < LOG2_SETTLED / 8;
 }
 
 // Whether the orbit's gain keeps growing, by more than it swings within a lap. Its returns are then mere chance.
-bool wanders(Watch watch) {
-  float growth = watch.growth + log2_size(watch.gain);
-  return all(bvec2(!is_settling(watch), growth > 2 * max(watch.log2_rest, 0) + LOG2_EXPANDING));
+bool wanders(CycleFinder finder) {
+  float growth = finder.growth + log2_size(finder.gain);
+  return all(bvec2(!is_settling(finder), growth > 2 * max(finder.log2_rest, 0) + LOG2_EXPANDING));
 }
 
 // Of the multiplier. An orbit that finds no cycle, or one that repels, is as if on the boundary.
-float log2_pull(Watch watch, bool has_escaped) {
+float log2_pull(CycleFinder finder, bool has_escaped) {
 #if CONFORMAL
-  float found = watch.log2_multiplier;
+  float found = finder.log2_multiplier;
 #else
-  float found = log2_radius(watch.lap);
+  float found = log2_radius(finder.lap);
 #endif
   // One lap is off by as much as the orbit still swings around its cycle. In the mean of many that cancels.
-  float mean = watch.pace * float(watch.period), swing = 4 * exp2(min(watch.log2_gap, 0)) / clamp(abs(found), 1e-9, 1);
-  found = all(bvec2(abs(mean - found) < swing, (watch.marked - watch.first) / 32 > watch.period)) ? mean : found;
-  return any(bvec3(has_escaped, watch.period == 0, wanders(watch))) ? 0 : clamp(found, -60 * params.order, 0);
+  float mean = finder.pace * float(finder.period), swing = 4 * exp2(min(finder.log2_gap, 0)) / clamp(abs(found), 1e-9, 1);
+  found = all(bvec2(abs(mean - found) < swing, (finder.checkpoint_step - finder.first) / 32 > finder.period)) ? mean : found;
+  return any(bvec3(has_escaped, finder.period == 0, wanders(finder))) ? 0 : clamp(found, -60 * params.order, 0);
 }
 
 // Until an orbit settles, its best return is off by some bits, which are all that a large bulb's scale has.
-float log2_scale_of(Watch watch) {
-  bool is_chance = all(bvec3(!FIXED_CYCLE, !is_settling(watch), watch.log2_rest < LOG2_EXPANDING));
-  return any(bvec2(is_chance, wanders(watch))) ? 0 : max(watch.log2_rest, 0) / params.order;
+float log2_scale_of(CycleFinder finder) {
+  bool is_chance = all(bvec3(!FIXED_CYCLE, !is_settling(finder), finder.log2_rest < LOG2_EXPANDING));
+  return any(bvec2(is_chance, wanders(finder))) ? 0 : max(finder.log2_rest, 0) / params.order;
 }
 
 // A bulb is about 1/scale^p wide. One that is smaller than a pixel would be a speck with a picture of its own.
-float log2_trap_scale(Watch watch) {
-  float found = log2_scale_of(watch);
+float log2_trap_scale(CycleFinder finder) {
+  float found = log2_scale_of(finder);
   float log2_pixel = float(params.height_exponent) + log2(params.height * abs(params.pixel_pitch.y)) + log2_lens();
   return TRAP == VKF_TRAP_IMAGE && !FIXED_CYCLE && -(params.order + 1) * found < log2_pixel ? 0 : found;
 }
 
 // What the relief of the coloring is made from.
-float height_of(Watch watch, float log2_multiplier, bool has_escaped) {
+float height_of(CycleFinder finder, float log2_multiplier, bool has_escaped) {
   if (INSIDE == VKF_INSIDE_TRAP)
-    return has_escaped ? VKF_NO_VALUE : sqrt(uintBitsToFloat(watch.trap));
+    return has_escaped ? VKF_NO_VALUE : sqrt(uintBitsToFloat(finder.trap));
   if (APPROACHES)
-    return has_escaped ? VKF_NO_VALUE : float(watch.least_exponent & int(WRAP - 1)) + watch.least_rest;
+    return has_escaped ? VKF_NO_VALUE : float(finder.least_exponent & int(WRAP - 1)) + finder.least_rest;
   // The orbit's slopes grow until it is as far from the boundary as the set is large.
   if (FIXED_CYCLE)
-    return has_escaped ? 0 : inversesqrt(watch.slope_sum);
+    return has_escaped ? 0 : inversesqrt(finder.slope_sum);
   // By the step, since near the boundary a neighbor may find a multiple of the period.
-  return log2_multiplier / float(max(watch.period, 1u));
+  return log2_multiplier / float(max(finder.period, 1u));
 }
 
 struct Surface {
@@ -101,7 +101,7 @@ Surface bulb_surface(float log2_multiplier, vec2 of_neighbors) {
                  all(bvec2(change < VKF_CLEAR_CHANGE, stride > 1.5)) ? inward : vec2(0));
 }
 
-Surface surface_of(Watch watch, float log2_multiplier, float height, vec2 neighbors) {
+Surface surface_of(CycleFinder finder, float log2_multiplier, float height, vec2 neighbors) {
   const float steepness = 1.8, of_approach = 0.03, of_trap = 0.25;
   vec2 rise = mix(neighbors - height, vec2(0), equal(neighbors, vec2(VKF_NO_VALUE))) / params.nudge;
   if (INSIDE == VKF_INSIDE_TRAP)
@@ -112,43 +112,43 @@ Surface surface_of(Watch watch, float log2_multiplier, float height, vec2 neighb
     return Surface(tilt_of(-wrapped / max(squared(wrapped), 1e-12) * params.nudge / of_approach * 0.5), 0, vec2(0));
   }
   if (!FIXED_CYCLE)
-    return bulb_surface(log2_multiplier, neighbors * float(watch.period));
-  float shrink = exp2(-log2_scale_of(watch));
+    return bulb_surface(log2_multiplier, neighbors * float(finder.period));
+  float shrink = exp2(-log2_scale_of(finder));
   return Surface(tilt_of(steepness * shrink * rise), shrink * height, vec2(0));
 }
 
-float value_of(Watch watch, float log2_multiplier, float height, Surface surface) {
+float value_of(CycleFinder finder, float log2_multiplier, float height, Surface surface) {
   if (all(bvec2(needs_cycle(), log2_multiplier == 0)))
     return VKF_NO_VALUE;
   if (INSIDE == VKF_INSIDE_DISTANCE)
     return log2(max(surface.distance, exp2(LOG2_NEAREST)));
   if (INSIDE == VKF_INSIDE_PERIOD)
-    return log2(float(watch.period));
+    return log2(float(finder.period));
   if (INSIDE == VKF_INSIDE_MULTIPLIER)
     return exp2(log2_multiplier);
   if (INSIDE == VKF_INSIDE_APPROACH)
-    return float(max(watch.least_exponent, -1000000)) + watch.least_rest;
+    return float(max(finder.least_exponent, -1000000)) + finder.least_rest;
   if (INSIDE == VKF_INSIDE_APPROACH_STEP)
-    return log2(float(max(watch.record_step, 2u) - uint(!FIXED_CYCLE)));
+    return log2(float(max(finder.record_step, 2u) - uint(!FIXED_CYCLE)));
   return height;
 }
 
-void save_inside(uint id, Watch watch, bool has_escaped) {
+void save_inside(uint id, CycleFinder finder, bool has_escaped) {
   uint at = push.batch.first_sample + id;
-  float log2_multiplier = log2_pull(watch, has_escaped);
-  float height = height_of(watch, log2_multiplier, has_escaped);
+  float log2_multiplier = log2_pull(finder, has_escaped);
+  float height = height_of(finder, log2_multiplier, has_escaped);
   uvec3 words = samples[at].yzw;
   if (stage == VKF_STAGE_SCALE) {
-    words.x = floatBitsToUint(log2_trap_scale(watch));
+    words.x = floatBitsToUint(log2_trap_scale(finder));
   } else if (stage == VKF_STAGE_ALONG_U) {
     words.y = floatBitsToUint(all(bvec3(needs_cycle(), log2_multiplier == 0, !has_escaped)) ? VKF_NO_VALUE : height);
   } else if (stage == VKF_STAGE_ALONG_V) {
     words.z = floatBitsToUint(height);
   } else {
-    Surface surface = surface_of(watch, log2_multiplier, height, uintBitsToFloat(words.yz));
+    Surface surface = surface_of(finder, log2_multiplier, height, uintBitsToFloat(words.yz));
     bool is_picture = INSIDE == VKF_INSIDE_TRAP && TRAP == VKF_TRAP_IMAGE;
-    words = uvec3(watch.fall < 0 ? packHalf2x16(surface.strides) : 0,
-                  is_picture ? watch.trap : floatBitsToUint(value_of(watch, log2_multiplier, height, surface)),
+    words = uvec3(finder.fall < 0 ? packHalf2x16(surface.strides) : 0,
+                  is_picture ? finder.trap : floatBitsToUint(value_of(finder, log2_multiplier, height, surface)),
                   params.nudge > 0 ? packSnorm2x16(surface.tilt) : 0);
   }
   samples[at].yzw = words;

@@ -32,8 +32,8 @@ Trail start_trail(OUTCOME start) {
   trail = carry_slopes(trail, map_from(start.slopes), params.shape);
   trail.measure = first_measure();
   trail.measure = measure_with(trail, NARROW(start.point), NARROW(start.next[0]));
-  WATCH(trail.watch = start_watch();)
-  TALLY(trail.tally = start_tally(NARROW(start.point));)
+  CYCLE_FINDER(trail.finder = start_finder();)
+  COLOR_CODE(trail.color_state = start_color_state(NARROW(start.point));)
   trail.last_clear = Growth(vec2(0), VKF_ZERO_EXPONENT, 0);
   trail.gauges = vec4(gauge_of(start.point));
   return trail;
@@ -53,8 +53,8 @@ Growth growth_of(Trail trail, NUMBER subject, NUMBER by[COLUMNS]) {
 
 // Through a step after which the orbit goes on. `from` is the first variable before it.
 Trail extend_trail(Trail trail, NUMBER from, OUTCOME outcome, Map map) {
-  WATCH(trail.watch = watch_step(trail.watch, WIDEN(from), NARROW(outcome.next[0]), map, log2_slope_of(trail));)
-  TALLY(trail.tally = extend_tally(trail.tally, NARROW(outcome.point));)
+  CYCLE_FINDER(trail.finder = finder_step(trail.finder, WIDEN(from), NARROW(outcome.next[0]), map, log2_slope_of(trail));)
+  COLOR_CODE(trail.color_state = extend_color_state(trail.color_state, NARROW(outcome.point));)
 #if CONVERGING_GAUGE >= 0
   NUMBER by[COLUMNS];
   EACH_COLUMN(i, by[i] = outcome.subject_slopes[CONVERGING_GAUGE * COLUMNS + i];)

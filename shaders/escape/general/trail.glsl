@@ -1,4 +1,4 @@
-// What an orbit of a typed formula carries for coloring, and the sample that it finally becomes.
+// What an orbit of a general formula carries for coloring, and the sample that it finally becomes.
 
 // The compiler defines EACH_VARIABLE(index, statements) and its like, which spell a loop out. Mesa takes a second
 // to unroll as many loops itself, every time that it loads the kernel.
@@ -104,25 +104,25 @@ struct Growth {
   float log2_size;
 };
 
-#ifdef WATCHES
+#ifdef FINDS_CYCLES
 #include "escape/general/cycle-finder.glsl"
 
 #include "escape/general/inside.glsl"
-#define WATCH(statement) statement
+#define CYCLE_FINDER(statement) statement
 #else
-#define WATCH(statement)
+#define CYCLE_FINDER(statement)
 #endif
 
 #ifdef COLOR_VARIABLES
 #include "escape/general/color-code.glsl"
-#define TALLY(statement) statement
+#define COLOR_CODE(statement) statement
 #else
-#define TALLY(statement)
+#define COLOR_CODE(statement)
 #endif
 
 struct Trail {
-  TALLY(Tally tally;)
-  WATCH(Watch watch;)
+  COLOR_CODE(ColorState color_state;)
+  CYCLE_FINDER(CycleFinder finder;)
   Tangent du, dv; // slopes along the view's axes, per view height
   uint measure;
   vec4 gauges; // of the last test, by gauge_of
@@ -153,14 +153,14 @@ uint measure_with(Trail trail, vec2 point, vec2 first_variable) {
 }
 
 // An entry of the queue starts with the id and the trail.
-const uint TRAIL_TEXELS = 3 + VARIABLES + WATCH_TEXELS + TALLY_TEXELS;
+const uint TRAIL_TEXELS = 3 + VARIABLES + CYCLE_FINDER_TEXELS + COLOR_CODE_TEXELS;
 
 Trail load_trail(uint entry) {
   Trail trail;
   uvec4 head = read_queue(entry);
   trail.measure = head.y;
-  WATCH(trail.watch = load_watch(entry + 3 + VARIABLES);)
-  TALLY(trail.tally = load_tally(entry + 3 + VARIABLES);)
+  CYCLE_FINDER(trail.finder = load_finder(entry + 3 + VARIABLES);)
+  COLOR_CODE(trail.color_state = load_color_state(entry + 3 + VARIABLES);)
   trail.du.exponent = int(head.z);
   trail.dv.exponent = int(head.w);
   trail.gauges = uintBitsToFloat(read_queue(entry + 1));
@@ -178,8 +178,8 @@ void save_trail(uint entry, uint id, Trail trail) {
   queue[entry].x = id;
   if (VISITS || PICTURE)
     queue[entry].y = trail.measure;
-  WATCH(save_watch(entry + 3 + VARIABLES, trail.watch);)
-  TALLY(save_tally(entry + 3 + VARIABLES, trail.tally);)
+  CYCLE_FINDER(save_finder(entry + 3 + VARIABLES, trail.finder);)
+  COLOR_CODE(save_color_state(entry + 3 + VARIABLES, trail.color_state);)
   EACH_GAUGE(g, queue[entry + 1][g] = floatBitsToUint(trail.gauges[g]);)
   Growth growth = trail.last_clear;
   if (SLOPES && CONVERGING_GAUGE >= 0)
@@ -225,7 +225,7 @@ uvec4 make_sample(uint count, bool known_interior, Ending ending, Trail trail) {
   float sense = log2_of(ending.subject) < log2_of(ending.bound) - 1e-4 ? -1 : 1;
   uvec4 result = pack_sample(count, known_interior, fraction_of(ending), ending.point, trail.measure, growth.log2_size,
                              sense * growth.outward, growth.exponent);
-  TALLY(result.z = floatBitsToUint(end_tally(trail.tally, count != 0, ending.point, fraction_of(ending)));)
+  COLOR_CODE(result.z = floatBitsToUint(end_color_state(trail.color_state, count != 0, ending.point, fraction_of(ending)));)
   if (params.roots > 0 && count != 0)
     result.y = result.y & ~7u | nearest_root(ending.first_variable);
   return result;

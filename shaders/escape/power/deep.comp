@@ -35,7 +35,7 @@ const int FREE_MARGIN = 4 / (POWER - 1) + 1, FREE_FALL = 24 / (POWER - 1);
 
 const uint PLAIN = 0, WIDE = 1, FREE = 2, ESCAPED = 3, INTERIOR = 4, UNDECIDED = 5;
 
-struct State {
+struct PowerState {
   Wide z;
   uint at; // texel of the reference point
   uint n;
@@ -47,15 +47,15 @@ struct State {
 };
 
 // A point of the reference, with its z^p where the formula folds that.
-struct Anchor {
+struct OrbitPoint {
   vec2 Z, raised;
   float wide_below;
   uint note;
 };
 
-Anchor load_anchor(uint at) {
+OrbitPoint load_orbit_point(uint at) {
   VkfReferencePoint point = load_reference_point(at), raised = load_reference_point(at + 1);
-  return Anchor(vec2(point.re, point.im), STRIDE == 2 ? vec2(raised.re, raised.im) : vec2(0), point.wide_below,
+  return OrbitPoint(vec2(point.re, point.im), STRIDE == 2 ? vec2(raised.re, raised.im) : vec2(0), point.wide_below,
                 point.note);
 }
 
@@ -67,13 +67,13 @@ void multiply_gain(inout float gain, inout int exponent, float factor) {
 }
 
 // Set once in main: inside a loop, lavapipe would load them again on every trip.
-Anchor critical;
+OrbitPoint critical;
 float gain_per_step, bailout_squared, near_bailout;
 vec2 plain_c, free_c;
 Wide wide_c;
 uint critical_skip;
 
-bool is_interior(State state) {
+bool is_interior(PowerState state) {
   return state.gain_exponent < (JULIA ? state.interior_exponent : params.interior_exponent);
 }
 
@@ -83,17 +83,17 @@ Readings step_in_block(Readings readings, vec2 w, const int step) {
 }
 
 // Takes up to BLOCK plain steps. Only the first may rebase, so that no other fetch waits for that decision.
-uint plain_block(inout State state, inout vec2 kept_z) {
-  Anchor anchor = load_anchor(state.at);
+uint plain_block(inout PowerState state, inout vec2 kept_z) {
+  OrbitPoint on_orbit = load_orbit_point(state.at);
   vec2 z = kept_z;
   uint at = state.at; // chosen with ?: instead, it makes glslang 12's optimizer run out of memory
-  vec2 first_w = exact_sum(anchor.Z, z);
-  bool closer = squared(first_w) < squared(z), fits = squared(z) >= anchor.wide_below;
-  bool rebases = closer || anchor.wide_below < 0;
+  vec2 first_w = exact_sum(on_orbit.Z, z);
+  bool closer = squared(first_w) < squared(z), fits = squared(z) >= on_orbit.wide_below;
+  bool rebases = closer || on_orbit.wide_below < 0;
   if (rebases) {
     z = first_w;
     at = params.critical_point;
-    anchor = critical;
+    on_orbit = critical;
   }
 
   Readings readings = state.readings;
@@ -101,21 +101,21 @@ uint plain_block(inout State state, inout vec2 kept_z) {
   uint steps = 0;
   bool must_widen = !fits || state.n + BLOCK > params.limit, moving = !must_widen;
   [[unroll]] for (int i = 0; i < BLOCK; i++) {
-    vec2 w = exact_sum(anchor.Z, z);
+    vec2 w = exact_sum(on_orbit.Z, z);
     float z_size = squared(z), w_size = squared(w), next_gain = gain * (w_size * gain_per_step);
-    bool is_plain = all(bvec2(w_size < near_bailout, z_size >= anchor.wide_below));
+    bool is_plain = all(bvec2(w_size < near_bailout, z_size >= on_orbit.wide_below));
     // The gain is normalized only after the block.
-    bool follows = all(bvec3(w_size >= z_size, anchor.wide_below >= 0, next_gain > 1e-30));
+    bool follows = all(bvec3(w_size >= z_size, on_orbit.wide_below >= 0, next_gain > 1e-30));
     must_widen = any(bvec2(must_widen, all(bvec2(moving, !is_plain))));
     moving = all(bvec3(moving, is_plain, any(bvec2(i == 0, follows))));
-    vec2 quotient = power_quotient(anchor.Z, w);
-    vec2 folded = offset_before(anchor.Z, z);
+    vec2 quotient = power_quotient(on_orbit.Z, w);
+    vec2 folded = offset_before(on_orbit.Z, z);
     vec2 c = JULIA ? NOTHING : plain_c;
-    z = STRIDE == 1 ? multiply_add(quotient, folded, c) : exact_sum(offset_after(anchor.raised, times(quotient, folded)), c);
+    z = STRIDE == 1 ? multiply_add(quotient, folded, c) : exact_sum(offset_after(on_orbit.raised, times(quotient, folded)), c);
     readings = step_in_block(readings, w, i);
     gain = next_gain;
     at += STRIDE;
-    anchor = load_anchor(at);
+    on_orbit = load_orbit_point(at);
     if (moving) {
       kept_z = z;
       state.gain = gain;
@@ -135,7 +135,7 @@ uint plain_block(inout State state, inout vec2 kept_z) {
 }
 
 // Takes up to FREE_BLOCK steps of the point itself. `room` is its gain over the least that they need.
-bool free_block(inout State state, inout vec2 kept_w, inout float kept_room) {
+bool free_block(inout PowerState state, inout vec2 kept_w, inout float kept_room) {
   vec2 w = kept_w;
   float room = min(kept_room, two_to(FREE_FALL));
   Readings readings = state.readings;
@@ -159,7 +159,7 @@ bool free_block(inout State state, inout vec2 kept_w, inout float kept_room) {
 }
 
 // A point that cannot go on so, and has not escaped, rebases.
-uint free_steps(inout State state, vec2 Z, inout uint work, uint budget) {
+uint free_steps(inout PowerState state, vec2 Z, inout uint work, uint budget) {
   precise vec2 w = at_exponent(state.z, 0) + Z;
   float room = state.gain * two_to(min(state.gain_exponent - params.free_exponent, FREE_FALL));
   bool moving;
@@ -185,9 +185,9 @@ struct Footing {
   uint at, skip;
 };
 
-Footing find_footing(State state, Anchor anchor, VkfReferenceNote note) {
-  Parts Z = split(anchor.Z, ivec2(note.re_exponent, note.im_exponent));
-  Parts raised = split(anchor.raised, ivec2(note.raised_re_exponent, note.raised_im_exponent));
+Footing find_footing(PowerState state, OrbitPoint on_orbit, VkfReferenceNote note) {
+  Parts Z = split(on_orbit.Z, ivec2(note.re_exponent, note.im_exponent));
+  Parts raised = split(on_orbit.raised, ivec2(note.raised_re_exponent, note.raised_im_exponent));
   int scale = max(max(Z.e.x, Z.e.y), state.z.e);
   vec2 scaled_Z = parts_at_exponent(Z, scale), scaled_z = at_exponent(state.z, scale);
   precise vec2 scaled_w = scaled_Z + scaled_z;
@@ -258,7 +258,7 @@ Readings skip_readings(Readings readings, Wide w, Wide d, VkfSkip skip, vec2 slo
 }
 
 // Through the step at w, and a skip whose derivative is slope * 2^slope_exponent.
-void skip_gain(inout State state, Wide w, bool afresh, vec2 slope, int slope_exponent) {
+void skip_gain(inout PowerState state, Wide w, bool afresh, vec2 slope, int slope_exponent) {
   multiply_gain(state.gain, state.gain_exponent, max(squared(w.m), 1) * gain_per_step);
   state.gain_exponent = afresh && !JULIA ? 0 : max(state.gain_exponent + 2 * w.e, -LARGEST_GAIN);
   if (afresh && JULIA)
@@ -270,21 +270,21 @@ void skip_gain(inout State state, Wide w, bool afresh, vec2 slope, int slope_exp
   state.gain_exponent = min(state.gain_exponent + whole, LARGEST_GAIN);
 }
 
-// `anchor` is the reference at the state's position, before and after. On escape, state.z is the point.
-uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
-  VkfReferenceNote note = load_note(anchor.note);
-  Footing footing = find_footing(state, anchor, note);
+// `on_orbit` is the reference at the state's position, before and after. On escape, state.z is the point.
+uint wide_step(inout PowerState state, inout OrbitPoint on_orbit, inout uint work) {
+  VkfReferenceNote note = load_note(on_orbit.note);
+  Footing footing = find_footing(state, on_orbit, note);
   Wide w = widen(footing.scaled_w, footing.scale);
-  bool outside = has_escaped(anchor.Z, state.z, w, note);
+  bool outside = has_escaped(on_orbit.Z, state.z, w, note);
   uint outcome = outside && state.n > 0 ? ESCAPED : state.n >= params.limit ? UNDECIDED : WIDE;
-  if (footing.closer || anchor.wide_below < 0)
+  if (footing.closer || on_orbit.wide_below < 0)
     footing = rebase(footing, w);
 
   Wide d = exact_step(footing);
   float log2_spread = log2_slope_of(state.readings) + float((POWER - 1) * (w.e + 1) + 1);
   VkfSkip skip = longest_skip(footing.skip, d, log2_spread, max(params.limit - state.n, 1u), work);
   vec2 slope;
-  State next = state;
+  PowerState next = state;
   next.z = take_skip(skip, d, slope);
   next.at = footing.at + skip.reach.steps * STRIDE;
   next.n += skip.reach.steps;
@@ -297,25 +297,25 @@ uint wide_step(inout State state, inout Anchor anchor, inout uint work) {
     return outcome;
   }
   state = next;
-  anchor = load_anchor(state.at);
+  on_orbit = load_orbit_point(state.at);
   if (is_interior(state))
     return INTERIOR;
-  return any(bvec2(squared(at_exponent(state.z, 0)) < anchor.wide_below, state.n + BLOCK > params.limit)) ? WIDE : PLAIN;
+  return any(bvec2(squared(at_exponent(state.z, 0)) < on_orbit.wide_below, state.n + BLOCK > params.limit)) ? WIDE : PLAIN;
 }
 
-State start_state() {
+PowerState start_state() {
   precise vec2 offset = params.shape.xy * wide_c.m.x + params.shape.zw * wide_c.m.y;
-  return State(widen(JULIA ? offset : vec2(0), wide_c.e), params.first_point, 0, 1, 0, -2 * LARGEST_GAIN,
+  return PowerState(widen(JULIA ? offset : vec2(0), wide_c.e), params.first_point, 0, 1, 0, -2 * LARGEST_GAIN,
                start_readings());
 }
 
-State load_state(uint entry) {
+PowerState load_state(uint entry) {
   uvec4 point = read_queue(entry + 1), gain = read_queue(entry + 2);
-  return State(Wide(uintBitsToFloat(point.xy), int(point.z)), point.w, read_queue(entry).y,
+  return PowerState(Wide(uintBitsToFloat(point.xy), int(point.z)), point.w, read_queue(entry).y,
                uintBitsToFloat(gain.x), int(gain.y), int(gain.z), load_readings(entry));
 }
 
-void save_state(uint id, State state, uint next) {
+void save_state(uint id, PowerState state, uint next) {
   uint entry = claim_entries(1);
   queue[entry].x = id;
   queue[entry].y = state.n;
@@ -334,7 +334,7 @@ void main() {
   uint entry = entry_to_resume(fresh ? 0 : index);
   uint id = fresh ? index : read_queue(entry).x;
 
-  critical = load_anchor(params.critical_point);
+  critical = load_orbit_point(params.critical_point);
   critical.Z = critical.raised = vec2(0);
   critical_skip = load_note(critical.note).skip;
   gain_per_step = pow(float(POWER), 2.0 / float(POWER - 1));
@@ -342,20 +342,20 @@ void main() {
   near_bailout = bailout_squared * 0.99999;
   precise vec2 place = (place_of(id) + params.pixel_pitch.zw) * params.height;
   wide_c = widen(place, params.height_exponent);
-  State state = start_state();
+  PowerState state = start_state();
   precise vec2 offset = params.shape.xy * wide_c.m.x + params.shape.zw * wide_c.m.y;
   plain_c = at_exponent(widen(offset, wide_c.e), 0);
-  precise vec2 c = load_anchor(params.critical_point + STRIDE).Z + (JULIA ? NOTHING : plain_c);
+  precise vec2 c = load_orbit_point(params.critical_point + STRIDE).Z + (JULIA ? NOTHING : plain_c);
   free_c = c;
   if (!fresh)
     state = load_state(entry);
 
   uint work = 0, budget = slice.steps, next = fresh ? WIDE : read_queue(entry + 2).w;
-  Anchor anchor = load_anchor(state.at);
+  OrbitPoint on_orbit = load_orbit_point(state.at);
   REPEAT {
     if (next == WIDE) {
       REPEAT {
-        next = wide_step(state, anchor, work);
+        next = wide_step(state, on_orbit, work);
       END_WHILE(next == WIDE && work < budget);
     }
     if (next == PLAIN) {
@@ -367,11 +367,11 @@ void main() {
       END_WHILE(next == PLAIN && work < budget);
       if (state.n != n_before)
         state.z = widen(z, 0);
-      anchor = load_anchor(state.at);
+      on_orbit = load_orbit_point(state.at);
     }
     if (next == FREE) {
-      next = free_steps(state, anchor.Z, work, budget);
-      anchor = critical;
+      next = free_steps(state, on_orbit.Z, work, budget);
+      on_orbit = critical;
     }
   END_WHILE(next <= FREE && work < budget);
   report_work(work);

@@ -6,7 +6,7 @@
 #include "escape/abi.h"
 
 /* Each level has a third of the columns of the one before. It takes over where a pixel spans VKF_MAP_WIDEST
- * of those, in a fade that lasts for this share of its own ring. */
+ * of those, in a fade that lasts for this share of its own radii. */
 #define VKF_MAP_RATIO 3.0
 #define VKF_MAP_WIDEST 5.0
 #define VKF_MAP_FADE 0.2
@@ -21,16 +21,16 @@
 #define VKF_CONSTANT_IS_JULIA (VKF_SHADE_CONSTANTS + 3)
 #define VKF_RESAMPLE_CONSTANTS (VKF_SHADE_CONSTANTS + 4)
 
-/* The bands of one level that a frame reads, in a ring of rows. A band's shift is by how many octaves its
- * view is deeper than the frame. */
-VKF_STRUCT(VkfRing) {
+/* The rings of one level that a frame reads, in a circular buffer of rows. A ring's shift is by how many
+ * octaves its view is deeper than the frame. */
+VKF_STRUCT(VkfLevelWindow) {
   int first_texel, columns;
   int capacity, first_slot; /* in rows */
   float rows;               /* that the frame may read */
   float rows_an_octave;
   float row_of_one_pixel; /* where that radius lies */
   float unused;
-  float bands_a_row, first_shift, shift_a_band;
+  float rings_a_row, first_shift, shift_a_ring;
   float also_unused;
 };
 

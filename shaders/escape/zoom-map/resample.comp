@@ -21,12 +21,12 @@ layout(constant_id = VKF_CONSTANT_INSIDE_KIND) const int INSIDE = VKF_INSIDE_FLA
 layout(constant_id = VKF_CONSTANT_IS_JULIA) const bool IS_JULIA = false;
 
 BUFFER(0, map, Map, map_texels, read_map)
-BUFFER(1, rings, Rings, ring_texels, read_ring)
+BUFFER(1, windows, Windows, window_texels, read_window)
 
 #include "escape/coloring.glsl"
 #include "escape/encode.glsl"
 
-const uint BAND = VKF_RESAMPLE_ROWS;
+const uint SWATH = VKF_RESAMPLE_ROWS;
 const float TURN = radians(360);
 
 // A bound that no loop reaches: iterate.glsl says why they have two exits.
@@ -38,20 +38,20 @@ float log2_radius; // in pixels
 float angle;       // in turns, as the map's columns run
 float log2_heights; // the radius, in view heights
 
-VkfRing load_ring(uint level) {
-  ivec4 whole = ivec4(read_ring(3 * level));
-  vec4 rows = uintBitsToFloat(read_ring(3 * level + 1)), bands = uintBitsToFloat(read_ring(3 * level + 2));
-  return VkfRing(whole.x, whole.y, whole.z, whole.w, rows.x, rows.y, rows.z, 0, bands.x, bands.y, bands.z, 0);
+VkfLevelWindow load_window(uint level) {
+  ivec4 whole = ivec4(read_window(3 * level));
+  vec4 rows = uintBitsToFloat(read_window(3 * level + 1)), rings = uintBitsToFloat(read_window(3 * level + 2));
+  return VkfLevelWindow(whole.x, whole.y, whole.z, whole.w, rows.x, rows.y, rows.z, 0, rings.x, rings.y, rings.z, 0);
 }
 
-// An outside normal has the axes of the band's view. If it tells a distance, that is in heights of that view.
+// An outside normal has the axes of the ring's view. If it tells a distance, that is in heights of that view.
 vec2 outside_normal(vec2 stored, float shift) {
   vec2 normal = vec2(dot(stored, push.turn), dot(stored, vec2(-push.turn.y, push.turn.x)));
   float size = max(length(stored), 0.25);
   return RELIEF_STYLE == VKF_RELIEF_RIDGES ? normal : normal * (clamp(size + shift / 32, 0.25, 1) / size);
 }
 
-// inside.glsl finds slopes by nudges, and those of a band are in radians: along the ring, and outward.
+// inside.glsl finds slopes by nudges, and those of a ring are in radians: around it, and outward.
 vec2 inside_normal(vec2 stored, float shift) {
   float log2_gain = IS_JULIA ? -log2_heights - shift : 0;
   if (INSIDE == VKF_INSIDE_TRAP)
@@ -72,31 +72,31 @@ uvec4 as_in_frame(uvec4 point, float shift) {
                packSnorm2x16(is_inside ? inside_normal(stored, shift) : outside_normal(stored, shift)));
 }
 
-vec4 summand_at(VkfRing ring, vec2 cell) {
-  ivec2 at = ivec2(cell) + ivec2(0, ring.first_slot);
-  at.x += at.x < 0 ? ring.columns : at.x >= ring.columns ? -ring.columns : 0;
-  at.y -= at.y >= ring.capacity ? ring.capacity : 0;
-  uvec4 texel = read_map(uint(ring.first_texel + at.y * ring.columns + at.x));
+vec4 summand_at(VkfLevelWindow window, vec2 cell) {
+  ivec2 at = ivec2(cell) + ivec2(0, window.first_slot);
+  at.x += at.x < 0 ? window.columns : at.x >= window.columns ? -window.columns : 0;
+  at.y -= at.y >= window.capacity ? window.capacity : 0;
+  uvec4 texel = read_map(uint(window.first_texel + at.y * window.columns + at.x));
   vec4 color = uintBitsToFloat(texel);
-  float shift = clamp(ring.first_shift + floor((cell.y + 0.5) * ring.bands_a_row) * ring.shift_a_band, push.least_shift,
+  float shift = clamp(window.first_shift + floor((cell.y + 0.5) * window.rings_a_row) * window.shift_a_ring, push.least_shift,
                       push.most_shift);
   return HOLDS_SAMPLES ? summand(color_of(as_in_frame(texel, shift))) : vec4(color.rgb * color.a, color.a);
 }
 
 vec4 mean_in(uint level) {
-  VkfRing ring = load_ring(level);
-  vec2 middle = vec2(angle * float(ring.columns), ring.row_of_one_pixel - log2_radius * ring.rows_an_octave) - 0.5;
-  vec2 widths = vec2(float(ring.columns) / TURN, ring.rows_an_octave / log(2.0)) * exp2(-log2_radius);
+  VkfLevelWindow window = load_window(level);
+  vec2 middle = vec2(angle * float(window.columns), window.row_of_one_pixel - log2_radius * window.rows_an_octave) - 0.5;
+  vec2 widths = vec2(float(window.columns) / TURN, window.rows_an_octave / log(2.0)) * exp2(-log2_radius);
   vec2 reach = 0.5 * (max(widths, 1) + 1);
   vec2 first = ceil(middle - reach), last = floor(middle + reach);
-  first.y = clamp(first.y, 0, ring.rows - 1);
-  last.y = min(last.y, ring.rows - 1);
+  first.y = clamp(first.y, 0, window.rows - 1);
+  last.y = min(last.y, window.rows - 1);
   vec2 cell = first;
   vec4 sum = vec4(0);
   float total = 0;
   for (uint trip = 0; trip < endless; trip++) {
     vec2 covered = clamp(reach - abs(cell - middle), 1e-6, 1);
-    sum += covered.x * covered.y * summand_at(ring, cell);
+    sum += covered.x * covered.y * summand_at(window, cell);
     total += covered.x * covered.y;
     cell = cell.x < last.x ? cell + vec2(1, 0) : vec2(first.x, cell.y + 1);
     if (cell.y > last.y)
@@ -106,9 +106,9 @@ vec4 mean_in(uint level) {
 }
 
 void main() {
-  // The tile is walked in bands, column by column, so that neighbors in time read neighbors in the map.
-  uint index = gl_GlobalInvocationID.x, top = BAND * uint((float(index) + 0.5) / float(BAND * push.width));
-  uvec2 in_tile = uvec2((index - top * push.width) / BAND, top + index % BAND), pixel = in_tile + uvec2(push.x, push.y);
+  // The tile is walked in swaths, column by column, so that neighbors in time read neighbors in the map.
+  uint index = gl_GlobalInvocationID.x, top = SWATH * uint((float(index) + 0.5) / float(SWATH * push.width));
+  uvec2 in_tile = uvec2((index - top * push.width) / SWATH, top + index % SWATH), pixel = in_tile + uvec2(push.x, push.y);
   if (in_tile.y >= push.height)
     return;
   vec2 offset = (vec2(pixel) + 0.5 - push.center) * push.pitch;

@@ -11,13 +11,13 @@ typedef struct {
   VkfSize size;
   double x, y; /* the pixel's center */
   GCancellable *cancel;
-} Pixel;
+} ExactPixel;
 
 typedef struct {
   VkfMachine machine;
   guint position;
   gboolean has_stopped;
-} Orbit;
+} ExactOrbit;
 
 /* A pass close to a critical point raises the view's size to a power. Only a c that moves keeps it up. */
 static mpfr_prec_t bits_for(const VkfScene *scene, const VkfProgram *program) {
@@ -28,8 +28,8 @@ static mpfr_prec_t bits_for(const VkfScene *scene, const VkfProgram *program) {
 }
 
 /* `nudge` is from the center, in pixels. */
-static void orbit_init(Orbit *self, const Pixel *pixel, double complex nudge) {
-  *self = (Orbit){.position = 0};
+static void orbit_init(ExactOrbit *self, const ExactPixel *pixel, double complex nudge) {
+  *self = (ExactOrbit){.position = 0};
   g_auto(VkfPoint) point;
   vkf_view_point(pixel->scene,
                  vkf_view_place(pixel->scene, pixel->size, pixel->x + creal(nudge), pixel->y + cimag(nudge)),
@@ -38,13 +38,13 @@ static void orbit_init(Orbit *self, const Pixel *pixel, double complex nudge) {
   vkf_machine_start(&self->machine, point.re, point.im);
 }
 
-static void orbit_clear(Orbit *self) {
+static void orbit_clear(ExactOrbit *self) {
   vkf_machine_clear(&self->machine);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Orbit, orbit_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ExactOrbit, orbit_clear)
 
 /* FALSE once it has stopped, or overflowed and so never will. */
-static gboolean orbit_step(Orbit *self) {
+static gboolean orbit_step(ExactOrbit *self) {
   const VkfProgram *program = self->machine.program;
   const VkfBody *body = vkf_program_body_at(program, self->position);
   self->position = vkf_program_position_after(program, self->position);
@@ -54,17 +54,17 @@ static gboolean orbit_step(Orbit *self) {
   return !self->has_stopped && vkf_machine_advance(&self->machine, body);
 }
 
-static double complex orbit_point(const Orbit *self) {
+static double complex orbit_point(const ExactOrbit *self) {
   VkfWideComplex z = vkf_complex_rounded(vkf_machine_variable(&self->machine, 0));
   return (z.re + I * z.im) * vkf_two_to(MIN(z.e, 500));
 }
 
-static gboolean goes_on(const Pixel *pixel, guint32 steps) {
+static gboolean goes_on(const ExactPixel *pixel, guint32 steps) {
   return steps < (guint32)pixel->scene->iterations && !g_cancellable_is_cancelled(pixel->cancel);
 }
 
-static guint32 count_at(const Pixel *pixel, double complex nudge) {
-  g_auto(Orbit) orbit;
+static guint32 count_at(const ExactPixel *pixel, double complex nudge) {
+  g_auto(ExactOrbit) orbit;
   orbit_init(&orbit, pixel, nudge);
   for (guint32 steps = 0; goes_on(pixel, steps); steps++)
     if (!orbit_step(&orbit))
@@ -73,11 +73,11 @@ static guint32 count_at(const Pixel *pixel, double complex nudge) {
 }
 
 /* In chaos, a far smaller nudge moves the orbit just as far in the end, whatever the counts happen to be. */
-static gboolean is_chaotic(const Pixel *pixel, double complex nudge) {
+static gboolean is_chaotic(const ExactPixel *pixel, double complex nudge) {
   const double smaller = 128, least_ratio = 16, noise = 1e-14;
-  g_auto(Orbit) center;
-  g_auto(Orbit) near;
-  g_auto(Orbit) far;
+  g_auto(ExactOrbit) center;
+  g_auto(ExactOrbit) near;
+  g_auto(ExactOrbit) far;
   orbit_init(&center, pixel, 0);
   orbit_init(&near, pixel, nudge / smaller);
   orbit_init(&far, pixel, nudge);
@@ -93,7 +93,7 @@ static gboolean is_chaotic(const Pixel *pixel, double complex nudge) {
 
 guint32 vkf_exact_count(const VkfScene *scene, VkfSize size, int x, int y, GCancellable *cancel) {
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  return count_at(&(Pixel){scene, program, size, x + 0.5, y + 0.5, cancel}, 0);
+  return count_at(&(ExactPixel){scene, program, size, x + 0.5, y + 0.5, cancel}, 0);
 }
 
 double vkf_exact_step_work(const VkfScene *scene) {
@@ -115,7 +115,7 @@ VkfPixelVerdict vkf_exact_judge(const VkfScene *scene, VkfSize size, int x, int 
   const double reach = 1.0 / 32, golden_angle = 2.39996;
   const int closer_looks = 12;
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  Pixel pixel = {scene, program, size, x + 0.5, y + 0.5, cancel};
+  ExactPixel pixel = {scene, program, size, x + 0.5, y + 0.5, cancel};
   guint32 exact = count_at(&pixel, 0);
   const double complex sides[] = {1, I, -1, -I};
   for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)

@@ -5,18 +5,18 @@
 /* How much balance counts against depth when choosing what to merge, in bits for each doubling. */
 #define BALANCE 0.4
 
-static VkfRunHead *run_at(const VkfTree *self, size_t size, guint index) {
+static VkfRunHead *run_at(const VkfSkipTree *self, size_t size, guint index) {
   return (void *)(self->runs->data + index * size);
 }
 
-static void price_join(const VkfTree *self, size_t size, guint index) {
+static void price_join(const VkfSkipTree *self, size_t size, guint index) {
   VkfRunHead *run = run_at(self, size, index);
   run->join_cost =
       run->depth + BALANCE * vkf_wide_log2(vkf_wide(run_at(self, size, index - 1)->length + run->length, 0));
 }
 
 /* Joins wait on the stack, each dearer than the next, until one arrives that is no cheaper. */
-void vkf_tree_push(VkfTree *self, const VkfRunHead *run) {
+void vkf_skip_tree_push(VkfSkipTree *self, const VkfRunHead *run) {
   size_t size = g_array_get_element_size(self->runs);
   guint count = g_array_append_vals(self->runs, run, 1)->len;
   /* Rounded, or a slowly falling depth would always favor the next boundary, and make the tree a chain. */
@@ -38,7 +38,7 @@ void vkf_tree_push(VkfTree *self, const VkfRunHead *run) {
   self->runs->len = count;
 }
 
-void vkf_tree_merge_all(VkfTree *self) {
+void vkf_skip_tree_merge_all(VkfSkipTree *self) {
   size_t size = g_array_get_element_size(self->runs);
   for (; self->runs->len >= 2; self->runs->len--)
     self->merge(self->data, run_at(self, size, self->runs->len - 2), run_at(self, size, self->runs->len - 1));

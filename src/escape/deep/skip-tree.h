@@ -17,13 +17,13 @@ typedef struct {
   /* Extends `first` over `second`, its length included. */
   void (*merge)(void *data, void *first, const void *second);
   void *data;
-} VkfTree;
+} VkfSkipTree;
 
 /* Adds the next step. */
-void vkf_tree_push(VkfTree *self, const VkfRunHead *run);
+void vkf_skip_tree_push(VkfSkipTree *self, const VkfRunHead *run);
 
 /* Merges all that is left into the one run at the bottom of the stack, if there is any. */
-void vkf_tree_merge_all(VkfTree *self);
+void vkf_skip_tree_merge_all(VkfSkipTree *self);
 
 /* Shorter skips are slower than plain steps, and serve only offsets too small for those. */
 #define VKF_WORTHWHILE_SKIP 16

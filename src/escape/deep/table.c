@@ -46,7 +46,7 @@ guint32 vkf_table_first_point(const VkfTable *self) {
 }
 
 guint32 vkf_table_critical_point(const VkfTable *self) {
-  return (guint32)(offset_of(self, self->points[1].route ? 1 : 0) / VKF_TEXEL_BYTES);
+  return (guint32)(offset_of(self, self->points[1].packed ? 1 : 0) / VKF_TEXEL_BYTES);
 }
 
 gboolean vkf_table_write(const VkfTable *self, VkfTexelSink sink, void *data, GError **error) {

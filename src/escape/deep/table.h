@@ -15,10 +15,22 @@ typedef struct {
 
 /* What the reference buffer holds, in this order. */
 typedef struct {
-  GBytes *texels;           /* notes and skips, or a typed formula's charts */
+  GBytes *texels;           /* notes and skips, or the general kernel's tracks */
   VkfOrbitPoints points[2]; /* of the center's orbit, and in a Julia set of the critical one */
   guint steps, skips;
 } VkfTable;
+
+/* What a kernel follows for one point of the plane. */
+typedef struct {
+  VkfTable table;
+  guint longest;        /* of the general kernel's tracks; the spec's max_steps if one was still open */
+  guint hopeless_limit; /* the iteration limit past which a search for one should not go */
+} VkfReference;
+
+/* For a reference of this many steps, which could be made `worthwhile` steps long. */
+static inline guint vkf_hopeless_limit(guint steps, guint worthwhile) {
+  return (guint)MIN(worthwhile, MAX((guint64)steps << 12, 1 << 20));
+}
 
 /* Copies share their contents. */
 VkfTable vkf_table_copy(const VkfTable *self);

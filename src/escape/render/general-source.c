@@ -20,13 +20,13 @@ static void append_file(GString *text, const char *name, const char *formula) {
   g_string_append(text, rest);
 }
 
-char *vkf_typed_source(const VkfProgram *program, VkfNumbers numbers, gboolean watches) {
+char *vkf_general_source(const VkfProgram *program, VkfNumbers numbers, gboolean finds_cycles) {
   gboolean deep = numbers == VKF_NUMBERS_PERTURBED;
   g_autofree char *definitions = vkf_glsl_definitions(program);
   g_autofree char *functions = vkf_glsl_functions(program, deep);
   GString *text = g_string_new(NULL);
   g_string_printf(text, "#version 450\n%s%s%s", numbers == VKF_NUMBERS_FP64 ? "#define FP64\n" : "",
-                  watches ? "#define WATCHES\n" : "", definitions);
+                  finds_cycles ? "#define FINDS_CYCLES\n" : "", definitions);
   append_file(text, deep ? "escape/general/deep.comp" : "escape/general/direct.comp", functions);
   return g_string_free(text, FALSE);
 }

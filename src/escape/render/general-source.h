@@ -1,10 +1,10 @@
-/* The whole GLSL of a typed formula's kernel. */
+/* The whole GLSL of a general formula's kernel. */
 #pragma once
 
 #include "escape/render/numbers.h"
 #include "formula/program.h"
 
-char *vkf_typed_source(const VkfProgram *program, VkfNumbers numbers, gboolean watches);
+char *vkf_general_source(const VkfProgram *program, VkfNumbers numbers, gboolean finds_cycles);
 
 /* The kernels of the named formulas, which precompile.c makes at build time. Ends with a NULL key. */
 typedef struct {

@@ -64,17 +64,17 @@ VkfKernel *vkf_iterator_compile(VkfIterator *self, VkfGpu *gpu, GError **error) 
   gboolean heavy = constants[VKF_CONSTANT_SLOPES] || constants[VKF_CONSTANT_MEASURE] != VKF_MEASURE_NONE;
   gboolean reads_place = constants[VKF_CONSTANT_MEASURE] == VKF_MEASURE_TRIANGLE ||
                          (constants[VKF_CONSTANT_MAPPED] && constants[VKF_CONSTANT_SLOPES]);
-  self->lanes = deep || reads_place || !plan->is_tuned || !device->is_cpu ? 1
+  self->lanes = deep || reads_place || !plan->is_power || !device->is_cpu ? 1
                 : heavy                                                   ? 2
                 : plan->numbers == VKF_NUMBERS_FP64                       ? 3
                                                                           : 4;
-  guint32 tuned_block = deep ? DEEP_BLOCK : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
+  guint32 power_block = deep ? DEEP_BLOCK : heavy ? DIRECT_BLOCK / 2 : DIRECT_BLOCK;
   /* Unrolled, a long formula would take seconds to compile. Its blocks decide when it is found interior, so
    * they are the same for all colorings. */
-  guint32 typed_block = plan->step_cost > 2 ? 1 : 4;
+  guint32 general_block = plan->step_cost > 2 ? 1 : 4;
   constants[VKF_CONSTANT_TEXEL_READS] = (guint32)device->texel_reads;
   constants[VKF_CONSTANT_LANES] = self->lanes;
-  constants[VKF_CONSTANT_BLOCK] = plan->is_tuned ? tuned_block : typed_block;
+  constants[VKF_CONSTANT_BLOCK] = plan->is_power ? power_block : general_block;
   constants[VKF_CONSTANT_CHECK] = plan->may_return ? VKF_CHECK_EVERY_STEP
                                   : device->is_cpu ? VKF_CHECK_END
                                                    : VKF_CHECK_PEAK;
@@ -83,7 +83,7 @@ VkfKernel *vkf_iterator_compile(VkfIterator *self, VkfGpu *gpu, GError **error) 
 
 static void choose_rounds(VkfIterator *self, const VkfDeviceInfo *device) {
   const VkfPlan *plan = self->plan;
-  guint32 shift = plan->is_tuned ? 0 : g_bit_storage(plan->step_cost);
+  guint32 shift = plan->is_power ? 0 : g_bit_storage(plan->step_cost);
   if (plan->numbers == VKF_NUMBERS_PERTURBED) {
     self->most_steps = DEEP_STEPS >> MIN(shift, 5);
     self->all_steps = G_MAXUINT32;

@@ -7,14 +7,14 @@
 typedef enum {
   /* A reference orbit made for a nearby view may be reused, so chaotic pixels depend on earlier renders. */
   VKF_RENDER_DRAFT = 1,
-  /* Keep the samples, so that a job that differs only in color does not iterate. One frame is kept with
+  /* Keep the samples, so that a job that differs only in color does not iterate. One image is kept with
    * antialiasing and one without. Every pixel gets all its samples. A row may have VKF_MAX_KEPT_SAMPLES. */
   VKF_RENDER_KEEP = 2,
   /* Sample as if there were relief, so that kept samples can be lit later. */
   VKF_RENDER_SLOPES = 4,
 } VkfRenderFlags;
 
-/* In one buffer. A larger frame takes several. */
+/* In one buffer. A larger image takes several. */
 #define VKF_MAX_KEPT_SAMPLES (1 << 23)
 
 /* A ring around the view's center, unrolled. Its columns go once around from the left, with the angle. Its
@@ -24,7 +24,7 @@ typedef struct {
   double radius;  /* of its outer edge, in view heights */
   double octaves; /* from there to its inner edge */
   int iterations; /* at most the scene's */
-} VkfBand;
+} VkfRing;
 
 typedef struct {
   const VkfScene *scene; /* borrowed for the call; may have automatic values */
@@ -38,7 +38,7 @@ typedef struct {
    * orbit. */
   const char *reference_zoom;
   /* NULL, or what to paint in place of the view. `size` then only says how exact it has to be. */
-  const VkfBand *band;
+  const VkfRing *ring;
 } VkfRenderJob;
 
 static inline VkfRect vkf_job_region(const VkfRenderJob *job) {

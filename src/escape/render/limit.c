@@ -1,7 +1,5 @@
 #include "escape/render/limit.h"
 
-#include "escape/render/scout.h"
-
 #include <math.h>
 
 enum { LEAST_LIMIT = 1024, NEGLIGIBLE = VKF_PROBE_SAMPLES / 1000 };
@@ -36,50 +34,55 @@ static double worthwhile_work(guint undecided) {
   return VKF_PROBE_WORK * CLAMP(10.0 * undecided / VKF_PROBE_SAMPLES, 1.0 / 6, 1);
 }
 
-gboolean vkf_find_limit(VkfProbe *self, VkfScene *scene, VkfProbeRun *run, VkfProbeFunc probe, void *data,
-                        GError **error) {
-  guint64 lingering = scene->julia ? vkf_scout_lingering(scene) : 0;
-  double spent = 0, last_cost = INFINITY;
-  for (guint64 probed = 8 * (guint64)LEAST_LIMIT, affordable = 0;;) {
-    scene->iterations = (int)MIN(probed, VKF_MAX_ITERATIONS);
-    double allowed = run->work_left;
-    if (!probe(scene, run, data, error))
-      return FALSE;
-    double cost = allowed - run->work_left, next_cost = cost * CLAMP(cost / last_cost, 1, 4);
-    spent += cost;
-    last_cost = cost;
-    guint64 hopeless = MAX(run->hopeless_limit, 2 * lingering), limit = settled_limit(run->samples, probed);
-    guint undecided = count_undecided(run->samples);
-    gboolean none_escaped = count_between(run->samples, 0, probed) == 0;
-    gboolean is_mostly_known = undecided <= VKF_PROBE_SAMPLES / 10;
-    /* The more is undecided, the longer a lull in the escapes must last to be believed. */
-    guint64 lull = is_mostly_known ? 2 : 8;
-    gboolean settled =
-        undecided <= NEGLIGIBLE / 2 || (!none_escaped && limit * lull <= probed && 2 * lingering <= probed);
-    double worth = worthwhile_work(undecided) - spent;
-    if (run->work_left < 0 || (is_mostly_known && next_cost > worth) || probed >= hopeless || settled) {
-      /* A limit that the probe could not afford would make the picture endless. */
-      if (run->work_left < 0 && count_between(run->samples, 0, affordable) > 0) {
-        limit = MIN(limit, affordable);
-        undecided += count_between(run->samples, limit, probed);
-        probed = affordable;
-      }
-      scene->iterations = (int)MIN(limit, VKF_MAX_ITERATIONS);
-      self->undecided = undecided;
-      self->gave_up_at = (run->work_left < 0 || !settled) && undecided >= VKF_PROBE_SAMPLES / 100
-                             ? (guint)MIN(probed, VKF_MAX_ITERATIONS)
-                             : 0;
-      return TRUE;
-    }
-    run->work_left = worth;
-    affordable = probed;
-    probed *= none_escaped ? 8 : 4;
-    while (probed / 2 >= hopeless)
-      probed /= 2;
-  }
+VkfLimitSearch vkf_limit_search_new(guint lingering) {
+  const int first = 8 * LEAST_LIMIT;
+  return (VkfLimitSearch){.iterations = first,
+                          .allowed = VKF_PROBE_WORK,
+                          .lingering = lingering,
+                          .probed = (guint64)first,
+                          .last_cost = INFINITY};
 }
 
-char *vkf_probe_warning(const VkfProbe *self) {
+static void conclude(VkfLimitSearch *self, const VkfProbeRun *run, guint64 limit, gboolean settled) {
+  self->undecided = count_undecided(run->samples);
+  /* A limit that the probe could not afford would make the picture endless. */
+  if (run->work_left < 0 && count_between(run->samples, 0, self->affordable) > 0) {
+    limit = MIN(limit, self->affordable);
+    self->undecided += count_between(run->samples, limit, self->probed);
+    self->probed = self->affordable;
+  }
+  self->iterations = (int)MIN(limit, VKF_MAX_ITERATIONS);
+  if ((run->work_left < 0 || !settled) && self->undecided >= VKF_PROBE_SAMPLES / 100)
+    self->gave_up_at = (guint)MIN(self->probed, VKF_MAX_ITERATIONS);
+}
+
+gboolean vkf_limit_search_goes_on(VkfLimitSearch *self, const VkfProbeRun *run) {
+  double cost = self->allowed - run->work_left, next_cost = cost * CLAMP(cost / self->last_cost, 1, 4);
+  self->spent += cost;
+  self->last_cost = cost;
+  guint64 probed = self->probed, hopeless = MAX(run->hopeless_limit, 2 * self->lingering);
+  guint64 limit = settled_limit(run->samples, probed);
+  guint undecided = count_undecided(run->samples);
+  gboolean none_escaped = count_between(run->samples, 0, probed) == 0;
+  gboolean is_mostly_known = undecided <= VKF_PROBE_SAMPLES / 10;
+  /* The more is undecided, the longer a lull in the escapes must last to be believed. */
+  guint64 lull = is_mostly_known ? 2 : 8;
+  gboolean settled = undecided <= NEGLIGIBLE / 2 ||
+                     (!none_escaped && limit * lull <= probed && 2 * self->lingering <= probed);
+  self->allowed = worthwhile_work(undecided) - self->spent;
+  if (run->work_left < 0 || (is_mostly_known && next_cost > self->allowed) || probed >= hopeless || settled) {
+    conclude(self, run, limit, settled);
+    return FALSE;
+  }
+  self->affordable = probed;
+  self->probed *= none_escaped ? 8 : 4;
+  while (self->probed / 2 >= hopeless)
+    self->probed /= 2;
+  self->iterations = (int)MIN(self->probed, VKF_MAX_ITERATIONS);
+  return TRUE;
+}
+
+char *vkf_limit_search_warning(const VkfLimitSearch *self) {
   if (!self->gave_up_at)
     return NULL;
   return g_strdup_printf(_("the search for an iteration limit gave up at %u, with %u%% of the view "

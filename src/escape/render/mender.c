@@ -1,7 +1,7 @@
 #include "escape/render/mender.h"
 
 enum {
-  CELL_SAMPLES_ACROSS = 24, /* a cell then costs about as much as a chart */
+  CELL_SAMPLES_ACROSS = 24, /* a cell then costs about as much as a reference */
   MOST_REFERENCES = 8,      /* in a cell */
   /* A reference must last until its sample's own pixel has spread, and not only the view. */
   CLOSER_BITS = 20,
@@ -10,7 +10,7 @@ enum {
 typedef union {
   VkfSample sample;
   VkfSpoiledSample spoiled;
-} Result;
+} Reported;
 
 typedef struct {
   int x, y;
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
   VkfBatchPush push;
   guint32 count;
-  Result *results;
+  Reported *results;
 } Cell;
 
 static guint hash_position(const void *key) {
@@ -48,7 +48,7 @@ void vkf_mender_forget(VkfMender *self) {
   g_hash_table_remove_all(self->mended);
 }
 
-static gboolean is_spoiled(const Result *result) {
+static gboolean is_spoiled(const Reported *result) {
   return result->sample.count == VKF_SPOILED;
 }
 
@@ -62,7 +62,7 @@ static Cell cell_around(Position position, int antialias) {
                        .list = 1,
                        .per_pixel = antialias > 1 ? 1 + (guint32)(antialias * antialias) : 1};
   Cell cell = {push, push.width * push.height * push.per_pixel};
-  cell.results = g_new0(Result, cell.count);
+  cell.results = g_new0(Reported, cell.count);
   for (guint32 i = 0; i < cell.count; i++)
     cell.results[i].sample.count = VKF_SPOILED;
   return cell;
@@ -75,7 +75,7 @@ static Position position_in(const Cell *cell, guint32 index) {
 }
 
 /* The indexes of the samples that are spoiled, in rising order. */
-static GArray *find_spoiled(const Result *results, guint32 count) {
+static GArray *find_spoiled(const Reported *results, guint32 count) {
   GArray *found = g_array_new(FALSE, FALSE, sizeof(guint32));
   for (guint32 i = 0; i < count; i++)
     if (is_spoiled(&results[i]))
@@ -98,46 +98,40 @@ static gboolean sample_again(VkfMender *self, VkfSampler *sampler, Cell *cell, c
       list[++listed][0] = pixel;
     in_batch[i] = (listed - 1) * per_pixel + position.subpixel;
   }
-  size_t list_size = (1 + listed) * sizeof *list, size = (size_t)listed * per_pixel * sizeof(Result);
+  size_t list_size = (1 + listed) * sizeof *list, size = (size_t)listed * per_pixel * sizeof(Reported);
   if (!vkf_buffer_reserve(gpu, &self->pixels, list_size, error) ||
       !vkf_buffer_reserve(gpu, &self->samples, size, error) ||
       !vkf_gpu_upload(gpu, self->pixels, 0, list, list_size, error))
     return FALSE;
   VkfBatch batch = {
       .push = cell->push, .count = listed * per_pixel, .samples = self->samples, .pixels = self->pixels};
-  const Result *results = vkf_sampler_run(sampler, &batch, watch, error)
-                              ? vkf_gpu_download(gpu, self->samples, 0, size, error)
-                              : NULL;
+  const Reported *results = vkf_sampler_run(sampler, &batch, watch, error)
+                                ? vkf_gpu_download(gpu, self->samples, 0, size, error)
+                                : NULL;
   for (guint i = 0; results && i < spoiled->len; i++)
     cell->results[g_array_index(spoiled, guint32, i)] = results[in_batch[i]];
   return results != NULL;
 }
 
 /* A plan that reports nothing keeps the reference that it has. */
-static gboolean make_chart(VkfMender *self, const VkfPlan *plan, VkfPlace place, VkfCharts *charts,
-                           const VkfWatch *watch, GError **error) {
-  VkfChart chart;
+static gboolean make_reference(VkfMender *self, const VkfPlan *plan, VkfPlace place, VkfReferenceSet *set,
+                               const VkfWatch *watch, GError **error) {
   if (!plan || !plan->mending.scene)
     return TRUE;
-  if (!vkf_chart_build(&chart, plan->mending.scene, place, CLOSER_BITS, &plan->mending.spec, watch, error))
-    return FALSE;
   self->references++;
-  *charts = (VkfCharts){.texels = chart.texels,
-                        .count = 1,
-                        .each = {{0, {-place.u, -place.v}}},
-                        .guarded = TRUE,
-                        .log2_pixel = plan->params.log2_pixel,
-                        .steps = chart.steps,
-                        .skips = chart.skips};
-  return TRUE;
+  *set =
+      (VkfReferenceSet){.spec = plan->mending.spec, .guarded = TRUE, .log2_pixel = plan->params.log2_pixel};
+  return vkf_reference_set_add(set, plan->mending.scene, plan->mending.program, place, CLOSER_BITS, watch,
+                               error);
 }
 
-/* `charts` are for the outside and the inside. */
-static gboolean sample_with(VkfMender *self, const VkfPlan *plan, VkfCharts charts[2], VkfReporting reporting,
-                            Cell *cell, const VkfWatch *watch, GError **error) {
-  charts[0].reporting = charts[1].reporting = reporting;
-  g_autoptr(VkfHeldPlan) inside = plan->inside ? vkf_plan_with_charts(plan->inside, &charts[1], NULL) : NULL;
-  g_autoptr(VkfHeldPlan) other = vkf_plan_with_charts(plan, &charts[0], inside);
+/* `sets` are for the outside and the inside. */
+static gboolean sample_with(VkfMender *self, const VkfPlan *plan, VkfReferenceSet sets[2],
+                            VkfReporting reporting, Cell *cell, const VkfWatch *watch, GError **error) {
+  sets[0].reporting = sets[1].reporting = reporting;
+  g_autoptr(VkfHeldPlan) inside =
+      plan->inside ? vkf_plan_with_references(plan->inside, &sets[1], NULL) : NULL;
+  g_autoptr(VkfHeldPlan) other = vkf_plan_with_references(plan, &sets[0], inside);
   return vkf_sampler_use_plan(&self->sampler, other, watch, error) &&
          sample_again(self, &self->sampler, cell, watch, error);
 }
@@ -147,19 +141,19 @@ static gboolean sample_with(VkfMender *self, const VkfPlan *plan, VkfCharts char
 static gboolean mend_from(VkfMender *self, const VkfPlan *plan, Cell *cell, guint32 index, gboolean is_last,
                           const VkfWatch *watch, GError **error) {
   VkfPlace place = {cell->results[index].spoiled.u, cell->results[index].spoiled.v};
-  VkfCharts charts[2] = {0};
+  VkfReferenceSet sets[2] = {0};
   gboolean ok =
-      make_chart(self, plan, place, &charts[0], watch, error) &&
-      make_chart(self, plan->inside, place, &charts[1], watch, error) &&
-      sample_with(self, plan, charts, is_last ? VKF_TRUST_ALL : VKF_REPORT_WORST, cell, watch, error) &&
+      make_reference(self, plan, place, &sets[0], watch, error) &&
+      make_reference(self, plan->inside, place, &sets[1], watch, error) &&
+      sample_with(self, plan, sets, is_last ? VKF_TRUST_ALL : VKF_REPORT_WORST, cell, watch, error) &&
       (!is_spoiled(&cell->results[index]) ||
-       sample_with(self, plan, charts, VKF_TRUST_ALL, cell, watch, error));
-  g_bytes_unref(charts[0].texels);
-  g_bytes_unref(charts[1].texels);
+       sample_with(self, plan, sets, VKF_TRUST_ALL, cell, watch, error));
+  vkf_table_clear(&sets[0].table);
+  vkf_table_clear(&sets[1].table);
   return ok;
 }
 
-static void keep(VkfMender *self, Position position, const Result *result) {
+static void keep(VkfMender *self, Position position, const Reported *result) {
   g_hash_table_insert(self->mended, g_memdup2(&position, sizeof position), g_memdup2(result, sizeof *result));
 }
 
@@ -190,14 +184,14 @@ gboolean vkf_mender_mend(VkfMender *self, VkfSampler *sampler, const VkfBatch *b
   const VkfPlan *plan = sampler->plan;
   if (!plan->mending.scene && !(plan->inside && plan->inside->mending.scene))
     return TRUE;
-  size_t offset = batch->push.first_sample * sizeof(Result), size = batch->count * sizeof(Result);
-  const Result *reported = vkf_gpu_download(sampler->gpu, batch->samples, offset, size, error);
+  size_t offset = batch->push.first_sample * sizeof(Reported), size = batch->count * sizeof(Reported);
+  const Reported *reported = vkf_gpu_download(sampler->gpu, batch->samples, offset, size, error);
   if (!reported)
     return FALSE;
   g_autoptr(GArray) spoiled = find_spoiled(reported, batch->count);
   if (spoiled->len == 0)
     return TRUE;
-  g_autofree Result *results = g_memdup2(reported, size);
+  g_autofree Reported *results = g_memdup2(reported, size);
   VkfWatch quiet = vkf_watch_quiet(watch);
   for (guint i = 0; i < spoiled->len; i++) {
     guint32 index = g_array_index(spoiled, guint32, i), pixel = results[index].spoiled.pixel;
@@ -205,7 +199,7 @@ gboolean vkf_mender_mend(VkfMender *self, VkfSampler *sampler, const VkfBatch *b
                          batch->push.first_subpixel + index % batch->push.per_pixel};
     if (!g_hash_table_contains(self->mended, &position) && !mend_cell(self, sampler, position, &quiet, error))
       return FALSE;
-    results[index] = *(const Result *)g_hash_table_lookup(self->mended, &position);
+    results[index] = *(const Reported *)g_hash_table_lookup(self->mended, &position);
   }
   return vkf_gpu_upload(sampler->gpu, batch->samples, offset, results, size, error);
 }

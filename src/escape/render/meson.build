@@ -1,4 +1,5 @@
 engine_sources += files(
+  'audit.c',
   'general-source.c',
   'iterator.c',
   'limit.c',
@@ -13,6 +14,7 @@ engine_sources += files(
   'probe.c',
   'reference-set.c',
   'renderer.c',
+  'resolver.c',
   'sampler.c',
   'scout.c',
   'shaders.c',

@@ -43,8 +43,9 @@ VkfNumberChoice vkf_choose_numbers(const VkfScene *scene, const VkfProgram *prog
   double margin = doubles == VKF_DOUBLES_FAST && !program->is_tame && may_converge ? 12 : 0;
   if (demands.bits + margin <= FLT_MANT_DIG)
     return (VkfNumberChoice){VKF_NUMBERS_FP32};
-  /* Where variables feed each other there are no anchors, and offsets gain only the bits by which the view is
-   * small. If that falls far short, they do worse than direct steps, whose roundings agree with each other.
+  /* Where variables feed each other there are no rebase points, and offsets gain only the bits by which the
+   * view is small. If that falls far short, they do worse than direct steps, whose roundings agree with each
+   * other.
    */
   const double shortfall = 8, slight_gain = 4;
   double direct_bits = doubles == VKF_DOUBLES_NONE ? FLT_MANT_DIG : DBL_MANT_DIG;

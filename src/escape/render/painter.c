@@ -42,7 +42,7 @@ typedef struct {
   VkfKeptSamples *kept;
   const VkfWatch *watch;
   double progress_from, progress_to;
-} Pass;
+} ShadePass;
 
 VkfKernel *vkf_shade_kernel(const VkfPlan *plan, VkfGpu *gpu, guint32 kind, GError **error) {
   guint32 constants[VKF_SHADE_CONSTANTS];
@@ -70,19 +70,19 @@ static gboolean shade(VkfPainter *self, guint32 kind, const VkfShadePush *push, 
 }
 
 typedef struct {
-  const Pass *pass;
+  const ShadePass *pass;
   double from, share;
 } BatchProgress;
 
 static void report_batch(const VkfPhase *phase, double fraction, void *data) {
   const BatchProgress *batch = data;
-  const Pass *pass = batch->pass;
+  const ShadePass *pass = batch->pass;
   double of_pass = batch->from + batch->share * fraction;
   vkf_watch_report(pass->watch, phase,
                    pass->progress_from + (pass->progress_to - pass->progress_from) * of_pass, NULL);
 }
 
-static gboolean run_pass(VkfPainter *self, const Pass *pass, GError **error) {
+static gboolean run_pass(VkfPainter *self, const ShadePass *pass, GError **error) {
   VkfKeptSamples *kept = pass->kept;
   VkfShadePush push = pass->push;
   guint32 total = pass->push.pixels, most = vkf_sampler_batch_size(&self->sampler) / push.batch.per_pixel;
@@ -114,7 +114,7 @@ static gboolean run_pass(VkfPainter *self, const Pass *pass, GError **error) {
 }
 
 /* Makes the list that the last pass wrote the next one's input. */
-static gboolean take_list(VkfPainter *self, Pass *pass, GError **error) {
+static gboolean take_list(VkfPainter *self, ShadePass *pass, GError **error) {
   VkfGpu *gpu = self->sampler.gpu;
   const guint32 *length = vkf_gpu_download(gpu, self->pixels, 0, sizeof *length, error);
   if (!length)
@@ -126,18 +126,18 @@ static gboolean take_list(VkfPainter *self, Pass *pass, GError **error) {
   return TRUE;
 }
 
-static Pass whole_tile(VkfRect tile, int halo, const VkfWatch *watch) {
+static ShadePass whole_tile(VkfRect tile, int halo, const VkfWatch *watch) {
   VkfBatchPush batch = {.x = tile.x - halo,
                         .y = tile.y - halo,
                         .width = (guint32)(tile.width + 2 * halo),
                         .height = (guint32)(tile.height + 2 * halo),
                         .per_pixel = 1};
-  return (Pass){.push = {.batch = batch, .pixels = batch.width * batch.height, .halo = (guint32)halo},
-                .watch = watch,
-                .progress_to = 1};
+  return (ShadePass){.push = {.batch = batch, .pixels = batch.width * batch.height, .halo = (guint32)halo},
+                     .watch = watch,
+                     .progress_to = 1};
 }
 
-static gboolean refine(VkfPainter *self, Pass *pass, guint32 kind, guint32 samples, double progress_to,
+static gboolean refine(VkfPainter *self, ShadePass *pass, guint32 kind, guint32 samples, double progress_to,
                        GError **error) {
   pass->kind = kind;
   pass->push.batch.first_subpixel += pass->push.batch.per_pixel;
@@ -150,7 +150,7 @@ static gboolean refine(VkfPainter *self, Pass *pass, guint32 kind, guint32 sampl
 static gboolean paint_adaptively(VkfPainter *self, VkfRect tile, const VkfWatch *watch, GError **error) {
   VkfGpu *gpu = self->sampler.gpu;
   guint32 samples = (guint32)(self->sampler.plan->antialias * self->sampler.plan->antialias);
-  Pass pass = whole_tile(tile, 1, watch);
+  ShadePass pass = whole_tile(tile, 1, watch);
   pass.kind = VKF_SHADE_CENTERS;
   pass.progress_to = 0.2;
   pass.push.has_center = samples % 2;
@@ -174,7 +174,7 @@ const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *ke
   vkf_mender_forget(&self->mender);
   if (!vkf_buffer_reserve(gpu, &self->picture, size, error))
     return NULL;
-  Pass pass = whole_tile(tile, 0, watch);
+  ShadePass pass = whole_tile(tile, 0, watch);
   pass.kind = VKF_SHADE_ALL;
   pass.kept = kept;
   pass.push.batch.per_pixel = (guint32)(plan->antialias * plan->antialias);
@@ -187,7 +187,7 @@ const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *ke
 const VkfSample *vkf_painter_sample(VkfPainter *self, double *work_left, const VkfWatch *watch,
                                     GError **error) {
   VkfSize size = self->sampler.plan->size;
-  Pass pass = whole_tile((VkfRect){0, 0, size.width, size.height}, 0, watch);
+  ShadePass pass = whole_tile((VkfRect){0, 0, size.width, size.height}, 0, watch);
   VkfBatch batch = {pass.push.batch, pass.push.pixels, self->samples};
   batch.work_left = work_left;
   vkf_gpu_zero(self->sampler.gpu, self->samples, 0, batch.count * sizeof(VkfSample));

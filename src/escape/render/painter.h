@@ -3,7 +3,7 @@
 
 #include "escape/render/mender.h"
 
-/* The samples of a whole frame, kept so that it can be colored again. */
+/* The samples of a whole image, kept so that it can be colored again. */
 typedef struct {
   VkfBuffer *buffer;
   guint32 valid; /* how many, in the order of painting */

@@ -1,6 +1,7 @@
 #include "escape/render/painters.h"
 
 #include "base/clock.h"
+#include "escape/render/probe.h"
 
 /* Each painter has its own copy. */
 enum { MOST_COPIED_TABLE_BYTES = 64 << 20 };
@@ -41,10 +42,10 @@ typedef struct {
   VkfPainters *painters;
   const VkfPainting *painting;
   gboolean *prepared; /* one a painter */
-} Run;
+} PaintRun;
 
 static const void *paint(guint worker, VkfRect tile, const VkfWatch *watch, void *data, GError **error) {
-  const Run *run = data;
+  const PaintRun *run = data;
   VkfPainters *self = run->painters;
   VkfPainter *painter = &self->each[worker];
   run->prepared[worker] =
@@ -57,7 +58,7 @@ static const void *paint(guint worker, VkfRect tile, const VkfWatch *watch, void
 }
 
 static gboolean timed_sink(const VkfStrip *strip, void *data, GError **error) {
-  const Run *run = data;
+  const PaintRun *run = data;
   double start = vkf_now();
   gboolean ok = run->painting->sink(strip, run->painting->sink_data, error);
   run->painters->sink_seconds += vkf_now() - start;
@@ -71,7 +72,7 @@ gboolean vkf_painters_paint(VkfPainters *self, const VkfPainting *painting, cons
     return FALSE;
   g_autofree gboolean *prepared = g_new0(gboolean, self->count);
   gboolean is_large = vkf_table_size(&painting->plan->table) > MOST_COPIED_TABLE_BYTES;
-  Run run = {self, painting, prepared};
+  PaintRun run = {self, painting, prepared};
   VkfStripJob strips = {.region = painting->region.width ? painting->region
                                                          : (VkfRect){0, 0, size.width, size.height},
                         .pixel_bytes = vkf_pixel_bytes(painting->plan->pixels),
@@ -89,15 +90,21 @@ gboolean vkf_painters_paint(VkfPainters *self, const VkfPainting *painting, cons
   return vkf_strips_run(&strips, watch, error);
 }
 
-const VkfSample *vkf_painters_sample(VkfPainters *self, const VkfPlan *plan, double *work_left,
-                                     const VkfWatch *watch, GError **error) {
-  double allowed = *work_left;
+static void report_probe(G_GNUC_UNUSED const VkfPhase *phase, double fraction, void *watch) {
+  vkf_watch_report(watch, &vkf_phase_probe, fraction, NULL);
+}
+
+const VkfSample *vkf_painters_probe(VkfPainters *self, const VkfPlan *plan, double *work_left,
+                                    const VkfWatch *watch, GError **error) {
+  VkfWatch probing = {vkf_watch_quiet(watch).cancel, report_probe, (void *)watch};
+  double allowed = *work_left, start = vkf_now();
   for (guint i = 0;; i++) {
     GError *failure = NULL;
     *work_left = allowed;
-    const VkfSample *samples = vkf_painter_use_plan(&self->each[i], plan, watch, &failure)
-                                   ? vkf_painter_sample(&self->each[i], work_left, watch, &failure)
+    const VkfSample *samples = vkf_painter_use_plan(&self->each[i], plan, &probing, &failure)
+                                   ? vkf_painter_sample(&self->each[i], work_left, &probing, &failure)
                                    : NULL;
+    self->probe_seconds += vkf_lap(&start);
     if (!vkf_gpus_pass_on(self->gpus, i, failure, error))
       return samples;
   }

@@ -11,7 +11,7 @@ typedef struct {
   GPtrArray *seconds;
   VkfPainter *each; /* one for each of `gpus`, and then of `seconds` */
   guint count;
-  double sink_seconds;
+  double sink_seconds, probe_seconds;
 } VkfPainters;
 
 /* Takes `gpus`. */
@@ -32,6 +32,6 @@ typedef struct {
 gboolean vkf_painters_paint(VkfPainters *self, const VkfPainting *painting, const VkfWatch *watch,
                             GError **error);
 
-/* vkf_painter_sample, on the first device that can. */
-const VkfSample *vkf_painters_sample(VkfPainters *self, const VkfPlan *plan, double *work_left,
-                                     const VkfWatch *watch, GError **error);
+/* vkf_painter_sample, on the first device that can. Its progress is that of vkf_phase_probe. */
+const VkfSample *vkf_painters_probe(VkfPainters *self, const VkfPlan *plan, double *work_left,
+                                    const VkfWatch *watch, GError **error);

@@ -1,5 +1,6 @@
 #include "escape/render/plan.h"
 
+#include "escape/deep/general/reference.h"
 #include "escape/render/palette.h"
 #include "formula/machine.h"
 
@@ -84,7 +85,7 @@ static void plan_trap(VkfPlan *plan, const VkfScene *scene, GBytes *picture) {
 
 static void plan_inside(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
   const float longest_nudge = 1.0F / 1024;
-  const guint32 watching_cost = 2;
+  const guint32 cycle_finder_cost = 2;
   gboolean is_julia = vkf_scene_is_julia(scene), has_trap = vkf_insides[scene->inside].has_trap;
   gboolean has_picture = !vkf_scene_has_inside_gradient(scene);
   plan->iterate[VKF_CONSTANT_INSIDE] = (guint32)scene->inside;
@@ -97,8 +98,8 @@ static void plan_inside(VkfPlan *plan, const VkfScene *scene, const VkfProgram *
   /* The multiplier of a bulb of the usual size changes at least as fast as c does. */
   plan->goes_again = vkf_insides[scene->inside].has_domes && !is_julia &&
                      plan->params.nudge * exp2(vkf_view_log2_height(scene)) < VKF_CLEAR_CHANGE;
-  plan->entry_texels += (guint32)VKF_WATCH_TEXELS(program->variables, program->is_conformal);
-  plan->step_cost += watching_cost;
+  plan->entry_texels += (guint32)VKF_CYCLE_FINDER_TEXELS(program->variables, program->is_conformal);
+  plan->step_cost += cycle_finder_cost;
 }
 
 static void plan_iteration(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
@@ -109,7 +110,7 @@ static void plan_iteration(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
   /* The test for cycles must outlast slow escapes near parabolic points. There an orbit moves by at least
    * its distance from the set each step, or in a Julia set by 1/n^2. */
   double log2_tolerance = vkf_log2_pixel(scene, size) - 10;
-  if (vkf_scene_is_julia(scene) || !plan->is_tuned)
+  if (vkf_scene_is_julia(scene) || !plan->is_power)
     log2_tolerance = fmin(log2_tolerance - 10, -10 - 2 * log2(scene->iterations));
   params->cycle_tolerance = (float)exp2(fmax(log2_tolerance, -100));
 }
@@ -122,7 +123,7 @@ static void plan_free_steps(VkfPlan *plan, const VkfScene *scene, VkfRule rule) 
   plan->params.free_exponent = (int)ceil(2 * (log2_errors - FLT_MANT_DIG - log2_pixel) / (rule.power - 1));
 }
 
-static void plan_tuned(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
+static void plan_power(VkfPlan *plan, const VkfScene *scene, VkfRule rule) {
   double c_re = g_ascii_strtod(scene->julia_re, NULL), c_im = g_ascii_strtod(scene->julia_im, NULL);
   pack_point(plan->params.julia_c, plan->numbers, c_re, c_im);
   plan->may_return = scene->julia && hypot(c_re, c_im) > scene->bailout * 0.99;
@@ -151,7 +152,7 @@ static void pack_uniforms(uint32_t (*uniforms)[4], VkfNumbers numbers, const Vkf
   }
 }
 
-static void plan_typed(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
+static void plan_general(VkfPlan *plan, const VkfScene *scene, const VkfProgram *program) {
   const VkfFormula *formula = vkf_scene_formula(scene);
   pack_uniforms(plan->tables.uniforms, plan->numbers, scene, program);
   plan->params.degree = formula->degree;
@@ -163,8 +164,8 @@ static void plan_typed(VkfPlan *plan, const VkfScene *scene, const VkfProgram *p
   if (program->has_own_test || !program->z_lives)
     plan->params.cycle_tolerance = 0;
   plan->entry_texels =
-      (guint32)(plan->numbers == VKF_NUMBERS_PERTURBED ? VKF_TYPED_DEEP_TEXELS(program->variables)
-                                                       : VKF_TYPED_DIRECT_TEXELS(program->variables));
+      (guint32)(plan->numbers == VKF_NUMBERS_PERTURBED ? VKF_GENERAL_DEEP_TEXELS(program->variables)
+                                                       : VKF_GENERAL_DIRECT_TEXELS(program->variables));
   plan->step_cost = 1 + (guint32)program->cost * (1 + program->bodies->len) / 24;
 }
 
@@ -175,7 +176,7 @@ static void plan_color_code(VkfPlan *plan, const VkfScene *scene, const VkfProgr
   gboolean has_bands = vkf_scene_coloring(scene)->value == VKF_VALUE_COUNT;
   plan->params.least_fraction = has_bands ? 0.5F : 0;
   plan->params.most_fraction = has_bands ? 0.5F : 0.999F;
-  plan->entry_texels += (guint32)VKF_TALLY_TEXELS(program->colors->variables);
+  plan->entry_texels += (guint32)VKF_COLOR_CODE_TEXELS(program->colors->variables);
   plan->step_cost += (guint32)program->colors->cost / 24;
   if (vkf_program_colors_inside(program)) {
     plan->params.cycle_tolerance = -1;
@@ -183,45 +184,44 @@ static void plan_color_code(VkfPlan *plan, const VkfScene *scene, const VkfProgr
   }
 }
 
-static void plan_charts(VkfPlan *plan, const VkfCharts *charts) {
-  plan->table = (VkfTable){g_bytes_ref(charts->texels), .steps = charts->steps, charts->skips};
-  plan->params.log2_pixel = charts->log2_pixel;
-  plan->iterate[VKF_CONSTANT_GUARD] = (guint32)charts->guarded;
+static void plan_references(VkfPlan *plan, const VkfReferenceSet *references) {
+  plan->table = vkf_table_copy(&references->table);
+  if (plan->is_power) {
+    plan->params.first_point = vkf_table_first_point(&plan->table);
+    plan->params.critical_point = vkf_table_critical_point(&plan->table);
+    plan->params.pixel_pitch[2] = (float)references->each[0].offset.u;
+    plan->params.pixel_pitch[3] = (float)references->each[0].offset.v;
+    return;
+  }
+  plan->params.log2_pixel = references->log2_pixel;
+  plan->iterate[VKF_CONSTANT_GUARD] = (guint32)references->guarded;
   const guint32 after_all[] = {[VKF_TRUST_ALL] = VKF_ATTEMPT_TRUSTING,
                                [VKF_REPORT_WORST] = VKF_ATTEMPT_LENIENT,
                                [VKF_REPORT_ALL] = VKF_ATTEMPT_REPORT};
-  for (guint i = 0; i < charts->count + 2; i++) {
-    guint chart = i < charts->count ? i : 0;
+  for (guint i = 0; i < references->count + 2; i++) {
+    guint tried = i < references->count ? i : 0;
+    VkfPlace offset = references->each[tried].offset;
     uint32_t *attempt = plan->tables.attempts[i];
-    attempt[0] = charts->each[chart].head;
-    memcpy(&attempt[1], (float[]){(float)charts->each[chart].center.u, (float)charts->each[chart].center.v},
-           2 * sizeof(float));
-    attempt[3] = i < charts->count    ? VKF_ATTEMPT_GUARDED
-                 : i == charts->count ? after_all[charts->reporting]
-                                      : VKF_ATTEMPT_REPORT;
+    attempt[0] = references->each[tried].head;
+    memcpy(&attempt[1], (float[]){(float)offset.u, (float)offset.v}, 2 * sizeof(float));
+    attempt[3] = i < references->count    ? VKF_ATTEMPT_GUARDED
+                 : i == references->count ? after_all[references->reporting]
+                                          : VKF_ATTEMPT_REPORT;
   }
 }
 
-static void plan_reference(VkfPlan *plan, const VkfReferenceUse *use) {
-  plan->table = vkf_table_copy(&use->table);
-  plan->params.first_point = vkf_table_first_point(&use->table);
-  plan->params.critical_point = vkf_table_critical_point(&use->table);
-  plan->params.pixel_pitch[2] = (float)use->center.u;
-  plan->params.pixel_pitch[3] = (float)use->center.v;
-}
-
 /* Pixels then have the places that `wind` in mapping.glsl takes. */
-static void plan_band(VkfPlan *plan, const VkfBand *band) {
+static void plan_ring(VkfPlan *plan, const VkfRing *ring) {
   const float longest_nudge = 1.0F / 64;
   VkfParams *params = &plan->params;
-  plan->size = band->size;
+  plan->size = ring->size;
   plan->iterate[VKF_CONSTANT_POLAR] = TRUE;
-  params->limit = (guint32)band->iterations;
-  params->band_radius = (float)band->radius;
-  params->origin_x = (float)band->size.width / 2;
+  params->limit = (guint32)ring->iterations;
+  params->ring_radius = (float)ring->radius;
+  params->origin_x = (float)ring->size.width / 2;
   params->origin_y = 0;
-  params->pixel_pitch[0] = (float)(2 * G_PI / band->size.width);
-  params->pixel_pitch[1] = (float)(-G_LN2 * band->octaves / band->size.height);
+  params->pixel_pitch[0] = (float)(2 * G_PI / ring->size.width);
+  params->pixel_pitch[1] = (float)(-G_LN2 * ring->octaves / ring->size.height);
   params->nudge = params->nudge > 0 ? fminf(params->pixel_pitch[0] / 2, longest_nudge) : 0;
 }
 
@@ -229,40 +229,51 @@ static GBytes *share(GBytes *bytes) {
   return bytes ? g_bytes_ref(bytes) : NULL;
 }
 
-const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
+static GBytes *shader_of(const VkfPlanParts *parts, VkfShaders *shaders, GError **error) {
+  if (parts->kind == VKF_KERNEL_POWER)
+    return vkf_power_shader(parts->numbers);
+  VkfProgram program = *parts->program;
+  if (!parts->runs_color_code)
+    program.colors = NULL;
+  return vkf_general_shader(shaders, &program, parts->numbers, parts->kind == VKF_KERNEL_INSIDE, error);
+}
+
+const VkfPlan *vkf_plan_new(const VkfPlanParts *parts, VkfShaders *shaders, GError **error) {
+  GBytes *spirv = shader_of(parts, shaders, error);
+  if (!spirv)
+    return NULL;
   VkfPlan *self = g_atomic_rc_box_new(VkfPlan);
-  *self = (VkfPlan){parts->size,
-                    parts->pixels,
-                    parts->numbers,
-                    g_bytes_ref(parts->spirv),
-                    parts->kind == VKF_KERNEL_TUNED,
+  *self = (VkfPlan){.size = parts->size,
+                    .pixels = parts->pixels,
+                    .numbers = parts->numbers,
+                    .spirv = spirv,
+                    .is_power = parts->kind == VKF_KERNEL_POWER,
                     .antialias = 1,
                     .first_stage = VKF_STAGE_VALUE,
                     .inside = parts->inside ? vkf_plan_ref(parts->inside) : NULL};
   plan_view(self, parts->scene, parts->size);
   plan_mapping(self, parts->scene);
   plan_iteration(self, parts->scene, parts->size);
-  if (self->is_tuned)
-    plan_tuned(self, parts->scene, parts->program->rule);
+  if (self->is_power)
+    plan_power(self, parts->scene, parts->program->rule);
   else
-    plan_typed(self, parts->scene, parts->program);
-  if (parts->program->colors)
+    plan_general(self, parts->scene, parts->program);
+  if (parts->runs_color_code)
     plan_color_code(self, parts->scene, parts->program);
-  if (parts->charts.texels)
-    plan_charts(self, &parts->charts);
-  else
-    plan_reference(self, &parts->reference);
-  if (parts->charts.reporting != VKF_TRUST_ALL) {
+  if (parts->numbers == VKF_NUMBERS_PERTURBED)
+    plan_references(self, &parts->references);
+  if (parts->references.reporting != VKF_TRUST_ALL) {
     self->mending.scene = vkf_scene_copy(parts->scene);
-    self->mending.spec = parts->charts.spec;
+    self->mending.program = vkf_program_ref(parts->program);
+    self->mending.spec = parts->references.spec;
   }
   if (parts->kind == VKF_KERNEL_INSIDE)
     plan_inside(self, parts->scene, parts->program);
   else
     plan_measure(self, parts->scene);
   plan_trap(self, parts->scene, parts->picture);
-  if (parts->band)
-    plan_band(self, parts->band);
+  if (parts->ring)
+    plan_ring(self, parts->ring);
   vkf_plan_colors(self, parts->scene, parts->pixels);
   self->iterate[VKF_CONSTANT_SLOPES] |= parts->with_slopes != FALSE;
   self->palette = share(parts->palette);
@@ -270,16 +281,18 @@ const VkfPlan *vkf_plan_new(const VkfPlanParts *parts) {
   return self;
 }
 
-const VkfPlan *vkf_plan_with_charts(const VkfPlan *self, const VkfCharts *charts, const VkfPlan *inside) {
+const VkfPlan *vkf_plan_with_references(const VkfPlan *self, const VkfReferenceSet *references,
+                                        const VkfPlan *inside) {
   VkfPlan *other = g_atomic_rc_box_new(VkfPlan);
   *other = *self;
   other->spirv = share(self->spirv);
   other->picture = share(self->picture);
   other->palette = other->inside_palette = NULL;
   other->mending.scene = NULL;
+  other->mending.program = NULL;
   other->inside = inside ? vkf_plan_ref(inside) : NULL;
-  if (charts->texels)
-    plan_charts(other, charts);
+  if (references->count > 0)
+    plan_references(other, references);
   else
     other->table = vkf_table_copy(&self->table);
   other->params.picture = (guint32)(vkf_table_size(&other->table) / VKF_TEXEL_BYTES);
@@ -297,6 +310,7 @@ static void clear(void *data) {
   g_bytes_unref(self->palette);
   g_bytes_unref(self->inside_palette);
   vkf_scene_free(self->mending.scene);
+  vkf_program_unref(self->mending.program);
   vkf_plan_unref(self->inside);
   g_bytes_unref(self->spirv);
 }

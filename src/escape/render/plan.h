@@ -2,10 +2,10 @@
  * so any number of threads may paint from it. */
 #pragma once
 
-#include "escape/deep/power/reference.h"
 #include "escape/render/job.h"
 #include "escape/render/numbers.h"
 #include "escape/render/reference-set.h"
+#include "escape/render/shaders.h"
 
 typedef struct VkfPlan VkfPlan;
 
@@ -14,9 +14,9 @@ struct VkfPlan {
   int pixels; /* VKF_PIXELS_* */
   VkfNumbers numbers;
   GBytes *spirv;        /* of the kernel that iterates */
-  gboolean is_tuned;    /* that is one for a folded z^p + c */
+  gboolean is_power;    /* that is one for a folded z^p + c */
   guint32 entry_texels; /* that a sample takes in the queue */
-  guint32 step_cost;    /* as a multiple of a tuned step's */
+  guint32 step_cost;    /* as a multiple of a power step's */
   VkfParams params;
   VkfTables tables;
   guint32 iterate[VKF_ITERATE_CONSTANTS]; /* those that depend on the device are left to the sampler */
@@ -29,37 +29,39 @@ struct VkfPlan {
   gboolean adaptive;
   guint32 first_stage; /* the kernel runs once for each VKF_STAGE_* from this on */
   gboolean goes_again; /* and then for VKF_STAGES_AGAIN more */
-  /* If its kernel reports spoiled samples: what a chart for one of them is made from. Otherwise no scene. */
+  /* If its kernel reports spoiled samples: what a reference for one of them is made from. Otherwise no scene.
+   */
   struct {
     VkfScene *scene;
+    const VkfProgram *program;
     VkfTableSpec spec;
   } mending;
   const VkfPlan *inside; /* NULL, or of the kernel that then colors the samples that did not escape */
 };
 
 /* Which kernel a plan is for. */
-typedef enum { VKF_KERNEL_TUNED, VKF_KERNEL_TYPED, VKF_KERNEL_INSIDE } VkfKernelKind;
+typedef enum { VKF_KERNEL_POWER, VKF_KERNEL_GENERAL, VKF_KERNEL_INSIDE } VkfKernelKind;
 
 typedef struct {
   const VkfScene *scene; /* resolved; for counts, its view and limit suffice */
   VkfSize size;
   int pixels;
   const VkfProgram *program;
+  gboolean runs_color_code; /* that of the program; the inside's kernel never does */
   VkfNumbers numbers;
   VkfKernelKind kind;
-  GBytes *spirv;
-  VkfReferenceUse reference; /* for the tuned deep kernel */
-  VkfCharts charts;          /* for that of a typed formula */
+  VkfReferenceSet references; /* only for perturbation */
   GBytes *picture, *palette, *inside_palette;
   const VkfPlan *inside;
   gboolean with_slopes; /* even if the scene has no use for them */
-  const VkfBand *band;  /* or NULL */
+  const VkfRing *ring;  /* or NULL */
 } VkfPlanParts;
 
-const VkfPlan *vkf_plan_new(const VkfPlanParts *parts);
+const VkfPlan *vkf_plan_new(const VkfPlanParts *parts, VkfShaders *shaders, GError **error);
 
-/* The same with other charts, unless they have no texels, and with another plan for the inside. */
-const VkfPlan *vkf_plan_with_charts(const VkfPlan *self, const VkfCharts *charts, const VkfPlan *inside);
+/* The same with other references, unless there are none, and with another plan for the inside. */
+const VkfPlan *vkf_plan_with_references(const VkfPlan *self, const VkfReferenceSet *references,
+                                        const VkfPlan *inside);
 
 const VkfPlan *vkf_plan_ref(const VkfPlan *self);
 void vkf_plan_unref(const VkfPlan *self);

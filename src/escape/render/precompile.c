@@ -30,7 +30,7 @@ static gboolean write_all(const char *path, GError **error) {
       if (!program)
         return FALSE;
       for (VkfNumbers numbers = 0; !program->rule.power && numbers <= VKF_NUMBERS_PERTURBED; numbers++) {
-        g_autofree char *glsl = vkf_typed_source(program, numbers, FALSE);
+        g_autofree char *glsl = vkf_general_source(program, numbers, FALSE);
         if (!add_kernel(arrays, table, glsl, error))
           return FALSE;
       }

@@ -1,7 +1,6 @@
 #include "escape/render/probe.h"
 
 #include "base/number.h"
-#include "escape/render/limit.h"
 #include "escape/render/painter.h"
 #include "escape/scene/levels.h"
 #include "escape/scene/view.h"
@@ -80,7 +79,7 @@ static double grain_of(const VkfSample *samples, const VkfScene *scene, gboolean
 }
 
 /* Of the values, less this share of them at each end. */
-static double spread_of(const GArray *values, double share) {
+static double width_of(const GArray *values, double share) {
   return quantile(values, 1 - share) - quantile(values, share);
 }
 
@@ -91,41 +90,25 @@ static void read_values(VkfProbe *self, const VkfSample *samples, const VkfScene
 
 /* What tells a view's orbits apart happens in about as many steps as their counts differ by. A memory that is
  * longer than the usual one, with which the samples were taken, is only for calming their grain. */
-static int fit_memory(VkfProbe *self, const VkfSample *samples, const VkfScene *scene) {
+static int fitting_memory(VkfProbe *self, const VkfSample *samples, const VkfScene *scene) {
   const VkfColoring *coloring = vkf_scene_coloring(scene);
   read_values(self, samples, scene, TRUE);
   if (!vkf_coloring_follows_orbit(coloring) || self->values->len == 0)
     return VKF_USUAL_MEMORY;
-  double memory = coloring->memory.stretch * spread_of(self->values, 0.1);
+  double memory = coloring->memory.stretch * width_of(self->values, 0.1);
   read_values(self, samples, scene, FALSE);
-  if (self->grain < CALM_GRAIN * spread_of(self->values, 0.01))
+  if (self->grain < CALM_GRAIN * width_of(self->values, 0.01))
     memory = fmin(memory, VKF_USUAL_MEMORY);
   return (int)vkf_round_to_digits(CLAMP(memory, coloring->memory.least, coloring->memory.most), 2);
 }
 
-gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
-                           GError **error) {
-  g_autoptr(VkfScene) scene = vkf_scene_copy(probe_scene);
-  VkfProbeRun result = {.work_left = scene->iterations ? INFINITY : VKF_PROBE_WORK};
-  self->gave_up_at = 0;
-  scene->inside = VKF_INSIDE_FLAT;
-  if (!(scene->iterations ? run(scene, &result, data, error)
-                          : vkf_find_limit(self, scene, &result, run, data, error)))
-    return FALSE;
-  self->iterations = scene->iterations;
-  self->memory = scene->memory ? scene->memory : fit_memory(self, result.samples, scene);
+void vkf_probe_fit_memory(VkfProbe *self, const VkfSample *samples, const VkfScene *scene) {
+  self->memory = scene->memory ? scene->memory : fitting_memory(self, samples, scene);
+}
 
-  /* The inside and another memory need the counts first. */
-  gboolean runs_again =
-      probe_scene->inside != VKF_INSIDE_FLAT || (!scene->memory && self->memory != VKF_USUAL_MEMORY);
-  scene->memory = self->memory;
-  scene->inside = probe_scene->inside;
-  result.work_left = INFINITY;
-  if (runs_again && !run(scene, &result, data, error))
-    return FALSE;
-  read_values(self, result.samples, scene, vkf_coloring_counts(vkf_scene_coloring(scene)));
-  collect_inside(self->inside_values, result.samples, scene);
-  return TRUE;
+void vkf_probe_read(VkfProbe *self, const VkfSample *samples, const VkfScene *scene) {
+  read_values(self, samples, scene, vkf_coloring_counts(vkf_scene_coloring(scene)));
+  collect_inside(self->inside_values, samples, scene);
 }
 
 /* An average's values lie closer together the more steps it remembers. */
@@ -175,7 +158,7 @@ static double fit_period(const VkfProbe *self, const VkfScene *scene) {
 
 /* Whether neighbors' counts differ about as much as any two in the view. */
 static gboolean is_static(const VkfProbe *self) {
-  return self->grain > fmax(spread_of(self->values, 0.25) / 3, 4);
+  return self->grain > fmax(width_of(self->values, 0.25) / 3, 4);
 }
 
 static gboolean lacks_levels(const VkfScene *scene) {

@@ -17,16 +17,12 @@ extern const VkfPhase vkf_phase_probe;
 typedef struct {
   const VkfSample *samples; /* VKF_PROBE_SAMPLES of them, valid until the next probe */
   guint hopeless_limit;     /* if nothing has escaped by this, searching on is not worth the wait */
-  double work_left;         /* for all runs of one search, in perturbed steps; negative once it has run out */
+  double work_left;         /* in perturbed steps; negative once it has run out */
 } VkfProbeRun;
 
-/* Renders `scene` at VKF_PROBE_SIZE. */
-typedef gboolean (*VkfProbeFunc)(const VkfScene *scene, VkfProbeRun *run, void *data, GError **error);
-
 typedef struct {
-  int iterations, memory;
-  guint gave_up_at, undecided; /* if the search for a limit was given up: where, and with how many samples */
-  double grain;                /* the usual difference between the values of neighbors */
+  int memory;
+  double grain;          /* the usual difference between the values of neighbors */
   GArray *values;        /* of double: what the coloring reads from each escaped sample, in rising order */
   GArray *inside_values; /* the same for the others */
 } VkfProbe;
@@ -37,11 +33,9 @@ void vkf_probe_clear(VkfProbe *self);
 /* The scene to probe for this one: the same view and coloring, with its shape rounded to a few classes. */
 VkfScene *vkf_probe_scene(const VkfScene *scene, VkfSize size);
 
-gboolean vkf_probe_measure(VkfProbe *self, const VkfScene *probe_scene, VkfProbeFunc run, void *data,
-                           GError **error);
-
-/* That the search for a limit was given up; or NULL. */
-char *vkf_probe_warning(const VkfProbe *self);
+/* These take the samples of such a scene. For the first, it may still lack its memory and its inside. */
+void vkf_probe_fit_memory(VkfProbe *self, const VkfSample *samples, const VkfScene *scene);
+void vkf_probe_read(VkfProbe *self, const VkfSample *samples, const VkfScene *scene);
 
 /* Whether the scene's colors have automatic values. Its transfer must be resolved. */
 gboolean vkf_probe_is_needed(const VkfScene *scene);

@@ -1,7 +1,8 @@
 #include "escape/render/renderer.h"
 
 #include "base/clock.h"
-#include "escape/render/planner.h"
+#include "escape/render/resolver.h"
+#include "escape/scene/compile.h"
 
 typedef struct {
   VkfKeptSamples samples;
@@ -13,12 +14,13 @@ typedef struct {
   VkfScene *scene; /* with relief, if the samples have slopes */
   VkfSize size;
   VkfRect region;
-} KeptFrame;
+} KeptImage;
 
 struct VkfRenderer {
   VkfPainters painters;
   VkfPlanner *planner;
-  KeptFrame kept[2]; /* without and with antialiasing, on the first device */
+  VkfResolver resolver;
+  KeptImage kept[2]; /* without and with antialiasing, on the first device */
   char *device_names;
   double open_seconds;
 };
@@ -33,6 +35,7 @@ static VkfRenderer *renderer_new(GPtrArray *gpus, double start) {
   VkfRenderer *self = g_new0(VkfRenderer, 1);
   vkf_painters_init(&self->painters, gpus);
   self->planner = vkf_planner_new(&self->painters);
+  vkf_resolver_init(&self->resolver, self->planner);
   for (size_t i = 0; i < G_N_ELEMENTS(self->kept); i++) {
     self->kept[i].slices = g_array_new(FALSE, TRUE, sizeof(KeptSlice));
     g_array_set_clear_func(self->kept[i].slices, clear_slice);
@@ -66,6 +69,7 @@ void vkf_renderer_free(VkfRenderer *self) {
     g_array_unref(self->kept[i].slices);
     vkf_scene_free(self->kept[i].scene);
   }
+  vkf_resolver_clear(&self->resolver);
   vkf_planner_free(self->planner);
   vkf_painters_clear(&self->painters);
   g_free(self->device_names);
@@ -74,11 +78,16 @@ void vkf_renderer_free(VkfRenderer *self) {
 
 VkfRenderStats vkf_renderer_stats(const VkfRenderer *self) {
   VkfPlannerStats planned = vkf_planner_stats(self->planner);
-  VkfRenderStats stats = {self->device_names,      planned.numbers,
-                          planned.reference_steps, planned.skips,
-                          planned.references,      .setup = self->open_seconds + planned.compile,
-                          .orbit = planned.orbit,  .table = planned.table,
-                          .probe = planned.probe,  .sink = self->painters.sink_seconds};
+  VkfRenderStats stats = {.devices = self->device_names,
+                          .numbers = planned.numbers,
+                          .reference_steps = planned.reference_steps,
+                          .skips = planned.skips,
+                          .references = planned.usage.references,
+                          .setup = self->open_seconds + planned.compile_seconds,
+                          .orbit = planned.usage.orbit_seconds,
+                          .table = planned.usage.table_seconds,
+                          .probe = self->painters.probe_seconds,
+                          .sink = self->painters.sink_seconds};
   for (guint i = 0; i < self->painters.count; i++) {
     VkfGpuUsage usage = vkf_gpu_usage(self->painters.each[i].sampler.gpu);
     stats.setup += usage.compile_seconds;
@@ -105,29 +114,32 @@ char *vkf_renderer_shares(const VkfRenderer *self) {
 
 VkfScene *vkf_renderer_resolve(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch,
                                GError **error) {
-  return vkf_planner_resolve(self->planner, job, TRUE, watch, error);
+  VkfRenderJob in_color = *job;
+  in_color.pixels = VKF_PIXELS_LINEAR_FLOAT;
+  g_autoptr(VkfProgram) program = vkf_scene_program(job->scene);
+  return vkf_resolver_resolve(&self->resolver, &in_color, program, watch, error);
 }
 
 const char *vkf_renderer_warning(const VkfRenderer *self) {
-  return vkf_planner_warning(self->planner);
+  return self->resolver.warning;
 }
 
 static size_t samples_in(const VkfScene *scene, int width, int height) {
   return (size_t)width * (size_t)height * (size_t)(scene->antialias * scene->antialias);
 }
 
-static gboolean frame_serves(const KeptFrame *frame, const VkfRenderJob *job) {
+static gboolean image_serves(const KeptImage *image, const VkfRenderJob *job) {
   VkfRect region = vkf_job_region(job);
-  return frame->scene && !(vkf_scene_changes(frame->scene, job->scene) & VKF_CHANGES_SAMPLES) &&
-         frame->size.width == job->size.width && frame->size.height == job->size.height &&
-         memcmp(&frame->region, &region, sizeof region) == 0;
+  return image->scene && !(vkf_scene_changes(image->scene, job->scene) & VKF_CHANGES_SAMPLES) &&
+         image->size.width == job->size.width && image->size.height == job->size.height &&
+         memcmp(&image->region, &region, sizeof region) == 0;
 }
 
 gboolean vkf_renderer_has_samples(const VkfRenderer *self, const VkfRenderJob *job) {
-  const KeptFrame *frame = &self->kept[job->scene->antialias > 1];
-  if (!frame_serves(frame, job))
+  const KeptImage *image = &self->kept[job->scene->antialias > 1];
+  if (!image_serves(image, job))
     return FALSE;
-  const KeptSlice *last = &g_array_index(frame->slices, KeptSlice, frame->slices->len - 1);
+  const KeptSlice *last = &g_array_index(image->slices, KeptSlice, image->slices->len - 1);
   return last->samples.valid == samples_in(job->scene, last->rect.width, last->rect.height);
 }
 
@@ -148,29 +160,29 @@ static gboolean reserve_slices(VkfGpu *gpu, GArray *slices, const VkfRenderJob *
   return TRUE;
 }
 
-/* Also makes the job take its samples as the frame's were taken. */
-static KeptFrame *keep_frame(VkfRenderer *self, VkfRenderJob *job, GError **error) {
-  KeptFrame *frame = &self->kept[job->scene->antialias > 1];
-  if (!frame_serves(frame, job)) {
-    g_clear_pointer(&frame->scene, vkf_scene_free);
-    if (!reserve_slices(self->painters.gpus->pdata[0], frame->slices, job, error))
+/* Also makes the job take its samples as the image's were taken. */
+static KeptImage *keep_image(VkfRenderer *self, VkfRenderJob *job, GError **error) {
+  KeptImage *image = &self->kept[job->scene->antialias > 1];
+  if (!image_serves(image, job)) {
+    g_clear_pointer(&image->scene, vkf_scene_free);
+    if (!reserve_slices(self->painters.gpus->pdata[0], image->slices, job, error))
       return NULL;
-    *frame = (KeptFrame){frame->slices, vkf_scene_copy(job->scene), job->size, vkf_job_region(job)};
-    frame->scene->relief = job->flags & VKF_RENDER_SLOPES ? 1 : job->scene->relief;
+    *image = (KeptImage){image->slices, vkf_scene_copy(job->scene), job->size, vkf_job_region(job)};
+    image->scene->relief = job->flags & VKF_RENDER_SLOPES ? 1 : job->scene->relief;
   }
-  job->flags = (job->flags & ~VKF_RENDER_SLOPES) | (frame->scene->relief > 0 ? VKF_RENDER_SLOPES : 0);
-  return frame;
+  job->flags = (job->flags & ~VKF_RENDER_SLOPES) | (image->scene->relief > 0 ? VKF_RENDER_SLOPES : 0);
+  return image;
 }
 
-/* `kept` is NULL, or gets the frame of a job that keeps its samples. */
-static const VkfPlan *plan_job(VkfRenderer *self, VkfRenderJob job, KeptFrame **kept, const VkfWatch *watch,
+/* `kept` is NULL, or gets the image of a job that keeps its samples. */
+static const VkfPlan *plan_job(VkfRenderer *self, VkfRenderJob job, KeptImage **kept, const VkfWatch *watch,
                                GError **error) {
-  g_autoptr(VkfScene) scene =
-      vkf_planner_resolve(self->planner, &job, job.pixels != VKF_PIXELS_COUNTS, watch, error);
+  g_autoptr(VkfProgram) program = vkf_scene_program(job.scene);
+  g_autoptr(VkfScene) scene = vkf_resolver_resolve(&self->resolver, &job, program, watch, error);
   job.scene = scene;
-  if (!scene || (kept && !(*kept = keep_frame(self, &job, error))))
+  if (!scene || (kept && !(*kept = keep_image(self, &job, error))))
     return NULL;
-  return vkf_planner_plan(self->planner, &job, watch, error);
+  return vkf_planner_plan(self->planner, &job, program, watch, error);
 }
 
 const VkfPlan *vkf_renderer_plan(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch,
@@ -184,7 +196,7 @@ gboolean vkf_renderer_paint(VkfRenderer *self, const VkfPainting *painting, cons
 }
 
 gboolean vkf_renderer_run(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch, GError **error) {
-  KeptFrame *kept = NULL;
+  KeptImage *kept = NULL;
   g_autoptr(VkfHeldPlan) plan =
       plan_job(self, *job, job->flags & VKF_RENDER_KEEP ? &kept : NULL, watch, error);
   VkfPainting painting = {plan, job->region, job->sink, job->sink_data};

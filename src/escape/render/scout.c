@@ -1,12 +1,11 @@
 #include "escape/render/scout.h"
 
 #include "escape/deep/general/formula-step.h"
-#include "escape/scene/compile.h"
 
 enum { SCOUTS = 48, LEAST_STEPS = 500, MOST_STEPS = 1 << 19, SETTLED = -128, BITS = 128 };
 
 /* Only its doubles are used. */
-typedef VkfWalker Scouter;
+typedef VkfFormulaStep Scouter;
 
 typedef struct {
   guint steps;
@@ -23,7 +22,7 @@ static int bits_for_test(const Scouter *self, const VkfBody *body) {
   const int margin = 3;
   int bits = 0;
   for (int g = 0; g < self->program->gauges; g++) {
-    const VkfBound *subject = &self->bounds.nodes[body->gauges[g].subject];
+    const VkfNodeBound *subject = &self->errors.nodes[body->gauges[g].subject];
     VkfWide bound = vkf_wide_complex_size(self->values[body->gauges[g].bound]);
     VkfWide room = vkf_wide_add(subject->size, (VkfWide){-bound.m, bound.e});
     if (room.m != 0)
@@ -51,7 +50,7 @@ static Scout follow(Scouter *self, guint position, VkfWideMatrix *column, guint 
     scout.has_stopped = self->values[body->holds].re == 0;
     VkfWide noise = {1, 0};
     if (!program->is_tame || program->has_own_test) {
-      VkfStepBounds step = vkf_bounds_of_step(&self->bounds, body, self->values);
+      VkfStepBounds step = vkf_error_bounds_of_step(&self->errors, body, self->values);
       /* The pixel's bits allow for the few roundings of a plain formula. */
       noise = vkf_wide_max(vkf_wide(step.next.noise.m, step.next.noise.e - 3),
                            vkf_wide(1, MIN(step.next.size.e, 0)));
@@ -75,7 +74,7 @@ static Scout follow_pixel(Scouter *self, const VkfScene *scene, VkfPlace place, 
   vkf_view_point(scene, place, DBL_MANT_DIG, &point);
   vkf_rough_start(self->values, self->program,
                   vkf_wide_complex(mpfr_get_d(point.re, MPFR_RNDN), mpfr_get_d(point.im, MPFR_RNDN), 0));
-  vkf_bounds_start(&self->bounds, self->values);
+  vkf_error_bounds_start(&self->errors, self->values);
   VkfWideMatrix column[VKF_MAX_VARIABLES];
   vkf_column_of_start(column, self->program, self->values);
   return follow(self, 0, column, most_steps, vkf_scene_is_julia(scene));
@@ -119,7 +118,7 @@ static double bits_for_range(int exponent) {
 static void scouter_init(Scouter *self, const VkfScene *scene, const VkfProgram *program) {
   g_auto(VkfPoint) center;
   vkf_point_init(&center, scene->re, scene->im, BITS);
-  vkf_walker_init(self, program, &center, BITS);
+  vkf_formula_step_init(self, program, &center, BITS);
 }
 
 VkfDemands vkf_scout(const VkfScene *scene, const VkfProgram *program, double pixel_bits) {
@@ -127,7 +126,7 @@ VkfDemands vkf_scout(const VkfScene *scene, const VkfProgram *program, double pi
    * resolve, but its count must be right. */
   const double count_bits = 11;
   gboolean is_julia = vkf_scene_is_julia(scene);
-  g_auto(VkfWalker) scouter;
+  g_auto(VkfFormulaStep) scouter;
   scouter_init(&scouter, scene, program);
   VkfDemands demands = {pixel_bits};
   for (guint i = 0; i < program->uniforms->len; i++) {
@@ -157,9 +156,8 @@ VkfDemands vkf_scout(const VkfScene *scene, const VkfProgram *program, double pi
   return demands;
 }
 
-guint vkf_scout_lingering(const VkfScene *scene) {
-  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  g_auto(VkfWalker) scouter;
+guint vkf_scout_lingering(const VkfScene *scene, const VkfProgram *program) {
+  g_auto(VkfFormulaStep) scouter;
   scouter_init(&scouter, scene, program);
   Scout critical = follow_critical(&scouter, MOST_STEPS / (guint)(1 + program->cost / 16));
   return critical.has_stopped ? critical.steps : 0;

@@ -14,4 +14,4 @@ VkfDemands vkf_scout(const VkfScene *scene, const VkfProgram *program, double pi
 
 /* In a Julia set, the step at which the formula's usual start stops, or 0. Much of the picture can linger as
  * long. */
-guint vkf_scout_lingering(const VkfScene *scene);
+guint vkf_scout_lingering(const VkfScene *scene, const VkfProgram *program);

@@ -1,5 +1,6 @@
 #include "escape/render/shaders.h"
 
+#include "base/clock.h"
 #include "deep.spv.h"
 #include "direct32.spv.h"
 #include "direct64.spv.h"
@@ -24,25 +25,28 @@ static GBytes *find_or_compile(const char *glsl, GError **error) {
   return vkf_spirv_cached(glsl, error);
 }
 
-GBytes *vkf_tuned_shader(VkfNumbers numbers) {
+GBytes *vkf_power_shader(VkfNumbers numbers) {
   return numbers == VKF_NUMBERS_FP32   ? VKF_SPIRV(vkf_spirv_direct32)
          : numbers == VKF_NUMBERS_FP64 ? VKF_SPIRV(vkf_spirv_direct64)
                                        : VKF_SPIRV(vkf_spirv_deep);
 }
 
-GBytes *vkf_shaders_typed(VkfShaders *self, const VkfProgram *program, VkfNumbers numbers, gboolean watches,
-                          GError **error) {
-  g_autofree char *glsl = vkf_typed_source(program, numbers, watches);
-  if (g_strcmp0(glsl, self->last[numbers].glsl) != 0) {
+GBytes *vkf_general_shader(VkfShaders *self, const VkfProgram *program, VkfNumbers numbers,
+                           gboolean finds_cycles, GError **error) {
+  double start = vkf_now();
+  size_t slot = 2 * (size_t)numbers + (finds_cycles != FALSE);
+  g_autofree char *glsl = vkf_general_source(program, numbers, finds_cycles);
+  if (g_strcmp0(glsl, self->last[slot].glsl) != 0) {
     GBytes *spirv = find_or_compile(glsl, error);
     if (!spirv)
       return NULL;
-    g_free(self->last[numbers].glsl);
-    g_bytes_unref(self->last[numbers].spirv);
-    self->last[numbers].glsl = g_steal_pointer(&glsl);
-    self->last[numbers].spirv = spirv;
+    g_free(self->last[slot].glsl);
+    g_bytes_unref(self->last[slot].spirv);
+    self->last[slot].glsl = g_steal_pointer(&glsl);
+    self->last[slot].spirv = spirv;
   }
-  return g_bytes_ref(self->last[numbers].spirv);
+  self->seconds += vkf_now() - start;
+  return g_bytes_ref(self->last[slot].spirv);
 }
 
 GBytes *vkf_schedule_shader(void) {

@@ -28,7 +28,7 @@ static gboolean is_wrong(const VkfSpotCheck *self, int sample, const VkfWatch *w
          vkf_exact_judge(&scene, size, x, y, count, cancel) == VKF_PIXEL_WRONG;
 }
 
-static guint spread(guint turn, guint count) {
+static guint scattered(guint turn, guint count) {
   return (guint)(fmod(0.1 + 0.618034 * turn, 1) * count);
 }
 
@@ -38,7 +38,7 @@ static double wrong_among_suspects(const VkfSpotCheck *self, const VkfWatch *wat
   for (guint i = 0; suspects > VKF_TOLERATED_SAMPLES && i < JUDGED &&
                     vkf_watch_report(watch, &vkf_phase_probe, (double)i / JUDGED, NULL);
        i++)
-    wrong += (guint)is_wrong(self, g_array_index(self->suspects, int, spread(i, suspects)), watch);
+    wrong += (guint)is_wrong(self, g_array_index(self->suspects, int, scattered(i, suspects)), watch);
   return (double)wrong * suspects / JUDGED;
 }
 
@@ -50,7 +50,7 @@ static double wrong_among_all(const VkfSpotCheck *self, const VkfWatch *watch) {
          of_step = vkf_exact_step_work(self->probed);
   guint wrong = 0, judged = 0;
   for (guint i = 0; i < JUDGED && vkf_watch_report(watch, &vkf_phase_probe, (double)i / JUDGED, NULL); i++) {
-    int sample = (int)spread(i, VKF_PROBE_SAMPLES);
+    int sample = (int)scattered(i, VKF_PROBE_SAMPLES);
     guint32 count = self->counts[sample];
     double work = of_step * (count ? count : (guint)self->probed->iterations);
     /* A count of 0 may also be one that the probe had no time for. */

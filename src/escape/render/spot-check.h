@@ -1,4 +1,4 @@
-/* The last word on whether a typed formula's deep view is right: exact iteration of a few samples of its
+/* The last word on whether a general formula's deep view is right: exact iteration of a few samples of its
  * probe. */
 #pragma once
 

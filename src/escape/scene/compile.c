@@ -15,13 +15,17 @@ static void bind_doubles(VkfProgram *program, VkfInput input, double re, double 
 }
 
 static void bind_inputs(const VkfScene *self, VkfProgram *program) {
-  const int usual_limit = 1024;
   for (int i = 0; i < VKF_PARAMETERS; i++)
     vkf_program_bind(program, VKF_INPUT_P1 + i, self->parameters[i][0], self->parameters[i][1]);
   vkf_program_bind(program, VKF_INPUT_JULIA_C, self->julia_re, self->julia_im);
   bind_doubles(program, VKF_INPUT_IS_MANDELBROT, !vkf_scene_has_julia_c(self), 0);
-  bind_doubles(program, VKF_INPUT_LIMIT, self->iterations ? self->iterations : usual_limit, 0);
   bind_doubles(program, VKF_INPUT_BAILOUT, self->bailout, 0);
+}
+
+void vkf_scene_bind_limit(const VkfScene *self, VkfProgram *program) {
+  const int usual_limit = 1024;
+  for (; program; program = program->colors)
+    bind_doubles(program, VKF_INPUT_LIMIT, self->iterations ? self->iterations : usual_limit, 0);
 }
 
 VkfProgram *vkf_scene_program(const VkfScene *self) {
@@ -34,6 +38,7 @@ VkfProgram *vkf_scene_program(const VkfScene *self) {
     program->colors = vkf_program_compile_colors(self->color_code, NULL);
     bind_inputs(self, program->colors);
   }
+  vkf_scene_bind_limit(self, program);
   return program;
 }
 

@@ -9,7 +9,10 @@ char *vkf_scene_code(const VkfScene *self);
 /* Its formula and any color code, compiled, with the scene's values for its inputs. */
 VkfProgram *vkf_scene_program(const VkfScene *self);
 
-/* Whether the tuned kernels can draw it: see VkfRule. */
+/* Gives that program the scene's present iterations. */
+void vkf_scene_bind_limit(const VkfScene *self, VkfProgram *program);
+
+/* Whether the power kernels can draw it: see VkfRule. */
 VkfRule vkf_scene_rule(const VkfScene *self);
 
 /* Makes a named formula the scene's own code, with the same counts. */

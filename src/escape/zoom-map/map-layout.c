@@ -9,7 +9,7 @@
 #define FARTHEST_CROP 2.0
 
 /* The finest level is nearly all of the memory, so it advances in smaller steps. */
-#define FIRST_BAND_OCTAVES 0.25
+#define FIRST_RING_OCTAVES 0.25
 
 static double farthest_corner(const VkfMapLayout *self, VkfSize size, double x, double y) {
   return hypot(fmax(x, size.width - x) * self->pitch.u, fmax(y, size.height - y) * self->pitch.v) /
@@ -18,20 +18,20 @@ static double farthest_corner(const VkfMapLayout *self, VkfSize size, double x, 
 
 /* How many octaves from a pixel at this radius its texels can lie. */
 static double filter_octaves(const VkfMapLevel *level, double radius) {
-  double row = level->octaves / level->band.height;
+  double row = level->octaves / level->ring.height;
   return (fmax(1 / (G_LN2 * radius), row) + 1.1 * row) / 2;
 }
 
 static void add_level(VkfMapLayout *self, double columns, double outer, double inner, double corner) {
   VkfMapLevel *level = &self->levels[self->count];
-  level->octaves = self->count++ == 0 ? FIRST_BAND_OCTAVES : 1;
-  level->band = (VkfSize){(int)ceil(columns), (int)ceil(columns * level->octaves * G_LN2 / (2 * G_PI))};
+  level->octaves = self->count++ == 0 ? FIRST_RING_OCTAVES : 1;
+  level->ring = (VkfSize){(int)ceil(columns), (int)ceil(columns * level->octaves * G_LN2 / (2 * G_PI))};
   level->outermost = -log2(outer) - filter_octaves(level, outer);
   level->innermost = -log2(inner) + filter_octaves(level, inner);
   level->view_offset = log2(fmin(outer / corner, 1) / 2);
   level->capacity = (int)ceil((level->innermost - level->outermost) / level->octaves) + 1;
   level->first_texel = self->texels;
-  self->texels += (size_t)level->capacity * (size_t)level->band.width * (size_t)level->band.height;
+  self->texels += (size_t)level->capacity * (size_t)level->ring.width * (size_t)level->ring.height;
 }
 
 gboolean vkf_map_layout_init(VkfMapLayout *self, const VkfScene *scene, VkfSize size, gboolean drifts) {
@@ -62,12 +62,12 @@ gboolean vkf_map_layout_covers(const VkfMapLayout *self, VkfSize size, double x,
   return farthest_corner(self, size, x, y) <= self->reach;
 }
 
-VkfBandRange vkf_map_level_bands(const VkfMapLevel *self, double pixel_depth) {
+VkfRingRange vkf_map_level_rings(const VkfMapLevel *self, double pixel_depth) {
   int first = (int)floor((pixel_depth + self->outermost) / self->octaves);
   int last = (int)floor((pixel_depth + self->innermost) / self->octaves);
-  return (VkfBandRange){first, MIN(last + 1 - first, self->capacity)};
+  return (VkfRingRange){first, MIN(last + 1 - first, self->capacity)};
 }
 
-int vkf_map_level_slot(const VkfMapLevel *self, int band) {
-  return (band % self->capacity + self->capacity) % self->capacity * self->band.height;
+int vkf_map_level_slot(const VkfMapLevel *self, int ring) {
+  return (ring % self->capacity + self->capacity) % self->capacity * self->ring.height;
 }

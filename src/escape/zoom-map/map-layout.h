@@ -1,7 +1,7 @@
-/* The geometry of an exponential map: its levels, their bands, and which of those a frame reads.
+/* The geometry of an exponential map: its levels, their rings, and which of those a frame reads.
  *
  * A depth is minus log2 of a length in the plane: of a view's height, or of a radius around the map's center.
- * Band `b` of a level lies between the depths b and b + 1 times its `octaves`, whatever the movie, so any
+ * Ring `b` of a level lies between the depths b and b + 1 times its `octaves`, whatever the movie, so any
  * frame can be made alone. */
 #pragma once
 
@@ -9,11 +9,11 @@
 #include "escape/zoom-map/abi.h"
 
 typedef struct {
-  VkfSize band;
+  VkfSize ring;
   double octaves;
   double outermost, innermost; /* the depths that a frame reads, less that of one of its pixels */
-  double view_offset;          /* the depth of a band's view, less that of its outer edge */
-  int capacity;                /* the most bands that one frame reads */
+  double view_offset;          /* the depth of a ring's view, less that of its outer edge */
+  int capacity;                /* the most rings that one frame reads */
   size_t first_texel;
 } VkfMapLevel;
 
@@ -22,7 +22,7 @@ typedef struct {
   double pixel;      /* their mean side, in view heights */
   double reach;      /* how many of those a frame's farthest corner may be from the center */
   double first_fade; /* the radius in pixels where the second level begins */
-  int view_side;     /* of a square picture of a band's view, that is as fine as the band */
+  int view_side;     /* of a square picture of a ring's view, that is as fine as the ring */
   int count;
   VkfMapLevel levels[VKF_MAX_MAP_LEVELS];
   size_t texels;
@@ -37,9 +37,9 @@ gboolean vkf_map_layout_covers(const VkfMapLayout *self, VkfSize size, double x,
 
 typedef struct {
   int first, count;
-} VkfBandRange;
+} VkfRingRange;
 
-VkfBandRange vkf_map_level_bands(const VkfMapLevel *self, double pixel_depth);
+VkfRingRange vkf_map_level_rings(const VkfMapLevel *self, double pixel_depth);
 
-/* The row of the level's ring where a band starts. */
-int vkf_map_level_slot(const VkfMapLevel *self, int band);
+/* The row of the level's buffer where a ring starts. */
+int vkf_map_level_slot(const VkfMapLevel *self, int ring);

@@ -11,7 +11,7 @@ struct VkfMap {
   VkfMapLayout layout;
   VkfResampler *resampler;
   gboolean holds_samples;
-  VkfBandRange held[VKF_MAX_MAP_LEVELS];
+  VkfRingRange held[VKF_MAX_MAP_LEVELS];
 };
 
 static double depth_of(const VkfScene *scene) {
@@ -95,17 +95,17 @@ gboolean vkf_map_covers(const VkfMapSpec *spec, const VkfScene *frame) {
 typedef struct {
   VkfResampler *resampler;
   size_t first_texel;
-} BandSink;
+} RingSink;
 
 static gboolean store_strip(const VkfStrip *strip, void *data, GError **error) {
-  const BandSink *sink = data;
+  const RingSink *sink = data;
   size_t width = (size_t)strip->rect.width;
   return vkf_resampler_store(sink->resampler, sink->first_texel + (size_t)strip->rect.y * width,
                              strip->pixels, (size_t)strip->rect.height * width, error);
 }
 
-/* Each band is a picture of a view of its own, which decides its number format. */
-static gboolean render_band(VkfMap *self, const VkfMapLevel *level, int number, const VkfWatch *watch,
+/* Each ring is a picture of a view of its own, which decides its number format. */
+static gboolean render_ring(VkfMap *self, const VkfMapLevel *level, int number, const VkfWatch *watch,
                             GError **error) {
   const VkfScene *deepest = self->spec.scene;
   double depth = number * level->octaves;
@@ -117,10 +117,10 @@ static gboolean render_band(VkfMap *self, const VkfMapLevel *level, int number, 
   view->crop_size = 1;
   /* Most pixels have several texels already. */
   view->antialias = self->holds_samples ? 1 : (deepest->antialias + 1) / 2;
-  VkfBand band = {level->band, exp2(depth_of(view) - depth), level->octaves,
+  VkfRing ring = {level->ring, exp2(depth_of(view) - depth), level->octaves,
                   vkf_limit_at(self->spec.limits, depth + level->octaves, deepest->iterations)};
-  BandSink sink = {self->resampler, level->first_texel + (size_t)vkf_map_level_slot(level, number) *
-                                                             (size_t)level->band.width};
+  RingSink sink = {self->resampler, level->first_texel + (size_t)vkf_map_level_slot(level, number) *
+                                                             (size_t)level->ring.width};
   int colors = vkf_scene_coloring(view)->is_data ? VKF_PIXELS_SRGB_FLOAT : VKF_PIXELS_LINEAR_FLOAT;
   VkfRenderJob job = {view,
                       {self->layout.view_side, self->layout.view_side},
@@ -129,34 +129,35 @@ static gboolean render_band(VkfMap *self, const VkfMapLevel *level, int number, 
                       .sink = store_strip,
                       .sink_data = &sink,
                       .reference_zoom = deepest->zoom,
-                      .band = &band};
+                      .ring = &ring};
   return vkf_renderer_run(self->renderer, &job, watch, error);
 }
 
-static gboolean hold_bands(VkfMap *self, int index, VkfBandRange wanted, const VkfWatch *watch,
+static gboolean hold_rings(VkfMap *self, int index, VkfRingRange wanted, const VkfWatch *watch,
                            GError **error) {
-  VkfBandRange had = self->held[index];
+  VkfRingRange had = self->held[index];
   self->held[index].count = 0;
-  for (int band = wanted.first; band < wanted.first + wanted.count; band++)
-    if ((band < had.first || band >= had.first + had.count) &&
-        !render_band(self, &self->layout.levels[index], band, watch, error))
+  for (int ring = wanted.first; ring < wanted.first + wanted.count; ring++)
+    if ((ring < had.first || ring >= had.first + had.count) &&
+        !render_ring(self, &self->layout.levels[index], ring, watch, error))
       return FALSE;
   self->held[index] = wanted;
   return TRUE;
 }
 
-static VkfRing ring_of(const VkfMapLevel *level, VkfBandRange bands, double frame_depth, double pixel_depth) {
-  double rows_an_octave = level->band.height / level->octaves, first_depth = bands.first * level->octaves;
-  return (VkfRing){.first_texel = (int)level->first_texel,
-                   .columns = level->band.width,
-                   .capacity = level->capacity * level->band.height,
-                   .first_slot = vkf_map_level_slot(level, bands.first),
-                   .rows = (float)(bands.count * level->band.height),
-                   .rows_an_octave = (float)rows_an_octave,
-                   .row_of_one_pixel = (float)((pixel_depth - first_depth) * rows_an_octave),
-                   .bands_a_row = 1 / (float)level->band.height,
-                   .first_shift = (float)(first_depth + level->view_offset - frame_depth),
-                   .shift_a_band = (float)level->octaves};
+static VkfLevelWindow window_of(const VkfMapLevel *level, VkfRingRange rings, double frame_depth,
+                                double pixel_depth) {
+  double rows_an_octave = level->ring.height / level->octaves, first_depth = rings.first * level->octaves;
+  return (VkfLevelWindow){.first_texel = (int)level->first_texel,
+                          .columns = level->ring.width,
+                          .capacity = level->capacity * level->ring.height,
+                          .first_slot = vkf_map_level_slot(level, rings.first),
+                          .rows = (float)(rings.count * level->ring.height),
+                          .rows_an_octave = (float)rows_an_octave,
+                          .row_of_one_pixel = (float)((pixel_depth - first_depth) * rows_an_octave),
+                          .rings_a_row = 1 / (float)level->ring.height,
+                          .first_shift = (float)(first_depth + level->view_offset - frame_depth),
+                          .shift_a_ring = (float)level->octaves};
 }
 
 static VkfResamplePush push_of(const VkfMap *self, const VkfScene *frame) {
@@ -180,10 +181,10 @@ gboolean vkf_map_run(VkfMap *self, const VkfRenderJob *job, const VkfWatch *watc
   if (!vkf_resampler_reserve(self->resampler, self->layout.texels, error))
     return FALSE;
   for (int i = 0; i < self->layout.count; i++) {
-    VkfBandRange bands = vkf_map_level_bands(&self->layout.levels[i], pixel_depth);
-    if (!hold_bands(self, i, bands, watch, error))
+    VkfRingRange rings = vkf_map_level_rings(&self->layout.levels[i], pixel_depth);
+    if (!hold_rings(self, i, rings, watch, error))
       return FALSE;
-    resampling.rings[i] = ring_of(&self->layout.levels[i], bands, frame_depth, pixel_depth);
+    resampling.windows[i] = window_of(&self->layout.levels[i], rings, frame_depth, pixel_depth);
   }
   return vkf_resampler_run(self->resampler, &resampling, watch, error);
 }

@@ -1,5 +1,5 @@
-/* An exponential map: the plane around one point in log-polar bands, from which frames at any zoom and
- * rotation are resampled. It keeps only the bands that the last frame read. docs/movies.md describes it. */
+/* An exponential map: the plane around one point in log-polar rings, from which frames at any zoom and
+ * rotation are resampled. It keeps only the rings that the last frame read. docs/movies.md describes it. */
 #pragma once
 
 #include "escape/movie/survey.h"
@@ -10,7 +10,7 @@ typedef struct VkfMap VkfMap;
 typedef struct {
   const VkfScene *scene; /* resolved; at the map's center, and as deep as any frame */
   VkfSize size;          /* of the frames */
-  const GArray *limits;  /* of VkfDepthLimit, for the bands; or NULL */
+  const GArray *limits;  /* of VkfDepthLimit, for the rings; or NULL */
   gboolean drifts;       /* frames have other centers */
   gboolean turns;        /* or rotations */
   gboolean is_repainted; /* or colors */
@@ -33,5 +33,5 @@ gboolean vkf_map_fits(const VkfMap *self);
 /* Whether a frame lies close enough to the map's center. */
 gboolean vkf_map_covers(const VkfMapSpec *spec, const VkfScene *frame);
 
-/* As vkf_renderer_run, for a frame that it covers. Progress starts again with each band. */
+/* As vkf_renderer_run, for a frame that it covers. Progress starts again with each ring. */
 gboolean vkf_map_run(VkfMap *self, const VkfRenderJob *job, const VkfWatch *watch, GError **error);

@@ -3,14 +3,14 @@
 #include "escape/render/palette.h"
 #include "resample.spv.h"
 
-VKF_ASSERT_TEXELS(VkfRing, 3);
+VKF_ASSERT_TEXELS(VkfLevelWindow, 3);
 
 enum { TILE_PIXELS = 1 << 17 };
 
 struct VkfResampler {
   GPtrArray *gpus;
   VkfGpu *gpu;
-  VkfBuffer *map, *rings, *palette, *picture;
+  VkfBuffer *map, *windows, *palette, *picture;
   char *stops[2]; /* of the gradients in `palette` */
 
   /* Of the frame in hand. */
@@ -27,7 +27,7 @@ void vkf_resampler_free(VkfResampler *self) {
   if (!self)
     return;
   vkf_gpu_discard(self->gpu);
-  VkfBuffer *buffers[] = {self->map, self->rings, self->palette, self->picture};
+  VkfBuffer *buffers[] = {self->map, self->windows, self->palette, self->picture};
   for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
     vkf_buffer_free(buffers[i]);
   vkf_kernel_release(self->kernel);
@@ -83,13 +83,13 @@ static gboolean prepare(VkfResampler *self, const VkfResampling *resampling, GEr
   self->resampling = resampling;
   if (!self->kernel || !use_gradient(self, 0, vkf_palette_stops(scene), error) ||
       !use_gradient(self, 1, scene->inside_gradient_stops, error) ||
-      !vkf_buffer_reserve(self->gpu, &self->rings, sizeof resampling->rings, error) ||
+      !vkf_buffer_reserve(self->gpu, &self->windows, sizeof resampling->windows, error) ||
       !vkf_buffer_reserve(self->gpu, &self->picture, TILE_PIXELS * vkf_pixel_bytes(resampling->job->pixels),
                           error))
     return FALSE;
   vkf_gpu_set_params(self->gpu, &(VkfUniformBlock){.tables = colors->tables, .params = colors->params},
                      sizeof(VkfUniformBlock));
-  return vkf_gpu_upload(self->gpu, self->rings, 0, resampling->rings, sizeof resampling->rings, error);
+  return vkf_gpu_upload(self->gpu, self->windows, 0, resampling->windows, sizeof resampling->windows, error);
 }
 
 static const void *paint(G_GNUC_UNUSED guint worker, VkfRect tile, G_GNUC_UNUSED const VkfWatch *watch,
@@ -103,7 +103,7 @@ static const void *paint(G_GNUC_UNUSED guint worker, VkfRect tile, G_GNUC_UNUSED
   int invocations = vkf_divide_up(tile.height, VKF_RESAMPLE_ROWS) * VKF_RESAMPLE_ROWS * tile.width;
   vkf_gpu_dispatch(self->gpu,
                    &(VkfDispatch){.kernel = self->kernel,
-                                  .buffers = {self->map, self->rings, self->palette, self->picture},
+                                  .buffers = {self->map, self->windows, self->palette, self->picture},
                                   .push = &push,
                                   .push_size = sizeof push,
                                   .groups = (guint32)vkf_divide_up(invocations, VKF_GROUP_SIZE)});

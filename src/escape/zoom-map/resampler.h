@@ -22,7 +22,7 @@ typedef struct {
   const VkfRenderJob *job; /* of the frame, with a resolved scene */
   gboolean holds_samples;
   VkfResamplePush push; /* but for the tile */
-  VkfRing rings[VKF_MAX_MAP_LEVELS];
+  VkfLevelWindow windows[VKF_MAX_MAP_LEVELS];
 } VkfResampling;
 
 gboolean vkf_resampler_run(VkfResampler *self, const VkfResampling *resampling, const VkfWatch *watch,

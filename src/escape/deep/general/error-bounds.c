@@ -6,18 +6,19 @@
 #define TIMES vkf_wide_multiply
 #define OVER vkf_wide_over
 
-static const VkfBound still = {NONE, NONE, NONE, NONE, NONE};
+static const VkfNodeBound still = {NONE, NONE, NONE, NONE, NONE};
 static const VkfWide one = {1, 0};
 
 typedef struct {
-  VkfBound *nodes;
+  VkfNodeBound *nodes;
   const VkfWideComplex *values;
   VkfStepBounds step;
   gboolean strains; /* a test's own bending does not matter, only whether it holds */
-} Pass;
+} Bounding;
 
-static void tighten(VkfLimit *limit, VkfWide of_state, VkfWide of_pixel) {
-  *limit = (VkfLimit){vkf_wide_max(limit->of_state, of_state), vkf_wide_max(limit->of_pixel, of_pixel)};
+static void tighten(VkfInverseReach *reach, VkfWide of_state, VkfWide of_pixel) {
+  *reach =
+      (VkfInverseReach){vkf_wide_max(reach->of_state, of_state), vkf_wide_max(reach->of_pixel, of_pixel)};
 }
 
 static VkfWide root_of(VkfWide a) {
@@ -25,37 +26,37 @@ static VkfWide root_of(VkfWide a) {
 }
 
 /* The number must keep its sign. */
-static void add_barrier(Pass *self, const VkfBound *a) {
+static void add_barrier(Bounding *self, const VkfNodeBound *a) {
   tighten(&self->step.barrier, PLUS(OVER(a->by_state, a->size), root_of(OVER(a->curve, a->size))),
           OVER(a->by_pixel, a->size));
 }
 
 /* For a value that is `height` above a branch cut. If that is 0, the sign of `side` decides. */
-static void add_cut(Pass *self, const VkfBound *height, const VkfBound *side) {
+static void add_cut(Bounding *self, const VkfNodeBound *height, const VkfNodeBound *side) {
   const int most_lost_bits = 16, least_exponent = -60;
-  const VkfBound *y = height->size.m != 0 ? height : side;
+  const VkfNodeBound *y = height->size.m != 0 ? height : side;
   add_barrier(self, height);
   add_barrier(self, y);
   self->step.grazes_cut |=
       y->size.m != 0 && (y->noise.e - y->size.e > most_lost_bits || y->size.e < least_exponent);
 }
 
-static VkfBound sum(const VkfBound *a, const VkfBound *b) {
-  return (VkfBound){one, PLUS(a->by_state, b->by_state), PLUS(a->by_pixel, b->by_pixel),
-                    PLUS(a->curve, b->curve), PLUS(a->noise, b->noise)};
+static VkfNodeBound sum(const VkfNodeBound *a, const VkfNodeBound *b) {
+  return (VkfNodeBound){one, PLUS(a->by_state, b->by_state), PLUS(a->by_pixel, b->by_pixel),
+                        PLUS(a->curve, b->curve), PLUS(a->noise, b->noise)};
 }
 
-static VkfBound scaled(const VkfBound *a, VkfWide factor) {
-  return (VkfBound){one, TIMES(a->by_state, factor), TIMES(a->by_pixel, factor), TIMES(a->curve, factor),
-                    TIMES(a->noise, factor)};
+static VkfNodeBound scaled(const VkfNodeBound *a, VkfWide factor) {
+  return (VkfNodeBound){one, TIMES(a->by_state, factor), TIMES(a->by_pixel, factor), TIMES(a->curve, factor),
+                        TIMES(a->noise, factor)};
 }
 
-static VkfWide pixel_strain(const VkfBound *a, const VkfBound *other) {
+static VkfWide pixel_strain(const VkfNodeBound *a, const VkfNodeBound *other) {
   return other->by_state.m != 0 || other->by_pixel.m != 0 ? OVER(a->by_pixel, a->size) : still.size;
 }
 
-static VkfBound product(Pass *self, const VkfBound *a, const VkfBound *b) {
-  VkfBound first = scaled(a, b->size), second = scaled(b, a->size), both = sum(&first, &second);
+static VkfNodeBound product(Bounding *self, const VkfNodeBound *a, const VkfNodeBound *b) {
+  VkfNodeBound first = scaled(a, b->size), second = scaled(b, a->size), both = sum(&first, &second);
   both.curve = PLUS(both.curve, TIMES(a->by_state, b->by_state));
   VkfWide of_a = OVER(a->by_state, a->size), of_b = OVER(b->by_state, b->size);
   if (self->strains)
@@ -65,8 +66,9 @@ static VkfBound product(Pass *self, const VkfBound *a, const VkfBound *b) {
 }
 
 /* A function with this size and slope, which bends over the distance `reach`. */
-static VkfBound function(Pass *self, const VkfBound *a, VkfWide size, VkfWide slope, VkfWide reach) {
-  VkfBound result = scaled(a, slope);
+static VkfNodeBound function(Bounding *self, const VkfNodeBound *a, VkfWide size, VkfWide slope,
+                             VkfWide reach) {
+  VkfNodeBound result = scaled(a, slope);
   VkfWide bend = OVER(vkf_wide_max(slope, OVER(size, reach)), reach);
   result.size = size;
   result.curve = PLUS(result.curve, TIMES(bend, TIMES(a->by_state, a->by_state)));
@@ -76,27 +78,27 @@ static VkfBound function(Pass *self, const VkfBound *a, VkfWide size, VkfWide sl
   return result;
 }
 
-static VkfBound bound_of(Pass *self, const VkfProgram *program, int at, VkfWide size) {
+static VkfNodeBound bound_of(Bounding *self, const VkfProgram *program, int at, VkfWide size) {
   const VkfNode *node = vkf_program_node(program, at),
                 *operand = vkf_program_node(program, node->operands[0]);
-  const VkfBound *a = &self->nodes[node->operands[0]], *b = &self->nodes[node->operands[1]];
+  const VkfNodeBound *a = &self->nodes[node->operands[0]], *b = &self->nodes[node->operands[1]];
   switch (node->op) {
   case VKF_OP_PIXEL:
-    return (VkfBound){size, NONE, one, NONE, size};
+    return (VkfNodeBound){size, NONE, one, NONE, size};
   case VKF_OP_ADD:
     return sum(a, b);
   case VKF_OP_MULTIPLY:
     return product(self, a, b);
   case VKF_OP_DIVIDE: {
     VkfWide inverse = vkf_wide_reciprocal(b->size);
-    VkfBound reciprocal = function(self, b, inverse, TIMES(inverse, inverse), b->size);
+    VkfNodeBound reciprocal = function(self, b, inverse, TIMES(inverse, inverse), b->size);
     return product(self, a, &reciprocal);
   }
   case VKF_OP_REAL:
   case VKF_OP_IMAGINARY:
     if (node->op == VKF_OP_IMAGINARY && operand->is_real)
       return still;
-    return operand->op == VKF_OP_STATE ? (VkfBound){size, one, NONE, NONE, size} : *a;
+    return operand->op == VKF_OP_STATE ? (VkfNodeBound){size, one, NONE, NONE, size} : *a;
   case VKF_OP_FOLD_REAL:
   case VKF_OP_FOLD_IMAGINARY:
     add_barrier(self, b);
@@ -133,7 +135,7 @@ static VkfBound bound_of(Pass *self, const VkfProgram *program, int at, VkfWide 
   }
 }
 
-static void bound_node(Pass *self, const VkfProgram *program, int at) {
+static void bound_node(Bounding *self, const VkfProgram *program, int at) {
   VkfWide size = vkf_wide_complex_size(self->values[at]);
   self->nodes[at] = bound_of(self, program, at, size);
   self->nodes[at].size = size;
@@ -143,51 +145,52 @@ static void bound_node(Pass *self, const VkfProgram *program, int at) {
     self->step.largest_exponent = MAX(self->step.largest_exponent, size.e);
 }
 
-void vkf_bounds_init(VkfBounds *self, const VkfProgram *program) {
-  *self = (VkfBounds){program, g_new0(VkfBound, program->graph.nodes->len)};
+void vkf_error_bounds_init(VkfErrorBounds *self, const VkfProgram *program) {
+  *self = (VkfErrorBounds){program, g_new0(VkfNodeBound, program->graph.nodes->len)};
 }
 
-void vkf_bounds_clear(VkfBounds *self) {
+void vkf_error_bounds_clear(VkfErrorBounds *self) {
   g_free(self->nodes);
 }
 
-void vkf_bounds_start(VkfBounds *self, const VkfWideComplex *values) {
-  Pass pass = {self->nodes, values, {still, {NONE, NONE}, {NONE, NONE}}, TRUE};
+void vkf_error_bounds_start(VkfErrorBounds *self, const VkfWideComplex *values) {
+  Bounding bounding = {self->nodes, values, {still, {NONE, NONE}, {NONE, NONE}}, TRUE};
   g_autofree guint8 *used = vkf_program_flag_used(self->program, FALSE);
   for (int at = 0; at < (int)self->program->graph.nodes->len; at++) {
     VkfWide size = vkf_wide_complex_size(values[at]);
-    self->nodes[at] = (VkfBound){size, NONE, NONE, NONE, size};
+    self->nodes[at] = (VkfNodeBound){size, NONE, NONE, NONE, size};
     if (used[at] && vkf_program_node(self->program, at)->pace == VKF_PER_PIXEL)
-      bound_node(&pass, self->program, at);
+      bound_node(&bounding, self->program, at);
   }
-  self->of_start = pass.step;
+  self->of_start = bounding.step;
   self->of_start.grazes_cut = FALSE; /* the start is never worked out in floats */
 }
 
-VkfStepBounds vkf_bounds_of_step(VkfBounds *self, const VkfBody *body, const VkfWideComplex *values) {
+VkfStepBounds vkf_error_bounds_of_step(VkfErrorBounds *self, const VkfBody *body,
+                                       const VkfWideComplex *values) {
   const VkfProgram *program = self->program;
-  Pass pass = {self->nodes, values, self->of_start};
+  Bounding bounding = {self->nodes, values, self->of_start};
   for (int v = 0; v < program->variables; v++) {
     VkfWide size = vkf_wide_complex_size(values[program->state[v]]);
-    self->nodes[program->state[v]] = (VkfBound){size, one, NONE, NONE, size};
+    self->nodes[program->state[v]] = (VkfNodeBound){size, one, NONE, NONE, size};
   }
   for (VkfPurpose purpose = VKF_FOR_NEXT; purpose <= VKF_FOR_TEST; purpose++) {
-    pass.strains = purpose == VKF_FOR_NEXT;
+    bounding.strains = purpose == VKF_FOR_NEXT;
     for (guint i = 0; i < body->nodes[purpose]->len; i++)
-      bound_node(&pass, program, g_array_index(body->nodes[purpose], int, i));
+      bound_node(&bounding, program, g_array_index(body->nodes[purpose], int, i));
   }
-  VkfBound *next = &pass.step.next;
+  VkfNodeBound *next = &bounding.step.next;
   for (int v = 0; v < program->variables; v++) {
-    const VkfBound *one_next = &self->nodes[body->next[v]];
-    *next =
-        (VkfBound){vkf_wide_max(next->size, one_next->size), vkf_wide_max(next->by_state, one_next->by_state),
-                   vkf_wide_max(next->by_pixel, one_next->by_pixel),
-                   vkf_wide_max(next->curve, one_next->curve), vkf_wide_max(next->noise, one_next->noise)};
+    const VkfNodeBound *one_next = &self->nodes[body->next[v]];
+    *next = (VkfNodeBound){
+        vkf_wide_max(next->size, one_next->size), vkf_wide_max(next->by_state, one_next->by_state),
+        vkf_wide_max(next->by_pixel, one_next->by_pixel), vkf_wide_max(next->curve, one_next->curve),
+        vkf_wide_max(next->noise, one_next->noise)};
   }
   for (guint i = 0; i < body->stored->len; i++) {
-    const VkfBound *stored = &self->nodes[g_array_index(body->stored, int, i)];
+    const VkfNodeBound *stored = &self->nodes[g_array_index(body->stored, int, i)];
     if (stored->by_state.m != 0 || stored->by_pixel.m != 0)
-      pass.step.lost_bits = MAX(pass.step.lost_bits, stored->noise.e - stored->size.e);
+      bounding.step.lost_bits = MAX(bounding.step.lost_bits, stored->noise.e - stored->size.e);
   }
-  return pass.step;
+  return bounding.step;
 }

@@ -1,4 +1,4 @@
-/* How far a step of a typed formula can be trusted: bounds that follow its nodes from their values. */
+/* How far a step of a general formula can be trusted: bounds that follow its nodes from their values. */
 #pragma once
 
 #include "formula/rough.h"
@@ -9,33 +9,34 @@ typedef struct {
   VkfWide by_state, by_pixel; /* its slopes */
   VkfWide curve;              /* half its second derivative by the variables */
   VkfWide noise;              /* its error, over that of one rounding */
-} VkfBound;
+} VkfNodeBound;
 
 /* Each is one over an offset: of the variables, and of the pixel. */
 typedef struct {
   VkfWide of_state, of_pixel;
-} VkfLimit;
+} VkfInverseReach;
 
 typedef struct {
-  VkfBound next;    /* the largest of the variables' */
-  VkfLimit strain;  /* at that offset some operation is far from linear */
-  VkfLimit barrier; /* at that offset some fold, cut or comparison could go the other way */
-  int lost_bits;    /* the most that a value which the kernel reads has lost to cancellation */
+  VkfNodeBound next;       /* the largest of the variables' */
+  VkfInverseReach strain;  /* at that offset some operation is far from linear */
+  VkfInverseReach barrier; /* at that offset some fold, cut or comparison could go the other way */
+  int lost_bits;           /* the most that a value which the kernel reads has lost to cancellation */
   int largest_exponent;
   gboolean grazes_cut; /* floats could not tell which side of a branch cut a value is on */
 } VkfStepBounds;
 
 typedef struct {
   const VkfProgram *program;
-  VkfBound *nodes;
+  VkfNodeBound *nodes;
   VkfStepBounds of_start;
-} VkfBounds;
+} VkfErrorBounds;
 
-void vkf_bounds_init(VkfBounds *self, const VkfProgram *program);
-void vkf_bounds_clear(VkfBounds *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfBounds, vkf_bounds_clear)
+void vkf_error_bounds_init(VkfErrorBounds *self, const VkfProgram *program);
+void vkf_error_bounds_clear(VkfErrorBounds *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfErrorBounds, vkf_error_bounds_clear)
 
 /* For each new pixel. */
-void vkf_bounds_start(VkfBounds *self, const VkfWideComplex *values);
+void vkf_error_bounds_start(VkfErrorBounds *self, const VkfWideComplex *values);
 
-VkfStepBounds vkf_bounds_of_step(VkfBounds *self, const VkfBody *body, const VkfWideComplex *values);
+VkfStepBounds vkf_error_bounds_of_step(VkfErrorBounds *self, const VkfBody *body,
+                                       const VkfWideComplex *values);

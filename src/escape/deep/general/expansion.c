@@ -10,9 +10,9 @@ VkfParts vkf_parts_of(VkfWideComplex value) {
 }
 
 /* Cauchy's integral, over a circle so small that the terms past the last do not show. */
-static void find_terms(const VkfWalker *walker, VkfWalker *spare, int log2_radius, gboolean mirrors,
+static void find_terms(const VkfFormulaStep *step, VkfFormulaStep *spare, int log2_radius, gboolean mirrors,
                        VkfWideComplex terms[POINTS]) {
-  mpfr_prec_t bits = walker->machine.bits - (mpfr_prec_t)VKF_EXPANSION_ORDER * log2_radius;
+  mpfr_prec_t bits = step->machine.bits - (mpfr_prec_t)VKF_EXPANSION_ORDER * log2_radius;
   mpc_t turn, point, sums[POINTS];
   mpc_init2(turn, bits);
   mpc_init2(point, bits);
@@ -26,10 +26,10 @@ static void find_terms(const VkfWalker *walker, VkfWalker *spare, int log2_radiu
     mpc_mul_2si(point, turn, log2_radius, MPC_RNDNN);
     if (mirrors)
       mpc_conj(point, point, MPC_RNDNN);
-    mpc_add(point, point, vkf_machine_variable(&walker->machine, 0), MPC_RNDNN);
+    mpc_add(point, point, vkf_machine_variable(&step->machine, 0), MPC_RNDNN);
     vkf_machine_set(&spare->machine, 0, point);
-    vkf_machine_run(&spare->machine, walker->body, VKF_FOR_NEXT);
-    mpc_set(point, spare->machine.values[walker->body->next[0]], MPC_RNDNN);
+    vkf_machine_run(&spare->machine, step->body, VKF_FOR_NEXT);
+    mpc_set(point, spare->machine.values[step->body->next[0]], MPC_RNDNN);
     mpc_conj(turn, turn, MPC_RNDNN);
     for (int k = 1; k < POINTS; k++) {
       mpc_mul(point, point, turn, MPC_RNDNN);
@@ -58,32 +58,31 @@ static double log2_convergent(const VkfWideComplex terms[POINTS]) {
   return least;
 }
 
-VkfExpansion vkf_expand(const VkfWalker *walker, VkfWalker *spare, double *log2_cured) {
+VkfExpansion vkf_expand(const VkfFormulaStep *step, VkfFormulaStep *spare, double *log2_cured) {
   const double tolerated_bits = 5;
-  const VkfBound *next = &walker->step.next;
-  VkfMatrix slope = walker->map[0].m;
-  double log2_scale = MAX(vkf_walker_variable(walker, 0).e, 0),
-         log2_clear = -vkf_wide_log2(walker->step.barrier.of_state) - 1;
+  const VkfNodeBound *next = &step->bounds.next;
+  VkfMatrix slope = step->map[0].m;
+  double log2_scale = MAX(vkf_formula_step_variable(step, 0).e, 0),
+         log2_clear = -vkf_wide_log2(step->bounds.barrier.of_state) - 1;
   /* Without higher terms it serves only while they are negligible. */
-  VkfExpansion expansion = {(float)fmin(log2_clear, -walker->strain.e - FLT_MANT_DIG), next->by_state.e,
-                            walker->map[0].e,
+  VkfExpansion expansion = {(float)fmin(log2_clear, -step->strain.e - FLT_MANT_DIG), next->by_state.e,
+                            step->map[0].e,
                             .slope = {(float)slope.xx, (float)slope.yx, (float)slope.xy, (float)slope.yy}};
   for (int k = 2; k < POINTS; k++)
     expansion.higher[k - 2] = vkf_parts_of(vkf_wide_complex(0, 0, 0));
   *log2_cured = log2_scale - tolerated_bits;
-  int log2_radius = -(int)walker->machine.bits / POINTS -
-                    MAX(walker->step.strain.of_state.e, 0) * (walker->step.strain.of_state.e < 64);
-  if (!walker->program->is_conformal || log2_radius > log2_clear - 2)
+  int log2_radius = -(int)step->machine.bits / POINTS -
+                    MAX(step->bounds.strain.of_state.e, 0) * (step->bounds.strain.of_state.e < 64);
+  if (!step->program->is_conformal || log2_radius > log2_clear - 2)
     return expansion;
 
   VkfWideComplex terms[POINTS];
-  VkfWideComplex beside = vkf_wide_complex_add(vkf_walker_variable(walker, 0),
+  VkfWideComplex beside = vkf_wide_complex_add(vkf_formula_step_variable(step, 0),
                                                vkf_wide_complex(1, 1, (int)fmin(log2_clear - 2, -8)));
-  gboolean mirrors = vkf_matrix_reflects(walker->cancelled_bits < walker->machine.bits / 2
-                                             ? slope
-                                             : vkf_slope_at(spare, walker->position, beside).m);
+  gboolean mirrors = vkf_matrix_reflects(
+      step->cancelled_bits < step->machine.bits / 2 ? slope : vkf_slope_at(spare, step->position, beside).m);
   expansion.mirror = mirrors ? -1 : 1;
-  find_terms(walker, spare, log2_radius, mirrors, terms);
+  find_terms(step, spare, log2_radius, mirrors, terms);
   *log2_cured = log2_scale - 1;
   for (int k = 2; k < POINTS; k++) {
     expansion.higher[k - 2] = vkf_parts_of(terms[k]);

@@ -3,8 +3,8 @@
 
 #include "escape/deep/general/formula-step.h"
 
-/* For the step that `walker` has looked at. `spare` is moved. `*log2_cured` is the offset from which the
+/* For the step that `step` has looked at. `spare` is moved. `*log2_cured` is the offset from which the
  * differences are good again. */
-VkfExpansion vkf_expand(const VkfWalker *walker, VkfWalker *spare, double *log2_cured);
+VkfExpansion vkf_expand(const VkfFormulaStep *step, VkfFormulaStep *spare, double *log2_cured);
 
 VkfParts vkf_parts_of(VkfWideComplex value);

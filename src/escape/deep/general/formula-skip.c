@@ -1,26 +1,27 @@
 #include "escape/deep/general/formula-skip.h"
 
-VKF_ASSERT_TEXEL(VkfChartSkip, a_exponent, 1);
-VKF_ASSERT_TEXEL(VkfChartSkip, b2, 2);
-VKF_ASSERT_TEXEL(VkfChartSkip, gauges, 3);
-VKF_ASSERT_TEXELS(VkfChartSkip, 4);
+VKF_ASSERT_TEXEL(VkfGeneralSkip, a_exponent, 1);
+VKF_ASSERT_TEXEL(VkfGeneralSkip, b2, 2);
+VKF_ASSERT_TEXEL(VkfGeneralSkip, gauges, 3);
+VKF_ASSERT_TEXELS(VkfGeneralSkip, 4);
 
 static const VkfWide none = {0, VKF_ZERO_EXPONENT}, endless = {1, -VKF_ZERO_EXPONENT};
 
-static VkfHop *hop_new(VkfHopRules rules, VkfLimit strain, VkfLimit barrier) {
+static VkfFormulaSkip *skip_new(VkfSkipRules rules, VkfInverseReach strain, VkfInverseReach barrier) {
   int variables = rules.program->variables;
-  VkfHop *self = g_malloc(sizeof *self + (size_t)(variables * (variables + 1)) * sizeof(VkfWideMatrix));
+  VkfFormulaSkip *self =
+      g_malloc(sizeof *self + (size_t)(variables * (variables + 1)) * sizeof(VkfWideMatrix));
   VkfWide stretch = vkf_wide_matrix_size(vkf_wide_matrix(rules.spec->shape, 0));
-  *self = (VkfHop){VKF_SERIES_NONE,
-                   {strain.of_state, vkf_wide_multiply(strain.of_pixel, stretch)},
-                   {1, 0},
-                   {barrier.of_state, vkf_wide_multiply(barrier.of_pixel, stretch)},
-                   vkf_measure_none(rules.spec->measure),
-                   vkf_measure_none(rules.spec->measure)};
+  *self = (VkfFormulaSkip){VKF_SERIES_NONE,
+                           {strain.of_state, vkf_wide_multiply(strain.of_pixel, stretch)},
+                           {1, 0},
+                           {barrier.of_state, vkf_wide_multiply(barrier.of_pixel, stretch)},
+                           vkf_measure_none(rules.spec->measure),
+                           vkf_measure_none(rules.spec->measure)};
   return self;
 }
 
-static void turn_to_view(VkfHopRules rules, VkfHop *self) {
+static void turn_to_view(VkfSkipRules rules, VkfFormulaSkip *self) {
   int variables = rules.program->variables;
   for (int i = variables * variables; i < variables * (variables + 1); i++)
     self->map[i] = vkf_wide_matrix_multiply(self->map[i], vkf_wide_matrix(rules.spec->shape, 0));
@@ -31,84 +32,85 @@ static VkfComplex in_unit(VkfWideComplex a, int e, double factor, gboolean mirro
   return (VkfComplex){a.re * scale, (mirrored ? -a.im : a.im) * scale};
 }
 
-static VkfSeries series_of(const VkfWalker *walker, VkfWide strain) {
-  const VkfBody *body = walker->body;
-  VkfWideComplex slope = walker->values[body->slopes[0][0]];
-  VkfWideComplex second = vkf_wide_complex_divide(walker->values[body->bends[0]], slope);
-  VkfWideComplex third = vkf_wide_complex_divide(walker->values[body->bends[1]], slope);
+static VkfSeries series_of(const VkfFormulaStep *step, VkfWide strain) {
+  const VkfBody *body = step->body;
+  VkfWideComplex slope = step->values[body->slopes[0][0]];
+  VkfWideComplex second = vkf_wide_complex_divide(step->values[body->bends[0]], slope);
+  VkfWideComplex third = vkf_wide_complex_divide(step->values[body->bends[1]], slope);
   /* A power's own series says all. Other steps may bend more in the terms that are not looked at. */
   VkfWide size = vkf_wide_complex_size(second);
   size.e--;
   if (!body->degree || slope.e == VKF_ZERO_EXPONENT)
-    size = vkf_wide_max(vkf_wide_max(size, strain), walker->step.strain.of_state);
-  gboolean mirrored = vkf_matrix_reflects(walker->map[0].m);
+    size = vkf_wide_max(vkf_wide_max(size, strain), step->bounds.strain.of_state);
+  gboolean mirrored = vkf_matrix_reflects(step->map[0].m);
   return vkf_series_normalize((VkfSeries){in_unit(second, size.e, 1 / 2.0, mirrored),
                                           in_unit(third, 2 * size.e, 1 / 6.0, mirrored),
                                           size.m * size.m * size.m, size.e});
 }
 
 /* Stripes and traps take skipped points for the reference's, so those must stay close to it. */
-static void add_visit(VkfHopRules rules, VkfHop *self, const VkfWalker *walker) {
+static void add_visit(VkfSkipRules rules, VkfFormulaSkip *self, const VkfFormulaStep *step) {
   const int closeness = 9;
-  const VkfBody *body = walker->body;
-  VkfWideComplex point = walker->values[body->point];
+  const VkfBody *body = step->body;
+  VkfWideComplex point = step->values[body->point];
   self->last_visit = vkf_measure_visit(
       rules.spec->measure, (VkfWidePoint){vkf_wide(point.re, point.e), vkf_wide(point.im, point.e)});
-  const VkfBound *bound =
-      &walker->bounds.nodes[rules.program->z_lives ? rules.program->state[0] : body->point];
+  const VkfNodeBound *bound =
+      &step->errors.nodes[rules.program->z_lives ? rules.program->state[0] : body->point];
   VkfWide barrier = vkf_wide_over(bound->by_state, bound->size);
   self->barrier.of_state = vkf_wide_max(self->barrier.of_state, vkf_wide(barrier.m, barrier.e + closeness));
 }
 
-VkfHop *vkf_hop_of_step(VkfHopRules rules, const VkfWalker *walker) {
+VkfFormulaSkip *vkf_formula_skip_of_step(VkfSkipRules rules, const VkfFormulaStep *step) {
   const VkfProgram *program = rules.program;
-  const VkfStepBounds *step = &walker->step;
-  VkfLimit strain = {walker->strain,
-                     vkf_wide(step->strain.of_pixel.m, step->strain.of_pixel.e + walker->cancelled_bits)};
-  if (walker->slope.m == 0)
+  const VkfStepBounds *bounds = &step->bounds;
+  VkfInverseReach strain = {
+      step->strain, vkf_wide(bounds->strain.of_pixel.m, bounds->strain.of_pixel.e + step->cancelled_bits)};
+  if (step->slope.m == 0)
     strain.of_state = endless;
-  VkfHop *self = hop_new(rules, strain, walker->holds ? step->barrier : (VkfLimit){endless, endless});
-  memcpy(self->map, walker->map, (size_t)(program->variables * (program->variables + 1)) * sizeof *self->map);
+  VkfFormulaSkip *self =
+      skip_new(rules, strain, step->holds ? bounds->barrier : (VkfInverseReach){endless, endless});
+  memcpy(self->map, step->map, (size_t)(program->variables * (program->variables + 1)) * sizeof *self->map);
   turn_to_view(rules, self);
   if (program->is_conformal)
-    self->series = series_of(walker, strain.of_state);
+    self->series = series_of(step, strain.of_state);
   if (rules.spec->measure.kind == VKF_MEASURE_DIP)
     self->measure.value =
-        vkf_wide_log2(vkf_wide(hypot(walker->map[0].m.xx, walker->map[0].m.yx), walker->map[0].e));
+        vkf_wide_log2(vkf_wide(hypot(step->map[0].m.xx, step->map[0].m.yx), step->map[0].e));
   else if (rules.spec->measure.kind != VKF_MEASURE_NONE)
-    add_visit(rules, self, walker);
+    add_visit(rules, self, step);
   for (int g = 0; g < program->gauges; g++) {
-    VkfWide size = walker->bounds.nodes[walker->body->gauges[g].subject].size;
+    VkfWide size = step->errors.nodes[step->body->gauges[g].subject].size;
     self->gauges[g] = (float)fmin(vkf_wide_at(vkf_wide_multiply(size, size), 0), FLT_MAX);
   }
   return self;
 }
 
-VkfHop *vkf_hop_of_start(VkfHopRules rules, const VkfWalker *walker) {
+VkfFormulaSkip *vkf_formula_skip_of_start(VkfSkipRules rules, const VkfFormulaStep *step) {
   int variables = rules.program->variables;
-  const VkfStepBounds *start = &walker->bounds.of_start;
-  VkfHop *self =
-      hop_new(rules, (VkfLimit){none, start->strain.of_pixel}, (VkfLimit){none, start->barrier.of_pixel});
+  const VkfStepBounds *start = &step->errors.of_start;
+  VkfFormulaSkip *self = skip_new(rules, (VkfInverseReach){none, start->strain.of_pixel},
+                                  (VkfInverseReach){none, start->barrier.of_pixel});
   for (int i = 0; i < variables * variables; i++)
     self->map[i] = VKF_ZERO_BLOCK;
-  vkf_column_of_start(self->map + (ptrdiff_t)variables * variables, rules.program, walker->values);
+  vkf_column_of_start(self->map + (ptrdiff_t)variables * variables, rules.program, step->values);
   turn_to_view(rules, self);
   return self;
 }
 
-static VkfWide strain_of(VkfHopRules rules, const VkfHop *self) {
+static VkfWide strain_of(VkfSkipRules rules, const VkfFormulaSkip *self) {
   return rules.program->is_conformal
              ? vkf_wide(self->series.strain_cubed > 0 ? 0.8 + 0.2 * self->series.strain_cubed : 0,
                         self->series.e)
              : vkf_wide_multiply(self->strain.of_state, self->slack);
 }
 
-void vkf_hop_extend(VkfHopRules rules, VkfHop *first, const VkfHop *second) {
+void vkf_formula_skip_extend(VkfSkipRules rules, VkfFormulaSkip *first, const VkfFormulaSkip *second) {
   int variables = rules.program->variables, square = variables * variables;
   VkfWide a = vkf_blocks_size(first->map, square), b = vkf_blocks_size(first->map + square, variables);
   first->strain.of_pixel = vkf_wide_add(vkf_wide_add(first->strain.of_pixel, second->strain.of_pixel),
                                         vkf_wide_multiply(b, strain_of(rules, second)));
-  first->barrier = (VkfLimit){
+  first->barrier = (VkfInverseReach){
       vkf_wide_max(first->barrier.of_state, vkf_wide_multiply(a, second->barrier.of_state)),
       vkf_wide_max(first->barrier.of_pixel,
                    vkf_wide_add(second->barrier.of_pixel, vkf_wide_multiply(b, second->barrier.of_state)))};
@@ -133,14 +135,14 @@ void vkf_hop_extend(VkfHopRules rules, VkfHop *first, const VkfHop *second) {
   memcpy(first->gauges, second->gauges, sizeof first->gauges);
 }
 
-double vkf_hop_log2_strain(VkfHopRules rules, const VkfHop *self) {
+double vkf_formula_skip_log2_strain(VkfSkipRules rules, const VkfFormulaSkip *self) {
   return vkf_wide_log2(vkf_wide_max(strain_of(rules, self), self->barrier.of_state));
 }
 
 /* The kernel's sizes are rough, and the two offsets share the way to a barrier. */
 #define BARRIER_BITS 2
 
-double vkf_hop_log2_reach(VkfHopRules rules, const VkfHop *self) {
+double vkf_formula_skip_log2_reach(VkfSkipRules rules, const VkfFormulaSkip *self) {
   double by_strain = rules.program->is_conformal
                          ? rules.spec->log2_tolerance / 3 - vkf_series_log2_strain(&self->series)
                          : rules.spec->log2_tolerance - vkf_wide_log2(strain_of(rules, self));
@@ -164,9 +166,10 @@ static int pack_blocks(const VkfWideMatrix *blocks, int variables, int columns, 
   return e;
 }
 
-guint32 vkf_hop_store(VkfHopRules rules, const VkfHop *self, guint steps, guint32 shorter, VkfArray *texels) {
+guint32 vkf_formula_skip_store(VkfSkipRules rules, const VkfFormulaSkip *self, guint steps, guint32 shorter,
+                               VkfArray *texels) {
   int variables = rules.program->variables, square = variables * variables;
-  float log2_max_d = (float)vkf_hop_log2_reach(rules, self), blocks[VKF_MAX_BLOCKS][4];
+  float log2_max_d = (float)vkf_formula_skip_log2_reach(rules, self), blocks[VKF_MAX_BLOCKS][4];
   double log2_max_c =
       fmin(rules.spec->log2_tolerance - vkf_wide_log2(vkf_wide_multiply(self->strain.of_pixel, self->slack)),
            -vkf_wide_log2(self->barrier.of_pixel) - BARRIER_BITS);
@@ -175,13 +178,13 @@ guint32 vkf_hop_store(VkfHopRules rules, const VkfHop *self, guint steps, guint3
   VkfMeasure measure = rules.program->z_lives
                            ? self->measure
                            : vkf_measure_then(rules.spec->measure, self->measure, self->last_visit);
-  VkfChartSkip skip = {{log2_max_d, (float)log2_max_c, steps, shorter},
-                       pack_blocks(self->map, variables, variables, blocks),
-                       pack_blocks(self->map + square, variables, 1, blocks + square),
-                       (float)measure.value,
-                       (float)measure.fade,
-                       {(float)series.b2.re, (float)series.b2.im},
-                       {(float)series.b3.re, (float)series.b3.im}};
+  VkfGeneralSkip skip = {{log2_max_d, (float)log2_max_c, steps, shorter},
+                         pack_blocks(self->map, variables, variables, blocks),
+                         pack_blocks(self->map + square, variables, 1, blocks + square),
+                         (float)measure.value,
+                         (float)measure.fade,
+                         {(float)series.b2.re, (float)series.b2.im},
+                         {(float)series.b3.re, (float)series.b3.im}};
   memcpy(skip.gauges, self->gauges, sizeof skip.gauges);
   guint32 at = vkf_array_add(texels, &skip, sizeof skip / VKF_TEXEL_BYTES);
   vkf_array_add(texels, blocks, (guint)(square + variables));

@@ -1,5 +1,5 @@
-/* The derivative of a typed formula's variables, as 2x2 blocks. A column has one block a variable. A map has
- * a column for each variable that it starts from, and then one for the pixel. */
+/* The derivative of a general formula's variables, as 2x2 blocks. A column has one block a variable. A map
+ * has a column for each variable that it starts from, and then one for the pixel. */
 #pragma once
 
 #include "escape/deep/matrix.h"

@@ -1,5 +1,5 @@
-/* The points of a typed formula to whose orbits a point can rebase: its critical points, or failing those its
- * start. */
+/* The points of a general formula to whose orbits a point can rebase: its critical points, or failing those
+ * its start. */
 #pragma once
 
 #include "escape/deep/general/critical.h"
@@ -9,28 +9,28 @@ typedef struct {
   mpc_t point;
   VkfWideComplex rough;
   double order; /* the power to which the first step raises an offset */
-} VkfAnchor;
+} VkfRebasePoint;
 
 typedef struct {
-  VkfWalker *walker; /* borrowed, and moved */
-  VkfAnchor each[VKF_MAX_ANCHORS];
+  VkfFormulaStep *step; /* borrowed, and moved */
+  VkfRebasePoint each[VKF_MAX_REBASE_POINTS];
   int count; /* without the far one */
   gboolean home_is_start;
   int searches_left;
-} VkfAnchors;
+} VkfRebasePoints;
 
 /* Finds those around the start and the origin. */
-void vkf_anchors_init(VkfAnchors *self, VkfWalker *walker, mpfr_prec_t bits);
-void vkf_anchors_clear(VkfAnchors *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfAnchors, vkf_anchors_clear)
+void vkf_rebase_points_init(VkfRebasePoints *self, VkfFormulaStep *step, mpfr_prec_t bits);
+void vkf_rebase_points_clear(VkfRebasePoints *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfRebasePoints, vkf_rebase_points_clear)
 
 /* If `orbit` has looked at a step so flat that an unknown critical point must be close, adds that. */
-gboolean vkf_anchors_discover(VkfAnchors *self, const VkfWalker *orbit);
+gboolean vkf_rebase_points_discover(VkfRebasePoints *self, const VkfFormulaStep *orbit);
 
-/* The index of the anchor that is nearest to the orbit's point, and that point as seen from it. */
-int vkf_anchors_nearest(const VkfAnchors *self, const VkfWalker *orbit, VkfWideComplex *gap);
+/* The index of the rebase point that is nearest to the orbit's point, and that point as seen from it. */
+int vkf_rebase_points_nearest(const VkfRebasePoints *self, const VkfFormulaStep *orbit, VkfWideComplex *gap);
 
 /* Whether floats cannot give such a gap well. */
-static inline gboolean vkf_anchor_is_blurred(const VkfAnchor *self, VkfWideComplex gap) {
+static inline gboolean vkf_rebase_point_is_blurred(const VkfRebasePoint *self, VkfWideComplex gap) {
   return gap.e < self->rough.e - 2;
 }

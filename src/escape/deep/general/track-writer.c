@@ -21,15 +21,15 @@ enum {
 /* A step that is taken exactly, and the steps after it, which one skip can take. */
 typedef struct {
   VkfRunHead head;
-  VkfHop *entry, *rest;     /* NULL: no steps. The run from the start has only a rest */
-  guint32 skip;             /* the longest stored so far */
-  double log2_slope, order; /* of the entry */
-} Run;
+  VkfFormulaSkip *entry, *rest; /* NULL: no steps. The run from the start has only a rest */
+  guint32 skip;                 /* the longest stored so far */
+  double log2_slope, order;     /* of the entry */
+} TrackRun;
 
 #define TEXELS(object) (sizeof(object) / VKF_TEXEL_BYTES)
 
 static void clear_run(void *data) {
-  Run *run = data;
+  TrackRun *run = data;
   g_free(run->entry);
   g_free(run->rest);
 }
@@ -45,24 +45,25 @@ static void take_wide_steps_below(VkfRow *row, double log2_offset) {
 }
 
 static void merge(void *data, void *first_run, const void *second_run) {
-  VkfRows *self = data;
-  Run *first = first_run, second = *(const Run *)second_run;
+  VkfTrackWriter *self = data;
+  TrackRun *first = first_run, second = *(const TrackRun *)second_run;
   if (second.rest)
-    vkf_hop_extend(self->rules, second.entry, second.rest);
+    vkf_formula_skip_extend(self->rules, second.entry, second.rest);
   if (first->rest)
-    vkf_hop_extend(self->rules, first->rest, second.entry);
+    vkf_formula_skip_extend(self->rules, first->rest, second.entry);
   else
     first->rest = g_steal_pointer(&second.entry);
   clear_run(&second);
 
   /* A long orbit, or one of many variables, does without its shortest skips. */
-  guint shortest = MIN(vkf_hop_texels(self->rules.program) + (first->head.start >> 15), 64);
+  guint shortest = MIN(vkf_formula_skip_texels(self->rules.program) + (first->head.start >> 15), 64);
   guint worthwhile = MAX(VKF_WORTHWHILE_SKIP, shortest);
   gboolean was_short = first->head.length < worthwhile;
   first->head.length += second.head.length;
   if (first->head.length < shortest)
     return;
-  first->skip = vkf_hop_store(self->rules, first->rest, first->head.length - 1, first->skip, &self->extras);
+  first->skip =
+      vkf_formula_skip_store(self->rules, first->rest, first->head.length - 1, first->skip, &self->extras);
   self->skips++;
   if (!first->entry) {
     self->first_skip = first->skip;
@@ -70,19 +71,19 @@ static void merge(void *data, void *first_run, const void *second_run) {
   }
   VkfRow *row = vkf_texel_at(&self->rows, self->first_row + first->head.start * self->row_texels);
   row->skip = first->skip;
-  double log2_reach = vkf_hop_log2_reach(self->rules, first->rest);
+  double log2_reach = vkf_formula_skip_log2_reach(self->rules, first->rest);
   if (was_short && first->head.length >= worthwhile)
     take_wide_steps_below(row, fmin(log2_reach - first->log2_slope, log2_reach / first->order) - 0.5);
 }
 
-static gboolean make_room(VkfRows *self, GError **error) {
+static gboolean make_room(VkfTrackWriter *self, GError **error) {
   if (self->rows.len >> (32 - VKF_BODY_BITS))
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("this view needs reference orbits longer than the limit, which for this formula is %u "
                       "steps; use fewer iterations"),
                     self->steps);
-  size_t extras =
-      (size_t)(self->tree.runs->len + 1) * vkf_hop_texels(self->rules.program) + TEXELS(VkfExpansion) + 1;
+  size_t extras = (size_t)(self->tree.runs->len + 1) * vkf_formula_skip_texels(self->rules.program) +
+                  TEXELS(VkfExpansion) + 1;
   if (self->rows.room - self->rows.len >= self->row_texels && self->extras.room - self->extras.len >= extras)
     return TRUE;
   const char *purpose = _("the reference orbit; use fewer iterations");
@@ -90,12 +91,13 @@ static gboolean make_room(VkfRows *self, GError **error) {
          vkf_array_reserve(&self->extras, extras, purpose, error);
 }
 
-gboolean vkf_rows_init(VkfRows *self, VkfHopRules rules, guint head_texels, GError **error) {
-  *self = (VkfRows){rules,
-                    {VKF_TEXEL_BYTES},
-                    {VKF_TEXEL_BYTES},
-                    (guint)TEXELS(VkfRow) + (guint)rules.program->variables + rules.program->most_stored,
-                    .tree = {g_array_new(FALSE, FALSE, sizeof(Run)), merge, self}};
+gboolean vkf_track_writer_init(VkfTrackWriter *self, VkfSkipRules rules, guint head_texels, GError **error) {
+  *self =
+      (VkfTrackWriter){rules,
+                       {VKF_TEXEL_BYTES},
+                       {VKF_TEXEL_BYTES},
+                       (guint)TEXELS(VkfRow) + (guint)rules.program->variables + rules.program->most_stored,
+                       .tree = {g_array_new(FALSE, FALSE, sizeof(TrackRun)), merge, self}};
   g_array_set_clear_func(self->tree.runs, clear_run);
   if (!vkf_array_reserve(&self->rows, head_texels, _("the reference orbit"), error) ||
       !make_room(self, error))
@@ -103,33 +105,34 @@ gboolean vkf_rows_init(VkfRows *self, VkfHopRules rules, guint head_texels, GErr
   vkf_array_add(&self->rows, NULL, head_texels);
   VkfSkipReach always = {FLT_MAX, FLT_MAX};
   vkf_array_add(&self->extras, &always, TEXELS(always));
-  vkf_array_add(&self->extras, NULL, MAX(vkf_hop_texels(rules.program), TEXELS(VkfExpansion)) - 1);
+  vkf_array_add(&self->extras, NULL, MAX(vkf_formula_skip_texels(rules.program), TEXELS(VkfExpansion)) - 1);
   return TRUE;
 }
 
-void vkf_rows_clear(VkfRows *self) {
+void vkf_track_writer_clear(VkfTrackWriter *self) {
   vkf_array_clear(&self->rows);
   vkf_array_clear(&self->extras);
   g_array_unref(self->tree.runs);
 }
 
-void vkf_rows_begin_track(VkfRows *self, const VkfWalker *start) {
+void vkf_track_writer_begin_track(VkfTrackWriter *self, const VkfFormulaStep *start) {
   self->first_row = self->rows.len;
-  Run run = {{.length = 1}, .rest = start ? vkf_hop_of_start(self->rules, start) : NULL, NO_SKIP};
+  TrackRun run = {
+      {.length = 1}, .rest = start ? vkf_formula_skip_of_start(self->rules, start) : NULL, NO_SKIP};
   if (start)
-    vkf_tree_push(&self->tree, &run.head);
+    vkf_skip_tree_push(&self->tree, &run.head);
 }
 
-/* Valid until there is room made. Its home is the chart's to fill in. */
-static VkfRow *add_row(VkfRows *self, const VkfWalker *walker, VkfNearest nearest) {
-  const VkfProgram *program = walker->program;
+/* Valid until there is room made. Its home is the reference's to fill in. */
+static VkfRow *add_row(VkfTrackWriter *self, const VkfFormulaStep *step, VkfNearest nearest) {
+  const VkfProgram *program = step->program;
   VkfRow *row = vkf_texel_at(&self->rows, vkf_array_add(&self->rows, NULL, self->row_texels));
-  VkfWideComplex point = vkf_walker_variable(walker, 0);
+  VkfWideComplex point = vkf_formula_step_variable(step, 0);
   double scale = vkf_two_to(MIN(point.e, 2 * LARGEST_PLAIN_EXPONENT));
-  *row = (VkfRow){(float)(point.re * scale), (float)(point.im * scale), .place = 2 * walker->position};
+  *row = (VkfRow){(float)(point.re * scale), (float)(point.im * scale), .place = 2 * step->position};
   for (int v = 0; v < program->variables; v++) {
-    ((VkfParts *)(row + 1))[v] = vkf_parts_of_exact(vkf_machine_variable(&walker->machine, v));
-    if (vkf_walker_variable(walker, v).e > LARGEST_PLAIN_EXPONENT)
+    ((VkfParts *)(row + 1))[v] = vkf_parts_of_exact(vkf_machine_variable(&step->machine, v));
+    if (vkf_formula_step_variable(step, v).e > LARGEST_PLAIN_EXPONENT)
       row->wide_below = FLT_MAX;
   }
   VkfNearness nearness = {
@@ -139,46 +142,50 @@ static VkfRow *add_row(VkfRows *self, const VkfWalker *walker, VkfNearest neares
   return row;
 }
 
-gboolean vkf_rows_add_step(VkfRows *self, const VkfWalker *walker, VkfNearest nearest, VkfWalker *spare,
-                           GError **error) {
+gboolean vkf_track_writer_add_step(VkfTrackWriter *self, const VkfFormulaStep *step, VkfNearest nearest,
+                                   VkfFormulaStep *spare, GError **error) {
   if (!make_room(self, error))
     return FALSE;
-  const VkfBody *body = walker->body;
-  VkfRow *row = add_row(self, walker, nearest);
-  VkfParts *stored = (VkfParts *)(row + 1) + walker->program->variables;
+  const VkfBody *body = step->body;
+  VkfRow *row = add_row(self, step, nearest);
+  VkfParts *stored = (VkfParts *)(row + 1) + step->program->variables;
   for (guint i = 0; i < body->stored->len; i++)
-    stored[i] = vkf_parts_of(walker->values[g_array_index(body->stored, int, i)]);
+    stored[i] = vkf_parts_of(step->values[g_array_index(body->stored, int, i)]);
 
-  gboolean is_never_plain = walker->step.largest_exponent > LARGEST_PLAIN_EXPONENT || walker->step.grazes_cut;
+  gboolean is_never_plain = step->bounds.largest_exponent > LARGEST_PLAIN_EXPONENT || step->bounds.grazes_cut;
   take_wide_steps_below(row, is_never_plain ? INFINITY : LOG2_SMALLEST_PLAIN);
-  if (walker->step.lost_bits > MOST_LOST_BITS)
-    take_wide_steps_below(row, (walker->program->is_tame ? vkf_walker_variable(walker, 0).e
-                                                         : MAX(vkf_walker_variable(walker, 0).e, -2)) -
+  if (step->bounds.lost_bits > MOST_LOST_BITS)
+    take_wide_steps_below(row, (step->program->is_tame ? vkf_formula_step_variable(step, 0).e
+                                                       : MAX(vkf_formula_step_variable(step, 0).e, -2)) -
                                    MOST_CANCELLED_BITS);
-  if (walker->cancelled_bits > MOST_CANCELLED_BITS) {
+  if (step->cancelled_bits > MOST_CANCELLED_BITS) {
     double log2_cured = 0;
-    VkfExpansion expansion = vkf_expand(walker, spare, &log2_cured);
+    VkfExpansion expansion = vkf_expand(step, spare, &log2_cured);
     row->expansion = vkf_array_add(&self->extras, &expansion, TEXELS(expansion));
     take_wide_steps_below(row, log2_cured);
   }
 
-  Run run = {
-      {walker->steps, 1},  vkf_hop_of_step(self->rules, walker), NULL, NO_SKIP, vkf_wide_log2(walker->slope),
-      MAX(body->degree, 2)};
-  run.head.depth = vkf_hop_log2_strain(self->rules, run.entry);
-  vkf_tree_push(&self->tree, &run.head);
+  TrackRun run = {{step->steps, 1},
+                  vkf_formula_skip_of_step(self->rules, step),
+                  NULL,
+                  NO_SKIP,
+                  vkf_wide_log2(step->slope),
+                  MAX(body->degree, 2)};
+  run.head.depth = vkf_formula_skip_log2_strain(self->rules, run.entry);
+  vkf_skip_tree_push(&self->tree, &run.head);
   self->steps++;
   return TRUE;
 }
 
-gboolean vkf_rows_end_track(VkfRows *self, const VkfWalker *walker, VkfNearest nearest, GError **error) {
+gboolean vkf_track_writer_end_track(VkfTrackWriter *self, const VkfFormulaStep *step, VkfNearest nearest,
+                                    GError **error) {
   if (!make_room(self, error))
     return FALSE;
-  VkfRow *row = add_row(self, walker, nearest);
+  VkfRow *row = add_row(self, step, nearest);
   row->place++;
   /* A plain step can rebase only to home. */
   row->wide_below = row->wide_below > 0 || (nearest.index != 0 && nearest.gap.e < -2) ? FLT_MAX : -1;
-  vkf_tree_merge_all(&self->tree);
+  vkf_skip_tree_merge_all(&self->tree);
   g_array_set_size(self->tree.runs, 0);
   return TRUE;
 }

@@ -1,4 +1,4 @@
-/* Writes the rows of a chart's tracks, and their skips, as the deep kernel for typed formulas reads them. */
+/* Writes the rows of a reference's tracks, and their skips, as the general deep kernel reads them. */
 #pragma once
 
 #include "escape/deep/general/formula-skip.h"
@@ -6,34 +6,35 @@
 #include "escape/deep/skip-tree.h"
 
 typedef struct {
-  VkfHopRules rules;
-  VkfArray rows, extras; /* of texels. The rows come after the chart's head */
+  VkfSkipRules rules;
+  VkfArray rows, extras; /* of texels. The rows come after the reference's head */
   guint row_texels;
   guint32 first_row;  /* of the track being written */
   guint32 first_skip; /* from the start */
   guint steps, skips;
-  VkfTree tree;
-} VkfRows;
+  VkfSkipTree tree;
+} VkfTrackWriter;
 
-gboolean vkf_rows_init(VkfRows *self, VkfHopRules rules, guint head_texels, GError **error);
-void vkf_rows_clear(VkfRows *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfRows, vkf_rows_clear)
+gboolean vkf_track_writer_init(VkfTrackWriter *self, VkfSkipRules rules, guint head_texels, GError **error);
+void vkf_track_writer_clear(VkfTrackWriter *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfTrackWriter, vkf_track_writer_clear)
 
 /* With `start`, the track is that of the pixel itself, on which points begin. */
-void vkf_rows_begin_track(VkfRows *self, const VkfWalker *start);
+void vkf_track_writer_begin_track(VkfTrackWriter *self, const VkfFormulaStep *start);
 
-/* The nearest anchor to a row, and the row's point as seen from it. */
+/* The nearest rebase point to a row, and the row's point as seen from it. */
 typedef struct {
   int index;
   gboolean is_blurred;
   VkfWideComplex gap;
 } VkfNearest;
 
-/* For the step that `walker` has looked at. `spare` is moved. */
-gboolean vkf_rows_add_step(VkfRows *self, const VkfWalker *walker, VkfNearest nearest, VkfWalker *spare,
-                           GError **error);
+/* For the step that `step` has looked at. `spare` is moved. */
+gboolean vkf_track_writer_add_step(VkfTrackWriter *self, const VkfFormulaStep *step, VkfNearest nearest,
+                                   VkfFormulaStep *spare, GError **error);
 
-gboolean vkf_rows_end_track(VkfRows *self, const VkfWalker *walker, VkfNearest nearest, GError **error);
+gboolean vkf_track_writer_end_track(VkfTrackWriter *self, const VkfFormulaStep *step, VkfNearest nearest,
+                                    GError **error);
 
 static inline void *vkf_texel_at(const VkfArray *texels, guint32 index) {
   return texels->data + (size_t)index * VKF_TEXEL_BYTES;

@@ -1,4 +1,4 @@
-/* A product takes microseconds, less than waking a thread, so the partner polls for work. That pays only if
+/* A product takes microseconds, less than waking a thread, so the thread polls for work. That pays only if
  * it has a core to itself. So time is cut into spells, and those with its help are compared with those
  * without. */
 #include "escape/deep/power/multiply-thread.h"
@@ -17,7 +17,7 @@ enum {
 enum { NO_PRODUCT, OFFERED, TAKEN };
 enum { RESTING, POLLING, LEAVING };
 
-struct VkfPartner {
+struct VkfMultiplyThread {
   VkfProduct product;
   atomic_int progress, duty;
   GMutex lock;
@@ -32,7 +32,7 @@ static void multiply(VkfProduct product) {
   mpfr_mul(product.result, product.a, product.b, MPFR_RNDN);
 }
 
-static gboolean take_offer(VkfPartner *self) {
+static gboolean take_offer(VkfMultiplyThread *self) {
   int expected = OFFERED;
   if (self->progress != OFFERED || !atomic_compare_exchange_strong(&self->progress, &expected, TAKEN))
     return FALSE;
@@ -42,7 +42,7 @@ static gboolean take_offer(VkfPartner *self) {
 }
 
 static void *serve(void *data) {
-  VkfPartner *self = data;
+  VkfMultiplyThread *self = data;
   while (self->duty != LEAVING) {
     while (self->duty == POLLING)
       if (!take_offer(self))
@@ -56,7 +56,7 @@ static void *serve(void *data) {
   return NULL;
 }
 
-static void set_duty(VkfPartner *self, int duty, guint spells) {
+static void set_duty(VkfMultiplyThread *self, int duty, guint spells) {
   g_mutex_lock(&self->lock);
   self->duty = duty;
   g_cond_signal(&self->called);
@@ -66,15 +66,15 @@ static void set_duty(VkfPartner *self, int duty, guint spells) {
     self->thread = g_thread_try_new("vkf-multiply", serve, self, NULL);
 }
 
-VkfPartner *vkf_partner_new(void) {
-  VkfPartner *self = g_new(VkfPartner, 1);
-  *self = (VkfPartner){.spell_start = vkf_now(), .spells_left = 1, .next_rest = 1};
+VkfMultiplyThread *vkf_multiply_thread_new(void) {
+  VkfMultiplyThread *self = g_new(VkfMultiplyThread, 1);
+  *self = (VkfMultiplyThread){.spell_start = vkf_now(), .spells_left = 1, .next_rest = 1};
   g_mutex_init(&self->lock);
   g_cond_init(&self->called);
   return self;
 }
 
-void vkf_partner_free(VkfPartner *self) {
+void vkf_multiply_thread_free(VkfMultiplyThread *self) {
   set_duty(self, LEAVING, 0);
   if (self->thread)
     g_thread_join(self->thread);
@@ -83,7 +83,7 @@ void vkf_partner_free(VkfPartner *self) {
   g_free(self);
 }
 
-static void end_spell(VkfPartner *self) {
+static void end_spell(VkfMultiplyThread *self) {
   double pace = vkf_lap(&self->spell_start) / self->products;
   self->products = 0;
   self->spells_left--;
@@ -101,7 +101,7 @@ static void end_spell(VkfPartner *self) {
   }
 }
 
-void vkf_partner_begin(VkfPartner *self, VkfProduct product) {
+void vkf_multiply_thread_begin(VkfMultiplyThread *self, VkfProduct product) {
   if (mpfr_get_prec(product.result) < LEAST_BITS) {
     if (self->duty == POLLING)
       set_duty(self, RESTING, 1);
@@ -115,7 +115,7 @@ void vkf_partner_begin(VkfPartner *self, VkfProduct product) {
     end_spell(self);
 }
 
-void vkf_partner_finish(VkfPartner *self) {
+void vkf_multiply_thread_finish(VkfMultiplyThread *self) {
   take_offer(self);
   while (self->progress != NO_PRODUCT)
     g_thread_yield();

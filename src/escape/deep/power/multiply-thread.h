@@ -5,18 +5,18 @@
 #include <glib.h>
 #include <mpfr.h>
 
-typedef struct VkfPartner VkfPartner;
+typedef struct VkfMultiplyThread VkfMultiplyThread;
 
 typedef struct {
   mpfr_ptr result;
   mpfr_srcptr a, b;
 } VkfProduct;
 
-VkfPartner *vkf_partner_new(void);
-void vkf_partner_free(VkfPartner *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfPartner, vkf_partner_free)
+VkfMultiplyThread *vkf_multiply_thread_new(void);
+void vkf_multiply_thread_free(VkfMultiplyThread *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfMultiplyThread, vkf_multiply_thread_free)
 
 /* The product is made at some time between these two calls. Until then its factors may only be read, and its
  * result not even that. */
-void vkf_partner_begin(VkfPartner *self, VkfProduct product);
-void vkf_partner_finish(VkfPartner *self);
+void vkf_multiply_thread_begin(VkfMultiplyThread *self, VkfProduct product);
+void vkf_multiply_thread_finish(VkfMultiplyThread *self);

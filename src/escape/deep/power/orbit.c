@@ -1,7 +1,5 @@
 #include "escape/deep/power/orbit.h"
 
-#include "escape/scene/compile.h"
-
 const VkfPhase vkf_phase_reference = {N_("Computing the reference orbit")};
 
 enum {
@@ -25,11 +23,11 @@ static void record_gap(VkfOrbit *self) {
   MPFR_DECL_INIT(radius, DBL_MANT_DIG);
   mpfr_set_d(radius, self->bailout, MPFR_RNDN);
   g_auto(VkfPoint) scratch;
-  vkf_point_init(&scratch, NULL, NULL, 2 * mpfr_get_prec(self->stepper.z.re));
-  mpfr_fmms(scratch.re, radius, radius, self->stepper.z.re, self->stepper.z.re, MPFR_RNDN);
-  mpfr_sqr(scratch.im, self->stepper.z.im, MPFR_RNDN);
+  vkf_point_init(&scratch, NULL, NULL, 2 * mpfr_get_prec(self->power_step.z.re));
+  mpfr_fmms(scratch.re, radius, radius, self->power_step.z.re, self->power_step.z.re, MPFR_RNDN);
+  mpfr_sqr(scratch.im, self->power_step.z.im, MPFR_RNDN);
   mpfr_sub(scratch.re, scratch.re, scratch.im, MPFR_RNDN);
-  vkf_route_add_gap(self->route, vkf_wide_from_mpfr(scratch.re));
+  vkf_packed_orbit_add_gap(self->packed, vkf_wide_from_mpfr(scratch.re));
 }
 
 static gboolean is_close(mpfr_srcptr a, mpfr_srcptr b, mpfr_prec_t bits) {
@@ -41,7 +39,7 @@ static gboolean is_close(mpfr_srcptr a, mpfr_srcptr b, mpfr_prec_t bits) {
 /* Brent's method. The loop is kept long, so that it has long skips. */
 static gboolean repeats(VkfOrbit *self, VkfWidePoint point) {
   guint step = self->steps, since = self->checkpoint_step;
-  const VkfPoint *z = &self->stepper.z;
+  const VkfPoint *z = &self->power_step.z;
   if (since && step >= since + since / 2) {
     mpfr_prec_t bits = mpfr_get_prec(z->re);
     if (fabs(vkf_wide_at(point.re, 0) - self->checkpoint_re) < 1e-12 &&
@@ -57,10 +55,10 @@ static gboolean repeats(VkfOrbit *self, VkfWidePoint point) {
   return FALSE;
 }
 
-/* Stores the stepper's point, and ends the orbit there if it can. */
+/* Stores the newest point, and ends the orbit there if it can. */
 static void record(VkfOrbit *self, double log2_spread, gboolean may_end) {
-  VkfWidePoint point = self->point = vkf_wide_point(&self->stepper.z);
-  vkf_route_add_point(self->route, point);
+  VkfWidePoint point = self->point = vkf_wide_point(&self->power_step.z);
+  vkf_packed_orbit_add_point(self->packed, point);
   VkfWide size = vkf_wide_point_size(point);
   double radii = vkf_wide_at(size, 0) / self->bailout;
   if (fabs(radii - 1) < 0x1p-12)
@@ -78,34 +76,35 @@ static void record(VkfOrbit *self, double log2_spread, gboolean may_end) {
 }
 
 static VkfOrbit *begin(VkfOrbit *self, double log2_spread, gboolean may_end, GError **error) {
-  if (!vkf_route_make_room(self->route, error)) {
+  if (!vkf_packed_orbit_make_room(self->packed, error)) {
     vkf_orbit_free(self);
     return NULL;
   }
   record(self, log2_spread, may_end);
-  vkf_route_publish(self->route, FALSE);
+  vkf_packed_orbit_publish(self->packed, FALSE);
   return self;
 }
 
-static VkfOrbit *orbit_new(const VkfScene *scene, const char *re, const char *im, mpfr_prec_t max_bits) {
+static VkfOrbit *orbit_new(const VkfScene *scene, VkfRule rule, const char *re, const char *im,
+                           mpfr_prec_t max_bits) {
   VkfOrbit *self = g_new0(VkfOrbit, 1);
   self->spread = self->spread_added = vkf_wide_matrix((VkfMatrix){0}, 0);
   self->max_bits = max_bits;
   self->bailout = scene->bailout;
   self->is_julia = scene->julia;
-  vkf_stepper_init(&self->stepper, vkf_scene_rule(scene), max_bits);
+  vkf_power_step_init(&self->power_step, rule, max_bits);
   vkf_point_init(&self->checkpoint, re, im, max_bits);
-  vkf_stepper_start(&self->stepper, scene, &self->checkpoint);
-  self->route = vkf_route_new(self->stepper.rule, vkf_wide_point(&self->stepper.c));
+  vkf_power_step_start(&self->power_step, scene, &self->checkpoint);
+  self->packed = vkf_packed_orbit_new(self->power_step.rule, vkf_wide_point(&self->power_step.c));
   return self;
 }
 
-VkfOrbit *vkf_orbit_new(const VkfScene *scene, GError **error) {
+VkfOrbit *vkf_orbit_new(const VkfScene *scene, VkfRule rule, GError **error) {
   VkfWideMatrix view = view_spread(scene, vkf_view_log2_height(scene));
   double log2_view = vkf_wide_log2(vkf_wide_matrix_least(view));
   /* A pass close to 0 raises a Julia view's size to the power p, with no c added to keep it up. */
-  VkfOrbit *self =
-      orbit_new(scene, scene->re, scene->im, vkf_orbit_bits(log2_view * (scene->julia ? scene->power : 1)));
+  VkfOrbit *self = orbit_new(scene, rule, scene->re, scene->im,
+                             vkf_orbit_bits(log2_view * (scene->julia ? scene->power : 1)));
   *(scene->julia ? &self->spread : &self->spread_added) = view;
   self->least_log2_spread = log2_view;
   return begin(self, log2_view, scene->julia, error);
@@ -116,7 +115,7 @@ VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center, 
   const double pixel_bits = 16;
   double log2_arrival = fmax(center->least_log2_spread, -(double)center->max_bits);
   double log2_size = scene->power * (fmin(log2_arrival, 0) - pixel_bits);
-  VkfOrbit *self = orbit_new(scene, NULL, NULL, vkf_orbit_bits(log2_size));
+  VkfOrbit *self = orbit_new(scene, center->power_step.rule, NULL, NULL, vkf_orbit_bits(log2_size));
   self->spread_added = vkf_wide_matrix((VkfMatrix){1, 0, 0, 1}, (int)log2_size);
   return begin(self, log2_size, FALSE, error);
 }
@@ -124,16 +123,16 @@ VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center, 
 void vkf_orbit_free(VkfOrbit *self) {
   if (!self)
     return;
-  vkf_route_unref(self->route);
-  vkf_stepper_clear(&self->stepper);
+  vkf_packed_orbit_unref(self->packed);
+  vkf_power_step_clear(&self->power_step);
   vkf_point_clear(&self->checkpoint);
   g_free(self);
 }
 
 /* `spread` carries the view along the orbit. Rounding only has to be small beside it, so as it grows
  * the steps need fewer bits. */
-static void step(VkfOrbit *self, VkfPartner *partner) {
-  self->spread = vkf_wide_matrix_multiply_add(vkf_rule_derivative(self->stepper.rule, self->point),
+static void step(VkfOrbit *self, VkfMultiplyThread *thread) {
+  self->spread = vkf_wide_matrix_multiply_add(vkf_rule_derivative(self->power_step.rule, self->point),
                                               self->spread, self->spread_added);
   if (self->is_julia)
     self->spread_added = vkf_wide_matrix((VkfMatrix){0}, 0);
@@ -142,10 +141,10 @@ static void step(VkfOrbit *self, VkfPartner *partner) {
   vkf_note_spread(self->log2_spreads, self->steps + 1, log2_spread);
   mpfr_prec_t bits = MIN(vkf_orbit_bits(log2_spread), self->max_bits);
 
-  vkf_stepper_set_bits(&self->stepper, bits);
-  vkf_stepper_step(&self->stepper, partner);
-  if (self->stepper.rule.folds & VKF_FOLDS_AFTER)
-    vkf_route_add_raised(self->route, self->stepper.raised);
+  vkf_power_step_set_bits(&self->power_step, bits);
+  vkf_power_step_step(&self->power_step, thread);
+  if (self->power_step.rule.folds & VKF_FOLDS_AFTER)
+    vkf_packed_orbit_add_raised(self->packed, self->power_step.raised);
   self->steps++;
   record(self, log2_spread, TRUE);
 }
@@ -160,7 +159,7 @@ guint vkf_worthwhile_steps(const double log2_spreads[2], mpfr_prec_t bits) {
 }
 
 static gboolean take_steps(VkfOrbit *self, guint steps, const VkfWatch *watch, GError **error) {
-  g_autoptr(VkfPartner) partner = vkf_partner_new();
+  g_autoptr(VkfMultiplyThread) thread = vkf_multiply_thread_new();
   guint between_reports = (guint)MAX(1, 4000000 / self->max_bits);
   for (guint done = 0; vkf_orbit_is_short_of(self, steps); done++) {
     if (self->steps == VKF_MAX_REFERENCE_STEPS)
@@ -171,17 +170,17 @@ static gboolean take_steps(VkfOrbit *self, guint steps, const VkfWatch *watch, G
     double fraction = (double)self->steps / MIN(steps, VKF_MAX_REFERENCE_STEPS);
     if (done % between_reports == 0 && !vkf_watch_report(watch, &vkf_phase_reference, fraction, error))
       return FALSE;
-    if (!vkf_route_make_room(self->route, error))
+    if (!vkf_packed_orbit_make_room(self->packed, error))
       return FALSE;
-    step(self, partner);
+    step(self, thread);
     if (self->steps % PUBLISH_EVERY == 0)
-      vkf_route_publish(self->route, TRUE);
+      vkf_packed_orbit_publish(self->packed, TRUE);
   }
   return TRUE;
 }
 
 gboolean vkf_orbit_extend(VkfOrbit *self, guint steps, const VkfWatch *watch, GError **error) {
   gboolean ok = take_steps(self, steps, watch, error);
-  vkf_route_publish(self->route, FALSE);
+  vkf_packed_orbit_publish(self->packed, FALSE);
   return ok;
 }

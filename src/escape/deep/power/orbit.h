@@ -16,14 +16,14 @@ typedef enum {
 } VkfOrbitEnd;
 
 typedef struct {
-  VkfRoute *route; /* Z_0, Z_1, ... */
+  VkfPackedOrbit *packed; /* Z_0, Z_1, ... */
   guint steps;
   VkfOrbitEnd end;
   guint repeats_from;
   double least_log2_spread; /* the smallest that the view has been along the orbit */
 
   /* What extending needs. */
-  VkfStepper stepper;
+  VkfPowerStep power_step;
   VkfWidePoint point; /* the last */
   VkfPoint checkpoint;
   double checkpoint_re;
@@ -36,7 +36,7 @@ typedef struct {
 } VkfOrbit;
 
 /* The orbit of the view's center. */
-VkfOrbit *vkf_orbit_new(const VkfScene *scene, GError **error);
+VkfOrbit *vkf_orbit_new(const VkfScene *scene, VkfRule rule, GError **error);
 
 /* The orbit of 0 in a Julia set, for points that leave `center`'s orbit when they pass close to 0. */
 VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center, GError **error);

@@ -14,48 +14,48 @@ typedef struct {
   int re_exponent, im_exponent;
   guint step;
   Kind kind;
-} Waypoint;
+} Correction;
 
-struct VkfRoute {
+struct VkfPackedOrbit {
   VkfRule rule;
   double c_re, c_im;
 
-  VkfArray waypoints; /* moves only under the lock */
+  VkfArray corrections; /* moves only under the lock */
   guint points;
-  VkfRouteCursor next;
+  VkfOrbitCursor next;
 
   GMutex lock;
   GCond published;
-  guint readable_points, readable_waypoints;
+  guint readable_points, readable_corrections;
   gboolean grows;
 };
 
-VkfRoute *vkf_route_new(VkfRule rule, VkfWidePoint c) {
-  VkfRoute *self = g_atomic_rc_box_new(VkfRoute);
-  *self = (VkfRoute){rule, vkf_wide_at(c.re, 0), vkf_wide_at(c.im, 0), VKF_ARRAY_OF(Waypoint)};
+VkfPackedOrbit *vkf_packed_orbit_new(VkfRule rule, VkfWidePoint c) {
+  VkfPackedOrbit *self = g_atomic_rc_box_new(VkfPackedOrbit);
+  *self = (VkfPackedOrbit){rule, vkf_wide_at(c.re, 0), vkf_wide_at(c.im, 0), VKF_ARRAY_OF(Correction)};
   g_mutex_init(&self->lock);
   g_cond_init(&self->published);
   return self;
 }
 
-VkfRoute *vkf_route_ref(VkfRoute *self) {
+VkfPackedOrbit *vkf_packed_orbit_ref(VkfPackedOrbit *self) {
   return g_atomic_rc_box_acquire(self);
 }
 
 static void clear(void *data) {
-  VkfRoute *self = data;
-  vkf_array_clear(&self->waypoints);
+  VkfPackedOrbit *self = data;
+  vkf_array_clear(&self->corrections);
   g_mutex_clear(&self->lock);
   g_cond_clear(&self->published);
 }
 
-void vkf_route_unref(VkfRoute *self) {
+void vkf_packed_orbit_unref(VkfPackedOrbit *self) {
   if (self)
     g_atomic_rc_box_release_full(self, clear);
 }
 
 /* The prediction goes from z to z^p, and from there to the next z. */
-static void raise_prediction(const VkfRoute *self, VkfRouteCursor *at) {
+static void raise_prediction(const VkfPackedOrbit *self, VkfOrbitCursor *at) {
   unsigned folds = self->rule.folds;
   double x = folds & VKF_FOLD_X ? fabs(at->re) : at->re, y = folds & VKF_FOLD_Y ? fabs(at->im) : at->im;
   y = folds & VKF_FOLD_CONJUGATE ? -y : y;
@@ -69,29 +69,29 @@ static void raise_prediction(const VkfRoute *self, VkfRouteCursor *at) {
   at->im = im;
 }
 
-static void advance_prediction(const VkfRoute *self, VkfRouteCursor *at) {
+static void advance_prediction(const VkfPackedOrbit *self, VkfOrbitCursor *at) {
   at->re = (self->rule.folds & VKF_FOLD_REAL ? fabs(at->re) : at->re) + self->c_re;
   at->im = (self->rule.folds & VKF_FOLD_IMAGINARY ? fabs(at->im) : at->im) + self->c_im;
 }
 
-static void correct_prediction(VkfRouteCursor *at, VkfWidePoint value) {
+static void correct_prediction(VkfOrbitCursor *at, VkfWidePoint value) {
   at->re = vkf_wide_at(value.re, 0);
   at->im = vkf_wide_at(value.im, 0);
 }
 
-gboolean vkf_route_make_room(VkfRoute *self, GError **error) {
-  if (self->waypoints.room - self->waypoints.len >= KINDS)
+gboolean vkf_packed_orbit_make_room(VkfPackedOrbit *self, GError **error) {
+  if (self->corrections.room - self->corrections.len >= KINDS)
     return TRUE;
   g_mutex_lock(&self->lock);
   gboolean ok =
-      vkf_array_reserve(&self->waypoints, KINDS, _("the reference orbit; use fewer iterations"), error);
+      vkf_array_reserve(&self->corrections, KINDS, _("the reference orbit; use fewer iterations"), error);
   g_mutex_unlock(&self->lock);
   return ok;
 }
 
-static void add_waypoint(VkfRoute *self, Kind kind, VkfWidePoint value) {
-  Waypoint waypoint = {value.re.m, value.im.m, value.re.e, value.im.e, self->points - 1, kind};
-  vkf_array_add(&self->waypoints, &waypoint, 1);
+static void add_correction(VkfPackedOrbit *self, Kind kind, VkfWidePoint value) {
+  Correction correction = {value.re.m, value.im.m, value.re.e, value.im.e, self->points - 1, kind};
+  vkf_array_add(&self->corrections, &correction, 1);
 }
 
 static gboolean is_near(double predicted, VkfWide exact, VkfWide scale) {
@@ -99,69 +99,71 @@ static gboolean is_near(double predicted, VkfWide exact, VkfWide scale) {
          fabs(predicted - vkf_wide_at(exact, 0)) <= TOLERANCE * fabs(vkf_wide_at(scale, 0));
 }
 
-static void check_prediction(VkfRoute *self, Kind kind, VkfWidePoint exact) {
+static void check_prediction(VkfPackedOrbit *self, Kind kind, VkfWidePoint exact) {
   VkfWide larger = vkf_wide_max(exact.re, exact.im);
   if (is_near(self->next.re, exact.re, self->rule.folds ? exact.re : larger) &&
       is_near(self->next.im, exact.im, self->rule.folds ? exact.im : larger))
     return;
-  add_waypoint(self, kind, exact);
+  add_correction(self, kind, exact);
   correct_prediction(&self->next, exact);
 }
 
-void vkf_route_add_raised(VkfRoute *self, VkfWidePoint raised) {
+void vkf_packed_orbit_add_raised(VkfPackedOrbit *self, VkfWidePoint raised) {
   check_prediction(self, RAISED, raised);
 }
 
-void vkf_route_add_point(VkfRoute *self, VkfWidePoint z) {
+void vkf_packed_orbit_add_point(VkfPackedOrbit *self, VkfWidePoint z) {
   if (self->points++ > 0)
     advance_prediction(self, &self->next);
   check_prediction(self, POINT, z);
   raise_prediction(self, &self->next);
 }
 
-void vkf_route_add_gap(VkfRoute *self, VkfWide gap) {
-  add_waypoint(self, GAP, (VkfWidePoint){gap});
+void vkf_packed_orbit_add_gap(VkfPackedOrbit *self, VkfWide gap) {
+  add_correction(self, GAP, (VkfWidePoint){gap});
 }
 
-void vkf_route_publish(VkfRoute *self, gboolean grows) {
+void vkf_packed_orbit_publish(VkfPackedOrbit *self, gboolean grows) {
   g_mutex_lock(&self->lock);
   /* The newest point's z^p is still to come. */
   self->readable_points = self->points - (grows ? 1 : 0);
-  self->readable_waypoints = self->waypoints.len;
+  self->readable_corrections = self->corrections.len;
   self->grows = grows;
   g_cond_broadcast(&self->published);
   g_mutex_unlock(&self->lock);
 }
 
-static gboolean take_waypoint(const VkfRoute *self, VkfRouteCursor *at, Kind kind, VkfWidePoint *value) {
-  if (at->waypoint == self->readable_waypoints)
+static gboolean take_correction(const VkfPackedOrbit *self, VkfOrbitCursor *at, Kind kind,
+                                VkfWidePoint *value) {
+  if (at->correction == self->readable_corrections)
     return FALSE;
-  const Waypoint *next = &VKF_ARRAY_AT(self->waypoints, Waypoint, at->waypoint);
+  const Correction *next = &VKF_ARRAY_AT(self->corrections, Correction, at->correction);
   if (next->step != at->step || next->kind != kind)
     return FALSE;
-  at->waypoint++;
+  at->correction++;
   *value = (VkfWidePoint){{next->re, next->re_exponent}, {next->im, next->im_exponent}};
   return TRUE;
 }
 
-static void read_point(const VkfRoute *self, VkfRouteCursor *at, Kind kind, VkfWidePoint *value) {
-  if (take_waypoint(self, at, kind, value))
+static void read_point(const VkfPackedOrbit *self, VkfOrbitCursor *at, Kind kind, VkfWidePoint *value) {
+  if (take_correction(self, at, kind, value))
     correct_prediction(at, *value);
   else
     *value = (VkfWidePoint){vkf_wide(at->re, 0), vkf_wide(at->im, 0)};
 }
 
-guint vkf_route_read(VkfRoute *self, VkfRouteCursor *cursor, guint last, VkfRouteStep *steps, guint room) {
-  VkfRouteCursor at = *cursor;
+guint vkf_packed_orbit_read(VkfPackedOrbit *self, VkfOrbitCursor *cursor, guint last, VkfOrbitStep *steps,
+                            guint room) {
+  VkfOrbitCursor at = *cursor;
   guint count = 0;
   g_mutex_lock(&self->lock);
   while (self->grows && at.step <= last && at.step >= self->readable_points)
     g_cond_wait(&self->published, &self->lock);
   for (; count < room && at.step <= last && at.step < self->readable_points; count++, at.step++) {
-    VkfRouteStep *step = &steps[count];
+    VkfOrbitStep *step = &steps[count];
     VkfWidePoint gap = {0};
     read_point(self, &at, POINT, &step->z);
-    step->grazes = take_waypoint(self, &at, GAP, &gap);
+    step->grazes = take_correction(self, &at, GAP, &gap);
     step->gap = gap.re;
     raise_prediction(self, &at);
     if (self->rule.folds & VKF_FOLDS_AFTER)

@@ -16,16 +16,16 @@ double vkf_log2_offset_giving(int power, VkfWidePoint z, double log2_result) {
 }
 
 VkfOrbitPoints vkf_orbit_points_copy(const VkfOrbitPoints *self) {
-  if (self->route) {
-    vkf_route_ref(self->route);
-    g_bytes_ref(self->marks);
+  if (self->packed) {
+    vkf_packed_orbit_ref(self->packed);
+    g_bytes_ref(self->noted_points);
   }
   return *self;
 }
 
 void vkf_orbit_points_clear(VkfOrbitPoints *self) {
-  vkf_route_unref(self->route);
-  g_bytes_unref(self->marks);
+  vkf_packed_orbit_unref(self->packed);
+  g_bytes_unref(self->noted_points);
   *self = (VkfOrbitPoints){0};
 }
 
@@ -34,7 +34,7 @@ static size_t size_of_steps(const VkfOrbitPoints *self, size_t steps) {
 }
 
 size_t vkf_orbit_points_size(const VkfOrbitPoints *self) {
-  return self->route ? size_of_steps(self, self->last + PADDING_STEPS) : 0;
+  return self->packed ? size_of_steps(self, self->last + PADDING_STEPS) : 0;
 }
 
 static VkfReferencePoint pack(VkfWidePoint point) {
@@ -44,11 +44,11 @@ static VkfReferencePoint pack(VkfWidePoint point) {
 
 typedef struct {
   const VkfOrbitPoints *points;
-  const VkfPointMark *mark, *end_of_marks;
+  const VkfNotedPoint *noted, *end_of_noted;
   VkfReferencePoint repeated[2];
-} Writer;
+} PointWriter;
 
-static void write_step(Writer *self, guint index, const VkfRouteStep *step, VkfReferencePoint *out) {
+static void write_step(PointWriter *self, guint index, const VkfOrbitStep *step, VkfReferencePoint *out) {
   const VkfOrbitPoints *points = self->points;
   out[0] = pack(step->z);
   if (vkf_point_stride(points->rule) == 2)
@@ -61,25 +61,25 @@ static void write_step(Writer *self, guint index, const VkfRouteStep *step, VkfR
   double log2_floor = vkf_log2_offset_giving(points->rule.power, step->z, 2 * LOG2_SMALLEST_PLAIN);
   out->wide_below = vkf_wide_below(MAX(log2_floor, LOG2_SMALLEST_PLAIN));
   out->note = points->blank_note;
-  if (self->mark != self->end_of_marks && self->mark->step == index) {
-    const VkfPointMark *mark = self->mark++;
-    out->wide_below = mark->wide_below < 0 ? -1 : MAX(out->wide_below, mark->wide_below);
-    out->note = mark->note;
+  if (self->noted != self->end_of_noted && self->noted->step == index) {
+    const VkfNotedPoint *noted = self->noted++;
+    out->wide_below = noted->wide_below < 0 ? -1 : MAX(out->wide_below, noted->wide_below);
+    out->note = noted->note;
   }
 }
 
 gboolean vkf_orbit_points_write(const VkfOrbitPoints *self, size_t offset, VkfTexelSink sink, void *data,
                                 GError **error) {
-  if (!self->route)
+  if (!self->packed)
     return TRUE;
   size_t size = 0, stride = vkf_point_stride(self->rule);
-  const VkfPointMark *marks = g_bytes_get_data(self->marks, &size);
-  Writer writer = {self, marks, marks + size / sizeof *marks};
+  const VkfNotedPoint *noted_points = g_bytes_get_data(self->noted_points, &size);
+  PointWriter writer = {self, noted_points, noted_points + size / sizeof *noted_points};
   g_autofree VkfReferencePoint *piece = g_malloc(size_of_steps(self, STEPS_A_PIECE + PADDING_STEPS));
-  VkfRouteStep steps[STEPS_A_READ];
-  for (VkfRouteCursor cursor = {0}; cursor.step <= self->last;) {
+  VkfOrbitStep steps[STEPS_A_READ];
+  for (VkfOrbitCursor cursor = {0}; cursor.step <= self->last;) {
     guint first = cursor.step, last = MIN(first + STEPS_A_PIECE - 1, self->last), done = 0;
-    for (guint count = 0; (count = vkf_route_read(self->route, &cursor, last, steps, STEPS_A_READ));)
+    for (guint count = 0; (count = vkf_packed_orbit_read(self->packed, &cursor, last, steps, STEPS_A_READ));)
       for (guint i = 0; i < count; i++, done++)
         write_step(&writer, first + done, &steps[i], piece + done * stride);
     guint padding = last == self->last ? PADDING_STEPS - 1 : 0;

@@ -10,16 +10,16 @@ typedef struct {
   guint step;
   guint32 note;
   float wide_below; /* at least; or negative, at the orbit's end */
-} VkfPointMark;
+} VkfNotedPoint;
 
 /* Those of one orbit. */
 typedef struct {
-  VkfRoute *route; /* NULL: there are none */
+  VkfPackedOrbit *packed; /* NULL: there are none */
   VkfRule rule;
   guint last;
   guint repeats_from; /* 0: the last point is its own */
   guint32 blank_note;
-  GBytes *marks; /* of VkfPointMark, by step */
+  GBytes *noted_points; /* of VkfNotedPoint, by step */
 } VkfOrbitPoints;
 
 /* Takes some bytes of the reference buffer. */

@@ -1,7 +1,7 @@
 #include "escape/deep/power/power-step.h"
 
-void vkf_stepper_init(VkfStepper *self, VkfRule rule, mpfr_prec_t bits) {
-  *self = (VkfStepper){.rule = rule};
+void vkf_power_step_init(VkfPowerStep *self, VkfRule rule, mpfr_prec_t bits) {
+  *self = (VkfPowerStep){.rule = rule};
   vkf_point_init(&self->z, NULL, NULL, bits);
   vkf_point_init(&self->c, NULL, NULL, bits);
   vkf_point_init(&self->base, NULL, NULL, bits);
@@ -10,7 +10,7 @@ void vkf_stepper_init(VkfStepper *self, VkfRule rule, mpfr_prec_t bits) {
   mpfr_init2(self->product, bits);
 }
 
-void vkf_stepper_clear(VkfStepper *self) {
+void vkf_power_step_clear(VkfPowerStep *self) {
   vkf_point_clear(&self->z);
   vkf_point_clear(&self->c);
   vkf_point_clear(&self->base);
@@ -19,7 +19,7 @@ void vkf_stepper_clear(VkfStepper *self) {
   mpfr_clear(self->product);
 }
 
-void vkf_stepper_start(VkfStepper *self, const VkfScene *scene, const VkfPoint *point) {
+void vkf_power_step_start(VkfPowerStep *self, const VkfScene *scene, const VkfPoint *point) {
   VkfPoint *varied = scene->julia ? &self->z : &self->c, *fixed = scene->julia ? &self->c : &self->z;
   mpfr_set(varied->re, point->re, MPFR_RNDN);
   mpfr_set(varied->im, point->im, MPFR_RNDN);
@@ -27,7 +27,7 @@ void vkf_stepper_start(VkfStepper *self, const VkfScene *scene, const VkfPoint *
   mpfr_set_str(fixed->im, scene->julia ? scene->julia_im : "0", 10, MPFR_RNDN);
 }
 
-void vkf_stepper_set_bits(VkfStepper *self, mpfr_prec_t bits) {
+void vkf_power_step_set_bits(VkfPowerStep *self, mpfr_prec_t bits) {
   if (bits == mpfr_get_prec(self->sum))
     return;
   mpfr_prec_round(self->z.re, bits, MPFR_RNDN);
@@ -39,26 +39,26 @@ void vkf_stepper_set_bits(VkfStepper *self, mpfr_prec_t bits) {
   mpfr_set_prec(self->product, bits);
 }
 
-static void square(VkfStepper *self, VkfPartner *partner) {
+static void square(VkfPowerStep *self, VkfMultiplyThread *thread) {
   VkfPoint *z = &self->z;
-  vkf_partner_begin(partner, (VkfProduct){self->product, z->re, z->im});
+  vkf_multiply_thread_begin(thread, (VkfProduct){self->product, z->re, z->im});
   mpfr_add(self->sum, z->re, z->im, MPFR_RNDN);
   mpfr_sub(self->difference, z->re, z->im, MPFR_RNDN);
   mpfr_mul(self->sum, self->sum, self->difference, MPFR_RNDN);
-  vkf_partner_finish(partner);
+  vkf_multiply_thread_finish(thread);
   mpfr_swap(z->re, self->sum);
   mpfr_swap(z->im, self->product);
   mpfr_mul_2ui(z->im, z->im, 1, MPFR_RNDN);
 }
 
-static void multiply_by_base(VkfStepper *self, VkfPartner *partner) {
+static void multiply_by_base(VkfPowerStep *self, VkfMultiplyThread *thread) {
   VkfPoint *z = &self->z, *base = &self->base;
-  vkf_partner_begin(partner, (VkfProduct){self->sum, z->re, base->im});
+  vkf_multiply_thread_begin(thread, (VkfProduct){self->sum, z->re, base->im});
   mpfr_mul(self->difference, z->im, base->im, MPFR_RNDN);
-  vkf_partner_finish(partner);
-  vkf_partner_begin(partner, (VkfProduct){z->re, z->re, base->re});
+  vkf_multiply_thread_finish(thread);
+  vkf_multiply_thread_begin(thread, (VkfProduct){z->re, z->re, base->re});
   mpfr_mul(z->im, z->im, base->re, MPFR_RNDN);
-  vkf_partner_finish(partner);
+  vkf_multiply_thread_finish(thread);
   mpfr_sub(z->re, z->re, self->difference, MPFR_RNDN);
   mpfr_add(z->im, z->im, self->sum, MPFR_RNDN);
 }
@@ -68,7 +68,7 @@ static void fold(mpfr_ptr value, unsigned applies) {
     mpfr_abs(value, value, MPFR_RNDN);
 }
 
-void vkf_stepper_step(VkfStepper *self, VkfPartner *partner) {
+void vkf_power_step_step(VkfPowerStep *self, VkfMultiplyThread *thread) {
   VkfPoint *z = &self->z;
   unsigned folds = self->rule.folds, power = (unsigned)self->rule.power;
   fold(z->re, folds & VKF_FOLD_X);
@@ -81,9 +81,9 @@ void vkf_stepper_step(VkfStepper *self, VkfPartner *partner) {
     mpfr_set(self->base.im, z->im, MPFR_RNDN);
   }
   for (int bit = (int)g_bit_storage(power) - 2; bit >= 0; bit--) {
-    square(self, partner);
+    square(self, thread);
     if (power >> bit & 1)
-      multiply_by_base(self, partner);
+      multiply_by_base(self, thread);
   }
 
   if (folds & VKF_FOLDS_AFTER)

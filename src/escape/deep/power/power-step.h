@@ -14,20 +14,20 @@ typedef struct {
   VkfWidePoint raised; /* the last step's z^p, before it was folded; only for formulas that fold it */
   VkfPoint base;
   mpfr_t sum, difference, product;
-} VkfStepper;
+} VkfPowerStep;
 
 /* Starts with z = c = 0. */
-void vkf_stepper_init(VkfStepper *self, VkfRule rule, mpfr_prec_t bits);
-void vkf_stepper_clear(VkfStepper *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfStepper, vkf_stepper_clear)
+void vkf_power_step_init(VkfPowerStep *self, VkfRule rule, mpfr_prec_t bits);
+void vkf_power_step_clear(VkfPowerStep *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfPowerStep, vkf_power_step_clear)
 
 /* Makes z and c those of the scene's orbit for the plane's `point`. */
-void vkf_stepper_start(VkfStepper *self, const VkfScene *scene, const VkfPoint *point);
+void vkf_power_step_start(VkfPowerStep *self, const VkfScene *scene, const VkfPoint *point);
 
 /* Changes the precision of z and of later steps. */
-void vkf_stepper_set_bits(VkfStepper *self, mpfr_prec_t bits);
+void vkf_power_step_set_bits(VkfPowerStep *self, mpfr_prec_t bits);
 
-void vkf_stepper_step(VkfStepper *self, VkfPartner *partner);
+void vkf_power_step_step(VkfPowerStep *self, VkfMultiplyThread *thread);
 
 static inline VkfWidePoint vkf_wide_point(const VkfPoint *point) {
   return (VkfWidePoint){vkf_wide_from_mpfr(point->re), vkf_wide_from_mpfr(point->im)};

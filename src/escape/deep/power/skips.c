@@ -8,7 +8,7 @@
 
 enum { STEPS_A_READ = 256 };
 
-#define NO_MARK G_MAXUINT
+#define NOT_NOTED G_MAXUINT
 
 VKF_ASSERT_TEXEL(VkfReferenceNote, gap, 1);
 VKF_ASSERT_TEXELS(VkfReferenceNote, 2);
@@ -29,9 +29,9 @@ typedef struct {
   VkfWideMatrix measure_slope, entry_slope; /* by d; and of the first step, by its offset */
   VkfSeries entry;    /* the first step, for when this run is joined to the one before */
   VkfWidePoint point; /* the first */
-  guint mark;         /* of that point */
+  guint noted;        /* of that point */
   guint32 skip;       /* the longest stored so far */
-} Run;
+} PowerRun;
 
 struct VkfSkips {
   VkfTableSpec spec;
@@ -43,8 +43,8 @@ struct VkfSkips {
   /* Of the orbit at hand. */
   VkfOrbitPoints points;
   double bailout;
-  VkfArray marks;
-  VkfTree tree;
+  VkfArray noted_points;
+  VkfSkipTree tree;
 };
 
 static guint32 append(VkfSkips *self, const void *data, size_t size) {
@@ -58,25 +58,25 @@ static gboolean make_room(VkfSkips *self, size_t steps, GError **error) {
   return vkf_array_reserve(&self->texels,
                            runs * (sizeof(VkfSkip) + sizeof(VkfReferenceNote)) / VKF_TEXEL_BYTES, purpose,
                            error) &&
-         vkf_array_reserve(&self->marks, runs, purpose, error);
+         vkf_array_reserve(&self->noted_points, runs, purpose, error);
 }
 
-static VkfPointMark *mark_of(VkfSkips *self, Run *run) {
-  if (run->mark == NO_MARK) {
+static VkfNotedPoint *noted_point_of(VkfSkips *self, PowerRun *run) {
+  if (run->noted == NOT_NOTED) {
     VkfReferenceNote blank = {.skip = self->single_skip};
-    VkfPointMark mark = {run->head.start, append(self, &blank, sizeof blank)};
-    run->mark = vkf_array_add(&self->marks, &mark, 1);
+    VkfNotedPoint noted = {run->head.start, append(self, &blank, sizeof blank)};
+    run->noted = vkf_array_add(&self->noted_points, &noted, 1);
   }
-  return &VKF_ARRAY_AT(self->marks, VkfPointMark, run->mark);
+  return &VKF_ARRAY_AT(self->noted_points, VkfNotedPoint, run->noted);
 }
 
 /* That of the run's first point. */
-static VkfReferenceNote *note_of(VkfSkips *self, Run *run) {
-  return (void *)(self->texels.data + (size_t)mark_of(self, run)->note * VKF_TEXEL_BYTES);
+static VkfReferenceNote *note_of(VkfSkips *self, PowerRun *run) {
+  return (void *)(self->texels.data + (size_t)noted_point_of(self, run)->note * VKF_TEXEL_BYTES);
 }
 
 /* Notes what floats cannot hold. */
-static void note_step(VkfSkips *self, Run *run, const VkfRouteStep *step) {
+static void note_step(VkfSkips *self, PowerRun *run, const VkfOrbitStep *step) {
   VkfReferenceNote note = {.re_exponent = vkf_extra_exponent(step->z.re),
                            .im_exponent = vkf_extra_exponent(step->z.im),
                            .skip = self->single_skip,
@@ -99,7 +99,7 @@ static VkfSeries add_barrier(const VkfSkips *self, VkfSeries series, VkfWide dis
 }
 
 /* A step's series holds only for offsets that cross neither a fold nor the escape radius. */
-static VkfSeries series_of_step(const VkfSkips *self, const VkfRouteStep *step) {
+static VkfSeries series_of_step(const VkfSkips *self, const VkfOrbitStep *step) {
   const VkfWide one = {1, 0};
   VkfWidePoint point = step->z;
   VkfSeries series = vkf_series_of_step(self->points.rule.power, point);
@@ -121,23 +121,23 @@ static VkfSeries series_of_step(const VkfSkips *self, const VkfRouteStep *step) 
   return add_barrier(self, series, room.m > 0 ? room : vkf_wide(0, 0), one);
 }
 
-static Run single_step(const VkfSkips *self) {
-  return (Run){.head.length = 1,
-               .a = {{1, 0, 0, 1}, 0},
-               .b = vkf_wide_matrix(self->spec.shape, 0),
-               .series = VKF_SERIES_NONE,
-               .c_strain = vkf_wide(0, 0),
-               .measure = vkf_measure_none(self->spec.measure),
-               .measure_slope = vkf_wide_matrix((VkfMatrix){0}, 0),
-               .mark = NO_MARK,
-               .skip = self->single_skip};
+static PowerRun single_step(const VkfSkips *self) {
+  return (PowerRun){.head.length = 1,
+                    .a = {{1, 0, 0, 1}, 0},
+                    .b = vkf_wide_matrix(self->spec.shape, 0),
+                    .series = VKF_SERIES_NONE,
+                    .c_strain = vkf_wide(0, 0),
+                    .measure = vkf_measure_none(self->spec.measure),
+                    .measure_slope = vkf_wide_matrix((VkfMatrix){0}, 0),
+                    .noted = NOT_NOTED,
+                    .skip = self->single_skip};
 }
 
-static double log2_max_offset(const VkfSkips *self, const Run *run) {
+static double log2_max_offset(const VkfSkips *self, const PowerRun *run) {
   return self->log2_reach - vkf_series_log2_strain(&run->series);
 }
 
-static guint32 store_skip(VkfSkips *self, const Run *run) {
+static guint32 store_skip(VkfSkips *self, const PowerRun *run) {
   VkfMatrix a = run->a.m, b = run->b.m;
   float log2_max_d = (float)log2_max_offset(self, run);
   VkfSeries series = vkf_series_in_unit(run->series, -(int)log2_max_d);
@@ -159,7 +159,7 @@ static guint32 store_skip(VkfSkips *self, const Run *run) {
 }
 
 /* Far along an orbit short skips are left out, since they would take more memory than its points. */
-static guint shortest_stored(const Run *run) {
+static guint shortest_stored(const PowerRun *run) {
   return CLAMP(run->head.start >> 15, 6, 128);
 }
 
@@ -167,7 +167,8 @@ static VkfWideMatrix faded(VkfWideMatrix slope, double fade) {
   return vkf_wide_matrix_multiply(vkf_wide_matrix((VkfMatrix){fade, 0, 0, fade}, 0), slope);
 }
 
-static void merge_measures(VkfMeasureRule rule, Run *first, const Run *second, VkfWideMatrix derivative) {
+static void merge_measures(VkfMeasureRule rule, PowerRun *first, const PowerRun *second,
+                           VkfWideMatrix derivative) {
   VkfMeasure rest = vkf_measure_then(rule, vkf_measure_visit(rule, second->point), second->measure);
   first->measure = vkf_measure_then(rule, first->measure, rest);
   if (!vkf_measure_has_slope(rule))
@@ -181,8 +182,8 @@ static void merge_measures(VkfMeasureRule rule, Run *first, const Run *second, V
 /* Extends `first` over `second`, whose exact first step becomes a series. */
 static void merge(void *builder, void *first_run, const void *second_run) {
   VkfSkips *self = builder;
-  Run *first = first_run;
-  const Run *second = second_run;
+  PowerRun *first = first_run;
+  const PowerRun *second = second_run;
   VkfWidePoint joint = second->point;
   VkfWideMatrix derivative = vkf_rule_derivative(self->points.rule, joint);
   if (self->spec.measure.kind != VKF_MEASURE_NONE)
@@ -204,14 +205,14 @@ static void merge(void *builder, void *first_run, const void *second_run) {
   first->skip = store_skip(self, first);
   note_of(self, first)->skip = first->skip;
   if (was_short && first->head.length >= worthwhile)
-    mark_of(self, first)->wide_below = vkf_wide_below(
+    noted_point_of(self, first)->wide_below = vkf_wide_below(
         vkf_log2_offset_giving(self->points.rule.power, first->point, log2_max_offset(self, first)) - 0.5);
 }
 
-static void begin_run(VkfSkips *self, Run *run, guint index, const VkfRouteStep *step) {
+static void begin_run(VkfSkips *self, PowerRun *run, guint index, const VkfOrbitStep *step) {
   run->head.start = index;
   run->point = step->z;
-  run->mark = NO_MARK;
+  run->noted = NOT_NOTED;
   run->entry = series_of_step(self, step);
   run->head.depth = vkf_series_log2_strain(&run->entry);
   note_step(self, run, step);
@@ -224,44 +225,45 @@ static void begin_run(VkfSkips *self, Run *run, guint index, const VkfRouteStep 
 }
 
 /* There a point rebases, or goes back to where the orbit repeats from, which is where the tree starts. */
-static void mark_end(VkfSkips *self, Run *end) {
-  vkf_tree_merge_all(&self->tree);
+static void note_end(VkfSkips *self, PowerRun *end) {
+  vkf_skip_tree_merge_all(&self->tree);
   self->points.last = end->head.start;
-  mark_of(self, end)->wide_below = self->points.repeats_from ? FLT_MAX : -1;
+  noted_point_of(self, end)->wide_below = self->points.repeats_from ? FLT_MAX : -1;
   if (!self->points.repeats_from)
     return;
-  VkfReferenceNote note = *note_of(self, &g_array_index(self->tree.runs, Run, 0));
+  VkfReferenceNote note = *note_of(self, &g_array_index(self->tree.runs, PowerRun, 0));
   note.back = (self->points.last - self->points.repeats_from) * vkf_point_stride(self->points.rule);
   *note_of(self, end) = note;
 }
 
 static int compare_steps(const void *a, const void *b) {
-  return (int)((const VkfPointMark *)a)->step - (int)((const VkfPointMark *)b)->step;
+  return (int)((const VkfNotedPoint *)a)->step - (int)((const VkfNotedPoint *)b)->step;
 }
 
-static gboolean read_route(VkfSkips *self, const VkfWatch *watch, GError **error) {
-  VkfRouteStep steps[STEPS_A_READ];
-  VkfRouteCursor cursor = {0};
+static gboolean read_orbit(VkfSkips *self, const VkfWatch *watch, GError **error) {
+  VkfOrbitStep steps[STEPS_A_READ];
+  VkfOrbitCursor cursor = {0};
   VkfWatch quiet = vkf_watch_quiet(watch);
-  Run run = single_step(self);
+  PowerRun run = single_step(self);
   g_array_set_size(self->tree.runs, 0);
   for (guint index = 0, count = 0;
-       (count = vkf_route_read(self->points.route, &cursor, self->spec.max_steps, steps, STEPS_A_READ));) {
+       (count = vkf_packed_orbit_read(self->points.packed, &cursor, self->spec.max_steps, steps,
+                                      STEPS_A_READ));) {
     if (!vkf_watch_report(&quiet, &vkf_phase_reference, 1, error) || !make_room(self, count, error))
       return FALSE;
     for (guint i = 0; i < count; i++, index++) {
       /* A point starts a run only once it is known not to be the last. */
       if (index > 0)
-        vkf_tree_push(&self->tree, &run.head);
+        vkf_skip_tree_push(&self->tree, &run.head);
       if (index == self->points.repeats_from) {
-        vkf_tree_merge_all(&self->tree);
+        vkf_skip_tree_merge_all(&self->tree);
         g_array_set_size(self->tree.runs, 0);
       }
       begin_run(self, &run, index, &steps[i]);
     }
   }
-  mark_end(self, &run);
-  qsort(self->marks.data, self->marks.len, sizeof(VkfPointMark), compare_steps);
+  note_end(self, &run);
+  qsort(self->noted_points.data, self->noted_points.len, sizeof(VkfNotedPoint), compare_steps);
   return TRUE;
 }
 
@@ -273,15 +275,15 @@ VkfSkips *vkf_skips_new(const VkfTableSpec *spec) {
                                        ? -11
                                        : spec->log2_tolerance / 3,
                      .texels = {VKF_TEXEL_BYTES},
-                     .marks = VKF_ARRAY_OF(VkfPointMark),
-                     .tree = {g_array_new(FALSE, FALSE, sizeof(Run)), merge, self}};
+                     .noted_points = VKF_ARRAY_OF(VkfNotedPoint),
+                     .tree = {g_array_new(FALSE, FALSE, sizeof(PowerRun)), merge, self}};
   return self;
 }
 
 void vkf_skips_free(VkfSkips *self) {
   vkf_table_clear(&self->table);
   vkf_array_clear(&self->texels);
-  vkf_array_clear(&self->marks);
+  vkf_array_clear(&self->noted_points);
   g_array_unref(self->tree.runs);
   g_free(self);
 }
@@ -289,7 +291,7 @@ void vkf_skips_free(VkfSkips *self) {
 static gboolean add_blank_note(VkfSkips *self, GError **error) {
   if (!make_room(self, 0, error))
     return FALSE;
-  Run single = single_step(self);
+  PowerRun single = single_step(self);
   self->single_skip = store_skip(self, &single);
   VkfReferenceNote blank = {.skip = self->single_skip};
   self->blank_note = append(self, &blank, sizeof blank);
@@ -299,13 +301,13 @@ static gboolean add_blank_note(VkfSkips *self, GError **error) {
 typedef struct {
   VkfSkips *skips;
   const VkfWatch *watch;
-} Reading;
+} SkipThread;
 
 /* Returns the error. */
 static void *read_beside(void *data) {
-  const Reading *reading = data;
+  const SkipThread *beside = data;
   GError *error = NULL;
-  read_route(reading->skips, reading->watch, &error);
+  read_orbit(beside->skips, beside->watch, &error);
   return error;
 }
 
@@ -313,14 +315,14 @@ gboolean vkf_skips_follow(VkfSkips *self, VkfOrbit *orbit, double *seconds, cons
                           GError **error) {
   if (self->texels.len == 0 && !add_blank_note(self, error))
     return FALSE;
-  self->points = (VkfOrbitPoints){orbit->route, orbit->stepper.rule, .blank_note = self->blank_note};
+  self->points = (VkfOrbitPoints){orbit->packed, orbit->power_step.rule, .blank_note = self->blank_note};
   self->bailout = orbit->bailout;
   guint texels_before = self->texels.len, skips_before = self->table.skips;
 
-  vkf_route_publish(orbit->route, TRUE);
-  Reading reading = {self, watch};
+  vkf_packed_orbit_publish(orbit->packed, TRUE);
+  SkipThread beside = {self, watch};
   GThread *thread = vkf_orbit_is_short_of(orbit, self->spec.max_steps)
-                        ? g_thread_try_new("vkf-skips", read_beside, &reading, NULL)
+                        ? g_thread_try_new("vkf-skips", read_beside, &beside, NULL)
                         : NULL;
   gboolean extended = vkf_orbit_extend(orbit, self->spec.max_steps, watch, error);
   double start = vkf_now();
@@ -336,14 +338,14 @@ gboolean vkf_skips_follow(VkfSkips *self, VkfOrbit *orbit, double *seconds, cons
     self->points.repeats_from = loops ? orbit->repeats_from : 0;
     self->texels.len = texels_before;
     self->table.skips = skips_before;
-    self->marks.len = 0;
-    if (!read_route(self, watch, error))
+    self->noted_points.len = 0;
+    if (!read_orbit(self, watch, error))
       return FALSE;
   }
-  VkfOrbitPoints *points = &self->table.points[self->table.points[0].route ? 1 : 0];
+  VkfOrbitPoints *points = &self->table.points[self->table.points[0].packed ? 1 : 0];
   *points = self->points;
-  vkf_route_ref(points->route);
-  points->marks = vkf_array_to_bytes(&self->marks);
+  vkf_packed_orbit_ref(points->packed);
+  points->noted_points = vkf_array_to_bytes(&self->noted_points);
   self->table.steps += points->last;
   *seconds += vkf_now() - start;
   return TRUE;

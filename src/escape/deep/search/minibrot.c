@@ -12,7 +12,7 @@ enum { MAX_NEWTON_ROUNDS = 48, MAX_CANDIDATES = 24, SEEDS = 12, PATIENT_STEPS = 
 #define SEARCH_RADIUS 0.5 /* in view heights, as are the next two */
 #define FARTHEST 1.5
 #define LARGEST 0.04
-#define FRAME 4.5 /* the new view's height, in sizes of the minibrot */
+#define NEW_HEIGHT 4.5 /* the new view's height, in sizes of the minibrot */
 
 static const VkfWideMatrix identity = {{1, 0, 0, 1}, 0};
 
@@ -21,37 +21,38 @@ typedef struct {
   const VkfProgram *program;
   VkfFlatness flatness; /* at the start */
   const VkfWatch *watch;
-  VkfScene *found; /* framed; the best so far */
+  VkfScene *found; /* the view of the best so far */
   guint period;
   gboolean is_small;
   guint gave_up_at;
-} Search;
+} MinibrotSearch;
 
 typedef struct {
-  VkfWalker walker;
+  VkfFormulaStep step;
   VkfWideMatrix by_c;     /* dz/dc */
   VkfWideMatrix by_first; /* dz/dz_1 */
 } Walk;
 
-static void walk_init(Walk *self, const Search *search, const VkfPoint *c) {
-  vkf_walker_init(&self->walker, search->program, c, mpfr_get_prec(c->re));
+static void walk_init(Walk *self, const MinibrotSearch *search, const VkfPoint *c) {
+  vkf_formula_step_init(&self->step, search->program, c, mpfr_get_prec(c->re));
   self->by_c = VKF_ZERO_BLOCK;
   self->by_first = identity;
 }
 
 static void walk_clear(Walk *self) {
-  vkf_walker_clear(&self->walker);
+  vkf_formula_step_clear(&self->step);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
 
 /* FALSE if the orbit has stopped, or the search is cancelled. */
 static gboolean walk_step(Walk *self, const VkfWatch *watch) {
-  VkfWalker *walker = &self->walker;
-  vkf_walker_look(walker);
-  vkf_column_carry(&self->by_c, walker->map, 1, &identity);
-  if (walker->steps > 0)
-    vkf_column_carry(&self->by_first, walker->map, 1, NULL);
-  return vkf_walker_advance(walker) && walker->holds && !(watch && g_cancellable_is_cancelled(watch->cancel));
+  VkfFormulaStep *step = &self->step;
+  vkf_formula_step_look(step);
+  vkf_column_carry(&self->by_c, step->map, 1, &identity);
+  if (step->steps > 0)
+    vkf_column_carry(&self->by_first, step->map, 1, NULL);
+  return vkf_formula_step_advance(step) && step->holds &&
+         !(watch && g_cancellable_is_cancelled(watch->cancel));
 }
 
 static VkfWideMatrix inverse(VkfWideMatrix a) {
@@ -62,8 +63,8 @@ static VkfWideMatrix inverse(VkfWideMatrix a) {
 
 /* Newton's step toward the start, as the first column of a matrix. */
 static VkfWideMatrix newton_step(const Walk *self) {
-  const VkfWalker *walker = &self->walker;
-  VkfWideComplex gap = vkf_walker_gap(walker, walker->machine.values[walker->program->usual_start]);
+  const VkfFormulaStep *step = &self->step;
+  VkfWideComplex gap = vkf_formula_step_gap(step, step->machine.values[step->program->usual_start]);
   return vkf_wide_matrix_multiply(inverse(self->by_c),
                                   vkf_wide_matrix((VkfMatrix){-gap.re, 0, -gap.im, 0}, gap.e));
 }
@@ -89,13 +90,13 @@ static void add_wide(mpfr_ptr sum, double m, int e) {
 }
 
 /* Refines `c` to a nucleus of exactly this period, close to the view. */
-static gboolean find_nucleus(const Search *search, guint period, VkfPoint *c, VkfWideMatrix *shape) {
+static gboolean find_nucleus(const MinibrotSearch *search, guint period, VkfPoint *c, VkfWideMatrix *shape) {
   const VkfScene *scene = search->scene;
   const VkfWatch *watch = search->watch;
   for (int round = 0; round < MAX_NEWTON_ROUNDS; round++) {
     g_auto(Walk) walk;
     walk_init(&walk, search, c);
-    while (walk.walker.steps < period)
+    while (walk.step.steps < period)
       if (!walk_step(&walk, watch))
         return FALSE;
     /* An orbit that came back earlier belongs to a divisor of the period, and makes dz/dz_1 vanish. */
@@ -110,23 +111,23 @@ static gboolean find_nucleus(const Search *search, guint period, VkfPoint *c, Vk
     mpfr_prec_round(c->re, bits, MPFR_RNDN);
     mpfr_prec_round(c->im, bits, MPFR_RNDN);
 
-    VkfWideMatrix step = newton_step(&walk);
-    add_wide(c->re, step.m.xx, step.e);
-    add_wide(c->im, step.m.yx, step.e);
+    VkfWideMatrix move = newton_step(&walk);
+    add_wide(c->re, move.m.xx, move.e);
+    add_wide(c->im, move.m.yx, move.e);
     VkfPlace place = vkf_view_locate(scene, c);
     if (hypot(place.u, place.v) > 2 * FARTHEST)
       return FALSE;
-    if (precise && log2_size(step) < log2_least - 24)
+    if (precise && log2_size(move) < log2_least - 24)
       return hypot(place.u, place.v) <= FARTHEST;
-    vkf_watch_report(watch, &phase, CLAMP(log2_size(step) / log2_least, 0, 1), NULL);
+    vkf_watch_report(watch, &phase, CLAMP(log2_size(move) / log2_least, 0, 1), NULL);
   }
   return FALSE;
 }
 
 /* Stretches the view so that a skewed minibrot looks whole. */
-static void frame(VkfScene *scene, const VkfPoint *nucleus, VkfWideMatrix shape) {
+static void fit_view(VkfScene *scene, const VkfPoint *nucleus, VkfWideMatrix shape) {
   double size = vkf_view_stretch_like(scene, shape.m, VKF_MAX_STRETCH);
-  vkf_view_set_zoom_power(scene, log10(4 / (FRAME * size)) - shape.e * log10(2));
+  vkf_view_set_zoom_power(scene, log10(4 / (NEW_HEIGHT * size)) - shape.e * log10(2));
   vkf_view_center_on(scene, nucleus);
 }
 
@@ -135,7 +136,7 @@ static gboolean is_same_view(const VkfScene *a, const VkfScene *b, const VkfPoin
   return fabs(vkf_view_log2_height(a) - vkf_view_log2_height(b)) < 0.5 && hypot(place.u, place.v) < 0.05;
 }
 
-static void try_period(Search *self, VkfPlace seed, guint period, VkfWideMatrix to_view) {
+static void try_period(MinibrotSearch *self, VkfPlace seed, guint period, VkfWideMatrix to_view) {
   const VkfScene *scene = self->scene;
   g_auto(VkfPoint) nucleus;
   vkf_view_point(scene, seed, vkf_view_bits(scene), &nucleus);
@@ -144,11 +145,11 @@ static void try_period(Search *self, VkfPlace seed, guint period, VkfWideMatrix 
     return;
   gboolean is_small =
       log2_size(vkf_wide_matrix_multiply(to_view, shape)) < vkf_view_log2_height(scene) + log2(LARGEST);
-  g_autoptr(VkfScene) framed = vkf_scene_copy(scene);
-  frame(framed, &nucleus, shape);
-  if (is_small || (!self->found && !is_same_view(scene, framed, &nucleus))) {
+  g_autoptr(VkfScene) view = vkf_scene_copy(scene);
+  fit_view(view, &nucleus, shape);
+  if (is_small || (!self->found && !is_same_view(scene, view, &nucleus))) {
     vkf_scene_free(self->found);
-    self->found = g_steal_pointer(&framed);
+    self->found = g_steal_pointer(&view);
     self->period = period;
     self->is_small = is_small;
   }
@@ -156,7 +157,7 @@ static void try_period(Search *self, VkfPlace seed, guint period, VkfWideMatrix 
 
 /* A candidate period is a step at which the view, carried along by the derivative, covers the start, after
  * whole rounds of a hybrid. */
-static void search_from(Search *self, VkfPlace seed) {
+static void search_from(MinibrotSearch *self, VkfPlace seed) {
   const double stalled_bits = 8;
   const VkfScene *scene = self->scene;
   VkfWideMatrix to_view = inverse(vkf_wide_matrix(vkf_view_shape(scene), 0));
@@ -169,18 +170,18 @@ static void search_from(Search *self, VkfPlace seed) {
     if (!walk_step(&walk, self->watch) || log2_size(walk.by_first) < -SPARE_BITS)
       return;
     /* Near a parabolic point the view hardly grows, and would not cover it in any number of steps. */
-    if ((walk.walker.steps & (walk.walker.steps - 1)) == 0) {
-      if (walk.walker.steps == VKF_MAX_REFERENCE_STEPS ||
-          (walk.walker.steps > PATIENT_STEPS && log2_size(walk.by_c) < log2_spread + stalled_bits)) {
-        self->gave_up_at = walk.walker.steps;
+    if ((walk.step.steps & (walk.step.steps - 1)) == 0) {
+      if (walk.step.steps == VKF_MAX_REFERENCE_STEPS ||
+          (walk.step.steps > PATIENT_STEPS && log2_size(walk.by_c) < log2_spread + stalled_bits)) {
+        self->gave_up_at = walk.step.steps;
         return;
       }
       log2_spread = log2_size(walk.by_c);
     }
-    if (walk.walker.position == 0 &&
+    if (walk.step.position == 0 &&
         log2_size(vkf_wide_matrix_multiply(to_view, newton_step(&walk))) <= log2_reach) {
       candidates++;
-      try_period(self, seed, walk.walker.steps, to_view);
+      try_period(self, seed, walk.step.steps, to_view);
     }
   }
 }
@@ -193,9 +194,9 @@ static VkfFlatness flatness_of_start(const VkfScene *scene, const VkfProgram *pr
   /* A center on an axis or at 0 may be flat everywhere. */
   g_auto(VkfPoint) pixel;
   vkf_view_point(scene, (VkfPlace){0.013, 0.007}, 2 * (mpfr_prec_t)DBL_MANT_DIG, &pixel);
-  g_auto(VkfWalker) walker;
-  vkf_walker_init(&walker, program, &pixel, 2 * (mpfr_prec_t)DBL_MANT_DIG);
-  return vkf_flatness_at(&walker, 0, walker.values[program->usual_start]);
+  g_auto(VkfFormulaStep) step;
+  vkf_formula_step_init(&step, program, &pixel, 2 * (mpfr_prec_t)DBL_MANT_DIG);
+  return vkf_flatness_at(&step, 0, step.values[program->usual_start]);
 }
 
 gboolean vkf_has_minibrots(const VkfScene *scene) {
@@ -208,7 +209,7 @@ gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *wa
     return vkf_fail(error, VKF_ERROR_INPUT, _("A Julia set has no minibrots."));
   vkf_view_uncrop(scene);
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  Search search = {scene, program, flatness_of_start(scene, program), watch};
+  MinibrotSearch search = {scene, program, flatness_of_start(scene, program), watch};
   if (!vkf_flatness_is_critical(search.flatness))
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("Minibrots can be found only in formulas that start at a fixed critical point, and "

@@ -7,6 +7,6 @@
 /* Whether the search can work with the scene's formula. Its view must be resolved. */
 gboolean vkf_has_minibrots(const VkfScene *scene);
 
-/* Moves `scene`, whose view must be resolved, to frame the minibrot of lowest period in or near it that is
+/* Moves `scene`, whose view must be resolved, to show the minibrot of lowest period in or near it that is
  * much smaller than the view; failing that, a larger one. On failure `scene` is unchanged. */
 gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *watch, GError **error);

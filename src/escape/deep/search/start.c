@@ -10,20 +10,21 @@ enum { BITS = 128, TRIAL_STEPS = 4 };
 static const char *const pixels[][2] = {{"0.3137", "0.2718"}, {"-0.5772", "0.4142"}};
 
 /* Whether the first steps from `start` tell the two pixels apart without stopping at once. */
-static gboolean draws(VkfWalker walkers[2], mpc_srcptr start) {
+static gboolean draws(VkfFormulaStep steps[2], mpc_srcptr start) {
   gboolean holds = FALSE;
   for (int i = 0; i < 2; i++) {
-    vkf_walker_place(&walkers[i], 0, start);
-    for (int step = 0; step < TRIAL_STEPS; step++) {
-      vkf_walker_look(&walkers[i]);
-      holds |= step == 0 && walkers[i].step.next.size.e < 64;
-      vkf_walker_advance(&walkers[i]);
+    vkf_formula_step_place(&steps[i], 0, start);
+    for (int n = 0; n < TRIAL_STEPS; n++) {
+      vkf_formula_step_look(&steps[i]);
+      holds |= n == 0 && steps[i].bounds.next.size.e < 64;
+      vkf_formula_step_advance(&steps[i]);
     }
   }
   /* A formula's own test may look at any variable. */
-  const VkfProgram *program = walkers->program;
+  const VkfProgram *program = steps->program;
   for (int i = 0; holds && i < (program->has_own_test ? program->variables : 1); i++)
-    if (vkf_distance(vkf_walker_variable(&walkers[0], i), vkf_walker_variable(&walkers[1], i)).e > -BITS / 2)
+    if (vkf_distance(vkf_formula_step_variable(&steps[0], i), vkf_formula_step_variable(&steps[1], i)).e >
+        -BITS / 2)
       return TRUE;
   return FALSE;
 }
@@ -45,8 +46,8 @@ static char *format_start(VkfWideComplex point) {
 }
 
 /* A critical point that draws and is the same for every pixel; failing that, the pixel. */
-static char *find_start(VkfWalker walkers[2]) {
-  g_autoptr(GArray) found = vkf_critical_search(&walkers[0], 0, vkf_wide_complex(0.01, 0.001, 0));
+static char *find_start(VkfFormulaStep steps[2]) {
+  g_autoptr(GArray) found = vkf_critical_search(&steps[0], 0, vkf_wide_complex(0.01, 0.001, 0));
   char *statement = NULL;
   mpc_t start;
   mpc_init2(start, BITS);
@@ -54,7 +55,7 @@ static char *find_start(VkfWalker walkers[2]) {
     VkfWideComplex point = g_array_index(found, VkfWideComplex, i), other = point;
     mpc_set_ui(start, 0, MPC_RNDNN);
     vkf_complex_add_wide(start, point);
-    if (vkf_critical_find(&walkers[1], 0, &other) && vkf_critical_same(point, other) && draws(walkers, start))
+    if (vkf_critical_find(&steps[1], 0, &other) && vkf_critical_same(point, other) && draws(steps, start))
       statement = format_start(point);
   }
   mpc_clear(start);
@@ -66,17 +67,17 @@ char *vkf_code_with_better_start(const VkfScene *scene, char **start) {
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
   if (vkf_scene_formula(scene)->code || scene->julia || !program->z_lives)
     return NULL;
-  VkfWalker walkers[2];
+  VkfFormulaStep steps[2];
   for (int i = 0; i < 2; i++) {
     g_auto(VkfPoint) pixel;
     vkf_point_init(&pixel, pixels[i][0], pixels[i][1], BITS);
-    vkf_walker_init(&walkers[i], program, &pixel, BITS);
+    vkf_formula_step_init(&steps[i], program, &pixel, BITS);
   }
   gboolean is_fixed = vkf_program_node(program, program->usual_start)->pace == VKF_PER_PICTURE;
   gboolean has_c = vkf_code_mentions(scene->code, "c") || vkf_code_mentions(scene->code, "pixel");
-  *start = !is_fixed || draws(walkers, NULL) ? NULL : has_c ? find_start(walkers) : g_strdup("z = pixel");
-  vkf_walker_clear(&walkers[0]);
-  vkf_walker_clear(&walkers[1]);
+  *start = !is_fixed || draws(steps, NULL) ? NULL : has_c ? find_start(steps) : g_strdup("z = pixel");
+  vkf_formula_step_clear(&steps[0]);
+  vkf_formula_step_clear(&steps[1]);
   int colon = vkf_code_colon(scene->code);
   return !*start     ? NULL
          : colon < 0 ? g_strdup_printf("%s: %s", *start, scene->code)

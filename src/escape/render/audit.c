@@ -1,0 +1,139 @@
+#include "escape/render/audit.h"
+
+#include "base/clock.h"
+#include "escape/render/spot-check.h"
+
+enum {
+  NEGLIGIBLE = 1, /* spoiled samples of the probe */
+  MENDABLE = 4,   /* with more, mending could take longer than the picture */
+  SAFE_STRETCH_BITS = 6,
+};
+
+void vkf_audit_clear(VkfAudit *self) {
+  vkf_scene_free(self->probed);
+  g_bytes_unref(self->first);
+  vkf_table_clear(&self->references.table);
+  g_free(self->counts);
+  g_clear_pointer(&self->suspects, g_array_unref);
+  *self = (VkfAudit){.usage = self->usage};
+}
+
+static gboolean find_spoiled(VkfAudit *self, const VkfAuditRequest *request, GError **error) {
+  VkfPlanParts parts = {.scene = self->probed,
+                        .size = VKF_PROBE_SIZE,
+                        .pixels = VKF_PIXELS_COUNTS,
+                        .program = request->parts->program,
+                        .runs_color_code = request->parts->runs_color_code,
+                        .numbers = VKF_NUMBERS_PERTURBED,
+                        .kind = VKF_KERNEL_GENERAL,
+                        .references = self->references,
+                        .picture = request->parts->picture};
+  g_autoptr(VkfHeldPlan) plan = vkf_plan_new(&parts, request->shaders, error);
+  VkfAuditRun *run = request->run;
+  run->work_left = run->allowed;
+  const VkfSample *samples =
+      plan ? vkf_painters_probe(request->painters, plan, &run->work_left, request->watch, error) : NULL;
+  if (!samples)
+    return FALSE;
+  self->counts = g_renew(guint32, self->counts, VKF_PROBE_SAMPLES);
+  for (int i = 0; i < VKF_PROBE_SAMPLES; i++)
+    self->counts[vkf_pixel_of_sample(VKF_PROBE_SIZE, i)] = samples[i].count;
+  g_array_set_size(self->suspects, 0);
+  for (int pixel = 0; pixel < VKF_PROBE_SAMPLES; pixel++)
+    if (self->counts[pixel] == VKF_SPOILED)
+      g_array_append_val(self->suspects, pixel);
+  run->samples = self->suspects->len == 0 ? samples : NULL;
+  return TRUE;
+}
+
+static gboolean add_reference(VkfAudit *self, const VkfAuditRequest *request, int pixel, GError **error) {
+  int row = pixel / VKF_PROBE_SIZE.width;
+  VkfPlace place =
+      vkf_view_place(self->probed, VKF_PROBE_SIZE, pixel % VKF_PROBE_SIZE.width + 0.5, row + 0.5);
+  /* The kernel must place the reference exactly. */
+  place = (VkfPlace){(float)place.u, (float)place.v};
+  double start = vkf_now();
+  gboolean ok = vkf_reference_set_add(&self->references, self->probed, request->parts->program, place, 0,
+                                      request->watch, error);
+  self->usage.references++;
+  self->usage.orbit_seconds += vkf_now() - start;
+  return ok;
+}
+
+/* For as long as they help. */
+static gboolean add_references(VkfAudit *self, const VkfAuditRequest *request, GError **error) {
+  const int most_failures = 3;
+  VkfReferenceSet *references = &self->references;
+  guint before = G_MAXUINT;
+  references->guarded = TRUE;
+  references->reporting = VKF_REPORT_ALL;
+  for (int failures = 0;;) {
+    if (!find_spoiled(self, request, error))
+      return FALSE;
+    guint left = self->suspects->len;
+    failures += left > before - before / 8 - 1;
+    if (left <= NEGLIGIBLE || references->count == VKF_MAX_REFERENCES ||
+        failures >= (left > VKF_TOLERATED_SAMPLES ? most_failures : 1))
+      return TRUE;
+    before = left;
+    guint suspect = (guint)(fmod(0.5 + 0.382 * (references->count - 1), 1) * left);
+    if (!add_reference(self, request, g_array_index(self->suspects, int, suspect), error))
+      return FALSE;
+  }
+}
+
+static gboolean gather_references(VkfAudit *self, const VkfAuditRequest *request, GError **error) {
+  const VkfPlanParts *parts = request->parts;
+  /* Usual sizes share their references, as do all passes of a draft. */
+  int log2_pixel = -(int)g_bit_storage((gulong)(request->is_draft ? 1 : parts->size.height - 1) | 1023);
+  g_autoptr(VkfScene) probed = vkf_probe_scene(parts->scene, parts->size);
+  if (self->first == parts->references.table.texels && self->references.log2_pixel == log2_pixel &&
+      !(vkf_scene_changes(self->probed, probed) & VKF_CHANGES_VALUES))
+    return TRUE;
+  vkf_audit_clear(self);
+  self->probed = g_steal_pointer(&probed);
+  self->first = g_bytes_ref(parts->references.table.texels);
+  self->references = parts->references;
+  self->references.table = vkf_table_copy(&parts->references.table);
+  self->references.log2_pixel = log2_pixel;
+  self->suspects = g_array_new(FALSE, FALSE, sizeof(int));
+  /* Rebasing to 0 is all that a tame formula needs, unless the view is very skewed. */
+  gboolean is_safe = parts->program->is_tame && !request->is_doubtful &&
+                     fabs(log2(parts->scene->stretch)) < SAFE_STRETCH_BITS;
+  return is_safe || add_references(self, request, error);
+}
+
+/* Errors under half a pixel do not show, so only worse ones are mended, if they are few. Exact iteration
+ * judges what is left. */
+static gboolean judge(VkfAudit *self, const VkfAuditRequest *request, GError **error) {
+  g_autoptr(GArray) suspects = g_array_copy(self->suspects);
+  self->references.reporting = VKF_REPORT_WORST;
+  if (self->suspects->len > MENDABLE && !find_spoiled(self, request, error))
+    return FALSE;
+  if (self->suspects->len > MENDABLE) {
+    self->references.reporting = VKF_TRUST_ALL;
+    if (!find_spoiled(self, request, error))
+      return FALSE;
+  }
+  g_autofree guint32 *counts = g_steal_pointer(&self->counts);
+  VkfSpotCheck check = {.probed = self->probed,
+                        .height = request->parts->size.height,
+                        .counts = counts,
+                        .suspects = suspects,
+                        .is_doubtful = request->is_doubtful,
+                        .is_draft = request->is_draft};
+  return request->parts->kind == VKF_KERNEL_INSIDE || vkf_spot_check(&check, request->watch, error);
+}
+
+gboolean vkf_audit_view(VkfAudit *self, const VkfAuditRequest *request, VkfReferenceSet *references,
+                        GError **error) {
+  if (!gather_references(self, request, error) ||
+      (self->counts && !request->is_probe && !judge(self, request, error))) {
+    vkf_audit_clear(self);
+    return FALSE;
+  }
+  *references = self->references;
+  if (request->is_probe)
+    references->reporting = VKF_TRUST_ALL;
+  return TRUE;
+}

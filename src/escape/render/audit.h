@@ -1,0 +1,40 @@
+/* Tries a deep view of the general kernel at VKF_PROBE_SIZE. Where the kernel's guard finds samples that the
+ * center's reference spoils, it adds references among those. */
+#pragma once
+
+#include "escape/deep/reference-cache.h"
+#include "escape/render/painters.h"
+
+/* Keeps its findings for the last view. Starts as zeros. */
+typedef struct {
+  VkfScene *probed;
+  GBytes *first; /* the texels of the center's reference */
+  VkfReferenceSet references;
+  guint32 *counts;  /* row by row, until they have been judged */
+  GArray *suspects; /* of int: those of them that are spoiled */
+  VkfReferenceUsage usage;
+} VkfAudit;
+
+/* The last sampling of an audit. A probe of the same view need not repeat it. */
+typedef struct {
+  double allowed, work_left; /* before it, which the caller sets, and after it */
+  const VkfSample *samples;  /* NULL if any is spoiled */
+} VkfAuditRun;
+
+typedef struct {
+  const VkfPlanParts *parts; /* of the plan that is being made, with the center's reference */
+  VkfPainters *painters;
+  VkfShaders *shaders;
+  VkfAuditRun *run;
+  gboolean is_draft;
+  gboolean is_probe;    /* nothing is then refused or reported */
+  gboolean is_doubtful; /* even where the guard finds nothing */
+  const VkfWatch *watch;
+} VkfAuditRequest;
+
+/* Gives the references to plan with, whose table is borrowed until the next call. Fails if the view cannot be
+ * drawn right. */
+gboolean vkf_audit_view(VkfAudit *self, const VkfAuditRequest *request, VkfReferenceSet *references,
+                        GError **error);
+
+void vkf_audit_clear(VkfAudit *self);
