@@ -10,11 +10,24 @@ typedef struct {
   gboolean converts_globals; /* from those of the direct kernel */
 } NumberKind;
 
-static const NumberKind direct = {'n', "real2", NULL, "Outcome", ""};
-static const NumberKind last = {'l', "WideReal", NULL, "LastOutcome", "wide", .converts_globals = TRUE};
-static const NumberKind plain = {'p', "vec2", "PlainTriple", "PlainOutcome", ""};
-static const NumberKind of_colors = {'t', "real2", NULL, "Colors", ""};
-static const NumberKind wide = {'w', "Wide", "WideTriple", "WideOutcome", "wide", TRUE};
+static const NumberKind direct = {
+    .prefix = 'n', .number = "real2", .triple = NULL, .outcome = "Outcome", .make = ""};
+static const NumberKind last = {.prefix = 'l',
+                                .number = "WideReal",
+                                .triple = NULL,
+                                .outcome = "LastOutcome",
+                                .make = "wide",
+                                .converts_globals = TRUE};
+static const NumberKind plain = {
+    .prefix = 'p', .number = "vec2", .triple = "PlainTriple", .outcome = "PlainOutcome", .make = ""};
+static const NumberKind of_colors = {
+    .prefix = 't', .number = "real2", .triple = NULL, .outcome = "Colors", .make = ""};
+static const NumberKind wide = {.prefix = 'w',
+                                .number = "Wide",
+                                .triple = "WideTriple",
+                                .outcome = "WideOutcome",
+                                .make = "wide",
+                                .reads_rows = TRUE};
 
 static const struct {
   const char *name;
@@ -48,6 +61,7 @@ typedef struct {
   const guint8 *is_value, *is_used;
   const NumberKind *numbers;
   const VkfBody *body; /* NULL at the start */
+  GArray *labeled;     /* NULL, or of int: the nodes that a step has named so far */
 } GlslWriter;
 
 #define PUT(...) g_string_append_printf(self->text, __VA_ARGS__)
@@ -71,16 +85,26 @@ static int index_in(const GArray *list, int node) {
   return -1;
 }
 
+/* A step numbers its own nodes and its constants in the order of their use, after all nodes. So the steps of
+ * a hybrid that differ only in their constants have the same text. */
+static int label_of(const GlslWriter *self, int node) {
+  if (!self->labeled || node_at(self, node)->pace == VKF_PER_PIXEL)
+    return node;
+  if (index_in(self->labeled, node) < 0)
+    g_array_append_val(self->labeled, node);
+  return (int)self->program->graph.nodes->len + index_in(self->labeled, node);
+}
+
 static void put_name(const GlslWriter *self, int node) {
   int parts[2];
   if (vkf_program_is_unit(self->program, node, parts))
     PUT("%s(real2(%d, %d))", self->numbers->make, parts[0], parts[1]);
   else if (node_at(self, node)->op == VKF_OP_STATE)
     PUT("state[%d]", node_at(self, node)->index);
-  else if (self->numbers->converts_globals && node_at(self, node)->pace != VKF_PER_STEP)
+  else if (self->numbers->converts_globals && label_of(self, node) == node)
     PUT("%s(%c%d)", self->numbers->make, direct.prefix, node);
   else
-    PUT("%c%d", self->numbers->prefix, node);
+    PUT("%c%d", self->numbers->prefix, label_of(self, node));
 }
 
 static void put_as(const GlslWriter *self, int node, gboolean triple) {
@@ -142,16 +166,16 @@ static void put_node(const GlslWriter *self, int at) {
     return;
   char prefix = self->numbers->prefix;
   for (int declared = at; self->body && declared <= at + (op == VKF_OP_SIN); declared++)
-    PUT("  %s %c%d;\n", type_of(self, at), prefix, declared);
+    PUT("  %s %c%d;\n", type_of(self, at), prefix, label_of(self, declared));
   if (op == VKF_OP_PIXEL) {
-    PUT("  %c%d = pixel;\n", prefix, at);
+    PUT("  %c%d = pixel;\n", prefix, label_of(self, at));
     return;
   }
   Call call = call_for(self, at);
   if (op == VKF_OP_SIN)
     PUT("  %s(", call.name);
   else
-    PUT("  %c%d = %s(", prefix, at, call.name);
+    PUT("  %c%d = %s(", prefix, label_of(self, at), call.name);
   for (int i = 0; i < call.count; i++) {
     PUT("%s", i ? ", " : "");
     put_as(self, call.operands[i], is_triple(self, at) && !(call.as_numbers >> i & 1));
@@ -159,7 +183,7 @@ static void put_node(const GlslWriter *self, int at) {
   put_reference(self, at);
   if (op == VKF_OP_SIN) {
     put_reference(self, at + 1);
-    PUT(", %c%d, %c%d", prefix, at, prefix, at + 1);
+    PUT(", %c%d, %c%d", prefix, label_of(self, at), prefix, label_of(self, at + 1));
   }
   PUT(");\n");
 }
@@ -184,7 +208,7 @@ static void put_variable(const GlslWriter *self, int v, int next, const int *slo
     put_result(self, "slopes", v * columns + column, slopes[column]);
 }
 
-static void put_body(const GlslWriter *self, guint index) {
+static void put_body(const GlslWriter *self) {
   const VkfProgram *program = self->program;
   const VkfBody *body = self->body;
   int columns = 2 * program->variables + 2;
@@ -192,7 +216,7 @@ static void put_body(const GlslWriter *self, guint index) {
   vkf_body_flag_values(program, body, needed);
   vkf_body_flag_slopes(program, body, needed);
   vkf_graph_flag_operands(&program->graph, needed);
-  PUT(index + 1 < program->bodies->len ? " if (body == %u) {\n" : " { // %u\n", index);
+
   for (int at = 0; at < (int)program->graph.nodes->len; at++)
     if (needed[at] && node_at(self, at)->pace == VKF_PER_STEP)
       put_node(self, at);
@@ -207,19 +231,70 @@ static void put_body(const GlslWriter *self, guint index) {
     for (int column = 0; column < columns; column++)
       put_result(self, "subject_slopes", g * columns + column, body->gauges[g].slopes[column]);
   }
-  PUT(index + 1 < program->bodies->len ? " } else" : " }\n");
+}
+
+/* Declares the constant that these bodies, which are `alike`, know by one label. */
+static void put_constant(const GlslWriter *self, const GlslWriter *bodies, const GArray *alike, guint label) {
+  int first = g_array_index(bodies[g_array_index(alike, guint, 0)].labeled, int, label);
+  int name = (int)(self->program->graph.nodes->len + label);
+  for (guint i = 0; i < alike->len; i++) {
+    guint body = g_array_index(alike, guint, i);
+    int node = g_array_index(bodies[body].labeled, int, label);
+    if (i == 0)
+      PUT("  %s %c%d = ", self->numbers->number, self->numbers->prefix, name);
+    else if (node != first)
+      PUT("  if (body == %u) %c%d = ", body, self->numbers->prefix, name);
+    else
+      continue;
+    put_name(self, node);
+    PUT(";\n");
+  }
+}
+
+/* One branch for the bodies that have the same text as body `first`, which it flags as written. A driver's
+ * time to compile grows faster than the number of branches. */
+static void put_branch(const GlslWriter *self, const GlslWriter *bodies, guint first, guint8 *written) {
+  g_autoptr(GArray) alike = g_array_new(FALSE, FALSE, sizeof(guint));
+  gboolean is_last = TRUE;
+  for (guint i = first; i < self->program->bodies->len; i++) {
+    if (g_string_equal(bodies[i].text, bodies[first].text)) {
+      g_array_append_val(alike, i);
+      written[i] = TRUE;
+    }
+    is_last &= written[i];
+  }
+  for (guint i = 0; !is_last && i < alike->len; i++)
+    PUT("%sbody == %u", i ? " || " : " if (", g_array_index(alike, guint, i));
+  PUT(is_last ? " {\n" : ") {\n");
+  for (guint label = 0; label < bodies[first].labeled->len; label++)
+    if (node_at(self, g_array_index(bodies[first].labeled, int, label))->pace == VKF_PER_PICTURE)
+      put_constant(self, bodies, alike, label);
+  PUT("%s }%s", bodies[first].text->str, is_last ? "\n" : " else");
 }
 
 static void put_steps(GlslWriter *self, const NumberKind *numbers) {
+  guint count = self->program->bodies->len;
   self->numbers = numbers;
+  g_autofree GlslWriter *bodies = g_new(GlslWriter, count);
+  for (guint i = 0; i < count; i++) {
+    bodies[i] = *self;
+    bodies[i].text = g_string_new(NULL);
+    bodies[i].body = vkf_program_body(self->program, i);
+    bodies[i].labeled = g_array_new(FALSE, FALSE, sizeof(int));
+    put_body(&bodies[i]);
+  }
   PUT("%s take_step(uint body, %s state[VARIABLES]%s) {\n %s outcome;\n", numbers->outcome,
       numbers->triple ? numbers->triple : numbers->number, numbers->reads_rows ? ", uint row" : "",
       numbers->outcome);
-  for (guint i = 0; i < self->program->bodies->len; i++) {
-    self->body = vkf_program_body(self->program, i);
-    put_body(self, i);
-  }
+  g_autofree guint8 *written = g_new0(guint8, count);
+  for (guint i = 0; i < count; i++)
+    if (!written[i])
+      put_branch(self, bodies, i, written);
   PUT(" return outcome;\n}\n");
+  for (guint i = 0; i < count; i++) {
+    g_string_free(bodies[i].text, TRUE);
+    g_array_unref(bodies[i].labeled);
+  }
 }
 
 /* What stays the same over an orbit is worked out by `begin`, and kept in globals. */
@@ -295,7 +370,7 @@ static void put_color_function(const GlslWriter *self, const char *name, const i
 
 static void put_colors(GString *text, const VkfProgram *colors) {
   const VkfBody *body = vkf_program_body(colors, 0);
-  GlslWriter self = {colors, text, .numbers = &of_colors, body};
+  GlslWriter self = {.program = colors, .text = text, .numbers = &of_colors, .body = body};
   for (guint i = 0; i < colors->uniforms->len; i++)
     g_string_append_printf(text, "real2 %c%d = unpack_point(tables.color_uniforms[%u]);\n", of_colors.prefix,
                            g_array_index(colors->uniforms, int, i), i);
@@ -306,7 +381,8 @@ static void put_colors(GString *text, const VkfProgram *colors) {
 char *vkf_glsl_functions(const VkfProgram *program, gboolean deep) {
   g_autofree guint8 *is_value = vkf_program_flag_used(program, FALSE);
   g_autofree guint8 *is_used = vkf_program_flag_used(program, TRUE);
-  GlslWriter self = {program, g_string_new(NULL), is_value, is_used};
+  GlslWriter self = {
+      .program = program, .text = g_string_new(NULL), .is_value = is_value, .is_used = is_used};
   put_schedule(&self);
   if (deep) {
     put_globals(&self, &plain);

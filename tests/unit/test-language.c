@@ -307,8 +307,25 @@ static void a_start_that_draws_nothing_gets_advice(G_GNUC_UNUSED void **state) {
   }
 }
 
+static guint branches_for_parts(int parts) {
+  g_autoptr(GString) code = g_string_new(NULL);
+  for (int i = 0; i < parts; i++)
+    g_string_append_printf(code, "%s%s*1.%02d + c", i ? " then " : "", i % 2 ? "abs(z)^2" : "z^3", i + 1);
+  g_autoptr(VkfProgram) program = vkf_program_compile(code->str, NULL, NULL);
+  assert_int_equal(program->bodies->len, parts);
+  g_autofree char *glsl = vkf_glsl_functions(program, TRUE);
+  g_auto(GStrv) branches = g_strsplit(glsl, "outcome.holds", -1);
+  return g_strv_length(branches);
+}
+
+/* A driver would take minutes over a branch for each part. */
+static void parts_that_differ_in_constants_add_no_branches(G_GNUC_UNUSED void **state) {
+  assert_int_equal(branches_for_parts(64), branches_for_parts(8));
+}
+
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(parts_that_differ_in_constants_add_no_branches),
       cmocka_unit_test(expressions_mean_what_the_manual_says),
       cmocka_unit_test(a_value_on_a_cut_has_the_side_that_the_manual_says),
       cmocka_unit_test(the_manual_has_every_function),

@@ -1,4 +1,4 @@
-/* Typed formulas at any depth, against an evaluation of their own. */
+/* The general kernels at any depth, against an evaluation of the tests' own. */
 #include "escape/deep/search/minibrot.h"
 #include "escape/deep/search/unskew.h"
 #include "escape/scene/view.h"
@@ -41,8 +41,10 @@ static void named_formulas_go_deep(void **state) {
   } cases[] = {
       {"barnsley-1", "julia=true julia-re=0.9 julia-im=1.3", {"0", {"0 z - z 1 + z 1 - if c *"}}},
       {"spider", "", {"0", {"z sqr w + c +"}, "w 2 / z +"}},
-      {"newton", "power=3", {"pixel", {"z z 3 ^ 1 - 3 z sqr * / -"}, NULL, "1 z -3 ^ - cabs 1 30 / -"}},
-      {"nova", "", {"1", {"z z 3 ^ 1 - 3 z sqr * / - c +"}, NULL, "z old - norm 1e-5 -"}},
+      {"newton",
+       "power=3",
+       {.start = "pixel", .steps = {"z z 3 ^ 1 - 3 z sqr * / -"}, .test = "1 z -3 ^ - cabs 1 30 / -"}},
+      {"nova", "", {.start = "1", .steps = {"z z 3 ^ 1 - 3 z sqr * / - c +"}, .test = "z old - norm 1e-5 -"}},
       {"exponential", "", {"0", {"z exp c +"}}},
       {"mcmullen", "", {"c 1 6 / ^", {"z 3 ^ c z 3 ^ / +"}}},
   };
@@ -63,7 +65,7 @@ static void hard_places(void **state) {
   } cases[] = {
       /* A pole, which throws the points out to 1e320, past the range of doubles. */
       {"re=0 im=0 zoom=1e160 iterations=2200",
-       {"pixel", {"z z 3 ^ 1 - 3 z sqr * / -"}, NULL, "z old - norm 1e-30 -"}},
+       {.start = "pixel", .steps = {"z z 3 ^ 1 - 3 z sqr * / -"}, .test = "z old - norm 1e-30 -"}},
       /* The view lies across a jump, and each side has detail of its own. */
       {"re=0 im=1 zoom=1e300", {"0", {"z sqr pixel c c 2 i * - if +"}}},
       /* And across a branch cut. */
@@ -76,6 +78,18 @@ static void hard_places(void **state) {
     g_autoptr(VkfScene) scene = scene_of(NULL, &cases[i].formula, cases[i].settings);
     assert_exact(((Renderers *)*state)->no_fp64, scene, &cases[i].formula, 12);
   }
+}
+
+/* The first and the last step share a branch of the kernel. */
+static void steps_keep_their_own_constants(void **state) {
+  static const Postfix formula = {"0", {"z sqr 1.3 * c +", "z 3 ^ 0.6 * c +", "z sqr 0.7 * c +"}};
+  VkfRenderer *renderer = ((Renderers *)*state)->no_fp64;
+  g_autoptr(GRand) random = test_random();
+  g_autoptr(VkfScene) scene = scene_of(NULL, &formula, "iterations=400");
+  assert_exact(renderer, scene, &formula, 24);
+  dive(renderer, random, scene, 9);
+  assert_exact(renderer, scene, &formula, 24);
+  assert_string_equal(vkf_renderer_stats(renderer).numbers, "perturbation");
 }
 
 /* Each term lies on its cut for much of the orbit: from below, from a side that varies, and, in the outer
@@ -198,11 +212,9 @@ static void random_formulas_at_random_depths(void **state) {
 
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(named_formulas_go_deep),
-      cmocka_unit_test(hard_places),
-      cmocka_unit_test(cuts_have_one_side_in_every_format),
-      cmocka_unit_test(minibrots_are_found_and_drawn),
-      cmocka_unit_test(random_formulas_at_random_depths),
+      cmocka_unit_test(named_formulas_go_deep),         cmocka_unit_test(hard_places),
+      cmocka_unit_test(steps_keep_their_own_constants), cmocka_unit_test(cuts_have_one_side_in_every_format),
+      cmocka_unit_test(minibrots_are_found_and_drawn),  cmocka_unit_test(random_formulas_at_random_depths),
   };
   cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
   return cmocka_run_group_tests(tests, open_renderers, close_renderers);
