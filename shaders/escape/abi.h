@@ -215,8 +215,8 @@ VKF_STRUCT(VkfSkip) {
 /* What color code adds to an entry of the queue. */
 #define VKF_COLOR_CODE_TEXELS(variables) (2 + (variables)-VKF_GIVEN)
 
-/* A general formula's reference buffer holds references; docs/deep-zoom.md explains them. A reference's
- * texels count from its head, and its extras from `extras`. general/reference.glsl reads them. */
+/* The general kernel's buffer holds one or more references; docs/deep-zoom.md explains them. The texels of
+ * each count from its head, and its extras from `extras`. general/reference.glsl reads them. */
 #define VKF_MAX_REFERENCES 12
 #define VKF_MAX_REBASE_POINTS 8 /* the first is home, and the last lies far out */
 #define VKF_FAR_REBASE_POINT (VKF_MAX_REBASE_POINTS - 1)
@@ -314,7 +314,7 @@ VKF_STRUCT(VkfTables) {
   VKF_UVEC4(marks[VKF_MAX_MARKS]); /* of the color lead: a count, and as floats a position and its slope */
   VKF_UVEC4(uniforms[VKF_MAX_UNIFORMS]);       /* a general formula's constants: as `center` is, or wide */
   VKF_UVEC4(color_uniforms[VKF_MAX_UNIFORMS]); /* those of color code, as `center` is */
-  /* For each attempt at a sample: the texel of a reference, the center's place as seen from its reference (as
+  /* For each attempt at a sample: the texel of a reference, the center's place as seen from it (as
    * floats), and a VKF_ATTEMPT_*. */
   VKF_UVEC4(attempts[VKF_MAX_REFERENCES + 2]);
   VKF_VEC4(pieces[2 * (VKF_MAX_LEVELS - 1)]); /* of the curves: start, 1/width, and the slopes at its ends */

@@ -354,7 +354,7 @@ static void build_steps(Checker *self, const VkfParsed *parsed, const Values *st
 
 void vkf_program_check(VkfProgram *self, const VkfParsed *parsed, VkfMistake *mistake) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
-  Checker checker = {self, &self->graph, mistake, names};
+  Checker checker = {.program = self, .graph = &self->graph, .mistake = mistake, .names = names};
   int is_mandelbrot = input(&checker, VKF_INPUT_IS_MANDELBROT);
   self->converging_gauge = -1;
   self->pixel = vkf_graph_leaf(&self->graph, VKF_OP_PIXEL, 0);
@@ -409,7 +409,8 @@ static void build_color_step(Checker *self, const VkfSyntax *block) {
 
 void vkf_program_check_colors(VkfProgram *self, const VkfParsed *parsed, VkfMistake *mistake) {
   g_autoptr(GPtrArray) names = g_ptr_array_new();
-  Checker checker = {self, &self->graph, mistake, names, .is_color_code = TRUE};
+  Checker checker = {
+      .program = self, .graph = &self->graph, .mistake = mistake, .names = names, .is_color_code = TRUE};
   self->c = self->pixel = vkf_graph_leaf(&self->graph, VKF_OP_PIXEL, 0);
   for (int v = 0; v < VKF_GIVEN; v++)
     keep_variable(&checker, vkf_graph_leaf(&self->graph, VKF_OP_STATE, v), VKF_NODE_ZERO);

@@ -55,12 +55,16 @@ int vkf_graph_number(VkfGraph *self, const char *digits) {
   const char *rest = digits + strspn(digits, G_CSET_DIGITS);
   double value = g_ascii_strtod(digits, NULL);
   gboolean is_whole = !rest[strspn(rest, ".0")] && value <= LARGEST_WHOLE;
-  return intern(self, (VkfNode){VKF_OP_NUMBER, .index = (int)index, .is_real = TRUE, .is_whole = is_whole,
+  return intern(self, (VkfNode){.op = VKF_OP_NUMBER,
+                                .index = (int)index,
+                                .is_real = TRUE,
+                                .is_whole = is_whole,
                                 .whole = is_whole ? (int)value : 0});
 }
 
 int vkf_graph_leaf(VkfGraph *self, VkfOp op, int index) {
-  return intern(self, (VkfNode){op, .index = index,
+  return intern(self, (VkfNode){.op = op,
+                                .index = index,
                                 .pace = op == VKF_OP_STATE   ? VKF_PER_STEP
                                         : op == VKF_OP_PIXEL ? VKF_PER_PIXEL
                                                              : VKF_PER_PICTURE,

@@ -3,7 +3,7 @@
 #define RE mpc_realref
 #define IM mpc_imagref
 
-void vkf_complex_copy(mpc_ptr to, mpc_srcptr from) {
+static void copy_all_digits(mpc_ptr to, mpc_srcptr from) {
   mpfr_set_prec(RE(to), mpfr_get_prec(RE(from)));
   mpfr_set_prec(IM(to), mpfr_get_prec(IM(from)));
   mpc_set(to, from, MPC_RNDNN);
@@ -250,7 +250,10 @@ static void evaluate_constants(VkfMachine *self, VkfPace from) {
 }
 
 void vkf_machine_init(VkfMachine *self, const VkfProgram *program, mpfr_prec_t bits) {
-  *self = (VkfMachine){program, g_new(mpc_t, program->graph.nodes->len), .bits = bits, .constant_bits = bits};
+  *self = (VkfMachine){.program = program,
+                       .values = g_new(mpc_t, program->graph.nodes->len),
+                       .bits = bits,
+                       .constant_bits = bits};
   for (guint at = 0; at < program->graph.nodes->len; at++)
     mpc_init2(self->values[at], MPFR_PREC_MIN);
   for (int v = 0; v < program->variables; v++)
@@ -285,7 +288,7 @@ void vkf_machine_restart(VkfMachine *self) {
 }
 
 void vkf_machine_set(VkfMachine *self, int variable, mpc_srcptr value) {
-  vkf_complex_copy(self->values[self->program->state[variable]], value);
+  copy_all_digits(self->values[self->program->state[variable]], value);
 }
 
 void vkf_machine_set_bits(VkfMachine *self, mpfr_prec_t bits) {
@@ -304,7 +307,7 @@ void vkf_machine_run(VkfMachine *self, const VkfBody *body, VkfPurpose purpose) 
 gboolean vkf_machine_advance(VkfMachine *self, const VkfBody *body) {
   gboolean in_range = TRUE;
   for (int v = 0; v < self->program->variables; v++)
-    vkf_complex_copy(self->next[v], self->values[body->next[v]]);
+    copy_all_digits(self->next[v], self->values[body->next[v]]);
   for (int v = 0; v < self->program->variables; v++) {
     in_range = in_range && size_of(self->next[v]) <= VKF_OVERFLOW_EXPONENT;
     mpc_swap(self->next[v], self->values[self->program->state[v]]);

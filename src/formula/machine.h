@@ -40,9 +40,6 @@ static inline mpc_srcptr vkf_machine_variable(const VkfMachine *self, int variab
   return self->values[self->program->state[variable]];
 }
 
-/* Copies all the digits. */
-void vkf_complex_copy(mpc_ptr to, mpc_srcptr from);
-
 VkfWideComplex vkf_complex_rounded(mpc_srcptr value);
 
 /* Adds to `sum`, at its own precision. */

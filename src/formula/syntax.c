@@ -79,7 +79,10 @@ static void expect_closing(Parser *self, const char *symbol, VkfSpan opening) {
 static VkfSyntax *make(Parser *self, VkfSyntaxKind kind, int start, const char *text, VkfSyntax *first,
                        VkfSyntax *second) {
   VkfSyntax *made = g_new(VkfSyntax, 1);
-  *made = (VkfSyntax){kind, {start, MAX(start, self->last_end)}, g_strdup(text), g_ptr_array_new()};
+  *made = (VkfSyntax){.kind = kind,
+                      .span = {start, MAX(start, self->last_end)},
+                      .text = g_strdup(text),
+                      .parts = g_ptr_array_new()};
   if (first)
     g_ptr_array_add(made->parts, first);
   if (second)
@@ -342,7 +345,8 @@ VkfParsed *vkf_parse(const char *code, VkfMistake *mistake) {
     return NULL;
   g_autoptr(VkfParsed) parsed = g_new0(VkfParsed, 1);
   parsed->all = g_ptr_array_new_with_free_func(free_syntax);
-  Parser self = {code, mistake, parsed, {VKF_TOKEN_LINE_END, {0, 0}, ""}};
+  Parser self = {
+      .code = code, .mistake = mistake, .parsed = parsed, .next = {VKF_TOKEN_LINE_END, {0, 0}, ""}};
   advance(&self);
   gboolean has_start = vkf_code_colon(code) >= 0;
   parsed->start = has_start ? block(&self) : make(&self, VKF_SYNTAX_BLOCK, 0, NULL, NULL, NULL);

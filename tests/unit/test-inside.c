@@ -206,7 +206,7 @@ static void other_formulas_have_their_multipliers(void **state) {
 /* In the cardioid m = 1 - sqrt(1 - 4c). Each view is centered a view's height inside its edge. */
 static void large_bulbs_have_no_grain(void **state) {
   const Renderers *renderers = *state;
-  const VkfRect row = {0, 20, size.width, 1};
+  const VkfRect row = {.x = 0, .y = 20, .width = size.width, .height = 1};
   for (int i = 0; i < 6; i++) {
     double zoom = 100 * pow(10, i % 3);
     double complex edge = cexp(I * (1.1 + 0.37 * i)), m = edge * (1 - 2 / cabs(1 - edge) * 4 / zoom);
@@ -215,8 +215,9 @@ static void large_bulbs_have_no_grain(void **state) {
         scene_from("re=%.12f im=%.12f zoom=%g iterations=400000 inside=distance antialias=1 "
                    "inside-levels='-4 1' color-start=0 period=1",
                    creal(center), cimag(center), zoom);
-    g_autofree VkfSample *samples = render(i < 3 ? renderers->any : renderers->no_fp64,
-                                           (VkfRenderJob){scene, size, row, .pixels = VKF_PIXELS_SAMPLES});
+    g_autofree VkfSample *samples =
+        render(i < 3 ? renderers->any : renderers->no_fp64,
+               (VkfRenderJob){.scene = scene, .size = size, .region = row, .pixels = VKF_PIXELS_SAMPLES});
     for (int x = 0; x < size.width; x++) {
       double complex root =
           csqrt(1 - 4 * (center + (x + 0.5 - size.width / 2.0 - 0.5 * I) * 4 / zoom / size.height));
@@ -256,7 +257,7 @@ static void the_inside_is_recolored_without_iterating(void **state) {
   guint64 before = vkf_renderer_stats(renderer).samples;
   g_autofree guint8 *recolored = render(renderer, (VkfRenderJob){second, size, .flags = VKF_RENDER_KEEP});
   assert_int_equal(vkf_renderer_stats(renderer).samples, before);
-  const VkfRect region = {0, 13, size.width, 9};
+  const VkfRect region = {.x = 0, .y = 13, .width = size.width, .height = 9};
   g_autofree guint8 *afresh = render(renderer, (VkfRenderJob){second, size, region});
   assert_memory_equal(recolored + 4 * (size_t)(region.y * size.width), afresh,
                       4 * (size_t)(region.height * size.width));

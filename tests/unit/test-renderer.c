@@ -10,7 +10,10 @@ static void regions_and_devices_give_the_very_same_pixels(void **state) {
                                          {"mandelbrot-1e06", "antialias=1 relief=1"},
                                          {"mandelbrot-1e40", "antialias=2"}};
   const VkfSize size = {2200, 140};
-  const VkfRect part = {1003, 101, 301, 39}; /* across the seams between tiles and between strips */
+  const VkfRect part = {.x = 1003,
+                        .y = 101,
+                        .width = 301,
+                        .height = 39}; /* across the seams between tiles and between strips */
   VkfRenderer *renderer = ((Renderers *)*state)->any;
   g_autoptr(VkfRenderer) pair = vkf_renderer_new(&(VkfDeviceChoice){.devices = "0,0"}, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -30,7 +33,7 @@ static void regions_and_devices_give_the_very_same_pixels(void **state) {
 /* In a stripe that lies between two rows of the probe, c jumps from near i to near -i. */
 static void a_patch_that_the_probe_misses_is_mended(void **state) {
   const VkfSize size = {50, 180};
-  const VkfRect part = {29, 86, 15, 5};
+  const VkfRect part = {.x = 29, .y = 86, .width = 15, .height = 5};
   const int rows[] = {86, 87};
   VkfRenderer *renderer = ((Renderers *)*state)->no_fp64;
   g_autoptr(VkfScene) scene = scene_from(
@@ -109,8 +112,9 @@ static void drafts_reuse_the_reference_and_stay_exact(void **state) {
   g_autoptr(VkfScene) scene = known_scene("mandelbrot-1e40", "");
   guint references = 0;
   for (int i = 0; i < 3; i++) {
-    g_autofree guint32 *counts =
-        render(renderer, (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_COUNTS, .flags = VKF_RENDER_DRAFT});
+    g_autofree guint32 *counts = render(
+        renderer,
+        (VkfRenderJob){.scene = scene, .size = size, .pixels = VKF_PIXELS_COUNTS, .flags = VKF_RENDER_DRAFT});
     references = i == 0 ? vkf_renderer_stats(renderer).references : references;
     assert_int_equal(vkf_renderer_stats(renderer).references, references);
     assert_int_equal(score_counts(scene, size, counts, 100).wrong, 0);
@@ -175,7 +179,7 @@ static void the_renderer_outlives_cancels_and_failed_sinks(void **state) {
   job.size = (VkfSize){100, 1000};
   assert_false(vkf_renderer_run(renderer, &job, NULL, &error));
   assert_refused(&error, "no room");
-  job.region = (VkfRect){90, 0, 11, 1};
+  job.region = (VkfRect){.x = 90, .y = 0, .width = 11, .height = 1};
   assert_false(vkf_renderer_run(renderer, &job, NULL, &error));
   assert_refused(&error, "does not lie inside");
   g_autofree guint32 *counts = render(renderer, (VkfRenderJob){scene, {64, 36}, .pixels = VKF_PIXELS_COUNTS});

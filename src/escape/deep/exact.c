@@ -93,7 +93,10 @@ static gboolean is_chaotic(const ExactPixel *pixel, double complex nudge) {
 
 guint32 vkf_exact_count(const VkfScene *scene, VkfSize size, int x, int y, GCancellable *cancel) {
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  return count_at(&(ExactPixel){scene, program, size, x + 0.5, y + 0.5, cancel}, 0);
+  return count_at(
+      &(ExactPixel){
+          .scene = scene, .program = program, .size = size, .x = x + 0.5, .y = y + 0.5, .cancel = cancel},
+      0);
 }
 
 double vkf_exact_step_work(const VkfScene *scene) {
@@ -115,7 +118,8 @@ VkfPixelVerdict vkf_exact_judge(const VkfScene *scene, VkfSize size, int x, int 
   const double reach = 1.0 / 32, golden_angle = 2.39996;
   const int closer_looks = 12;
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  ExactPixel pixel = {scene, program, size, x + 0.5, y + 0.5, cancel};
+  ExactPixel pixel = {
+      .scene = scene, .program = program, .size = size, .x = x + 0.5, .y = y + 0.5, .cancel = cancel};
   guint32 exact = count_at(&pixel, 0);
   const double complex sides[] = {1, I, -1, -I};
   for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)

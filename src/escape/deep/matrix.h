@@ -11,10 +11,27 @@ typedef struct {
   int e;
 } VkfWideMatrix;
 
+#define VKF_ZERO_BLOCK ((VkfWideMatrix){.e = VKF_ZERO_EXPONENT})
+#define VKF_IDENTITY_BLOCK ((VkfWideMatrix){.m = {.xx = 1, .yy = 1}})
+
+/* Closer than vkf_wide_log2, and slower. */
+static inline double vkf_exact_log2(VkfWide a) {
+  return a.e + log2(fmax(a.m, 1));
+}
+
+/* By columns, as the kernels take it. */
+static inline void vkf_matrix_pack(VkfMatrix m, double scale, float packed[4]) {
+  packed[0] = (float)(m.xx * scale);
+  packed[1] = (float)(m.yx * scale);
+  packed[2] = (float)(m.xy * scale);
+  packed[3] = (float)(m.yy * scale);
+}
+
 static inline VkfWideMatrix vkf_wide_matrix(VkfMatrix m, int e) {
   VkfWide size = vkf_wide(MAX(MAX(fabs(m.xx), fabs(m.xy)), MAX(fabs(m.yx), fabs(m.yy))), e);
   double scale = size.m != 0 ? vkf_two_to(e - size.e) : 0;
-  return (VkfWideMatrix){{m.xx * scale, m.xy * scale, m.yx * scale, m.yy * scale}, size.e};
+  return (VkfWideMatrix){{.xx = m.xx * scale, .xy = m.xy * scale, .yx = m.yx * scale, .yy = m.yy * scale},
+                         size.e};
 }
 
 static inline VkfWideMatrix vkf_wide_matrix_multiply(VkfWideMatrix a, VkfWideMatrix b) {
@@ -26,9 +43,11 @@ static inline VkfWideMatrix vkf_wide_matrix_multiply_add(VkfWideMatrix a, VkfWid
   VkfMatrix p = vkf_matrix_multiply(a.m, b.m);
   int e = MAX(a.e + b.e, c.e);
   double s = vkf_two_to(a.e + b.e - e), t = vkf_two_to(c.e - e);
-  return vkf_wide_matrix(
-      (VkfMatrix){s * p.xx + t * c.m.xx, s * p.xy + t * c.m.xy, s * p.yx + t * c.m.yx, s * p.yy + t * c.m.yy},
-      e);
+  return vkf_wide_matrix((VkfMatrix){.xx = s * p.xx + t * c.m.xx,
+                                     .xy = s * p.xy + t * c.m.xy,
+                                     .yx = s * p.yx + t * c.m.yx,
+                                     .yy = s * p.yy + t * c.m.yy},
+                         e);
 }
 
 /* The Frobenius norm over sqrt 2: the scale of a rotation, and within 0.71 of any largest stretch. */

@@ -1,5 +1,4 @@
-/* Keeps the last reference of a view's center, for either kernel, and makes a new one when a view needs it.
- */
+/* Keeps the last reference of a view's center, for either kernel, until a view needs a new one. */
 #pragma once
 
 #include "escape/deep/table.h"

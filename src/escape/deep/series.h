@@ -36,14 +36,30 @@ static inline double vkf_complex_squared(VkfComplex a) {
 
 static inline VkfSeries vkf_series_in_unit(VkfSeries s, int e) {
   double scale = vkf_two_to(s.e - e < -100 ? -1023 : s.e - e);
-  return (VkfSeries){vkf_complex_scale(s.b2, scale), vkf_complex_scale(s.b3, scale * scale),
-                     s.strain_cubed * scale * scale * scale, e};
+  return (VkfSeries){.b2 = vkf_complex_scale(s.b2, scale),
+                     .b3 = vkf_complex_scale(s.b3, scale * scale),
+                     .strain_cubed = s.strain_cubed * scale * scale * scale,
+                     .e = e};
 }
 
 static inline VkfSeries vkf_series_normalize(VkfSeries s) {
   s = vkf_series_in_unit(s, s.e + (vkf_exponent_of(s.strain_cubed) + 1023) / 3 - 341);
   s.e = CLAMP(s.e, VKF_ZERO_EXPONENT, -VKF_ZERO_EXPONENT);
   return s;
+}
+
+/* About K. */
+static inline VkfWide vkf_series_strain(const VkfSeries *s) {
+  return (VkfWide){s->strain_cubed > 0 ? 0.8 + 0.2 * s->strain_cubed : 0, s->e};
+}
+
+/* As a skip holds it: in the unit of its largest offset. */
+static inline void vkf_series_pack(VkfSeries s, float log2_max_d, float b2[2], float b3[2]) {
+  s = vkf_series_in_unit(s, -(int)log2_max_d);
+  b2[0] = (float)s.b2.re;
+  b2[1] = (float)s.b2.im;
+  b3[0] = (float)s.b3.re;
+  b3[1] = (float)s.b3.im;
 }
 
 /* log2 K, up to 0.03 too low. */
@@ -68,7 +84,7 @@ static inline VkfSeries vkf_series_of_step(int power, VkfWidePoint z) {
   VkfComplex b2 = vkf_complex_scale(inverse, (power - 1) / 2.0);
   VkfComplex b3 = vkf_complex_scale(vkf_complex_multiply(b2, inverse), (power - 2) / 3.0);
   double size = MAX(sqrt(vkf_complex_squared(b2)), 0.1);
-  return vkf_series_normalize((VkfSeries){b2, b3, size * size * size, -e});
+  return vkf_series_normalize((VkfSeries){.b2 = b2, .b3 = b3, .strain_cubed = size * size * size, .e = -e});
 }
 
 /* The series of `first`, then its linear part `a`, then `second`. */
@@ -89,8 +105,10 @@ static inline VkfSeries vkf_series_then(VkfSeries first, VkfWideMatrix a, VkfSer
   VkfSeries x = vkf_series_in_unit(first, e), y = vkf_series_in_unit(second, e);
 
   VkfComplex cross = vkf_complex_multiply(x.b2, y.b2);
-  VkfSeries both = {vkf_complex_add(x.b2, 1, y.b2), vkf_complex_add(vkf_complex_add(x.b3, 1, y.b3), 2, cross),
-                    0, e};
+  VkfSeries both = {.b2 = vkf_complex_add(x.b2, 1, y.b2),
+                    .b3 = vkf_complex_add(vkf_complex_add(x.b3, 1, y.b3), 2, cross),
+                    .strain_cubed = 0,
+                    .e = e};
   VkfComplex dropped = vkf_complex_add(vkf_complex_multiply(x.b2, vkf_complex_add(cross, 3, y.b3)), 2,
                                        vkf_complex_multiply(y.b2, x.b3));
   /* The kept terms must stay small too, or those past the fourth would matter. */

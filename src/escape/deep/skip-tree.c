@@ -5,6 +5,9 @@
 /* How much balance counts against depth when choosing what to merge, in bits for each doubling. */
 #define BALANCE 0.4
 
+/* Shorter skips are slower than plain steps, and serve only offsets too small for those. */
+enum { WORTHWHILE_SKIP = 16 };
+
 static VkfRunHead *run_at(const VkfSkipTree *self, size_t size, guint index) {
   return (void *)(self->runs->data + index * size);
 }
@@ -13,6 +16,14 @@ static void price_join(const VkfSkipTree *self, size_t size, guint index) {
   VkfRunHead *run = run_at(self, size, index);
   run->join_cost =
       run->depth + BALANCE * vkf_wide_log2(vkf_wide(run_at(self, size, index - 1)->length + run->length, 0));
+}
+
+static void join(const VkfSkipTree *self, VkfRunHead *first, const VkfRunHead *second) {
+  guint shortest = self->merge(self->data, first, second), worthwhile = MAX(WORTHWHILE_SKIP, shortest);
+  gboolean was_short = first->length < worthwhile;
+  first->length += second->length;
+  if (first->length >= shortest)
+    first->skip = self->store(self->data, first, was_short && first->length >= worthwhile);
 }
 
 /* Joins wait on the stack, each dearer than the next, until one arrives that is no cheaper. */
@@ -28,7 +39,7 @@ void vkf_skip_tree_push(VkfSkipTree *self, const VkfRunHead *run) {
       at++;
       continue;
     }
-    self->merge(self->data, run_at(self, size, at - 1), run_at(self, size, at));
+    join(self, run_at(self, size, at - 1), run_at(self, size, at));
     memmove(run_at(self, size, at), run_at(self, size, at + 1), (--count - at) * size);
     price_join(self, size, at);
     if (at > 1)
@@ -41,5 +52,5 @@ void vkf_skip_tree_push(VkfSkipTree *self, const VkfRunHead *run) {
 void vkf_skip_tree_merge_all(VkfSkipTree *self) {
   size_t size = g_array_get_element_size(self->runs);
   for (; self->runs->len >= 2; self->runs->len--)
-    self->merge(self->data, run_at(self, size, self->runs->len - 2), run_at(self, size, self->runs->len - 1));
+    join(self, run_at(self, size, self->runs->len - 2), run_at(self, size, self->runs->len - 1));
 }

@@ -16,10 +16,11 @@ gboolean vkf_table_specs_equal(const VkfTableSpec *a, const VkfTableSpec *b) {
 }
 
 VkfTable vkf_table_copy(const VkfTable *self) {
-  return (VkfTable){self->texels ? g_bytes_ref(self->texels) : NULL,
-                    {vkf_orbit_points_copy(&self->points[0]), vkf_orbit_points_copy(&self->points[1])},
-                    self->steps,
-                    self->skips};
+  return (VkfTable){
+      .texels = self->texels ? g_bytes_ref(self->texels) : NULL,
+      .points = {vkf_orbit_points_copy(&self->points[0]), vkf_orbit_points_copy(&self->points[1])},
+      .steps = self->steps,
+      .skips = self->skips};
 }
 
 void vkf_table_clear(VkfTable *self) {

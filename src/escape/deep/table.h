@@ -32,6 +32,19 @@ static inline guint vkf_hopeless_limit(guint steps, guint worthwhile) {
   return (guint)MIN(worthwhile, MAX((guint64)steps << 12, 1 << 20));
 }
 
+/* An offset as the `wide_below` of a point or a row. */
+static inline float vkf_wide_below(double log2_offset) {
+  double square = vkf_two_to((int)CLAMP(2 * log2_offset, -1000, 1000));
+  return (float)MIN(square, FLT_MAX);
+}
+
+static inline void *vkf_texel_at(const VkfArray *texels, guint32 index) {
+  return texels->data + (size_t)index * VKF_TEXEL_BYTES;
+}
+
+/* Appends a struct of abi.h, for which there must be room, and gives its texel. */
+#define VKF_ADD_TEXELS(texels, object) vkf_array_add(texels, &(object), sizeof(object) / VKF_TEXEL_BYTES)
+
 /* Copies share their contents. */
 VkfTable vkf_table_copy(const VkfTable *self);
 void vkf_table_clear(VkfTable *self);

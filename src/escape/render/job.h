@@ -42,5 +42,6 @@ typedef struct {
 } VkfRenderJob;
 
 static inline VkfRect vkf_job_region(const VkfRenderJob *job) {
-  return job->region.width ? job->region : (VkfRect){0, 0, job->size.width, job->size.height};
+  return job->region.width ? job->region
+                           : (VkfRect){.x = 0, .y = 0, .width = job->size.width, .height = job->size.height};
 }

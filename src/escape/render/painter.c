@@ -89,8 +89,10 @@ static gboolean run_pass(VkfPainter *self, const ShadePass *pass, GError **error
   for (; push.batch.first_pixel < total; push.batch.first_pixel += push.pixels) {
     push.pixels = MIN(total - push.batch.first_pixel, most);
     push.batch.first_sample = kept ? kept->next : 0;
-    VkfBatch batch = {push.batch, push.pixels * push.batch.per_pixel, kept ? kept->buffer : self->samples,
-                      self->pixels};
+    VkfBatch batch = {.push = push.batch,
+                      .count = push.pixels * push.batch.per_pixel,
+                      .samples = kept ? kept->buffer : self->samples,
+                      .pixels = self->pixels};
     BatchProgress progress = {pass, (double)push.batch.first_pixel / total, (double)push.pixels / total};
     VkfWatch watch = {pass->watch->cancel, report_batch, &progress};
     if (!vkf_watch_report(&watch, &vkf_phase_pixels, 0, error))
@@ -187,7 +189,8 @@ const void *vkf_painter_paint(VkfPainter *self, VkfRect tile, VkfKeptSamples *ke
 const VkfSample *vkf_painter_sample(VkfPainter *self, double *work_left, const VkfWatch *watch,
                                     GError **error) {
   VkfSize size = self->sampler.plan->size;
-  ShadePass pass = whole_tile((VkfRect){0, 0, size.width, size.height}, 0, watch);
+  ShadePass pass =
+      whole_tile((VkfRect){.x = 0, .y = 0, .width = size.width, .height = size.height}, 0, watch);
   VkfBatch batch = {pass.push.batch, pass.push.pixels, self->samples};
   batch.work_left = work_left;
   vkf_gpu_zero(self->sampler.gpu, self->samples, 0, batch.count * sizeof(VkfSample));

@@ -73,8 +73,9 @@ gboolean vkf_painters_paint(VkfPainters *self, const VkfPainting *painting, cons
   g_autofree gboolean *prepared = g_new0(gboolean, self->count);
   gboolean is_large = vkf_table_size(&painting->plan->table) > MOST_COPIED_TABLE_BYTES;
   PaintRun run = {self, painting, prepared};
-  VkfStripJob strips = {.region = painting->region.width ? painting->region
-                                                         : (VkfRect){0, 0, size.width, size.height},
+  VkfStripJob strips = {.region = painting->region.width
+                                      ? painting->region
+                                      : (VkfRect){.x = 0, .y = 0, .width = size.width, .height = size.height},
                         .pixel_bytes = vkf_pixel_bytes(painting->plan->pixels),
                         .tile_pixels = G_MAXUINT,
                         .workers = painting->kept ? 1

@@ -21,8 +21,7 @@ static void plan_view(VkfPlan *plan, const VkfScene *scene, VkfSize size) {
 
   VkfMatrix shape = vkf_view_shape(scene);
   VkfPlace pitch = vkf_view_pixel_pitch(scene, size);
-  memcpy(params->shape, (float[]){(float)shape.xx, (float)shape.yx, (float)shape.xy, (float)shape.yy},
-         sizeof params->shape);
+  vkf_matrix_pack(shape, 1, params->shape);
   params->pixel_pitch[0] = (float)pitch.u;
   params->pixel_pitch[1] = (float)pitch.v;
   double x = 0, y = 0;

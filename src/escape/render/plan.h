@@ -16,7 +16,7 @@ struct VkfPlan {
   GBytes *spirv;        /* of the kernel that iterates */
   gboolean is_power;    /* that is one for a folded z^p + c */
   guint32 entry_texels; /* that a sample takes in the queue */
-  guint32 step_cost;    /* as a multiple of a power step's */
+  guint32 step_cost;    /* as a multiple of the power kernel's */
   VkfParams params;
   VkfTables tables;
   guint32 iterate[VKF_ITERATE_CONSTANTS]; /* those that depend on the device are left to the sampler */
@@ -29,8 +29,7 @@ struct VkfPlan {
   gboolean adaptive;
   guint32 first_stage; /* the kernel runs once for each VKF_STAGE_* from this on */
   gboolean goes_again; /* and then for VKF_STAGES_AGAIN more */
-  /* If its kernel reports spoiled samples: what a reference for one of them is made from. Otherwise no scene.
-   */
+  /* What a reference for a spoiled sample is made from. No scene, unless the kernel reports those. */
   struct {
     VkfScene *scene;
     const VkfProgram *program;

@@ -151,7 +151,10 @@ static gboolean reserve_slices(VkfGpu *gpu, GArray *slices, const VkfRenderJob *
   g_array_set_size(slices, (guint)vkf_divide_up(region.height, rows));
   for (int i = 0; i < (int)slices->len; i++) {
     KeptSlice *slice = &g_array_index(slices, KeptSlice, i);
-    VkfRect rect = {region.x, region.y + i * rows, region.width, MIN(rows, region.height - i * rows)};
+    VkfRect rect = {.x = region.x,
+                    .y = region.y + i * rows,
+                    .width = region.width,
+                    .height = MIN(rows, region.height - i * rows)};
     *slice = (KeptSlice){{.buffer = slice->samples.buffer}, rect};
     if (!vkf_buffer_reserve(gpu, &slice->samples.buffer,
                             samples_in(job->scene, rect.width, rect.height) * sizeof(VkfSample), error))
@@ -167,7 +170,10 @@ static KeptImage *keep_image(VkfRenderer *self, VkfRenderJob *job, GError **erro
     g_clear_pointer(&image->scene, vkf_scene_free);
     if (!reserve_slices(self->painters.gpus->pdata[0], image->slices, job, error))
       return NULL;
-    *image = (KeptImage){image->slices, vkf_scene_copy(job->scene), job->size, vkf_job_region(job)};
+    *image = (KeptImage){.slices = image->slices,
+                         .scene = vkf_scene_copy(job->scene),
+                         .size = job->size,
+                         .region = vkf_job_region(job)};
     image->scene->relief = job->flags & VKF_RENDER_SLOPES ? 1 : job->scene->relief;
   }
   job->flags = (job->flags & ~VKF_RENDER_SLOPES) | (image->scene->relief > 0 ? VKF_RENDER_SLOPES : 0);
@@ -199,7 +205,8 @@ gboolean vkf_renderer_run(VkfRenderer *self, const VkfRenderJob *job, const VkfW
   KeptImage *kept = NULL;
   g_autoptr(VkfHeldPlan) plan =
       plan_job(self, *job, job->flags & VKF_RENDER_KEEP ? &kept : NULL, watch, error);
-  VkfPainting painting = {plan, job->region, job->sink, job->sink_data};
+  VkfPainting painting = {
+      .plan = plan, .region = job->region, .sink = job->sink, .sink_data = job->sink_data};
   gboolean ok = plan && (kept || vkf_renderer_paint(self, &painting, watch, error));
   for (guint i = 0; ok && kept && i < kept->slices->len; i++) {
     KeptSlice *slice = &g_array_index(kept->slices, KeptSlice, i);

@@ -45,7 +45,7 @@ const VkfPlan *vkf_renderer_plan(VkfRenderer *self, const VkfRenderJob *job, con
 gboolean vkf_renderer_paint(VkfRenderer *self, const VkfPainting *painting, const VkfWatch *watch,
                             GError **error);
 
-/* Plans and paints. */
+/* Plans and paints. Automatic values are measured first, if the scene has any. */
 gboolean vkf_renderer_run(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch, GError **error);
 
 /* Whether a VKF_RENDER_KEEP job with a resolved scene would run without iterating. */

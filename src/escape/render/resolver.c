@@ -109,8 +109,5 @@ VkfScene *vkf_resolver_resolve(VkfResolver *self, const VkfRenderJob *job, VkfPr
     vkf_probe_fit_colors(&self->probe, scene, job->scene->transfer < 0 && !vkf_scene_has_own_range(scene));
     self->warning = vkf_limit_search_warning(&self->search);
   }
-  /* This also takes it out of auto-keys, which releases without the key would refuse. */
-  if (scene->memory == VKF_USUAL_MEMORY && !job->scene->memory)
-    vkf_scene_set_number(scene, "memory", VKF_USUAL_MEMORY, NULL);
   return g_steal_pointer(&scene);
 }

@@ -75,22 +75,22 @@ static double rate_of(const VkfIterator *self) {
 static void schedule(Stage *self, guint32 place) {
   VkfGpu *gpu = self->sampler->gpu;
   self->schedule.place = place;
-  vkf_gpu_dispatch(gpu, &(VkfDispatch){self->sampler->scheduler,
-                                       {vkf_gpu_params(gpu), self->sampler->queue},
-                                       &self->schedule,
-                                       sizeof self->schedule,
+  vkf_gpu_dispatch(gpu, &(VkfDispatch){.kernel = self->sampler->scheduler,
+                                       .buffers = {vkf_gpu_params(gpu), self->sampler->queue},
+                                       .push = &self->schedule,
+                                       .push_size = sizeof self->schedule,
                                        .groups = 1});
 }
 
 static gboolean send_slices(Stage *self, GError **error) {
   const VkfSampler *sampler = self->sampler;
   VkfIteratePush push = {self->batch->push, self->iterator->plan->first_stage + MAX(self->run, 1) - 1};
-  VkfDispatch dispatch = {
-      self->iterator->kernel,
-      {self->batch->samples, self->batch->pixels, sampler->queue, self->iterator->reference.buffer},
-      &push,
-      sizeof push,
-      .is_indirect = TRUE};
+  VkfDispatch dispatch = {.kernel = self->iterator->kernel,
+                          .buffers = {self->batch->samples, self->batch->pixels, sampler->queue,
+                                      self->iterator->reference.buffer},
+                          .push = &push,
+                          .push_size = sizeof push,
+                          .is_indirect = TRUE};
   self->schedule.budget = (float)(rate_of(self->iterator) * QUEUED_SECONDS / self->ahead);
   for (guint32 i = 0; i < sampler->slices; i++) {
     schedule(self, i == 0 ? VKF_SCHEDULE_FIRST : VKF_SCHEDULE_NEXT);
@@ -131,15 +131,16 @@ static gboolean run_stage(VkfSampler *sampler, const VkfIterator *iterator, cons
   const VkfPlan *plan = iterator->plan;
   double step_work = plan->step_cost * (plan->numbers == VKF_NUMBERS_PERTURBED ? 1 : DIRECT_STEP_WORK);
   /* Between submissions a CPU is not idle, and one that turns out to be empty costs it time. */
-  Stage self = {sampler,
-                iterator,
-                batch,
-                run,
-                runs,
-                vkf_gpu_info(sampler->gpu)->is_cpu ? 1 : VKF_MAX_SENT,
-                {batch->count, VKF_GROUP_SIZE * iterator->lanes, batch->count * plan->entry_texels,
-                 iterator->first_steps, iterator->most_steps, iterator->all_steps,
-                 batch->work_left ? (float)(*batch->work_left / step_work) : FLT_MAX}};
+  Stage self = {.sampler = sampler,
+                .iterator = iterator,
+                .batch = batch,
+                .run = run,
+                .runs = runs,
+                .ahead = vkf_gpu_info(sampler->gpu)->is_cpu ? 1 : VKF_MAX_SENT,
+                .schedule = {batch->count, VKF_GROUP_SIZE * iterator->lanes,
+                             batch->count * plan->entry_texels, iterator->first_steps, iterator->most_steps,
+                             iterator->all_steps,
+                             batch->work_left ? (float)(*batch->work_left / step_work) : FLT_MAX}};
   if (!vkf_buffer_reserve(sampler->gpu, &sampler->queue,
                           (1 + 2 * (size_t)self.schedule.half_texels) * VKF_TEXEL_BYTES, error))
     return FALSE;

@@ -4,9 +4,6 @@
 
 enum { SCOUTS = 48, LEAST_STEPS = 500, MOST_STEPS = 1 << 19, SETTLED = -128, BITS = 128 };
 
-/* Only its doubles are used. */
-typedef VkfFormulaStep Scouter;
-
 typedef struct {
   guint steps;
   gboolean has_stopped, has_overflowed;
@@ -18,7 +15,7 @@ typedef struct {
 } Scout;
 
 /* Rounding must not move the test's value across its bound a step early. */
-static int bits_for_test(const Scouter *self, const VkfBody *body) {
+static int bits_for_test(const VkfFormulaStep *self, const VkfBody *body) {
   const int margin = 3;
   int bits = 0;
   for (int g = 0; g < self->program->gauges; g++) {
@@ -31,8 +28,8 @@ static int bits_for_test(const Scouter *self, const VkfBody *body) {
   return bits;
 }
 
-/* From the variables as they are, whose slopes are `column`. */
-static Scout follow(Scouter *self, guint position, VkfWideMatrix *column, guint most_steps,
+/* Only the doubles of `self` are used. From the variables as they are, whose slopes are `column`. */
+static Scout follow(VkfFormulaStep *self, guint position, VkfWideMatrix *column, guint most_steps,
                     gboolean is_julia) {
   const VkfProgram *program = self->program;
   const VkfWideMatrix identity = VKF_IDENTITY_BLOCK;
@@ -69,7 +66,7 @@ static Scout follow(Scouter *self, guint position, VkfWideMatrix *column, guint 
   return scout;
 }
 
-static Scout follow_pixel(Scouter *self, const VkfScene *scene, VkfPlace place, guint most_steps) {
+static Scout follow_pixel(VkfFormulaStep *self, const VkfScene *scene, VkfPlace place, guint most_steps) {
   g_auto(VkfPoint) point;
   vkf_view_point(scene, place, DBL_MANT_DIG, &point);
   vkf_rough_start(self->values, self->program,
@@ -81,7 +78,7 @@ static Scout follow_pixel(Scouter *self, const VkfScene *scene, VkfPlace place, 
 }
 
 /* From the point after the usual start, which is the critical value. */
-static Scout follow_critical(Scouter *self, guint most_steps) {
+static Scout follow_critical(VkfFormulaStep *self, guint most_steps) {
   const VkfProgram *program = self->program;
   VkfWideMatrix column[VKF_MAX_VARIABLES];
   for (int v = 0; v < program->variables; v++)
@@ -92,18 +89,14 @@ static Scout follow_critical(Scouter *self, guint most_steps) {
   return follow(self, vkf_program_position_after(program, 0), column, most_steps, TRUE);
 }
 
-static double exact_log2(VkfWide a) {
-  return a.e + log2(fmax(a.m, 1));
-}
-
 /* An orbit that stays is right unless rounding lets it out. If it dwells n steps on the way to its cycle, or
  * in a gap, that takes an error of about 1/n^2 a step. */
 static double bits_for(Scout scout, const VkfProgram *program, double pixel_bits) {
   const double margin = 4, undecided_growth = 12, harmless = 12;
-  double log2_growth = exact_log2(scout.growth), traced = pixel_bits + log2_growth;
+  double log2_growth = vkf_exact_log2(scout.growth), traced = pixel_bits + log2_growth;
   if (scout.has_stopped || scout.slope.e >= 0)
     return program->is_tame ? traced : fmax(pixel_bits, fmin(traced, scout.log2_harm + harmless));
-  double log2_dwelling = fmin(log2_growth + exact_log2(scout.slope), log2(MAX(scout.steps, 1)));
+  double log2_dwelling = fmin(log2_growth + vkf_exact_log2(scout.slope), log2(MAX(scout.steps, 1)));
   return fmax(pixel_bits + (scout.steps >= LEAST_STEPS ? fmin(log2_growth, undecided_growth) : 0),
               2 * log2_dwelling + margin);
 }
@@ -115,7 +108,7 @@ static double bits_for_range(int exponent) {
                                           : 0;
 }
 
-static void scouter_init(Scouter *self, const VkfScene *scene, const VkfProgram *program) {
+static void scouter_init(VkfFormulaStep *self, const VkfScene *scene, const VkfProgram *program) {
   g_auto(VkfPoint) center;
   vkf_point_init(&center, scene->re, scene->im, BITS);
   vkf_formula_step_init(self, program, &center, BITS);

@@ -48,7 +48,7 @@ gboolean vkf_verify(VkfRenderer *renderer, const VkfRenderJob *job, guint sample
   g_autoptr(VkfScene) scene = vkf_renderer_resolve(renderer, job, watch, error);
   if (!scene)
     return FALSE;
-  VkfRect region = job->region.width ? job->region : (VkfRect){0, 0, job->size.width, job->size.height};
+  VkfRect region = vkf_job_region(job);
   g_autoptr(GArray) spots = g_array_new(FALSE, FALSE, sizeof(Spot));
   for (guint i = 0; i < MIN(samples, (guint64)region.width * (guint64)region.height); i++) {
     /* An additive sequence that covers the region evenly. */
@@ -56,12 +56,18 @@ gboolean vkf_verify(VkfRenderer *renderer, const VkfRenderJob *job, guint sample
                  .y = region.y + (int)(fmod(0.6 + i * 0.5698402910, 1) * region.height)};
     g_array_append_val(spots, spot);
   }
-  VkfRenderJob counts = {scene,      job->size, job->region, VKF_PIXELS_COUNTS,
-                         job->flags, collect,   spots,       job->reference_zoom};
+  VkfRenderJob counts = {.scene = scene,
+                         .size = job->size,
+                         .region = job->region,
+                         .pixels = VKF_PIXELS_COUNTS,
+                         .flags = job->flags,
+                         .sink = collect,
+                         .sink_data = spots,
+                         .reference_zoom = job->reference_zoom};
   if (!vkf_renderer_run(renderer, &counts, watch, error))
     return FALSE;
 
-  Check check = {scene, job->size, vkf_watch_quiet(watch).cancel, spots};
+  Check check = {.scene = scene, .size = job->size, .cancel = vkf_watch_quiet(watch).cancel, .spots = spots};
   GPtrArray *threads = g_ptr_array_new();
   while (threads->len < g_get_num_processors())
     g_ptr_array_add(threads, g_thread_new("vkf-verify", compare, &check));

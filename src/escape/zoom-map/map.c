@@ -57,7 +57,10 @@ VkfMap *vkf_map_new(VkfRenderer *renderer, const VkfMapSpec *spec, GError **erro
   if (!resampler)
     return NULL;
   VkfMap *self = g_new(VkfMap, 1);
-  *self = (VkfMap){renderer, *spec, .resampler = resampler, .holds_samples = color_depends_on_frame(spec)};
+  *self = (VkfMap){.renderer = renderer,
+                   .spec = *spec,
+                   .resampler = resampler,
+                   .holds_samples = color_depends_on_frame(spec)};
   vkf_map_layout_init(&self->layout, spec->scene, spec->size, spec->drifts);
   return self;
 }
@@ -117,13 +120,15 @@ static gboolean render_ring(VkfMap *self, const VkfMapLevel *level, int number, 
   view->crop_size = 1;
   /* Most pixels have several texels already. */
   view->antialias = self->holds_samples ? 1 : (deepest->antialias + 1) / 2;
-  VkfRing ring = {level->ring, exp2(depth_of(view) - depth), level->octaves,
-                  vkf_limit_at(self->spec.limits, depth + level->octaves, deepest->iterations)};
+  VkfRing ring = {.size = level->ring,
+                  .radius = exp2(depth_of(view) - depth),
+                  .octaves = level->octaves,
+                  .iterations = vkf_limit_at(self->spec.limits, depth + level->octaves, deepest->iterations)};
   RingSink sink = {self->resampler, level->first_texel + (size_t)vkf_map_level_slot(level, number) *
                                                              (size_t)level->ring.width};
   int colors = vkf_scene_coloring(view)->is_data ? VKF_PIXELS_SRGB_FLOAT : VKF_PIXELS_LINEAR_FLOAT;
-  VkfRenderJob job = {view,
-                      {self->layout.view_side, self->layout.view_side},
+  VkfRenderJob job = {.scene = view,
+                      .size = {self->layout.view_side, self->layout.view_side},
                       .pixels = self->holds_samples ? VKF_PIXELS_SAMPLES : colors,
                       .flags = self->spec.has_relief ? VKF_RENDER_SLOPES : 0,
                       .sink = store_strip,
@@ -165,9 +170,9 @@ static VkfResamplePush push_of(const VkfMap *self, const VkfScene *frame) {
   double x = 0, y = 0, turn = (frame->rotation - self->spec.scene->rotation) * G_PI / 180;
   find_center(&self->spec, frame, &x, &y);
   return (VkfResamplePush){
-      {(float)x, (float)y},
-      {(float)(layout->pitch.u / layout->pixel), (float)(layout->pitch.v / layout->pixel)},
-      {(float)cos(turn), (float)sin(turn)},
+      .center = {(float)x, (float)y},
+      .pitch = {(float)(layout->pitch.u / layout->pixel), (float)(layout->pitch.v / layout->pixel)},
+      .turn = {(float)cos(turn), (float)sin(turn)},
       .log2_pixel = (float)log2(layout->pixel),
       .first_fade = (float)log2(layout->first_fade),
       .levels = (float)layout->count,

@@ -13,16 +13,12 @@ VkfWideMatrix vkf_slope_at(VkfFormulaStep *step, guint position, VkfWideComplex 
   return vkf_block_of(step->values, body->slopes[0]);
 }
 
-static double exact_log2(VkfWide a) {
-  return a.e + log2(fmax(a.m, 1));
-}
-
 VkfFlatness vkf_flatness_at(VkfFormulaStep *step, guint position, VkfWideComplex point) {
   int log2_offset = CLAMP(point.e, -3, 0) - 7;
   double log2_slopes[2];
   for (int i = 0; i < 2; i++) {
     VkfWideComplex beside = vkf_wide_complex_add(point, vkf_wide_complex(0.8, 0.6, log2_offset + i));
-    log2_slopes[i] = exact_log2(vkf_wide_matrix_size(vkf_slope_at(step, position, beside)));
+    log2_slopes[i] = vkf_exact_log2(vkf_wide_matrix_size(vkf_slope_at(step, position, beside)));
   }
   double order = 1 + log2_slopes[1] - log2_slopes[0];
   order = fabs(order - round(order)) < 0.1 ? round(order) : order;

@@ -6,7 +6,8 @@
 #define TIMES vkf_wide_multiply
 #define OVER vkf_wide_over
 
-static const VkfNodeBound still = {NONE, NONE, NONE, NONE, NONE};
+static const VkfNodeBound still = {
+    .size = NONE, .by_state = NONE, .by_pixel = NONE, .curve = NONE, .noise = NONE};
 static const VkfWide one = {1, 0};
 
 typedef struct {
@@ -42,13 +43,19 @@ static void add_cut(Bounding *self, const VkfNodeBound *height, const VkfNodeBou
 }
 
 static VkfNodeBound sum(const VkfNodeBound *a, const VkfNodeBound *b) {
-  return (VkfNodeBound){one, PLUS(a->by_state, b->by_state), PLUS(a->by_pixel, b->by_pixel),
-                        PLUS(a->curve, b->curve), PLUS(a->noise, b->noise)};
+  return (VkfNodeBound){.size = one,
+                        .by_state = PLUS(a->by_state, b->by_state),
+                        .by_pixel = PLUS(a->by_pixel, b->by_pixel),
+                        .curve = PLUS(a->curve, b->curve),
+                        .noise = PLUS(a->noise, b->noise)};
 }
 
 static VkfNodeBound scaled(const VkfNodeBound *a, VkfWide factor) {
-  return (VkfNodeBound){one, TIMES(a->by_state, factor), TIMES(a->by_pixel, factor), TIMES(a->curve, factor),
-                        TIMES(a->noise, factor)};
+  return (VkfNodeBound){.size = one,
+                        .by_state = TIMES(a->by_state, factor),
+                        .by_pixel = TIMES(a->by_pixel, factor),
+                        .curve = TIMES(a->curve, factor),
+                        .noise = TIMES(a->noise, factor)};
 }
 
 static VkfWide pixel_strain(const VkfNodeBound *a, const VkfNodeBound *other) {
@@ -84,7 +91,7 @@ static VkfNodeBound bound_of(Bounding *self, const VkfProgram *program, int at, 
   const VkfNodeBound *a = &self->nodes[node->operands[0]], *b = &self->nodes[node->operands[1]];
   switch (node->op) {
   case VKF_OP_PIXEL:
-    return (VkfNodeBound){size, NONE, one, NONE, size};
+    return (VkfNodeBound){.size = size, .by_state = NONE, .by_pixel = one, .curve = NONE, .noise = size};
   case VKF_OP_ADD:
     return sum(a, b);
   case VKF_OP_MULTIPLY:
@@ -98,7 +105,9 @@ static VkfNodeBound bound_of(Bounding *self, const VkfProgram *program, int at, 
   case VKF_OP_IMAGINARY:
     if (node->op == VKF_OP_IMAGINARY && operand->is_real)
       return still;
-    return operand->op == VKF_OP_STATE ? (VkfNodeBound){size, one, NONE, NONE, size} : *a;
+    return operand->op == VKF_OP_STATE
+               ? (VkfNodeBound){.size = size, .by_state = one, .by_pixel = NONE, .curve = NONE, .noise = size}
+               : *a;
   case VKF_OP_FOLD_REAL:
   case VKF_OP_FOLD_IMAGINARY:
     add_barrier(self, b);
@@ -154,11 +163,13 @@ void vkf_error_bounds_clear(VkfErrorBounds *self) {
 }
 
 void vkf_error_bounds_start(VkfErrorBounds *self, const VkfWideComplex *values) {
-  Bounding bounding = {self->nodes, values, {still, {NONE, NONE}, {NONE, NONE}}, TRUE};
+  Bounding bounding = {
+      .nodes = self->nodes, .values = values, .step = {still, {NONE, NONE}, {NONE, NONE}}, .strains = TRUE};
   g_autofree guint8 *used = vkf_program_flag_used(self->program, FALSE);
   for (int at = 0; at < (int)self->program->graph.nodes->len; at++) {
     VkfWide size = vkf_wide_complex_size(values[at]);
-    self->nodes[at] = (VkfNodeBound){size, NONE, NONE, NONE, size};
+    self->nodes[at] =
+        (VkfNodeBound){.size = size, .by_state = NONE, .by_pixel = NONE, .curve = NONE, .noise = size};
     if (used[at] && vkf_program_node(self->program, at)->pace == VKF_PER_PIXEL)
       bound_node(&bounding, self->program, at);
   }
@@ -172,7 +183,8 @@ VkfStepBounds vkf_error_bounds_of_step(VkfErrorBounds *self, const VkfBody *body
   Bounding bounding = {self->nodes, values, self->of_start};
   for (int v = 0; v < program->variables; v++) {
     VkfWide size = vkf_wide_complex_size(values[program->state[v]]);
-    self->nodes[program->state[v]] = (VkfNodeBound){size, one, NONE, NONE, size};
+    self->nodes[program->state[v]] =
+        (VkfNodeBound){.size = size, .by_state = one, .by_pixel = NONE, .curve = NONE, .noise = size};
   }
   for (VkfPurpose purpose = VKF_FOR_NEXT; purpose <= VKF_FOR_TEST; purpose++) {
     bounding.strains = purpose == VKF_FOR_NEXT;
@@ -182,10 +194,11 @@ VkfStepBounds vkf_error_bounds_of_step(VkfErrorBounds *self, const VkfBody *body
   VkfNodeBound *next = &bounding.step.next;
   for (int v = 0; v < program->variables; v++) {
     const VkfNodeBound *one_next = &self->nodes[body->next[v]];
-    *next = (VkfNodeBound){
-        vkf_wide_max(next->size, one_next->size), vkf_wide_max(next->by_state, one_next->by_state),
-        vkf_wide_max(next->by_pixel, one_next->by_pixel), vkf_wide_max(next->curve, one_next->curve),
-        vkf_wide_max(next->noise, one_next->noise)};
+    *next = (VkfNodeBound){.size = vkf_wide_max(next->size, one_next->size),
+                           .by_state = vkf_wide_max(next->by_state, one_next->by_state),
+                           .by_pixel = vkf_wide_max(next->by_pixel, one_next->by_pixel),
+                           .curve = vkf_wide_max(next->curve, one_next->curve),
+                           .noise = vkf_wide_max(next->noise, one_next->noise)};
   }
   for (guint i = 0; i < body->stored->len; i++) {
     const VkfNodeBound *stored = &self->nodes[g_array_index(body->stored, int, i)];

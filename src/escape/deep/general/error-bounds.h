@@ -11,7 +11,7 @@ typedef struct {
   VkfWide noise;              /* its error, over that of one rounding */
 } VkfNodeBound;
 
-/* Each is one over an offset: of the variables, and of the pixel. */
+/* One over the offset at which something happens: that of the variables, and that of the pixel. */
 typedef struct {
   VkfWide of_state, of_pixel;
 } VkfInverseReach;

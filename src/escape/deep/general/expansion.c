@@ -6,7 +6,7 @@ enum { POINTS = VKF_EXPANSION_ORDER + 1 };
 
 VkfParts vkf_parts_of(VkfWideComplex value) {
   VkfWide re = vkf_wide(value.re, value.e), im = vkf_wide(value.im, value.e);
-  return (VkfParts){(float)re.m, (float)im.m, re.e, im.e};
+  return (VkfParts){.re = (float)re.m, .im = (float)im.m, .re_exponent = re.e, .im_exponent = im.e};
 }
 
 /* Cauchy's integral, over a circle so small that the terms past the last do not show. */
@@ -66,8 +66,8 @@ VkfExpansion vkf_expand(const VkfFormulaStep *step, VkfFormulaStep *spare, doubl
          log2_clear = -vkf_wide_log2(step->bounds.barrier.of_state) - 1;
   /* Without higher terms it serves only while they are negligible. */
   VkfExpansion expansion = {(float)fmin(log2_clear, -step->strain.e - FLT_MANT_DIG), next->by_state.e,
-                            step->map[0].e,
-                            .slope = {(float)slope.xx, (float)slope.yx, (float)slope.xy, (float)slope.yy}};
+                            step->map[0].e};
+  vkf_matrix_pack(slope, 1, expansion.slope);
   for (int k = 2; k < POINTS; k++)
     expansion.higher[k - 2] = vkf_parts_of(vkf_wide_complex(0, 0, 0));
   *log2_cured = log2_scale - tolerated_bits;

@@ -3,7 +3,7 @@
 
 #include "escape/deep/general/formula-step.h"
 
-/* For the step that `step` has looked at. `spare` is moved. `*log2_cured` is the offset from which the
+/* `step` must have been looked at. `spare` is moved. `*log2_cured` is the offset from which the
  * differences are good again. */
 VkfExpansion vkf_expand(const VkfFormulaStep *step, VkfFormulaStep *spare, double *log2_cured);
 

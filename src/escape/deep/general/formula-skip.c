@@ -12,12 +12,12 @@ static VkfFormulaSkip *skip_new(VkfSkipRules rules, VkfInverseReach strain, VkfI
   VkfFormulaSkip *self =
       g_malloc(sizeof *self + (size_t)(variables * (variables + 1)) * sizeof(VkfWideMatrix));
   VkfWide stretch = vkf_wide_matrix_size(vkf_wide_matrix(rules.spec->shape, 0));
-  *self = (VkfFormulaSkip){VKF_SERIES_NONE,
-                           {strain.of_state, vkf_wide_multiply(strain.of_pixel, stretch)},
-                           {1, 0},
-                           {barrier.of_state, vkf_wide_multiply(barrier.of_pixel, stretch)},
-                           vkf_measure_none(rules.spec->measure),
-                           vkf_measure_none(rules.spec->measure)};
+  *self = (VkfFormulaSkip){.series = VKF_SERIES_NONE,
+                           .strain = {strain.of_state, vkf_wide_multiply(strain.of_pixel, stretch)},
+                           .slack = {1, 0},
+                           .barrier = {barrier.of_state, vkf_wide_multiply(barrier.of_pixel, stretch)},
+                           .measure = vkf_measure_none(rules.spec->measure),
+                           .last_visit = vkf_measure_none(rules.spec->measure)};
   return self;
 }
 
@@ -43,9 +43,10 @@ static VkfSeries series_of(const VkfFormulaStep *step, VkfWide strain) {
   if (!body->degree || slope.e == VKF_ZERO_EXPONENT)
     size = vkf_wide_max(vkf_wide_max(size, strain), step->bounds.strain.of_state);
   gboolean mirrored = vkf_matrix_reflects(step->map[0].m);
-  return vkf_series_normalize((VkfSeries){in_unit(second, size.e, 1 / 2.0, mirrored),
-                                          in_unit(third, 2 * size.e, 1 / 6.0, mirrored),
-                                          size.m * size.m * size.m, size.e});
+  return vkf_series_normalize((VkfSeries){.b2 = in_unit(second, size.e, 1 / 2.0, mirrored),
+                                          .b3 = in_unit(third, 2 * size.e, 1 / 6.0, mirrored),
+                                          .strain_cubed = size.m * size.m * size.m,
+                                          .e = size.e});
 }
 
 /* Stripes and traps take skipped points for the reference's, so those must stay close to it. */
@@ -99,10 +100,9 @@ VkfFormulaSkip *vkf_formula_skip_of_start(VkfSkipRules rules, const VkfFormulaSt
 }
 
 static VkfWide strain_of(VkfSkipRules rules, const VkfFormulaSkip *self) {
-  return rules.program->is_conformal
-             ? vkf_wide(self->series.strain_cubed > 0 ? 0.8 + 0.2 * self->series.strain_cubed : 0,
-                        self->series.e)
-             : vkf_wide_multiply(self->strain.of_state, self->slack);
+  VkfWide strain = vkf_series_strain(&self->series);
+  return rules.program->is_conformal ? vkf_wide(strain.m, strain.e)
+                                     : vkf_wide_multiply(self->strain.of_state, self->slack);
 }
 
 void vkf_formula_skip_extend(VkfSkipRules rules, VkfFormulaSkip *first, const VkfFormulaSkip *second) {
@@ -155,14 +155,9 @@ static int pack_blocks(const VkfWideMatrix *blocks, int variables, int columns, 
   int e = VKF_ZERO_EXPONENT;
   for (int i = 0; i < variables * columns; i++)
     e = MAX(e, blocks[i].e);
-  for (int i = 0; i < variables * columns; i++) {
-    double scale = vkf_two_to(blocks[i].e - e);
-    VkfMatrix m = blocks[i].m;
-    memcpy(
-        packed[i % variables * columns + i / variables],
-        (float[]){(float)(m.xx * scale), (float)(m.yx * scale), (float)(m.xy * scale), (float)(m.yy * scale)},
-        sizeof *packed);
-  }
+  for (int i = 0; i < variables * columns; i++)
+    vkf_matrix_pack(blocks[i].m, vkf_two_to(blocks[i].e - e),
+                    packed[i % variables * columns + i / variables]);
   return e;
 }
 
@@ -173,20 +168,22 @@ guint32 vkf_formula_skip_store(VkfSkipRules rules, const VkfFormulaSkip *self, g
   double log2_max_c =
       fmin(rules.spec->log2_tolerance - vkf_wide_log2(vkf_wide_multiply(self->strain.of_pixel, self->slack)),
            -vkf_wide_log2(self->barrier.of_pixel) - BARRIER_BITS);
-  VkfSeries series = vkf_series_in_unit(self->series, -(int)log2_max_d);
+
   /* If z is a variable, the kernel visits the point that it lands on. */
   VkfMeasure measure = rules.program->z_lives
                            ? self->measure
                            : vkf_measure_then(rules.spec->measure, self->measure, self->last_visit);
-  VkfGeneralSkip skip = {{log2_max_d, (float)log2_max_c, steps, shorter},
-                         pack_blocks(self->map, variables, variables, blocks),
-                         pack_blocks(self->map + square, variables, 1, blocks + square),
-                         (float)measure.value,
-                         (float)measure.fade,
-                         {(float)series.b2.re, (float)series.b2.im},
-                         {(float)series.b3.re, (float)series.b3.im}};
+  VkfGeneralSkip skip = {.reach = {.log2_max_d = log2_max_d,
+                                   .log2_max_c = (float)log2_max_c,
+                                   .steps = steps,
+                                   .shorter = shorter},
+                         .a_exponent = pack_blocks(self->map, variables, variables, blocks),
+                         .b_exponent = pack_blocks(self->map + square, variables, 1, blocks + square),
+                         .measure = (float)measure.value,
+                         .fade = (float)measure.fade};
+  vkf_series_pack(self->series, log2_max_d, skip.b2, skip.b3);
   memcpy(skip.gauges, self->gauges, sizeof skip.gauges);
-  guint32 at = vkf_array_add(texels, &skip, sizeof skip / VKF_TEXEL_BYTES);
+  guint32 at = VKF_ADD_TEXELS(texels, skip);
   vkf_array_add(texels, blocks, (guint)(square + variables));
   return at;
 }

@@ -1,4 +1,4 @@
-/* One orbit of a general formula, in high precision, with the derivative and the bounds of each step. */
+/* One step of any formula in high precision, with its derivative and its bounds. It moves along an orbit. */
 #pragma once
 
 #include "escape/deep/general/error-bounds.h"

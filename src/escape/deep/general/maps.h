@@ -6,15 +6,13 @@
 #include "formula/rough.h"
 
 #define VKF_MAX_BLOCKS (VKF_MAX_VARIABLES * (VKF_MAX_VARIABLES + 1))
-#define VKF_ZERO_BLOCK ((VkfWideMatrix){{0, 0, 0, 0}, VKF_ZERO_EXPONENT})
-#define VKF_IDENTITY_BLOCK ((VkfWideMatrix){{1, 0, 0, 1}, 0})
 
 /* From the nodes of the slopes along the two axes. */
 static inline VkfWideMatrix vkf_block_of(const VkfWideComplex *values, const int slopes[2]) {
   VkfWideComplex x = values[slopes[0]], y = values[slopes[1]];
   int e = MAX(x.e, y.e);
   double s = vkf_two_to(x.e - e), t = vkf_two_to(y.e - e);
-  return (VkfWideMatrix){{x.re * s, y.re * t, x.im * s, y.im * t}, e};
+  return (VkfWideMatrix){{.xx = x.re * s, .xy = y.re * t, .yx = x.im * s, .yy = y.im * t}, e};
 }
 
 static inline void vkf_map_of_step(VkfWideMatrix *map, const VkfProgram *program, const VkfBody *body,

@@ -178,8 +178,10 @@ static gboolean follow_rebase_point(const Builder *self, guint position, int ind
     spread.column[v] = VKF_ZERO_BLOCK;
   vkf_formula_step_place(self->step, position, rebase_point->point);
   vkf_track_writer_begin_track(self->writer, NULL);
-  *landing =
-      (Landing){self->writer->first_row, landing->builds + 1, landing->log2_arrival, landing->log2_arrival};
+  *landing = (Landing){.row = self->writer->first_row,
+                       .builds = landing->builds + 1,
+                       .log2_arrival = landing->log2_arrival,
+                       .log2_built_for = landing->log2_arrival};
   return follow(self, &spread, error);
 }
 

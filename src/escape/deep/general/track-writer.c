@@ -10,7 +10,7 @@ VKF_ASSERT_TEXEL(VkfExpansion, slope, 1);
 VKF_ASSERT_TEXEL(VkfExpansion, higher, 2);
 
 enum {
-  NO_SKIP = 0,
+
   /* Beyond these, a plain step's floats will not do. */
   MOST_CANCELLED_BITS = 5,
   MOST_LOST_BITS = 7,
@@ -22,8 +22,8 @@ enum {
 typedef struct {
   VkfRunHead head;
   VkfFormulaSkip *entry, *rest; /* NULL: no steps. The run from the start has only a rest */
-  guint32 skip;                 /* the longest stored so far */
-  double log2_slope, order;     /* of the entry */
+
+  double log2_slope, order; /* of the entry */
 } TrackRun;
 
 #define TEXELS(object) (sizeof(object) / VKF_TEXEL_BYTES)
@@ -34,17 +34,17 @@ static void clear_run(void *data) {
   g_free(run->rest);
 }
 
-VkfParts vkf_parts_of_exact(mpc_srcptr value) {
+/* With an exponent for each part, however far apart they are. */
+static VkfParts parts_of_exact(mpc_srcptr value) {
   VkfWide re = vkf_wide_from_mpfr(mpc_realref(value)), im = vkf_wide_from_mpfr(mpc_imagref(value));
-  return (VkfParts){(float)re.m, (float)im.m, re.e, im.e};
+  return (VkfParts){.re = (float)re.m, .im = (float)im.m, .re_exponent = re.e, .im_exponent = im.e};
 }
 
 static void take_wide_steps_below(VkfRow *row, double log2_offset) {
-  row->wide_below =
-      MAX(row->wide_below, (float)fmin(vkf_two_to((int)CLAMP(2 * log2_offset, -1000, 1000)), FLT_MAX));
+  row->wide_below = MAX(row->wide_below, vkf_wide_below(log2_offset));
 }
 
-static void merge(void *data, void *first_run, const void *second_run) {
+static guint merge(void *data, void *first_run, const void *second_run) {
   VkfTrackWriter *self = data;
   TrackRun *first = first_run, second = *(const TrackRun *)second_run;
   if (second.rest)
@@ -54,26 +54,23 @@ static void merge(void *data, void *first_run, const void *second_run) {
   else
     first->rest = g_steal_pointer(&second.entry);
   clear_run(&second);
-
   /* A long orbit, or one of many variables, does without its shortest skips. */
-  guint shortest = MIN(vkf_formula_skip_texels(self->rules.program) + (first->head.start >> 15), 64);
-  guint worthwhile = MAX(VKF_WORTHWHILE_SKIP, shortest);
-  gboolean was_short = first->head.length < worthwhile;
-  first->head.length += second.head.length;
-  if (first->head.length < shortest)
-    return;
-  first->skip =
-      vkf_formula_skip_store(self->rules, first->rest, first->head.length - 1, first->skip, &self->extras);
+  return MIN(vkf_formula_skip_texels(self->rules.program) + (first->head.start >> 15), 64);
+}
+
+static guint32 store(void *writer, void *data, gboolean pays) {
+  VkfTrackWriter *self = writer;
+  const TrackRun *run = data;
+  guint32 skip =
+      vkf_formula_skip_store(self->rules, run->rest, run->head.length - 1, run->head.skip, &self->extras);
   self->skips++;
-  if (!first->entry) {
-    self->first_skip = first->skip;
-    return;
-  }
-  VkfRow *row = vkf_texel_at(&self->rows, self->first_row + first->head.start * self->row_texels);
-  row->skip = first->skip;
-  double log2_reach = vkf_formula_skip_log2_reach(self->rules, first->rest);
-  if (was_short && first->head.length >= worthwhile)
-    take_wide_steps_below(row, fmin(log2_reach - first->log2_slope, log2_reach / first->order) - 0.5);
+  if (!run->entry)
+    return self->first_skip = skip;
+  VkfRow *row = vkf_texel_at(&self->rows, self->first_row + run->head.start * self->row_texels);
+  double log2_reach = vkf_formula_skip_log2_reach(self->rules, run->rest);
+  if (pays)
+    take_wide_steps_below(row, fmin(log2_reach - run->log2_slope, log2_reach / run->order) - 0.5);
+  return row->skip = skip;
 }
 
 static gboolean make_room(VkfTrackWriter *self, GError **error) {
@@ -92,19 +89,20 @@ static gboolean make_room(VkfTrackWriter *self, GError **error) {
 }
 
 gboolean vkf_track_writer_init(VkfTrackWriter *self, VkfSkipRules rules, guint head_texels, GError **error) {
-  *self =
-      (VkfTrackWriter){rules,
-                       {VKF_TEXEL_BYTES},
-                       {VKF_TEXEL_BYTES},
-                       (guint)TEXELS(VkfRow) + (guint)rules.program->variables + rules.program->most_stored,
-                       .tree = {g_array_new(FALSE, FALSE, sizeof(TrackRun)), merge, self}};
+  *self = (VkfTrackWriter){
+      .rules = rules,
+      .rows = {VKF_TEXEL_BYTES},
+      .extras = {VKF_TEXEL_BYTES},
+      .row_texels = (guint)TEXELS(VkfRow) + (guint)rules.program->variables + rules.program->most_stored,
+      .tree = {
+          .runs = g_array_new(FALSE, FALSE, sizeof(TrackRun)), .merge = merge, .store = store, .data = self}};
   g_array_set_clear_func(self->tree.runs, clear_run);
   if (!vkf_array_reserve(&self->rows, head_texels, _("the reference orbit"), error) ||
       !make_room(self, error))
     return FALSE;
   vkf_array_add(&self->rows, NULL, head_texels);
   VkfSkipReach always = {FLT_MAX, FLT_MAX};
-  vkf_array_add(&self->extras, &always, TEXELS(always));
+  VKF_ADD_TEXELS(&self->extras, always);
   vkf_array_add(&self->extras, NULL, MAX(vkf_formula_skip_texels(rules.program), TEXELS(VkfExpansion)) - 1);
   return TRUE;
 }
@@ -117,8 +115,7 @@ void vkf_track_writer_clear(VkfTrackWriter *self) {
 
 void vkf_track_writer_begin_track(VkfTrackWriter *self, const VkfFormulaStep *start) {
   self->first_row = self->rows.len;
-  TrackRun run = {
-      {.length = 1}, .rest = start ? vkf_formula_skip_of_start(self->rules, start) : NULL, NO_SKIP};
+  TrackRun run = {{.length = 1}, .rest = start ? vkf_formula_skip_of_start(self->rules, start) : NULL};
   if (start)
     vkf_skip_tree_push(&self->tree, &run.head);
 }
@@ -131,14 +128,14 @@ static VkfRow *add_row(VkfTrackWriter *self, const VkfFormulaStep *step, VkfNear
   double scale = vkf_two_to(MIN(point.e, 2 * LARGEST_PLAIN_EXPONENT));
   *row = (VkfRow){(float)(point.re * scale), (float)(point.im * scale), .place = 2 * step->position};
   for (int v = 0; v < program->variables; v++) {
-    ((VkfParts *)(row + 1))[v] = vkf_parts_of_exact(vkf_machine_variable(&step->machine, v));
+    ((VkfParts *)(row + 1))[v] = parts_of_exact(vkf_machine_variable(&step->machine, v));
     if (vkf_formula_step_variable(step, v).e > LARGEST_PLAIN_EXPONENT)
       row->wide_below = FLT_MAX;
   }
   VkfNearness nearness = {
       {(float)nearest.gap.re, (float)nearest.gap.im}, nearest.gap.e, (guint32)nearest.index};
   if (nearest.is_blurred)
-    row->near = vkf_array_add(&self->extras, &nearness, TEXELS(nearness));
+    row->near = VKF_ADD_TEXELS(&self->extras, nearness);
   return row;
 }
 
@@ -161,16 +158,14 @@ gboolean vkf_track_writer_add_step(VkfTrackWriter *self, const VkfFormulaStep *s
   if (step->cancelled_bits > MOST_CANCELLED_BITS) {
     double log2_cured = 0;
     VkfExpansion expansion = vkf_expand(step, spare, &log2_cured);
-    row->expansion = vkf_array_add(&self->extras, &expansion, TEXELS(expansion));
+    row->expansion = VKF_ADD_TEXELS(&self->extras, expansion);
     take_wide_steps_below(row, log2_cured);
   }
 
-  TrackRun run = {{step->steps, 1},
-                  vkf_formula_skip_of_step(self->rules, step),
-                  NULL,
-                  NO_SKIP,
-                  vkf_wide_log2(step->slope),
-                  MAX(body->degree, 2)};
+  TrackRun run = {.head = {step->steps, 1},
+                  .entry = vkf_formula_skip_of_step(self->rules, step),
+                  .log2_slope = vkf_wide_log2(step->slope),
+                  .order = MAX(body->degree, 2)};
   run.head.depth = vkf_formula_skip_log2_strain(self->rules, run.entry);
   vkf_skip_tree_push(&self->tree, &run.head);
   self->steps++;

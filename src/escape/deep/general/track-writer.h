@@ -29,16 +29,9 @@ typedef struct {
   VkfWideComplex gap;
 } VkfNearest;
 
-/* For the step that `step` has looked at. `spare` is moved. */
+/* `step` must have been looked at. `spare` is moved. */
 gboolean vkf_track_writer_add_step(VkfTrackWriter *self, const VkfFormulaStep *step, VkfNearest nearest,
                                    VkfFormulaStep *spare, GError **error);
 
 gboolean vkf_track_writer_end_track(VkfTrackWriter *self, const VkfFormulaStep *step, VkfNearest nearest,
                                     GError **error);
-
-static inline void *vkf_texel_at(const VkfArray *texels, guint32 index) {
-  return texels->data + (size_t)index * VKF_TEXEL_BYTES;
-}
-
-/* With an exponent for each part, however far apart they are. */
-VkfParts vkf_parts_of_exact(mpc_srcptr value);

@@ -1,4 +1,4 @@
-/* A product takes microseconds, less than waking a thread, so the thread polls for work. That pays only if
+/* A product takes microseconds, less than waking a thread, so this one polls for work. That pays only if
  * it has a core to itself. So time is cut into spells, and those with its help are compared with those
  * without. */
 #include "escape/deep/power/multiply-thread.h"

@@ -88,7 +88,7 @@ static VkfOrbit *begin(VkfOrbit *self, double log2_spread, gboolean may_end, GEr
 static VkfOrbit *orbit_new(const VkfScene *scene, VkfRule rule, const char *re, const char *im,
                            mpfr_prec_t max_bits) {
   VkfOrbit *self = g_new0(VkfOrbit, 1);
-  self->spread = self->spread_added = vkf_wide_matrix((VkfMatrix){0}, 0);
+  self->spread = self->spread_added = VKF_ZERO_BLOCK;
   self->max_bits = max_bits;
   self->bailout = scene->bailout;
   self->is_julia = scene->julia;
@@ -116,7 +116,7 @@ VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center, 
   double log2_arrival = fmax(center->least_log2_spread, -(double)center->max_bits);
   double log2_size = scene->power * (fmin(log2_arrival, 0) - pixel_bits);
   VkfOrbit *self = orbit_new(scene, center->power_step.rule, NULL, NULL, vkf_orbit_bits(log2_size));
-  self->spread_added = vkf_wide_matrix((VkfMatrix){1, 0, 0, 1}, (int)log2_size);
+  self->spread_added = vkf_wide_matrix((VkfMatrix){.xx = 1, .xy = 0, .yx = 0, .yy = 1}, (int)log2_size);
   return begin(self, log2_size, FALSE, error);
 }
 
@@ -135,7 +135,7 @@ static void step(VkfOrbit *self, VkfMultiplyThread *thread) {
   self->spread = vkf_wide_matrix_multiply_add(vkf_rule_derivative(self->power_step.rule, self->point),
                                               self->spread, self->spread_added);
   if (self->is_julia)
-    self->spread_added = vkf_wide_matrix((VkfMatrix){0}, 0);
+    self->spread_added = VKF_ZERO_BLOCK;
   double log2_spread = vkf_wide_log2(vkf_wide_matrix_least(self->spread));
   self->least_log2_spread = MIN(self->least_log2_spread, log2_spread);
   vkf_note_spread(self->log2_spreads, self->steps + 1, log2_spread);

@@ -32,7 +32,10 @@ struct VkfPackedOrbit {
 
 VkfPackedOrbit *vkf_packed_orbit_new(VkfRule rule, VkfWidePoint c) {
   VkfPackedOrbit *self = g_atomic_rc_box_new(VkfPackedOrbit);
-  *self = (VkfPackedOrbit){rule, vkf_wide_at(c.re, 0), vkf_wide_at(c.im, 0), VKF_ARRAY_OF(Correction)};
+  *self = (VkfPackedOrbit){.rule = rule,
+                           .c_re = vkf_wide_at(c.re, 0),
+                           .c_im = vkf_wide_at(c.im, 0),
+                           .corrections = VKF_ARRAY_OF(Correction)};
   g_mutex_init(&self->lock);
   g_cond_init(&self->published);
   return self;
@@ -90,7 +93,12 @@ gboolean vkf_packed_orbit_make_room(VkfPackedOrbit *self, GError **error) {
 }
 
 static void add_correction(VkfPackedOrbit *self, Kind kind, VkfWidePoint value) {
-  Correction correction = {value.re.m, value.im.m, value.re.e, value.im.e, self->points - 1, kind};
+  Correction correction = {.re = value.re.m,
+                           .im = value.im.m,
+                           .re_exponent = value.re.e,
+                           .im_exponent = value.im.e,
+                           .step = self->points - 1,
+                           .kind = kind};
   vkf_array_add(&self->corrections, &correction, 1);
 }
 

@@ -1,5 +1,7 @@
 #include "escape/deep/power/points.h"
 
+#include "escape/deep/table.h"
+
 enum {
   PADDING_STEPS = 8, /* the kernel fetches this many ahead */
   STEPS_A_READ = 256,

@@ -38,11 +38,6 @@ static inline int vkf_extra_exponent(VkfWide value) {
 /* log2 of the offset that a step at `z` turns into 2^log2_result. */
 double vkf_log2_offset_giving(int power, VkfWidePoint z, double log2_result);
 
-/* As a VkfReferencePoint holds it. */
-static inline float vkf_wide_below(double log2_offset) {
-  return (float)vkf_two_to((int)MAX(2 * log2_offset, -1000));
-}
-
 VkfOrbitPoints vkf_orbit_points_copy(const VkfOrbitPoints *self);
 void vkf_orbit_points_clear(VkfOrbitPoints *self);
 

@@ -111,6 +111,9 @@ VkfWideMatrix vkf_rule_derivative(VkfRule rule, VkfWidePoint z) {
   }
   double re_sign = sign_if(rule.folds & VKF_FOLD_REAL, re * x - im * y);
   double im_sign = sign_if(rule.folds & VKF_FOLD_IMAGINARY, re * y + im * x);
-  VkfMatrix m = {re_sign * re * x_sign, -re_sign * im * y_sign, im_sign * im * x_sign, im_sign * re * y_sign};
+  VkfMatrix m = {.xx = re_sign * re * x_sign,
+                 .xy = -re_sign * im * y_sign,
+                 .yx = im_sign * im * x_sign,
+                 .yy = im_sign * re * y_sign};
   return vkf_wide_matrix(m, e * (rule.power - 1));
 }

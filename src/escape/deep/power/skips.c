@@ -30,7 +30,7 @@ typedef struct {
   VkfSeries entry;    /* the first step, for when this run is joined to the one before */
   VkfWidePoint point; /* the first */
   guint noted;        /* of that point */
-  guint32 skip;       /* the longest stored so far */
+
 } PowerRun;
 
 struct VkfSkips {
@@ -47,10 +47,6 @@ struct VkfSkips {
   VkfSkipTree tree;
 };
 
-static guint32 append(VkfSkips *self, const void *data, size_t size) {
-  return vkf_array_add(&self->texels, data, (guint)(size / VKF_TEXEL_BYTES));
-}
-
 /* For some more steps, by the end of which each run may have got a skip and a note. */
 static gboolean make_room(VkfSkips *self, size_t steps, GError **error) {
   const char *purpose = _("the table of skips; use fewer iterations");
@@ -64,7 +60,7 @@ static gboolean make_room(VkfSkips *self, size_t steps, GError **error) {
 static VkfNotedPoint *noted_point_of(VkfSkips *self, PowerRun *run) {
   if (run->noted == NOT_NOTED) {
     VkfReferenceNote blank = {.skip = self->single_skip};
-    VkfNotedPoint noted = {run->head.start, append(self, &blank, sizeof blank)};
+    VkfNotedPoint noted = {run->head.start, VKF_ADD_TEXELS(&self->texels, blank)};
     run->noted = vkf_array_add(&self->noted_points, &noted, 1);
   }
   return &VKF_ARRAY_AT(self->noted_points, VkfNotedPoint, run->noted);
@@ -72,7 +68,7 @@ static VkfNotedPoint *noted_point_of(VkfSkips *self, PowerRun *run) {
 
 /* That of the run's first point. */
 static VkfReferenceNote *note_of(VkfSkips *self, PowerRun *run) {
-  return (void *)(self->texels.data + (size_t)noted_point_of(self, run)->note * VKF_TEXEL_BYTES);
+  return vkf_texel_at(&self->texels, noted_point_of(self, run)->note);
 }
 
 /* Notes what floats cannot hold. */
@@ -122,15 +118,14 @@ static VkfSeries series_of_step(const VkfSkips *self, const VkfOrbitStep *step) 
 }
 
 static PowerRun single_step(const VkfSkips *self) {
-  return (PowerRun){.head.length = 1,
-                    .a = {{1, 0, 0, 1}, 0},
+  return (PowerRun){.head = {.length = 1, .skip = self->single_skip},
+                    .a = VKF_IDENTITY_BLOCK,
                     .b = vkf_wide_matrix(self->spec.shape, 0),
                     .series = VKF_SERIES_NONE,
                     .c_strain = vkf_wide(0, 0),
                     .measure = vkf_measure_none(self->spec.measure),
-                    .measure_slope = vkf_wide_matrix((VkfMatrix){0}, 0),
-                    .noted = NOT_NOTED,
-                    .skip = self->single_skip};
+                    .measure_slope = VKF_ZERO_BLOCK,
+                    .noted = NOT_NOTED};
 }
 
 static double log2_max_offset(const VkfSkips *self, const PowerRun *run) {
@@ -138,33 +133,31 @@ static double log2_max_offset(const VkfSkips *self, const PowerRun *run) {
 }
 
 static guint32 store_skip(VkfSkips *self, const PowerRun *run) {
-  VkfMatrix a = run->a.m, b = run->b.m;
+  VkfMatrix a = run->a.m;
   float log2_max_d = (float)log2_max_offset(self, run);
-  VkfSeries series = vkf_series_in_unit(run->series, -(int)log2_max_d);
+
   VkfMatrix slope = run->measure_slope.m;
   double slope_unit = vkf_two_to(run->measure_slope.e + (int)log2_max_d);
-  VkfSkip skip = {.reach = {log2_max_d, (float)(self->spec.log2_tolerance - vkf_wide_log2(run->c_strain)),
-                            run->head.length, run->skip},
-                  .b2 = {(float)series.b2.re, (float)series.b2.im},
-                  .b3 = {(float)series.b3.re, (float)series.b3.im},
+  VkfSkip skip = {.reach = {.log2_max_d = log2_max_d,
+                            .log2_max_c = (float)(self->spec.log2_tolerance - vkf_wide_log2(run->c_strain)),
+                            .steps = run->head.length,
+                            .shorter = run->head.skip},
                   .a = {(float)a.xx, (float)a.yx},
                   .a_exponent = run->a.e,
                   .b_exponent = run->b.e,
-                  .b = {(float)b.xx, (float)b.yx, (float)b.xy, (float)b.yy},
+
                   .measure_slope = {(float)(slope.xx * slope_unit), (float)(slope.xy * slope_unit)},
                   .measure = (float)run->measure.value,
                   .fade = (float)copysign(fmax(run->measure.fade, FLT_MIN), vkf_matrix_reflects(a) ? -1 : 1)};
+  vkf_matrix_pack(run->b.m, 1, skip.b);
+  vkf_series_pack(run->series, log2_max_d, skip.b2, skip.b3);
   self->table.skips++;
-  return append(self, &skip, sizeof skip);
-}
-
-/* Far along an orbit short skips are left out, since they would take more memory than its points. */
-static guint shortest_stored(const PowerRun *run) {
-  return CLAMP(run->head.start >> 15, 6, 128);
+  return VKF_ADD_TEXELS(&self->texels, skip);
 }
 
 static VkfWideMatrix faded(VkfWideMatrix slope, double fade) {
-  return vkf_wide_matrix_multiply(vkf_wide_matrix((VkfMatrix){fade, 0, 0, fade}, 0), slope);
+  return vkf_wide_matrix_multiply(vkf_wide_matrix((VkfMatrix){.xx = fade, .xy = 0, .yx = 0, .yy = fade}, 0),
+                                  slope);
 }
 
 static void merge_measures(VkfMeasureRule rule, PowerRun *first, const PowerRun *second,
@@ -180,7 +173,7 @@ static void merge_measures(VkfMeasureRule rule, PowerRun *first, const PowerRun 
 }
 
 /* Extends `first` over `second`, whose exact first step becomes a series. */
-static void merge(void *builder, void *first_run, const void *second_run) {
+static guint merge(void *builder, void *first_run, const void *second_run) {
   VkfSkips *self = builder;
   PowerRun *first = first_run;
   const PowerRun *second = second_run;
@@ -190,23 +183,26 @@ static void merge(void *builder, void *first_run, const void *second_run) {
     merge_measures(self->spec.measure, first, second, derivative);
   VkfSeries rest = vkf_series_then(second->entry, derivative, second->series);
   first->series = vkf_series_then(first->series, first->a, rest);
-  VkfWide strain = {0.8 + 0.2 * rest.strain_cubed, rest.e}; /* about K */
+
   first->c_strain = vkf_wide_add(vkf_wide_add(first->c_strain, second->c_strain),
-                                 vkf_wide_multiply(vkf_wide_matrix_size(first->b), strain));
+                                 vkf_wide_multiply(vkf_wide_matrix_size(first->b), vkf_series_strain(&rest)));
   VkfWideMatrix onward = vkf_wide_matrix_multiply(second->a, derivative);
   first->a = vkf_wide_matrix_multiply(onward, first->a);
   first->b = vkf_wide_matrix_multiply_add(onward, first->b, second->b);
 
-  guint worthwhile = MAX(VKF_WORTHWHILE_SKIP, shortest_stored(first));
-  gboolean was_short = first->head.length < worthwhile;
-  first->head.length += second->head.length;
-  if (first->head.length < shortest_stored(first))
-    return;
-  first->skip = store_skip(self, first);
-  note_of(self, first)->skip = first->skip;
-  if (was_short && first->head.length >= worthwhile)
-    noted_point_of(self, first)->wide_below = vkf_wide_below(
-        vkf_log2_offset_giving(self->points.rule.power, first->point, log2_max_offset(self, first)) - 0.5);
+  /* Far along an orbit short skips are left out, since they would take more memory than its points. */
+  return CLAMP(first->head.start >> 15, 6, 128);
+}
+
+static guint32 store(void *builder, void *data, gboolean pays) {
+  VkfSkips *self = builder;
+  PowerRun *run = data;
+  guint32 skip = store_skip(self, run);
+  note_of(self, run)->skip = skip;
+  if (pays)
+    noted_point_of(self, run)->wide_below = vkf_wide_below(
+        vkf_log2_offset_giving(self->points.rule.power, run->point, log2_max_offset(self, run)) - 0.5);
+  return skip;
 }
 
 static void begin_run(VkfSkips *self, PowerRun *run, guint index, const VkfOrbitStep *step) {
@@ -269,14 +265,15 @@ static gboolean read_orbit(VkfSkips *self, const VkfWatch *watch, GError **error
 
 VkfSkips *vkf_skips_new(const VkfTableSpec *spec) {
   VkfSkips *self = g_new(VkfSkips, 1);
-  *self = (VkfSkips){.spec = *spec,
-                     /* Traps take skipped points for the reference's, so they must stay closer. */
-                     .log2_reach = spec->measure.kind && !vkf_measure_has_slope(spec->measure)
-                                       ? -11
-                                       : spec->log2_tolerance / 3,
-                     .texels = {VKF_TEXEL_BYTES},
-                     .noted_points = VKF_ARRAY_OF(VkfNotedPoint),
-                     .tree = {g_array_new(FALSE, FALSE, sizeof(PowerRun)), merge, self}};
+  *self = (VkfSkips){
+      .spec = *spec,
+      /* Traps take skipped points for the reference's, so they must stay closer. */
+      .log2_reach =
+          spec->measure.kind && !vkf_measure_has_slope(spec->measure) ? -11 : spec->log2_tolerance / 3,
+      .texels = {VKF_TEXEL_BYTES},
+      .noted_points = VKF_ARRAY_OF(VkfNotedPoint),
+      .tree = {
+          .runs = g_array_new(FALSE, FALSE, sizeof(PowerRun)), .merge = merge, .store = store, .data = self}};
   return self;
 }
 
@@ -294,7 +291,7 @@ static gboolean add_blank_note(VkfSkips *self, GError **error) {
   PowerRun single = single_step(self);
   self->single_skip = store_skip(self, &single);
   VkfReferenceNote blank = {.skip = self->single_skip};
-  self->blank_note = append(self, &blank, sizeof blank);
+  self->blank_note = VKF_ADD_TEXELS(&self->texels, blank);
   return TRUE;
 }
 

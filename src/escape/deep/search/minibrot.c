@@ -14,7 +14,7 @@ enum { MAX_NEWTON_ROUNDS = 48, MAX_CANDIDATES = 24, SEEDS = 12, PATIENT_STEPS = 
 #define LARGEST 0.04
 #define NEW_HEIGHT 4.5 /* the new view's height, in sizes of the minibrot */
 
-static const VkfWideMatrix identity = {{1, 0, 0, 1}, 0};
+static const VkfWideMatrix identity = {.m = {.xx = 1, .yy = 1}};
 
 typedef struct {
   const VkfScene *scene;
@@ -65,8 +65,9 @@ static VkfWideMatrix inverse(VkfWideMatrix a) {
 static VkfWideMatrix newton_step(const Walk *self) {
   const VkfFormulaStep *step = &self->step;
   VkfWideComplex gap = vkf_formula_step_gap(step, step->machine.values[step->program->usual_start]);
-  return vkf_wide_matrix_multiply(inverse(self->by_c),
-                                  vkf_wide_matrix((VkfMatrix){-gap.re, 0, -gap.im, 0}, gap.e));
+  return vkf_wide_matrix_multiply(
+      inverse(self->by_c),
+      vkf_wide_matrix((VkfMatrix){.xx = -gap.re, .xy = 0, .yx = -gap.im, .yy = 0}, gap.e));
 }
 
 static double log2_size(VkfWideMatrix a) {
@@ -78,8 +79,9 @@ static VkfWideMatrix minibrot_shape(const Walk *self, VkfFlatness flatness) {
   double log2_lambda = (log2_size(self->by_first) + flatness.log2_factor) / (flatness.order - 1);
   VkfWideMatrix shape = inverse(self->by_c);
   double scale = exp2(ceil(log2_lambda) - log2_lambda);
-  return vkf_wide_matrix_multiply(shape,
-                                  vkf_wide_matrix((VkfMatrix){scale, 0, 0, scale}, -(int)ceil(log2_lambda)));
+  return vkf_wide_matrix_multiply(
+      shape,
+      vkf_wide_matrix((VkfMatrix){.xx = scale, .xy = 0, .yx = 0, .yy = scale}, -(int)ceil(log2_lambda)));
 }
 
 static void add_wide(mpfr_ptr sum, double m, int e) {
@@ -209,7 +211,8 @@ gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *wa
     return vkf_fail(error, VKF_ERROR_INPUT, _("A Julia set has no minibrots."));
   vkf_view_uncrop(scene);
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  MinibrotSearch search = {scene, program, flatness_of_start(scene, program), watch};
+  MinibrotSearch search = {
+      .scene = scene, .program = program, .flatness = flatness_of_start(scene, program), .watch = watch};
   if (!vkf_flatness_is_critical(search.flatness))
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("Minibrots can be found only in formulas that start at a fixed critical point, and "
