@@ -21,10 +21,10 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size) {
   vkf_program_bind(program, VKF_INPUT_IS_MANDELBROT, "1", NULL);
   g_auto(VkfPoint) pixel;
   vkf_point_init(&pixel, "0.3", size % 3 ? "-0.4" : "0", 64);
-  g_auto(VkfWalker) walker;
-  vkf_walker_init(&walker, program, &pixel, 64);
+  g_auto(VkfFormulaStep) step;
+  vkf_formula_step_init(&step, program, &pixel, 64);
   do
-    vkf_walker_look(&walker);
-  while (vkf_walker_advance(&walker) && walker.steps < 4);
+    vkf_formula_step_look(&step);
+  while (vkf_formula_step_advance(&step) && step.steps < 4);
   return 0;
 }

@@ -1,6 +1,7 @@
 /* Everything that uses several threads. These also run under ThreadSanitizer. */
-#include "escape/deep/power/reference.h"
+#include "escape/deep/reference-cache.h"
 #include "escape/render/verify.h"
+#include "escape/scene/compile.h"
 #include "explore/lowpoly-previewer.h"
 #include "explore/previewer.h"
 #include "support.h"
@@ -184,17 +185,17 @@ static void low_poly_previews_too(G_GNUC_UNUSED void **state) {
   vkf_lowpoly_previewer_free(previewer);
 }
 
-static void a_partner_changes_no_product(G_GNUC_UNUSED void **state) {
+static void a_second_thread_changes_no_product(G_GNUC_UNUSED void **state) {
   mpfr_t factor, shared, alone;
   mpfr_inits2(20000, factor, shared, alone, NULL);
   mpfr_sqrt_ui(factor, 2, MPFR_RNDN);
   mpfr_set(shared, factor, MPFR_RNDN);
   mpfr_set(alone, factor, MPFR_RNDN);
-  g_autoptr(VkfPartner) partner = vkf_partner_new();
+  g_autoptr(VkfMultiplyThread) thread = vkf_multiply_thread_new();
   for (int i = 0; i < 10000; i++) {
-    vkf_partner_begin(partner, (VkfProduct){shared, shared, factor});
+    vkf_multiply_thread_begin(thread, (VkfProduct){shared, shared, factor});
     mpfr_mul(alone, alone, factor, MPFR_RNDN);
-    vkf_partner_finish(partner);
+    vkf_multiply_thread_finish(thread);
     assert_true(mpfr_equal_p(shared, alone));
   }
   mpfr_clears(factor, shared, alone, NULL);
@@ -207,12 +208,18 @@ static gboolean collect_texels(size_t offset, const void *texels, size_t size, v
   return TRUE;
 }
 
-static GByteArray *table_for(VkfReference *reference, const VkfScene *scene) {
-  VkfReferenceUse use;
+static gboolean prepare(VkfReferenceCache *cache, const VkfScene *scene, const VkfWatch *watch) {
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  VkfReferenceRequest request = {
+      .scene = scene, .program = program, .spec = vkf_table_spec(scene, (VkfSize){64, 36}), .is_power = TRUE};
+  return vkf_reference_cache_prepare(cache, &request, watch, NULL);
+}
+
+static GByteArray *table_for(VkfReferenceCache *cache, const VkfScene *scene) {
   GByteArray *texels = g_byte_array_new();
-  assert_true(vkf_reference_prepare(reference, scene, (VkfSize){64, 36}, FALSE, &use, NULL, NULL));
-  assert_true(vkf_table_write(&use.table, collect_texels, texels, NULL));
-  assert_int_equal(texels->len, vkf_table_size(&use.table));
+  assert_true(prepare(cache, scene, NULL));
+  assert_true(vkf_table_write(&cache->reference.table, collect_texels, texels, NULL));
+  assert_int_equal(texels->len, vkf_table_size(&cache->reference.table));
   return texels;
 }
 
@@ -230,17 +237,15 @@ static void tables_are_the_same_beside_the_orbit_as_after_it(G_GNUC_UNUSED void 
   };
   for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
     g_autoptr(VkfScene) scene = scene_from("im=0 iterations=40000 %s", views[i]);
-    g_autoptr(VkfReference) fresh = vkf_reference_new(), resumed = vkf_reference_new();
-    g_autoptr(GByteArray) beside = table_for(fresh, scene);
+    g_auto(VkfReferenceCache) fresh = {0}, resumed = {0};
+    g_autoptr(GByteArray) beside = table_for(&fresh, scene);
 
     g_autoptr(GCancellable) cancel = g_cancellable_new();
-    VkfReferenceUse use;
-    gboolean is_short = vkf_reference_prepare(resumed, scene, (VkfSize){64, 36}, FALSE, &use,
-                                              &(VkfWatch){cancel, cancel_once_under_way, cancel}, NULL);
+    gboolean is_short = prepare(&resumed, scene, &(VkfWatch){cancel, cancel_once_under_way, cancel});
     assert_int_equal(is_short, i == 2);
     g_autoptr(VkfScene) striped = scene_from("im=0 iterations=40000 coloring=stripes %s", views[i]);
-    g_byte_array_unref(table_for(resumed, striped));
-    g_autoptr(GByteArray) after = table_for(resumed, scene);
+    g_byte_array_unref(table_for(&resumed, striped));
+    g_autoptr(GByteArray) after = table_for(&resumed, scene);
     assert_int_equal(beside->len, after->len);
     assert_memory_equal(beside->data, after->data, after->len);
   }
@@ -251,7 +256,7 @@ int main(void) {
       cmocka_unit_test(strips_are_whole_whatever_the_workers_do),
       cmocka_unit_test(four_devices_paint_an_exact_picture),
       cmocka_unit_test(threads_paint_one_plan_on_one_device),
-      cmocka_unit_test(a_partner_changes_no_product),
+      cmocka_unit_test(a_second_thread_changes_no_product),
       cmocka_unit_test(tables_are_the_same_beside_the_orbit_as_after_it),
       cmocka_unit_test(a_burst_of_requests_ends_in_the_last),
       cmocka_unit_test(low_poly_previews_too),
