@@ -1,6 +1,7 @@
 """Pictures as traps, and what saved scenes hold of the newer colors."""
 
 import base64
+import io
 import shlex
 import zlib
 from decimal import Decimal, getcontext
@@ -15,6 +16,21 @@ WIDTH, HEIGHT = 192, 120
 SIZE = f"--size={WIDTH}x{HEIGHT}"
 CLEAR = ["gradient-stops=0:#00000000", "interior=transparent", "antialias=1", "dither=false"]
 QUARTERS = np.array([[(255, 0, 0, 255), (0, 255, 0, 255)], [(30, 60, 200, 255), (255, 255, 255, 0)]], np.uint8)
+URL_START = "data:image/png;base64,"
+
+
+def as_url(pixels):
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "PNG")
+    return URL_START + base64.b64encode(file.getvalue()).decode()
+
+
+def trap_text(scene):
+    return scene.split("\ntrap-pixels=")[1].split("\n")[0]
+
+
+def trap_pixels(scene):
+    return np.array(Image.open(io.BytesIO(base64.b64decode(trap_text(scene).removeprefix(URL_START)))))
 
 
 def seen_in_quarters(c, view_height, center, factor):
@@ -101,7 +117,7 @@ def test_a_saved_scene_holds_its_picture_and_gradients(vkfractal, tmp_path):
     (tmp_path / "stone.map").unlink()
     vkfractal("a.png", SIZE, "-o", "b.png")
     assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
-    assert "\ntrap-pixels=700x367:" in vkfractal("a.png", "--print-scene").stdout
+    assert trap_pixels(vkfractal("a.png", "--print-scene").stdout).shape == (367, 700, 4)
 
 
 def test_files_that_a_scene_names_lie_beside_it(vkfractal, tmp_path):
@@ -110,16 +126,24 @@ def test_files_that_a_scene_names_lie_beside_it(vkfractal, tmp_path):
     (tmp_path / "in/stone.map").write_text("200 10 10\n10 10 200\n")
     (tmp_path / "in/a.vkf").write_text(
         "[vkfractal]\ncoloring=trap\ntrap-image=trap.png\ninside=distance\ninside-gradient=stone.map\n")
-    scene = dict(line.split("=", 1) for line in vkfractal("in/a.vkf", "--print-scene").stdout.splitlines()[1:])
-    size, data = scene["trap-pixels"].split(":")
-    pixels = np.frombuffer(zlib.decompress(base64.b64decode(data)), np.uint8).reshape(4, 4).cumsum(0, np.uint8)
-    assert size == "2x2" and (pixels[:3] == QUARTERS.reshape(4, 4)[:3]).all() and pixels[3, 3] == 0
+    text = vkfractal("in/a.vkf", "--print-scene").stdout
+    scene, pixels = dict(line.split("=", 1) for line in text.splitlines()[1:]), trap_pixels(text).reshape(4, 4)
+    assert (pixels[:3] == QUARTERS.reshape(4, 4)[:3]).all() and pixels[3, 3] == 0
     assert "#c80a0a" in scene["inside-gradient-stops"] and scene["trap-image"] == "trap.png"
 
 
-def test_the_sample_scene_reads_back_as_it_is(vkfractal):
+def test_the_sample_scene_reads_back_with_its_picture_as_a_png(vkfractal):
     sample = DATA / "format-1-colors.vkf"
-    assert vkfractal(sample, "--print-scene").stdout == sample.read_text().replace("format=1", "format=2")
+    old, new = sample.read_text(), vkfractal(sample, "--print-scene").stdout
+    differences = np.frombuffer(zlib.decompress(base64.b64decode(trap_text(old).removeprefix("12x12:"))), np.uint8)
+    assert (trap_pixels(new) == differences.reshape(-1, 4).cumsum(0, np.uint8).reshape(12, 12, 4)).all()
+    assert set(old.replace("format=1", "format=2").replace(trap_text(old), trap_text(new)).splitlines()) <= set(new.splitlines())
+
+
+def test_both_formats_of_the_sample_scene_give_one_picture(vkfractal, tmp_path):
+    for number in 1, 2:
+        vkfractal(DATA / f"format-{number}-colors.vkf", "--size=48x32", "-o", f"{number}.ppm")
+    assert (tmp_path / "1.ppm").read_bytes() == (tmp_path / "2.ppm").read_bytes()
 
 
 @pytest.mark.parametrize("words", [
@@ -135,6 +159,9 @@ def test_scenes_that_use_nothing_new_have_no_new_keys(vkfractal, words):
     ("coloring=trap trap-image=missing.png", "trap-image=missing.png: No such file"),
     ("coloring=trap trap-image=text.png", "trap-image=text.png: "),
     ("trap-pixels=2000x1:AAAA", "at most 1024 pixels a side"),
+    ("trap-pixels=" + as_url(np.zeros((1025, 1), np.uint8)), "at most 1024 pixels a side"),
+    ("trap-pixels=" + as_url(QUARTERS)[:-32], "damaged"), ("trap-pixels=" + URL_START, "damaged"),
+    ("trap-pixels=2x2:", "damaged"),
     ("trap-pixels=2x2:" + base64.b64encode(zlib.compress(bytes(17))).decode(), "damaged"),
     ("trap-pixels=2x2:" + base64.b64encode(zlib.compress(bytes(15))).decode(), "damaged"),
     ("levels='3 2'", "2 to 17 rising numbers"), ("inside-levels=1", "2 to 17 rising numbers"),

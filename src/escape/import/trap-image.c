@@ -5,7 +5,7 @@
 
 static char *read_picture(const char *path, GError **error) {
   g_auto(VkfPicture) picture;
-  return vkf_picture_init(&picture, path, error) ? vkf_stamp_text(&picture.source, error) : NULL;
+  return vkf_picture_init(&picture, path, error) ? vkf_trap_picture_text(&picture.source, error) : NULL;
 }
 
 gboolean vkf_scene_load_picture(VkfScene *scene, const VkfLoader *loader, GError **error) {

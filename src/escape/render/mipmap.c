@@ -18,11 +18,11 @@ static guint32 pack(VkfLinear color) {
 }
 
 /* A rim of transparent pixels gives the picture soft edges. */
-static void add_level(GArray *texels, guint level, const VkfStamp *stamp) {
-  guint first = texels->len, columns = (guint)stamp->size.width + 2, rows = (guint)stamp->size.height + 2;
+static void add_level(GArray *texels, guint level, const VkfTrapPicture *picture) {
+  guint first = texels->len, columns = (guint)picture->size.width + 2, rows = (guint)picture->size.height + 2;
   g_array_set_size(texels, first + columns * rows);
   g_array_index(texels, Texel, 1 + level) = (Texel){{first, columns, rows}};
-  const VkfLinear *color = stamp->colors;
+  const VkfLinear *color = picture->colors;
   for (guint y = 0; y < rows - 2; y++)
     for (guint x = 0; x < columns - 2; x++) {
       Texel *corner = &g_array_index(texels, Texel, first + y * columns + x);
@@ -32,17 +32,17 @@ static void add_level(GArray *texels, guint level, const VkfStamp *stamp) {
 }
 
 GBytes *vkf_mipmap_bake(const char *pixels) {
-  g_auto(VkfStamp) stamp = {{1, 1}, pixels ? NULL : g_new0(VkfLinear, 1)};
+  g_auto(VkfTrapPicture) picture = {{1, 1}, pixels ? NULL : g_new0(VkfLinear, 1)};
   if (pixels)
-    vkf_stamp_parse(&stamp, pixels, NULL);
-  int longer = MAX(stamp.size.width, stamp.size.height);
+    vkf_trap_picture_parse(&picture, pixels, NULL);
+  int longer = MAX(picture.size.width, picture.size.height);
   guint last = g_bit_storage((gulong)longer - 1);
   GArray *texels = g_array_new(FALSE, TRUE, sizeof(Texel));
-  const float head[] = {(float)stamp.size.width, (float)stamp.size.height, (float)longer, (float)last};
+  const float head[] = {(float)picture.size.width, (float)picture.size.height, (float)longer, (float)last};
   g_array_append_vals(texels, head, 1);
   g_array_set_size(texels, 2 + last);
-  for (guint level = 0; level <= last; level++, vkf_stamp_halve(&stamp))
-    add_level(texels, level, &stamp);
+  for (guint level = 0; level <= last; level++, vkf_trap_picture_halve(&picture))
+    add_level(texels, level, &picture);
   size_t size = (size_t)texels->len * VKF_TEXEL_BYTES;
   return g_bytes_new_take(g_array_free(texels, FALSE), size);
 }

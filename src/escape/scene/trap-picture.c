@@ -2,49 +2,91 @@
 
 #include "image/pixels.h"
 
-#include <math.h>
+#include <png.h>
 
-enum { CHANNELS = 4 };
+#define URL_START "data:image/png;base64,"
+
+enum { CHANNELS = 4, MAX_SIDE = 1024, MAX_TEXT = 1500000 };
 
 static size_t area_of(VkfSize size) {
   return (size_t)size.width * (size_t)size.height;
 }
 
-void vkf_stamp_clear(VkfStamp *self) {
+void vkf_trap_picture_clear(VkfTrapPicture *self) {
   g_clear_pointer(&self->colors, g_free);
 }
 
-/* Takes `converter`. The number of bytes that it gave, or 0 unless it came to the end of both. */
-static size_t convert(void *converter, const void *in, size_t in_size, void *out, size_t out_size) {
-  size_t read = 0, written = 0;
-  GConverterResult result = g_converter_convert(converter, in, in_size, out, out_size,
-                                                G_CONVERTER_INPUT_AT_END, &read, &written, NULL);
-  g_object_unref(converter);
-  return result == G_CONVERTER_FINISHED && read == in_size ? written : 0;
+static gboolean check_sides(guint64 width, guint64 height, GError **error) {
+  return (MIN(width, height) >= 1 && MAX(width, height) <= MAX_SIDE) ||
+         vkf_fail(error, VKF_ERROR_INPUT,
+                  _("expected a PNG of at most %d pixels a side, as %s followed by its data"), MAX_SIDE,
+                  URL_START);
 }
 
-static const char *parse_side(const char *text, char end, int *side) {
+static guint8 *damaged(GError **error) {
+  vkf_fail(error, VKF_ERROR_INPUT, _("the picture's data is damaged"));
+  return NULL;
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(png_image, png_image_free)
+
+/* The decoders give, and the encoder takes, 8-bit sRGB with straight alpha. */
+static guint8 *decode_png(const char *text, VkfSize *size, GError **error) {
+  size_t length = 0;
+  g_autofree guint8 *file = g_base64_decode(text + strlen(URL_START), &length);
+  g_auto(png_image) png = {.version = PNG_IMAGE_VERSION};
+  if (!png_image_begin_read_from_memory(&png, file, length))
+    return damaged(error);
+  if (!check_sides(png.width, png.height, error))
+    return NULL;
+  *size = (VkfSize){(int)png.width, (int)png.height};
+  png.format = PNG_FORMAT_RGBA;
+  png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
+  g_autofree guint8 *bytes = g_malloc(CHANNELS * area_of(*size));
+  return png_image_finish_read(&png, NULL, bytes, 0, NULL) ? g_steal_pointer(&bytes) : damaged(error);
+}
+
+/* WIDTHxHEIGHT:BASE64 of a zlib stream, in which each byte is less that of the pixel before. */
+static guint8 *decode_format_1(const char *text, VkfSize *size, GError **error) {
   char *rest = NULL;
-  guint64 number = text && g_ascii_isdigit(*text) ? g_ascii_strtoull(text, &rest, 10) : 0;
-  *side = (int)MIN(number, VKF_MAX_STAMP_SIDE);
-  return number >= 1 && number <= VKF_MAX_STAMP_SIDE && *rest == end ? rest + 1 : NULL;
+  guint64 width = g_ascii_strtoull(text, &rest, 10);
+  guint64 height = *rest == 'x' ? g_ascii_strtoull(rest + 1, &rest, 10) : 0;
+  if (!check_sides(width, *rest == ':' ? height : 0, error))
+    return NULL;
+  *size = (VkfSize){(int)width, (int)height};
+  size_t packed_length = 0, length = CHANNELS * area_of(*size), written = 0;
+  g_autofree guint8 *packed = g_base64_decode(rest + 1, &packed_length);
+  g_autofree guint8 *bytes = g_malloc(length);
+  g_autoptr(GZlibDecompressor) zlib = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
+  if (g_converter_convert(G_CONVERTER(zlib), packed, packed_length, bytes, length, G_CONVERTER_INPUT_AT_END,
+                          &(size_t){0}, &written, NULL) != G_CONVERTER_FINISHED ||
+      written != length)
+    return damaged(error);
+  for (size_t i = CHANNELS; i < length; i++)
+    bytes[i] += bytes[i - CHANNELS];
+  return g_steal_pointer(&bytes);
 }
 
-gboolean vkf_stamp_parse(VkfStamp *self, const char *text, GError **error) {
-  *self = (VkfStamp){0};
-  const char *data = parse_side(parse_side(text, 'x', &self->size.width), ':', &self->size.height);
-  if (!data || strlen(text) > VKF_MAX_STAMP_TEXT)
-    return vkf_fail(error, VKF_ERROR_INPUT,
-                    _("expected a picture as it is saved, of at most %d pixels a side and %d characters"),
-                    VKF_MAX_STAMP_SIDE, VKF_MAX_STAMP_TEXT);
-  size_t packed_size = 0, size = CHANNELS * area_of(self->size);
-  g_autofree guint8 *packed = g_base64_decode(data, &packed_size);
-  g_autofree guint8 *bytes = g_malloc(size);
-  if (packed_size == 0 || convert(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB), packed, packed_size,
-                                  bytes, size) != size)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("the picture's data is damaged"));
-  for (size_t i = CHANNELS; i < size; i++)
-    bytes[i] += bytes[i - CHANNELS];
+static char *encode_png(const guint8 *bytes, VkfSize size) {
+  png_image png = {.version = PNG_IMAGE_VERSION,
+                   .width = (png_uint_32)size.width,
+                   .height = (png_uint_32)size.height,
+                   .format = PNG_FORMAT_RGBA};
+  png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(png);
+  g_autofree guint8 *file = g_malloc(length);
+  /* It has room for any pixels, so this is a lack of memory, as in g_malloc. */
+  if (!png_image_write_to_memory(&png, file, &length, FALSE, bytes, 0, NULL))
+    g_error("%s", png.message);
+  g_autofree char *data = g_base64_encode(file, length);
+  return g_strconcat(URL_START, data, NULL);
+}
+
+gboolean vkf_trap_picture_parse(VkfTrapPicture *self, const char *text, GError **error) {
+  *self = (VkfTrapPicture){0};
+  g_autofree guint8 *bytes = g_str_has_prefix(text, URL_START) ? decode_png(text, &self->size, error)
+                                                               : decode_format_1(text, &self->size, error);
+  if (!bytes)
+    return FALSE;
   float linear[256];
   for (int i = 0; i < 256; i++)
     linear[i] = (float)vkf_srgb_to_linear(i / 255.0);
@@ -57,57 +99,60 @@ gboolean vkf_stamp_parse(VkfStamp *self, const char *text, GError **error) {
   return TRUE;
 }
 
-static char *format(const VkfStamp *self) {
-  size_t size = CHANNELS * area_of(self->size), room = 2 * size + 64;
+void vkf_trap_picture_migrate(char **text) {
+  VkfSize size = {0};
+  g_autofree guint8 *bytes = decode_format_1(*text, &size, NULL);
+  if (bytes) {
+    g_free(*text);
+    *text = encode_png(bytes, size);
+  }
+}
+
+static char *format(const VkfTrapPicture *self) {
   g_autofree VkfEncoder *encoder = vkf_encoder_new(VKF_PIXELS_RGBA8);
-  g_autofree guint8 *bytes = g_malloc(size);
-  g_autofree guint8 *packed = g_malloc(room);
+  g_autofree guint8 *bytes = g_malloc(CHANNELS * area_of(self->size));
   vkf_encode(encoder, self->colors, bytes, area_of(self->size));
-  for (size_t i = size; i-- > CHANNELS;)
-    bytes[i] -= bytes[i - CHANNELS];
-  g_autofree char *data = g_base64_encode(
-      packed, convert(g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, -1), bytes, size, packed, room));
-  return g_strdup_printf("%dx%d:%s", self->size.width, self->size.height, data);
+  return encode_png(bytes, self->size);
 }
 
 /* Each new pixel is the mean of a square of `factor` old ones a side. */
 typedef struct {
-  VkfStamp stamp;
+  VkfTrapPicture picture;
   int factor;
-} Reduction;
+} TrapReduction;
 
-static Reduction reduction_of(VkfSize size, int factor) {
+static TrapReduction reduction_of(VkfSize size, int factor) {
   size = (VkfSize){(size.width + factor - 1) / factor, (size.height + factor - 1) / factor};
-  return (Reduction){{size, g_new0(VkfLinear, area_of(size))}, factor};
+  return (TrapReduction){{size, g_new0(VkfLinear, area_of(size))}, factor};
 }
 
 static void reduce(VkfRect band, const VkfLinear *colors, void *data) {
-  const Reduction *self = data;
+  const TrapReduction *self = data;
   float share = 1 / (float)(self->factor * self->factor);
   for (int y = band.y; y < band.y + band.height; y++) {
-    VkfLinear *row = self->stamp.colors + (ptrdiff_t)(y / self->factor) * self->stamp.size.width;
+    VkfLinear *row = self->picture.colors + (ptrdiff_t)(y / self->factor) * self->picture.size.width;
     for (int x = 0; x < band.width; x++)
       row[x / self->factor] += *colors++ * share;
   }
 }
 
-void vkf_stamp_halve(VkfStamp *self) {
-  Reduction half = reduction_of(self->size, 2);
+void vkf_trap_picture_halve(VkfTrapPicture *self) {
+  TrapReduction half = reduction_of(self->size, 2);
   reduce((VkfRect){0, 0, self->size.width, self->size.height}, self->colors, &half);
-  vkf_stamp_clear(self);
-  *self = half.stamp;
+  vkf_trap_picture_clear(self);
+  *self = half.picture;
 }
 
-char *vkf_stamp_text(const VkfSource *source, GError **error) {
+char *vkf_trap_picture_text(const VkfSource *source, GError **error) {
   int longer = MAX(source->size.width, source->size.height);
-  Reduction reduction = reduction_of(source->size, (longer + VKF_MAX_STAMP_SIDE - 1) / VKF_MAX_STAMP_SIDE);
+  TrapReduction reduction = reduction_of(source->size, (longer + MAX_SIDE - 1) / MAX_SIDE);
   gboolean was_read = vkf_source_scan(source, reduce, &reduction, NULL, error);
-  g_auto(VkfStamp) stamp = reduction.stamp;
+  g_auto(VkfTrapPicture) picture = reduction.picture;
   if (was_read)
-    vkf_source_to_srgb(source, stamp.colors, area_of(stamp.size));
-  for (; was_read; vkf_stamp_halve(&stamp)) {
-    g_autofree char *text = format(&stamp);
-    if (strlen(text) <= VKF_MAX_STAMP_TEXT)
+    vkf_source_to_srgb(source, picture.colors, area_of(picture.size));
+  for (; was_read; vkf_trap_picture_halve(&picture)) {
+    g_autofree char *text = format(&picture);
+    if (strlen(text) <= MAX_TEXT)
       return g_steal_pointer(&text);
   }
   return NULL;

@@ -1,28 +1,24 @@
-/* A small picture that travels inside a scene, as text:
- *
- *   WIDTHxHEIGHT:BASE64
- *
- * The data is a zlib stream of 8-bit sRGB and straight alpha, each byte less that of the pixel before. */
+/* The picture that a scene holds for its trap, in the setting trap-pixels: a PNG as a data URL. */
 #pragma once
 
 #include "image/source.h"
 
-#define VKF_MAX_STAMP_SIDE 1024
-#define VKF_MAX_STAMP_TEXT 1500000
-
 typedef struct {
   VkfSize size;
   VkfLinear *colors;
-} VkfStamp;
+} VkfTrapPicture;
 
-void vkf_stamp_clear(VkfStamp *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfStamp, vkf_stamp_clear)
+void vkf_trap_picture_clear(VkfTrapPicture *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfTrapPicture, vkf_trap_picture_clear)
 
-/* Clear `self` afterward, whether or not this succeeds. */
-gboolean vkf_stamp_parse(VkfStamp *self, const char *text, GError **error);
+/* Also takes the text of scene format 1. Clear `self` afterward, whether or not this succeeds. */
+gboolean vkf_trap_picture_parse(VkfTrapPicture *self, const char *text, GError **error);
+
+/* Replaces a text of scene format 1 by a PNG of the very same pixels. */
+void vkf_trap_picture_migrate(char **text);
 
 /* To half its size, rounded up. What lies beyond its edges counts as transparent. */
-void vkf_stamp_halve(VkfStamp *self);
+void vkf_trap_picture_halve(VkfTrapPicture *self);
 
 /* The text for a picture of any size, which is reduced to fit the limits. */
-char *vkf_stamp_text(const VkfSource *source, GError **error);
+char *vkf_trap_picture_text(const VkfSource *source, GError **error);
