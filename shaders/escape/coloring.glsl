@@ -28,27 +28,12 @@ uvec4 with_coded_count(uvec4 point) {
   return inside_is_taken && point.x == 0 ? point : coded;
 }
 
-bool limits_band_colors() {
-  return VALUE == VKF_VALUE_COUNT && params.band_colors > 0;
-}
-
-// Bands with a limited number of colors go by their middle, as the smooth count passes through them.
-float fraction_in_band() {
-  return limits_band_colors() ? 0.5 : 0;
-}
-
-// The middle of one of that many equal parts of the gradient, on a cell so that no two are blended.
-float place_of_band(float place) {
-  float middle = (floor(place * params.band_colors) + 0.5) / max(params.band_colors, 1);
-  return limits_band_colors() ? round(middle * VKF_GRADIENT_CELLS) / VKF_GRADIENT_CELLS : place;
-}
-
 // The sample's value less the gradient's start. Whole counts are subtracted as integers: deep in the set
 // they are too large for a float to keep their fractions.
 float value_of(uvec4 point) {
   float whole = float(int(point.x) - params.start_whole);
   if (VALUE == VKF_VALUE_COUNT)
-    return whole + (fraction_in_band() - params.start_rest);
+    return whole + (params.band_fraction - params.start_rest);
   if (VALUE == VKF_VALUE_SMOOTH_COUNT)
     return whole + (uintBitsToFloat(point.y) - params.start_rest);
   float measure = uintBitsToFloat(point.z);
@@ -96,7 +81,7 @@ float lead_position(uvec4 point) {
   [[unroll]] for (uint leap = VKF_MAX_MARKS / 2; leap > 0; leap /= 2)
     at += tables.marks[at + leap].x <= point.x ? leap : 0;
   uvec4 mark = tables.marks[at];
-  float past = float(int(point.x - mark.x)) + (VALUE == VKF_VALUE_COUNT ? fraction_in_band() : uintBitsToFloat(point.y));
+  float past = float(int(point.x - mark.x)) + (VALUE == VKF_VALUE_COUNT ? params.band_fraction : uintBitsToFloat(point.y));
   return uintBitsToFloat(mark.y) + past * uintBitsToFloat(mark.z);
 }
 
@@ -112,9 +97,9 @@ float wrapped(float position) {
   return RAMP ? clamp(params.direction < 0 ? 1 - position : position, 0, 1) : fract(params.direction * position);
 }
 
-// A place that rounding has left just short of a step is on it.
+// A gradient that is cut into steps has the color of step k in its cell k.
 float stepped(float place) {
-  return params.color_steps > 0 ? floor(place * params.color_steps + 1e-3) / max(params.color_steps, 1) : place;
+  return params.color_steps > 0 ? floor(place * params.color_steps + params.step_slack) / VKF_GRADIENT_CELLS : place;
 }
 
 vec4 under_picture(vec4 color, uint picture) {
@@ -136,7 +121,6 @@ vec4 color_of(uvec4 point) {
   float of_root = (float(point.y & 7) + 0.5) / float(max(ROOT_COLORS, 1));
   float place = stepped(wrapped((ROOT_COLORS > 0 ? of_root : position) + params.offset));
   vec4 scales = params.curves[1].scales;
-  place = place_of_band(place);
   if (INSIDE_GRADIENT)
     place = is_inside ? fract(scales.y * curved + scales.z) : place;
   vec4 color = gradient_color(is_inside ? VKF_GRADIENT_CELLS + 1 : 0, place);

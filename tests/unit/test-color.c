@@ -49,7 +49,8 @@ static double value_at(const VkfScene *scene, double x, double y) {
 }
 
 static double gray_for(const VkfScene *scene, double value) {
-  double x = (value - scene->color_start) / scene->period;
+  int band_colors = is_colored(scene, "bands") ? scene->band_colors : 0;
+  double x = (value + (band_colors ? 0.5 : 0) - scene->color_start) / scene->period;
   double curves[] = {[VKF_TRANSFER_LINEAR] = fabs(x),
                      [VKF_TRANSFER_SQUARE_ROOT] = sqrt(fabs(x)),
                      [VKF_TRANSFER_CUBE_ROOT] = cbrt(fabs(x)),
@@ -57,7 +58,10 @@ static double gray_for(const VkfScene *scene, double value) {
   double t = scene->cycles * copysign(curves[scene->transfer], x) + scene->offset;
   if (is_colored(scene, "height"))
     return CLAMP(t, 0, 1);
-  return (scene->reverse ? -t : t) - floor(scene->reverse ? -t : t);
+  double place = (scene->reverse ? -t : t) - floor(scene->reverse ? -t : t);
+  if (scene->color_steps)
+    place = floor(place * scene->color_steps) / scene->color_steps;
+  return band_colors ? (floor(place * band_colors) + 0.5) / band_colors : place;
 }
 
 static void assert_follows_definition(void **state, const char *name, const char *words) {
@@ -84,6 +88,9 @@ static void colorings_follow_their_definitions(void **state) {
   static const char *const cases[][2] = {
       {"whole", "bailout=100 period=7 transfer=linear offset=0.3 reverse=true"},
       {"whole", "coloring=bands period=9.5 transfer=square-root cycles=2.1 color-start=0.5"},
+      {"whole", "bailout=100 period=7 transfer=linear color-steps=6 band-colors=2"},
+      {"whole", "coloring=bands period=9.3 transfer=linear color-start=0.2 band-colors=5"},
+      {"whole", "coloring=bands period=9.3 transfer=linear color-start=0.2 band-colors=5 color-steps=3"},
       {"whole", "coloring=height bailout=1000 power=3 transfer=cube-root"},
       {"whole", "coloring=distance bailout=1000 rotation=40 stretch=1.4"},
       {"whole", "coloring=distance formula=burning-ship power=3 bailout=1000"},

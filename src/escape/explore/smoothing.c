@@ -37,7 +37,7 @@ static void widen_radius(VkfScene *scene) {
 }
 
 void vkf_scene_make_smooth(VkfScene *scene) {
-  scene->color_steps = 0;
+  scene->color_steps = scene->band_colors = 0;
   if (scene->antialias == 1)
     vkf_scene_set(scene, "antialias", vkf_settings_find(&vkf_scene_settings, "antialias")->initial, NULL);
   if (vkf_scene_coloring(scene)->value != VKF_VALUE_COUNT)

@@ -9,8 +9,16 @@
 /* Plans coloring and antialiasing for a fully resolved scene. `pixels` is a VKF_PIXELS_* format. */
 void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels);
 
-/* The gradient that the scene is painted with. */
-const char *vkf_palette_stops(const VkfScene *scene);
+/* A gradient as VKF_GRADIENT_CELLS + 1 texels of linear color, kept for as long as scenes ask for the same.
+ * One that is cut into steps has the color of step k in texel k. Starts as zeros. */
+typedef struct {
+  char *stops;
+  int color_steps, band_colors;
+  GBytes *texels;
+} VkfPalette;
 
-/* A gradient as VKF_GRADIENT_CELLS + 1 texels of linear color. */
-GBytes *vkf_palette_bake(const char *stops);
+/* The texels are borrowed until the next call. The inside's are NULL if it has no gradient. */
+GBytes *vkf_palette_outside(VkfPalette *self, const VkfScene *scene);
+GBytes *vkf_palette_inside(VkfPalette *self, const VkfScene *scene);
+
+void vkf_palette_clear(VkfPalette *self);
