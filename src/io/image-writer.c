@@ -255,9 +255,12 @@ gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, int input_depth, c
     const char *extension;
     VkfImageFormat format;
     int usual_depth, deepest;
-  } known[] = {{".png", VKF_IMAGE_PNG, 8, 16},   {".jpg", VKF_IMAGE_JPEG, 8, 8},
-               {".jpeg", VKF_IMAGE_JPEG, 8, 8},  {".ppm", VKF_IMAGE_PPM, 8, 8},
-               {".tif", VKF_IMAGE_TIFF, 32, 32}, {".tiff", VKF_IMAGE_TIFF, 32, 32}};
+  } known[] = {{.extension = ".png", .format = VKF_IMAGE_PNG, .usual_depth = 8, .deepest = 16},
+               {.extension = ".jpg", .format = VKF_IMAGE_JPEG, .usual_depth = 8, .deepest = 8},
+               {.extension = ".jpeg", .format = VKF_IMAGE_JPEG, .usual_depth = 8, .deepest = 8},
+               {.extension = ".ppm", .format = VKF_IMAGE_PPM, .usual_depth = 8, .deepest = 8},
+               {.extension = ".tif", .format = VKF_IMAGE_TIFF, .usual_depth = 32, .deepest = 32},
+               {.extension = ".tiff", .format = VKF_IMAGE_TIFF, .usual_depth = 32, .deepest = 32}};
   const char *extension = strrchr(spec->path, '.');
   for (size_t i = 0; extension && i < G_N_ELEMENTS(known); i++) {
     if (g_ascii_strcasecmp(extension, known[i].extension) != 0)

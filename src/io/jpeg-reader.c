@@ -15,20 +15,20 @@ typedef struct {
   struct jpeg_error_mgr errors;
   jmp_buf failed;
   gboolean has_one_scan, met_the_end;
-} Decoder;
+} JpegDecoder;
 
-static void decoder_clear(Decoder *self) {
+static void decoder_clear(JpegDecoder *self) {
   jpeg_destroy_decompress(&self->jpeg);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decoder, decoder_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(JpegDecoder, decoder_clear)
 
 static void leave(j_common_ptr jpeg) {
-  longjmp(((Decoder *)jpeg->client_data)->failed, 1);
+  longjmp(((JpegDecoder *)jpeg->client_data)->failed, 1);
 }
 
 /* libjpeg only warns where it makes up pixels. A single scan that lacks nothing but its end mark is whole. */
 static void on_message(j_common_ptr jpeg, G_GNUC_UNUSED int level) {
-  Decoder *self = jpeg->client_data;
+  JpegDecoder *self = jpeg->client_data;
   int code = jpeg->err->msg_code;
   self->met_the_end |= code == JWRN_JPEG_EOF;
   if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC ||
@@ -36,7 +36,7 @@ static void on_message(j_common_ptr jpeg, G_GNUC_UNUSED int level) {
     leave(jpeg);
 }
 
-static gboolean fail_in_jpeg(Decoder *self, GError **error) {
+static gboolean fail_in_jpeg(JpegDecoder *self, GError **error) {
   if (self->errors.msg_code == JERR_OUT_OF_MEMORY)
     return vkf_fail_for_memory(error, _("the picture"));
   char reason[JMSG_LENGTH_MAX];
@@ -44,16 +44,16 @@ static gboolean fail_in_jpeg(Decoder *self, GError **error) {
   return self->met_the_end ? vkf_fail_as_cut_short(error) : vkf_fail_as_damaged(error, reason);
 }
 
-static VkfSize size_of(const Decoder *self) {
+static VkfSize size_of(const JpegDecoder *self) {
   return (VkfSize){(int)self->jpeg.image_width, (int)self->jpeg.image_height};
 }
 
-static VkfColorModel model_of(const Decoder *self) {
+static VkfColorModel model_of(const JpegDecoder *self) {
   int count = self->jpeg.num_components;
   return count == 1 ? VKF_MODEL_GRAY : count == 4 ? VKF_MODEL_CMYK : VKF_MODEL_RGB;
 }
 
-static gboolean read_header(Decoder *self, FILE *file, GError **error) {
+static gboolean read_header(JpegDecoder *self, FILE *file, GError **error) {
   j_decompress_ptr jpeg = &self->jpeg;
   jpeg->err = jpeg_std_error(&self->errors);
   self->errors.error_exit = leave;
@@ -74,7 +74,7 @@ static gboolean read_header(Decoder *self, FILE *file, GError **error) {
 }
 
 /* Makes room for alpha, in place. Adobe's files store the lack of each ink. */
-static void spread_inks(const Decoder *self, guint8 *row) {
+static void spread_inks(const JpegDecoder *self, guint8 *row) {
   guint8 inversion = self->jpeg.saw_Adobe_marker ? 255 : 0;
   for (size_t x = self->jpeg.image_width; x-- > 0;) {
     row[5 * x + 4] = 255;
@@ -83,7 +83,7 @@ static void spread_inks(const Decoder *self, guint8 *row) {
   }
 }
 
-static gboolean read_rows(Decoder *self, guint8 *pixels, int rows, size_t row_bytes, GError **error) {
+static gboolean read_rows(JpegDecoder *self, guint8 *pixels, int rows, size_t row_bytes, GError **error) {
   if (setjmp(self->failed))
     return fail_in_jpeg(self, error);
   if (self->jpeg.output_scanline == 0)
@@ -100,7 +100,7 @@ static gboolean read_rows(Decoder *self, guint8 *pixels, int rows, size_t row_by
 static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GError **error) {
   const VkfPictureFile *self = data;
   VkfSize size = self->source.size;
-  g_auto(Decoder) decoder = {0};
+  g_auto(JpegDecoder) decoder = {0};
   if (!read_header(&decoder, self->file, error))
     return FALSE;
   if (size_of(&decoder).width != size.width || size_of(&decoder).height != size.height ||
@@ -110,14 +110,14 @@ static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GErr
   size_t row_bytes = vkf_picture_file_row_bytes(self);
   g_autofree guint8 *pixels = vkf_allocate((size_t)rows, row_bytes, _("the picture"), error);
   for (int y = 0; pixels && y < size.height; y += rows) {
-    VkfStrip strip = {{0, y, size.width, MIN(rows, size.height - y)}, pixels};
+    VkfStrip strip = {{.x = 0, .y = y, .width = size.width, .height = MIN(rows, size.height - y)}, pixels};
     if (!read_rows(&decoder, pixels, strip.rect.height, row_bytes, error) || !sink(&strip, sink_data, error))
       return FALSE;
   }
   return pixels != NULL;
 }
 
-static gboolean read_metadata(VkfPictureFile *self, Decoder *decoder, GError **error) {
+static gboolean read_metadata(VkfPictureFile *self, JpegDecoder *decoder, GError **error) {
   enum { INCH = 1, CENTIMETER = 2 };
   j_decompress_ptr jpeg = &decoder->jpeg;
   if (setjmp(decoder->failed))
@@ -136,7 +136,7 @@ static gboolean read_metadata(VkfPictureFile *self, Decoder *decoder, GError **e
 
 gboolean vkf_jpeg_init(VkfPictureFile *self, FILE *file, GError **error) {
   *self = (VkfPictureFile){.file = file};
-  g_auto(Decoder) decoder = {0};
+  g_auto(JpegDecoder) decoder = {0};
   if (!read_header(&decoder, file, error))
     return FALSE;
   self->model = model_of(&decoder);

@@ -15,16 +15,16 @@ typedef struct {
   void *sink_data;
   guint8 *converted; /* NULL if the strips serve as they are */
   gboolean sink_failed;
-} Reading;
+} StripRelay;
 
 static gboolean pass_strip(const VkfStrip *stored, void *data, GError **error) {
-  Reading *self = data;
+  StripRelay *self = data;
   const VkfPictureFile *file = &self->picture->stored;
   VkfRect rect = stored->rect;
   int rows = vkf_source_rows(file->source.size);
   for (int y = 0; y < rect.height && !self->sink_failed; y += rows) {
     const guint8 *pixels = (const guint8 *)stored->pixels + (size_t)y * vkf_picture_file_row_bytes(file);
-    VkfStrip strip = {{0, rect.y + y, rect.width, MIN(rows, rect.height - y)},
+    VkfStrip strip = {{.x = 0, .y = rect.y + y, .width = rect.width, .height = MIN(rows, rect.height - y)},
                       self->converted ? self->converted : pixels};
     if (self->converted)
       vkf_conversion_apply(&self->picture->conversion, pixels, self->converted,
@@ -46,9 +46,9 @@ static gboolean read_as_stored(void *data, VkfStripSink sink, void *sink_data, G
       !(converted =
             vkf_allocate((size_t)vkf_source_rows(stored->size), row_bytes_of(self), _("the picture"), error)))
     return FALSE;
-  Reading reading = {.picture = self, .sink = sink, .sink_data = sink_data, .converted = converted};
-  return stored->read(stored->data, pass_strip, &reading, error) ||
-         (!reading.sink_failed && vkf_blame_file(error, self->path));
+  StripRelay relay = {.picture = self, .sink = sink, .sink_data = sink_data, .converted = converted};
+  return stored->read(stored->data, pass_strip, &relay, error) ||
+         (!relay.sink_failed && vkf_blame_file(error, self->path));
 }
 
 static gboolean read_turned(void *data, VkfStripSink sink, void *sink_data, GError **error) {

@@ -13,16 +13,16 @@ typedef struct {
   png_infop info;
   int passes;
   gboolean lacks_memory;
-} Decoder;
+} PngDecoder;
 
-static void decoder_clear(Decoder *self) {
+static void decoder_clear(PngDecoder *self) {
   png_destroy_read_struct(&self->png, &self->info, NULL);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decoder, decoder_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PngDecoder, decoder_clear)
 
 /* libpng reports a lack of memory as it does damage. */
 static void *allocate_for_png(png_structp png, png_alloc_size_t size) {
-  Decoder *self = png_get_mem_ptr(png);
+  PngDecoder *self = png_get_mem_ptr(png);
   void *memory = g_try_malloc(size);
   self->lacks_memory |= !memory;
   return memory;
@@ -32,13 +32,13 @@ static void free_for_png(G_GNUC_UNUSED png_structp png, void *memory) {
   g_free(memory);
 }
 
-static gboolean fail_in_png(const Decoder *self, GError **error) {
+static gboolean fail_in_png(const PngDecoder *self, GError **error) {
   if (self->lacks_memory)
     return vkf_fail_for_memory(error, _("the picture"));
   return vkf_fail(error, VKF_ERROR_INPUT, _("the PNG is damaged or cut short"));
 }
 
-static gboolean read_header(Decoder *self, FILE *file, GError **error) {
+static gboolean read_header(PngDecoder *self, FILE *file, GError **error) {
   png_byte signature[8];
   if (fread(signature, sizeof signature, 1, file) != 1 || png_sig_cmp(signature, 0, sizeof signature) != 0)
     return vkf_fail(error, VKF_ERROR_INPUT, _("this is not a PNG file"));
@@ -59,7 +59,7 @@ static gboolean read_header(Decoder *self, FILE *file, GError **error) {
   return TRUE;
 }
 
-static gboolean read_rows(Decoder *self, guint8 *pixels, int rows, size_t row_bytes, GError **error) {
+static gboolean read_rows(PngDecoder *self, guint8 *pixels, int rows, size_t row_bytes, GError **error) {
   if (setjmp(png_jmpbuf(self->png)))
     return fail_in_png(self, error);
   for (int i = 0; i < self->passes * rows; i++)
@@ -70,7 +70,7 @@ static gboolean read_rows(Decoder *self, guint8 *pixels, int rows, size_t row_by
 static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GError **error) {
   const VkfPictureFile *self = data;
   VkfSize size = self->source.size;
-  g_auto(Decoder) decoder = {0};
+  g_auto(PngDecoder) decoder = {0};
   if (fseek(self->file, 0, SEEK_SET) != 0)
     return vkf_fail(error, VKF_ERROR_INPUT, _("the picture must be a file, not a pipe"));
   if (!read_header(&decoder, self->file, error))
@@ -86,14 +86,14 @@ static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GErr
   if (!pixels)
     return FALSE;
   for (int y = 0; y < size.height; y += rows) {
-    VkfStrip strip = {{0, y, size.width, MIN(rows, size.height - y)}, pixels};
+    VkfStrip strip = {{.x = 0, .y = y, .width = size.width, .height = MIN(rows, size.height - y)}, pixels};
     if (!read_rows(&decoder, pixels, strip.rect.height, row_bytes, error) || !sink(&strip, sink_data, error))
       return FALSE;
   }
   return TRUE;
 }
 
-static char *text_of(const Decoder *self, const char *key) {
+static char *text_of(const PngDecoder *self, const char *key) {
   png_textp texts = NULL;
   for (int i = 0, count = png_get_text(self->png, self->info, &texts, NULL); i < count; i++)
     if (g_str_equal(texts[i].key, key))
@@ -102,7 +102,7 @@ static char *text_of(const Decoder *self, const char *key) {
 }
 
 /* A gamma of 2.2 is how files say sRGB. */
-static GBytes *implied_profile(const Decoder *self) {
+static GBytes *implied_profile(const PngDecoder *self) {
   static const double srgb[] = {0.3127, 0.329, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06};
   double gamma = 0, own[G_N_ELEMENTS(srgb)];
   gboolean has_curve = png_get_gAMA(self->png, self->info, &gamma) && fabs(2.2 * gamma - 1) > 0.02;
@@ -153,7 +153,7 @@ static void read_fields(VkfPictureFile *self) {
 }
 
 /* As GIMP and ImageMagick write it: an empty line, a name, a length, and then lines of hexadecimal digits. */
-static void read_exif_text(VkfPictureFile *self, const Decoder *decoder, const char *key) {
+static void read_exif_text(VkfPictureFile *self, const PngDecoder *decoder, const char *key) {
   g_autofree char *text = text_of(decoder, key);
   g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", 4);
   if (g_strv_length(lines) < 4)
@@ -170,7 +170,7 @@ static void read_exif_text(VkfPictureFile *self, const Decoder *decoder, const c
 
 gboolean vkf_png_init(VkfPictureFile *self, FILE *file, GError **error) {
   *self = (VkfPictureFile){.file = file};
-  g_auto(Decoder) decoder = {0};
+  g_auto(PngDecoder) decoder = {0};
   if (!read_header(&decoder, file, error))
     return FALSE;
   png_structp png = decoder.png;

@@ -19,18 +19,18 @@ typedef struct {
   gboolean is_planar;
   gboolean as_rgba; /* libtiff converts the colors, and makes each band one block */
   size_t block_bytes, block_row_bytes;
-} Decoder;
+} TiffDecoder;
 
-static void decoder_clear(Decoder *self) {
+static void decoder_clear(TiffDecoder *self) {
   g_clear_pointer(&self->tiff, TIFFCleanup);
   g_free(self->complaint);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decoder, decoder_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TiffDecoder, decoder_clear)
 
 G_GNUC_PRINTF(4, 0)
 static int on_error(G_GNUC_UNUSED TIFF *tiff, void *data, G_GNUC_UNUSED const char *module,
                     const char *format, va_list arguments) {
-  Decoder *self = data;
+  TiffDecoder *self = data;
   if (!self->complaint)
     self->complaint = g_strdup_vprintf(format, arguments);
   return 1;
@@ -42,27 +42,27 @@ static int on_warning(TIFF *tiff, void *data, const char *module, const char *fo
   return g_strcmp0(module, "JPEGLib") == 0 ? on_error(tiff, data, module, format, arguments) : 1;
 }
 
-static gboolean fail_in_tiff(const Decoder *self, GError **error) {
+static gboolean fail_in_tiff(const TiffDecoder *self, GError **error) {
   return self->complaint ? vkf_fail_as_damaged(error, self->complaint) : vkf_fail_as_cut_short(error);
 }
 
-static guint16 short_field(const Decoder *self, guint32 tag) {
+static guint16 short_field(const TiffDecoder *self, guint32 tag) {
   guint16 value = 0;
   TIFFGetFieldDefaulted(self->tiff, tag, &value);
   return value;
 }
 
-static int long_field(const Decoder *self, guint32 tag) {
+static int long_field(const TiffDecoder *self, guint32 tag) {
   guint32 value = 0;
   TIFFGetFieldDefaulted(self->tiff, tag, &value);
   return (int)MIN(value, G_MAXINT);
 }
 
-static gboolean is_preview(const Decoder *self) {
+static gboolean is_preview(const TiffDecoder *self) {
   return (long_field(self, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0;
 }
 
-static gboolean open_page(Decoder *self, FILE *file, GError **error) {
+static gboolean open_page(TiffDecoder *self, FILE *file, GError **error) {
   /* libtiff reads the descriptor, from where that stands. */
   (void)fseek(file, 0, SEEK_SET);
   (void)fflush(file);
@@ -84,7 +84,7 @@ static gboolean open_page(Decoder *self, FILE *file, GError **error) {
 
 /* An extra sample without a stated meaning is a saved selection or a spot color. Some programs state nothing
  * at all, and mean alpha. */
-static void find_alpha(Decoder *self) {
+static void find_alpha(TiffDecoder *self) {
   guint16 count = 0, *kinds = NULL;
   if (!TIFFGetField(self->tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds) &&
       self->samples_a_pixel == self->samples.colors + 1)
@@ -97,7 +97,7 @@ static void find_alpha(Decoder *self) {
   self->samples.has_alpha = self->alpha_sample >= self->samples.colors;
 }
 
-static gboolean find_palette(Decoder *self) {
+static gboolean find_palette(TiffDecoder *self) {
   VkfTiffSamples *samples = &self->samples;
   guint16 **palette = samples->palette;
   if (!TIFFGetField(self->tiff, TIFFTAG_COLORMAP, palette, palette + 1, palette + 2))
@@ -110,7 +110,7 @@ static gboolean find_palette(Decoder *self) {
 }
 
 /* FALSE for what is left to libtiff, such as subsampled YCbCr. */
-static gboolean describe_samples(Decoder *self) {
+static gboolean describe_samples(TiffDecoder *self) {
   VkfTiffSamples *samples = &self->samples;
   *samples = (VkfTiffSamples){.format = short_field(self, TIFFTAG_SAMPLEFORMAT),
                               .bits = short_field(self, TIFFTAG_BITSPERSAMPLE)};
@@ -136,7 +136,7 @@ static gboolean describe_samples(Decoder *self) {
          (samples->photometric != PHOTOMETRIC_PALETTE || find_palette(self));
 }
 
-static gboolean leave_colors_to_libtiff(Decoder *self, GError **error) {
+static gboolean leave_colors_to_libtiff(TiffDecoder *self, GError **error) {
   char reason[1024];
   if (!TIFFRGBAImageOK(self->tiff, reason))
     return vkf_fail_as_damaged(error, reason);
@@ -151,19 +151,19 @@ static gboolean leave_colors_to_libtiff(Decoder *self, GError **error) {
   return TRUE;
 }
 
-static int channels_of(const Decoder *self) {
+static int channels_of(const TiffDecoder *self) {
   return self->samples.colors + self->samples.has_alpha;
 }
 
-static size_t blocks_across(const Decoder *self) {
+static size_t blocks_across(const TiffDecoder *self) {
   return (size_t)((self->size.width - 1) / self->block.width) + 1;
 }
 
-static size_t blocks_a_band(const Decoder *self) {
+static size_t blocks_a_band(const TiffDecoder *self) {
   return blocks_across(self) * (size_t)(self->is_planar ? channels_of(self) : 1);
 }
 
-static gboolean read_header(Decoder *self, FILE *file, GError **error) {
+static gboolean read_header(TiffDecoder *self, FILE *file, GError **error) {
   if (!open_page(self, file, error))
     return FALSE;
   self->size = (VkfSize){long_field(self, TIFFTAG_IMAGEWIDTH), long_field(self, TIFFTAG_IMAGELENGTH)};
@@ -185,7 +185,7 @@ static gboolean read_header(Decoder *self, FILE *file, GError **error) {
          vkf_fail(error, VKF_ERROR_INPUT, _("the TIFF's strips or tiles are too large to be held in memory"));
 }
 
-static int pixels_of(const Decoder *self) {
+static int pixels_of(const TiffDecoder *self) {
   const VkfTiffSamples *samples = &self->samples;
   gboolean has_floats = samples->format == SAMPLEFORMAT_IEEEFP || samples->bits > 16;
   if (samples->bits <= 8 || samples->photometric == PHOTOMETRIC_PALETTE)
@@ -193,11 +193,11 @@ static int pixels_of(const Decoder *self) {
   return has_floats && self->model != VKF_MODEL_CMYK ? VKF_PIXELS_SRGB_FLOAT : VKF_PIXELS_RGBA16;
 }
 
-static int sample_of(const Decoder *self, int channel) {
+static int sample_of(const TiffDecoder *self, int channel) {
   return channel < self->samples.colors ? channel : self->alpha_sample;
 }
 
-static gboolean read_rgba_band(Decoder *self, int top, int rows, guint32 *band) {
+static gboolean read_rgba_band(TiffDecoder *self, int top, int rows, guint32 *band) {
   TIFFRGBAImage image;
   char reason[1024];
   if (!TIFFRGBAImageBegin(&image, self->tiff, TRUE, reason)) {
@@ -214,7 +214,7 @@ static gboolean read_rgba_band(Decoder *self, int top, int rows, guint32 *band) 
 }
 
 /* The blocks follow one another across the picture, and then plane by plane. */
-static gboolean read_band(Decoder *self, int top, guint8 *band) {
+static gboolean read_band(TiffDecoder *self, int top, guint8 *band) {
   TIFF *tiff = self->tiff;
   int rows = MIN(self->block.height, self->size.height - top);
   if (self->as_rgba)
@@ -233,7 +233,7 @@ static gboolean read_band(Decoder *self, int top, guint8 *band) {
   return TRUE;
 }
 
-static void unpack_row(const Decoder *self, const guint8 *band, int y, VkfTiffPixel *pixels) {
+static void unpack_row(const TiffDecoder *self, const guint8 *band, int y, VkfTiffPixel *pixels) {
   size_t across = blocks_across(self), width = (size_t)self->block.width;
   for (int channel = 0; channel < channels_of(self); channel++)
     for (size_t column = 0; column < across; column++) {
@@ -249,7 +249,7 @@ static void unpack_row(const Decoder *self, const guint8 *band, int y, VkfTiffPi
 static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GError **error) {
   const VkfPictureFile *self = data;
   VkfSize size = self->source.size;
-  g_auto(Decoder) decoder = {0};
+  g_auto(TiffDecoder) decoder = {0};
   if (!read_header(&decoder, self->file, error))
     return FALSE;
   if (decoder.size.width != size.width || decoder.size.height != size.height || decoder.model != self->model)
@@ -267,26 +267,26 @@ static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GErr
     unpack_row(&decoder, band, y % decoder.block.height, row);
     vkf_tiff_samples_pack(&decoder.samples, row, (size_t)size.width, vkf_picture_file_depth(self),
                           pixels + (size_t)(y % rows) * row_bytes);
-    VkfStrip strip = {{0, y - y % rows, size.width, y % rows + 1}, pixels};
+    VkfStrip strip = {{.x = 0, .y = y - y % rows, .width = size.width, .height = y % rows + 1}, pixels};
     if ((strip.rect.height == rows || y + 1 == size.height) && !sink(&strip, sink_data, error))
       return FALSE;
   }
   return TRUE;
 }
 
-static const char *text_field(const Decoder *self, guint32 tag) {
+static const char *text_field(const TiffDecoder *self, guint32 tag) {
   const char *text = NULL;
   TIFFGetField(self->tiff, tag, &text);
   return text;
 }
 
-static GBytes *bytes_field(const Decoder *self, guint32 tag) {
+static GBytes *bytes_field(const TiffDecoder *self, guint32 tag) {
   guint32 size = 0;
   const void *data = NULL;
   return TIFFGetField(self->tiff, tag, &size, &data) ? g_bytes_new(data, size) : NULL;
 }
 
-static void read_fields(VkfPictureFile *self, const Decoder *decoder) {
+static void read_fields(VkfPictureFile *self, const TiffDecoder *decoder) {
   static const guint32 texts[] = {TIFFTAG_ARTIST, TIFFTAG_COPYRIGHT};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
     const char *text = text_field(decoder, texts[i]);
@@ -301,7 +301,7 @@ static void read_fields(VkfPictureFile *self, const Decoder *decoder) {
   }
 }
 
-static void read_metadata(VkfPictureFile *self, const Decoder *decoder) {
+static void read_metadata(VkfPictureFile *self, const TiffDecoder *decoder) {
   self->profile = bytes_field(decoder, TIFFTAG_ICCPROFILE);
   vkf_picture_file_offer_orientation(self, short_field(decoder, TIFFTAG_ORIENTATION));
   guint16 unit = short_field(decoder, TIFFTAG_RESOLUTIONUNIT);
@@ -319,7 +319,7 @@ static void read_metadata(VkfPictureFile *self, const Decoder *decoder) {
 }
 
 /* Leaves the page that is read. Photoshop keeps its layers in a field. */
-static gboolean find_layers(const Decoder *self) {
+static gboolean find_layers(const TiffDecoder *self) {
   if (TIFFGetField(self->tiff, TIFFTAG_IMAGESOURCEDATA, &(guint32){0}, &(void *){NULL}))
     return TRUE;
   while (TIFFReadDirectory(self->tiff))
@@ -340,7 +340,7 @@ gboolean vkf_file_is_tiff(FILE *file) {
 
 gboolean vkf_tiff_init(VkfPictureFile *self, FILE *file, GError **error) {
   *self = (VkfPictureFile){.file = file, .is_tiff = TRUE};
-  g_auto(Decoder) decoder = {0};
+  g_auto(TiffDecoder) decoder = {0};
   if (!read_header(&decoder, file, error))
     return FALSE;
   self->model = decoder.model;

@@ -161,16 +161,16 @@ typedef struct {
   guint32 count;
   double log2_size, fraction, measure;
   double complex outward;
-} Reading;
+} ExpectedSample;
 
 /* All but the distance and the way out. */
-static Reading steep_orbit(const Steep *steep, const VkfScene *scene, double x, double y) {
+static ExpectedSample steep_orbit(const Steep *steep, const VkfScene *scene, double x, double y) {
   mpc_t z, c;
   mpc_init2(z, 128);
   mpc_init2(c, 128);
   mpc_set_d(z, steep->start, MPC_RNDNN);
   true_point(scene, size, x, y, mpc_realref(c), mpc_imagref(c));
-  Reading self = {.measure = is_colored(scene, "trap") ? 4 : 0};
+  ExpectedSample self = {.measure = is_colored(scene, "trap") ? 4 : 0};
   double before = 0, last_measure = 0;
   double complex pixel = moderate(c, &before), point = moderate(z, &self.log2_size);
   if (is_colored(scene, "triangle"))
@@ -200,9 +200,9 @@ static Reading steep_orbit(const Steep *steep, const VkfScene *scene, double x, 
 }
 
 /* The distance is ln|z| over how fast that grows across the view. */
-static Reading steep_reading(const Steep *steep, const VkfScene *scene, double x, double y) {
+static ExpectedSample steep_reading(const Steep *steep, const VkfScene *scene, double x, double y) {
   const double h = 1e-7;
-  Reading self = steep_orbit(steep, scene, x, y);
+  ExpectedSample self = steep_orbit(steep, scene, x, y);
   if (!is_colored(scene, "distance"))
     return self;
   double complex growth = steep_orbit(steep, scene, x + h, y).log2_size - self.log2_size +
@@ -213,7 +213,7 @@ static Reading steep_reading(const Steep *steep, const VkfScene *scene, double x
 }
 
 /* In what a picture may be off by. */
-static double difference_of(const VkfScene *scene, Reading a, Reading b) {
+static double difference_of(const VkfScene *scene, ExpectedSample a, ExpectedSample b) {
   double gap = a.measure - b.measure;
   double of_measure = is_colored(scene, "distance") ? gap / 0.02
                       : is_colored(scene, "angle")  ? remainder(gap, 1) / 0.005
@@ -235,7 +235,7 @@ static void assert_steep(VkfRenderer *renderer, const Steep *steep, const char *
   int compared = 0, wrong = 0, huge = 0;
   for (int k = 0; k < 3000 && (compared < 40 || huge < 5); k++) {
     int x = (int)(fmod(k * 0.7548776662, 1) * size.width), y = (int)(fmod(k * 0.569840291, 1) * size.height);
-    Reading truth = steep_orbit(steep, scene, x + 0.5, y + 0.5);
+    ExpectedSample truth = steep_orbit(steep, scene, x + 0.5, y + 0.5);
     gboolean is_huge = truth.log2_size > 100;
     if (!truth.count || (compared >= 40 && !is_huge))
       continue;
@@ -245,7 +245,7 @@ static void assert_steep(VkfRenderer *renderer, const Steep *steep, const char *
           1.5))
       continue;
     VkfSample sample = samples[y * size.width + x];
-    Reading found = {.count = sample.count, .fraction = sample.fraction, .measure = sample.measure};
+    ExpectedSample found = {.count = sample.count, .fraction = sample.fraction, .measure = sample.measure};
     if (is_colored(scene, "distance"))
       found.outward = ((gint16)sample.normal + I * (gint16)(sample.normal >> 16)) / 32767.0;
     compared++;

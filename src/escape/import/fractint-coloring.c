@@ -28,7 +28,11 @@ static const Mode outsides[] = {
     {"summ", "n + trunc(real(z) + imag(z)) + fraction", .may_leave_range = TRUE},
     {"mult", "n*real(z)/imag(z)", .may_leave_range = TRUE},
     {"atan", ANGLE, .may_leave_range = TRUE},
-    {"tdis", "way", "last = z", "way = way + cabs(z - last), last = z", TRUE},
+    {.name = "tdis",
+     .value = "way",
+     .start = "last = z",
+     .gather = "way = way + cabs(z - last), last = z",
+     .may_leave_range = TRUE},
     {"fmod", "near*256/#", LAST_NEAR},
     {NULL},
 };

@@ -19,9 +19,9 @@ static void read_center_mag(View *view, char **parts) {
   for (size_t i = 0; i < G_N_ELEMENTS(optional) && parts[3 + i]; i++)
     *optional[i] = g_ascii_strtod(parts[3 + i], NULL);
   double turn = fmod(degrees, 360) * G_PI / 180;
-  view->shape =
-      vkf_matrix_multiply((VkfMatrix){cos(turn), sin(turn), -sin(turn), cos(turn)},
-                          (VkfMatrix){squeeze != 0 ? 1 / squeeze : 1, tan(skew * G_PI / 180), 0, 1});
+  view->shape = vkf_matrix_multiply(
+      (VkfMatrix){.xx = cos(turn), .xy = sin(turn), .yx = -sin(turn), .yy = cos(turn)},
+      (VkfMatrix){.xx = squeeze != 0 ? 1 / squeeze : 1, .xy = tan(skew * G_PI / 180), .yx = 0, .yy = 1});
   view->re = g_strdup(parts[0]);
   view->im = g_strdup(parts[1]);
   mpfr_set_str(view->height, parts[2], 10, MPFR_RNDN);
@@ -58,7 +58,8 @@ static void read_corners(View *view, char **parts) {
     mpfr_div(sides[i], sides[i], view->height, MPFR_RNDN);
     shares[i] = mpfr_get_d(sides[i], MPFR_RNDN);
   }
-  view->shape = (VkfMatrix){shares[0] / SCREEN_ASPECT, shares[1], shares[2] / SCREEN_ASPECT, shares[3]};
+  view->shape = (VkfMatrix){
+      .xx = shares[0] / SCREEN_ASPECT, .xy = shares[1], .yx = shares[2] / SCREEN_ASPECT, .yy = shares[3]};
 }
 
 static double tidy_degrees(double radians) {
@@ -70,7 +71,7 @@ static double set_shape(VkfPar *self, VkfMatrix m) {
   VkfScene *scene = self->import->scene;
   scene->flip = vkf_matrix_reflects(m);
   if (scene->flip)
-    m = vkf_matrix_multiply(m, (VkfMatrix){1, 0, 0, -1});
+    m = vkf_matrix_multiply(m, (VkfMatrix){.xx = 1, .xy = 0, .yx = 0, .yy = -1});
   double scale = sqrt(m.xx * m.yy - m.xy * m.yx), turn = atan2(m.yx - m.xy, m.xx + m.yy);
   double stretch = (hypot(m.xx + m.yy, m.yx - m.xy) + hypot(m.xx - m.yy, m.yx + m.xy)) / (2 * scale);
   if (!(stretch <= VKF_MAX_STRETCH)) {
@@ -110,7 +111,8 @@ static char *set_view(VkfPar *self, View *view) {
     return NULL;
   }
   double sign = mpfr_sgn(view->height);
-  double scale = set_shape(self, vkf_matrix_multiply(view->shape, (VkfMatrix){sign, 0, 0, sign}));
+  double scale = set_shape(
+      self, vkf_matrix_multiply(view->shape, (VkfMatrix){.xx = sign, .xy = 0, .yx = 0, .yy = sign}));
   MPFR_DECL_INIT(zoom, 64);
   mpfr_d_div(zoom, 4 * sign / scale, view->height, MPFR_RNDN);
   g_autofree char *zoom_text = vkf_decimal_format(zoom, 12);

@@ -84,27 +84,27 @@ typedef struct {
   VkfFields fields;
   gboolean recognized, has_shader;
   guint blocks;
-} Reading;
+} FraktalerFile;
 
 /* `rest` is what follows "formula" in a key, such as ".2.power". They come in the file's order. */
-static void count_block(Reading *reading, const char *rest) {
+static void count_block(FraktalerFile *file, const char *rest) {
   char *end = NULL;
   guint64 block = *rest ? g_ascii_strtoull(rest + 1, &end, 10) : 0;
-  if (!end || end == rest + 1 || *end != '.' || block > reading->blocks)
-    vkf_fields_refuse(&reading->fields, _("each formula must be a block that begins with [[formula]]"));
+  if (!end || end == rest + 1 || *end != '.' || block > file->blocks)
+    vkf_fields_refuse(&file->fields, _("each formula must be a block that begins with [[formula]]"));
   else
-    reading->blocks = MAX(reading->blocks, (guint)block + 1);
+    file->blocks = MAX(file->blocks, (guint)block + 1);
 }
 
 static void add_field(void *data, const char *key, const char *value) {
-  Reading *reading = data;
-  vkf_fields_add(&reading->fields, key, value);
+  FraktalerFile *file = data;
+  vkf_fields_add(&file->fields, key, value);
   g_autofree char *section = g_ascii_strdown(key, (gssize)strcspn(key, "."));
-  reading->recognized |= g_strv_contains(
+  file->recognized |= g_strv_contains(
       (const char *[]){"location", "bailout", "formula", "transform", "program", NULL}, section);
-  reading->has_shader |= g_str_equal(section, "colour") || g_str_equal(section, "postprocessing");
+  file->has_shader |= g_str_equal(section, "colour") || g_str_equal(section, "postprocessing");
   if (g_str_equal(section, "formula"))
-    count_block(reading, key + strlen(section));
+    count_block(file, key + strlen(section));
 }
 
 static void read_view(VkfFields *fields, VkfScene *scene) {
@@ -124,23 +124,23 @@ static void read_view(VkfFields *fields, VkfScene *scene) {
 }
 
 gboolean vkf_import_fraktaler(VkfImport *self, const char *text, GError **error) {
-  Reading reading = {0};
-  VkfFields *fields = &reading.fields;
+  FraktalerFile file = {0};
+  VkfFields *fields = &file.fields;
   vkf_fields_init(fields);
-  g_autofree char *problem = vkf_toml_read(text, add_field, &reading);
+  g_autofree char *problem = vkf_toml_read(text, add_field, &file);
   g_autofree char *shown = problem ? g_utf8_make_valid(problem, -1) : NULL;
   if (shown)
     vkf_fields_refuse(fields, _("this is not valid TOML: %s"), shown);
-  if (!reading.recognized)
+  if (!file.recognized)
     vkf_fields_refuse(fields, _("this is not a Fraktaler 3 file: it has no location, formula or bailout"));
   read_view(fields, self->scene);
-  read_formula(fields, MAX(reading.blocks, 1), self->scene);
+  read_formula(fields, MAX(file.blocks, 1), self->scene);
   vkf_fields_copy(fields, "bailout.iterations", "1024", self->scene, "iterations");
   double radius = vkf_fields_number(fields, "bailout.escape_radius", 625, 0, G_MAXDOUBLE);
   self->scene->bailout = CLAMP(radius, 2, 10000);
   if (self->scene->bailout != radius)
     vkf_import_warn(self, _("its escape radius is brought into the range from 2 to 10000"));
-  if (reading.has_shader)
+  if (file.has_shader)
     vkf_import_warn(self, _("its coloring shader and post-processing are left out"));
   gboolean read = vkf_fields_finish(fields, error);
   vkf_fields_clear(fields);

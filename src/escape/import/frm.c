@@ -408,13 +408,13 @@ char *vkf_frm_rewrite(const char *text, const VkfFrmChoices *choices, GError **e
   g_autoptr(GString) lines = g_string_new(strchr(bare, ':') ? "" : ":\n");
   g_autoptr(GString) open_statement = g_string_new(bare);
   g_autoptr(GHashTable) met = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  Rewriter self = {choices,
-                   bare,
-                   bare,
-                   first_values,
-                   lines,
-                   open_statement,
-                   met,
+  Rewriter self = {.choices = choices,
+                   .text = bare,
+                   .at = bare,
+                   .first_values = first_values,
+                   .lines = lines,
+                   .statement = open_statement,
+                   .met = met,
                    .in_step = lines->len > 0,
                    .keeps_last_square = strstr(bare, "lastsqr") != NULL};
   check_length(&self);

@@ -6,10 +6,12 @@ typedef struct {
   const char *step;
   gint64 times;
   gboolean starts_loop;
-} Part;
+} HybridPart;
 
 void vkf_hybrid_init(VkfHybrid *self, VkfFields *fields) {
-  *self = (VkfHybrid){fields, g_string_chunk_new(1024), 0, g_array_new(FALSE, FALSE, sizeof(Part))};
+  *self = (VkfHybrid){.fields = fields,
+                      .texts = g_string_chunk_new(1024),
+                      .parts = g_array_new(FALSE, FALSE, sizeof(HybridPart))};
 }
 
 void vkf_hybrid_clear(VkfHybrid *self) {
@@ -145,8 +147,8 @@ VkfTerm vkf_hybrid_combine(VkfHybrid *self, VkfTerm a, char symbol, VkfTerm b) {
 
 void vkf_hybrid_add_step(VkfHybrid *self, VkfTerm term, int times, gboolean starts_loop) {
   const VkfTerm c = plain("c", VKF_BINDS_AS_NAME);
-  Part part = {term.neg_x ? sum(self, c, term).base : sum(self, term, c).base, times, starts_loop};
-  Part *last = self->parts->len ? &g_array_index(self->parts, Part, self->parts->len - 1) : NULL;
+  HybridPart part = {term.neg_x ? sum(self, c, term).base : sum(self, term, c).base, times, starts_loop};
+  HybridPart *last = self->parts->len ? &g_array_index(self->parts, HybridPart, self->parts->len - 1) : NULL;
   if (last && !starts_loop && g_str_equal(last->step, part.step))
     last->times += times;
   else
@@ -156,7 +158,7 @@ void vkf_hybrid_add_step(VkfHybrid *self, VkfTerm term, int times, gboolean star
 static char *join_parts(const VkfHybrid *self) {
   GString *code = g_string_new(NULL);
   for (guint i = 0; i < self->parts->len; i++) {
-    const Part *part = &g_array_index(self->parts, Part, i);
+    const HybridPart *part = &g_array_index(self->parts, HybridPart, i);
     gboolean is_last = i + 1 == self->parts->len, goes_on_forever = is_last && (i == 0 || part->starts_loop);
     if (i > 0)
       g_string_append(code, part->starts_loop ? "\nthen repeat " : "\nthen ");

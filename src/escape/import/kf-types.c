@@ -14,7 +14,7 @@ enum { ANY = 0, MANDELBAR = 4, FIRST_CONVERGING = 97 };
 
 /* The step, before c is added. x and y are the parts of z, p1 is the file's factor A, and # the power. A type
  * with one row has no choice of power. */
-static const struct Type {
+static const struct KfType {
   int type, power;
   const char *step;
 } types[] = {
@@ -138,10 +138,10 @@ static const struct Type {
     {102, 3, "z^3*(5*z^3 + 21*z^2 + 30*z + 15)/(9*(z + 1)^5)"},
 };
 
-static const struct Type *find_type(int type, int power) {
-  const struct Type *last = NULL;
+static const struct KfType *find_type(int type, int power) {
+  const struct KfType *last = NULL;
   int rows = 0;
-  for (const struct Type *row = types; row < types + G_N_ELEMENTS(types); row++) {
+  for (const struct KfType *row = types; row < types + G_N_ELEMENTS(types); row++) {
     if (row->type != type)
       continue;
     if (row->power == power || row->power == ANY)
@@ -168,7 +168,7 @@ static void turn_to_tricorn(VkfScene *scene) {
   scene->rotation -= 45;
 }
 
-static char *code_of(const struct Type *row, int power, const char *start) {
+static char *code_of(const struct KfType *row, int power, const char *start) {
   GString *code = g_string_new(start);
   gboolean converges = row->type >= FIRST_CONVERGING;
   if (vkf_code_mentions(row->step, "y"))
@@ -182,7 +182,7 @@ static char *code_of(const struct Type *row, int power, const char *start) {
 VkfKfOrbits vkf_kf_read_type(VkfFields *fields, const char *start, VkfScene *scene) {
   int type = vkf_fields_integer(fields, "FractalType", 0, 0, G_MAXINT),
       power = vkf_fields_integer(fields, "Power", 2, 2, VKF_HYBRID_MAX_POWER);
-  const struct Type *row = find_type(type, power);
+  const struct KfType *row = find_type(type, power);
   if (!row)
     vkf_fields_refuse(fields, _("it needs FractalType %d with Power %d, a formula that vkfractal lacks"),
                       type, power);

@@ -9,7 +9,8 @@ static const VkfSetting rows[] = {
     {VKF_ROW(VkfMark, "position", REAL, position, "0"),
      VKF_RANGE(-VKF_MAX_MARK_POSITION, VKF_MAX_MARK_POSITION)},
 };
-static const VkfSettingTable mark_parts = {rows, G_N_ELEMENTS(rows), sizeof(VkfMark), NULL};
+static const VkfSettingTable mark_parts = {
+    .rows = rows, .count = G_N_ELEMENTS(rows), .values_size = sizeof(VkfMark)};
 
 static gboolean add_mark(GArray *marks, const char *word, GError **error) {
   g_auto(GStrv) parts = g_strsplit(word, ":", 2);

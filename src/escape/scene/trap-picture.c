@@ -138,7 +138,8 @@ static void reduce(VkfRect band, const VkfLinear *colors, void *data) {
 
 void vkf_trap_picture_halve(VkfTrapPicture *self) {
   TrapReduction half = reduction_of(self->size, 2);
-  reduce((VkfRect){0, 0, self->size.width, self->size.height}, self->colors, &half);
+  reduce((VkfRect){.x = 0, .y = 0, .width = self->size.width, .height = self->size.height}, self->colors,
+         &half);
   vkf_trap_picture_clear(self);
   *self = half.picture;
 }

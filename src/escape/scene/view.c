@@ -20,16 +20,19 @@ void vkf_point_clear(VkfPoint *point) {
 
 VkfMatrix vkf_matrix_invert(VkfMatrix m) {
   double determinant = m.xx * m.yy - m.xy * m.yx;
-  return (VkfMatrix){m.yy / determinant, -m.xy / determinant, -m.yx / determinant, m.xx / determinant};
+  return (VkfMatrix){.xx = m.yy / determinant,
+                     .xy = -m.xy / determinant,
+                     .yx = -m.yx / determinant,
+                     .yy = m.xx / determinant};
 }
 
 static VkfMatrix rotation(double degrees) {
   double radians = fmod(degrees, 360) * G_PI / 180;
-  return (VkfMatrix){cos(radians), -sin(radians), sin(radians), cos(radians)};
+  return (VkfMatrix){.xx = cos(radians), .xy = -sin(radians), .yx = sin(radians), .yy = cos(radians)};
 }
 
 VkfMatrix vkf_view_shape(const VkfScene *scene) {
-  VkfMatrix stretch = {scene->stretch, 0, 0, 1 / scene->stretch};
+  VkfMatrix stretch = {.xx = scene->stretch, .xy = 0, .yx = 0, .yy = 1 / scene->stretch};
   VkfMatrix turned = vkf_matrix_multiply(rotation(scene->rotation + scene->stretch_angle), stretch);
   return vkf_matrix_multiply(turned, rotation(-scene->stretch_angle));
 }
@@ -37,10 +40,11 @@ VkfMatrix vkf_view_shape(const VkfScene *scene) {
 static VkfHomeView home_of(const VkfScene *scene) {
   const VkfFormula *formula = vkf_scene_formula(scene);
   if (vkf_scene_is_julia(scene))
-    return formula->julia_home.width > 0 ? formula->julia_home : (VkfHomeView){0, 0, 3.6, 2.7};
+    return formula->julia_home.width > 0 ? formula->julia_home
+                                         : (VkfHomeView){.re = 0, .im = 0, .width = 3.6, .height = 2.7};
   VkfRule rule = vkf_scene_rule(scene);
   if (rule.power > 2)
-    return (VkfHomeView){0, 0, 3, 3};
+    return (VkfHomeView){.re = 0, .im = 0, .width = 3, .height = 3};
   return rule.power && vkf_formula_of_rule(rule) ? vkf_formula_of_rule(rule)->home : formula->home;
 }
 
@@ -189,8 +193,8 @@ gboolean vkf_view_map(const VkfScene *from, VkfSize from_size, const VkfScene *t
     return FALSE;
   VkfPlace in = vkf_view_pixel_pitch(from, from_size), out = vkf_view_pixel_pitch(to, to_size);
   VkfMatrix m = vkf_matrix_multiply(vkf_matrix_invert(vkf_view_shape(to)), vkf_view_shape(from));
-  m = vkf_matrix_multiply(m, (VkfMatrix){in.u * exp2(bits), 0, 0, in.v * exp2(bits)});
-  m = vkf_matrix_multiply((VkfMatrix){1 / out.u, 0, 0, 1 / out.v}, m);
+  m = vkf_matrix_multiply(m, (VkfMatrix){.xx = in.u * exp2(bits), .xy = 0, .yx = 0, .yy = in.v * exp2(bits)});
+  m = vkf_matrix_multiply((VkfMatrix){.xx = 1 / out.u, .xy = 0, .yx = 0, .yy = 1 / out.v}, m);
   double from_x = 0, from_y = 0, to_x = 0, to_y = 0;
   vkf_view_origin(from, from_size, &from_x, &from_y);
   vkf_view_origin(to, to_size, &to_x, &to_y);

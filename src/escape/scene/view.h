@@ -28,8 +28,10 @@ void vkf_point_clear(VkfPoint *point);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfPoint, vkf_point_clear)
 
 static inline VkfMatrix vkf_matrix_multiply(VkfMatrix a, VkfMatrix b) {
-  return (VkfMatrix){a.xx * b.xx + a.xy * b.yx, a.xx * b.xy + a.xy * b.yy, a.yx * b.xx + a.yy * b.yx,
-                     a.yx * b.xy + a.yy * b.yy};
+  return (VkfMatrix){.xx = a.xx * b.xx + a.xy * b.yx,
+                     .xy = a.xx * b.xy + a.xy * b.yy,
+                     .yx = a.yx * b.xx + a.yy * b.yx,
+                     .yy = a.yx * b.xy + a.yy * b.yy};
 }
 
 static inline gboolean vkf_matrix_reflects(VkfMatrix m) {
