@@ -1,11 +1,10 @@
 #!/usr/bin/python3
 """Times vkfractal beside its peers in one run, checks its pictures, and prints Markdown tables.
 
-usage: bench.py BUILD_FOLDER [presets] [colorings] [feeding] [shallow] [rates] [deep] [typed] [hybrids]
-                [preview] [antialias] [delaunay] [lowpoly] [posters] [references] [movie] [live]
+usage: bench.py BUILD_FOLDER [colorings] [feeding] [shallow] [rates] [deep] [typed] [hybrids] [preview]
+                [antialias] [delaunay] [lowpoly] [posters] [references] [movie] [live]
 
 FRAKTALER_EXAMPLES names the folder of Fraktaler 3's examples, for [hybrids].
-VKF_RELEASED names the release's vkfractal, for [presets], [feeding], [references] and [movie].
 """
 
 import os
@@ -22,7 +21,6 @@ from pathlib import Path
 
 import numpy as np
 import references as reference_orbits
-import released
 from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
@@ -212,12 +210,14 @@ def deep():
         print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x")
 
 
-def presets():
-    released.presets(CLI, WORK, run, table)
-
-
 def feeding():
-    released.feeding(CLI, BUILD / "tests", run, table)
+    env = {"VK_ADD_LAYER_PATH": str(BUILD / "tests"), "VK_INSTANCE_LAYERS": "VK_LAYER_VKF_faults", "VKF_DISGUISE": "gpu",
+           "VKF_COUNT_IDLE": "1"}
+    words = [CLI, "iterations=1000000", "color-start=0", "period=50", "-o", "a.ppm"]
+    run(*words, "--size=256x144", env=env)
+    report = run(*words, "--size=3840x2160", env=env).stderr
+    table("The whole set at 3840x2160 and a million iterations, on lavapipe disguised as a GPU",
+          ["Submissions", "That found it idle"], [re.findall(r"(?:submissions|idle): (\d+)", report)])
 
 
 def colorings():
@@ -387,7 +387,7 @@ def posters():
 
 
 def movie():
-    compare_movies(CLI, os.environ["VKF_RELEASED"], WORK, table)
+    compare_movies(CLI, WORK, table)
 
 
 def live():
@@ -407,14 +407,12 @@ def live():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (presets, colorings, feeding, shallow, rates, deep, typed, hybrids, preview,
-                                              antialias, delaunay, lowpoly, posters, references, movie, *[live] * (HOST == 3))}
+    parts = {part.__name__: part for part in (colorings, feeding, shallow, rates, deep, typed, hybrids, preview, antialias,
+                                              delaunay, lowpoly, posters, references, movie, *[live] * (HOST == 3))}
     with tempfile.TemporaryDirectory() as folder:
         WORK = Path(folder)
         print(run(CLI, "--list-devices").stdout, end="")
         if "FRAKTALER_EXAMPLES" not in os.environ and not sys.argv[2:]:
             del parts["hybrids"]
-        if "VKF_RELEASED" not in os.environ and not sys.argv[2:]:
-            del parts["presets"], parts["feeding"], parts["references"], parts["movie"]
         for wanted in sys.argv[2:] or parts:
             parts[wanted]()

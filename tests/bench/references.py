@@ -1,7 +1,4 @@
-"""The benchmark's `references` section: the time and memory of long and of precise reference orbits.
-
-VKF_RELEASED names the vkfractal of the release to compare with.
-"""
+"""The benchmark's `references` section: the time and memory of long and of precise reference orbits."""
 
 import decimal
 import os
@@ -53,9 +50,9 @@ def other_cores_busy():
 
 
 def rows(cli, work, with_stats):
-    def measure(program, runs):
+    def measure(runs):
         """The median of the seconds for the orbit and its table, with that run's figures; and the counts."""
-        results = [with_stats(program, "a.vkf", "--size=16x9", "--counts", "a.npy") for _ in range(runs)]
+        results = [with_stats(cli, "a.vkf", "--size=16x9", "--counts", "a.npy") for _ in range(runs)]
         times = [(stats["reference orbit"] + stats["skip table"], stats) for stats in results]
         return *sorted(times, key=lambda pair: pair[0])[runs // 2], np.load(work / "a.npy")
 
@@ -64,16 +61,14 @@ def rows(cli, work, with_stats):
             ("beside the cusp, at 1e22", LONG, 1, nullcontext), ("a spiral at 1e22522", spiral(22522), 1, nullcontext),
             ("a spiral at 1e6000", spiral(6000), 3, nullcontext), ("the same, on one core", spiral(6000), 3, one_core),
             ("the same, with the other cores busy", spiral(6000), 3, other_cores_busy)]:
-        (work / "a.vkf").write_text(f"[vkfractal]\nformat=1\nbailout=2\n{view}")
+        (work / "a.vkf").write_text(f"[vkfractal]\nformat=2\nbailout=2\n{view}")
         with conditions():
-            before, old_stats, old_counts = measure(os.environ["VKF_RELEASED"], runs)
-            after, stats, counts = measure(cli, runs)
-        assert counts.all() and np.mean(counts == old_counts) > 0.9, "the counts differ from the release's"
+            seconds, stats, counts = measure(runs)
+        assert counts.all(), "some pixels did not escape"
         assert (pictures.setdefault(view, counts) == counts).all(), "the counts depend on the cores"
-        yield (label, f"{stats['reference steps']:,.0f}", before, after, f"{before / after:.2f}x",
-               round(old_stats["peak"] / 1024), round(stats["peak"] / 1024))
+        yield (label, f"{stats['reference steps']:,.0f}", seconds, round(stats["peak"] / 1024))
 
 
 def references(cli, work, with_stats, table):
     table("The reference orbit and its table; seconds, and the whole process's peak",
-          ["View", "Steps", "Release", "Now", "Ratio", "Release MB", "Now MB"], rows(cli, work, with_stats))
+          ["View", "Steps", "Seconds", "Peak MB"], rows(cli, work, with_stats))
