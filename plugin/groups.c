@@ -8,7 +8,7 @@ const VkfGroup vkf_groups[] = {
     {{"view", N_("View")},
      NULL,
      "re im zoom rotation flip stretch stretch-angle aspect kaleidoscope kaleidoscope-angle inversion"},
-    {{"colors", N_("Colors")}, N_("Color"), "coloring band-colors stripes memory fringe-width gradient"},
+    {{"colors", N_("Colors")}, N_("Color"), "coloring stripes memory fringe-width gradient"},
     {{"trap", N_("Trap")}, NULL, "trap trap-image trap-re trap-im trap-size trap-angle"},
     {{"mapping", N_("Mapping")},
      NULL,

@@ -355,7 +355,8 @@ VKF_STRUCT(VkfParams) {
   float last_value, color_steps, least_nearness;
   float coarse_contrast, fine_contrast;
   float least_fraction, most_fraction; /* that color code sees */
-  float band_colors;                   /* 0: any number */
+  float band_fraction;                 /* that coloring=bands adds to a count */
+  float step_slack;                    /* a place that is this little short of a step is on it */
   float log2_relief_width;
   VKF_UINT keeps_distance; /* in the length of the normal */
 

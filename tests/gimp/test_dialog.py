@@ -151,7 +151,7 @@ def test_a_layer_becomes_the_trap(ui, tmp_path):
     ui.do("key", "alt+z", "ctrl+Page_Down", "sleep", 0.5, "key", "alt+m", "Down")
     wait_for(lambda: shows((0, 255, 0)), "the layer's copies")
     settings = ui.settings()
-    assert settings["trap-pixels"].startswith("80x45:") and settings["trap-image"] == "logo.png"
+    assert settings["trap-pixels"].startswith("data:image/png") and settings["trap-image"] == "logo.png"
     ui.do("key", "alt+m", "Tab")
     ui.choose_file("space", "^Open a Picture$", tmp_path / "other.png")
     wait_for(lambda: shows((250, 0, 250)), "the file's copies")

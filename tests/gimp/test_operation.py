@@ -50,6 +50,12 @@ def test_it_gives_the_plug_ins_pixels(gimp, gegl, settings):
     assert pixels.std() > 20 and (pixels == gimp.pixels(image, gimp.render(image, settings))).all()
 
 
+def test_a_picture_in_the_form_of_format_1_draws_as_its_png_does(gegl):
+    old = (DATA / "format-1-colors.vkf").read_text().split("trap-pixels=")[1].split()[0]
+    scene = f"load='{DATA}/format-2-colors.vkf' antialias=1"
+    assert (gegl(scene + " trap-image=gone.png", (60, 40), trap_pixels=old)[0] == gegl(scene, (60, 40))[0]).all()
+
+
 def test_properties_win_where_they_are_set(gegl):
     pixels, _ = gegl(PLAIN + " formula=tricorn zoom=9 rotation=40", formula="mandelbrot", zoom=2, rotation=0, magnify=1.5)
     assert share_close(pixels[..., 0], 255 * shade(300, 270, zoom=3), 0.6) > 0.99

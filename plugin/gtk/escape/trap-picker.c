@@ -15,7 +15,7 @@ static char *read_layer(VkfItem layer, GError **error) {
   g_auto(VkfDrawableSource) source;
   if (!vkf_drawable_source_init(&source, &target, error))
     return NULL;
-  return vkf_stamp_text(&source.source, error);
+  return vkf_trap_picture_text(&source.source, error);
 }
 
 static gboolean take_layer(VkfScene *scene, VkfItem layer, GError **error) {

@@ -20,7 +20,8 @@ struct VkfPlanner {
   VkfReference *reference;
   VkfAtlas *atlas, *inside_atlas;
   VkfShaders shaders, inside_shaders;
-  Baked palette, inside_palette, picture;
+  VkfPalette palette, inside_palette;
+  Baked picture;
   VkfPlannerStats stats;
   char *warning;
 
@@ -55,8 +56,8 @@ void vkf_planner_free(VkfPlanner *self) {
   vkf_atlas_free(self->inside_atlas);
   vkf_shaders_clear(&self->shaders);
   vkf_shaders_clear(&self->inside_shaders);
-  clear_baked(&self->palette);
-  clear_baked(&self->inside_palette);
+  vkf_palette_clear(&self->palette);
+  vkf_palette_clear(&self->inside_palette);
   clear_baked(&self->picture);
   g_free(self->warning);
   vkf_probe_clear(&self->probe);
@@ -217,10 +218,8 @@ static const VkfPlan *make_plan(VkfPlanner *self, const VkfRenderJob *job, gbool
   parts.kind = program->rule.power && !colors ? VKF_KERNEL_TUNED : VKF_KERNEL_TYPED;
   parts.inside = inside;
   parts.with_slopes = (job->flags & VKF_RENDER_SLOPES) != 0;
-  if (has_colors)
-    parts.palette = baked(&self->palette, vkf_palette_stops(scene), vkf_palette_bake);
-  if (has_colors && vkf_scene_has_inside_gradient(scene))
-    parts.inside_palette = baked(&self->inside_palette, scene->inside_gradient_stops, vkf_palette_bake);
+  parts.palette = has_colors ? vkf_palette_outside(&self->palette, scene) : NULL;
+  parts.inside_palette = has_colors ? vkf_palette_inside(&self->inside_palette, scene) : NULL;
   const VkfPlan *plan = plan_kernel(self, job, parts, is_probe, watch, error);
   if (!plan)
     return NULL;

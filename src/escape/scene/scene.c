@@ -156,8 +156,8 @@ static gboolean check_levels(const char *text, GError **error) {
 }
 
 static gboolean check_pixels(const char *text, GError **error) {
-  g_auto(VkfStamp) stamp;
-  return vkf_stamp_parse(&stamp, text, error);
+  g_auto(VkfTrapPicture) picture;
+  return vkf_trap_picture_parse(&picture, text, error);
 }
 
 static gboolean check_stops(const char *text, GError **error) {
@@ -313,7 +313,8 @@ static const VkfSetting rows[] = {
                 "of the count, such as 'outside = count + 10*abs(imag(log(z)))'.")},
     {ROW("band-colors", INTEGER, band_colors, "0", PAINT), IF_USED, VKF_RANGE(0, VKF_GRADIENT_CELLS),
      VKF_SLIDER(0, 256), .shows = has_bands, .label = N_("Colors"),
-     .help = N_("The bands take only this many colors, evenly spaced along the gradient; 0 is any number.")},
+     .help = N_("Written for a Fractint file: as color-steps, but only for coloring=bands, and by the middle "
+                "of each band and step.")},
     {ROW("stripes", INTEGER, stripes, "5", VALUES), VKF_RANGE(1, VKF_MAX_STRIPES),
      VKF_SLIDER(1, VKF_MAX_STRIPES), .shows = has_stripes, .label = N_("Stri_pes"),
      .help = N_("Stripes in one turn, for coloring=stripes and field-lines.")},
@@ -342,8 +343,8 @@ static const VkfSetting rows[] = {
      .help = N_("A picture file to use as the trap, with its alpha. Setting it sets trap=image.")},
     {ROW("trap-pixels", TEXT, trap_pixels, "auto", SAMPLES), IF_USED, .keyword = "auto", .shows = has_picture,
      .check = check_pixels, .label = N_("Picture's pixels"),
-     .help = N_("Written when saving: that picture itself. It wins over the file; setting trap-image resets "
-                "it to auto.")},
+     .help = N_("Written when saving: that picture itself, as a PNG in a data URL. It wins over the file; "
+                "setting trap-image resets it to auto.")},
     {ROW("gradient", TEXT, gradient, "Twilight", PAINT), .label = N_("Gradi_ent"),
      .help =
          N_("The name of a built-in gradient or, in GIMP, of any GIMP gradient; a list of colors, such as "
@@ -475,6 +476,8 @@ static void after_set(void *values, const VkfSetting *row) {
     self->formula++;
   if (row->offset == offsetof(VkfScene, trap_image) && self->trap_image)
     self->trap = VKF_TRAP_IMAGE;
+  if (row->offset == offsetof(VkfScene, trap_pixels) && self->trap_pixels)
+    vkf_trap_picture_migrate(&self->trap_pixels);
   for (size_t i = 0; i < G_N_ELEMENTS(resets); i++)
     if (row->offset == resets[i].key)
       g_clear_pointer(&VKF_SETTING_MEMBER(char *, &resets[i], self), g_free);

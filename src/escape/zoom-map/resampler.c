@@ -1,5 +1,6 @@
 #include "escape/zoom-map/resampler.h"
 
+#include "escape/render/iterator.h"
 #include "escape/render/palette.h"
 #include "resample.spv.h"
 
@@ -10,8 +11,9 @@ enum { TILE_PIXELS = 1 << 17 };
 struct VkfResampler {
   GPtrArray *gpus;
   VkfGpu *gpu;
-  VkfBuffer *map, *rings, *palette, *picture;
-  char *stops[2]; /* of the gradients in `palette` */
+  VkfBuffer *map, *rings, *picture;
+  VkfPalette palette, inside_palette;
+  VkfMirror gradients;
 
   /* Of the frame in hand. */
   const VkfResampling *resampling;
@@ -27,13 +29,14 @@ void vkf_resampler_free(VkfResampler *self) {
   if (!self)
     return;
   vkf_gpu_discard(self->gpu);
-  VkfBuffer *buffers[] = {self->map, self->rings, self->palette, self->picture};
+  VkfBuffer *buffers[] = {self->map, self->rings, self->picture};
   for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
     vkf_buffer_free(buffers[i]);
   vkf_kernel_release(self->kernel);
+  vkf_mirror_clear(&self->gradients);
   g_ptr_array_unref(self->gpus);
-  g_free(self->stops[0]);
-  g_free(self->stops[1]);
+  vkf_palette_clear(&self->palette);
+  vkf_palette_clear(&self->inside_palette);
   g_free(self);
 }
 
@@ -49,20 +52,6 @@ gboolean vkf_resampler_store(VkfResampler *self, size_t first_texel, const void 
                              GError **error) {
   return vkf_gpu_upload(self->gpu, self->map, first_texel * VKF_TEXEL_BYTES, texels, count * VKF_TEXEL_BYTES,
                         error);
-}
-
-/* The inside's gradient follows the other. */
-static gboolean use_gradient(VkfResampler *self, size_t index, const char *stops, GError **error) {
-  if (g_strcmp0(stops, self->stops[index]) == 0)
-    return TRUE;
-  g_autoptr(GBytes) colors = vkf_palette_bake(stops);
-  size_t size = g_bytes_get_size(colors);
-  g_clear_pointer(&self->stops[index], g_free);
-  if (!vkf_buffer_reserve(self->gpu, &self->palette, 2 * size, error) ||
-      !vkf_gpu_upload(self->gpu, self->palette, index * size, g_bytes_get_data(colors, NULL), size, error))
-    return FALSE;
-  self->stops[index] = g_strdup(stops);
-  return TRUE;
 }
 
 static gboolean prepare(VkfResampler *self, const VkfResampling *resampling, GError **error) {
@@ -81,8 +70,9 @@ static gboolean prepare(VkfResampler *self, const VkfResampling *resampling, GEr
   vkf_kernel_release(self->kernel);
   self->kernel = vkf_gpu_kernel(self->gpu, spirv, constants, G_N_ELEMENTS(constants), error);
   self->resampling = resampling;
-  if (!self->kernel || !use_gradient(self, 0, vkf_palette_stops(scene), error) ||
-      !use_gradient(self, 1, scene->inside_gradient_stops, error) ||
+  if (!self->kernel ||
+      !vkf_mirror_update(&self->gradients, self->gpu, &(VkfTable){vkf_palette_outside(&self->palette, scene)},
+                         vkf_palette_inside(&self->inside_palette, scene), NULL, error) ||
       !vkf_buffer_reserve(self->gpu, &self->rings, sizeof resampling->rings, error) ||
       !vkf_buffer_reserve(self->gpu, &self->picture, TILE_PIXELS * vkf_pixel_bytes(resampling->job->pixels),
                           error))
@@ -103,7 +93,7 @@ static const void *paint(G_GNUC_UNUSED guint worker, VkfRect tile, G_GNUC_UNUSED
   int invocations = vkf_divide_up(tile.height, VKF_RESAMPLE_ROWS) * VKF_RESAMPLE_ROWS * tile.width;
   vkf_gpu_dispatch(self->gpu,
                    &(VkfDispatch){.kernel = self->kernel,
-                                  .buffers = {self->map, self->rings, self->palette, self->picture},
+                                  .buffers = {self->map, self->rings, self->gradients.buffer, self->picture},
                                   .push = &push,
                                   .push_size = sizeof push,
                                   .groups = (guint32)vkf_divide_up(invocations, VKF_GROUP_SIZE)});
