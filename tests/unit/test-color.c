@@ -49,7 +49,8 @@ static double value_at(const VkfScene *scene, double x, double y) {
 }
 
 static double gray_for(const VkfScene *scene, double value) {
-  double x = (value - scene->color_start) / scene->period;
+  int band_colors = is_colored(scene, "bands") ? scene->band_colors : 0;
+  double x = (value + (band_colors ? 0.5 : 0) - scene->color_start) / scene->period;
   double curves[] = {[VKF_TRANSFER_LINEAR] = fabs(x),
                      [VKF_TRANSFER_SQUARE_ROOT] = sqrt(fabs(x)),
                      [VKF_TRANSFER_CUBE_ROOT] = cbrt(fabs(x)),
@@ -57,7 +58,10 @@ static double gray_for(const VkfScene *scene, double value) {
   double t = scene->cycles * copysign(curves[scene->transfer], x) + scene->offset;
   if (is_colored(scene, "height"))
     return CLAMP(t, 0, 1);
-  return (scene->reverse ? -t : t) - floor(scene->reverse ? -t : t);
+  double place = (scene->reverse ? -t : t) - floor(scene->reverse ? -t : t);
+  if (scene->color_steps)
+    place = floor(place * scene->color_steps) / scene->color_steps;
+  return band_colors ? (floor(place * band_colors) + 0.5) / band_colors : place;
 }
 
 static void assert_follows_definition(void **state, const char *name, const char *words) {
@@ -84,6 +88,9 @@ static void colorings_follow_their_definitions(void **state) {
   static const char *const cases[][2] = {
       {"whole", "bailout=100 period=7 transfer=linear offset=0.3 reverse=true"},
       {"whole", "coloring=bands period=9.5 transfer=square-root cycles=2.1 color-start=0.5"},
+      {"whole", "bailout=100 period=7 transfer=linear color-steps=6 band-colors=2"},
+      {"whole", "coloring=bands period=9.3 transfer=linear color-start=0.2 band-colors=5"},
+      {"whole", "coloring=bands period=9.3 transfer=linear color-start=0.2 band-colors=5 color-steps=3"},
       {"whole", "coloring=height bailout=1000 power=3 transfer=cube-root"},
       {"whole", "coloring=distance bailout=1000 rotation=40 stretch=1.4"},
       {"whole", "coloring=distance formula=burning-ship power=3 bailout=1000"},
@@ -154,16 +161,16 @@ typedef struct {
   guint32 count;
   double log2_size, fraction, measure;
   double complex outward;
-} Reading;
+} ExpectedSample;
 
 /* All but the distance and the way out. */
-static Reading steep_orbit(const Steep *steep, const VkfScene *scene, double x, double y) {
+static ExpectedSample steep_orbit(const Steep *steep, const VkfScene *scene, double x, double y) {
   mpc_t z, c;
   mpc_init2(z, 128);
   mpc_init2(c, 128);
   mpc_set_d(z, steep->start, MPC_RNDNN);
   true_point(scene, size, x, y, mpc_realref(c), mpc_imagref(c));
-  Reading self = {.measure = is_colored(scene, "trap") ? 4 : 0};
+  ExpectedSample self = {.measure = is_colored(scene, "trap") ? 4 : 0};
   double before = 0, last_measure = 0;
   double complex pixel = moderate(c, &before), point = moderate(z, &self.log2_size);
   if (is_colored(scene, "triangle"))
@@ -193,9 +200,9 @@ static Reading steep_orbit(const Steep *steep, const VkfScene *scene, double x, 
 }
 
 /* The distance is ln|z| over how fast that grows across the view. */
-static Reading steep_reading(const Steep *steep, const VkfScene *scene, double x, double y) {
+static ExpectedSample steep_reading(const Steep *steep, const VkfScene *scene, double x, double y) {
   const double h = 1e-7;
-  Reading self = steep_orbit(steep, scene, x, y);
+  ExpectedSample self = steep_orbit(steep, scene, x, y);
   if (!is_colored(scene, "distance"))
     return self;
   double complex growth = steep_orbit(steep, scene, x + h, y).log2_size - self.log2_size +
@@ -206,7 +213,7 @@ static Reading steep_reading(const Steep *steep, const VkfScene *scene, double x
 }
 
 /* In what a picture may be off by. */
-static double difference_of(const VkfScene *scene, Reading a, Reading b) {
+static double difference_of(const VkfScene *scene, ExpectedSample a, ExpectedSample b) {
   double gap = a.measure - b.measure;
   double of_measure = is_colored(scene, "distance") ? gap / 0.02
                       : is_colored(scene, "angle")  ? remainder(gap, 1) / 0.005
@@ -228,7 +235,7 @@ static void assert_steep(VkfRenderer *renderer, const Steep *steep, const char *
   int compared = 0, wrong = 0, huge = 0;
   for (int k = 0; k < 3000 && (compared < 40 || huge < 5); k++) {
     int x = (int)(fmod(k * 0.7548776662, 1) * size.width), y = (int)(fmod(k * 0.569840291, 1) * size.height);
-    Reading truth = steep_orbit(steep, scene, x + 0.5, y + 0.5);
+    ExpectedSample truth = steep_orbit(steep, scene, x + 0.5, y + 0.5);
     gboolean is_huge = truth.log2_size > 100;
     if (!truth.count || (compared >= 40 && !is_huge))
       continue;
@@ -238,7 +245,7 @@ static void assert_steep(VkfRenderer *renderer, const Steep *steep, const char *
           1.5))
       continue;
     VkfSample sample = samples[y * size.width + x];
-    Reading found = {.count = sample.count, .fraction = sample.fraction, .measure = sample.measure};
+    ExpectedSample found = {.count = sample.count, .fraction = sample.fraction, .measure = sample.measure};
     if (is_colored(scene, "distance"))
       found.outward = ((gint16)sample.normal + I * (gint16)(sample.normal >> 16)) / 32767.0;
     compared++;

@@ -15,7 +15,8 @@ struct VkfPlanner {
   VkfShaders shaders;
   VkfReferenceCache caches[2]; /* outside and inside */
   VkfAudit audits[2];
-  Baked palette, inside_palette, picture;
+  VkfPalette palette, inside_palette;
+  Baked picture;
   VkfPlannerStats stats;
 };
 
@@ -43,8 +44,8 @@ void vkf_planner_free(VkfPlanner *self) {
     vkf_audit_clear(&self->audits[i]);
   }
   vkf_shaders_clear(&self->shaders);
-  clear_baked(&self->palette);
-  clear_baked(&self->inside_palette);
+  vkf_palette_clear(&self->palette);
+  vkf_palette_clear(&self->inside_palette);
   clear_baked(&self->picture);
   g_free(self);
 }
@@ -146,10 +147,8 @@ static const VkfPlan *make_plan(VkfPlanner *self, Planning *planning, GError **e
   parts.kind = parts.program->rule.power && !parts.runs_color_code ? VKF_KERNEL_POWER : VKF_KERNEL_GENERAL;
   parts.inside = inside;
   parts.with_slopes = (job->flags & VKF_RENDER_SLOPES) != 0;
-  if (has_colors)
-    parts.palette = baked(&self->palette, vkf_palette_stops(scene), vkf_palette_bake);
-  if (has_colors && vkf_scene_has_inside_gradient(scene))
-    parts.inside_palette = baked(&self->inside_palette, scene->inside_gradient_stops, vkf_palette_bake);
+  parts.palette = has_colors ? vkf_palette_outside(&self->palette, scene) : NULL;
+  parts.inside_palette = has_colors ? vkf_palette_inside(&self->inside_palette, scene) : NULL;
   const VkfPlan *plan = plan_kernel(self, planning, parts, error);
   if (!plan)
     return NULL;
