@@ -19,14 +19,14 @@ static const VkfSize size = {64, 40};
 typedef struct {
   mpc_t z, c, other;
   gboolean is_lambda;
-} Orbit;
+} TrueOrbit;
 
 static double complex rounded(mpc_srcptr z) {
   return mpfr_get_d(mpc_realref(z), MPFR_RNDN) + I * mpfr_get_d(mpc_imagref(z), MPFR_RNDN);
 }
 
 /* Returns the step's slope. */
-static double complex step(Orbit *self) {
+static double complex step(TrueOrbit *self) {
   mpc_mul_2ui(self->other, self->z, 1, MPC_RNDNN);
   if (self->is_lambda) {
     mpc_ui_sub(self->other, 1, self->other, MPC_RNDNN);
@@ -45,7 +45,7 @@ static double complex step(Orbit *self) {
 
 /* The slopes of an orbit's steps, from its first point that is not the critical one. Empty if it escapes. */
 static GArray *slopes_at(const VkfScene *scene, double x, double y) {
-  Orbit orbit = {.is_lambda = g_str_equal(vkf_scene_formula(scene)->choice.name, "lambda")};
+  TrueOrbit orbit = {.is_lambda = g_str_equal(vkf_scene_formula(scene)->choice.name, "lambda")};
   mpc_init2(orbit.z, BITS);
   mpc_init2(orbit.c, BITS);
   mpc_init2(orbit.other, BITS);
@@ -70,26 +70,27 @@ typedef struct {
   guint period; /* 0: it has not settled */
   double complex multiplier;
   double rest; /* the multiplier's size without its flattest step */
-} Cycle;
+} TrueCycle;
 
-static Cycle cycle_of(const GArray *slopes) {
+static TrueCycle cycle_of(const GArray *slopes) {
   const double complex *all = (const void *)slopes->data;
   if (slopes->len == 0)
-    return (Cycle){0};
+    return (TrueCycle){0};
   guint flattest = slopes->len - 1;
   for (guint i = slopes->len - LONGEST_PERIOD; i < slopes->len; i++)
     flattest = cabs(all[i]) < cabs(all[flattest]) ? i : flattest;
-  Cycle cycle = {1, all[flattest], 1};
+  TrueCycle cycle = {1, all[flattest], 1};
   for (; cabs(all[flattest - cycle.period] / all[flattest] - 1) > 1e-4; cycle.period++) {
     if (cycle.period == LONGEST_PERIOD)
-      return (Cycle){0};
+      return (TrueCycle){0};
     cycle.multiplier *= all[flattest - cycle.period];
     cycle.rest *= cabs(all[flattest - cycle.period]);
   }
-  return cabs(all[flattest - cycle.period] / all[flattest] - 1) < 1e-8 ? cycle : (Cycle){0};
+  return cabs(all[flattest - cycle.period] / all[flattest] - 1) < 1e-8 ? cycle : (TrueCycle){0};
 }
 
-static double log2_distance(const VkfScene *scene, double x, double y, const GArray *slopes, Cycle cycle) {
+static double log2_distance(const VkfScene *scene, double x, double y, const GArray *slopes,
+                            TrueCycle cycle) {
   const double h = 1e-3;
   if (scene->julia) {
     double sum = 0, spread = 4 / g_ascii_strtod(scene->zoom, NULL);
@@ -107,7 +108,7 @@ static double log2_distance(const VkfScene *scene, double x, double y, const GAr
 /* NaN where there is none. */
 static double value_at(const VkfScene *scene, double x, double y) {
   g_autoptr(GArray) slopes = slopes_at(scene, x, y);
-  Cycle cycle = cycle_of(slopes);
+  TrueCycle cycle = cycle_of(slopes);
   if (cycle.period == 0)
     return NAN;
   double least = INFINITY, record = INFINITY, record_step = 0, trap = INFINITY;
@@ -205,7 +206,7 @@ static void other_formulas_have_their_multipliers(void **state) {
 /* In the cardioid m = 1 - sqrt(1 - 4c). Each view is centered a view's height inside its edge. */
 static void large_bulbs_have_no_grain(void **state) {
   const Renderers *renderers = *state;
-  const VkfRect row = {0, 20, size.width, 1};
+  const VkfRect row = {.x = 0, .y = 20, .width = size.width, .height = 1};
   for (int i = 0; i < 6; i++) {
     double zoom = 100 * pow(10, i % 3);
     double complex edge = cexp(I * (1.1 + 0.37 * i)), m = edge * (1 - 2 / cabs(1 - edge) * 4 / zoom);
@@ -214,8 +215,9 @@ static void large_bulbs_have_no_grain(void **state) {
         scene_from("re=%.12f im=%.12f zoom=%g iterations=400000 inside=distance antialias=1 "
                    "inside-levels='-4 1' color-start=0 period=1",
                    creal(center), cimag(center), zoom);
-    g_autofree VkfSample *samples = render(i < 3 ? renderers->any : renderers->no_fp64,
-                                           (VkfRenderJob){scene, size, row, .pixels = VKF_PIXELS_SAMPLES});
+    g_autofree VkfSample *samples =
+        render(i < 3 ? renderers->any : renderers->no_fp64,
+               (VkfRenderJob){.scene = scene, .size = size, .region = row, .pixels = VKF_PIXELS_SAMPLES});
     for (int x = 0; x < size.width; x++) {
       double complex root =
           csqrt(1 - 4 * (center + (x + 0.5 - size.width / 2.0 - 0.5 * I) * 4 / zoom / size.height));
@@ -255,7 +257,7 @@ static void the_inside_is_recolored_without_iterating(void **state) {
   guint64 before = vkf_renderer_stats(renderer).samples;
   g_autofree guint8 *recolored = render(renderer, (VkfRenderJob){second, size, .flags = VKF_RENDER_KEEP});
   assert_int_equal(vkf_renderer_stats(renderer).samples, before);
-  const VkfRect region = {0, 13, size.width, 9};
+  const VkfRect region = {.x = 0, .y = 13, .width = size.width, .height = 9};
   g_autofree guint8 *afresh = render(renderer, (VkfRenderJob){second, size, region});
   assert_memory_equal(recolored + 4 * (size_t)(region.y * size.width), afresh,
                       4 * (size_t)(region.height * size.width));

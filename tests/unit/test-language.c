@@ -215,9 +215,9 @@ static void mistakes_are_named_at_their_place(G_GNUC_UNUSED void **state) {
     VkfSpan span;
     GError *error = NULL;
     assert_null(vkf_program_compile(cases[i][0], &span, &error));
-    g_autofree char *marked = g_strndup(cases[i][0] + span.start, (size_t)(span.end - span.start));
+    g_autofree char *faulty = g_strndup(cases[i][0] + span.start, (size_t)(span.end - span.start));
     assert_refused(&error, cases[i][2]);
-    assert_string_equal(marked, cases[i][1]);
+    assert_string_equal(faulty, cases[i][1]);
   }
   GError *error = NULL;
   vkf_program_compile("w = 1\r\n; \u00e9\nz\u00d7w + q", NULL, &error);
@@ -307,8 +307,25 @@ static void a_start_that_draws_nothing_gets_advice(G_GNUC_UNUSED void **state) {
   }
 }
 
+static guint branches_for_parts(int parts) {
+  g_autoptr(GString) code = g_string_new(NULL);
+  for (int i = 0; i < parts; i++)
+    g_string_append_printf(code, "%s%s*1.%02d + c", i ? " then " : "", i % 2 ? "abs(z)^2" : "z^3", i + 1);
+  g_autoptr(VkfProgram) program = vkf_program_compile(code->str, NULL, NULL);
+  assert_int_equal(program->bodies->len, parts);
+  g_autofree char *glsl = vkf_glsl_functions(program, TRUE);
+  g_auto(GStrv) branches = g_strsplit(glsl, "outcome.holds", -1);
+  return g_strv_length(branches);
+}
+
+/* A driver would take minutes over a branch for each part. */
+static void parts_that_differ_in_constants_add_no_branches(G_GNUC_UNUSED void **state) {
+  assert_int_equal(branches_for_parts(64), branches_for_parts(8));
+}
+
 int main(int argc, char **argv) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(parts_that_differ_in_constants_add_no_branches),
       cmocka_unit_test(expressions_mean_what_the_manual_says),
       cmocka_unit_test(a_value_on_a_cut_has_the_side_that_the_manual_says),
       cmocka_unit_test(the_manual_has_every_function),

@@ -10,7 +10,10 @@ static void regions_and_devices_give_the_very_same_pixels(void **state) {
                                          {"mandelbrot-1e06", "antialias=1 relief=1"},
                                          {"mandelbrot-1e40", "antialias=2"}};
   const VkfSize size = {2200, 140};
-  const VkfRect part = {1003, 101, 301, 39}; /* across the seams between tiles and between strips */
+  const VkfRect part = {.x = 1003,
+                        .y = 101,
+                        .width = 301,
+                        .height = 39}; /* across the seams between tiles and between strips */
   VkfRenderer *renderer = ((Renderers *)*state)->any;
   g_autoptr(VkfRenderer) pair = vkf_renderer_new(&(VkfDeviceChoice){.devices = "0,0"}, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -30,7 +33,7 @@ static void regions_and_devices_give_the_very_same_pixels(void **state) {
 /* In a stripe that lies between two rows of the probe, c jumps from near i to near -i. */
 static void a_patch_that_the_probe_misses_is_mended(void **state) {
   const VkfSize size = {50, 180};
-  const VkfRect part = {29, 86, 15, 5};
+  const VkfRect part = {.x = 29, .y = 86, .width = 15, .height = 5};
   const int rows[] = {86, 87};
   VkfRenderer *renderer = ((Renderers *)*state)->no_fp64;
   g_autoptr(VkfScene) scene = scene_from(
@@ -107,15 +110,13 @@ static void drafts_reuse_the_reference_and_stay_exact(void **state) {
   const VkfSize size = {160, 90};
   VkfRenderer *renderer = ((Renderers *)*state)->any;
   g_autoptr(VkfScene) scene = known_scene("mandelbrot-1e40", "");
-  g_autoptr(VkfReference) reference = vkf_reference_new();
-  g_autoptr(GBytes) first = NULL;
+  guint references = 0;
   for (int i = 0; i < 3; i++) {
-    VkfReferenceUse use;
-    assert_true(vkf_reference_prepare(reference, scene, size, TRUE, &use, NULL, NULL));
-    first = first ? first : g_bytes_ref(use.table.texels);
-    assert_ptr_equal(use.table.texels, first);
-    g_autofree guint32 *counts =
-        render(renderer, (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_COUNTS, .flags = VKF_RENDER_DRAFT});
+    g_autofree guint32 *counts = render(
+        renderer,
+        (VkfRenderJob){.scene = scene, .size = size, .pixels = VKF_PIXELS_COUNTS, .flags = VKF_RENDER_DRAFT});
+    references = i == 0 ? vkf_renderer_stats(renderer).references : references;
+    assert_int_equal(vkf_renderer_stats(renderer).references, references);
     assert_int_equal(score_counts(scene, size, counts, 100).wrong, 0);
     vkf_view_zoom_at(scene, (VkfPlace){0.4, -0.3}, 2.5);
   }
@@ -178,7 +179,7 @@ static void the_renderer_outlives_cancels_and_failed_sinks(void **state) {
   job.size = (VkfSize){100, 1000};
   assert_false(vkf_renderer_run(renderer, &job, NULL, &error));
   assert_refused(&error, "no room");
-  job.region = (VkfRect){90, 0, 11, 1};
+  job.region = (VkfRect){.x = 90, .y = 0, .width = 11, .height = 1};
   assert_false(vkf_renderer_run(renderer, &job, NULL, &error));
   assert_refused(&error, "does not lie inside");
   g_autofree guint32 *counts = render(renderer, (VkfRenderJob){scene, {64, 36}, .pixels = VKF_PIXELS_COUNTS});
@@ -195,7 +196,7 @@ static void the_period_three_minibrot_is_found(G_GNUC_UNUSED void **state) {
   assert_near(g_ascii_strtod(scene->zoom, NULL) * 0.019, 1, 0.3);
 }
 
-static void deep_minibrots_are_framed(void **state) {
+static void deep_minibrots_fill_the_view(void **state) {
   static const char *const names[] = {"mandelbrot-1e40", "cubic-1e50", "burning-ship-1e30", "tricorn-1e40"};
   const VkfSize size = {33, 33};
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -225,7 +226,7 @@ int main(int argc, char **argv) {
       cmocka_unit_test(interior_is_found_long_before_the_limit),
       cmocka_unit_test(the_renderer_outlives_cancels_and_failed_sinks),
       cmocka_unit_test(the_period_three_minibrot_is_found),
-      cmocka_unit_test(deep_minibrots_are_framed),
+      cmocka_unit_test(deep_minibrots_fill_the_view),
   };
   cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
   return cmocka_run_group_tests(tests, open_renderers, close_renderers);

@@ -16,10 +16,11 @@ gboolean vkf_table_specs_equal(const VkfTableSpec *a, const VkfTableSpec *b) {
 }
 
 VkfTable vkf_table_copy(const VkfTable *self) {
-  return (VkfTable){self->texels ? g_bytes_ref(self->texels) : NULL,
-                    {vkf_orbit_points_copy(&self->points[0]), vkf_orbit_points_copy(&self->points[1])},
-                    self->steps,
-                    self->skips};
+  return (VkfTable){
+      .texels = self->texels ? g_bytes_ref(self->texels) : NULL,
+      .points = {vkf_orbit_points_copy(&self->points[0]), vkf_orbit_points_copy(&self->points[1])},
+      .steps = self->steps,
+      .skips = self->skips};
 }
 
 void vkf_table_clear(VkfTable *self) {
@@ -46,7 +47,7 @@ guint32 vkf_table_first_point(const VkfTable *self) {
 }
 
 guint32 vkf_table_critical_point(const VkfTable *self) {
-  return (guint32)(offset_of(self, self->points[1].route ? 1 : 0) / VKF_TEXEL_BYTES);
+  return (guint32)(offset_of(self, self->points[1].packed ? 1 : 0) / VKF_TEXEL_BYTES);
 }
 
 gboolean vkf_table_write(const VkfTable *self, VkfTexelSink sink, void *data, GError **error) {

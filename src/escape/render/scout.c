@@ -1,12 +1,8 @@
 #include "escape/render/scout.h"
 
 #include "escape/deep/general/formula-step.h"
-#include "escape/scene/compile.h"
 
 enum { SCOUTS = 48, LEAST_STEPS = 500, MOST_STEPS = 1 << 19, SETTLED = -128, BITS = 128 };
-
-/* Only its doubles are used. */
-typedef VkfWalker Scouter;
 
 typedef struct {
   guint steps;
@@ -19,11 +15,11 @@ typedef struct {
 } Scout;
 
 /* Rounding must not move the test's value across its bound a step early. */
-static int bits_for_test(const Scouter *self, const VkfBody *body) {
+static int bits_for_test(const VkfFormulaStep *self, const VkfBody *body) {
   const int margin = 3;
   int bits = 0;
   for (int g = 0; g < self->program->gauges; g++) {
-    const VkfBound *subject = &self->bounds.nodes[body->gauges[g].subject];
+    const VkfNodeBound *subject = &self->errors.nodes[body->gauges[g].subject];
     VkfWide bound = vkf_wide_complex_size(self->values[body->gauges[g].bound]);
     VkfWide room = vkf_wide_add(subject->size, (VkfWide){-bound.m, bound.e});
     if (room.m != 0)
@@ -32,8 +28,8 @@ static int bits_for_test(const Scouter *self, const VkfBody *body) {
   return bits;
 }
 
-/* From the variables as they are, whose slopes are `column`. */
-static Scout follow(Scouter *self, guint position, VkfWideMatrix *column, guint most_steps,
+/* Only the doubles of `self` are used. From the variables as they are, whose slopes are `column`. */
+static Scout follow(VkfFormulaStep *self, guint position, VkfWideMatrix *column, guint most_steps,
                     gboolean is_julia) {
   const VkfProgram *program = self->program;
   const VkfWideMatrix identity = VKF_IDENTITY_BLOCK;
@@ -51,7 +47,7 @@ static Scout follow(Scouter *self, guint position, VkfWideMatrix *column, guint 
     scout.has_stopped = self->values[body->holds].re == 0;
     VkfWide noise = {1, 0};
     if (!program->is_tame || program->has_own_test) {
-      VkfStepBounds step = vkf_bounds_of_step(&self->bounds, body, self->values);
+      VkfStepBounds step = vkf_error_bounds_of_step(&self->errors, body, self->values);
       /* The pixel's bits allow for the few roundings of a plain formula. */
       noise = vkf_wide_max(vkf_wide(step.next.noise.m, step.next.noise.e - 3),
                            vkf_wide(1, MIN(step.next.size.e, 0)));
@@ -70,19 +66,19 @@ static Scout follow(Scouter *self, guint position, VkfWideMatrix *column, guint 
   return scout;
 }
 
-static Scout follow_pixel(Scouter *self, const VkfScene *scene, VkfPlace place, guint most_steps) {
+static Scout follow_pixel(VkfFormulaStep *self, const VkfScene *scene, VkfPlace place, guint most_steps) {
   g_auto(VkfPoint) point;
   vkf_view_point(scene, place, DBL_MANT_DIG, &point);
   vkf_rough_start(self->values, self->program,
                   vkf_wide_complex(mpfr_get_d(point.re, MPFR_RNDN), mpfr_get_d(point.im, MPFR_RNDN), 0));
-  vkf_bounds_start(&self->bounds, self->values);
+  vkf_error_bounds_start(&self->errors, self->values);
   VkfWideMatrix column[VKF_MAX_VARIABLES];
   vkf_column_of_start(column, self->program, self->values);
   return follow(self, 0, column, most_steps, vkf_scene_is_julia(scene));
 }
 
 /* From the point after the usual start, which is the critical value. */
-static Scout follow_critical(Scouter *self, guint most_steps) {
+static Scout follow_critical(VkfFormulaStep *self, guint most_steps) {
   const VkfProgram *program = self->program;
   VkfWideMatrix column[VKF_MAX_VARIABLES];
   for (int v = 0; v < program->variables; v++)
@@ -93,18 +89,14 @@ static Scout follow_critical(Scouter *self, guint most_steps) {
   return follow(self, vkf_program_position_after(program, 0), column, most_steps, TRUE);
 }
 
-static double exact_log2(VkfWide a) {
-  return a.e + log2(fmax(a.m, 1));
-}
-
 /* An orbit that stays is right unless rounding lets it out. If it dwells n steps on the way to its cycle, or
  * in a gap, that takes an error of about 1/n^2 a step. */
 static double bits_for(Scout scout, const VkfProgram *program, double pixel_bits) {
   const double margin = 4, undecided_growth = 12, harmless = 12;
-  double log2_growth = exact_log2(scout.growth), traced = pixel_bits + log2_growth;
+  double log2_growth = vkf_exact_log2(scout.growth), traced = pixel_bits + log2_growth;
   if (scout.has_stopped || scout.slope.e >= 0)
     return program->is_tame ? traced : fmax(pixel_bits, fmin(traced, scout.log2_harm + harmless));
-  double log2_dwelling = fmin(log2_growth + exact_log2(scout.slope), log2(MAX(scout.steps, 1)));
+  double log2_dwelling = fmin(log2_growth + vkf_exact_log2(scout.slope), log2(MAX(scout.steps, 1)));
   return fmax(pixel_bits + (scout.steps >= LEAST_STEPS ? fmin(log2_growth, undecided_growth) : 0),
               2 * log2_dwelling + margin);
 }
@@ -116,10 +108,10 @@ static double bits_for_range(int exponent) {
                                           : 0;
 }
 
-static void scouter_init(Scouter *self, const VkfScene *scene, const VkfProgram *program) {
+static void scouter_init(VkfFormulaStep *self, const VkfScene *scene, const VkfProgram *program) {
   g_auto(VkfPoint) center;
   vkf_point_init(&center, scene->re, scene->im, BITS);
-  vkf_walker_init(self, program, &center, BITS);
+  vkf_formula_step_init(self, program, &center, BITS);
 }
 
 VkfDemands vkf_scout(const VkfScene *scene, const VkfProgram *program, double pixel_bits) {
@@ -127,7 +119,7 @@ VkfDemands vkf_scout(const VkfScene *scene, const VkfProgram *program, double pi
    * resolve, but its count must be right. */
   const double count_bits = 11;
   gboolean is_julia = vkf_scene_is_julia(scene);
-  g_auto(VkfWalker) scouter;
+  g_auto(VkfFormulaStep) scouter;
   scouter_init(&scouter, scene, program);
   VkfDemands demands = {pixel_bits};
   for (guint i = 0; i < program->uniforms->len; i++) {
@@ -157,9 +149,8 @@ VkfDemands vkf_scout(const VkfScene *scene, const VkfProgram *program, double pi
   return demands;
 }
 
-guint vkf_scout_lingering(const VkfScene *scene) {
-  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  g_auto(VkfWalker) scouter;
+guint vkf_scout_lingering(const VkfScene *scene, const VkfProgram *program) {
+  g_auto(VkfFormulaStep) scouter;
   scouter_init(&scouter, scene, program);
   Scout critical = follow_critical(&scouter, MOST_STEPS / (guint)(1 + program->cost / 16));
   return critical.has_stopped ? critical.steps : 0;

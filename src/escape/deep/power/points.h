@@ -10,16 +10,16 @@ typedef struct {
   guint step;
   guint32 note;
   float wide_below; /* at least; or negative, at the orbit's end */
-} VkfPointMark;
+} VkfNotedPoint;
 
 /* Those of one orbit. */
 typedef struct {
-  VkfRoute *route; /* NULL: there are none */
+  VkfPackedOrbit *packed; /* NULL: there are none */
   VkfRule rule;
   guint last;
   guint repeats_from; /* 0: the last point is its own */
   guint32 blank_note;
-  GBytes *marks; /* of VkfPointMark, by step */
+  GBytes *noted_points; /* of VkfNotedPoint, by step */
 } VkfOrbitPoints;
 
 /* Takes some bytes of the reference buffer. */
@@ -37,11 +37,6 @@ static inline int vkf_extra_exponent(VkfWide value) {
 
 /* log2 of the offset that a step at `z` turns into 2^log2_result. */
 double vkf_log2_offset_giving(int power, VkfWidePoint z, double log2_result);
-
-/* As a VkfReferencePoint holds it. */
-static inline float vkf_wide_below(double log2_offset) {
-  return (float)vkf_two_to((int)MAX(2 * log2_offset, -1000));
-}
 
 VkfOrbitPoints vkf_orbit_points_copy(const VkfOrbitPoints *self);
 void vkf_orbit_points_clear(VkfOrbitPoints *self);

@@ -8,7 +8,7 @@
 
 enum { STEPS_A_READ = 256 };
 
-#define NO_MARK G_MAXUINT
+#define NOT_NOTED G_MAXUINT
 
 VKF_ASSERT_TEXEL(VkfReferenceNote, gap, 1);
 VKF_ASSERT_TEXELS(VkfReferenceNote, 2);
@@ -29,9 +29,9 @@ typedef struct {
   VkfWideMatrix measure_slope, entry_slope; /* by d; and of the first step, by its offset */
   VkfSeries entry;    /* the first step, for when this run is joined to the one before */
   VkfWidePoint point; /* the first */
-  guint mark;         /* of that point */
-  guint32 skip;       /* the longest stored so far */
-} Run;
+  guint noted;        /* of that point */
+
+} PowerRun;
 
 struct VkfSkips {
   VkfTableSpec spec;
@@ -43,13 +43,9 @@ struct VkfSkips {
   /* Of the orbit at hand. */
   VkfOrbitPoints points;
   double bailout;
-  VkfArray marks;
-  VkfTree tree;
+  VkfArray noted_points;
+  VkfSkipTree tree;
 };
-
-static guint32 append(VkfSkips *self, const void *data, size_t size) {
-  return vkf_array_add(&self->texels, data, (guint)(size / VKF_TEXEL_BYTES));
-}
 
 /* For some more steps, by the end of which each run may have got a skip and a note. */
 static gboolean make_room(VkfSkips *self, size_t steps, GError **error) {
@@ -58,25 +54,25 @@ static gboolean make_room(VkfSkips *self, size_t steps, GError **error) {
   return vkf_array_reserve(&self->texels,
                            runs * (sizeof(VkfSkip) + sizeof(VkfReferenceNote)) / VKF_TEXEL_BYTES, purpose,
                            error) &&
-         vkf_array_reserve(&self->marks, runs, purpose, error);
+         vkf_array_reserve(&self->noted_points, runs, purpose, error);
 }
 
-static VkfPointMark *mark_of(VkfSkips *self, Run *run) {
-  if (run->mark == NO_MARK) {
+static VkfNotedPoint *noted_point_of(VkfSkips *self, PowerRun *run) {
+  if (run->noted == NOT_NOTED) {
     VkfReferenceNote blank = {.skip = self->single_skip};
-    VkfPointMark mark = {run->head.start, append(self, &blank, sizeof blank)};
-    run->mark = vkf_array_add(&self->marks, &mark, 1);
+    VkfNotedPoint noted = {run->head.start, VKF_ADD_TEXELS(&self->texels, blank)};
+    run->noted = vkf_array_add(&self->noted_points, &noted, 1);
   }
-  return &VKF_ARRAY_AT(self->marks, VkfPointMark, run->mark);
+  return &VKF_ARRAY_AT(self->noted_points, VkfNotedPoint, run->noted);
 }
 
 /* That of the run's first point. */
-static VkfReferenceNote *note_of(VkfSkips *self, Run *run) {
-  return (void *)(self->texels.data + (size_t)mark_of(self, run)->note * VKF_TEXEL_BYTES);
+static VkfReferenceNote *note_of(VkfSkips *self, PowerRun *run) {
+  return vkf_texel_at(&self->texels, noted_point_of(self, run)->note);
 }
 
 /* Notes what floats cannot hold. */
-static void note_step(VkfSkips *self, Run *run, const VkfRouteStep *step) {
+static void note_step(VkfSkips *self, PowerRun *run, const VkfOrbitStep *step) {
   VkfReferenceNote note = {.re_exponent = vkf_extra_exponent(step->z.re),
                            .im_exponent = vkf_extra_exponent(step->z.im),
                            .skip = self->single_skip,
@@ -99,7 +95,7 @@ static VkfSeries add_barrier(const VkfSkips *self, VkfSeries series, VkfWide dis
 }
 
 /* A step's series holds only for offsets that cross neither a fold nor the escape radius. */
-static VkfSeries series_of_step(const VkfSkips *self, const VkfRouteStep *step) {
+static VkfSeries series_of_step(const VkfSkips *self, const VkfOrbitStep *step) {
   const VkfWide one = {1, 0};
   VkfWidePoint point = step->z;
   VkfSeries series = vkf_series_of_step(self->points.rule.power, point);
@@ -121,53 +117,51 @@ static VkfSeries series_of_step(const VkfSkips *self, const VkfRouteStep *step) 
   return add_barrier(self, series, room.m > 0 ? room : vkf_wide(0, 0), one);
 }
 
-static Run single_step(const VkfSkips *self) {
-  return (Run){.head.length = 1,
-               .a = {{1, 0, 0, 1}, 0},
-               .b = vkf_wide_matrix(self->spec.shape, 0),
-               .series = VKF_SERIES_NONE,
-               .c_strain = vkf_wide(0, 0),
-               .measure = vkf_measure_none(self->spec.measure),
-               .measure_slope = vkf_wide_matrix((VkfMatrix){0}, 0),
-               .mark = NO_MARK,
-               .skip = self->single_skip};
+static PowerRun single_step(const VkfSkips *self) {
+  return (PowerRun){.head = {.length = 1, .skip = self->single_skip},
+                    .a = VKF_IDENTITY_BLOCK,
+                    .b = vkf_wide_matrix(self->spec.shape, 0),
+                    .series = VKF_SERIES_NONE,
+                    .c_strain = vkf_wide(0, 0),
+                    .measure = vkf_measure_none(self->spec.measure),
+                    .measure_slope = VKF_ZERO_BLOCK,
+                    .noted = NOT_NOTED};
 }
 
-static double log2_max_offset(const VkfSkips *self, const Run *run) {
+static double log2_max_offset(const VkfSkips *self, const PowerRun *run) {
   return self->log2_reach - vkf_series_log2_strain(&run->series);
 }
 
-static guint32 store_skip(VkfSkips *self, const Run *run) {
-  VkfMatrix a = run->a.m, b = run->b.m;
+static guint32 store_skip(VkfSkips *self, const PowerRun *run) {
+  VkfMatrix a = run->a.m;
   float log2_max_d = (float)log2_max_offset(self, run);
-  VkfSeries series = vkf_series_in_unit(run->series, -(int)log2_max_d);
+
   VkfMatrix slope = run->measure_slope.m;
   double slope_unit = vkf_two_to(run->measure_slope.e + (int)log2_max_d);
-  VkfSkip skip = {.reach = {log2_max_d, (float)(self->spec.log2_tolerance - vkf_wide_log2(run->c_strain)),
-                            run->head.length, run->skip},
-                  .b2 = {(float)series.b2.re, (float)series.b2.im},
-                  .b3 = {(float)series.b3.re, (float)series.b3.im},
+  VkfSkip skip = {.reach = {.log2_max_d = log2_max_d,
+                            .log2_max_c = (float)(self->spec.log2_tolerance - vkf_wide_log2(run->c_strain)),
+                            .steps = run->head.length,
+                            .shorter = run->head.skip},
                   .a = {(float)a.xx, (float)a.yx},
                   .a_exponent = run->a.e,
                   .b_exponent = run->b.e,
-                  .b = {(float)b.xx, (float)b.yx, (float)b.xy, (float)b.yy},
+
                   .measure_slope = {(float)(slope.xx * slope_unit), (float)(slope.xy * slope_unit)},
                   .measure = (float)run->measure.value,
                   .fade = (float)copysign(fmax(run->measure.fade, FLT_MIN), vkf_matrix_reflects(a) ? -1 : 1)};
+  vkf_matrix_pack(run->b.m, 1, skip.b);
+  vkf_series_pack(run->series, log2_max_d, skip.b2, skip.b3);
   self->table.skips++;
-  return append(self, &skip, sizeof skip);
-}
-
-/* Far along an orbit short skips are left out, since they would take more memory than its points. */
-static guint shortest_stored(const Run *run) {
-  return CLAMP(run->head.start >> 15, 6, 128);
+  return VKF_ADD_TEXELS(&self->texels, skip);
 }
 
 static VkfWideMatrix faded(VkfWideMatrix slope, double fade) {
-  return vkf_wide_matrix_multiply(vkf_wide_matrix((VkfMatrix){fade, 0, 0, fade}, 0), slope);
+  return vkf_wide_matrix_multiply(vkf_wide_matrix((VkfMatrix){.xx = fade, .xy = 0, .yx = 0, .yy = fade}, 0),
+                                  slope);
 }
 
-static void merge_measures(VkfMeasureRule rule, Run *first, const Run *second, VkfWideMatrix derivative) {
+static void merge_measures(VkfMeasureRule rule, PowerRun *first, const PowerRun *second,
+                           VkfWideMatrix derivative) {
   VkfMeasure rest = vkf_measure_then(rule, vkf_measure_visit(rule, second->point), second->measure);
   first->measure = vkf_measure_then(rule, first->measure, rest);
   if (!vkf_measure_has_slope(rule))
@@ -179,39 +173,42 @@ static void merge_measures(VkfMeasureRule rule, Run *first, const Run *second, V
 }
 
 /* Extends `first` over `second`, whose exact first step becomes a series. */
-static void merge(void *builder, void *first_run, const void *second_run) {
+static guint merge(void *builder, void *first_run, const void *second_run) {
   VkfSkips *self = builder;
-  Run *first = first_run;
-  const Run *second = second_run;
+  PowerRun *first = first_run;
+  const PowerRun *second = second_run;
   VkfWidePoint joint = second->point;
   VkfWideMatrix derivative = vkf_rule_derivative(self->points.rule, joint);
   if (self->spec.measure.kind != VKF_MEASURE_NONE)
     merge_measures(self->spec.measure, first, second, derivative);
   VkfSeries rest = vkf_series_then(second->entry, derivative, second->series);
   first->series = vkf_series_then(first->series, first->a, rest);
-  VkfWide strain = {0.8 + 0.2 * rest.strain_cubed, rest.e}; /* about K */
+
   first->c_strain = vkf_wide_add(vkf_wide_add(first->c_strain, second->c_strain),
-                                 vkf_wide_multiply(vkf_wide_matrix_size(first->b), strain));
+                                 vkf_wide_multiply(vkf_wide_matrix_size(first->b), vkf_series_strain(&rest)));
   VkfWideMatrix onward = vkf_wide_matrix_multiply(second->a, derivative);
   first->a = vkf_wide_matrix_multiply(onward, first->a);
   first->b = vkf_wide_matrix_multiply_add(onward, first->b, second->b);
 
-  guint worthwhile = MAX(VKF_WORTHWHILE_SKIP, shortest_stored(first));
-  gboolean was_short = first->head.length < worthwhile;
-  first->head.length += second->head.length;
-  if (first->head.length < shortest_stored(first))
-    return;
-  first->skip = store_skip(self, first);
-  note_of(self, first)->skip = first->skip;
-  if (was_short && first->head.length >= worthwhile)
-    mark_of(self, first)->wide_below = vkf_wide_below(
-        vkf_log2_offset_giving(self->points.rule.power, first->point, log2_max_offset(self, first)) - 0.5);
+  /* Far along an orbit short skips are left out, since they would take more memory than its points. */
+  return CLAMP(first->head.start >> 15, 6, 128);
 }
 
-static void begin_run(VkfSkips *self, Run *run, guint index, const VkfRouteStep *step) {
+static guint32 store(void *builder, void *data, gboolean pays) {
+  VkfSkips *self = builder;
+  PowerRun *run = data;
+  guint32 skip = store_skip(self, run);
+  note_of(self, run)->skip = skip;
+  if (pays)
+    noted_point_of(self, run)->wide_below = vkf_wide_below(
+        vkf_log2_offset_giving(self->points.rule.power, run->point, log2_max_offset(self, run)) - 0.5);
+  return skip;
+}
+
+static void begin_run(VkfSkips *self, PowerRun *run, guint index, const VkfOrbitStep *step) {
   run->head.start = index;
   run->point = step->z;
-  run->mark = NO_MARK;
+  run->noted = NOT_NOTED;
   run->entry = series_of_step(self, step);
   run->head.depth = vkf_series_log2_strain(&run->entry);
   note_step(self, run, step);
@@ -224,64 +221,66 @@ static void begin_run(VkfSkips *self, Run *run, guint index, const VkfRouteStep 
 }
 
 /* There a point rebases, or goes back to where the orbit repeats from, which is where the tree starts. */
-static void mark_end(VkfSkips *self, Run *end) {
-  vkf_tree_merge_all(&self->tree);
+static void note_end(VkfSkips *self, PowerRun *end) {
+  vkf_skip_tree_merge_all(&self->tree);
   self->points.last = end->head.start;
-  mark_of(self, end)->wide_below = self->points.repeats_from ? FLT_MAX : -1;
+  noted_point_of(self, end)->wide_below = self->points.repeats_from ? FLT_MAX : -1;
   if (!self->points.repeats_from)
     return;
-  VkfReferenceNote note = *note_of(self, &g_array_index(self->tree.runs, Run, 0));
+  VkfReferenceNote note = *note_of(self, &g_array_index(self->tree.runs, PowerRun, 0));
   note.back = (self->points.last - self->points.repeats_from) * vkf_point_stride(self->points.rule);
   *note_of(self, end) = note;
 }
 
 static int compare_steps(const void *a, const void *b) {
-  return (int)((const VkfPointMark *)a)->step - (int)((const VkfPointMark *)b)->step;
+  return (int)((const VkfNotedPoint *)a)->step - (int)((const VkfNotedPoint *)b)->step;
 }
 
-static gboolean read_route(VkfSkips *self, const VkfWatch *watch, GError **error) {
-  VkfRouteStep steps[STEPS_A_READ];
-  VkfRouteCursor cursor = {0};
+static gboolean read_orbit(VkfSkips *self, const VkfWatch *watch, GError **error) {
+  VkfOrbitStep steps[STEPS_A_READ];
+  VkfOrbitCursor cursor = {0};
   VkfWatch quiet = vkf_watch_quiet(watch);
-  Run run = single_step(self);
+  PowerRun run = single_step(self);
   g_array_set_size(self->tree.runs, 0);
   for (guint index = 0, count = 0;
-       (count = vkf_route_read(self->points.route, &cursor, self->spec.max_steps, steps, STEPS_A_READ));) {
+       (count = vkf_packed_orbit_read(self->points.packed, &cursor, self->spec.max_steps, steps,
+                                      STEPS_A_READ));) {
     if (!vkf_watch_report(&quiet, &vkf_phase_reference, 1, error) || !make_room(self, count, error))
       return FALSE;
     for (guint i = 0; i < count; i++, index++) {
       /* A point starts a run only once it is known not to be the last. */
       if (index > 0)
-        vkf_tree_push(&self->tree, &run.head);
+        vkf_skip_tree_push(&self->tree, &run.head);
       if (index == self->points.repeats_from) {
-        vkf_tree_merge_all(&self->tree);
+        vkf_skip_tree_merge_all(&self->tree);
         g_array_set_size(self->tree.runs, 0);
       }
       begin_run(self, &run, index, &steps[i]);
     }
   }
-  mark_end(self, &run);
-  qsort(self->marks.data, self->marks.len, sizeof(VkfPointMark), compare_steps);
+  note_end(self, &run);
+  qsort(self->noted_points.data, self->noted_points.len, sizeof(VkfNotedPoint), compare_steps);
   return TRUE;
 }
 
 VkfSkips *vkf_skips_new(const VkfTableSpec *spec) {
   VkfSkips *self = g_new(VkfSkips, 1);
-  *self = (VkfSkips){.spec = *spec,
-                     /* Traps take skipped points for the reference's, so they must stay closer. */
-                     .log2_reach = spec->measure.kind && !vkf_measure_has_slope(spec->measure)
-                                       ? -11
-                                       : spec->log2_tolerance / 3,
-                     .texels = {VKF_TEXEL_BYTES},
-                     .marks = VKF_ARRAY_OF(VkfPointMark),
-                     .tree = {g_array_new(FALSE, FALSE, sizeof(Run)), merge, self}};
+  *self = (VkfSkips){
+      .spec = *spec,
+      /* Traps take skipped points for the reference's, so they must stay closer. */
+      .log2_reach =
+          spec->measure.kind && !vkf_measure_has_slope(spec->measure) ? -11 : spec->log2_tolerance / 3,
+      .texels = {VKF_TEXEL_BYTES},
+      .noted_points = VKF_ARRAY_OF(VkfNotedPoint),
+      .tree = {
+          .runs = g_array_new(FALSE, FALSE, sizeof(PowerRun)), .merge = merge, .store = store, .data = self}};
   return self;
 }
 
 void vkf_skips_free(VkfSkips *self) {
   vkf_table_clear(&self->table);
   vkf_array_clear(&self->texels);
-  vkf_array_clear(&self->marks);
+  vkf_array_clear(&self->noted_points);
   g_array_unref(self->tree.runs);
   g_free(self);
 }
@@ -289,23 +288,23 @@ void vkf_skips_free(VkfSkips *self) {
 static gboolean add_blank_note(VkfSkips *self, GError **error) {
   if (!make_room(self, 0, error))
     return FALSE;
-  Run single = single_step(self);
+  PowerRun single = single_step(self);
   self->single_skip = store_skip(self, &single);
   VkfReferenceNote blank = {.skip = self->single_skip};
-  self->blank_note = append(self, &blank, sizeof blank);
+  self->blank_note = VKF_ADD_TEXELS(&self->texels, blank);
   return TRUE;
 }
 
 typedef struct {
   VkfSkips *skips;
   const VkfWatch *watch;
-} Reading;
+} SkipThread;
 
 /* Returns the error. */
 static void *read_beside(void *data) {
-  const Reading *reading = data;
+  const SkipThread *beside = data;
   GError *error = NULL;
-  read_route(reading->skips, reading->watch, &error);
+  read_orbit(beside->skips, beside->watch, &error);
   return error;
 }
 
@@ -313,14 +312,14 @@ gboolean vkf_skips_follow(VkfSkips *self, VkfOrbit *orbit, double *seconds, cons
                           GError **error) {
   if (self->texels.len == 0 && !add_blank_note(self, error))
     return FALSE;
-  self->points = (VkfOrbitPoints){orbit->route, orbit->stepper.rule, .blank_note = self->blank_note};
+  self->points = (VkfOrbitPoints){orbit->packed, orbit->power_step.rule, .blank_note = self->blank_note};
   self->bailout = orbit->bailout;
   guint texels_before = self->texels.len, skips_before = self->table.skips;
 
-  vkf_route_publish(orbit->route, TRUE);
-  Reading reading = {self, watch};
+  vkf_packed_orbit_publish(orbit->packed, TRUE);
+  SkipThread beside = {self, watch};
   GThread *thread = vkf_orbit_is_short_of(orbit, self->spec.max_steps)
-                        ? g_thread_try_new("vkf-skips", read_beside, &reading, NULL)
+                        ? g_thread_try_new("vkf-skips", read_beside, &beside, NULL)
                         : NULL;
   gboolean extended = vkf_orbit_extend(orbit, self->spec.max_steps, watch, error);
   double start = vkf_now();
@@ -336,14 +335,14 @@ gboolean vkf_skips_follow(VkfSkips *self, VkfOrbit *orbit, double *seconds, cons
     self->points.repeats_from = loops ? orbit->repeats_from : 0;
     self->texels.len = texels_before;
     self->table.skips = skips_before;
-    self->marks.len = 0;
-    if (!read_route(self, watch, error))
+    self->noted_points.len = 0;
+    if (!read_orbit(self, watch, error))
       return FALSE;
   }
-  VkfOrbitPoints *points = &self->table.points[self->table.points[0].route ? 1 : 0];
+  VkfOrbitPoints *points = &self->table.points[self->table.points[0].packed ? 1 : 0];
   *points = self->points;
-  vkf_route_ref(points->route);
-  points->marks = vkf_array_to_bytes(&self->marks);
+  vkf_packed_orbit_ref(points->packed);
+  points->noted_points = vkf_array_to_bytes(&self->noted_points);
   self->table.steps += points->last;
   *seconds += vkf_now() - start;
   return TRUE;
