@@ -22,6 +22,11 @@ test_env = environment(
   },
 )
 
+# Debian 12's layer lacks the setting validate_sync, and newer ones object to this.
+if dependency('vulkan').version().version_compare('<1.3.250')
+  test_env.set('VK_LAYER_ENABLES', 'VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT')
+endif
+
 data_folder = '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data')
 support = static_library(
   'test-support',

@@ -389,14 +389,15 @@ def test_mnemonics_are_unique_on_every_page(ui):
     sharing_a_key = "Edit as code", "Share one view"
     image = ui.gimp.image(8, 8)
     layer = ui.gimp.render(image, PLAIN)
-    for call, page_keys in (f"plug-in-vkfractal 0 {image} {one(layer)}", ["alt+z"]), ("plug-in-vkfractal-new 0 8 8", ["alt+t"]):
+    for call, field, turn in ((f"plug-in-vkfractal 0 {image} {one(layer)}", "alt+z", "ctrl+Page_Down"),
+                              ("plug-in-vkfractal-new 0 8 8", "alt+e", "ctrl+Page_Up")):
         ui.gimp.send(f"({call} {quote(PLAIN)})")
         ui.focus()
-        ui.do("key", *page_keys)
+        ui.do("key", field)
         pages = []
         while (labels := [each for each in ui.desktop.mnemonics() if each[1] not in sharing_a_key]) not in pages:
             pages.append(labels)
-            ui.do("key", "ctrl+Page_Down")
+            ui.do("key", turn)
         assert len(pages) == 3 and min(map(len, pages)) > 10
         assert [clash for page in pages for clash in clashes(page)] == []
         ui.cancel()

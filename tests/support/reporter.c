@@ -4,6 +4,23 @@
 #include <gmodule.h>
 #include <gtk/gtk.h>
 
+enum { POLL_MILLISECONDS = 2, CLICK_MILLISECONDS = 300 };
+
+/* GTK clicks a button up to a quarter of a second after a key has activated it. */
+static int pending_clicks;
+
+static gboolean on_click_done(G_GNUC_UNUSED void *data) {
+  pending_clicks--;
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean on_activate(G_GNUC_UNUSED GSignalInvocationHint *hint, G_GNUC_UNUSED guint count,
+                            G_GNUC_UNUSED const GValue *values, G_GNUC_UNUSED void *data) {
+  pending_clicks++;
+  g_timeout_add(CLICK_MILLISECONDS, on_click_done, NULL);
+  return TRUE;
+}
+
 static char *text_of(GtkWidget *widget) {
   char *text = NULL;
   if (GTK_IS_WINDOW(widget))
@@ -37,7 +54,7 @@ static void describe(GtkWidget *widget, void *report) {
 
 static gboolean answer(G_GNUC_UNUSED void *data) {
   gdk_display_sync(gdk_display_get_default());
-  if (gdk_events_pending())
+  if (pending_clicks || gdk_events_pending())
     return G_SOURCE_CONTINUE;
   g_autoptr(GString) report = g_string_new(NULL);
   g_autoptr(GList) windows = gtk_window_list_toplevels();
@@ -53,12 +70,14 @@ static gboolean answer(G_GNUC_UNUSED void *data) {
 }
 
 static gboolean on_signal(G_GNUC_UNUSED void *data) {
-  g_idle_add_full(G_PRIORITY_DEFAULT_IDLE + 1, answer, NULL, NULL);
+  g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE + 1, POLL_MILLISECONDS, answer, NULL, NULL);
   return G_SOURCE_CONTINUE;
 }
 
 G_MODULE_EXPORT void gtk_module_init(void);
 
 void gtk_module_init(void) {
+  g_type_class_ref(GTK_TYPE_BUTTON);
+  g_signal_add_emission_hook(g_signal_lookup("activate", GTK_TYPE_BUTTON), 0, on_activate, NULL, NULL);
   g_unix_signal_add(SIGWINCH, on_signal, NULL);
 }
