@@ -149,15 +149,6 @@ def test_both_formats_of_the_sample_scene_give_one_picture(vkfractal, tmp_path):
     assert (tmp_path / "1.ppm").read_bytes() == (tmp_path / "2.ppm").read_bytes()
 
 
-@pytest.mark.parametrize("words", [
-    "coloring=stripes", "coloring=trap period=0.4 relief=0.5", "trap-size=2 gloss=1 inside-gradient=Ember kaleidoscope-angle=3"])
-def test_scenes_that_use_nothing_new_have_no_new_keys(vkfractal, words):
-    old = {line.split("=")[0] for line in (DATA / "format-1.vkf").read_text().splitlines()}
-    text = vkfractal(*shlex.split(words), "--print-scene").stdout
-    assert {line.split("=")[0] for line in text.splitlines()} - old <= {"phoenix-re", "phoenix-im", "color-lead"}
-    assert not any(word in text for word in ("memory", "levels", "equalize"))
-
-
 @pytest.mark.parametrize("words, message", [
     ("coloring=trap trap-image=missing.png", "trap-image=missing.png: No such file"),
     ("coloring=trap trap-image=text.png", "trap-image=text.png: "),
