@@ -21,9 +21,9 @@ def output(*command, **options):
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     folder = tmp_path_factory.mktemp("deb")
-    # What is tested here is the packaging, and the optimizer would take most of its time.
+    # What is tested here is the packaging, and the optimizer and xz would take most of its time.
     quickly = dict.fromkeys(["DEB_CFLAGS_APPEND", "DEB_CXXFLAGS_APPEND"], "-O0 -g0")
-    output(ROOT / "packaging/build-deb", folder, env={**os.environ, **quickly})
+    output(ROOT / "packaging/build-deb", folder, env={**os.environ, **quickly, "DPKG_DEB_COMPRESSOR_LEVEL": "0"})
     return next(folder.glob("vkfractal_*.deb"))
 
 
