@@ -4,6 +4,7 @@
 #include "io/jpeg-reader.h"
 #include "io/pixbuf-reader.h"
 #include "io/png-reader.h"
+#include "io/pnm-reader.h"
 #include "io/tiff-reader.h"
 #include "kind/load.h"
 
@@ -97,6 +98,7 @@ static gboolean open_file(VkfPicture *self, GError **error) {
   return first == VKF_PNG_FIRST_BYTE ? vkf_png_init(&self->stored, file, error)
          : first == jpeg_first_byte  ? vkf_jpeg_init(&self->stored, file, error)
          : vkf_file_is_tiff(file)    ? vkf_tiff_init(&self->stored, file, error)
+         : vkf_file_is_pnm(file)     ? vkf_pnm_init(&self->stored, file, error)
                                      : vkf_pixbuf_init(&self->stored, file, error);
 }
 

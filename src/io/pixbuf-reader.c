@@ -1,5 +1,7 @@
 #include "io/pixbuf-reader.h"
 
+#include "io/embedded-profile.h"
+
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
 typedef struct {
@@ -63,8 +65,10 @@ gboolean vkf_pixbuf_init(VkfPictureFile *self, FILE *file, GError **error) {
   vkf_picture_file_offer_orientation(self, number_option(pixbuf, "orientation"));
   vkf_picture_file_offer_resolution(self, number_option(pixbuf, "x-dpi"), number_option(pixbuf, "y-dpi"));
   const char *profile = gdk_pixbuf_get_option(pixbuf, "icc-profile");
+  if (!profile)
+    return vkf_read_embedded_profile(self, error);
   gsize size = 0;
-  guint8 *decoded = profile ? g_base64_decode(profile, &size) : NULL;
-  self->profile = decoded ? g_bytes_new_take(decoded, size) : NULL;
+  guint8 *decoded = g_base64_decode(profile, &size);
+  self->profile = g_bytes_new_take(decoded, size);
   return TRUE;
 }

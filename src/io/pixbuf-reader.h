@@ -1,4 +1,4 @@
-/* GIF, BMP, PNM, TGA, and whatever else gdk-pixbuf has a loader for. */
+/* GIF, BMP, PBM, TGA, and whatever else gdk-pixbuf has a loader for. */
 #pragma once
 
 #include "io/picture-file.h"

@@ -327,3 +327,26 @@ def test_bad_pictures_and_options(lowpoly, tmp_path, words, message):
     (tmp_path / "empty.jpg").touch()
     assert message in lowpoly(*words, "-o", "a.jpg", status=2).stderr
     assert not list(tmp_path.glob("a.*"))
+
+
+@pytest.mark.parametrize("name", ["in.bmp", "in.gif"])
+def test_a_bmp_and_a_gif_have_profiles(lowpoly, tmp_path, name):
+    numbers = np.array([134, 70, 52])
+    Image.new("RGB", (8, 8), tuple(numbers)).save(tmp_path / "in.png", icc_profile=profiles.rgb(profiles.PROPHOTO, 1.8))
+    magick(tmp_path, "in.png", name)
+    lowpoly(name, "points=20", "-o", "a.ppm")
+    expected = profiles.in_srgb(profiles.PROPHOTO, (numbers / 255) ** 1.8)
+    assert abs(samples(tmp_path / "a.ppm")[..., :3] - expected).max() < 1.5 / 255
+
+
+@pytest.mark.parametrize("kind, white", [(2, 1023), (3, 15), (5, 65535), (6, 65535), (6, 255)])
+def test_a_pgm_and_a_ppm_keep_their_depth(lowpoly, tmp_path, kind, white):
+    numbers = np.random.default_rng(2).integers(0, white + 1, (12, 17, 1 if kind % 3 else 3))
+    raw = numbers.astype(">u2" if white > 255 else "u1").tobytes()
+    whole = f"P{kind} # a remark\n17 12\n{white}\n".encode() + (raw if kind > 3 else " ".join(map(str, numbers.flat)).encode())
+    (tmp_path / "in.pnm").write_bytes(whole)
+    lowpoly("in.pnm", *EXACT, "-o", "a.tif")
+    assert depth_of(tmp_path / "a.tif") == (16 if white > 255 else 8)
+    assert abs(samples(tmp_path / "a.tif")[..., :3] - numbers / white).max() < 3 / 65535
+    (tmp_path / "in.pnm").write_bytes(whole[:-9])
+    assert "cut short" in lowpoly("in.pnm", "-o", "b.tif", status=2).stderr
