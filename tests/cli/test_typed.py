@@ -150,3 +150,8 @@ def test_what_cannot_be_drawn_right_is_refused(vkfractal, tmp_path):
     assert re.search(r"verify: (\d{3}) of \1 ", vkfractal(*fine, "--verify").stderr)
     assert "too fine" in vkfractal(*fine, "--no-fp64", "-o", "a.png", status=2).stderr
     assert not (tmp_path / "a.png").exists()
+
+
+def test_a_formula_that_reads_its_limit_is_not_refused(vkfractal):
+    words = "code=z = pixel: old = z, z = z - 300/maxit*(exp(z) - 1)/exp(z), |z - old| > 1e-8", "iterations=300"
+    assert re.search(r"verify: (\d{3}) of \1 ", vkfractal(*words, "--no-fp64", "--size=32x18", "--verify").stderr)

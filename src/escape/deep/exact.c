@@ -9,7 +9,8 @@ typedef struct {
   const VkfScene *scene;
   const VkfProgram *program;
   VkfSize size;
-  double x, y; /* the pixel's center */
+  double x, y;   /* the pixel's center */
+  guint32 steps; /* to follow it for; a formula's maxit is the scene's limit all the same */
   GCancellable *cancel;
 } ExactPixel;
 
@@ -60,7 +61,7 @@ static double complex orbit_point(const ExactOrbit *self) {
 }
 
 static gboolean goes_on(const ExactPixel *pixel, guint32 steps) {
-  return steps < (guint32)pixel->scene->iterations && !g_cancellable_is_cancelled(pixel->cancel);
+  return steps < pixel->steps && !g_cancellable_is_cancelled(pixel->cancel);
 }
 
 static guint32 count_at(const ExactPixel *pixel, double complex nudge) {
@@ -91,14 +92,6 @@ static gboolean is_chaotic(const ExactPixel *pixel, double complex nudge) {
   return near_apart > noise && near_apart * least_ratio > far_apart;
 }
 
-guint32 vkf_exact_count(const VkfScene *scene, VkfSize size, int x, int y, GCancellable *cancel) {
-  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  return count_at(
-      &(ExactPixel){
-          .scene = scene, .program = program, .size = size, .x = x + 0.5, .y = y + 0.5, .cancel = cancel},
-      0);
-}
-
 double vkf_exact_step_work(const VkfScene *scene) {
   const double of_transcendental = 100;
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
@@ -113,23 +106,48 @@ double vkf_exact_step_work(const VkfScene *scene) {
   return operations / 3 * pow(1 + (double)bits_for(scene, program) / 512, 1.6);
 }
 
-VkfPixelVerdict vkf_exact_judge(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
-                                GCancellable *cancel) {
+static VkfPixelVerdict judge(const ExactPixel *pixel, guint32 exact, guint32 count) {
   const double reach = 1.0 / 32, golden_angle = 2.39996;
   const int closer_looks = 12;
-  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  ExactPixel pixel = {
-      .scene = scene, .program = program, .size = size, .x = x + 0.5, .y = y + 0.5, .cancel = cancel};
-  guint32 exact = count_at(&pixel, 0);
   const double complex sides[] = {1, I, -1, -I};
   for (size_t i = 0; i < G_N_ELEMENTS(sides); i++)
-    if (count_at(&pixel, reach * sides[i]) != exact)
+    if (count_at(pixel, reach * sides[i]) != exact)
       return VKF_PIXEL_UNSTABLE;
   if (count == exact)
     return VKF_PIXEL_EXACT;
   /* Where few counts are likely, five can agree by luck. */
   for (int i = 1; i <= closer_looks; i++)
-    if (count_at(&pixel, reach * exp2(-i / 2.0) * cexp(I * i * golden_angle)) != exact)
+    if (count_at(pixel, reach * exp2(-i / 2.0) * cexp(I * i * golden_angle)) != exact)
       return VKF_PIXEL_UNSTABLE;
-  return is_chaotic(&pixel, reach) || is_chaotic(&pixel, I * reach) ? VKF_PIXEL_UNSTABLE : VKF_PIXEL_WRONG;
+  return is_chaotic(pixel, reach) || is_chaotic(pixel, I * reach) ? VKF_PIXEL_UNSTABLE : VKF_PIXEL_WRONG;
+}
+
+VkfPixelVerdict vkf_exact_judge(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
+                                GCancellable *cancel) {
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  ExactPixel pixel = {.scene = scene,
+                      .program = program,
+                      .size = size,
+                      .x = x + 0.5,
+                      .y = y + 0.5,
+                      .steps = (guint32)scene->iterations,
+                      .cancel = cancel};
+  return judge(&pixel, count_at(&pixel, 0), count);
+}
+
+gboolean vkf_exact_is_wrong(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
+                            GCancellable *cancel) {
+  /* An orbit that goes on far beyond its count is wrong wherever it ends. */
+  const guint64 spare_steps = 100, limit = (guint64)scene->iterations;
+  guint32 steps = (guint32)(count ? MIN(2 * (guint64)count + spare_steps, limit) : limit);
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  ExactPixel pixel = {.scene = scene,
+                      .program = program,
+                      .size = size,
+                      .x = x + 0.5,
+                      .y = y + 0.5,
+                      .steps = steps,
+                      .cancel = cancel};
+  guint32 exact = count_at(&pixel, 0);
+  return exact != count && judge(&pixel, exact, count) == VKF_PIXEL_WRONG;
 }

@@ -5,12 +5,13 @@
 
 typedef enum { VKF_PIXEL_UNSTABLE, VKF_PIXEL_EXACT, VKF_PIXEL_WRONG } VkfPixelVerdict;
 
-/* That of the pixel's center. */
-guint32 vkf_exact_count(const VkfScene *scene, VkfSize size, int x, int y, GCancellable *cancel);
-
 /* What a step takes, where one of a shallow z^2 + c is 1: about a third of a microsecond. */
 double vkf_exact_step_work(const VkfScene *scene);
 
 /* Judges the count that a pixel was given. The view and limit must be resolved. */
 VkfPixelVerdict vkf_exact_judge(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
                                 GCancellable *cancel);
+
+/* The same, but quicker, since it does not tell the other two verdicts apart. */
+gboolean vkf_exact_is_wrong(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
+                            GCancellable *cancel);

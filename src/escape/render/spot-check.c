@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { JUDGED = 12, SPARE_STEPS = 100 };
+enum { JUDGED = 12 };
 
 /* For samples that nothing speaks against, in the units of vkf_exact_step_work. */
 #define ROUTINE_WORK 4e5
@@ -18,14 +18,7 @@ static gboolean is_wrong(const VkfSpotCheck *self, int sample, const VkfWatch *w
   int factor = MAX(self->height / VKF_PROBE_SIZE.height, 1) | 1, width = VKF_PROBE_SIZE.width;
   int x = sample % width * factor + factor / 2, y = sample / width * factor + factor / 2;
   VkfSize size = {factor * width, factor * VKF_PROBE_SIZE.height};
-  GCancellable *cancel = vkf_watch_quiet(watch).cancel;
-  /* An orbit that goes on far beyond its count is wrong wherever it ends. */
-  guint32 count = self->counts[sample];
-  VkfScene scene = *self->probed;
-  scene.iterations =
-      count ? (int)MIN(2 * (guint64)count + SPARE_STEPS, (guint)scene.iterations) : scene.iterations;
-  return vkf_exact_count(&scene, size, x, y, cancel) != count &&
-         vkf_exact_judge(&scene, size, x, y, count, cancel) == VKF_PIXEL_WRONG;
+  return vkf_exact_is_wrong(self->probed, size, x, y, self->counts[sample], vkf_watch_quiet(watch).cancel);
 }
 
 static guint scattered(guint turn, guint count) {
