@@ -50,6 +50,8 @@
 #define VKF_VALUE_TWO_TO_MEASURE 3
 #define VKF_VALUE_NEAR_COUNT 4 /* the smooth count, if the measure says that the set is near */
 #define VKF_LARGEST_LOG2_VALUE 100
+/* From this distance measure on, a sample fades to the interior's color; at 1 more it is halfway. */
+#define VKF_FILAMENT_NEARNESS 10.5
 
 #define VKF_TRAP_POINT 0
 #define VKF_TRAP_CROSS 1

@@ -138,8 +138,10 @@ vec4 color_of(uvec4 point) {
     color = embosses || is_inside ? lit : color;
   }
   // Filaments too thin for any sample to hit are drawn about a thousandth of the view wide.
-  if (FILAMENTS && !is_inside)
-    color = mix(params.interior, color, smoothstep(0, 1, exp2(clamp(10.5 - uintBitsToFloat(point.z), -20, 0))));
+  if (FILAMENTS && !is_inside) {
+    float log2_distance = VKF_FILAMENT_NEARNESS - uintBitsToFloat(point.z);
+    color = mix(params.interior, color, smoothstep(0, 1, exp2(clamp(log2_distance, -20, 0))));
+  }
   if (point.x != 0 || (is_inside && inside_value != VKF_NO_VALUE))
     return color;
   return INSIDE_PICTURE ? under_picture(params.interior, point.z) : params.interior;

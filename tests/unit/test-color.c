@@ -319,10 +319,28 @@ static void no_single_sample_sets_a_range(G_GNUC_UNUSED void **state) {
                {"transfer=linear coloring=distance", 60},
                {"transfer=equalize coloring=trap", 60}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autofree char *plain = fitted(cases[i].settings, cases[i].count, 0);
+    g_autofree char *plain = fitted(cases[i].settings, cases[i].count, -1);
     g_autofree char *with_strays = fitted(cases[i].settings, cases[i].count, 4000);
     assert_string_equal(plain, with_strays);
   }
+}
+
+/* The lowest counts are those of a corner, which a dive's lead must not color. */
+static void counts_start_at_the_lowest_that_is_no_stray(G_GNUC_UNUSED void **state) {
+  g_autofree char *text = fitted("transfer=log", VKF_PROBE_SAMPLES, 0);
+  assert_non_null(strstr(text, "color-start=5000 "));
+}
+
+/* Distances from 2^-4 to 2^-36 of the view's height, of which those under about 2^-11 are not seen. */
+static void distances_fit_the_visible_samples(G_GNUC_UNUSED void **state) {
+  g_autoptr(VkfScene) scene = scene_from("re=0 im=0 zoom=1 memory=100 transfer=linear coloring=distance");
+  VkfProbe probe;
+  vkf_probe_init(&probe);
+  for (int i = 0; i < VKF_PROBE_SAMPLES; i++)
+    g_array_append_vals(probe.values, &(double){4 + 32.0 * i / VKF_PROBE_SAMPLES}, 1);
+  vkf_probe_fit_colors(&probe, scene, FALSE);
+  vkf_probe_clear(&probe);
+  assert_true(fabs(scene->color_start + scene->period - 11) < 0.5);
 }
 
 /* No point of these views is a thousand view heights from the set, and few are nearer than 2^-40. */
@@ -562,6 +580,8 @@ int main(int argc, char **argv) {
       cmocka_unit_test(measures_survive_steep_last_steps),
       cmocka_unit_test(distances_survive_steep_last_steps),
       cmocka_unit_test(no_single_sample_sets_a_range),
+      cmocka_unit_test(counts_start_at_the_lowest_that_is_no_stray),
+      cmocka_unit_test(distances_fit_the_visible_samples),
       cmocka_unit_test(distances_keep_to_their_range),
       cmocka_unit_test(equalizing_shares_the_view_out),
       cmocka_unit_test(levels_divide_the_gradient_evenly),

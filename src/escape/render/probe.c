@@ -11,6 +11,7 @@ const VkfPhase vkf_phase_probe = {N_("Measuring the view")};
 
 #define CALM_GRAIN 0.08 /* in turns of the gradient */
 #define CLEARINGS 0.2   /* their share of a view that is mostly static */
+#define STRAY_GAP 0.25  /* in the spread of most counts */
 
 void vkf_probe_init(VkfProbe *self) {
   *self = (VkfProbe){.values = g_array_new(FALSE, FALSE, sizeof(double)),
@@ -135,15 +136,38 @@ static double least_nearness(const VkfScene *scene) {
   return log2_height - log2(reach) - log2_margin;
 }
 
+/* A view's lowest counts mostly lie in a corner, where few samples meet them. Unless they are far from the
+ * others they are no strays, and a dive's lead, which colors all below the start, must not reach them. */
+static double least_count(const GArray *counts) {
+  double least = quantile(counts, 0), reach = fmax(STRAY_GAP * (quantile(counts, 0.75) - least), 1);
+  for (guint i = 0; i < counts->len; i++)
+    if (g_array_index(counts, double, i) >= least - reach)
+      return g_array_index(counts, double, i);
+  return least;
+}
+
 static double fit_start(const VkfProbe *self, const VkfScene *scene) {
   const VkfColoring *coloring = vkf_scene_coloring(scene);
   if (vkf_coloring_counts(coloring))
-    return floor(quantile(self->values, 0));
+    return floor(least_count(self->values));
   double lowest = quantile(self->values, 0.01),
          per_unit = 100 * pow(10, ceil(-log10(scale_of_values(scene))));
   if (coloring->measure == VKF_MEASURE_DISTANCE && coloring->value == VKF_VALUE_MEASURE)
     lowest = fmax(lowest, least_nearness(scene));
   return round(lowest * per_unit) / per_unit;
+}
+
+/* Samples on a filament have the interior's color. A period that spends most of the gradient on them is
+ * fitted to the others instead. */
+static double period_for_visible(const GArray *values, const VkfScene *scene, double period) {
+  const double nearest = VKF_FILAMENT_NEARNESS + 1;
+  guint visible = 0;
+  while (visible < values->len && g_array_index(values, double, visible) <= nearest)
+    visible++;
+  if (visible == 0 || period <= 2 * (nearest - scene->color_start))
+    return period;
+  double share = vkf_scene_coloring(scene)->period.quantile * visible / values->len;
+  return fmax(quantile(values, share) - scene->color_start, 1);
 }
 
 static double fit_period(const VkfProbe *self, const VkfScene *scene) {
@@ -153,7 +177,8 @@ static double fit_period(const VkfProbe *self, const VkfScene *scene) {
   double span = quantile(self->values, coloring->period.quantile) - scene->color_start;
   if (scale_of_values(scene) < 1)
     span = fmax(span, self->grain / CALM_GRAIN);
-  return fmax(coloring->period.stretch * span, coloring->period.least * scale_of_values(scene));
+  double period = fmax(coloring->period.stretch * span, coloring->period.least * scale_of_values(scene));
+  return coloring->draws_filaments ? period_for_visible(self->values, scene, period) : period;
 }
 
 /* Whether neighbors' counts differ about as much as any two in the view. */
