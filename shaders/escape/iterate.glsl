@@ -48,6 +48,11 @@ uint first_of_invocation(uint lanes) {
   return slice.first + (group * VKF_GROUP_SIZE + gl_LocalInvocationIndex) * lanes;
 }
 
+// One past the slice's end only repeats the last sample. A CPU runs a group in parts, which may so end at once.
+uint steps_of_invocation() {
+  return first_of_invocation(1) < slice.end ? slice.steps : 0;
+}
+
 uint entry_to_resume(uint index) {
   return slice.queue_in + ENTRY_TEXELS * index;
 }

@@ -435,7 +435,7 @@ void main() {
     state = load_state(entry);
 
   Ending ending;
-  uint work = 0, budget = slice.steps, next;
+  uint work = 0, budget = steps_of_invocation(), next;
   REPEAT {
     REPEAT {
       next = wide_step(state, ending, work);

@@ -350,7 +350,7 @@ void main() {
   if (!fresh)
     state = load_state(entry);
 
-  uint work = 0, budget = slice.steps, next = fresh ? WIDE : read_queue(entry + 2).w;
+  uint work = 0, budget = steps_of_invocation(), next = fresh ? WIDE : read_queue(entry + 2).w;
   OrbitPoint on_orbit = load_orbit_point(state.at);
   REPEAT {
     if (next == WIDE) {
