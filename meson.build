@@ -32,6 +32,9 @@ if get_option('fuzz')
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: ['c', 'cpp'])
 endif
 
+# Each has a folder in src, shaders and plugin/gtk. The first is the usual one.
+kinds = ['escape', 'lowpoly']
+
 subdir('shaders')
 subdir('src')
 subdir('plugin')

@@ -3,7 +3,7 @@ data_folder = get_option('datadir')
 
 # They are made by running the programs.
 if meson.can_run_host_binaries() and get_option('b_sanitize') == 'none'
-  foreach name, program : {'vkfractal': cli, 'vkfractal-lowpoly': lowpoly_cli}
+  foreach name, program : commands
     custom_target(
       output: name + '.1',
       command: [from_help, 'man', program, '@OUTPUT@'],
@@ -22,7 +22,6 @@ endif
 run_target('settings-page', command: [from_help, 'page', cli, lowpoly_cli, files('../docs/settings.md')])
 
 install_data('org.gimp.GIMP.Plugin.vkfractal.metainfo.xml', install_dir: data_folder / 'metainfo')
-install_subdir('../src/escape/presets', install_dir: data_folder / 'vkfractal', exclude_files: 'presets.gresource.xml')
 install_subdir('../docs', install_dir: data_folder / 'doc/vkfractal', strip_directory: true)
 
 if find_program('markdown_py', required: plugins.keys().length() > 0).found()

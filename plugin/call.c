@@ -83,20 +83,21 @@ static const VkfSetting rows[] = {
      .help = N_("In GIMP, for a new image: bits a channel.")},
 };
 
-const VkfSettingTable vkf_call_settings = {rows, G_N_ELEMENTS(rows), sizeof(VkfCall), NULL};
+const VkfSettingTable vkf_call_settings = {
+    .rows = rows, .count = G_N_ELEMENTS(rows), .values_size = sizeof(VkfCall), .after_set = NULL};
 
 typedef struct {
   VkfCall *call;
   VkfWordSink rest;
-} Sorter;
+} CallSorter;
 
 static gboolean set_key(const char *key, const char *text, void *data, GError **error) {
-  const Sorter *sorter = data;
+  const CallSorter *sorter = data;
   return vkf_settings_find(&vkf_call_settings, key)
              ? vkf_settings_set(&vkf_call_settings, sorter->call, key, text, error)
              : sorter->rest.set(key, text, sorter->rest.data, error);
 }
 
 gboolean vkf_call_apply(VkfCall *self, VkfWordSink rest, const char *settings, GError **error) {
-  return vkf_words_apply((VkfWordSink){set_key, &(Sorter){self, rest}}, settings, error);
+  return vkf_words_apply((VkfWordSink){set_key, &(CallSorter){self, rest}}, settings, error);
 }

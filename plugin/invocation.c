@@ -7,12 +7,14 @@ VkfInvocation vkf_invocation_new(void) {
                          .drawables = g_array_new(FALSE, FALSE, sizeof(VkfItem)),
                          .zoom = 1,
                          .layer = VKF_NONE,
-                         .keys = vkf_settings_new(&vkf_call_settings)};
+                         .keys = vkf_settings_new(&vkf_call_settings),
+.engines = g_ptr_array_new_with_free_func((GDestroyNotify)vkf_engine_free)};
 }
 
 void vkf_invocation_clear(VkfInvocation *self) {
   g_array_unref(self->drawables);
   g_free(self->settings);
+  g_ptr_array_unref(self->engines);
   vkf_call_free(self->keys);
 }
 
@@ -24,6 +26,16 @@ gboolean vkf_invocation_resumes(const VkfInvocation *self) {
 
 const char *vkf_invocation_settings(const VkfInvocation *self) {
   return self->mode == GIMP_RUN_WITH_LAST_VALS ? NULL : self->settings;
+}
+
+VkfEngine *vkf_invocation_engine(VkfInvocation *self, const VkfKind *kind) {
+  guint i = 0;
+  while (i < self->engines->len && vkf_engine_kind(self->engines->pdata[i]) != kind)
+    i++;
+  if (i == self->engines->len)
+    g_ptr_array_add(self->engines, vkf_engine_new(kind, NULL));
+  vkf_engine_choose(self->engines->pdata[i], (VkfDeviceChoice){.devices = self->keys->device});
+  return self->engines->pdata[i];
 }
 
 static void show_progress(const VkfPhase *phase, double fraction, void *data) {

@@ -5,7 +5,7 @@
 #include "base/watch.h"
 #include "call.h"
 #include "host.h"
-#include "image/geometry.h"
+#include "kind/engine.h"
 
 typedef struct {
   /* The arguments. Those that a call lacks stay as vkf_invocation_new has them. */
@@ -17,9 +17,11 @@ typedef struct {
   int iterations;
   char *settings; /* also receives a layer's */
 
-  VkfItem layer; /* the result */
+  const VkfKind *kind; /* the procedure's */
+  VkfItem layer;       /* the result */
   gboolean new_image;
   VkfCall *keys; /* those of the settings that are the call's own */
+  GPtrArray *engines;
   const VkfPhase *shown_phase;
   double phase_start, last_estimate;
 } VkfInvocation;
@@ -33,6 +35,9 @@ gboolean vkf_invocation_resumes(const VkfInvocation *self);
 
 /* The settings to apply to those. */
 const char *vkf_invocation_settings(const VkfInvocation *self);
+
+/* Borrowed, and on the call's device. One that was added to `engines` is used. */
+VkfEngine *vkf_invocation_engine(VkfInvocation *self, const VkfKind *kind);
 
 /* Starts GIMP's progress bar. */
 VkfWatch vkf_invocation_watch(VkfInvocation *self, const char *title);

@@ -1,21 +1,9 @@
 front_end_includes = include_directories('.')
-front_end_sources = files('call.c', 'formats.c', 'groups.c')
+front_end_sources = files('call.c', 'formats.c')
 plugin_sources = front_end_sources
 plugin_sources += files(
-  'gtk/escape/canvas.c',
-  'gtk/escape/code-box.c',
-  'gtk/escape/dialog.c',
-  'gtk/escape/opening.c',
-  'gtk/escape/pages.c',
-  'gtk/escape/phrase-menus.c',
-  'gtk/escape/placing.c',
-  'gtk/escape/toolbar.c',
-  'gtk/escape/trap-picker.c',
-  'gtk/lowpoly/canvas.c',
-  'gtk/lowpoly/dialog.c',
-  'gtk/lowpoly/panel.c',
-  'gtk/lowpoly/toolbar.c',
-  'gtk/shared/animate.c',
+  'front.c',
+  'gtk/shared/dialog.c',
   'gtk/shared/form.c',
   'gtk/shared/gallery.c',
   'gtk/shared/gradient-bar.c',
@@ -23,13 +11,17 @@ plugin_sources += files(
   'gtk/shared/gradient-list.c',
   'gtk/shared/gradient-picker.c',
   'gtk/shared/gradient-saver.c',
+  'gtk/shared/opening.c',
+  'gtk/shared/placing.c',
   'gtk/shared/screen.c',
   'gtk/shared/shell.c',
   'invocation.c',
+  'layer/ask.c',
   'layer/backdrop.c',
   'layer/digest.c',
   'layer/drawable-source.c',
   'layer/followers.c',
+  'layer/gather.c',
   'layer/image-gradient.c',
   'layer/kept.c',
   'layer/look.c',
@@ -43,9 +35,11 @@ plugin_sources += files(
   'layer/stored.c',
   'layer/subject.c',
   'layer/target.c',
-  'lowpoly-layer.c',
   'procedures.c',
 )
+foreach kind : kinds
+  subdir('gtk' / kind)
+endforeach
 
 # By the version in the names of GIMP's libraries.
 plugins = {}

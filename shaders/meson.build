@@ -2,18 +2,15 @@
 glslang_command = [find_program('glslangValidator'), '--quiet', '-Os', '--target-env', 'vulkan1.0']
 glslang_command += ['-I' + meson.current_source_dir(), '--depfile', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
 
+# Each kind adds its own: by name, the source and the compiler's options.
+shaders = {}
+foreach kind : kinds
+  subdir(kind)
+endforeach
+
 shader_headers = []
 shader_modules = []
-foreach name, source : {
-  'direct32': ['escape/power/direct.comp', []],
-  'direct64': ['escape/power/direct.comp', ['-DFP64']],
-  'deep': ['escape/power/deep.comp', []],
-  'schedule': ['escape/schedule.comp', []],
-  'shade': ['escape/shade.comp', []],
-  'resample': ['escape/zoom-map/resample.comp', []],
-  'sort': ['lowpoly/sort.comp', []],
-  'merge': ['lowpoly/merge.comp', []],
-}
+foreach name, source : shaders
   compile = glslang_command + source[1]
   shader_headers += custom_target(
     input: source[0],

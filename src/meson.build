@@ -67,6 +67,7 @@ engine_sources = files(
   'gpu/exact-fma.c',
   'gpu/gpu.c',
   'gpu/kernel.c',
+  'gpu/pool.c',
   'gpu/submissions.c',
   'image/area-sums.c',
   'image/geometry.c',
@@ -86,6 +87,7 @@ engine_sources = files(
   'io/exif.c',
   'io/ggr-writer.c',
   'io/image-writer.c',
+  'io/input.c',
   'io/jpeg-reader.c',
   'io/output.c',
   'io/picture-file.c',
@@ -96,6 +98,7 @@ engine_sources = files(
   'io/profile.c',
   'io/tiff-reader.c',
   'io/tiff-samples.c',
+  'kind/engine.c',
   'kind/gradients.c',
   'kind/import/entries.c',
   'kind/import/ggr.c',
@@ -103,8 +106,10 @@ engine_sources = files(
   'kind/import/import.c',
   'kind/import/map.c',
   'kind/import/ugr.c',
+  'kind/list.c',
   'kind/load.c',
   'kind/recipe-file.c',
+  'kind/recipe.c',
   'kind/request.c',
   'movie/movie.c',
   'movie/reel.c',
@@ -114,10 +119,7 @@ engine_sources = files(
 # The dialogs' logic, which needs neither GIMP nor GTK. The commands do without it, and without cairo.
 explore_sources = files(
   'explore/animator.c',
-  'explore/devices.c',
   'explore/explorer.c',
-  'explore/lowpoly-history.c',
-  'explore/lowpoly-previewer.c',
   'explore/presets.c',
   'explore/preview.c',
   'explore/previewer.c',
@@ -129,13 +131,14 @@ explore_sources = files(
 )
 explore_resources = []
 
-cli_sources = files(
-  'cli/common.c',
-  'cli/terminal.c',
-)
-
-subdir('escape')
-subdir('lowpoly')
+# Each kind adds to those, and may name a command and its sources.
+command_sources = {}
+kind_names = []
+foreach kind : kinds
+  subdir(kind)
+  kind_names += 'X(@0@)'.format(kind)
+endforeach
+configure_file(output: 'kind-names.h', configuration: {'VKF_KIND_NAMES(X)': ' '.join(kind_names)})
 
 engine_library = static_library(
   'vkf-engine',
@@ -158,22 +161,21 @@ exploring = declare_dependency(
   dependencies: [engine, cairo],
 )
 
-cli_library = static_library('vkf-cli', cli_sources, dependencies: engine)
-cli = executable(
-  'vkfractal',
+cli_library = static_library(
+  'vkf-cli',
+  'cli/command.c',
+  'cli/common.c',
   'cli/frames.c',
+  'cli/geometry.c',
   'cli/movie-options.c',
   'cli/options.c',
-  'cli/vkfractal.c',
-  'escape/command/benchmark.c',
-  link_with: cli_library,
+  'cli/outputs.c',
+  'cli/terminal.c',
   dependencies: engine,
-  install: true,
 )
-lowpoly_cli = executable(
-  'vkfractal-lowpoly',
-  'lowpoly/command/command.c',
-  link_with: cli_library,
-  dependencies: engine,
-  install: true,
-)
+commands = {}
+foreach name, sources : command_sources
+  commands += {name: executable(name, sources, link_with: cli_library, dependencies: engine, install: true)}
+endforeach
+cli = commands['vkfractal']
+lowpoly_cli = commands['vkfractal-lowpoly']

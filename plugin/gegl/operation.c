@@ -1,5 +1,5 @@
-/* vkfractal:fractal, the GEGL operation. It runs in its host's process, so it fails only by passing its input
- * on, with a message. */
+/* The GEGL operation, as one type for each kind. It runs in its host's process, so it fails only by passing
+ * its input on, with a message. */
 #include "base/lock.h"
 #include "formats.h"
 #include "gegl/picture.h"
@@ -12,12 +12,18 @@ typedef struct {
   GMutex mutex;            /* guards the rest */
   GHashTable *values;      /* a GValue for each GParamSpec */
   VkfLivePicture *picture; /* the last one */
+  GeglBuffer *source;      /* a copy of the last input, if the kind needs one */
   gulong dialog;           /* the last one that was told anything */
 } VkfOperation;
 
-typedef GeglOperationFilterClass VkfOperationClass;
-static GType vkf_operation_get_type(void);
-G_DEFINE_TYPE(VkfOperation, vkf_operation, GEGL_TYPE_OPERATION_FILTER)
+typedef struct {
+  GeglOperationFilterClass parent;
+  const VkfKind *kind;
+} VkfOperationClass;
+
+static const VkfKind *kind_of(void *operation) {
+  return ((VkfOperationClass *)G_OBJECT_GET_CLASS(operation))->kind;
+}
 
 /* Properties */
 
@@ -80,7 +86,7 @@ static void tell(GeglOperation *operation, const VkfPainted *painted) {
   /* GIMP shows GEGL's messages to the user. In the dialog, each half-typed word would open a window. */
   gulong dialog = find_dialog(operation);
   if (painted->is_news && !dialog)
-    g_log("GEGL", G_LOG_LEVEL_MESSAGE, "vkfractal:fractal: %s", painted->message);
+    g_log("GEGL", G_LOG_LEVEL_MESSAGE, "%s: %s", kind_of(operation)->live_filter.name, painted->message);
   const char *message = painted->message ? painted->message : "";
   g_autofree char *shown = NULL;
   g_object_get(operation, VKF_ERROR_PROPERTY, &shown, NULL);
@@ -115,20 +121,42 @@ static GeglRectangle get_bounding_box(GeglOperation *operation) {
   return bounds ? *bounds : (GeglRectangle){0, 0, 1920, 1080};
 }
 
+/* Any pixel of a source may change all of the picture. */
+static GeglRectangle get_everything(GeglOperation *operation, const GeglRectangle *area) {
+  GeglRectangle bounds = get_bounding_box(operation);
+  return gegl_rectangle_is_infinite_plane(&bounds) ? *area : bounds;
+}
+
+static GeglRectangle get_everything_of_pad(GeglOperation *operation, G_GNUC_UNUSED const char *pad,
+                                           const GeglRectangle *area) {
+  return get_everything(operation, area);
+}
+
+static void take_source(VkfOperation *self, GObject *input) {
+  VKF_LOCK_SCOPE(&self->mutex);
+  g_clear_object(&self->source);
+  if (input && !gegl_rectangle_is_infinite_plane(gegl_buffer_get_extent(GEGL_BUFFER(input))))
+    self->source = gegl_buffer_dup(GEGL_BUFFER(input));
+}
+
 static VkfLivePicture *current_picture(VkfOperation *self) {
   GeglOperation *operation = GEGL_OPERATION(self);
-  VkfOrder order = {.bounds = get_bounding_box(operation), .format = input_format(operation)};
+  VkfOrder order = {.kind = kind_of(self),
+                    .magnify = 1,
+                    .bounds = get_bounding_box(operation),
+                    .format = input_format(operation)};
   vkf_properties_read(G_OBJECT(self), &order);
-  VkfLivePicture *picture = vkf_live_picture_get(&order);
   g_autoptr(VkfLivePicture) older = NULL;
   VKF_LOCK_SCOPE(&self->mutex);
+  order.source = self->source ? g_object_ref(self->source) : NULL;
+  VkfLivePicture *picture = vkf_live_picture_get(&order);
   older = self->picture;
   self->picture = vkf_live_picture_ref(picture);
   return picture;
 }
 
 /* It asks for the picture again, since the properties may have changed meanwhile. */
-static gboolean show_scene(void *data) {
+static gboolean show_recipe(void *data) {
   GWeakRef *reference = data;
   g_autoptr(GObject) operation = g_weak_ref_get(reference);
   g_weak_ref_clear(reference);
@@ -136,37 +164,46 @@ static gboolean show_scene(void *data) {
   if (!operation || !GEGL_OPERATION(operation)->node)
     return G_SOURCE_REMOVE;
   g_autoptr(VkfLivePicture) picture = current_picture((VkfOperation *)operation);
-  if (vkf_live_picture_scene(picture))
-    vkf_properties_follow(operation, vkf_live_picture_scene(picture));
+  if (vkf_live_picture_recipe(picture))
+    vkf_properties_follow(operation, vkf_live_picture_recipe(picture));
   return G_SOURCE_REMOVE;
 }
 
 static void update_dialog(GeglOperation *operation) {
   GWeakRef *reference = g_new(GWeakRef, 1);
   g_weak_ref_init(reference, operation);
-  g_idle_add_full(G_PRIORITY_HIGH_IDLE, show_scene, reference, NULL);
+  g_idle_add_full(G_PRIORITY_HIGH_IDLE, show_recipe, reference, NULL);
 }
 
 static gboolean process(GeglOperation *operation, GeglOperationContext *context, const char *pad,
                         const GeglRectangle *area, G_GNUC_UNUSED int level) {
+  gboolean needs_source = kind_of(operation)->needs_source;
+  GObject *input = gegl_operation_context_get_object(context, "input");
+  if (needs_source)
+    take_source((VkfOperation *)operation, input);
   g_autoptr(VkfLivePicture) picture = current_picture((VkfOperation *)operation);
   VkfPainted painted = vkf_live_picture_paint(picture, area);
   tell(operation, &painted);
   g_free(painted.message);
   if (find_dialog(operation))
     update_dialog(operation);
+  /* Into GEGL's cache, which knows when the source has changed. */
+  if (needs_source && input) {
+    gegl_buffer_copy(painted.buffer ? painted.buffer : GEGL_BUFFER(input), area, GEGL_ABYSS_NONE,
+                     gegl_operation_context_get_target(context, pad), area);
+    return TRUE;
+  }
   /* Or the next operation would work in place. */
   if (painted.buffer)
     gegl_object_set_has_forked(G_OBJECT(painted.buffer));
-  gegl_operation_context_set_object(context, pad,
-                                    painted.buffer ? G_OBJECT(painted.buffer)
-                                                   : gegl_operation_context_get_object(context, "input"));
+  gegl_operation_context_set_object(context, pad, painted.buffer ? G_OBJECT(painted.buffer) : input);
   return TRUE;
 }
 
 /* The type and its module */
 
-static void vkf_operation_init(VkfOperation *self) {
+static void init_instance(GTypeInstance *instance, G_GNUC_UNUSED void *class) {
+  VkfOperation *self = (VkfOperation *)instance;
   g_mutex_init(&self->mutex);
   self->values = g_hash_table_new_full(NULL, NULL, NULL, free_value);
 }
@@ -174,17 +211,19 @@ static void vkf_operation_init(VkfOperation *self) {
 static void finalize(GObject *object) {
   VkfOperation *self = (VkfOperation *)object;
   g_clear_pointer(&self->picture, vkf_live_picture_unref);
+  g_clear_object(&self->source);
   g_hash_table_unref(self->values);
   g_mutex_clear(&self->mutex);
-  G_OBJECT_CLASS(vkf_operation_parent_class)->finalize(object);
+  G_OBJECT_CLASS(g_type_class_peek(GEGL_TYPE_OPERATION_FILTER))->finalize(object);
 }
 
-static void vkf_operation_class_init(VkfOperationClass *class) {
+static void init_class(void *class, void *data) {
+  const VkfKind *kind = ((VkfOperationClass *)class)->kind = data;
   GObjectClass *object = G_OBJECT_CLASS(class);
   object->set_property = set_property;
   object->get_property = get_property;
   object->finalize = finalize;
-  g_autoptr(GPtrArray) specs = vkf_properties_new();
+  g_autoptr(GPtrArray) specs = vkf_properties_new(kind);
   for (guint i = 0; i < specs->len; i++)
     g_object_class_install_property(object, 1 + i, specs->pdata[i]);
 
@@ -193,13 +232,17 @@ static void vkf_operation_class_init(VkfOperationClass *class) {
   operation->get_bounding_box = get_bounding_box;
   operation->process = process;
   operation->threaded = FALSE;
-  operation->cache_policy = GEGL_CACHE_POLICY_NEVER;
+  operation->cache_policy = kind->needs_source ? GEGL_CACHE_POLICY_ALWAYS : GEGL_CACHE_POLICY_NEVER;
+  if (kind->needs_source) {
+    operation->get_cached_region = get_everything;
+    operation->get_required_for_output = operation->get_invalidated_by_change = get_everything_of_pad;
+  }
   /* It has no op-version: GIMP discards a saved filter whose version differs. */
-  gegl_operation_class_set_keys(operation, "name", "vkfractal:fractal", "title", _("Live Fractal"),
-                                "categories", "render:fractal", "position-dependent", "true", "license",
-                                "GPL3+", "description", _("Fill the layer with a vkfractal scene"),
-                                "gimp:menu-path", "<Image>/Filters/Render/Fractals", "gimp:menu-label",
-                                _("Live Fractal (vkfractal)..."), NULL);
+  const VkfLiveFilter *filter = &kind->live_filter;
+  gegl_operation_class_set_keys(operation, "name", filter->name, "title", _(filter->title), "categories",
+                                filter->categories, "position-dependent", "true", "license", "GPL3+",
+                                "description", _(filter->description), "gimp:menu-path", filter->menu_path,
+                                "gimp:menu-label", _(filter->menu_label), NULL);
 }
 
 G_MODULE_EXPORT const char *g_module_check_init(GModule *module);
@@ -219,9 +262,16 @@ const GeglModuleInfo *gegl_module_query(G_GNUC_UNUSED GTypeModule *module) {
 
 /* It may be installed both for the user and for all; the first one counts. */
 gboolean gegl_module_register(G_GNUC_UNUSED GTypeModule *module) {
-  if (!g_type_from_name("VkfOperation")) {
-    vkf_translations_init();
-    g_type_ensure(vkf_operation_get_type());
+  vkf_translations_init();
+  for (const VkfKind *const *kind = vkf_kinds; *kind; kind++) {
+    g_autofree char *name = g_strconcat("VkfOperation-", (*kind)->name, NULL);
+    GTypeInfo info = {.class_size = sizeof(VkfOperationClass),
+                      .class_init = init_class,
+                      .class_data = *kind,
+                      .instance_size = sizeof(VkfOperation),
+                      .instance_init = init_instance};
+    if (!g_type_from_name(name))
+      g_type_register_static(GEGL_TYPE_OPERATION_FILTER, name, &info, 0);
   }
   return TRUE;
 }

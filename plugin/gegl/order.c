@@ -1,23 +1,49 @@
 #include "gegl/order.h"
 
+#include "base/memory.h"
 #include "call.h"
-#include "escape/scene/view.h"
+#include "formats.h"
 
 void vkf_order_clear(VkfOrder *self) {
   g_clear_pointer(&self->settings, g_free);
   g_clear_pointer(&self->words, g_strfreev);
+  g_clear_object(&self->source);
 }
 
 gboolean vkf_order_equal(const VkfOrder *a, const VkfOrder *b) {
-  return g_strcmp0(a->settings, b->settings) == 0 &&
+  return a->kind == b->kind && a->source == b->source && g_strcmp0(a->settings, b->settings) == 0 &&
          g_strv_equal((const char *const *)a->words, (const char *const *)b->words) &&
          a->magnify == b->magnify && a->focus_x == b->focus_x && a->focus_y == b->focus_y &&
          a->time_limit == b->time_limit && gegl_rectangle_equal(&a->bounds, &b->bounds) &&
          a->format == b->format;
 }
 
+static gboolean read_strips(void *data, VkfStripSink sink, void *sink_data, GError **error) {
+  const VkfOrder *self = data;
+  GeglRectangle bounds = self->bounds;
+  VkfFormat format = vkf_format_for_own_colors(self->format);
+  int rows = vkf_source_rows((VkfSize){bounds.width, bounds.height});
+  g_autofree void *pixels = vkf_allocate((size_t)rows * (size_t)bounds.width, vkf_pixel_bytes(format.pixels),
+                                         _("the picture"), error);
+  gboolean ok = pixels != NULL;
+  for (int y = 0; ok && y < bounds.height; y += rows) {
+    VkfStrip strip = {{.y = y, .width = bounds.width, .height = MIN(rows, bounds.height - y)}, pixels};
+    gegl_buffer_get(self->source, GEGL_RECTANGLE(bounds.x, bounds.y + y, bounds.width, strip.rect.height), 1,
+                    format.babl, pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+    ok = sink(&strip, sink_data, error);
+  }
+  return ok;
+}
+
+VkfSource vkf_order_source(const VkfOrder *self) {
+  return (VkfSource){.size = {self->bounds.width, self->bounds.height},
+                     .pixels = vkf_format_for_own_colors(self->format).pixels,
+                     .read = read_strips,
+                     .data = (void *)self};
+}
+
 static gboolean apply_properties(const VkfOrder *self, VkfRequest *request, GError **error) {
-  g_autoptr(VkfScene) before = vkf_scene_copy(request->scene);
+  g_autoptr(VkfRecipe) before = vkf_recipe_copy(request->recipe);
   for (char **word = self->words; *word; word++)
     if (!vkf_word_apply(vkf_request_sink(request), *word, error))
       return FALSE;
@@ -25,21 +51,19 @@ static gboolean apply_properties(const VkfOrder *self, VkfRequest *request, GErr
     return FALSE;
   if (self->magnify != 1) {
     VkfSize size = {self->bounds.width, self->bounds.height};
-    vkf_view_fit(request->scene, size);
-    vkf_view_zoom_at(
-        request->scene,
-        vkf_view_place(request->scene, size, self->focus_x * size.width, self->focus_y * size.height),
-        self->magnify);
+    self->kind->viewing->fit(request->recipe, size);
+    self->kind->viewing->zoom(request->recipe, size, self->focus_x, self->focus_y, self->magnify);
   }
   /* As in the dialog, what pasted settings had automatic is measured again for another view. */
-  if (vkf_scene_changes(before, request->scene) & VKF_CHANGES_VALUES)
-    vkf_scene_restore_automatic(request->scene);
+  vkf_recipe_loosen(request->recipe, before);
   return TRUE;
 }
 
 gboolean vkf_order_read(const VkfOrder *self, VkfRequest *request, char **device, GError **error) {
   if (gegl_rectangle_is_infinite_plane(&self->bounds))
     return vkf_fail(error, VKF_ERROR_INPUT, _("the input has no bounds to fill; crop it first"));
+  if (self->kind->needs_source && !self->source)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("it has no input to redraw"));
   g_autoptr(VkfCall) call = vkf_settings_new(&vkf_call_settings);
   if (!vkf_size_check((VkfSize){self->bounds.width, self->bounds.height}, error) ||
       !vkf_call_apply(call, vkf_request_sink(request), self->settings, error) ||

@@ -6,6 +6,7 @@
 #include <gegl.h>
 
 typedef struct {
+  const VkfKind *kind;
   char *settings;
   GStrv words;             /* of the properties that are set; they win */
   double magnify;          /* then zooms the view */
@@ -13,12 +14,16 @@ typedef struct {
   double time_limit;
   GeglRectangle bounds;
   const Babl *format; /* of the input */
+  GeglBuffer *source; /* a copy of that which nobody changes, if the kind needs one */
 } VkfOrder;
 
 void vkf_order_clear(VkfOrder *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfOrder, vkf_order_clear)
 
 gboolean vkf_order_equal(const VkfOrder *a, const VkfOrder *b);
+
+/* It borrows the order. */
+VkfSource vkf_order_source(const VkfOrder *self);
 
 /* Fills the request, and gives the device that the settings name, or NULL. It may read files. */
 gboolean vkf_order_read(const VkfOrder *self, VkfRequest *request, char **device, GError **error);

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/lock.h"
-#include "escape/render/renderer.h"
 #include "formats.h"
+#include "kind/engine.h"
 
 #include <mpfr.h>
 
@@ -21,7 +21,7 @@ struct VkfLivePicture {
   GMutex turn; /* held by the caller whose region is being painted */
 
   /* Whoever has the turn lends these to its thread. */
-  const VkfPlan *plan;
+  void *plan;
   char *device;
   GeglBuffer *buffer;
   VkfSize cells;
@@ -34,16 +34,15 @@ struct VkfLivePicture {
   gboolean painting, failed, is_news;
   double last_strip;
   char *message;
-  VkfScene *scene;
+  VkfRecipe *recipe;
 };
 
-/* The process's pictures, and the renderer that was used last: it has the kernels, the probe and the
+/* The process's pictures, and the engine that was used last: it has the kernels, the probe and the
  * reference orbit, which the next move of a slider needs again. It goes with the last picture. */
 static struct {
   GMutex mutex;
   GSList *pictures;
-  VkfRenderer *renderer;
-  char *device;
+  VkfEngine *engine;
 } studio;
 
 VkfLivePicture *vkf_live_picture_get(VkfOrder *order) {
@@ -78,14 +77,14 @@ void vkf_live_picture_unref(VkfLivePicture *self) {
     return;
   studio.pictures = g_slist_remove(studio.pictures, self);
   if (!studio.pictures)
-    g_clear_pointer(&studio.renderer, vkf_renderer_free);
+    g_clear_pointer(&studio.engine, vkf_engine_free);
   vkf_order_clear(&self->order);
-  g_clear_pointer(&self->plan, vkf_plan_unref);
+  g_clear_pointer(&self->plan, self->order.kind->rendering.free_plan);
   g_clear_object(&self->buffer);
   g_object_unref(self->cancel);
   g_free(self->device);
   g_free(self->painted);
-  vkf_scene_free(self->scene);
+  vkf_recipe_free(self->recipe);
   g_free(self->message);
   g_mutex_clear(&self->turn);
   g_mutex_clear(&self->mutex);
@@ -93,20 +92,18 @@ void vkf_live_picture_unref(VkfLivePicture *self) {
   g_free(self);
 }
 
-static VkfRenderer *borrow_renderer(const char *device, GError **error) {
-  g_mutex_lock(&studio.mutex);
-  VkfRenderer *renderer = g_strcmp0(device, studio.device) == 0 ? g_steal_pointer(&studio.renderer) : NULL;
-  g_mutex_unlock(&studio.mutex);
-  return renderer ? renderer : vkf_renderer_new(&(VkfDeviceChoice){.devices = device}, error);
+static VkfEngine *borrow_engine(const VkfLivePicture *self) {
+  VKF_LOCK_SCOPE(&studio.mutex);
+  return studio.engine && vkf_engine_kind(studio.engine) == self->order.kind
+             ? g_steal_pointer(&studio.engine)
+             : vkf_engine_new(self->order.kind, NULL);
 }
 
-static void return_renderer(VkfRenderer *renderer, const char *device) {
-  g_autoptr(VkfRenderer) older = NULL;
+static void return_engine(VkfEngine *engine) {
+  g_autoptr(VkfEngine) older = NULL;
   VKF_LOCK_SCOPE(&studio.mutex);
-  older = studio.renderer;
-  studio.renderer = renderer;
-  g_free(studio.device);
-  studio.device = g_strdup(device);
+  older = studio.engine;
+  studio.engine = engine;
 }
 
 /* With the mutex held. The first failure stands. */
@@ -121,27 +118,36 @@ static void report(VkfLivePicture *self, const char *message, gboolean is_failur
 
 /* The painting thread */
 
-static gboolean make_plan(VkfLivePicture *self, VkfRenderer **renderer, GError **error) {
-  g_auto(VkfRequest) request = vkf_request_new(NULL);
-  if (!vkf_order_read(&self->order, &request, &self->device, error))
+static gboolean make_plan(VkfLivePicture *self, VkfEngine *engine, GError **error) {
+  const VkfOrder *order = &self->order;
+  g_auto(VkfRequest) request = vkf_request_new(vkf_recipe_new(order->kind), NULL);
+  if (!vkf_order_read(order, &request, &self->device, error))
     return FALSE;
   g_mutex_lock(&self->mutex);
-  self->scene = vkf_scene_copy(request.scene);
+  self->recipe = vkf_recipe_copy(request.recipe);
   g_mutex_unlock(&self->mutex);
-  if (!(*renderer = borrow_renderer(self->device, error)))
-    return FALSE;
-  const GeglRectangle *bounds = &self->order.bounds;
-  VkfFormat format = vkf_scene_coloring(request.scene)->is_data ? vkf_format_for_data(self->order.format)
-                                                                : vkf_format_for_srgb(self->order.format);
-  VkfRenderJob job = {request.scene, {bounds->width, bounds->height}, .pixels = format.pixels};
-  self->plan = vkf_renderer_plan(*renderer, &job, &(VkfWatch){self->cancel}, error);
+  vkf_engine_choose(engine, (VkfDeviceChoice){.devices = self->device});
+  const GeglRectangle *bounds = &order->bounds;
+  VkfFormat format = vkf_recipe_is_data(request.recipe) ? vkf_format_for_data(order->format)
+                     : order->source                    ? vkf_format_for_own_colors(order->format)
+                                                        : vkf_format_for_srgb(order->format);
+  VkfSource source = vkf_order_source(order);
+  VkfJob job = {.recipe = request.recipe,
+                .size = source.size,
+                .pixels = format.pixels,
+                .source = order->source ? &source : NULL};
+  VkfWatch watch = {self->cancel};
+  char *warning = NULL;
+  g_autoptr(VkfRecipe) resolved = vkf_engine_resolve(engine, &job, &warning, &watch, error);
+  if (warning)
+    g_ptr_array_add(request.loader.warnings, warning);
+  job.recipe = resolved;
+  self->plan = resolved ? vkf_engine_plan(engine, &job, &watch, error) : NULL;
   if (!self->plan)
     return FALSE;
   self->buffer = gegl_buffer_new(bounds, format.babl);
   self->cells = (VkfSize){vkf_divide_up(bounds->width, CELL), vkf_divide_up(bounds->height, CELL)};
   self->painted = g_malloc0_n((size_t)self->cells.width, (size_t)self->cells.height);
-  if (vkf_renderer_warning(*renderer))
-    g_ptr_array_add(request.loader.warnings, g_strdup(vkf_renderer_warning(*renderer)));
   g_autofree char *warnings = vkf_request_take_warnings(&request);
   VKF_LOCK_SCOPE(&self->mutex);
   report(self, warnings, FALSE);
@@ -163,15 +169,14 @@ static guint8 *cell_at(const VkfLivePicture *self, int x, int y) {
   return &self->painted[(size_t)y * (size_t)self->cells.width + (size_t)x];
 }
 
-static gboolean paint_region(VkfLivePicture *self, VkfRenderer **renderer, GError **error) {
-  if (!(*renderer = borrow_renderer(self->device, error)))
-    return FALSE;
+static gboolean paint_region(VkfLivePicture *self, VkfEngine *engine, GError **error) {
+  vkf_engine_choose(engine, (VkfDeviceChoice){.devices = self->device});
   VkfRect cells = self->region, pixels = {cells.x * CELL, cells.y * CELL};
-  pixels.width = MIN(cells.width * CELL, self->plan->size.width - pixels.x);
-  pixels.height = MIN(cells.height * CELL, self->plan->size.height - pixels.y);
+  pixels.width = MIN(cells.width * CELL, self->order.bounds.width - pixels.x);
+  pixels.height = MIN(cells.height * CELL, self->order.bounds.height - pixels.y);
   double start = vkf_now();
-  if (!vkf_renderer_paint(*renderer, &(VkfPainting){self->plan, pixels, store_strip, self},
-                          &(VkfWatch){self->cancel}, error))
+  VkfJob job = {.region = pixels, .sink = store_strip, .sink_data = self};
+  if (!vkf_engine_paint(engine, self->plan, &job, &(VkfWatch){self->cancel}, error))
     return FALSE;
   self->cells_a_second = cells.width * cells.height / MAX(vkf_now() - start, 1e-3);
   for (int y = cells.y; y < cells.y + cells.height; y++)
@@ -181,16 +186,10 @@ static gboolean paint_region(VkfLivePicture *self, VkfRenderer **renderer, GErro
 
 static void *work(void *data) {
   g_autoptr(VkfLivePicture) self = data;
-  VkfRenderer *renderer = NULL;
+  VkfEngine *engine = borrow_engine(self);
   g_autoptr(GError) error = NULL;
-  if (self->plan)
-    paint_region(self, &renderer, &error);
-  else
-    make_plan(self, &renderer, &error);
-  if (g_error_matches(error, VKF_ERROR, VKF_ERROR_DEVICE_LOST))
-    vkf_renderer_free(renderer);
-  else if (renderer)
-    return_renderer(renderer, self->device);
+  (self->plan ? paint_region : make_plan)(self, engine, &error);
+  return_engine(engine);
   mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
   VKF_LOCK_SCOPE(&self->mutex);
   report(self, error ? error->message : NULL, TRUE);
@@ -250,12 +249,12 @@ static gboolean is_blank(const VkfLivePicture *self, VkfRect cells) {
 static VkfRect region_from(const VkfLivePicture *self, int x, int y, VkfRect wanted) {
   double most = self->cells_a_second > 0 ? self->cells_a_second * REGION_SECONDS : FIRST_REGION_CELLS;
   int right = wanted.x + wanted.width, bottom = wanted.y + wanted.height;
-  VkfRect region = {x, y, 1, 1};
+  VkfRect region = {.x = x, .y = y, .width = 1, .height = 1};
   while ((x + region.width < right || (region.width + 1) * (bottom - y) <= most) &&
-         is_blank(self, (VkfRect){x + region.width, y, 1, 1}))
+         is_blank(self, (VkfRect){.x = x + region.width, .y = y, .width = 1, .height = 1}))
     region.width++;
   while ((y + region.height < bottom || (region.height + 1) * region.width <= most) &&
-         is_blank(self, (VkfRect){x, y + region.height, region.width, 1}))
+         is_blank(self, (VkfRect){.x = x, .y = y + region.height, .width = region.width, .height = 1}))
     region.height++;
   return region;
 }
@@ -264,8 +263,10 @@ static gboolean paint_area(VkfLivePicture *self, const GeglRectangle *area) {
   GeglRectangle inside;
   gegl_rectangle_intersect(&inside, area, &self->order.bounds);
   int left = inside.x - self->order.bounds.x, top = inside.y - self->order.bounds.y;
-  VkfRect wanted = {left / CELL, top / CELL, vkf_divide_up(left + inside.width, CELL) - left / CELL,
-                    vkf_divide_up(top + inside.height, CELL) - top / CELL};
+  VkfRect wanted = {.x = left / CELL,
+                    .y = top / CELL,
+                    .width = vkf_divide_up(left + inside.width, CELL) - left / CELL,
+                    .height = vkf_divide_up(top + inside.height, CELL) - top / CELL};
   for (int y = wanted.y; inside.width > 0 && y < wanted.y + wanted.height; y++)
     for (int x = wanted.x; x < wanted.x + wanted.width; x++) {
       if (*cell_at(self, x, y))
@@ -277,9 +278,9 @@ static gboolean paint_area(VkfLivePicture *self, const GeglRectangle *area) {
   return TRUE;
 }
 
-const VkfScene *vkf_live_picture_scene(VkfLivePicture *self) {
+const VkfRecipe *vkf_live_picture_recipe(VkfLivePicture *self) {
   VKF_LOCK_SCOPE(&self->mutex);
-  return self->scene;
+  return self->recipe;
 }
 
 static gboolean has_failed(VkfLivePicture *self) {

@@ -13,7 +13,7 @@ void vkf_live_picture_unref(VkfLivePicture *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfLivePicture, vkf_live_picture_unref)
 
 /* What the order came to, borrowed from the picture; NULL until it is read, or if it cannot be. */
-const VkfScene *vkf_live_picture_scene(VkfLivePicture *self);
+const VkfRecipe *vkf_live_picture_recipe(VkfLivePicture *self);
 
 typedef struct {
   GeglBuffer *buffer; /* NULL once the picture has failed */

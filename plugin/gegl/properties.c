@@ -1,7 +1,6 @@
 #include "gegl/properties.h"
 
 #include "base/number.h"
-#include "groups.h"
 #include "image/linear.h"
 
 #include <gegl-plugin.h>
@@ -13,7 +12,7 @@
 
 /* GIMP assigns and saves every property, so only its value can tell whether one is set. Text starts empty,
  * and a choice or a switch has one more choice. A number or a color starts so near its default that it shows
- * as that, but is nothing that a user types. In a dialog, the controls that are not set show the scene's
+ * as that, but is nothing that a user types. In a dialog, the controls that are not set show the recipe's
  * values instead. FOLLOWED lists those, a key=value on each line, and they are not set for as long as they
  * stay so. */
 #define NUMBER_NUDGE 0x1p-20
@@ -54,21 +53,22 @@ static void add_value(GArray *values, const char *name, const char *label) {
 }
 
 /* Takes the values, of which the first is the default. */
-static GParamSpec *enum_spec(const char *key, const char *label, const char *help, GArray *values) {
-  g_autofree char *type_name = g_strconcat("VkfEnum-", key, NULL);
+static GParamSpec *enum_spec(const VkfKind *kind, const char *key, const char *label, const char *help,
+                             GArray *values) {
+  g_autofree char *type_name = g_strjoin("-", "VkfEnum", kind->name, key, NULL);
   const GEnumValue *first = (void *)g_array_free(values, FALSE);
   return gegl_param_spec_enum(key, label, help, g_enum_register_static(type_name, first), first->value,
                               FLAGS);
 }
 
-static GParamSpec *choice_spec(const VkfSetting *row, const char *label) {
+static GParamSpec *choice_spec(const VkfKind *kind, const VkfSetting *row, const char *label) {
   GArray *values = g_array_new(TRUE, TRUE, sizeof(GEnumValue));
   add_value(values, UNSET, _("As in Settings"));
   if (row->keyword)
     add_value(values, row->keyword, _("Auto"));
   for (int i = 0; choice_of(row, i); i++)
     add_value(values, choice_of(row, i)->name, _(choice_of(row, i)->label));
-  return enum_spec(row->key, label, _(row->help), values);
+  return enum_spec(kind, row->key, label, _(row->help), values);
 }
 
 static GParamSpec *number_spec(const VkfSetting *row, const char *label, double initial) {
@@ -102,9 +102,9 @@ static GParamSpec *color_spec(const VkfSetting *row, const char *label) {
   return gegl_param_spec_color(row->key, label, _(row->help), GEGL_COLOR(color), FLAGS);
 }
 
-static GParamSpec *row_spec(const VkfSetting *row) {
+static GParamSpec *row_spec(const VkfKind *kind, const VkfSetting *row) {
   g_autofree char *label = without_mnemonic(_(row->label));
-  GParamSpec *spec = is_choice(row)   ? choice_spec(row, label)
+  GParamSpec *spec = is_choice(row)   ? choice_spec(kind, row, label)
                      : is_slider(row) ? number_spec(row, label, unset_number(row))
                      : row->type == VKF_SETTING_COLOR
                          ? color_spec(row, label)
@@ -121,27 +121,24 @@ static GParamSpec *row_spec(const VkfSetting *row) {
 /* When they show */
 
 /* The values of `other` with which the row's showing differs from `usual`, as in "formula {phoenix}". */
-static char *exceptions(const VkfSetting *row, const VkfSetting *other, const VkfScene *scene,
+static char *exceptions(const VkfSetting *row, const VkfSetting *other, const VkfRecipe *recipe,
                         gboolean usual) {
   g_autoptr(GString) names = g_string_new(NULL);
-  g_autoptr(VkfScene) trial = vkf_scene_copy(scene);
+  g_autoptr(VkfRecipe) trial = vkf_recipe_copy(recipe);
   for (int i = 0; is_choice(other) && choice_of(other, i); i++)
-    if (vkf_scene_set(trial, other->key, choice_of(other, i)->name, NULL) && row->shows(trial) != usual)
+    if (vkf_recipe_set(trial, other->key, choice_of(other, i)->name, NULL) && row->shows(trial) != usual)
       g_string_append_printf(names, "%s%s", names->len ? ", " : "", choice_of(other, i)->name);
   return names->len ? g_strdup_printf("%s {%s}", other->key, names->str) : NULL;
 }
 
 /* GIMP can ask only about choices, so the row's own rule is tried on each. */
-static char *visibility(const VkfSetting *row, const VkfGroup *group) {
-  g_autoptr(VkfScene) scene = vkf_scene_new();
-  int formula = scene->formula;
-  vkf_scene_set(scene, "code", "z + c + p1 + p2 + p3 + p4 + p5", NULL);
-  scene->formula = formula;
-  scene->relief = scene->kaleidoscope = 1;
-  gboolean usual = !row->shows || row->shows(scene);
+static char *visibility(const VkfKind *kind, const VkfSetting *row, const VkfGroup *group) {
+  g_autoptr(VkfRecipe) recipe = vkf_recipe_new(kind);
+  vkf_recipe_apply(recipe, kind->live_filter.fullest_settings, NULL);
+  gboolean usual = !row->shows || row->shows(recipe);
   g_autoptr(GString) cases = g_string_new(NULL);
-  for (size_t i = 0; row->shows && i < vkf_scene_settings.count; i++) {
-    g_autofree char *one = exceptions(row, &vkf_scene_settings.rows[i], scene, usual);
+  for (size_t i = 0; row->shows && i < kind->settings->count; i++) {
+    g_autofree char *one = exceptions(row, &kind->settings->rows[i], recipe, usual);
     if (one)
       g_string_append_printf(cases, "%s%s", cases->len ? " | " : "", one);
   }
@@ -161,34 +158,32 @@ static GParamSpec *add(GPtrArray *specs, GParamSpec *spec, const char *key, cons
 #define ROW(...) VKF_ROW(VkfOrder, __VA_ARGS__)
 
 static const struct {
-  const char *section, *axis;
   VkfSetting row;
+  gboolean is_of_view; /* then it is in the group "view", and else in the last */
+  const char *axis;
 } own_numbers[] = {
-    {"view",
-     NULL,
-     {ROW("magnify", REAL, magnify, "1"), VKF_RANGE(1e-3, 1e30), VKF_SLIDER(0.25, 100), .logarithmic = TRUE,
-      .label = N_("Magnify"), .help = N_("Multiplies the zoom.")}},
-    {"view",
-     "x",
-     {ROW("focus-x", REAL, focus_x, "0.5"), VKF_RANGE(-10, 10), VKF_SLIDER(0, 1), .label = N_("Toward X"),
-      .help = N_("The place that Magnify keeps still, as a share of the width.")}},
-    {"view",
-     "y",
-     {ROW("focus-y", REAL, focus_y, "0.5"), VKF_RANGE(-10, 10), VKF_SLIDER(0, 1), .label = N_("Toward Y"),
-      .help = N_("The place that Magnify keeps still, as a share of the height.")}},
-    {"quality",
-     NULL,
-     {ROW("time-limit", REAL, time_limit, "30"), VKF_RANGE(1, 86400), VKF_SLIDER(1, 300),
+    {{ROW("magnify", REAL, magnify, "1"), VKF_RANGE(1e-3, 1e30), VKF_SLIDER(0.25, 100), .logarithmic = TRUE,
+      .label = N_("Magnify"), .help = N_("Multiplies the zoom.")},
+     TRUE},
+    {{ROW("focus-x", REAL, focus_x, "0.5"), VKF_RANGE(-10, 10), VKF_SLIDER(0, 1), .label = N_("Toward X"),
+      .help = N_("The place that Magnify keeps still, as a share of the width.")},
+     TRUE,
+     "x"},
+    {{ROW("focus-y", REAL, focus_y, "0.5"), VKF_RANGE(-10, 10), VKF_SLIDER(0, 1), .label = N_("Toward Y"),
+      .help = N_("The place that Magnify keeps still, as a share of the height.")},
+     TRUE,
+     "y"},
+    {{ROW("time-limit", REAL, time_limit, "30"), VKF_RANGE(1, 86400), VKF_SLIDER(1, 300),
       .label = N_("Time limit"),
       .help = N_("Give up when no new pixels have come for this many seconds. GIMP waits meanwhile.")}},
 };
 
-static void add_own_numbers(GPtrArray *specs, const VkfGroup *group) {
+static void add_own_numbers(const VkfKind *kind, GPtrArray *specs, const VkfGroup *group) {
   for (size_t i = 0; i < G_N_ELEMENTS(own_numbers); i++) {
-    if (!g_str_equal(own_numbers[i].section, group->choice.name))
+    if (own_numbers[i].is_of_view ? !g_str_equal(group->choice.name, "view") : group[1].choice.name != NULL)
       continue;
     const VkfSetting *row = &own_numbers[i].row;
-    g_autofree char *visible = visibility(row, group);
+    g_autofree char *visible = visibility(kind, row, group);
     GParamSpec *spec =
         add(specs, number_spec(row, _(row->label), g_ascii_strtod(row->initial, NULL)), "visible", visible);
     /* For GIMP's button that picks a place on the canvas. */
@@ -199,38 +194,39 @@ static void add_own_numbers(GPtrArray *specs, const VkfGroup *group) {
   }
 }
 
-static GParamSpec *section_spec(void) {
+static GParamSpec *section_spec(const VkfKind *kind) {
   GArray *values = g_array_new(TRUE, TRUE, sizeof(GEnumValue));
-  for (const VkfGroup *group = vkf_groups; group->choice.name; group++)
+  for (const VkfGroup *group = kind->groups; group->choice.name; group++)
     add_value(values, group->choice.name, _(group->choice.label));
-  return enum_spec(SECTION, _("Show"), _("The controls that the dialog shows. All of them apply."), values);
+  return enum_spec(kind, SECTION, _("Show"), _("The controls that the dialog shows. All of them apply."),
+                   values);
 }
 
-GPtrArray *vkf_properties_new(void) {
+GPtrArray *vkf_properties_new(const VkfKind *kind) {
   GPtrArray *specs = g_ptr_array_new();
   g_ptr_array_add(specs, g_param_spec_string("settings", _("Settings"),
                                              _("key=value words, such as those that Copy in the vkfractal "
                                                "dialog gives. The other properties win where they are set."),
                                              "", FLAGS));
-  g_ptr_array_add(specs, section_spec());
+  g_ptr_array_add(specs, section_spec(kind));
   add(specs,
       g_param_spec_string(VKF_ERROR_PROPERTY, _("Problem"), _("What is wrong, if anything."), "", FLAGS),
       "error", "true");
 
   g_autoptr(GPtrArray) shown = g_ptr_array_new();
-  for (const VkfGroup *group = vkf_groups; group->choice.name; group++) {
-    add_own_numbers(specs, group);
+  for (const VkfGroup *group = kind->groups; group->choice.name; group++) {
+    add_own_numbers(kind, specs, group);
     g_auto(GStrv) keys = g_strsplit(group->keys, " ", -1);
     for (char **key = keys; *key; key++) {
-      const VkfSetting *row = vkf_settings_find(&vkf_scene_settings, *key);
-      g_autofree char *visible = visibility(row, group);
-      add(specs, row_spec(row), "visible", visible);
+      const VkfSetting *row = vkf_settings_find(kind->settings, *key);
+      g_autofree char *visible = visibility(kind, row, group);
+      add(specs, row_spec(kind, row), "visible", visible);
       g_ptr_array_add(shown, (void *)row);
     }
   }
-  for (size_t i = 0; i < vkf_scene_settings.count; i++)
-    if (!g_ptr_array_find(shown, &vkf_scene_settings.rows[i], NULL))
-      add(specs, row_spec(&vkf_scene_settings.rows[i]), "visible", "0");
+  for (size_t i = 0; i < kind->settings->count; i++)
+    if (!g_ptr_array_find(shown, &kind->settings->rows[i], NULL))
+      add(specs, row_spec(kind, &kind->settings->rows[i]), "visible", "0");
   add(specs,
       g_param_spec_string(FOLLOWED, _("Followed"),
                           _("Written by the dialog: the controls that only show what the settings say."), "",
@@ -306,15 +302,17 @@ static char *set_word(GObject *operation, const VkfSetting *row, GStrv followed)
 }
 
 void vkf_properties_read(GObject *operation, VkfOrder *order) {
+  const VkfKind *kind = order->kind;
   g_object_get(operation, "settings", &order->settings, NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(own_numbers); i++)
-    VKF_SETTING_MEMBER(double, &own_numbers[i].row, order) = number_of(operation, own_numbers[i].row.key);
+    if (kind->viewing || !own_numbers[i].is_of_view)
+      VKF_SETTING_MEMBER(double, &own_numbers[i].row, order) = number_of(operation, own_numbers[i].row.key);
   /* Choices come last, so that code which is left in its hidden field does not overrule the formula. */
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
   g_auto(GStrv) followed = followed_words(operation);
   for (int choices = FALSE; choices <= TRUE; choices++)
-    for (size_t i = 0; i < vkf_scene_settings.count; i++) {
-      const VkfSetting *row = &vkf_scene_settings.rows[i];
+    for (size_t i = 0; i < kind->settings->count; i++) {
+      const VkfSetting *row = &kind->settings->rows[i];
       g_autofree char *word = is_choice(row) == choices ? set_word(operation, row, followed) : NULL;
       if (word)
         g_strv_builder_add(words, word);
@@ -322,7 +320,7 @@ void vkf_properties_read(GObject *operation, VkfOrder *order) {
   order->words = g_strv_builder_end(words);
 }
 
-/* Showing a scene */
+/* Showing a recipe */
 
 /* As the control has it, which would otherwise round it as soon as it is touched, and so set it. */
 static void show_number(GObject *operation, const VkfSetting *row, const char *text) {
@@ -353,11 +351,12 @@ static void show_color(GObject *operation, const VkfSetting *row, const char *te
 }
 
 /* A text is left empty, or it would fill up again under the hands of one who clears it to type. */
-void vkf_properties_follow(GObject *operation, const VkfScene *scene) {
+void vkf_properties_follow(GObject *operation, const VkfRecipe *recipe) {
+  const VkfKind *kind = recipe->kind;
   g_auto(GStrv) before = followed_words(operation);
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-  for (size_t i = 0; i < vkf_scene_settings.count; i++) {
-    const VkfSetting *row = &vkf_scene_settings.rows[i];
+  for (size_t i = 0; i < kind->settings->count; i++) {
+    const VkfSetting *row = &kind->settings->rows[i];
     void (*show)(GObject *, const VkfSetting *, const char *) = is_slider(row)                   ? show_number
                                                                 : is_choice(row)                 ? show_choice
                                                                 : row->type == VKF_SETTING_COLOR ? show_color
@@ -365,7 +364,7 @@ void vkf_properties_follow(GObject *operation, const VkfScene *scene) {
     g_autofree char *own = set_word(operation, row, before);
     if (own || !show)
       continue;
-    g_autofree char *text = vkf_setting_get(row, scene);
+    g_autofree char *text = vkf_setting_get(row, recipe);
     show(operation, row, text);
     g_autofree char *word = row_word(operation, row);
     if (word)

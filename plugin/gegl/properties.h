@@ -1,16 +1,16 @@
-/* The operation's properties: one for each row of the scene's table, and a few of its own. */
+/* The operation's properties: one for each row of the recipe's table, and a few of its own. */
 #pragma once
 
 #include "gegl/order.h"
 
 #define VKF_ERROR_PROPERTY "error"
 
-/* In the order of GIMP's dialog. Call it once. */
-GPtrArray *vkf_properties_new(void);
+/* In the order of GIMP's dialog. Call it once for a kind. */
+GPtrArray *vkf_properties_new(const VkfKind *kind);
 
-/* Fills in all that the properties say. */
+/* Fills in all that the properties say, for the order's kind. */
 void vkf_properties_read(GObject *operation, VkfOrder *order);
 
-/* Makes the controls that are not set show the scene's values, without setting them. On the main thread, and
+/* Makes the controls that are not set show the recipe's values, without setting them. On the main thread, and
  * not while the graph is being processed. */
-void vkf_properties_follow(GObject *operation, const VkfScene *scene);
+void vkf_properties_follow(GObject *operation, const VkfRecipe *recipe);

@@ -16,7 +16,7 @@ static GimpParamDef *describe(const VkfValue *values, int count) {
 }
 
 static void query(void) {
-  for (const VkfProcedure *it = vkf_procedures; it->name; it++) {
+  for (const VkfProcedure *it = vkf_procedures(); it->name; it++) {
     g_autofree char *help = vkf_procedure_help(it);
     g_autofree GimpParamDef *arguments = describe(it->arguments, it->argument_count);
     g_autofree GimpParamDef *results = describe(it->results, it->result_count);

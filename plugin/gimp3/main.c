@@ -120,7 +120,7 @@ static GimpProcedure *create_procedure(GimpPlugIn *plug_in, const char *name) {
 
 static GList *query_procedures(G_GNUC_UNUSED GimpPlugIn *plug_in) {
   GList *names = NULL;
-  for (const VkfProcedure *it = vkf_procedures; it->name; it++)
+  for (const VkfProcedure *it = vkf_procedures(); it->name; it++)
     names = g_list_append(names, g_strdup(it->name));
   return names;
 }

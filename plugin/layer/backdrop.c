@@ -29,7 +29,7 @@ static gboolean covers_all(const VkfTarget *target) {
          (!target->replace || gimp_layer_get_mask(layer) == VKF_NONE);
 }
 
-VkfBackdrop *vkf_backdrop_new(const VkfTarget *target, const VkfCall *keys, VkfSharedDevices *devices) {
+VkfBackdrop *vkf_backdrop_new(const VkfTarget *target, const VkfCall *keys, VkfDevicePool *devices) {
   VkfBackdrop *self = g_new(VkfBackdrop, 1);
   *self = (VkfBackdrop){.target = *target,
                         .keys = keys,
@@ -170,13 +170,14 @@ static gboolean hides_the_image(const VkfBackdrop *self, const guint32 *pixels, 
          vkf_look_is_plain(vkf_look_with(self->own_look, self->keys));
 }
 
-void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture, const VkfScene *scene) {
+void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture, const VkfRecipe *recipe) {
   VkfSize size = {cairo_image_surface_get_width(picture), cairo_image_surface_get_height(picture)};
   size_t count = (size_t)size.width * (size_t)size.height;
   cairo_surface_flush(picture);
   guint32 *pixels = (void *)cairo_image_surface_get_data(picture);
   if (self->is_channel)
     make_gray(pixels, count);
+  self->following.kind = recipe->kind;
   gboolean is_in_no_layer = self->is_channel && self->target.layer == VKF_NONE;
   if (!is_in_no_layer && !hides_the_image(self, pixels, count) && make_copy(self, size)) {
     if (self->is_channel)
@@ -185,7 +186,7 @@ void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture, const Vkf
       paint_layer(self, pixels, size);
     gimp_drawable_update(self->stand_in, 0, 0, size.width, size.height);
     if (self->followers)
-      vkf_followers_show(self->followers, scene, self->keys->device);
+      vkf_followers_show(self->followers, recipe, self->keys->device);
     VkfItem visible = gimp_layer_new_from_visible(self->copy, self->copy, "visible");
     GeglBuffer *buffer = gimp_drawable_get_buffer(visible);
     gegl_buffer_get(buffer, GEGL_RECTANGLE(0, 0, size.width, size.height), 1, SURFACE_FORMAT, pixels,

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "call.h"
-#include "explore/devices.h"
+#include "gpu/pool.h"
+#include "kind/kind.h"
 #include "layer/target.h"
 
 #include <cairo.h>
@@ -12,7 +13,7 @@ typedef struct VkfBackdrop VkfBackdrop;
 
 /* `target` may be a channel's. The copy is made when it is first needed. `keys` and `devices` are borrowed.
  */
-VkfBackdrop *vkf_backdrop_new(const VkfTarget *target, const VkfCall *keys, VkfSharedDevices *devices);
+VkfBackdrop *vkf_backdrop_new(const VkfTarget *target, const VkfCall *keys, VkfDevicePool *devices);
 void vkf_backdrop_free(VkfBackdrop *self);
 
 /* Before it composes. `changed` is called when a layer that shares the view has been rendered again. */
@@ -21,6 +22,6 @@ void vkf_backdrop_watch(VkfBackdrop *self, void (*changed)(void *data), void *da
 /* Whether it is such a copy, of any open dialog, rather than an image of the user's. */
 gboolean vkf_image_is_backdrop(VkfImage image);
 
-/* Replaces `picture`, an ARGB32 surface in sRGB that shows `scene` over the target's bounds, by the image
+/* Replaces `picture`, an ARGB32 surface in sRGB that shows `recipe` over the target's bounds, by the image
  * around it. */
-void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture, const VkfScene *scene);
+void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture, const VkfRecipe *recipe);

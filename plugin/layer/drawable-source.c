@@ -95,7 +95,10 @@ gboolean vkf_drawable_source_init(VkfDrawableSource *self, const VkfTarget *targ
   }
   if (self->temporary)
     self->drawable = gimp_layer_new_from_visible(target->image, target->image, "visible");
-  VkfRect own = {0, 0, gimp_drawable_get_width(self->drawable), gimp_drawable_get_height(self->drawable)};
+  VkfRect own = {.x = 0,
+                 .y = 0,
+                 .width = gimp_drawable_get_width(self->drawable),
+                 .height = gimp_drawable_get_height(self->drawable)};
   VkfRect bounds = target->bounds, *area = &self->area;
   gimp_drawable_get_offsets(self->drawable, &own.x, &own.y);
   if (!gimp_rectangle_intersect(own.x, own.y, own.width, own.height, bounds.x, bounds.y, bounds.width,

@@ -1,6 +1,5 @@
 #include "layer/followers.h"
 
-#include "escape/scene/view.h"
 #include "explore/previewer.h"
 #include "layer/record.h"
 
@@ -8,12 +7,12 @@
 
 typedef struct {
   const VkfFollowing *following;
-  VkfItem layer;      /* in the copy */
-  VkfRect bounds;     /* of what the copy has of it, on the image's canvas */
-  VkfScene *scene;    /* of that part */
-  VkfFrame *own;      /* its pixels as they were; NULL until it first moves */
-  VkfFrame *rendered; /* the latest of another view, or NULL */
-  VkfScene *asked;    /* of the previewer */
+  VkfItem layer;        /* in the copy */
+  VkfRect bounds;       /* of what the copy has of it, on the image's canvas */
+  VkfRecipe *recipe;    /* of that part */
+  VkfPreview *own;      /* its pixels as they were; NULL until it first moves */
+  VkfPreview *rendered; /* the latest of another view, or NULL */
+  VkfRecipe *asked;     /* of the previewer */
   VkfPreviewer *previewer;
 } Follower;
 
@@ -25,10 +24,10 @@ struct VkfFollowers {
 static void free_follower(void *data) {
   Follower *self = data;
   vkf_previewer_free(self->previewer);
-  vkf_frame_free(self->own);
-  vkf_frame_free(self->rendered);
-  vkf_scene_free(self->scene);
-  vkf_scene_free(self->asked);
+  vkf_preview_free(self->own);
+  vkf_preview_free(self->rendered);
+  vkf_recipe_free(self->recipe);
+  vkf_recipe_free(self->asked);
   g_free(self);
 }
 
@@ -52,8 +51,9 @@ static void write_pixels(VkfItem layer, cairo_surface_t *surface, VkfSize size) 
 /* Fails for a layer that OK will leave alone, or that lies out of sight. */
 static gboolean take_stock(Follower *self, VkfItem original) {
   const VkfTarget *target = self->following->target;
-  g_auto(VkfFractalRecord) record;
-  if (!vkf_fractal_record_read(&record, original, NULL) || record.finding.painted ||
+  const VkfKind *kind = self->following->kind;
+  g_auto(VkfRecord) record;
+  if (!vkf_record_read(&record, kind, original, NULL) || record.finding.painted ||
       !vkf_target_find(&(VkfTarget){0}, target->image, original, TRUE, NULL))
     return FALSE;
   GeglRectangle common;
@@ -61,10 +61,10 @@ static gboolean take_stock(Follower *self, VkfItem original) {
   if (!gegl_rectangle_intersect(&common, GEGL_RECTANGLE(own.x, own.y, own.width, own.height),
                                 GEGL_RECTANGLE(seen.x, seen.y, seen.width, seen.height)))
     return FALSE;
-  self->bounds = (VkfRect){common.x, common.y, common.width, common.height};
+  self->bounds = (VkfRect){.x = common.x, .y = common.y, .width = common.width, .height = common.height};
   VkfSize size = vkf_rect_size(self->bounds);
-  vkf_view_crop(record.scene, vkf_rect_size(own), vkf_rect_within(self->bounds, own), size);
-  self->scene = g_steal_pointer(&record.scene);
+  kind->viewing->crop(record.recipe, vkf_rect_size(own), vkf_rect_within(self->bounds, own), size);
+  self->recipe = g_steal_pointer(&record.recipe);
   return TRUE;
 }
 
@@ -96,51 +96,49 @@ void vkf_followers_free(VkfFollowers *self) {
 
 static void on_preview(VkfPreviewEvent *event, void *data) {
   Follower *self = data;
-  if (!event->frame)
+  if (!event->preview)
     return;
-  vkf_frame_free(self->rendered);
-  self->rendered = g_steal_pointer(&event->frame);
+  vkf_preview_free(self->rendered);
+  self->rendered = g_steal_pointer(&event->preview);
   self->following->rendered(self->following->data);
 }
 
-static void ask_for(Follower *self, const VkfScene *scene, VkfSize size, const char *device) {
-  if (self->asked && !vkf_scene_changes(self->asked, scene))
+static void ask_for(Follower *self, const VkfRecipe *recipe, VkfSize size, const char *device) {
+  if (self->asked && !vkf_recipes_differ(self->asked, recipe))
     return;
-  vkf_scene_free(self->asked);
-  self->asked = vkf_scene_copy(scene);
+  vkf_recipe_free(self->asked);
+  self->asked = vkf_recipe_copy(recipe);
   if (!self->previewer)
-    self->previewer = vkf_previewer_new(self->following->devices, on_preview, self);
-  vkf_previewer_request(self->previewer, &(VkfPreviewRequest){.scene = scene,
-                                                              .full_size = vkf_rect_size(self->bounds),
-                                                              .size = size,
-                                                              .device = device,
-                                                              .one_pass = TRUE});
+    self->previewer = vkf_previewer_new(recipe->kind, self->following->devices, on_preview, self);
+  VkfPreviewJob job = {
+      .recipe = recipe, .full_size = vkf_rect_size(self->bounds), .size = size, .one_pass = TRUE};
+  vkf_previewer_request(self->previewer, &(VkfPreviewRequest){job, device});
 }
 
-static void show(Follower *self, const VkfScene *leader, const char *device) {
+static void show(Follower *self, const VkfRecipe *leader, const char *device) {
   VkfSize full_size = vkf_rect_size(self->bounds), size = vkf_rect_size(vkf_item_bounds(self->layer));
-  g_autoptr(VkfScene) scene = vkf_scene_copy(self->scene);
-  vkf_scene_share_view(scene, self->bounds, leader, self->following->target->bounds);
-  gboolean stays = vkf_view_shows_same(self->scene, scene, full_size);
+  g_autoptr(VkfRecipe) recipe = vkf_recipe_copy(self->recipe);
+  vkf_recipe_share_view(recipe, self->bounds, leader, self->following->target->bounds);
+  gboolean stays = recipe->kind->viewing->shows_same(self->recipe, recipe, full_size);
   if (stays && !self->own)
     return;
   if (!self->own) {
-    self->own = vkf_frame_new(self->scene, full_size, size);
+    self->own = vkf_preview_new(self->recipe, full_size, size, (VkfRect){0});
     read_pixels(self->layer, self->own->surface);
   }
   if (!stays) {
-    vkf_scene_restore_automatic(scene);
-    ask_for(self, scene, size, device);
+    vkf_recipe_loosen(recipe, NULL);
+    ask_for(self, recipe, size, device);
   }
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, size.width, size.height);
   cairo_t *cr = cairo_create(surface);
-  vkf_frame_paint(stays || !self->rendered ? self->own : self->rendered, cr, scene, full_size, size);
+  vkf_preview_paint(stays || !self->rendered ? self->own : self->rendered, cr, recipe, full_size, size);
   cairo_destroy(cr);
   write_pixels(self->layer, surface, size);
   cairo_surface_destroy(surface);
 }
 
-void vkf_followers_show(VkfFollowers *self, const VkfScene *leader, const char *device) {
+void vkf_followers_show(VkfFollowers *self, const VkfRecipe *leader, const char *device) {
   for (guint i = 0; i < self->all->len; i++) {
     Follower *follower = self->all->pdata[i];
     /* Scaling drops a layer that is left with no pixels. */

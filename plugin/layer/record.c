@@ -1,22 +1,28 @@
 #include "layer/record.h"
 
-#include "escape/scene/view.h"
 #include "kind/recipe-file.h"
 #include "layer/drawable-source.h"
+#include "layer/source-link.h"
 #include "layer/stored.h"
 
-#define SCENE "vkfractal-scene"
 #define IMPRINT "vkfractal-imprint"
 #define VIEW "vkfractal-view"
 
-gboolean vkf_layer_has_scene(VkfItem layer) {
-  g_autoptr(GBytes) text = layer != VKF_NONE ? vkf_item_recall(layer, SCENE) : NULL;
-  return text != NULL;
+const VkfKind *vkf_layer_kind(VkfItem layer) {
+  for (const VkfKind *const *kind = vkf_kinds; layer != VKF_NONE && *kind; kind++) {
+    g_autoptr(GBytes) record = vkf_item_recall(layer, (*kind)->record_name);
+    if (record)
+      return *kind;
+  }
+  return NULL;
 }
 
 /* Its own, without its mask and its filters. */
 static gboolean open_pixels(VkfDrawableSource *pixels, VkfItem layer, GError **error) {
-  VkfTarget target = {gimp_item_get_image(layer), layer, layer, .replace = TRUE,
+  VkfTarget target = {.image = gimp_item_get_image(layer),
+                      .drawable = layer,
+                      .layer = layer,
+                      .replace = TRUE,
                       .bounds = vkf_item_bounds(layer)};
   return vkf_drawable_source_init(pixels, &target, error);
 }
@@ -31,48 +37,56 @@ static gboolean find_imprint(GBytes *imprint, VkfItem layer, VkfFinding *finding
   return open_pixels(&pixels, layer, error) && vkf_imprint_find(imprint, &pixels.source, finding, error);
 }
 
-static gboolean follow_pixels(VkfFractalRecord *self, VkfItem layer, GError **error) {
+static gboolean follow_pixels(VkfRecord *self, VkfItem layer, GError **error) {
   g_autoptr(GBytes) imprint = vkf_item_recall(layer, IMPRINT);
   self->lacks_imprint = !imprint;
-  self->drawn = vkf_scene_copy(self->scene);
+  self->drawn = vkf_recipe_copy(self->recipe);
   VkfSize size = vkf_rect_size(self->bounds);
-  self->finding = (VkfFinding){size, {0, 0, size.width, size.height}};
+  self->finding = (VkfFinding){size, {.width = size.width, .height = size.height}};
   if (!imprint || !find_imprint(imprint, layer, &self->finding, error))
     return !imprint;
-  vkf_view_crop(self->scene, self->finding.size, self->finding.window, size);
+  if (self->recipe->kind->viewing)
+    self->recipe->kind->viewing->crop(self->recipe, self->finding.size, self->finding.window, size);
   return TRUE;
 }
 
-gboolean vkf_fractal_record_read(VkfFractalRecord *self, VkfItem layer, GError **error) {
-  *self = (VkfFractalRecord){0};
-  if (!vkf_layer_has_scene(layer))
+static VkfRecipe *read_recipe(const VkfKind *kind, VkfItem layer, GError **error) {
+  if (!kind->needs_source) {
+    g_autofree char *text = vkf_item_recall_text(layer, kind->record_name);
+    return vkf_recipe_from_saved_text(kind, text, strlen(text), error);
+  }
+  g_autofree char *settings = vkf_source_link_read(&(VkfSourceLink){0}, kind, layer, error);
+  g_autoptr(VkfRecipe) recipe = vkf_recipe_new(kind);
+  return settings && vkf_recipe_apply(recipe, settings, error) ? g_steal_pointer(&recipe) : NULL;
+}
+
+gboolean vkf_record_read(VkfRecord *self, const VkfKind *kind, VkfItem layer, GError **error) {
+  *self = (VkfRecord){0};
+  if (vkf_layer_kind(layer) != kind)
     return vkf_fail(error, VKF_ERROR_INPUT, _("This layer holds no vkfractal scene."));
-  g_autofree char *text = vkf_item_recall_text(layer, SCENE);
   self->bounds = vkf_item_bounds(layer);
-  self->scene = vkf_scene_from_saved_text(text, strlen(text), error);
-  if (self->scene && follow_pixels(self, layer, error))
+  self->recipe = read_recipe(kind, layer, error);
+  if (self->recipe && follow_pixels(self, layer, error))
     return TRUE;
-  g_prefix_error(error, "%s", _("The scene stored with this layer cannot be read: "));
+  g_prefix_error(error, "%s",
+                 kind->needs_source ? _("The settings stored with this layer cannot be read: ")
+                                    : _("The scene stored with this layer cannot be read: "));
   return FALSE;
 }
 
-void vkf_fractal_record_clear(VkfFractalRecord *self) {
-  g_clear_pointer(&self->scene, vkf_scene_free);
-  g_clear_pointer(&self->drawn, vkf_scene_free);
+void vkf_record_clear(VkfRecord *self) {
+  g_clear_pointer(&self->recipe, vkf_recipe_free);
+  g_clear_pointer(&self->drawn, vkf_recipe_free);
 }
 
-gboolean vkf_fractal_record_write(VkfItem layer, const VkfScene *scene, const VkfMosaic *pixels,
-                                  GError **error) {
-  g_autofree char *text = scene ? vkf_scene_to_text(scene) : NULL;
-  g_autoptr(GBytes) imprint = !scene          ? NULL
-                              : pixels->means ? vkf_imprint_finish(pixels)
-                                              : take_imprint(layer, error);
-  if (scene && !imprint)
+gboolean vkf_record_write(VkfItem layer, const VkfRecipe *recipe, const VkfMosaic *pixels, GError **error) {
+  g_autoptr(GBytes) imprint = pixels->means ? vkf_imprint_finish(pixels) : take_imprint(layer, error);
+  if (!imprint)
     return FALSE;
-  vkf_item_remember_text(layer, SCENE, text);
+  g_autofree char *text = recipe->kind->needs_source ? NULL : vkf_recipe_to_text(recipe);
+  for (const VkfKind *const *kind = vkf_kinds; *kind; kind++)
+    vkf_item_remember_text(layer, (*kind)->record_name, *kind == recipe->kind ? text : NULL);
   vkf_item_remember(layer, IMPRINT, imprint);
-  if (!scene)
-    vkf_layer_set_view(layer, NULL);
   return TRUE;
 }
 
@@ -83,15 +97,18 @@ gboolean vkf_layer_resembles(VkfItem layer, VkfItem model) {
 }
 
 char *vkf_layer_view(VkfItem layer) {
-  return vkf_layer_has_scene(layer) ? vkf_item_recall_text(layer, VIEW) : NULL;
+  const VkfKind *kind = vkf_layer_kind(layer);
+  return kind && kind->viewing ? vkf_item_recall_text(layer, VIEW) : NULL;
 }
 
 void vkf_layer_set_view(VkfItem layer, const char *view) {
   vkf_item_remember_text(layer, VIEW, view);
 }
 
-void vkf_scene_share_view(VkfScene *scene, VkfRect bounds, const VkfScene *leader, VkfRect leader_bounds) {
-  vkf_scene_take(scene, leader, VKF_KEYS_VIEW | VKF_KEYS_MIRRORS);
-  vkf_view_crop(scene, vkf_rect_size(leader_bounds), vkf_rect_within(bounds, leader_bounds),
+void vkf_recipe_share_view(VkfRecipe *recipe, VkfRect bounds, const VkfRecipe *leader,
+                           VkfRect leader_bounds) {
+  const VkfViewing *viewing = recipe->kind->viewing;
+  viewing->take(recipe, leader);
+  viewing->crop(recipe, vkf_rect_size(leader_bounds), vkf_rect_within(bounds, leader_bounds),
                 vkf_rect_size(bounds));
 }

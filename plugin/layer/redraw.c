@@ -1,16 +1,16 @@
 #include "layer/redraw.h"
 
-#include "escape/scene/view.h"
 #include "layer/kept.h"
-#include "layer/record.h"
 
 typedef struct {
   VkfInvocation *call;
-  VkfRenderer *renderer;
   GArray *sinks;
-  const VkfScene *leader; /* whose view they take, if any */
-  VkfRect leader_bounds;
   GString *left_alone;
+
+  /* If only the layers of one view are redrawn. */
+  const VkfRecipe *leader;
+  const VkfTarget *target; /* the leader's */
+  const char *view;
 } Redraw;
 
 static gboolean leave_alone(const Redraw *self, VkfItem layer, const char *reason) {
@@ -20,54 +20,76 @@ static gboolean leave_alone(const Redraw *self, VkfItem layer, const char *reaso
 }
 
 /* Returns whether that changes any pixel. */
-static gboolean follow(const Redraw *self, VkfFractalRecord *record) {
-  g_autoptr(VkfScene) before = vkf_scene_copy(record->scene);
-  vkf_scene_share_view(record->scene, record->bounds, self->leader, self->leader_bounds);
-  if (vkf_view_shows_same(before, record->scene, vkf_rect_size(record->bounds)))
+static gboolean follow(const Redraw *self, VkfRecord *record) {
+  g_autoptr(VkfRecipe) before = vkf_recipe_copy(record->recipe);
+  vkf_recipe_share_view(record->recipe, record->bounds, self->leader, self->target->bounds);
+  if (before->kind->viewing->shows_same(before, record->recipe, vkf_rect_size(record->bounds)))
     return FALSE;
-  vkf_scene_restore_automatic(record->scene);
+  vkf_recipe_loosen(record->recipe, NULL);
   return TRUE;
 }
 
-static gboolean redraw(const Redraw *self, VkfItem layer, GError **error) {
+static VkfItem redrawn_layer(const Redraw *self, VkfItem layer) {
+  for (guint i = 0; i < self->sinks->len; i++)
+    if (g_array_index(self->sinks, VkfLayerSink, i).target.layer == layer)
+      return g_array_index(self->sinks, VkfLayerSink, i).layer;
+  return VKF_NONE;
+}
+
+static gboolean redraw(const Redraw *self, const VkfKind *kind, VkfItem layer, GError **error) {
   const char *painted = _("it has been painted on, or changed in some other way");
-  g_auto(VkfFractalRecord) record;
+  g_auto(VkfRecord) record;
   g_autoptr(GError) refusal = NULL;
-  if (!vkf_fractal_record_read(&record, layer, &refusal))
+  if (!vkf_record_read(&record, kind, layer, &refusal))
     return leave_alone(self, layer, refusal->message);
   if (self->leader && !follow(self, &record))
     return TRUE;
   VkfTarget target;
   if (record.finding.painted || !vkf_target_find(&target, self->call->image, layer, TRUE, &refusal))
     return leave_alone(self, layer, refusal ? refusal->message : painted);
+  VkfSubject subject = vkf_subject_reopen(target, kind);
+  if (kind->needs_source && vkf_subject_origin(&subject) == VKF_NONE)
+    return leave_alone(self, layer, _("the picture that it was made from is not in the image"));
+  subject.redrawn = redrawn_layer(self, vkf_subject_origin(&subject));
+
   g_autofree char *name = gimp_item_get_name(layer);
-  VkfLayerSink *sink =
-      vkf_render_layer(self->call, self->renderer, record.scene, &target, name, self->sinks, error);
-  if (!sink)
+  guint count = self->sinks->len;
+  VkfLayerSink *sink = vkf_render_layer(self->call, record.recipe, &subject, name, self->sinks, &refusal);
+  /* A file that has gone must not hold up the other layers. */
+  if (!sink && !(kind->needs_source && g_error_matches(refusal, VKF_ERROR, VKF_ERROR_INPUT))) {
+    g_propagate_error(error, g_steal_pointer(&refusal));
     return FALSE;
-  if (record.lacks_imprint && !self->leader && !vkf_layer_resembles(layer, sink->layer)) {
-    g_array_remove_index(self->sinks, self->sinks->len - 1);
-    return leave_alone(self, layer, painted);
   }
-  if (vkf_layer_sink_wants_proof(sink))
-    vkf_render_proof(self->call, self->renderer, &record, sink);
+  gboolean should_resemble = record.lacks_imprint && !self->leader && !kind->needs_source;
+  if (!sink || (should_resemble && !vkf_layer_resembles(layer, sink->layer))) {
+    g_array_set_size(self->sinks, count);
+    return leave_alone(self, layer, refusal ? refusal->message : painted);
+  }
+  vkf_render_proof(self->call, sink);
   return TRUE;
 }
 
-/* With a `view`, only its layers, and the one that the leader's `target` is about to tie to it. */
-static gboolean redraw_layers(Redraw self, const char *view, const VkfTarget *target, GError **error) {
+/* A view has its layers, and the one that the leader is about to tie to it. */
+static gboolean is_wanted(const Redraw *self, const VkfKind *kind, VkfItem layer) {
+  if (!self->leader)
+    return TRUE;
+  g_autofree char *view = vkf_layer_view(layer);
+  return kind == self->leader->kind &&
+         (layer == self->target->layer ? !self->target->replace : g_strcmp0(self->view, view) == 0);
+}
+
+/* Those that need a source come last, and from the bottom up, since that may be redrawn too. */
+static gboolean redraw_layers(Redraw self, GError **error) {
   g_autoptr(GString) left_alone = self.left_alone = g_string_new(NULL);
   g_autoptr(GArray) layers = vkf_image_layers(self.call->image);
-  for (guint i = 0; i < layers->len; i++) {
-    VkfItem layer = g_array_index(layers, VkfItem, i);
-    gboolean is_active = view && layer == target->layer;
-    if ((is_active && target->replace) || !gimp_item_is_valid(layer) || !vkf_layer_has_scene(layer) ||
-        vkf_layer_is_kept(layer))
-      continue;
-    g_autofree char *own_view = vkf_layer_view(layer);
-    if ((!view || is_active || g_strcmp0(view, own_view) == 0) && !redraw(&self, layer, error))
-      return FALSE;
-  }
+  for (int with_source = FALSE; with_source <= TRUE; with_source++)
+    for (guint i = 0; i < layers->len; i++) {
+      VkfItem layer = g_array_index(layers, VkfItem, with_source ? layers->len - 1 - i : i);
+      const VkfKind *kind = gimp_item_is_valid(layer) ? vkf_layer_kind(layer) : NULL;
+      if (kind && kind->needs_source == with_source && !vkf_layer_is_kept(layer) && is_wanted(&self, kind, layer) &&
+          !redraw(&self, kind, layer, error))
+        return FALSE;
+    }
   if (left_alone->len)
     g_message(_("These layers were not redrawn:%s"), left_alone->str);
   else if (self.sinks->len == 0)
@@ -75,23 +97,19 @@ static gboolean redraw_layers(Redraw self, const char *view, const VkfTarget *ta
   return TRUE;
 }
 
-gboolean vkf_redraw_followers(VkfInvocation *call, VkfRenderer *renderer, GArray *sinks, GError **error) {
+gboolean vkf_redraw_followers(VkfInvocation *call, GArray *sinks, GError **error) {
   VkfLayerSink leader = g_array_index(sinks, VkfLayerSink, 0);
-  gboolean done =
-      !leader.view || redraw_layers((Redraw){call, renderer, sinks, leader.scene, leader.target.bounds},
-                                    leader.view, &leader.target, error);
+  if (!leader.view)
+    return TRUE;
+  gboolean done = redraw_layers((Redraw){.call = call, .sinks = sinks, .leader = leader.recipe, .target = &leader.target, .view = leader.view}, error);
   for (guint i = 1; i < sinks->len; i++)
     g_array_index(sinks, VkfLayerSink, i).view = leader.view;
   return done;
 }
 
 gboolean vkf_redraw_all_run(VkfInvocation *call, GError **error) {
-  VkfTarget target;
-  g_autoptr(VkfRenderer) renderer = vkf_target_find(&target, call->image, VKF_NONE, FALSE, error)
-                                        ? vkf_renderer_new(&(VkfDeviceChoice){0}, error)
-                                        : NULL;
   g_autoptr(GArray) sinks = vkf_layer_sinks_new();
-  if (!renderer || !redraw_layers((Redraw){call, renderer, sinks}, NULL, NULL, error))
+  if (!vkf_target_find(&(VkfTarget){0}, call->image, VKF_NONE, FALSE, error) || !redraw_layers((Redraw){call, sinks}, error))
     return FALSE;
   gboolean done = sinks->len == 0 || vkf_layer_sinks_commit(sinks, 0, error) != VKF_NONE;
   if (call->mode != GIMP_RUN_NONINTERACTIVE)

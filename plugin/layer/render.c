@@ -5,69 +5,99 @@
 
 #include <math.h>
 
-/* Returns the scene with its automatic values resolved. */
-static VkfScene *render(VkfInvocation *call, VkfRenderer *renderer, VkfRenderJob job, GError **error) {
-  VkfWatch watch = vkf_invocation_watch(call, _("Rendering the fractal"));
-  g_autoptr(VkfScene) scene = vkf_renderer_resolve(renderer, &job, &watch, error);
-  if (!scene)
-    return NULL;
-  if (vkf_renderer_warning(renderer))
-    g_message("%s", vkf_renderer_warning(renderer));
-  job.scene = scene;
-  if (!vkf_renderer_run(renderer, &job, &watch, error))
+/* Returns the recipe with its automatic values resolved. */
+static VkfRecipe *render(VkfInvocation *call, VkfJob job, GError **error) {
+  VkfEngine *engine = vkf_invocation_engine(call, job.recipe->kind);
+  VkfWatch watch = vkf_invocation_watch(call, _(vkf_phase_pixels.label));
+  g_autofree char *warning = NULL;
+  g_autoptr(VkfRecipe) resolved = vkf_engine_resolve(engine, &job, &warning, &watch, error);
+  if (warning)
+    g_message("%s", warning);
+  job.recipe = resolved;
+  if (!resolved || !vkf_engine_run(engine, &job, &watch, error))
     return NULL;
   gimp_progress_update(1);
-  return g_steal_pointer(&scene);
+  return g_steal_pointer(&resolved);
 }
 
-VkfLayerSink *vkf_layer_for_job(VkfRenderJob *job, const VkfTarget *target, const char *name, GArray *sinks,
-                                GError **error) {
+VkfLayerSink *vkf_layer_for_job(VkfJob *job, const VkfTarget *target, const char *name, GArray *sinks, GError **error) {
   g_array_append_vals(sinks, &(VkfLayerSink){.layer = VKF_NONE}, 1);
   VkfLayerSink *sink = &g_array_index(sinks, VkfLayerSink, sinks->len - 1);
   if (!vkf_layer_sink_init(sink, target, name, error))
     return NULL;
-  if (vkf_scene_coloring(job->scene)->is_data)
+  if (vkf_recipe_is_data(job->recipe))
     vkf_layer_sink_expect_data(sink);
-  else
+  else if (!job->source)
     vkf_layer_sink_expect_srgb(sink);
-  sink->mosaic = vkf_imprint_start(vkf_rect_size(target->bounds));
+  if (job->size.width == target->bounds.width && job->size.height == target->bounds.height)
+    sink->mosaic = vkf_imprint_start(job->size);
   job->pixels = sink->pixels;
   job->sink = vkf_layer_sink_add;
   job->sink_data = sink;
   return sink;
 }
 
-VkfLayerSink *vkf_render_layer(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene,
-                               const VkfTarget *target, const char *name, GArray *sinks, GError **error) {
-  VkfRenderJob job = {scene, vkf_rect_size(target->bounds)};
-  VkfLayerSink *sink = vkf_layer_for_job(&job, target, name, sinks, error);
-  if (!sink)
-    return NULL;
-  sink->scene = render(call, renderer, job, error);
-  return sink->scene ? sink : NULL;
+static void copy_mask(VkfItem from, VkfItem to) {
+  VkfItem mask = gimp_layer_get_mask(from);
+  if (mask == VKF_NONE)
+    return;
+  VkfItem copy = gimp_layer_create_mask(to, GIMP_ADD_MASK_WHITE);
+  gimp_layer_add_mask(to, copy);
+  g_autoptr(GObject) source = G_OBJECT(gimp_drawable_get_buffer(mask));
+  g_autoptr(GObject) sink = G_OBJECT(gimp_drawable_get_buffer(copy));
+  gegl_buffer_copy(GEGL_BUFFER(source), NULL, GEGL_ABYSS_NONE, GEGL_BUFFER(sink), NULL);
+  gimp_layer_set_apply_mask(to, gimp_layer_get_apply_mask(from));
+  gimp_layer_set_edit_mask(to, FALSE);
 }
 
-void vkf_render_proof(VkfInvocation *call, VkfRenderer *renderer, const VkfFractalRecord *old,
-                      VkfLayerSink *sink) {
+VkfLayerSink *vkf_render_layer(VkfInvocation *call, const VkfRecipe *recipe, const VkfSubject *subject,
+                               const char *name, GArray *sinks, GError **error) {
+  g_auto(VkfSubjectJob) work;
+  VkfLayerSink *sink = vkf_subject_job_init(&work, subject, recipe, error) && vkf_subject_job_load(&work, error)
+                           ? vkf_layer_for_job(&work.job, &subject->target, name, sinks, error) : NULL;
+  if (!sink)
+    return NULL;
+  if (work.job.source) {
+    sink->link = (VkfSourceLink){vkf_subject_origin(subject), subject->source.bounds};
+    sink->left = work.picture.area.x - subject->source.bounds.x;
+    sink->top = work.picture.area.y - subject->source.bounds.y;
+    if (subject->reopened && !subject->target.replace)
+      copy_mask(subject->target.layer, sink->layer);
+  }
+  sink->recipe = render(call, work.job, error);
+  return sink->recipe ? sink : NULL;
+}
+
+static VkfLayerSink *draw_window_again(VkfInvocation *call, const VkfRecord *old, const VkfTarget *target, GArray *sinks) {
   VkfWindow window = old->finding.window;
-  VkfRect bounds = sink->target.bounds;
-  if (old->finding.painted || window.width != bounds.width || window.height != bounds.height)
-    return;
+  VkfRect bounds = target->bounds;
   int left = (int)lround(window.x), top = (int)lround(window.y);
-  VkfRenderJob job = {old->drawn, old->finding.size};
+  VkfJob job = {old->drawn, old->finding.size};
   VkfRect *part = &job.region;
-  if (!gimp_rectangle_intersect(0, 0, job.size.width, job.size.height, left, top, bounds.width, bounds.height,
+  if (window.width != bounds.width || window.height != bounds.height ||
+      !gimp_rectangle_intersect(0, 0, job.size.width, job.size.height, left, top, bounds.width, bounds.height,
                                 &part->x, &part->y, &part->width, &part->height))
-    return;
-  g_autoptr(GArray) scratch = vkf_layer_sinks_new();
-  VkfLayerSink *again = vkf_layer_for_job(&job, &sink->target, "proof", scratch, NULL);
+    return NULL;
+  VkfLayerSink *again = vkf_layer_for_job(&job, target, "proof", sinks, NULL);
   if (!again)
-    return;
+    return NULL;
   vkf_mosaic_clear(&again->mosaic);
   again->left = -left;
   again->top = -top;
   VkfWatch watch = vkf_invocation_watch(call, _("Looking for paint"));
-  if (vkf_renderer_run(renderer, &job, &watch, NULL))
+  return vkf_engine_run(vkf_invocation_engine(call, old->drawn->kind), &job, &watch, NULL) ? again : NULL;
+}
+
+void vkf_render_proof(VkfInvocation *call, VkfLayerSink *sink) {
+  const VkfKind *kind = vkf_layer_sink_wants_proof(sink) ? vkf_layer_kind(sink->target.layer) : NULL;
+  g_auto(VkfRecord) old = {0};
+  if (!kind || !vkf_record_read(&old, kind, sink->target.layer, NULL) || old.finding.painted)
+    return;
+  VkfSubject subject = vkf_subject_reopen(sink->target, kind);
+  g_autoptr(GArray) scratch = vkf_layer_sinks_new();
+  const VkfLayerSink *again = !kind->needs_source ? draw_window_again(call, &old, &sink->target, scratch)
+      : vkf_subject_origin(&subject) != VKF_NONE ? vkf_render_layer(call, old.drawn, &subject, "proof", scratch, NULL) : NULL;
+  if (again)
     vkf_layer_sink_add_proof(sink, again);
 }
 
@@ -105,15 +135,15 @@ static gboolean add_to_shadow(const VkfStrip *strip, void *data, GError **error)
   return TRUE;
 }
 
-gboolean vkf_render_into_channel(VkfInvocation *call, VkfRenderer *renderer, const VkfScene *scene,
+gboolean vkf_render_into_channel(VkfInvocation *call, const VkfRecipe *recipe,
                                  const VkfTarget *target, GError **error) {
   gegl_init(NULL, NULL);
   ChannelSink sink = {target->drawable, vkf_item_bounds(target->drawable), target->bounds};
   sink.area.x -= sink.whole.x;
   sink.area.y -= sink.whole.y;
-  VkfRenderJob job = {scene, vkf_rect_size(sink.area), .pixels = VKF_PIXELS_SRGB_FLOAT, .sink = add_to_shadow,
+  VkfJob job = {.recipe = recipe, .size = vkf_rect_size(sink.area), .pixels = VKF_PIXELS_SRGB_FLOAT, .sink = add_to_shadow,
                       .sink_data = &sink};
-  g_autoptr(VkfScene) resolved = render(call, renderer, job, error);
+  g_autoptr(VkfRecipe) resolved = render(call, job, error);
   VkfTarget now;
   if (!resolved || !check_channel(&sink, error) ||
       !vkf_target_find_channel(&now, target->image, sink.channel, error))

@@ -164,7 +164,8 @@ static char *digest_of(const VkfLayerSink *self) {
 }
 
 gboolean vkf_layer_sink_wants_proof(const VkfLayerSink *self) {
-  if (!self->target.replace || !is_anchored(&self->target) || vkf_layer_is_sealed(self->target.layer))
+  if (!self->target.replace || !is_anchored(&self->target) || !vkf_layer_kind(self->target.layer) ||
+ vkf_layer_is_sealed(self->target.layer))
     return FALSE;
   g_autofree char *own = digest_of(self);
   g_autofree char *old = vkf_layer_digest(self->target.layer);
@@ -267,11 +268,11 @@ static gboolean insert(VkfLayerSink *self, GString *kept_names) {
     g_autofree char *name = gimp_item_get_name(target->layer);
     gimp_image_remove_layer(target->image, target->layer);
     gimp_item_set_name(self->layer, self->new_name ? self->new_name : name);
-  } else if (self->view && anchored && vkf_layer_has_scene(target->layer)) {
+  } else if (self->view && anchored && vkf_layer_kind(target->layer) == self->recipe->kind) {
     vkf_layer_set_view(target->layer, self->view);
   }
-  if (self->record.settings)
-    vkf_lowpoly_record_write(&self->record, self->layer);
+  if (self->recipe->kind->needs_source)
+    vkf_source_link_write(&self->link, self->recipe, self->layer);
   if (target->masked)
     gimp_layer_set_edit_mask(self->layer, FALSE);
   return TRUE;
@@ -292,13 +293,12 @@ static gboolean finish(VkfLayerSink *self, GError **error) {
     return FALSE;
   if (refusal)
     g_message(_("The result is a new layer instead. %s"), refusal->message);
-  if (!vkf_fractal_record_write(self->layer, self->scene, &self->mosaic, error))
+  if (!vkf_record_write(self->layer, self->recipe, &self->mosaic, error))
     return FALSE;
   if (self->keys || self->view)
     vkf_layer_set_view(self->layer, self->view);
   if (self->keys)
     vkf_look_apply(vkf_look_with(vkf_look_of_target(&self->target), self->keys), self->layer);
-  vkf_lowpoly_record_forget(self->layer);
   seal(self, digest);
   gimp_drawable_update(self->layer, 0, 0, self->target.bounds.width, self->target.bounds.height);
   return TRUE;
@@ -335,6 +335,9 @@ VkfItem vkf_layer_sinks_commit(GArray *array, guint selected, GError **error) {
     for (guint i = 0; sink->target.replace && i < active->len; i++)
       if (g_array_index(active, VkfItem, i) == sink->target.layer)
         g_array_index(active, VkfItem, i) = sink->layer;
+    for (guint i = inserted + 1; sink->target.replace && i < array->len; i++)
+      if (sinks[i].link.source == sink->target.layer)
+        sinks[i].link.source = sink->layer;
     g_array_append_vals(active, &sink->layer, inserted < selected);
     sink->layer = VKF_NONE;
   }
@@ -365,5 +368,5 @@ void vkf_layer_sink_clear(VkfLayerSink *self) {
   g_clear_pointer(&self->rendered, g_ptr_array_unref);
   vkf_mosaic_clear(&self->mosaic);
   g_clear_object(&self->transform);
-  g_clear_pointer(&self->scene, vkf_scene_free);
+  g_clear_pointer(&self->recipe, vkf_recipe_free);
 }

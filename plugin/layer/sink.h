@@ -3,7 +3,6 @@
 #pragma once
 
 #include "call.h"
-#include "escape/scene/scene.h"
 #include "image/area-sums.h"
 #include "layer/source-link.h"
 #include "layer/target.h"
@@ -26,9 +25,9 @@ typedef struct {
   VkfItem kept;        /* its hidden copy, if it is none of those */
   gboolean warned;     /* a dialog has told the user of that copy */
 
-  /* What else the layer gets. Any may be left out; the sink owns the scene, and borrows the rest. */
-  VkfScene *scene;
-  VkfLowpolyRecord record;
+  /* What else the layer gets. The sink owns the recipe, and borrows the rest, which may be left out. */
+  VkfRecipe *recipe;
+  VkfSourceLink link; /* if that needs a source */
   const VkfCall *keys;  /* for its mode and opacity */
   const char *view;     /* that it shares with the target's layer */
   const char *new_name; /* for a replaced layer */

@@ -3,19 +3,13 @@
 #include "layer/stored.h"
 #include "layer/target.h"
 
-#define RECORD "vkfractal-lowpoly"
-/* On the source. A tattoo alone would name some other layer once the low-poly one is in another image. */
+/* On the source. A tattoo alone would name some other layer once the linked one is in another image. */
 #define MARK "vkfractal-lowpoly-source"
 
 enum { FORMAT = 1 };
 
 /* Where the layer's picture starts in the source, and both sizes at the time. */
 enum { LEFT, TOP, WIDTH, HEIGHT, SOURCE_WIDTH, SOURCE_HEIGHT, FRAME_NUMBERS };
-
-gboolean vkf_lowpoly_record_exists(VkfItem layer) {
-  g_autofree char *text = vkf_item_recall_text(layer, RECORD);
-  return text != NULL;
-}
 
 /* Copies of the source have its mark too; the tattoo tells it from them. */
 static VkfItem find_source(VkfItem layer, const char *mark, guint64 tattoo) {
@@ -41,36 +35,39 @@ static VkfRect shown_part(VkfItem layer, VkfItem source, const int frame[FRAME_N
                         whole.width == frame[SOURCE_WIDTH] && whole.height == frame[SOURCE_HEIGHT];
   gboolean overlaps = frame[LEFT] > -own.width && frame[LEFT] < whole.width && frame[TOP] > -own.height &&
                       frame[TOP] < whole.height;
-  return same_sizes && overlaps
-             ? (VkfRect){whole.x + frame[LEFT], whole.y + frame[TOP], own.width, own.height}
-             : own;
+  return same_sizes && overlaps ? (VkfRect){.x = whole.x + frame[LEFT],
+                                            .y = whole.y + frame[TOP],
+                                            .width = own.width,
+                                            .height = own.height}
+                                : own;
 }
 
-gboolean vkf_lowpoly_record_read(VkfLowpolyRecord *self, VkfItem layer, GError **error) {
-  *self = (VkfLowpolyRecord){.source = VKF_NONE, .bounds = vkf_item_bounds(layer)};
-  g_autofree char *text = vkf_item_recall_text(layer, RECORD);
+char *vkf_source_link_read(VkfSourceLink *self, const VkfKind *kind, VkfItem layer, GError **error) {
+  *self = (VkfSourceLink){VKF_NONE, vkf_item_bounds(layer)};
+  const char *name = kind->record_name;
+  g_autofree char *text = vkf_item_recall_text(layer, name);
   g_autoptr(GKeyFile) file = g_key_file_new();
-  if (text && g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, NULL))
-    self->settings = g_key_file_get_string(file, RECORD, "settings", NULL);
-  if (g_key_file_get_integer(file, RECORD, "format", NULL) > FORMAT)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("they are from a later release of vkfractal"));
-  if (!self->settings)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("they are damaged"));
-  g_autofree char *mark = g_key_file_get_string(file, RECORD, "source", NULL);
+  g_autofree char *settings =
+      text && g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, NULL)
+          ? g_key_file_get_string(file, name, "settings", NULL)
+          : NULL;
+  gboolean is_later = g_key_file_get_integer(file, name, "format", NULL) > FORMAT;
+  if (is_later || !settings) {
+    vkf_fail(error, VKF_ERROR_INPUT, "%s",
+             is_later ? _("they are from a later release of vkfractal") : _("they are damaged"));
+    return NULL;
+  }
+  g_autofree char *mark = g_key_file_get_string(file, name, "source", NULL);
   gsize count = 0;
-  g_autofree int *frame = g_key_file_get_integer_list(file, RECORD, "frame", &count, NULL);
+  g_autofree int *frame = g_key_file_get_integer_list(file, name, "frame", &count, NULL);
   if (mark)
-    self->source = find_source(layer, mark, g_key_file_get_uint64(file, RECORD, "tattoo", NULL));
+    self->source = find_source(layer, mark, g_key_file_get_uint64(file, name, "tattoo", NULL));
   if (self->source != VKF_NONE && frame && count == FRAME_NUMBERS)
     self->bounds = shown_part(layer, self->source, frame);
-  return TRUE;
+  return g_steal_pointer(&settings);
 }
 
-void vkf_lowpoly_record_clear(VkfLowpolyRecord *self) {
-  g_free(self->settings);
-}
-
-static void describe_source(const VkfLowpolyRecord *self, GKeyFile *file) {
+static void describe_source(const VkfSourceLink *self, GKeyFile *file, const char *name) {
   g_autofree char *mark = vkf_item_recall_text(self->source, MARK);
   if (!mark || !g_uuid_string_is_valid(mark)) {
     g_free(mark);
@@ -80,26 +77,23 @@ static void describe_source(const VkfLowpolyRecord *self, GKeyFile *file) {
   VkfRect own = self->bounds, whole = vkf_item_bounds(self->source);
   int frame[FRAME_NUMBERS] = {own.x - whole.x, own.y - whole.y, own.width,
                               own.height,      whole.width,     whole.height};
-  g_key_file_set_string(file, RECORD, "source", mark);
-  g_key_file_set_uint64(file, RECORD, "tattoo", (guint32)gimp_item_get_tattoo(self->source));
-  g_key_file_set_integer_list(file, RECORD, "frame", frame, FRAME_NUMBERS);
+  g_key_file_set_string(file, name, "source", mark);
+  g_key_file_set_uint64(file, name, "tattoo", (guint32)gimp_item_get_tattoo(self->source));
+  g_key_file_set_integer_list(file, name, "frame", frame, FRAME_NUMBERS);
 }
 
-void vkf_lowpoly_record_write(const VkfLowpolyRecord *self, VkfItem layer) {
+void vkf_source_link_write(const VkfSourceLink *self, const VkfRecipe *recipe, VkfItem layer) {
+  const char *name = recipe->kind->record_name;
+  g_autofree char *settings = vkf_recipe_to_string(recipe);
   g_autoptr(GKeyFile) file = g_key_file_new();
-  g_key_file_set_integer(file, RECORD, "format", FORMAT);
-  g_key_file_set_string(file, RECORD, "settings", self->settings);
+  g_key_file_set_integer(file, name, "format", FORMAT);
+  g_key_file_set_string(file, name, "settings", settings);
   if (self->source != VKF_NONE && gimp_item_is_valid(self->source))
-    describe_source(self, file);
+    describe_source(self, file, name);
   g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
-  vkf_item_remember_text(layer, RECORD, text);
-  /* Triangles that took a picture's place are not that picture. */
+  vkf_item_remember_text(layer, name, text);
+  /* What took a picture's place is not that picture. */
   g_autofree char *mark = self->source == VKF_NONE ? vkf_item_recall_text(layer, MARK) : NULL;
   if (mark)
     gimp_item_detach_parasite(layer, MARK);
-}
-
-void vkf_lowpoly_record_forget(VkfItem layer) {
-  if (vkf_lowpoly_record_exists(layer))
-    gimp_item_detach_parasite(layer, RECORD);
 }

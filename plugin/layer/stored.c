@@ -1,7 +1,6 @@
 #include "layer/stored.h"
 
 #include "image/gradient.h"
-#include "kind/recipe-file.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(GimpParasite, gimp_parasite_free)
 
@@ -45,14 +44,17 @@ char *vkf_recall(const char *name) {
   return parasite ? text_of(parasite) : NULL;
 }
 
-void vkf_remember_scene(const char *name, const VkfScene *scene) {
-  g_autofree char *text = scene ? vkf_scene_to_text(scene) : g_strdup("");
-  vkf_remember(name, text);
+void vkf_remember_recipe(const VkfKind *kind, const char *name, const VkfRecipe *recipe) {
+  g_autofree char *full_name = g_strjoin("-", name, kind->name, NULL);
+  g_autofree char *words = recipe ? vkf_recipe_to_string(recipe) : g_strdup("");
+  vkf_remember(full_name, words);
 }
 
-VkfScene *vkf_recall_scene(const char *name) {
-  g_autofree char *text = vkf_recall(name);
-  return text ? vkf_scene_from_text(text, strlen(text), NULL) : NULL;
+VkfRecipe *vkf_recall_recipe(const VkfKind *kind, const char *name) {
+  g_autofree char *full_name = g_strjoin("-", name, kind->name, NULL);
+  g_autofree char *words = vkf_recall(full_name);
+  g_autoptr(VkfRecipe) recipe = vkf_recipe_new(kind);
+  return words && *words && vkf_recipe_apply(recipe, words, NULL) ? g_steal_pointer(&recipe) : NULL;
 }
 
 char *vkf_gimp_gradient(const char *name, G_GNUC_UNUSED GError **error) {

@@ -1,31 +1,37 @@
-/* What one low-poly layer is made from, and where it goes. */
+/* Where one layer goes and, for a kind that needs a source, what it is made from. */
 #pragma once
 
+#include "kind/load.h"
 #include "layer/drawable-source.h"
-#include "lowpoly/request.h"
 
 typedef struct {
   VkfTarget target;
   VkfTarget source;  /* the drawable to read, and bounds of the same size in it */
-  gboolean reopened; /* the target is a low-poly layer */
+  gboolean reopened; /* the target is a layer of the kind */
+  VkfItem redrawn;   /* VKF_NONE, or a layer with the pixels that the source is about to get */
 } VkfSubject;
 
-/* A VkfSubject for each of `drawables`, as for vkf_targets_find. With `reopen`, a low-poly layer stands for
- * its source, or for itself if that is gone. */
-GArray *vkf_subjects_find(VkfImage image, const GArray *drawables, gboolean replace, gboolean reopen,
-                          GError **error);
+VkfSubject vkf_subject_of(VkfTarget target);
 
-/* For a target that is a low-poly layer. */
-VkfSubject vkf_subject_reopen(VkfTarget target);
+/* For a target that is a layer of this kind: it stands for its source, or for itself if that is gone. */
+VkfSubject vkf_subject_reopen(VkfTarget target, const VkfKind *kind);
 
 /* The drawable to read next time: VKF_NONE for the visible image, and for one that is replaced. */
 VkfItem vkf_subject_origin(const VkfSubject *self);
 
-/* Clear `picture` afterward, whether or not this succeeds. */
-gboolean vkf_subject_open(const VkfSubject *self, VkfDrawableSource *picture, GError **error);
+/* A job for a subject, with all that it borrows. It must not be moved. */
+typedef struct {
+  VkfJob job;
+  VkfLoader loader; /* which knows GIMP's gradients, and the channels as they lie under the source */
+  VkfRecipe *loaded;
+  VkfDrawableSource picture, channel;
+} VkfSubjectJob;
 
-/* Finds masks among the image's channels, where they lie under `picture`, which it borrows. */
-VkfMaskFinder vkf_channel_masks(VkfDrawableSource *picture);
+/* Opens the source, if the kind needs one. Clear `self` afterward, whether or not this succeeds. */
+gboolean vkf_subject_job_init(VkfSubjectJob *self, const VkfSubject *subject, const VkfRecipe *recipe, GError **error);
 
-/* For g_strfreev. */
-char **vkf_channel_names(VkfImage image);
+/* Reads the files and channels that the recipe names, as they are now. */
+gboolean vkf_subject_job_load(VkfSubjectJob *self, GError **error);
+
+void vkf_subject_job_clear(VkfSubjectJob *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfSubjectJob, vkf_subject_job_clear)

@@ -35,7 +35,10 @@ VkfItem vkf_layer_in_duplicate(VkfItem layer, VkfImage duplicate) {
 }
 
 VkfRect vkf_item_bounds(VkfItem drawable) {
-  VkfRect bounds = {0, 0, gimp_drawable_get_width(drawable), gimp_drawable_get_height(drawable)};
+  VkfRect bounds = {.x = 0,
+                    .y = 0,
+                    .width = gimp_drawable_get_width(drawable),
+                    .height = gimp_drawable_get_height(drawable)};
   gimp_drawable_get_offsets(drawable, &bounds.x, &bounds.y);
   return bounds;
 }
@@ -75,7 +78,7 @@ static gboolean find_replaced(VkfTarget *target, GError **error) {
 
 gboolean vkf_target_find(VkfTarget *target, VkfImage image, VkfItem drawable, gboolean replace,
                          GError **error) {
-  *target = (VkfTarget){image, drawable, .layer = VKF_NONE, .replace = replace};
+  *target = (VkfTarget){.image = image, .drawable = drawable, .layer = VKF_NONE, .replace = replace};
   if (!gimp_image_is_valid(image))
     return vkf_fail(error, VKF_ERROR_INPUT, _("The image does not exist; it may have been closed."));
   if (!find_layer(target, drawable, error))
@@ -86,7 +89,7 @@ gboolean vkf_target_find(VkfTarget *target, VkfImage image, VkfItem drawable, gb
     return find_replaced(target, error);
   int left = 0, top = 0, right = 0, bottom = 0;
   gimp_selection_bounds(image, &target->masked, &left, &top, &right, &bottom);
-  target->bounds = (VkfRect){left, top, right - left, bottom - top};
+  target->bounds = (VkfRect){.x = left, .y = top, .width = right - left, .height = bottom - top};
   return TRUE;
 }
 

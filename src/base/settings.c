@@ -194,12 +194,7 @@ gboolean vkf_setting_shows(const VkfSetting *row, const void *values) {
 }
 
 gboolean vkf_setting_is_saved(const VkfSetting *row, const void *values) {
-  if (row->saving != VKF_SAVED_IF_USED)
-    return row->saving != VKF_SAVED_IF_SHOWN || row->shows(values);
-  if (!vkf_setting_shows(row, values) || (row->is_implied && row->is_implied(values)))
-    return FALSE;
-  g_autofree char *text = vkf_setting_get(row, values);
-  return !g_str_equal(text, row->initial);
+  return !row->is_optional || vkf_setting_shows(row, values);
 }
 
 void *vkf_settings_new(const VkfSettingTable *table) {

@@ -15,14 +15,6 @@ typedef enum {
   VKF_SETTING_TEXT,    /* char *; NULL */
 } VkfSettingType;
 
-typedef enum {
-  VKF_SAVED_ALWAYS,
-  VKF_SAVED_LATELY,   /* always written, but the earliest files lack it */
-  VKF_SAVED_IF_SHOWN, /* left out while it has no effect, so that releases without the key can read the rest
-                       */
-  VKF_SAVED_IF_USED,  /* the same, and also while it has its default */
-} VkfSaving;
-
 typedef struct {
   const char *name, *label;
 } VkfChoice;
@@ -43,9 +35,8 @@ typedef struct {
   unsigned changes;          /* what another value makes stale */
   unsigned changes_from_off; /* and what besides, when a REAL leaves 0 */
   unsigned groups;
-  VkfSaving saving;
+  gboolean is_optional; /* it is saved only while it has an effect, and a whole file may lack it */
   gboolean (*shows)(const void *values);               /* while this is false, the key has no effect */
-  gboolean (*is_implied)(const void *values);          /* its default would come to the same value */
   gboolean (*check)(const char *text, GError **error); /* for TEXT */
 } VkfSetting;
 

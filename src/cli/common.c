@@ -17,18 +17,16 @@ gboolean vkf_common_parse(VkfCommonOptions *self, const VkfUsage *usage, int arg
   g_autofree char *dpi = NULL;
   g_autofree char *quality = NULL;
   const GOptionEntry entries[] = {
-      {"dpi", 0, 0, G_OPTION_ARG_FILENAME, &dpi, N_("The picture's resolution for print, in pixels an inch"),
-       "N"},
-      {"quality", 0, 0, G_OPTION_ARG_FILENAME, &quality,
-       N_("The quality of a JPEG or a video, from 1 to 100 (92)"), "Q"},
-      {"list-devices", 0, 0, G_OPTION_ARG_NONE, &self->list_devices, N_("List the Vulkan devices"), NULL},
-      {"device", 0, 0, G_OPTION_ARG_FILENAME, &self->device,
-       N_("auto, all, or a comma list of indexes or parts of names"), "D"},
-      {"no-fp64", 0, 0, G_OPTION_ARG_NONE, &self->no_fp64, N_("Behave as on a device without doubles"), NULL},
-      {"stats", 0, 0, G_OPTION_ARG_NONE, &self->stats, N_("Report the device, its memory and the times"),
-       NULL},
-      {"version", 0, 0, G_OPTION_ARG_NONE, &self->version, N_("Print the version"), NULL},
-      {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->words, NULL, usage->words},
+      VKF_OPTION("dpi", FILENAME, &dpi, N_("The picture's resolution for print, in pixels an inch"), "N"),
+      VKF_OPTION("quality", FILENAME, &quality, N_("The quality of a JPEG or a video, from 1 to 100 (92)"),
+                 "Q"),
+      VKF_OPTION("list-devices", NONE, &self->list_devices, N_("List the Vulkan devices"), NULL),
+      VKF_OPTION("device", FILENAME, &self->device,
+                 N_("auto, all, or a comma list of indexes or parts of names"), "D"),
+      VKF_OPTION("no-fp64", NONE, &self->no_fp64, N_("Behave as on a device without doubles"), NULL),
+      VKF_OPTION("stats", NONE, &self->stats, N_("Report the device, its memory and the times"), NULL),
+      VKF_OPTION("version", NONE, &self->version, N_("Print the version"), NULL),
+      VKF_OPTION(G_OPTION_REMAINING, FILENAME_ARRAY, &self->words, NULL, usage->words),
       G_OPTION_ENTRY_NULL,
   };
   g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -37,8 +35,6 @@ gboolean vkf_common_parse(VkfCommonOptions *self, const VkfUsage *usage, int arg
   g_option_context_set_summary(context, usage->summary);
   g_option_context_set_description(context, description);
   g_option_context_add_main_entries(context, usage->entries, GETTEXT_PACKAGE);
-  if (usage->more_entries)
-    g_option_context_add_main_entries(context, usage->more_entries, GETTEXT_PACKAGE);
   g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
   return g_option_context_parse(context, &argc, &argv, error) && set_number(self, "--dpi", dpi, error) &&
          set_number(self, "--quality", quality, error);

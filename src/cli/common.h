@@ -1,4 +1,4 @@
-/* The options that both programs have. */
+/* The options that every command has, and its words. */
 #pragma once
 
 #include "base/settings.h"
@@ -14,11 +14,16 @@ typedef struct {
   gboolean list_devices, no_fp64, stats, version;
 } VkfCommonOptions;
 
+#define VKF_OPTION(name, type, data, help, argument)                                                         \
+  {                                                                                                          \
+    .long_name = (name), .arg = G_OPTION_ARG_##type, .arg_data = (data), .description = (help),              \
+    .arg_description = (argument)                                                                            \
+  }
+
 typedef struct {
   const char *words, *summary, *about_settings; /* translated */
   const GOptionEntry *entries;                  /* the program's own */
   const VkfSettingTable *settings;
-  const GOptionEntry *more_entries; /* or NULL */
 } VkfUsage;
 
 /* Clear `self` afterward, whether or not this succeeds. --help prints and exits. */

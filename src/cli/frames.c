@@ -32,11 +32,11 @@ char *vkf_frame_path(const char *pattern, int frame, GError **error) {
   return NULL;
 }
 
-void vkf_frame_add_note(VkfImageSpec *spec, const char *recipe) {
+void vkf_frame_add_note(VkfImageSpec *spec, const char *making) {
   g_autofree char *all =
       g_strdup_printf("%s\n%d %d %d %a %a\n%s", VKF_VERSION, spec->pixels, spec->is_data,
                       spec->format == VKF_IMAGE_JPEG && spec->quality ? spec->quality : VKF_USUAL_QUALITY,
-                      spec->resolution.x, spec->resolution.y, recipe);
+                      spec->resolution.x, spec->resolution.y, making);
   g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
   g_snprintf(spec->note, sizeof spec->note, "vkfractal frame %.*s", NOTE_DIGITS, digest);
 }

@@ -1,44 +1,45 @@
 #include "cli/movie-options.h"
 
 #include "cli/common.h"
+#include "cli/frames.h"
 #include "movie/video.h"
 
 GOptionEntry *vkf_movie_options_entries(VkfMovieOptions *self) {
   VkfMotion *motion = &self->motion;
   const GOptionEntry entries[] = {
-      {"frames", 0, 0, G_OPTION_ARG_FILENAME, &self->frames,
-       N_("Render a movie; OUT is then a video, or has a %d, as in frame-%05d.png"), "N"},
-      {"from-zoom", 0, 0, G_OPTION_ARG_FILENAME, &motion->from_zoom,
-       N_("The first frame's zoom (the home view's; with --to-zoom or --to, the scene's)"), "Z"},
-      {"to-zoom", 0, 0, G_OPTION_ARG_FILENAME, &motion->to_zoom, N_("The last frame's zoom (the scene's)"),
-       "Z"},
-      {"to", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->to,
-       N_("End at another scene: a file, or settings that change this one"), "SCENE"},
-      {"ease", 0, 0, G_OPTION_ARG_NONE, &motion->eases, N_("Start and stop the motion gently"), NULL},
-      {"spin", 0, 0, G_OPTION_ARG_FILENAME, &self->spin,
-       N_("Add this much rotation over the movie, at a steady rate"), "DEGREES"},
-      {"loop", 0, 0, G_OPTION_ARG_NONE, &motion->loops, N_("Let the last frame lead into the first"), NULL},
-      {"fast", 0, 0, G_OPTION_ARG_NONE, &self->insists_on_fast,
-       N_("Resample the frames from an exponential map (the default for a video)"), NULL},
-      {"exact", 0, 0, G_OPTION_ARG_NONE, &self->exact, N_("Render each frame of a video as a still"), NULL},
-      {"fps", 0, 0, G_OPTION_ARG_FILENAME, &self->rate, N_("A video's frames a second (30; GIF 25)"), "N"},
-      {"frame-range", 0, 0, G_OPTION_ARG_FILENAME, &self->range,
-       N_("Render only these frames, counted from 0"), "FIRST[-LAST]"},
+      VKF_OPTION("frames", FILENAME, &self->frames,
+                 N_("Render a movie; OUT is then a video, or has a %d, as in frame-%05d.png"), "N"),
+      VKF_OPTION("from-zoom", FILENAME, &motion->from_zoom,
+                 N_("The first frame's zoom (the home view's; with --to-zoom or --to, the scene's)"), "Z"),
+      VKF_OPTION("to-zoom", FILENAME, &motion->to_zoom, N_("The last frame's zoom (the scene's)"), "Z"),
+      VKF_OPTION("to", FILENAME_ARRAY, &self->to,
+                 N_("End at another scene: a file, or settings that change this one"), "SCENE"),
+      VKF_OPTION("ease", NONE, &motion->eases, N_("Start and stop the motion gently"), NULL),
+      VKF_OPTION("spin", FILENAME, &self->spin, N_("Add this much rotation over the movie, at a steady rate"),
+                 "DEGREES"),
+      VKF_OPTION("loop", NONE, &motion->loops, N_("Let the last frame lead into the first"), NULL),
+      VKF_OPTION("fast", NONE, &self->insists_on_fast,
+                 N_("Resample the frames from an exponential map (the default for a video)"), NULL),
+      VKF_OPTION("exact", NONE, &self->exact, N_("Render each frame of a video as a still"), NULL),
+      VKF_OPTION("fps", FILENAME, &self->rate, N_("A video's frames a second (30; GIF 25)"), "N"),
+      VKF_OPTION("frame-range", FILENAME, &self->range, N_("Render only these frames, counted from 0"),
+                 "FIRST[-LAST]"),
       G_OPTION_ENTRY_NULL,
   };
   return g_memdup2(entries, sizeof entries);
 }
 
 /* By the rules of the setting. */
-static gboolean clean_zoom(char **zoom, const char *option, GError **error) {
+static gboolean clean_zoom(const VkfKind *kind, char **zoom, const char *option, GError **error) {
   if (!*zoom)
     return TRUE;
-  g_autoptr(VkfScene) scene = vkf_scene_new();
-  if (vkf_scene_set(scene, "zoom", *zoom, error) && !scene->zoom)
+  g_autoptr(VkfRecipe) recipe = vkf_recipe_new(kind);
+  char **clean = &VKF_SETTING_MEMBER(char *, vkf_settings_find(kind->settings, "zoom"), recipe);
+  if (vkf_recipe_set(recipe, "zoom", *zoom, error) && !*clean)
     vkf_fail(error, VKF_ERROR_INPUT, _("expected a number"));
   g_prefix_error(error, "%s: ", option);
   g_free(*zoom);
-  *zoom = g_steal_pointer(&scene->zoom);
+  *zoom = g_steal_pointer(clean);
   return *zoom != NULL;
 }
 
@@ -73,7 +74,8 @@ static gboolean parse_frames(VkfMovieOptions *self, GError **error) {
   return TRUE;
 }
 
-gboolean vkf_movie_options_check(VkfMovieOptions *self, gboolean is_video, GError **error) {
+gboolean vkf_movie_options_check(VkfMovieOptions *self, const VkfKind *kind, gboolean is_video,
+                                 GError **error) {
   VkfMotion *motion = &self->motion;
   if (self->rate && !is_video)
     return vkf_fail(error, VKF_ERROR_INPUT, _("--fps is for a video: %s"), VKF_VIDEO_EXTENSIONS);
@@ -84,17 +86,15 @@ gboolean vkf_movie_options_check(VkfMovieOptions *self, gboolean is_video, GErro
   if (self->insists_on_fast && self->exact)
     return vkf_fail(error, VKF_ERROR_INPUT, _("give only one of --fast and --exact"));
   motion->is_fast = self->insists_on_fast || (is_video && !self->exact);
-  return parse_frames(self, error) && clean_zoom(&motion->from_zoom, "--from-zoom", error) &&
-         clean_zoom(&motion->to_zoom, "--to-zoom", error) && set_number(self, "--fps", self->rate, error) &&
-         set_number(self, "--spin", self->spin, error);
+  return parse_frames(self, error) && clean_zoom(kind, &motion->from_zoom, "--from-zoom", error) &&
+         clean_zoom(kind, &motion->to_zoom, "--to-zoom", error) &&
+         set_number(self, "--fps", self->rate, error) && set_number(self, "--spin", self->spin, error);
 }
 
 gboolean vkf_movie_options_load(VkfMovieOptions *self, VkfRequest *request, GError **error) {
   if (!self->to)
     return TRUE;
-  g_auto(VkfRequest) end = vkf_request_new(NULL);
-  vkf_scene_free(end.scene);
-  end.scene = vkf_scene_copy(request->scene);
+  g_auto(VkfRequest) end = vkf_request_new(vkf_recipe_copy(request->recipe), NULL);
   g_ptr_array_unref(end.loader.warnings);
   g_array_unref(end.loader.files);
   end.loader =
@@ -107,8 +107,12 @@ gboolean vkf_movie_options_load(VkfMovieOptions *self, VkfRequest *request, GErr
     g_prefix_error(error, "--to: ");
     return FALSE;
   }
-  self->motion.to = g_steal_pointer(&end.scene);
+  self->motion.to = g_steal_pointer(&end.recipe);
   return TRUE;
+}
+
+char *vkf_output_path(const VkfMovieOptions *self, const char *path, int frame) {
+  return path && self->motion.frames ? vkf_frame_path(path, frame, NULL) : g_strdup(path);
 }
 
 void vkf_movie_options_clear(VkfMovieOptions *self) {

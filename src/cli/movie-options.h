@@ -1,4 +1,4 @@
-/* The options of vkfractal that make a movie. */
+/* The options that make a movie. */
 #pragma once
 
 #include "kind/request.h"
@@ -19,10 +19,14 @@ typedef struct {
 /* For g_free. They fill `self`. */
 GOptionEntry *vkf_movie_options_entries(VkfMovieOptions *self);
 
-gboolean vkf_movie_options_check(VkfMovieOptions *self, gboolean is_video, GError **error);
+gboolean vkf_movie_options_check(VkfMovieOptions *self, const VkfKind *kind, gboolean is_video,
+                                 GError **error);
 
 /* Reads the scene of --to. `request` is the finished one of the start, and gets the warnings and the files.
  */
 gboolean vkf_movie_options_load(VkfMovieOptions *self, VkfRequest *request, GError **error);
+
+/* The path of a still, or of this frame. NULL for NULL. */
+char *vkf_output_path(const VkfMovieOptions *self, const char *path, int frame);
 
 void vkf_movie_options_clear(VkfMovieOptions *self);

@@ -1,24 +1,8 @@
-/* The command line of vkfractal, checked. */
+/* The command line, read and checked. */
 #pragma once
 
-#include "cli/common.h"
-#include "cli/movie-options.h"
-#include "io/image-writer.h"
-
-typedef struct {
-  VkfCommonOptions common;
-  VkfRequest request;
-  VkfEntryFile listed; /* for --list-entries */
-  VkfSize size;
-  VkfRect region;
-  VkfImageSpec picture, counts; /* no path: not asked for */
-  char *video;                  /* its path, in place of the picture's */
-  VkfMovieOptions movie;
-  gboolean print_scene, verify, find_minibrot, unskew, list_entries;
-  gboolean benchmark;
-} VkfOptions;
+#include "cli/command.h"
 
 /* Clear `self` afterward, whether or not this succeeds. --help prints and exits. */
-gboolean vkf_options_parse(VkfOptions *self, int argc, char **argv, GError **error);
-void vkf_options_clear(VkfOptions *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfOptions, vkf_options_clear)
+gboolean vkf_options_parse(VkfCommand *self, int argc, char **argv, GError **error);
+void vkf_options_clear(VkfCommand *self);

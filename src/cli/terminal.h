@@ -5,7 +5,7 @@
 #include "base/watch.h"
 
 typedef struct {
-  VkfWatch watch; /* cancelled by SIGINT, SIGTERM and SIGHUP; a second signal ends the program at once */
+  VkfWatch watch; /* cancelled by a signal: see vkf_catch_signals */
   double next_draw;
   const VkfPhase *phase;
   double phase_start;

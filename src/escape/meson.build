@@ -3,16 +3,23 @@ foreach part : ['scene', 'deep', 'render', 'import']
 endforeach
 
 engine_sources += files(
+  'kind.c',
   'movie/blend.c',
+  'movie/film.c',
   'movie/flight.c',
+  'movie/means.c',
   'movie/survey.c',
+  'preview.c',
   'zoom-map/map-layout.c',
   'zoom-map/map.c',
   'zoom-map/resampler.c',
 )
 explore_sources += files(
-  'explore/code.c',
+  'explore/navigation.c',
   'explore/phrases.c',
   'explore/smoothing.c',
 )
 explore_resources += import('gnome').compile_resources('presets', 'presets/presets.gresource.xml', source_dir: 'presets')
+command_sources += {'vkfractal': files('command/benchmark.c', 'command/command.c')}
+
+install_subdir('presets', install_dir: get_option('datadir') / 'vkfractal', exclude_files: 'presets.gresource.xml')

@@ -3,10 +3,9 @@
 #include "explore/worker.h"
 #include "movie/video.h"
 
-enum { MOST_PREVIEW_FRAMES = 120, LEAST_MAPPED_FRAMES_A_DECADE = 5 };
+enum { MOST_PREVIEW_FRAMES = 120 };
 
 struct VkfAnimator {
-  VkfSharedDevices *devices;
   void (*listener)(const VkfAnimatorNews *news, void *data);
   void *data;
   VkfWorker *worker;
@@ -15,23 +14,23 @@ struct VkfAnimator {
 };
 
 typedef struct {
-  VkfScene *scene;
+  VkfRecipe *recipe;
   VkfMotion motion;
   VkfSize size;
   char *device, *video;
   double fps;
-} Request;
+} AnimationRequest;
 
 typedef struct {
   cairo_surface_t *picture;
   char *remarks;
   gboolean is_over;
   GError *error;
-} Result;
+} AnimationResult;
 
 static void free_request(void *data) {
-  Request *request = data;
-  vkf_scene_free(request->scene);
+  AnimationRequest *request = data;
+  vkf_recipe_free(request->recipe);
   vkf_motion_clear(&request->motion);
   g_free(request->device);
   g_free(request->video);
@@ -39,24 +38,24 @@ static void free_request(void *data) {
 }
 
 static void free_result(void *data) {
-  Result *result = data;
+  AnimationResult *result = data;
   cairo_surface_destroy(result->picture);
   g_free(result->remarks);
   g_clear_error(&result->error);
   g_free(result);
 }
 
-static void post(VkfTask *task, Result result) {
+static void post(VkfTask *task, AnimationResult result) {
   vkf_task_post(task, g_memdup2(&result, sizeof result));
 }
 
 typedef struct {
   VkfTask *task;
   cairo_surface_t *picture;
-} Preview;
+} Screening;
 
 static gboolean begin_picture(VkfMovieFrame *frame, void *data, G_GNUC_UNUSED GError **error) {
-  Preview *preview = data;
+  Screening *preview = data;
   preview->picture =
       cairo_image_surface_create(CAIRO_FORMAT_ARGB32, frame->job.size.width, frame->job.size.height);
   frame->job.pixels = VKF_PIXELS_RGBA8;
@@ -67,37 +66,37 @@ static gboolean begin_picture(VkfMovieFrame *frame, void *data, G_GNUC_UNUSED GE
 
 static gboolean post_picture(G_GNUC_UNUSED const VkfMovieFrame *frame, G_GNUC_UNUSED const VkfWatch *watch,
                              void *data, G_GNUC_UNUSED GError **error) {
-  Preview *preview = data;
-  post(preview->task, (Result){g_steal_pointer(&preview->picture)});
+  Screening *preview = data;
+  post(preview->task, (AnimationResult){g_steal_pointer(&preview->picture)});
   return TRUE;
 }
 
 static char *remarks_on(const VkfMovie *movie) {
-  const char *slowness = vkf_movie_slowness(movie);
+  const char *slowness = movie->filming->slowness(movie);
   g_autofree char *slow =
       slowness ? g_strdup_printf(_("each frame is rendered by itself, since %s"), slowness) : NULL;
   return g_strchomp(g_strconcat(movie->warnings->str, slow, NULL));
 }
 
-static gboolean animate(VkfAnimator *self, VkfTask *task, const Request *request, GError **error) {
+static gboolean animate(VkfEngine *engine, VkfTask *task, const AnimationRequest *request, GError **error) {
   const VkfWatch *watch = vkf_task_watch(task);
   VkfVideoSpec spec = {
       .path = request->video, .size = request->size, .fps = request->fps, .cancel = watch->cancel};
   g_autoptr(VkfVideo) video = request->video ? vkf_video_new(&spec, error) : NULL;
-  g_autoptr(VkfRenderer) renderer =
-      video || !request->video ? vkf_shared_devices_renderer(self->devices, request->device, error) : NULL;
-  g_autoptr(VkfMovie) movie =
-      renderer ? vkf_movie_new(renderer, request->scene, request->size, &request->motion, watch, error)
-               : NULL;
+  vkf_engine_choose(engine, (VkfDeviceChoice){request->device});
+  g_autoptr(VkfMovie) movie = video || !request->video ? vkf_movie_new(engine, request->recipe, request->size,
+                                                                       &request->motion, watch, error)
+                                                       : NULL;
   if (!movie)
     return FALSE;
-  post(task, (Result){.remarks = remarks_on(movie)});
+  post(task, (AnimationResult){.remarks = remarks_on(movie)});
   /* Whichever is quicker. */
   if (!video)
-    movie->motion.is_fast =
-        request->motion.frames > LEAST_MAPPED_FRAMES_A_DECADE * vkf_flight_decades(&movie->flight);
-  Preview preview = {task};
-  VkfReel reel = {movie, renderer, .last = request->motion.frames - 1,
+    movie->motion.is_fast = request->motion.frames >= movie->least_fast_frames;
+  Screening preview = {task};
+  VkfReel reel = {.movie = movie,
+                  .engine = engine,
+                  .last = request->motion.frames - 1,
                   .sink =
                       video ? vkf_video_sink(video) : (VkfFrameSink){begin_picture, post_picture, &preview}};
   gboolean ok = vkf_reel_run(&reel, watch, error) && (!video || vkf_video_finish(video, error));
@@ -105,17 +104,15 @@ static gboolean animate(VkfAnimator *self, VkfTask *task, const Request *request
   return ok;
 }
 
-static void run(VkfTask *task, const void *request, void *data) {
-  VkfAnimator *self = data;
+static void run(VkfTask *task, const void *request, VkfEngine *engine) {
   GError *error = NULL;
-  if (!animate(self, task, request, &error) && g_error_matches(error, VKF_ERROR, VKF_ERROR_DEVICE_LOST))
-    vkf_shared_devices_close(self->devices);
-  post(task, (Result){.is_over = TRUE, .error = error});
+  animate(engine, task, request, &error);
+  post(task, (AnimationResult){.is_over = TRUE, .error = error});
 }
 
 static void hear(const VkfNews *news, void *data) {
   VkfAnimator *self = data;
-  Result *result = news->result;
+  AnimationResult *result = news->result;
   if (!news->current)
     return;
   if (!result)
@@ -127,12 +124,15 @@ static void hear(const VkfNews *news, void *data) {
                    self->data);
 }
 
-VkfAnimator *vkf_animator_new(VkfSharedDevices *devices,
+VkfAnimator *vkf_animator_new(const VkfKind *kind, VkfDevicePool *devices,
                               void (*listener)(const VkfAnimatorNews *news, void *data), void *data) {
   VkfAnimator *self = g_new(VkfAnimator, 1);
-  *self = (VkfAnimator){devices, listener, data,
+  VkfWorkerRole role = {
+      .run = run, .hear = hear, .free_request = free_request, .free_result = free_result, .data = self};
+  *self = (VkfAnimator){.listener = listener,
+                        .data = data,
+                        .worker = vkf_worker_new(role, vkf_engine_new(kind, devices)),
                         .pictures = g_ptr_array_new_with_free_func((GDestroyNotify)cairo_surface_destroy)};
-  self->worker = vkf_worker_new((VkfWorkerRole){run, hear, free_request, free_result, self});
   return self;
 }
 
@@ -143,10 +143,14 @@ void vkf_animator_free(VkfAnimator *self) {
 }
 
 void vkf_animator_request(VkfAnimator *self, const VkfAnimation *animation) {
-  Request request = {vkf_scene_copy(animation->scene), vkf_motion_copy(animation->motion), animation->size,
-                     g_strdup(animation->device),      g_strdup(animation->video),         animation->fps};
+  AnimationRequest request = {.recipe = vkf_recipe_copy(animation->recipe),
+                              .motion = vkf_motion_copy(animation->motion),
+                              .size = animation->size,
+                              .device = g_strdup(animation->device),
+                              .video = g_strdup(animation->video),
+                              .fps = animation->fps};
   if (!request.video) {
-    request.scene->antialias = 1;
+    vkf_recipe_set(request.recipe, "antialias", "1", NULL);
     self->frames = request.motion.frames = MIN(request.motion.frames, MOST_PREVIEW_FRAMES);
     g_ptr_array_set_size(self->pictures, 0);
   }

@@ -2,14 +2,13 @@
  * the thread that runs the default main context; news comes back there. Knows nothing of GTK. */
 #pragma once
 
-#include "explore/devices.h"
 #include "explore/surface.h"
 #include "movie/movie.h"
 
 typedef struct VkfAnimator VkfAnimator;
 
 typedef struct {
-  const VkfScene *scene;
+  const VkfRecipe *recipe;
   const VkfMotion *motion;
   VkfSize size;
   const char *device;
@@ -25,11 +24,11 @@ typedef struct {
   const GError *error; /* why, unless it is complete */
 } VkfAnimatorNews;
 
-/* `devices` is borrowed. The listener hears only of the latest request. */
-VkfAnimator *vkf_animator_new(VkfSharedDevices *devices,
+/* The listener hears only of the latest request. */
+VkfAnimator *vkf_animator_new(const VkfKind *kind, VkfDevicePool *devices,
                               void (*listener)(const VkfAnimatorNews *news, void *data), void *data);
 
-/* Stops and waits. An unfinished video is removed. */
+/* Stops, as a worker does. An unfinished video is removed. */
 void vkf_animator_free(VkfAnimator *self);
 
 /* Returns at once, and cancels earlier work. A preview has only as many of the frames as show the motion. */

@@ -1,35 +1,31 @@
 #include "explore/presets.h"
 
-#include "escape/import/trap-image.h"
 #include "kind/recipe-file.h"
 #include "kind/request.h"
-
-#define BUILT_IN "/vkfractal/presets/"
 
 static void free_preset(void *data) {
   VkfPreset *preset = data;
   g_free(preset->name);
   g_free(preset->settings);
-  vkf_scene_free(preset->scene);
+  vkf_recipe_free(preset->recipe);
   g_free(preset->problem);
   g_free(preset);
 }
 
 /* Takes `scene` and `error`. */
-static void complete(VkfPreset *self, VkfScene *scene, GError *error, VkfGradientFinder finder) {
-  if (scene && !(vkf_scene_load_gradient(scene, &(VkfLoader){finder}, &error) &&
-                 vkf_scene_load_picture(scene, &(VkfLoader){finder}, &error)))
-    g_clear_pointer(&scene, vkf_scene_free);
-  self->scene = scene;
+static void complete(VkfPreset *self, VkfRecipe *recipe, GError *error, VkfGradientFinder finder) {
+  if (recipe && !vkf_recipe_complete(recipe, &(VkfLoader){finder}, &error))
+    g_clear_pointer(&recipe, vkf_recipe_free);
+  self->recipe = recipe;
   self->problem = error ? g_strdup(error->message) : NULL;
   g_clear_error(&error);
 }
 
-static VkfPreset *preset_new(const char *file_name, VkfScene *scene, GError *error,
+static VkfPreset *preset_new(const char *file_name, VkfRecipe *recipe, GError *error,
                              VkfGradientFinder finder) {
   VkfPreset *preset = g_new0(VkfPreset, 1);
   preset->name = g_strdelimit(g_filename_display_name(file_name), "_", ' ');
-  complete(preset, scene, error, finder);
+  complete(preset, recipe, error, finder);
   char *extension = strrchr(preset->name, '.');
   if (extension && extension > preset->name)
     *extension = '\0';
@@ -40,16 +36,17 @@ static int compare_names(const void *a, const void *b) {
   return g_utf8_collate((*(VkfPreset *const *)a)->name, (*(VkfPreset *const *)b)->name);
 }
 
-static GPtrArray *load_built_in(void) {
+static GPtrArray *load_built_in(const VkfKind *kind) {
   GPtrArray *presets = g_ptr_array_new_with_free_func(free_preset);
-  g_auto(GStrv) names = g_resources_enumerate_children(BUILT_IN, 0, NULL);
+  g_auto(GStrv) names = g_resources_enumerate_children(kind->filing->presets, 0, NULL);
   for (char **name = names; *name; name++) {
-    g_autofree char *path = g_strconcat(BUILT_IN, *name, NULL);
+    g_autofree char *path = g_strconcat(kind->filing->presets, *name, NULL);
     g_autoptr(GBytes) text = g_resources_lookup_data(path, 0, NULL);
     GError *error = NULL;
-    VkfScene *scene = vkf_scene_from_text(g_bytes_get_data(text, NULL), g_bytes_get_size(text), &error);
-    VkfPreset *preset = preset_new(*name, scene, error, NULL);
-    preset->settings = vkf_scene_to_string(preset->scene);
+    VkfRecipe *recipe =
+        vkf_recipe_from_text(kind, g_bytes_get_data(text, NULL), g_bytes_get_size(text), &error);
+    VkfPreset *preset = preset_new(*name, recipe, error, NULL);
+    preset->settings = vkf_recipe_to_string(preset->recipe);
     g_strdelimit(preset->name, "-", ' ');
     preset->name[0] = g_ascii_toupper(preset->name[0]);
     g_ptr_array_add(presets, preset);
@@ -58,16 +55,17 @@ static GPtrArray *load_built_in(void) {
   return presets;
 }
 
-static GPtrArray *load_folder(const char *folder, VkfGradientFinder finder) {
+static GPtrArray *load_folder(const VkfKind *kind, const char *folder, VkfGradientFinder finder) {
   GPtrArray *presets = g_ptr_array_new_with_free_func(free_preset);
+  g_autoptr(VkfRecipe) blank = vkf_recipe_new(kind);
   g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
   for (const char *name = listing ? g_dir_read_name(listing) : NULL; name; name = g_dir_read_name(listing)) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     if (*name == '.' || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
       continue;
     GError *error = NULL;
-    VkfScene *scene = vkf_scene_load(path, NULL, &(VkfLoader){finder}, &error);
-    VkfPreset *preset = preset_new(name, scene, error, finder);
+    VkfRecipe *recipe = vkf_recipe_load(path, blank, &(VkfLoader){finder}, &error);
+    VkfPreset *preset = preset_new(name, recipe, error, finder);
     preset->settings = vkf_settings_to_load(path);
     g_ptr_array_add(presets, preset);
   }
@@ -75,10 +73,10 @@ static GPtrArray *load_folder(const char *folder, VkfGradientFinder finder) {
   return presets;
 }
 
-GPtrArray *vkf_presets_load(const char *const *folders, VkfGradientFinder finder) {
-  GPtrArray *presets = load_built_in();
+GPtrArray *vkf_presets_load(const VkfKind *kind, const char *const *folders, VkfGradientFinder finder) {
+  GPtrArray *presets = load_built_in(kind);
   for (; *folders; folders++)
-    g_ptr_array_extend_and_steal(presets, load_folder(*folders, finder));
+    g_ptr_array_extend_and_steal(presets, load_folder(kind, *folders, finder));
   return presets;
 }
 
@@ -94,19 +92,19 @@ GPtrArray *vkf_presets_list(const VkfEntryFile *file) {
   return presets;
 }
 
-void vkf_preset_read_entry(VkfPreset *self, const VkfEntryFile *file, const VkfScene *base,
+void vkf_preset_read_entry(VkfPreset *self, const VkfEntryFile *file, const VkfRecipe *base,
                            VkfGradientFinder finder) {
-  if (self->scene || self->problem)
+  if (self->recipe || self->problem)
     return;
   GError *error = NULL;
   g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-  VkfScene *scene =
+  VkfRecipe *recipe =
       vkf_entry_file_load(file, base, &(VkfLoader){finder, warnings, .entry = self->name}, &error);
-  complete(self, scene, error, finder);
+  complete(self, recipe, error, finder);
   /* It is only for a thumbnail, and one of many. */
-  if (self->scene)
-    self->scene->antialias = 2;
-  if (self->scene && warnings->len > 0) {
+  if (self->recipe)
+    vkf_recipe_set(self->recipe, "antialias", "2", NULL);
+  if (self->recipe && warnings->len > 0) {
     g_ptr_array_add(warnings, NULL);
     self->problem = g_strjoinv("\n", (char **)warnings->pdata);
   }

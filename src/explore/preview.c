@@ -1,36 +1,35 @@
 #include "explore/preview.h"
 
-#include "escape/scene/view.h"
-
-VkfFrame *vkf_frame_new(const VkfScene *scene, VkfSize full_size, VkfSize size) {
-  VkfFrame *self = g_new(VkfFrame, 1);
-  *self = (VkfFrame){vkf_scene_copy(scene), full_size,
-                     cairo_image_surface_create(CAIRO_FORMAT_ARGB32, size.width, size.height)};
+VkfPreview *vkf_preview_new(const VkfRecipe *recipe, VkfSize full_size, VkfSize size, VkfRect region) {
+  VkfPreview *self = g_new(VkfPreview, 1);
+  region = region.width ? region : (VkfRect){.width = size.width, .height = size.height};
+  *self =
+      (VkfPreview){.recipe = vkf_recipe_copy(recipe),
+                   .full_size = full_size,
+                   .size = size,
+                   .region = region,
+                   .surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, region.width, region.height)};
   return self;
 }
 
-void vkf_frame_free(VkfFrame *self) {
+void vkf_preview_free(VkfPreview *self) {
   if (!self)
     return;
-  vkf_scene_free(self->scene);
+  vkf_recipe_free(self->recipe);
   cairo_surface_destroy(self->surface);
   g_free(self);
 }
 
-void vkf_frame_paint(const VkfFrame *self, cairo_t *cr, const VkfScene *scene, VkfSize full_size,
-                     VkfSize size) {
-  /* Another set's picture stays where it is until the new one comes, as does one that is mapped. */
-  gboolean moves = !(vkf_scene_changes(self->scene, scene) & VKF_CHANGES_SET) && !vkf_view_is_mapped(scene);
-  VkfPixelMap map = {{1, 0, 0, 1}, 0, 0};
-  if (moves && !vkf_view_map(self->scene, self->full_size, scene, full_size, &map))
+void vkf_preview_paint(const VkfPreview *self, cairo_t *cr, const VkfRecipe *recipe, VkfSize full_size,
+                       VkfSize size) {
+  double map[6], width = self->size.width, height = self->size.height;
+  if (!recipe->kind->viewing->map(self->recipe, self->full_size, recipe, full_size, map))
     return;
-  VkfSize shown = moves ? full_size : self->full_size;
-  double width = cairo_image_surface_get_width(self->surface),
-         height = cairo_image_surface_get_height(self->surface);
-  cairo_matrix_t matrix = {map.linear.xx, map.linear.yx, map.linear.xy, map.linear.yy, map.x0, map.y0},
-                 shrink;
+  cairo_matrix_t matrix, shrink;
+  cairo_matrix_init(&matrix, map[0], map[1], map[2], map[3], map[4], map[5]);
   cairo_matrix_scale(&matrix, self->full_size.width / width, self->full_size.height / height);
-  cairo_matrix_init_scale(&shrink, (double)size.width / shown.width, (double)size.height / shown.height);
+  cairo_matrix_init_scale(&shrink, (double)size.width / full_size.width,
+                          (double)size.height / full_size.height);
   cairo_matrix_multiply(&matrix, &matrix, &shrink);
 
   cairo_save(cr);

@@ -1,19 +1,23 @@
-/* A rendered preview, which can be drawn into any nearby view. Needs cairo, but not GTK. */
+/* A rendered preview. Needs cairo, but not GTK. */
 #pragma once
 
-#include "escape/scene/scene.h"
 #include "explore/surface.h"
+#include "kind/kind.h"
 
 typedef struct {
-  VkfScene *scene; /* resolved */
+  VkfRecipe *recipe; /* resolved */
   VkfSize full_size;
-  cairo_surface_t *surface; /* the whole view, at any resolution */
-} VkfFrame;
+  VkfSize size;             /* of the whole picture, at this one's resolution */
+  VkfRect region;           /* of that */
+  cairo_surface_t *surface; /* of the region */
+} VkfPreview;
 
-VkfFrame *vkf_frame_new(const VkfScene *scene, VkfSize full_size, VkfSize size);
-void vkf_frame_free(VkfFrame *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfFrame, vkf_frame_free)
+/* An empty region means all. */
+VkfPreview *vkf_preview_new(const VkfRecipe *recipe, VkfSize full_size, VkfSize size, VkfRect region);
+void vkf_preview_free(VkfPreview *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfPreview, vkf_preview_free)
 
-/* Paints the frame where it lies in the view of `scene` at `full_size`, shown `size` large from (0, 0). */
-void vkf_frame_paint(const VkfFrame *self, cairo_t *cr, const VkfScene *scene, VkfSize full_size,
-                     VkfSize size);
+/* For a kind that has viewing: paints it where it lies in the view of `recipe` at `full_size`, shown `size`
+ * large from (0, 0). */
+void vkf_preview_paint(const VkfPreview *self, cairo_t *cr, const VkfRecipe *recipe, VkfSize full_size,
+                       VkfSize size);

@@ -1,56 +1,44 @@
-/* Renders previews on a thread of its own, from coarse to antialiased, always for the latest request.
- * Call it from the thread that runs the default main context; results come back there. Knows nothing of GTK.
- */
+/* Renders previews on a thread of its own, always for the latest request. Call it from the thread that runs
+ * the default main context; results come back there. Knows nothing of GTK. */
 #pragma once
 
-#include "explore/devices.h"
 #include "explore/preview.h"
+#include "kind/engine.h"
 
 typedef struct VkfPreviewer VkfPreviewer;
 
-typedef enum {
-  VKF_PREVIEW_PROGRESS,
-  VKF_PREVIEW_FRAME,
-  VKF_PREVIEW_BETTER_START, /* the code draws nothing; comes before its frames */
-  VKF_PREVIEW_FOUND,        /* `found` is the scene to go to */
-  VKF_PREVIEW_NOT_FOUND,    /* `error` says why; comes after the scene's frames */
-  VKF_PREVIEW_FAILED,
-} VkfPreviewKind;
-
+/* Without any of its results, it tells of progress. */
 typedef struct {
-  VkfPreviewKind kind;
   gboolean current; /* no later request has been made */
+  double seconds;   /* since the request */
   const VkfPhase *phase;
   double fraction;
-  VkfFrame *frame; /* the listener may steal it */
-  gboolean full_resolution, final;
-  double seconds;  /* since the request */
-  guint64 samples; /* iterated for the request so far */
-  char *device, *warning;
-  const char *numbers;
-  char *start, *better_code; /* as from vkf_code_with_better_start */
-  VkfScene *found;
+
+  VkfPreview *preview; /* the listener may steal it */
+  VkfPassReport report;
+  GStrv advice;     /* comes before the previews */
+  VkfRecipe *found; /* by a search */
   GError *error;
+  gboolean is_of_search; /* that error, which then comes after the previews */
 } VkfPreviewEvent;
 
-/* Slow ways to another view. */
-typedef enum { VKF_SEARCH_NONE, VKF_SEARCH_MINIBROT, VKF_SEARCH_UNSKEWED } VkfSearch;
+/* A slow way to another recipe. */
+typedef gboolean (*VkfSearch)(VkfRecipe *recipe, const VkfWatch *watch, GError **error);
 
+/* The functions may be NULL, and run on the previewer's thread. */
 typedef struct {
-  const VkfScene *scene;
-  VkfSize full_size, size;
+  VkfPreviewJob job;
   const char *device;
-  gboolean one_pass; /* for thumbnails: only the final frame, and nothing is kept */
-  VkfSearch search;  /* and render only if it finds nothing */
+  VkfSearch search; /* it renders only if that finds nothing */
+  GStrv (*advise)(const VkfRecipe *recipe);
 } VkfPreviewRequest;
 
-/* `devices` is borrowed. */
-VkfPreviewer *vkf_previewer_new(VkfSharedDevices *devices,
+VkfPreviewer *vkf_previewer_new(const VkfKind *kind, VkfDevicePool *devices,
                                 void (*listener)(VkfPreviewEvent *event, void *data), void *data);
 
 /* Returns at once. Work on earlier requests is cancelled. */
 void vkf_previewer_request(VkfPreviewer *self, const VkfPreviewRequest *request);
 
-/* Stops, and frees the previewer. No event follows. Returns its renderer if that is open on `device`. */
-VkfRenderer *vkf_previewer_finish(VkfPreviewer *self, const char *device);
+/* Both stop and free it, as a worker's do. The engine has what the last preview needed. */
+VkfEngine *vkf_previewer_finish(VkfPreviewer *self);
 void vkf_previewer_free(VkfPreviewer *self);

@@ -22,7 +22,7 @@ typedef struct {
 struct VkfStopEditor {
   VkfExplorer *explorer;
   const char *key;
-  char *text;     /* of the scene's gradient, for which the rest holds */
+  char *text;     /* of the recipe's gradient, for which the rest holds */
   char *spelling; /* of the same, as we write it */
   gboolean is_new;
   VkfGradient *gradient;
@@ -123,7 +123,7 @@ static void start_over(VkfStopEditor *self, const char *text) {
 }
 
 gboolean vkf_stop_editor_follow(VkfStopEditor *self) {
-  const char *text = vkf_scene_gradient_stops(vkf_explorer_scene(self->explorer), self->key);
+  const char *text = vkf_recipe_gradient_stops(vkf_explorer_recipe(self->explorer), self->key);
   if (g_strcmp0(text, self->text) != 0)
     start_over(self, text);
   gboolean is_new = self->is_new;

@@ -29,15 +29,15 @@ static int next_in_line(const VkfThumbnailer *self) {
 
 static gboolean choose(void *data);
 
-/* Reading a scene takes a moment, so the main loop gets its turn between any two. */
+/* Reading a recipe takes a moment, so the main loop gets its turn between any two. */
 static void choose_soon(VkfThumbnailer *self) {
   if (!self->choosing)
     self->choosing = g_idle_add_full(G_PRIORITY_LOW, choose, self, NULL);
 }
 
-static void finish(VkfThumbnailer *self, int index, const VkfFrame *frame, const GError *error) {
+static void finish(VkfThumbnailer *self, int index, const VkfPreview *preview, const GError *error) {
   self->turns[index] = DONE;
-  self->listener.done((guint)index, frame, error, self->listener.data);
+  self->listener.done((guint)index, preview, error, self->listener.data);
   choose_soon(self);
 }
 
@@ -55,8 +55,8 @@ static gboolean choose(void *data) {
   if (next == NONE || (self->reports_left > 0 && is_wanted(self, self->drawing)))
     return G_SOURCE_REMOVE;
   VkfPreviewRequest request = *self->model;
-  request.scene = self->listener.scene((guint)next, self->listener.data);
-  if (!request.scene) {
+  request.job.recipe = self->listener.recipe((guint)next, self->listener.data);
+  if (!request.job.recipe) {
     finish(self, next, NULL, NULL);
     return G_SOURCE_REMOVE;
   }
@@ -72,24 +72,25 @@ static void on_preview(VkfPreviewEvent *event, void *data) {
   int index = self->drawing;
   if (!event->current || index == NONE)
     return;
-  if (event->frame || event->error) {
+  if (event->preview || event->error) {
     self->drawing = NONE;
-    finish(self, index, event->frame, event->error);
+    finish(self, index, event->preview, event->error);
   } else if (--self->reports_left == 0) {
     self->turns[index]++;
     choose_soon(self);
   }
 }
 
-VkfThumbnailer *vkf_thumbnailer_new(VkfSharedDevices *devices, const VkfPreviewRequest *model, guint count,
+VkfThumbnailer *vkf_thumbnailer_new(const VkfKind *kind, VkfDevicePool *devices,
+                                    const VkfPreviewRequest *model, guint count,
                                     VkfThumbnailListener listener) {
   VkfThumbnailer *self = g_new(VkfThumbnailer, 1);
-  *self = (VkfThumbnailer){listener,
-                           model,
-                           vkf_previewer_new(devices, on_preview, self),
-                           g_new0(int, count),
-                           g_array_new(FALSE, FALSE, sizeof(guint)),
-                           NONE};
+  *self = (VkfThumbnailer){.listener = listener,
+                           .model = model,
+                           .previewer = vkf_previewer_new(kind, devices, on_preview, self),
+                           .turns = g_new0(int, count),
+                           .wanted = g_array_new(FALSE, FALSE, sizeof(guint)),
+                           .drawing = NONE};
   return self;
 }
 

@@ -9,14 +9,15 @@ typedef struct VkfThumbnailer VkfThumbnailer;
 
 typedef struct {
   /* Borrowed; NULL if there is nothing to draw. */
-  const VkfScene *(*scene)(guint index, void *data);
-  /* With a frame, or with the error that came instead, or with neither if there was no scene. */
-  void (*done)(guint index, const VkfFrame *frame, const GError *error, void *data);
+  const VkfRecipe *(*recipe)(guint index, void *data);
+  /* With a preview, or with the error that came instead, or with neither if there was no recipe. */
+  void (*done)(guint index, const VkfPreview *preview, const GError *error, void *data);
   void *data;
 } VkfThumbnailListener;
 
-/* `model` has the sizes and the device. It and `devices` are borrowed. */
-VkfThumbnailer *vkf_thumbnailer_new(VkfSharedDevices *devices, const VkfPreviewRequest *model, guint count,
+/* `model` has the sizes and the device. It is borrowed. */
+VkfThumbnailer *vkf_thumbnailer_new(const VkfKind *kind, VkfDevicePool *devices,
+                                    const VkfPreviewRequest *model, guint count,
                                     VkfThumbnailListener listener);
 void vkf_thumbnailer_free(VkfThumbnailer *self);
 

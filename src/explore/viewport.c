@@ -20,21 +20,25 @@ static double held_in(double center, int shown, int room) {
 }
 
 void vkf_viewport_reset(VkfViewport *self) {
-  *self = (VkfViewport){self->picture, self->room, 1, 0.5, 0.5};
+  *self = (VkfViewport){
+      .picture = self->picture, .room = self->room, .zoom = 1, .center_x = 0.5, .center_y = 0.5};
 }
 
 VkfRect vkf_viewport_area(const VkfViewport *self) {
   VkfSize size = shown_size(self), room = self->room;
   return (VkfRect){
-      (int)lround(room.width / 2.0 - held_in(self->center_x, size.width, room.width) * size.width),
-      (int)lround(room.height / 2.0 - held_in(self->center_y, size.height, room.height) * size.height),
-      size.width, size.height};
+      .x = (int)lround(room.width / 2.0 - held_in(self->center_x, size.width, room.width) * size.width),
+      .y = (int)lround(room.height / 2.0 - held_in(self->center_y, size.height, room.height) * size.height),
+      .width = size.width,
+      .height = size.height};
 }
 
 VkfRect vkf_viewport_visible(const VkfViewport *self) {
   VkfRect area = vkf_viewport_area(self);
-  return (VkfRect){MAX(-area.x, 0), MAX(-area.y, 0), MIN(area.width, self->room.width),
-                   MIN(area.height, self->room.height)};
+  return (VkfRect){.x = MAX(-area.x, 0),
+                   .y = MAX(-area.y, 0),
+                   .width = MIN(area.width, self->room.width),
+                   .height = MIN(area.height, self->room.height)};
 }
 
 void vkf_viewport_pan(VkfViewport *self, double right, double down) {

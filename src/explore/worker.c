@@ -7,6 +7,7 @@
 
 #define GRACE_SECONDS 0.06
 #define REPORT_SECONDS 0.1
+#define PARTING_SECONDS 0.5
 
 struct VkfTask {
   VkfWorker *worker;
@@ -17,8 +18,10 @@ struct VkfTask {
   VkfWatch watch;
 };
 
+/* Reference-counted: by its owner, and by its thread. */
 struct VkfWorker {
   VkfWorkerRole role;
+  VkfEngine *engine;
   GThread *thread;
   GSource *delivery;
   GAsyncQueue *letters;
@@ -28,7 +31,7 @@ struct VkfWorker {
   VkfTask *waiting, *running;
   double grace_until;
   guint serial;
-  gboolean stopping;
+  gboolean stopping, has_stopped;
 };
 
 typedef struct {
@@ -110,17 +113,33 @@ static VkfTask *next_task(VkfWorker *self) {
   return self->running;
 }
 
+static void clear(void *data) {
+  VkfWorker *self = data;
+  g_source_unref(self->delivery);
+  g_async_queue_unref(self->letters);
+  free_task(self->waiting);
+  vkf_engine_free(self->engine);
+  g_cond_clear(&self->wake);
+  g_mutex_clear(&self->mutex);
+}
+
 static void *work(void *data) {
   VkfWorker *self = data;
   for (VkfTask *task = next_task(self); task; task = next_task(self))
-    self->role.run(task, task->request, self->role.data);
+    self->role.run(task, task->request, self->engine);
   mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
+  g_mutex_lock(&self->mutex);
+  self->has_stopped = TRUE;
+  g_cond_signal(&self->wake);
+  g_mutex_unlock(&self->mutex);
+  g_atomic_rc_box_release_full(self, clear);
   return NULL;
 }
 
-VkfWorker *vkf_worker_new(VkfWorkerRole role) {
+VkfWorker *vkf_worker_new(VkfWorkerRole role, VkfEngine *engine) {
   static const GSourceFuncs delivery = {.dispatch = deliver};
-  VkfWorker *self = g_new0(VkfWorker, 1);
+  VkfWorker *self = g_atomic_rc_box_new0(VkfWorker);
+  self->engine = engine;
   self->role = role;
   self->letters = g_async_queue_new_full(free_letter);
   self->delivery = g_source_new((GSourceFuncs *)&delivery, sizeof(GSource));
@@ -128,14 +147,14 @@ VkfWorker *vkf_worker_new(VkfWorkerRole role) {
   g_source_attach(self->delivery, NULL);
   g_mutex_init(&self->mutex);
   g_cond_init(&self->wake);
-  self->thread = g_thread_new("vkf-preview", work, self);
+  self->thread = g_thread_new("vkf-preview", work, g_atomic_rc_box_acquire(self));
   return self;
 }
 
 void vkf_worker_request(VkfWorker *self, void *request, gboolean patient) {
   VkfTask *task = g_new(VkfTask, 1);
-  *task = (VkfTask){self,
-                    request,
+  *task = (VkfTask){.worker = self,
+                    .request = request,
                     .patient = patient,
                     .start = vkf_now(),
                     .next_report = vkf_now() + REPORT_SECONDS,
@@ -148,19 +167,31 @@ void vkf_worker_request(VkfWorker *self, void *request, gboolean patient) {
   g_cond_signal(&self->wake);
 }
 
-void vkf_worker_free(VkfWorker *self) {
-  g_mutex_lock(&self->mutex);
+/* Returns whether the thread has ended within these seconds. */
+static gboolean stop(VkfWorker *self, double seconds) {
+  g_source_destroy(self->delivery);
+  gint64 deadline = g_get_monotonic_time() + (gint64)(seconds * G_USEC_PER_SEC);
+  VKF_LOCK_SCOPE(&self->mutex);
   self->stopping = TRUE;
   cancel_if_stale(self);
   g_cond_signal(&self->wake);
-  g_mutex_unlock(&self->mutex);
-  g_thread_join(self->thread);
+  while (!self->has_stopped && g_cond_wait_until(&self->wake, &self->mutex, deadline))
+    continue;
+  return self->has_stopped;
+}
 
-  g_source_destroy(self->delivery);
-  g_source_unref(self->delivery);
-  g_async_queue_unref(self->letters);
-  free_task(self->waiting);
-  g_cond_clear(&self->wake);
-  g_mutex_clear(&self->mutex);
-  g_free(self);
+VkfEngine *vkf_worker_finish(VkfWorker *self) {
+  stop(self, 0);
+  g_thread_join(self->thread);
+  VkfEngine *engine = g_steal_pointer(&self->engine);
+  g_atomic_rc_box_release_full(self, clear);
+  return engine;
+}
+
+void vkf_worker_free(VkfWorker *self) {
+  if (stop(self, PARTING_SECONDS))
+    g_thread_join(self->thread);
+  else
+    g_thread_unref(self->thread);
+  g_atomic_rc_box_release_full(self, clear);
 }

@@ -1,9 +1,8 @@
-/* Runs the latest request on a thread of its own, and cancels those before it. Call it from the thread that
- * runs the default main context; news comes back there. */
+/* Runs the latest request on a thread of its own, with an engine, and cancels those before it. Call it from
+ * the thread that runs the default main context; news comes back there. */
 #pragma once
 
-#include "base/error.h"
-#include "base/watch.h"
+#include "kind/engine.h"
 
 typedef struct VkfWorker VkfWorker;
 typedef struct VkfTask VkfTask;
@@ -17,15 +16,20 @@ typedef struct {
 } VkfNews;
 
 typedef struct {
-  void (*run)(VkfTask *task, const void *request, void *data); /* on the worker's thread */
+  void (*run)(VkfTask *task, const void *request, VkfEngine *engine); /* on the worker's thread */
   void (*hear)(const VkfNews *news, void *data);
   GDestroyNotify free_request, free_result;
   void *data;
 } VkfWorkerRole;
 
-VkfWorker *vkf_worker_new(VkfWorkerRole role);
+/* Takes the engine. */
+VkfWorker *vkf_worker_new(VkfWorkerRole role, VkfEngine *engine);
 
-/* Stops and waits. No news follows. */
+/* Stops, waits, and gives the engine back. No news follows. */
+VkfEngine *vkf_worker_finish(VkfWorker *self);
+
+/* The same, but it waits only a moment. A thread that is deep in a compiler is left to clean up after itself.
+ */
 void vkf_worker_free(VkfWorker *self);
 
 /* Takes the request, and returns at once. A patient one gets a moment for its first result before a newer one

@@ -38,6 +38,8 @@ typedef struct {
   VkDescriptorSetLayout set_layout;
   VkPipelineLayout pipeline_layout;
 
+  int is_lost; /* atomic */
+
   GMutex queue_mutex;
   VkQueue queues[VKF_MAX_QUEUES];
   int users; /* so far; they take the queues in turn */

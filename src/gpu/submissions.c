@@ -126,11 +126,17 @@ static VkResult finish_and_submit(VkfSubmission *self, VkfGpu *gpu) {
   return result == VK_SUCCESS ? vkQueueSubmit(gpu->queue, 1, &info, self->fence) : result;
 }
 
+static gboolean check_work(const VkfGpu *gpu, VkResult result, GError **error) {
+  if (result == VK_ERROR_DEVICE_LOST)
+    g_atomic_int_set(&gpu->device->is_lost, TRUE);
+  return vkf_vk_check(result, _("computing"), error);
+}
+
 static gboolean submit(VkfGpu *gpu, GError **error) {
   gpu->recording = FALSE;
   VkResult result = gpu->result == VK_SUCCESS ? finish_and_submit(current(gpu), gpu) : gpu->result;
   gpu->sent += result == VK_SUCCESS;
-  return vkf_vk_check(result, _("computing"), error);
+  return check_work(gpu, result, error);
 }
 
 /* Also the check that the work was done: a wait may report success on a lost device. */
@@ -179,7 +185,7 @@ static gboolean wait_for_oldest(VkfGpu *gpu, GError **error) {
   /* Alone, one submission is used again and again, so that only its staging buffer grows large. */
   gpu->sent--;
   gpu->oldest = gpu->sent > 0 || gpu->recording ? (gpu->oldest + 1) % VKF_MAX_SENT : 0;
-  return vkf_vk_check(result, _("computing"), error);
+  return check_work(gpu, result, error);
 }
 
 gboolean vkf_gpu_run(VkfGpu *gpu, GError **error) {

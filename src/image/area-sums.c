@@ -18,16 +18,19 @@ static int cell_length(int index, int cell, int side) {
 VkfMosaic vkf_mosaic_new(VkfSize size, int most_cells) {
   int cell = (int)ceil(sqrt((double)size.width * size.height / most_cells));
   VkfSize cells = {vkf_divide_up(size.width, cell), vkf_divide_up(size.height, cell)};
-  return (VkfMosaic){size, cell, cells, g_new0(VkfLinear, (size_t)cells.width * (size_t)cells.height)};
+  return (VkfMosaic){.size = size,
+                     .cell = cell,
+                     .cells = cells,
+                     .means = g_new0(VkfLinear, (size_t)cells.width * (size_t)cells.height)};
 }
 
 void vkf_mosaic_clear(VkfMosaic *self) {
   g_clear_pointer(&self->means, g_free);
 }
 
-static void add_band(VkfRect band, const VkfLinear *colors, void *data) {
+static void add_rows(VkfRect strip, const VkfLinear *colors, void *data) {
   const VkfMosaic *self = data;
-  for (int y = band.y; y < band.y + band.height; y++) {
+  for (int y = strip.y; y < strip.y + strip.height; y++) {
     int row = y / self->cell, rows = cell_length(row, self->cell, self->size.height);
     for (int column = 0; column < self->cells.width; column++) {
       int columns = cell_length(column, self->cell, self->size.width);
@@ -40,7 +43,7 @@ static void add_band(VkfRect band, const VkfLinear *colors, void *data) {
 }
 
 gboolean vkf_mosaic_read(VkfMosaic *self, const VkfSource *source, GError **error) {
-  return vkf_source_scan(source, add_band, self, NULL, error);
+  return vkf_source_scan(source, add_rows, self, NULL, error);
 }
 
 static gboolean read_strip(void *strip, VkfStripSink sink, void *sink_data, GError **error) {
@@ -48,7 +51,9 @@ static gboolean read_strip(void *strip, VkfStripSink sink, void *sink_data, GErr
 }
 
 gboolean vkf_mosaic_add(VkfMosaic *self, const VkfStrip *strip, int pixels, GError **error) {
-  return vkf_mosaic_read(self, &(VkfSource){self->size, pixels, read_strip, (void *)strip}, error);
+  return vkf_mosaic_read(
+      self, &(VkfSource){.size = self->size, .pixels = pixels, .read = read_strip, .data = (void *)strip},
+      error);
 }
 
 VkfAreaSums *vkf_area_sums_new(const VkfMosaic *mosaic) {

@@ -41,5 +41,6 @@ typedef struct {
 
 /* `rect` as seen from the corner of `frame`. */
 static inline VkfWindow vkf_rect_within(VkfRect rect, VkfRect frame) {
-  return (VkfWindow){rect.x - frame.x, rect.y - frame.y, rect.width, rect.height};
+  return (VkfWindow){
+      .x = rect.x - frame.x, .y = rect.y - frame.y, .width = rect.width, .height = rect.height};
 }

@@ -22,9 +22,9 @@ typedef struct {
   size_t stride, next;
 } Histogram;
 
-static void count_band(VkfRect band, const VkfLinear *colors, void *data) {
+static void count_band(VkfRect strip, const VkfLinear *colors, void *data) {
   Histogram *self = data;
-  size_t count = (size_t)band.width * (size_t)band.height;
+  size_t count = (size_t)strip.width * (size_t)strip.height;
   for (; self->next < count; self->next += self->stride) {
     VkfLinear color = colors[self->next];
     if (!(color[3] > 0))

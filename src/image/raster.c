@@ -50,5 +50,5 @@ static gboolean read_upright(void *data, VkfStripSink sink, void *sink_data, GEr
 }
 
 VkfSource vkf_raster_source(VkfRaster *self) {
-  return (VkfSource){upright_size(self), self->format, read_upright, self};
+  return (VkfSource){.size = upright_size(self), .pixels = self->format, .read = read_upright, .data = self};
 }

@@ -40,9 +40,11 @@ static VkfWindow content_of(const VkfMosaic *mosaic) {
         bottom = y + 1;
       }
   int x = (left + (left > 0)) * mosaic->cell, y = (top + (top > 0)) * mosaic->cell;
-  return (VkfWindow){x, y,
-                     (right < mosaic->cells.width ? (right - 1) * mosaic->cell : mosaic->size.width) - x,
-                     (bottom < mosaic->cells.height ? (bottom - 1) * mosaic->cell : mosaic->size.height) - y};
+  return (VkfWindow){
+      .x = x,
+      .y = y,
+      .width = (right < mosaic->cells.width ? (right - 1) * mosaic->cell : mosaic->size.width) - x,
+      .height = (bottom < mosaic->cells.height ? (bottom - 1) * mosaic->cell : mosaic->size.height) - y};
 }
 
 /* Blocks of the original's cells, in the part that the present picture shows. */
@@ -56,8 +58,10 @@ typedef struct {
 
 /* They span at least `least_cells` of the present picture, and the longer side has up to `most` of them. */
 static Blocks blocks_of(const Pair *pair, VkfWindow window, double least_cells, int most) {
-  Blocks self = {pair, window, pair->present->size.width / window.width,
-                 pair->present->size.height / window.height};
+  Blocks self = {.pair = pair,
+                 .window = window,
+                 .across = pair->present->size.width / window.width,
+                 .down = pair->present->size.height / window.height};
   double cell = pair->original->cell, left = window.x + pair->content.x / self.across,
          top = window.y + pair->content.y / self.down;
   double width = pair->content.width / self.across, height = pair->content.height / self.down;
@@ -72,20 +76,27 @@ static Blocks blocks_of(const Pair *pair, VkfWindow window, double least_cells, 
 }
 
 static VkfWindow original_block(const Blocks *self, int column, int row) {
-  return (VkfWindow){self->left + column * self->side, self->top + row * self->side, self->side, self->side};
+  return (VkfWindow){.x = self->left + column * self->side,
+                     .y = self->top + row * self->side,
+                     .width = self->side,
+                     .height = self->side};
 }
 
 static VkfWindow present_block(const Blocks *self, VkfWindow block) {
-  return (VkfWindow){(block.x - self->window.x) * self->across, (block.y - self->window.y) * self->down,
-                     block.width * self->across, block.height * self->down};
+  return (VkfWindow){.x = (block.x - self->window.x) * self->across,
+                     .y = (block.y - self->window.y) * self->down,
+                     .width = block.width * self->across,
+                     .height = block.height * self->down};
 }
 
 /* The mean difference, in which a painted place counts for little more than one that is far off. */
 static double misfit_on(const Blocks *blocks, VkfWindow window) {
   const float most = 0.3F;
   const Pair *pair = blocks->pair;
-  Blocks moved = {pair, window, pair->present->size.width / window.width,
-                  pair->present->size.height / window.height};
+  Blocks moved = {.pair = pair,
+                  .window = window,
+                  .across = pair->present->size.width / window.width,
+                  .down = pair->present->size.height / window.height};
   double sum = 0;
   for (int row = 0; row < blocks->rows; row++)
     for (int column = 0; column < blocks->columns; column++) {
@@ -111,10 +122,11 @@ static VkfWindow nudged(const Pair *pair, VkfWindow window, int way, double step
       fmax(window.width * content.width / size.width, window.height * content.height / size.height);
   growth = way < 2 ? 0 : CLAMP(growth, -0.2, 0.2);
   double wider = window.width * growth, taller = window.height * (way == 3 ? -growth : growth);
-  return (VkfWindow){window.x + (way == 0 ? step : 0) - wider * (content.x + content.width / 2) / size.width,
-                     window.y + (way == 1 ? step : 0) -
-                         taller * (content.y + content.height / 2) / size.height,
-                     window.width + wider, window.height + taller};
+  return (VkfWindow){
+      .x = window.x + (way == 0 ? step : 0) - wider * (content.x + content.width / 2) / size.width,
+      .y = window.y + (way == 1 ? step : 0) - taller * (content.y + content.height / 2) / size.height,
+      .width = window.width + wider,
+      .height = window.height + taller};
 }
 
 static Fit refine(const Pair *pair, VkfWindow window, int most_blocks, int halvings) {
@@ -162,8 +174,10 @@ static void patch_init(Patch *self, const Pair *pair) {
   for (int y = 0; y < self->boxes.height; y++)
     for (int x = 0; x < self->boxes.width; x++)
       self->tones[y * self->boxes.width + x] =
-          tones_of(pair->present_sums, (VkfWindow){content.x + x * self->side, content.y + y * self->side,
-                                                   self->side, self->side});
+          tones_of(pair->present_sums, (VkfWindow){.x = content.x + x * self->side,
+                                                   .y = content.y + y * self->side,
+                                                   .width = self->side,
+                                                   .height = self->side});
 }
 
 /* The best place at `scale` pixels of the original to one of the present picture, to half a box. */
@@ -175,7 +189,8 @@ static Fit place_patch(const Pair *pair, const Patch *patch, double scale) {
   for (int y = 0; y < rows; y++)
     for (int x = 0; x < columns; x++)
       tones[y * columns + x] =
-          tones_of(pair->original_sums, (VkfWindow){x * step, y * step, 2 * step, 2 * step});
+          tones_of(pair->original_sums,
+                   (VkfWindow){.x = x * step, .y = y * step, .width = 2 * step, .height = 2 * step});
   Fit best = {.misfit = INFINITY};
   for (int top = 0; top + 2 * (patch->boxes.height - 1) < rows; top++)
     for (int left = 0; left + 2 * (patch->boxes.width - 1) < columns; left++) {
@@ -249,10 +264,14 @@ static VkfWindow simplest(const Pair *pair, VkfWindow whole, Fit best) {
   VkfSize size = pair->present->size;
   const VkfWindow simpler[] = {
       whole,
-      {round(w.x + (w.width - size.width) / 2), round(w.y + (w.height - size.height) / 2), size.width,
-       size.height},
-      {round(w.x), round(w.y), fmax(round(w.x + w.width) - round(w.x), 1),
-       fmax(round(w.y + w.height) - round(w.y), 1)},
+      {.x = round(w.x + (w.width - size.width) / 2),
+       .y = round(w.y + (w.height - size.height) / 2),
+       .width = size.width,
+       .height = size.height},
+      {.x = round(w.x),
+       .y = round(w.y),
+       .width = fmax(round(w.x + w.width) - round(w.x), 1),
+       .height = fmax(round(w.y + w.height) - round(w.y), 1)},
   };
   Blocks blocks = blocks_of(pair, w, 2, FINE_BLOCKS);
   if (best.misfit > unrelated || fit_of(pair, whole, FINE_BLOCKS).misfit <= best.misfit)
@@ -266,12 +285,17 @@ static VkfWindow simplest(const Pair *pair, VkfWindow whole, Fit best) {
 VkfWindow vkf_register(const VkfMosaic *original, const VkfMosaic *present, gboolean *differs) {
   g_autofree VkfAreaSums *original_sums = vkf_area_sums_new(original);
   g_autofree VkfAreaSums *present_sums = vkf_area_sums_new(present);
-  Pair pair = {original, present, original_sums, present_sums, content_of(present)};
-  VkfWindow whole = {0, 0, original->size.width, original->size.height}, window = whole;
+  Pair pair = {.original = original,
+               .present = present,
+               .original_sums = original_sums,
+               .present_sums = present_sums,
+               .content = content_of(present)};
+  VkfWindow whole = {.x = 0, .y = 0, .width = original->size.width, .height = original->size.height},
+            window = whole;
   if (pair.content.width > 0 && pair.content.height > 0)
     window = simplest(&pair, whole, search(&pair, whole));
   else
-    pair.content = (VkfWindow){0, 0, present->size.width, present->size.height};
+    pair.content = (VkfWindow){.x = 0, .y = 0, .width = present->size.width, .height = present->size.height};
   *differs = differs_anywhere(&pair, window);
   return window;
 }

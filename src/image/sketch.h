@@ -13,8 +13,11 @@ typedef struct {
 } VkfSketch;
 
 VkfSketch *vkf_sketch_new(const VkfSource *source, const VkfWatch *watch, GError **error);
-void vkf_sketch_free(VkfSketch *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfSketch, vkf_sketch_free)
+
+/* Both take NULL. */
+VkfSketch *vkf_sketch_ref(VkfSketch *self);
+void vkf_sketch_unref(VkfSketch *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfSketch, vkf_sketch_unref)
 
 typedef double VkfLinearSum __attribute__((vector_size(4 * sizeof(double)), aligned(sizeof(double))));
 

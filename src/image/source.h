@@ -26,7 +26,7 @@ static inline void vkf_source_to_srgb(const VkfSource *source, VkfLinear *colors
 /* How many rows a source should read at once. */
 int vkf_source_rows(VkfSize size);
 
-typedef void (*VkfRowSink)(VkfRect band, const VkfLinear *colors, void *data);
+typedef void (*VkfRowSink)(VkfRect strip, const VkfLinear *colors, void *data);
 
 gboolean vkf_source_scan(const VkfSource *source, VkfRowSink sink, void *data, const VkfWatch *watch,
                          GError **error);

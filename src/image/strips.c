@@ -78,13 +78,19 @@ static size_t strip_bytes(const Crew *self) {
 static VkfRect strip_rect(const Crew *self, int strip) {
   VkfRect region = self->job->region;
   int top = strip * self->strip_height;
-  return (VkfRect){region.x, region.y + top, region.width, MIN(self->strip_height, region.height - top)};
+  return (VkfRect){.x = region.x,
+                   .y = region.y + top,
+                   .width = region.width,
+                   .height = MIN(self->strip_height, region.height - top)};
 }
 
 static VkfRect tile_rect(const Crew *self, int tile) {
   VkfRect rect = strip_rect(self, tile / self->columns);
   int left = tile % self->columns * self->tile_width;
-  return (VkfRect){rect.x + left, rect.y, MIN(self->tile_width, rect.width - left), rect.height};
+  return (VkfRect){.x = rect.x + left,
+                   .y = rect.y,
+                   .width = MIN(self->tile_width, rect.width - left),
+                   .height = rect.height};
 }
 
 /* With the mutex held, as for all up to `work`. */

@@ -14,10 +14,16 @@ typedef struct {
 enum { CRIMSON, VERMILION, AMBER, GOLD, JADE, TEAL, AZURE, COBALT, VIOLET, ROSE };
 
 static const Pigment pigments[] = {
-    [CRIMSON] = {20, 0.58, -28, 38}, [VERMILION] = {40, 0.65, -32, 38}, [AMBER] = {62, 0.73, -36, 26},
-    [GOLD] = {80, 0.77, -32, 14},    [JADE] = {162, 0.68, 32, -28},     [TEAL] = {198, 0.66, 36, -22},
-    [AZURE] = {235, 0.66, 26, -22},  [COBALT] = {262, 0.56, 12, -26},   [VIOLET] = {302, 0.56, -16, 22},
-    [ROSE] = {355, 0.64, -34, 34},
+    [CRIMSON] = {.hue = 20, .lightness = 0.58, .shadow_lean = -28, .light_lean = 38},
+    [VERMILION] = {.hue = 40, .lightness = 0.65, .shadow_lean = -32, .light_lean = 38},
+    [AMBER] = {.hue = 62, .lightness = 0.73, .shadow_lean = -36, .light_lean = 26},
+    [GOLD] = {.hue = 80, .lightness = 0.77, .shadow_lean = -32, .light_lean = 14},
+    [JADE] = {.hue = 162, .lightness = 0.68, .shadow_lean = 32, .light_lean = -28},
+    [TEAL] = {.hue = 198, .lightness = 0.66, .shadow_lean = 36, .light_lean = -22},
+    [AZURE] = {.hue = 235, .lightness = 0.66, .shadow_lean = 26, .light_lean = -22},
+    [COBALT] = {.hue = 262, .lightness = 0.56, .shadow_lean = 12, .light_lean = -26},
+    [VIOLET] = {.hue = 302, .lightness = 0.56, .shadow_lean = -16, .light_lean = 22},
+    [ROSE] = {.hue = 355, .lightness = 0.64, .shadow_lean = -34, .light_lean = 34},
 };
 
 /* Pairs that go well together: mostly a cool and a warm one, and some neighbors. */

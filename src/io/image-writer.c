@@ -5,8 +5,8 @@
 #include "io/output.h"
 #include "io/picture-file.h"
 #include "io/png-quiet.h"
+#include "io/png-reader.h"
 #include "io/profile.h"
-#include "kind/recipe-file.h"
 
 #include <errno.h>
 #include <jpeglib.h>

@@ -1,12 +1,12 @@
 #include "io/picture-reader.h"
 
 #include "base/memory.h"
+#include "io/input.h"
 #include "io/jpeg-reader.h"
 #include "io/pixbuf-reader.h"
 #include "io/png-reader.h"
 #include "io/pnm-reader.h"
 #include "io/tiff-reader.h"
-#include "kind/load.h"
 
 #include <errno.h>
 

@@ -4,7 +4,6 @@
 #include "io/exif.h"
 #include "io/png-quiet.h"
 #include "io/profile.h"
-#include "kind/recipe-file.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/system.h"
+#include "io/input.h"
 #include "io/tiff-samples.h"
-#include "kind/recipe-file.h"
 
 #include <tiffio.h>
 
@@ -311,7 +311,7 @@ static void read_metadata(VkfPictureFile *self, const TiffDecoder *decoder) {
       TIFFGetField(decoder->tiff, TIFFTAG_YRESOLUTION, &y))
     vkf_picture_file_offer_resolution(self, x * to_inches, y * to_inches);
   const char *description = text_field(decoder, TIFFTAG_IMAGEDESCRIPTION);
-  if (description && vkf_text_has_scene(description)) {
+  if (description && vkf_text_has_recipe(description)) {
     self->scene_text = g_strdup(description);
     self->region = g_strdup(text_field(decoder, TIFFTAG_PAGENAME));
   }

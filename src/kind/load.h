@@ -1,13 +1,11 @@
-/* The one way in for files: scenes, pictures that hold one, other programs' locations, and palettes.
- * Every failure is VKF_ERROR_INPUT, and names the file. */
+/* The one way in for files: scenes, pictures that hold one, other programs' locations, and palettes. It is
+ * for a kind that has filing. Every failure is VKF_ERROR_INPUT, and names the file. */
 #pragma once
 
-#include "escape/scene/stops.h"
+#include "io/input.h"
 #include "io/picture-file.h"
+#include "kind/kind.h"
 
-#include <stdio.h>
-
-#define VKF_BYTE_ORDER_MARK "\ufeff"
 #define VKF_MAX_FILE_BYTES (4 << 20)
 
 typedef struct {
@@ -15,29 +13,64 @@ typedef struct {
   VkfPictureFile picture; /* if it is one that holds its scene; its pixels can no longer be read */
 } VkfLoadedFile;
 
-typedef struct {
-  VkfGradientFinder finder; /* the host's gradients; may be NULL */
-  GPtrArray *warnings;      /* gets a string for each feature that is left out; may be NULL */
-  GArray *files;     /* gets a VkfLoadedFile for each file that is read, and owns its parts; may be NULL */
-  const char *entry; /* to take from a file that has entries; NULL for the first */
-} VkfLoader;
+/* The stops of the gradient called `name`, or of the active one for NULL. NULL, with `error` unset, if the
+ * finder knows no such gradient. */
+typedef char *(*VkfGradientFinder)(const char *name, GError **error);
 
-/* A palette gives `base` with new colors; any other file, a scene of its own. `base` may be NULL. */
-VkfScene *vkf_scene_load(const char *path, const VkfScene *base, const VkfLoader *loader, GError **error);
+/* The host's own pictures, as they lie under the source. One stays valid until the next call. For a name that
+ * is not one, `find` returns NULL without an error. */
+typedef struct {
+  const VkfSource *(*find)(const char *name, void *data, GError **error);
+  void *data;
+} VkfChannelFinder;
+
+/* Any member may be empty. */
+struct VkfLoader {
+  VkfGradientFinder finder;
+  GPtrArray *warnings; /* gets a string for each feature that is left out */
+  GArray *files;       /* gets a VkfLoadedFile for each file that is read, and owns its parts */
+  const char *entry;   /* to take from a file that has entries, in place of the first */
+  VkfChannelFinder channels;
+};
+
+typedef struct VkfImport VkfImport; /* kind/import/import.h */
+
+typedef enum {
+  VKF_ENTRIES_NONE,
+  VKF_ENTRIES_GRADIENTS,
+  VKF_ENTRIES_PARAMETERS, /* among which may stand formulas, as frm:name */
+  VKF_ENTRIES_FORMULAS,
+} VkfEntryContents;
+
+/* Another program's. */
+struct VkfFileFormat {
+  const char *extension, *first_words; /* either may be NULL */
+  /* `text` has no byte-order mark and no NUL, but may not be UTF-8. Of a file with entries, it is the body of
+   * one. */
+  gboolean (*import)(VkfImport *self, const char *text, GError **error);
+  gboolean is_palette;
+  VkfEntryContents entries;
+};
+
+/* A palette gives `base` with new colors; any other file, a recipe of its own, of the same kind. */
+VkfRecipe *vkf_recipe_load(const char *path, const VkfRecipe *base, const VkfLoader *loader, GError **error);
 
 /* The same for a file's contents. `path` tells the format, and where the files lie that it names. */
-VkfScene *vkf_scene_load_text(const char *path, const char *text, const VkfScene *base,
-                              const VkfLoader *loader, GError **error);
+VkfRecipe *vkf_recipe_load_text(const char *path, const char *text, const VkfRecipe *base,
+                                const VkfLoader *loader, GError **error);
+
+/* For any kind: reads all that the recipe names and does not hold yet, such as its gradients. */
+gboolean vkf_recipe_complete(VkfRecipe *self, const VkfLoader *loader, GError **error);
 
 /* By the file's name alone. */
-gboolean vkf_file_is_palette(const char *path);
-gboolean vkf_file_has_entries(const char *path);
+gboolean vkf_file_is_palette(const VkfKind *kind, const char *path);
+gboolean vkf_file_has_entries(const VkfKind *kind, const char *path);
 
 /* Also true of a name without an extension, as Fractal Explorer's presets have. */
-gboolean vkf_file_may_open(const char *path);
+gboolean vkf_file_may_open(const VkfKind *kind, const char *path);
 
 /* Whether this is the text of a file that tells its own format, rather than key=value words. */
-gboolean vkf_text_is_file(const char *text);
+gboolean vkf_text_is_file(const VkfKind *kind, const char *text);
 
 /* A file's entries, read once so that any number of them can be tried. */
 typedef struct {
@@ -47,19 +80,13 @@ typedef struct {
 } VkfEntryFile;
 
 /* Clear `self` afterward, whether or not this succeeds. */
-gboolean vkf_entry_file_init(VkfEntryFile *self, const char *path, GError **error);
+gboolean vkf_entry_file_init(VkfEntryFile *self, const VkfKind *kind, const char *path, GError **error);
 void vkf_entry_file_clear(VkfEntryFile *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfEntryFile, vkf_entry_file_clear)
 
 /* NULL past the last. */
 const char *vkf_entry_file_name(const VkfEntryFile *self, guint index);
 
-/* As vkf_scene_load, but that a failure names only the entry. */
-VkfScene *vkf_entry_file_load(const VkfEntryFile *self, const VkfScene *base, const VkfLoader *loader,
-                              GError **error);
-
-/* A failure is VKF_ERROR_INPUT, and does not name the file. */
-FILE *vkf_input_open(const char *path, GError **error);
-
-/* Puts the file's name before the message, and returns FALSE. */
-gboolean vkf_blame_file(GError **error, const char *path);
+/* As vkf_recipe_load, but that a failure names only the entry. */
+VkfRecipe *vkf_entry_file_load(const VkfEntryFile *self, const VkfRecipe *base, const VkfLoader *loader,
+                               GError **error);

@@ -1,24 +1,21 @@
 #include "kind/request.h"
 
-#include "escape/deep/search/start.h"
-#include "escape/import/trap-image.h"
-
 static void clear_file(void *file) {
   g_free(((VkfLoadedFile *)file)->path);
   vkf_picture_file_clear(&((VkfLoadedFile *)file)->picture);
 }
 
-VkfRequest vkf_request_new(VkfGradientFinder finder) {
+VkfRequest vkf_request_new(VkfRecipe *start, VkfGradientFinder finder) {
   GArray *files = g_array_new(FALSE, FALSE, sizeof(VkfLoadedFile));
   g_array_set_clear_func(files, clear_file);
-  return (VkfRequest){vkf_scene_new(),
-                      {finder, g_ptr_array_new_with_free_func(g_free), files},
-                      g_ptr_array_new_with_free_func(g_free),
+  return (VkfRequest){.recipe = start,
+                      .loader = {finder, g_ptr_array_new_with_free_func(g_free), files},
+                      .waiting = g_ptr_array_new_with_free_func(g_free),
                       .blend = -1};
 }
 
 void vkf_request_clear(VkfRequest *self) {
-  g_clear_pointer(&self->scene, vkf_scene_free);
+  g_clear_pointer(&self->recipe, vkf_recipe_free);
   g_clear_pointer(&self->loader.warnings, g_ptr_array_unref);
   g_clear_pointer(&self->loader.files, g_array_unref);
   g_clear_pointer(&self->waiting, g_ptr_array_unref);
@@ -28,23 +25,8 @@ void vkf_request_clear(VkfRequest *self) {
 gboolean vkf_request_finish(VkfRequest *self, GError **error) {
   if (!vkf_request_complete(self, error))
     return FALSE;
-  const VkfFormula *formula = vkf_scene_formula(self->scene);
-  int usual_power = vkf_formula_usual_power(formula);
-  if (self->scene->power < usual_power)
-    g_ptr_array_add(self->loader.warnings,
-                    g_strdup_printf(_("formula=%s draws no fractal at power=%d; add power=%d or more"),
-                                    formula->choice.name, self->scene->power, usual_power));
-  if (self->scene->trap_image &&
-      !vkf_setting_shows(vkf_settings_find(&vkf_scene_settings, "trap"), self->scene))
-    g_ptr_array_add(self->loader.warnings,
-                    g_strdup(_("trap-image shows only with coloring=trap or inside=trap")));
-  g_autofree char *start = NULL;
-  g_autofree char *better = vkf_code_with_better_start(self->scene, &start);
-  if (better)
-    g_ptr_array_add(
-        self->loader.warnings,
-        g_strdup_printf(_("from where it starts, this formula draws nothing; try starting it with '%s:'"),
-                        start));
+  if (self->recipe->kind->warn)
+    self->recipe->kind->warn(self->recipe, self->loader.warnings);
   return TRUE;
 }
 
@@ -59,11 +41,11 @@ char *vkf_request_take_warnings(VkfRequest *self) {
 static gboolean load(VkfRequest *self, const char *path, const VkfLoader *loader, GError **error) {
   if (!*path)
     return vkf_fail(error, VKF_ERROR_INPUT, _("load=: expected the name of a file"));
-  VkfScene *scene = vkf_scene_load(path, self->scene, loader, error);
-  if (!scene)
+  VkfRecipe *recipe = vkf_recipe_load(path, self->recipe, loader, error);
+  if (!recipe)
     return FALSE;
-  vkf_scene_free(self->scene);
-  self->scene = scene;
+  vkf_recipe_free(self->recipe);
+  self->recipe = recipe;
   return TRUE;
 }
 
@@ -77,7 +59,7 @@ static gboolean apply(VkfRequest *self, const char *key, const char *text, GErro
   if (is_key(key, blend.key))
     return vkf_settings_set(&(VkfSettingTable){&blend, 1}, self, key, text, error);
   return is_key(key, "load") ? load(self, text, &self->loader, error)
-                             : vkf_scene_set(self->scene, key, text, error);
+                             : vkf_recipe_set(self->recipe, key, text, error);
 }
 
 gboolean vkf_request_catch_up(VkfRequest *self, GError **error) {
@@ -90,7 +72,7 @@ gboolean vkf_request_catch_up(VkfRequest *self, GError **error) {
   loader.entry = entry;
   gboolean ok = is_key(words[0], "load")
                     ? load(self, words[1], &loader, error)
-                    : vkf_scene_load_palette(self->scene, words[0], words[1], &loader, error);
+                    : vkf_recipe_load_palette(self->recipe, words[0], words[1], &loader, error);
   for (char **word = words + 2; ok && *word; word += 2)
     ok = apply(self, word[0], word[1], error);
   return ok;
@@ -104,11 +86,10 @@ gboolean vkf_request_complete(VkfRequest *self, GError **error) {
     return vkf_fail(error, VKF_ERROR_INPUT, _("entry=%s: no file with entries, such as a .ugr, goes with it"),
                     shown);
   }
-  if (!vkf_scene_load_gradient(self->scene, &self->loader, error) ||
-      !vkf_scene_load_picture(self->scene, &self->loader, error))
+  if (!vkf_recipe_complete(self->recipe, &self->loader, error))
     return FALSE;
   if (self->blend >= 0)
-    vkf_scene_blend_gradients(self->scene, self->blend);
+    vkf_recipe_blend_gradients(self->recipe, self->blend);
   return TRUE;
 }
 
@@ -123,9 +104,13 @@ static gboolean set_entry(VkfRequest *self, const char *name, GError **error) {
 
 static gboolean set_key(const char *key, const char *text, void *data, GError **error) {
   VkfRequest *self = data;
+  const VkfKind *kind = self->recipe->kind;
+  if (!kind->filing)
+    return vkf_recipe_set(self->recipe, key, text, error);
   if (is_key(key, "entry"))
     return set_entry(self, text, error);
-  gboolean has_entries = (is_key(key, "load") || vkf_gradient_stops_row(key)) && vkf_file_has_entries(text);
+  gboolean has_entries =
+      (is_key(key, "load") || vkf_gradient_stops_row(kind, key)) && vkf_file_has_entries(kind, text);
   if (has_entries && !vkf_request_catch_up(self, error))
     return FALSE;
   if (!has_entries && self->waiting->len == 0)

@@ -1,12 +1,11 @@
-/* What a caller asks for in key=value words: a scene, with load, entry and blend among its keys. */
+/* What a caller asks for in key=value words: a recipe. A kind that has filing also takes the keys load, entry
+ * and blend. */
 #pragma once
 
-#include "base/words.h"
-#include "escape/scene/stops.h"
 #include "kind/gradients.h"
 
 typedef struct {
-  VkfScene *scene;
+  VkfRecipe *recipe;
   VkfLoader loader; /* its warnings and files are the request's own */
   /* Keys and values in turn, from a file with entries on: they wait until it is known which entry to take. */
   GPtrArray *waiting;
@@ -14,18 +13,18 @@ typedef struct {
   int blend; /* 0 for sRGB, 1 for OKLab, -1 for each gradient's own */
 } VkfRequest;
 
-/* `finder` knows the host's gradients, and may be NULL. */
-VkfRequest vkf_request_new(VkfGradientFinder finder);
+/* Takes the recipe to start from. `finder` knows the host's gradients, and may be NULL. */
+VkfRequest vkf_request_new(VkfRecipe *start, VkfGradientFinder finder);
 void vkf_request_clear(VkfRequest *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfRequest, vkf_request_clear)
 
-/* Brings the scene up to date with the words so far. */
+/* Brings the recipe up to date with the words so far. */
 gboolean vkf_request_catch_up(VkfRequest *self, GError **error);
 
-/* After the last word: catches up, and loads the gradients. */
+/* After the last word: catches up, and reads the files that the recipe names. */
 gboolean vkf_request_complete(VkfRequest *self, GError **error);
 
-/* The same, and warns of settings that draw no fractal. */
+/* The same, and warns of settings that will not do what was meant. */
 gboolean vkf_request_finish(VkfRequest *self, GError **error);
 
 /* The warnings so far, one a line; or NULL. They are then forgotten. */

@@ -53,10 +53,11 @@ static gboolean counting_sort(Job *self, VkfSortPush push, VkfBuffer *sorted, GE
   for (push.pass = VKF_SORT_COUNT; push.pass <= VKF_SORT_MOVE; push.pass++) {
     guint32 invocations =
         push.pass == VKF_SORT_COUNT || push.pass == VKF_SORT_MOVE ? chunks : VKF_SORT_DIGITS;
-    vkf_gpu_dispatch(
-        self->gpu,
-        &(VkfDispatch){
-            self->sort, {self->points, sorted, self->tallies}, &push, sizeof push, groups_for(invocations)});
+    vkf_gpu_dispatch(self->gpu, &(VkfDispatch){.kernel = self->sort,
+                                               .buffers = {self->points, sorted, self->tallies},
+                                               .push = &push,
+                                               .push_size = sizeof push,
+                                               .groups = groups_for(invocations)});
   }
   const void *starts = vkf_gpu_download(self->gpu, self->tallies, 0, sizeof self->starts, error);
   if (!starts)
@@ -97,11 +98,11 @@ static gboolean sort_points(Job *self, VkfPoints points, GError **error) {
 }
 
 static gboolean merge_slice(Job *self, VkfMergePush push, GError **error) {
-  VkfDispatch dispatch = {self->merge,
-                          {self->points, self->corners, self->twins, self->work},
-                          &push,
-                          sizeof push,
-                          groups_for(push.merges)};
+  VkfDispatch dispatch = {.kernel = self->merge,
+                          .buffers = {self->points, self->corners, self->twins, self->work},
+                          .push = &push,
+                          .push_size = sizeof push,
+                          .groups = groups_for(push.merges)};
   double progress = (double)(push.first_merge - FIRST_MERGE) / self->count;
   for (guint32 unfinished = push.merges; unfinished > 0; push.resume = TRUE) {
     push.steps = MIN(STEP_BUDGET / unfinished, MOST_STEPS);

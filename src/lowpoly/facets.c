@@ -170,7 +170,8 @@ typedef struct {
 static gboolean scan(Original original, VkfRowSink sink, Sampling *sampling, GError **error) {
   if (original.source)
     return vkf_source_scan(original.source, sink, sampling, original.watch, error);
-  sink((VkfRect){0, 0, sampling->size.width, sampling->size.height}, original.cells, sampling);
+  sink((VkfRect){.x = 0, .y = 0, .width = sampling->size.width, .height = sampling->size.height},
+       original.cells, sampling);
   return TRUE;
 }
 
@@ -242,7 +243,7 @@ static VkfFacets *colored_facets(const VkfMesh *mesh, const VkfStyle *style, Ori
       blank_facets(mesh, mode == VKF_FILL_MEAN || mode == VKF_FILL_DOMINANT, original.full_size, error);
   if (!self)
     return NULL;
-  Sampling sampling = {self, mode, original.scale, original.size};
+  Sampling sampling = {.facets = self, .mode = mode, .scale = original.scale, .size = original.size};
   if (!(mode == VKF_FILL_DOMINANT ? find_dominant_colors(&sampling, original, error)
                                   : scan(original, sample_band, &sampling, error)))
     return NULL;
@@ -253,13 +254,24 @@ static VkfFacets *colored_facets(const VkfMesh *mesh, const VkfStyle *style, Ori
 
 VkfFacets *vkf_facets_new(const VkfMesh *mesh, const VkfStyle *style, const VkfSource *source,
                           const VkfWatch *watch, GError **error) {
-  return colored_facets(mesh, style, (Original){source->size, source->size, 1, NULL, source, watch}, error);
+  return colored_facets(mesh, style,
+                        (Original){.full_size = source->size,
+                                   .size = source->size,
+                                   .scale = 1,
+                                   .cells = NULL,
+                                   .source = source,
+                                   .watch = watch},
+                        error);
 }
 
 VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, const VkfStyle *style, const VkfSketch *sketch,
                                       GError **error) {
-  return colored_facets(
-      mesh, style, (Original){sketch->full_size, sketch->size, 1.0 / sketch->factor, sketch->cells}, error);
+  return colored_facets(mesh, style,
+                        (Original){.full_size = sketch->full_size,
+                                   .size = sketch->size,
+                                   .scale = 1.0 / sketch->factor,
+                                   .cells = sketch->cells},
+                        error);
 }
 
 void vkf_facets_to_srgb(VkfFacets *self, const VkfSource *source) {

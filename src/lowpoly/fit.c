@@ -167,7 +167,13 @@ gboolean vkf_fit(VkfArray *points, const VkfMasses *masses, guint count, double 
       trial ? VKF_ALLOCATE(VkfTrialTriangle, 2 * (size_t)count, purpose, error) : NULL;
   g_autofree double *gains = triangles ? VKF_ALLOCATE(double, count, purpose, error) : NULL;
   if (!gains || !vkf_array_reserve(points, count, purpose, error) ||
-      !search(&(Search){trial, size, seed, triangles, gains, .watch = watch}, count, error))
+      !search(&(Search){.trial = trial,
+                        .size = size,
+                        .random = seed,
+                        .triangles = triangles,
+                        .gains = gains,
+                        .watch = watch},
+              count, error))
     return FALSE;
   vkf_array_add(points, vkf_trial_mesh_points(trial).at, vkf_trial_mesh_points(trial).count);
   return points->len == count || add_free_corners(points, size, count, error);

@@ -49,7 +49,11 @@ static inline Descent descent_of(const VkfMasses *self, VkfVertex from, VkfVerte
   VkfVertex top = from.y < to.y ? from : to, bottom = from.y < to.y ? to : from;
   double slope = (double)(bottom.x - top.x) / MAX(bottom.y - top.y, 1);
   size_t stride = stride_of(self);
-  return (Descent){(size_t)top.y * stride, (size_t)bottom.y * stride, stride, top.x + slope / 2, slope};
+  return (Descent){.row = (size_t)top.y * stride,
+                   .end = (size_t)bottom.y * stride,
+                   .stride = stride,
+                   .x = top.x + slope / 2,
+                   .slope = slope};
 }
 
 static double descend(Descent way, const float *sums) {

@@ -120,7 +120,7 @@ static gboolean is_opaque(const VkfFacets *facets, guint32 triangle) {
 
 static gboolean put_polygons(const Svg *self, gboolean opaque, GError **error) {
   const VkfFacets *facets = self->facets;
-  VkfRect whole = {0, 0, facets->size.width, facets->size.height};
+  VkfRect whole = {.x = 0, .y = 0, .width = facets->size.width, .height = facets->size.height};
   for (VkfFacetWalk walk = {facets, {1, 1}, whole}; vkf_facet_walk_next(&walk);) {
     if (!keep_writing(self->output, facets->mesh, walk.triangle, self->watch, error))
       return FALSE;
@@ -172,7 +172,7 @@ static gboolean put_outlines(const Svg *self, const VkfStyle *style, GError **er
 gboolean vkf_write_svg(VkfOutput *output, const VkfFacets *facets, const VkfStyle *style, VkfSize size,
                        double dpi, const VkfWatch *watch, GError **error) {
   g_autofree VkfEncoder *encoder = vkf_encoder_new(VKF_PIXELS_RGBA8);
-  Svg svg = {output, facets, encoder, watch};
+  Svg svg = {.output = output, .facets = facets, .encoder = encoder, .watch = watch};
   put(&svg, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\"");
   put_length(&svg, "width", size.width, dpi);

@@ -51,10 +51,10 @@ static void add_ramp(int y, int x, int end, float share, void *data) {
 static void add_triangle(VkfLinear *pixels, const VkfFacetWalk *walk, const VkfCorner corners[3], float gain,
                          VkfLinear offset) {
   VkfRamp fill = vkf_facet_ramp(walk);
-  Brush brush = {pixels,
-                 walk->clip,
-                 {fill.color * gain + offset, fill.per_x * gain, fill.per_y * gain},
-                 walk->corners[0]};
+  Brush brush = {.pixels = pixels,
+                 .tile = walk->clip,
+                 .ramp = {fill.color * gain + offset, fill.per_x * gain, fill.per_y * gain},
+                 .origin = walk->corners[0]};
   if (walk->facets->flat) {
     vkf_cover(corners, walk->clip, add_flat, &brush);
     return;
@@ -115,8 +115,11 @@ gboolean vkf_facets_paint(const VkfPaintJob *job, const VkfWatch *watch, GError 
   float outline[4] = {0};
   if (job->style->outline > 0)
     vkf_color_to_linear(job->style->outline_color, outline);
-  Painting painting = {job, encoder, {outline[0], outline[1], outline[2], outline[3]}, tiles};
-  VkfRect whole = {0, 0, job->size.width, job->size.height};
+  Painting painting = {.job = job,
+                       .encoder = encoder,
+                       .outline = {outline[0], outline[1], outline[2], outline[3]},
+                       .tiles = tiles};
+  VkfRect whole = {.x = 0, .y = 0, .width = job->size.width, .height = job->size.height};
   return vkf_strips_run(&(VkfStripJob){.region = job->region.width > 0 ? job->region : whole,
                                        .pixel_bytes = vkf_pixel_bytes(job->pixels),
                                        .tile_pixels = TILE_PIXELS,

@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/settings.h"
 #include "base/system.h"
-#include "kind/load.h"
+#include "io/input.h"
 
 #include <errno.h>
 
@@ -16,7 +16,8 @@ static const VkfSetting rows[] = {
     {VKF_ROW(VkfVertex, "x", INTEGER, x, "0"), VKF_RANGE(0, VKF_MAX_POINT_COORDINATE)},
     {VKF_ROW(VkfVertex, "y", INTEGER, y, "0"), VKF_RANGE(0, VKF_MAX_POINT_COORDINATE)},
 };
-static const VkfSettingTable coordinates = {rows, G_N_ELEMENTS(rows), sizeof(VkfVertex), NULL};
+static const VkfSettingTable coordinates = {
+    .rows = rows, .count = G_N_ELEMENTS(rows), .values_size = sizeof(VkfVertex), .after_set = NULL};
 
 /* Reads up to and including any kind of line end. */
 static gboolean read_line(FILE *file, char line[LONGEST_LINE + 1], GError **error) {

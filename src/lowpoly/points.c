@@ -134,13 +134,13 @@ static GBytes *spread(const VkfStyle *style, VkfSize size, const VkfSketch *sket
   if (sketch && !interest)
     return NULL;
   step = sketch ? MIN(step, sketch->factor) : step;
-  Weighing weighing = {{vkf_divide_up(size.width, step) + 1, vkf_divide_up(size.height, step) + 1},
-                       step,
-                       random,
-                       sketch,
-                       interest,
-                       (float)pow(MOST_CROWDING, style->detail) - 1,
-                       emphasis};
+  Weighing weighing = {.nodes = {vkf_divide_up(size.width, step) + 1, vkf_divide_up(size.height, step) + 1},
+                       .step = step,
+                       .random = random,
+                       .sketch = sketch,
+                       .interest = interest,
+                       .crowding = (float)pow(MOST_CROWDING, style->detail) - 1,
+                       .emphasis = emphasis};
   g_auto(VkfArray) points = VKF_ARRAY_OF(VkfVertex);
   return vkf_scatter(&points, weighing.nodes, (guint)style->points, weigh, &weighing, watch, error)
              ? nodes_to_pixels(&points, step, size)
@@ -165,15 +165,16 @@ gboolean vkf_points_need_sketch(const VkfStyle *style) {
          (style->placement == VKF_PLACEMENT_EDGES || style->placement == VKF_PLACEMENT_FIT);
 }
 
-GBytes *vkf_points_place(const VkfStyle *style, VkfStyleFiles files, VkfSize size, const VkfSketch *sketch,
-                         const VkfWatch *watch, GError **error) {
-  if (files.points)
-    return with_corners(vkf_points_in(files.points), size, error);
+GBytes *vkf_points_place(const VkfStyle *style, VkfSize size, const VkfSketch *sketch, const VkfWatch *watch,
+                         GError **error) {
+  if (style->recipe.files[VKF_POINTS_FILE])
+    return with_corners(vkf_points_in(style->recipe.files[VKF_POINTS_FILE]), size, error);
   g_autoptr(GRand) random = g_rand_new_with_seed((guint32)style->seed);
   if (style->placement == VKF_PLACEMENT_UNIFORM)
     return scatter((guint)style->points, size, random, error);
-  g_autofree VkfEmphasis *emphasis =
-      files.mask || style->strokes ? vkf_emphasis_new(style, files.mask, size) : NULL;
+  g_autofree VkfEmphasis *emphasis = style->recipe.files[VKF_MASK_FILE] || style->strokes
+                                         ? vkf_emphasis_new(style, style->recipe.files[VKF_MASK_FILE], size)
+                                         : NULL;
   if (style->placement == VKF_PLACEMENT_FIT)
     return fit(style, sketch, emphasis, watch, error);
   return spread(style, size, vkf_points_need_sketch(style) ? sketch : NULL, emphasis, random, watch, error);

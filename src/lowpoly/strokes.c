@@ -27,7 +27,11 @@ static gboolean read_stroke(const char *stroke, GArray *dabs, GError **error) {
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("expected a radius other than 0, and then x and y of each place"));
   for (guint to = 1, from = 1; to < numbers->len; from = to, to += 2)
-    g_array_append_vals(dabs, &(VkfDab){at[0], at[from], at[from + 1], at[to], at[to + 1]}, 1);
+    g_array_append_vals(
+        dabs,
+        &(VkfDab){
+            .radius = at[0], .from_x = at[from], .from_y = at[from + 1], .to_x = at[to], .to_y = at[to + 1]},
+        1);
   return dabs->len <= VKF_MAX_STROKE_PLACES ||
          vkf_fail(error, VKF_ERROR_INPUT, _("the strokes may have at most %d places"), VKF_MAX_STROKE_PLACES);
 }

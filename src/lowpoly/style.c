@@ -90,4 +90,13 @@ static const VkfSetting rows[] = {
      .help = N_("The color of the lines: dark for stained glass, or partly transparent for a faint net.")},
 };
 
-const VkfSettingTable vkf_style_settings = {rows, G_N_ELEMENTS(rows), sizeof(VkfStyle), NULL};
+static void after_set(void *values, const VkfSetting *row) {
+  VkfStyle *self = values;
+  if (row->offset == offsetof(VkfStyle, points_file))
+    g_clear_pointer(&self->recipe.files[VKF_POINTS_FILE], g_bytes_unref);
+  if (row->offset == offsetof(VkfStyle, mask))
+    g_clear_pointer(&self->recipe.files[VKF_MASK_FILE], g_bytes_unref);
+}
+
+const VkfSettingTable vkf_style_settings = {
+    .rows = rows, .count = G_N_ELEMENTS(rows), .values_size = sizeof(VkfStyle), .after_set = after_set};

@@ -125,7 +125,10 @@ static void tear_down(VkfTrialMesh *self, const Hole *hole, Wall *walls) {
 VkfTrialMesh *vkf_trial_mesh_new(const VkfMasses *masses, guint most, double compactness, GError **error) {
   const char *purpose = _("the points");
   g_autoptr(VkfTrialMesh) self = g_new(VkfTrialMesh, 1);
-  *self = (VkfTrialMesh){masses, compactness, VKF_ALLOCATE(VkfVertex, most, purpose, error), .idle = NONE};
+  *self = (VkfTrialMesh){.masses = masses,
+                         .compactness = compactness,
+                         .points = VKF_ALLOCATE(VkfVertex, most, purpose, error),
+                         .idle = NONE};
   self->spokes = self->points ? VKF_ALLOCATE(guint32, most, purpose, error) : NULL;
   self->sides = self->spokes ? VKF_ALLOCATE(Side, 6 * (size_t)most, purpose, error) : NULL;
   self->side_masses = self->sides ? VKF_ALLOCATE(VkfMass, 6 * (size_t)most, purpose, error) : NULL;

@@ -1,10 +1,5 @@
 #include "movie/movie.h"
 
-#include "escape/movie/blend.h"
-#include "escape/movie/survey.h"
-#include "escape/scene/lead.h"
-#include "escape/scene/stops.h"
-
 #include <math.h>
 
 /* The share of the time that easing takes to gather speed, and again to lose it. */
@@ -12,179 +7,40 @@
 
 VkfMotion vkf_motion_copy(const VkfMotion *self) {
   VkfMotion copy = *self;
-  copy.from = self->from ? vkf_scene_copy(self->from) : NULL;
-  copy.to = self->to ? vkf_scene_copy(self->to) : NULL;
+  copy.from = vkf_recipe_copy(self->from);
+  copy.to = vkf_recipe_copy(self->to);
   copy.from_zoom = g_strdup(self->from_zoom);
   copy.to_zoom = g_strdup(self->to_zoom);
   return copy;
 }
 
 void vkf_motion_clear(VkfMotion *self) {
-  g_clear_pointer(&self->from, vkf_scene_free);
-  g_clear_pointer(&self->to, vkf_scene_free);
+  g_clear_pointer(&self->from, vkf_recipe_free);
+  g_clear_pointer(&self->to, vkf_recipe_free);
   g_clear_pointer(&self->from_zoom, g_free);
   g_clear_pointer(&self->to_zoom, g_free);
 }
 
-static void set_zoom(VkfScene *scene, const char *zoom) {
-  char *copy = g_strdup(zoom);
-  g_free(scene->zoom);
-  scene->zoom = copy;
-}
-
-static double zoom_power(const VkfScene *scene) {
-  return vkf_decimal_log10(scene->zoom);
-}
-
-static VkfScene *end_of(const VkfScene *scene, const char *zoom, VkfSize size) {
-  VkfScene *end = vkf_scene_copy(scene);
-  if (zoom)
-    set_zoom(end, zoom);
-  vkf_view_fit(end, size);
-  return end;
-}
-
-/* Mirrors and an inversion make a picture around the view's center, so that stays. So does a crop, which a
- * map could not follow. */
-static void show_whole_fractal(VkfScene *scene, VkfSize size) {
-  set_zoom(scene, NULL);
-  if (vkf_view_is_mapped(scene)) {
-    vkf_view_fit(scene, size);
-    return;
-  }
-  g_clear_pointer(&scene->re, g_free);
-  g_clear_pointer(&scene->im, g_free);
-  vkf_view_fit(scene, size);
-  vkf_view_zoom_at(scene, (VkfPlace){0, 0}, scene->crop_size);
-  vkf_view_move_to(scene, (VkfPlace){-scene->crop_x, scene->flip ? -scene->crop_y : scene->crop_y});
-}
-
-/* Sets the start and the end, with their automatic values. */
-static gboolean find_ends(VkfMovie *self, const VkfScene *scene, const VkfMotion *motion, GError **error) {
-  self->start = end_of(motion->from ? motion->from : scene, motion->from_zoom, self->size);
-  self->end = end_of(motion->to ? motion->to : scene, motion->to_zoom, self->size);
-  gboolean is_dive = !motion->from && !motion->to;
-  if (is_dive && !motion->from_zoom && !motion->to_zoom)
-    show_whole_fractal(self->start, self->size);
-  /* What a saved scene had automatic was measured for that one view only. */
-  vkf_scene_restore_automatic(self->start);
-  vkf_scene_restore_automatic(self->end);
-  if (!vkf_scene_find_gradient(self->start, NULL, error) ||
-      !vkf_scene_find_gradient(self->end, NULL, error) ||
-      !vkf_scenes_align(motion->from ? self->end : self->start, motion->from ? self->start : self->end,
-                        self->warnings, error))
-    return FALSE;
-  if (motion->spin == 0 && !vkf_scene_changes(self->start, self->end))
-    return vkf_fail(error, VKF_ERROR_INPUT, "%s",
-                    is_dive ? _("the movie would start and end at the same zoom; give a zoom= to end at")
-                            : _("the movie would start and end with the same picture"));
-  if (motion->loops && remainder(motion->spin, 360) != 0)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("a loop closes only if its spin is whole turns, such as 360"));
-  self->returns = motion->loops && !vkf_scenes_look_alike(self->start, self->end);
-  return TRUE;
-}
-
-static VkfScene *resolve(VkfMovie *self, VkfRenderer *renderer, const VkfScene *scene, const VkfWatch *watch,
-                         GError **error) {
-  VkfScene *resolved = vkf_renderer_resolve(renderer, &(VkfRenderJob){scene, self->size}, watch, error);
-  if (resolved && vkf_renderer_warning(renderer))
-    g_string_append_printf(self->warnings, "%s\n", vkf_renderer_warning(renderer));
-  return resolved;
-}
-
-/* The deep end's values serve both, but that a range of the shallow end's own is blended with them. */
-static void share_values(VkfScene *shallow, VkfScene *deep) {
-  double start = isnan(shallow->color_start) ? deep->color_start : shallow->color_start;
-  double period = isnan(shallow->period) ? deep->period : shallow->period;
-  deep->iterations = MAX(deep->iterations, shallow->iterations);
-  g_clear_pointer(&deep->auto_keys, g_free);
-  vkf_scene_take(shallow, deep, VKF_KEYS_MEASURED);
-  g_clear_pointer(&shallow->auto_keys, g_free);
-  shallow->color_start = start;
-  shallow->period = period;
-  if (start != deep->color_start)
-    g_clear_pointer(&deep->color_lead, g_free);
-  g_free(shallow->color_lead);
-  shallow->color_lead = g_strdup(deep->color_lead);
-}
-
-/* Lets a flight's shallow end keep the colors that it has as a still. Ranges with a lead between them would
- * race past if they were blended, so there the gradient only turns until its first color is the still's. */
-static void keep_colors(VkfScene *shallow, const VkfScene *still, const VkfScene *deep) {
-  if (!isnan(shallow->color_start) || !isnan(shallow->period))
-    return;
-  if (deep->color_lead) {
-    shallow->offset -= remainder(
-        shallow->cycles * vkf_lead_position(deep->color_lead, deep->color_start, still->color_start), 1);
-  } else {
-    shallow->color_start = still->color_start;
-    shallow->period = still->period;
-  }
-}
-
-/* Resolves both ends. `saved` is NULL, or the deep one with values that were measured for it before. */
-static gboolean fit_values(VkfMovie *self, VkfRenderer *renderer, VkfScene *shallow, VkfScene **deep,
-                           const VkfScene *saved, gboolean is_flight, const VkfWatch *watch, GError **error) {
-  g_autoptr(VkfScene) asked = vkf_scene_copy(saved ? saved : *deep);
-  /* One that is fitted to the deepest view would leave the others flat. */
-  if (!asked->memory && zoom_power(shallow) != zoom_power(asked))
-    asked->memory = VKF_USUAL_MEMORY;
-  g_autoptr(VkfScene) resolved = resolve(self, renderer, asked, watch, error);
-  if (!resolved)
-    return FALSE;
-  vkf_scene_restore_automatic(asked);
-  shallow->memory = asked->memory;
-  if (!vkf_survey_run(&(VkfSurvey){renderer, self->size, shallow, asked, self->limits}, resolved, watch,
-                      error))
-    return FALSE;
-  /* A height map's ramp may have been stretched. */
-  shallow->cycles = shallow->cycles == asked->cycles ? resolved->cycles
-                                                     : shallow->cycles * resolved->cycles / asked->cycles;
-  if (is_flight && !vkf_scene_coloring(resolved)->is_data &&
-      vkf_scene_changes(shallow, asked) & VKF_CHANGES_VALUES) {
-    g_autoptr(VkfScene) still = resolve(self, renderer, shallow, watch, error);
-    if (!still)
-      return FALSE;
-    keep_colors(shallow, still, resolved);
-  }
-  share_values(shallow, resolved);
-  vkf_scene_free(*deep);
-  self->deepest = *deep = g_steal_pointer(&resolved);
-  return TRUE;
-}
-
-VkfMovie *vkf_movie_new(VkfRenderer *renderer, const VkfScene *scene, VkfSize size, const VkfMotion *motion,
+VkfMovie *vkf_movie_new(VkfEngine *engine, const VkfRecipe *recipe, VkfSize size, const VkfMotion *motion,
                         const VkfWatch *watch, GError **error) {
+  if (motion->loops && remainder(motion->spin, 360) != 0) {
+    vkf_fail(error, VKF_ERROR_INPUT, _("a loop closes only if its spin is whole turns, such as 360"));
+    return NULL;
+  }
   g_autoptr(VkfMovie) self = g_new(VkfMovie, 1);
-  *self = (VkfMovie){{motion->frames, .spin = motion->spin, motion->eases, motion->loops, motion->is_fast},
-                     size,
-                     .spins_into_end = motion->from != NULL,
-                     .limits = g_array_new(FALSE, FALSE, sizeof(VkfDepthLimit)),
+  *self = (VkfMovie){.filming = recipe->kind->filming,
+                     .motion = vkf_motion_copy(motion),
+                     .size = size,
                      .warnings = g_string_new(NULL)};
-  if (!find_ends(self, scene, motion, error))
-    return NULL;
-  gboolean dives = zoom_power(self->end) > zoom_power(self->start);
-  VkfScene **deep = dives ? &self->end : &self->start;
-  g_autoptr(VkfScene) saved = end_of(scene, NULL, size);
-  gboolean is_flight = motion->from || motion->to;
-  gboolean is_saved = !is_flight && zoom_power(saved) == zoom_power(*deep);
-  if (!fit_values(self, renderer, dives ? self->start : self->end, deep, is_saved ? saved : NULL, is_flight,
-                  watch, error))
-    return NULL;
-  /* As it was written. */
-  const char *zoom = dives ? motion->to_zoom : motion->from_zoom;
-  set_zoom(*deep, zoom ? zoom : (*deep)->zoom);
-  vkf_flight_init(&self->flight, self->start, self->end);
-  return g_steal_pointer(&self);
+  void *renderer = vkf_engine_renderer(engine, error);
+  return renderer && self->filming->fit(self, renderer, recipe, watch, error) ? g_steal_pointer(&self) : NULL;
 }
 
 void vkf_movie_free(VkfMovie *self) {
   if (!self)
     return;
-  vkf_flight_clear(&self->flight);
-  vkf_scene_free(self->start);
-  vkf_scene_free(self->end);
-  g_array_unref(self->limits);
+  g_clear_pointer(&self->film, self->filming->free_film);
+  vkf_motion_clear(&self->motion);
   g_string_free(self->warnings, TRUE);
   g_free(self);
 }
@@ -196,19 +52,13 @@ static double eased(double time) {
   return time < 0.5 ? way / (1 - RAMP) : 1 - way / (1 - RAMP);
 }
 
-VkfScene *vkf_movie_frame(const VkfMovie *self, int frame) {
+VkfRecipe *vkf_movie_frame(const VkfMovie *self, int frame) {
   const VkfMotion *motion = &self->motion;
-  /* A loop's first frame follows its last. */
-  double steps = motion->frames - !motion->loops,
-         step = self->returns ? 2 * fmin(frame, steps - frame) : frame;
-  if (motion->eases || self->returns)
+  /* A loop's first frame follows its last, if need be by going back the same way. */
+  gboolean returns = motion->loops && !self->ends_look_alike;
+  double steps = motion->frames - !motion->loops, step = returns ? 2 * fmin(frame, steps - frame) : frame;
+  if (motion->eases || returns)
     step = steps * eased(step / steps);
-  gboolean is_between = step > 0 && step < steps;
-  VkfScene *scene = is_between ? vkf_scenes_blend(self->start, self->end, step / steps)
-                               : vkf_scene_copy(step > 0 ? self->end : self->start);
-  if (is_between)
-    vkf_flight_place(&self->flight, scene, step, steps);
-  if (motion->spin != 0)
-    vkf_view_turn(scene, motion->spin * (frame - (self->spins_into_end ? steps : 0)) / steps);
-  return scene;
+  return self->filming->between(self, step, steps,
+                                motion->spin * (frame - (motion->from ? steps : 0)) / steps);
 }

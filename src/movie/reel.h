@@ -1,15 +1,7 @@
-/* The frame loop. Each frame is made in the cheapest way that the movie allows: colored again from kept
- * samples, resampled from an exponential map, or rendered as a still. */
+/* The frame loop. */
 #pragma once
 
 #include "movie/movie.h"
-
-typedef struct {
-  int number;
-  gboolean is_resampled;
-  VkfRenderJob job;
-  const char *means; /* all besides the scene that decides its pixels, as a text to compare */
-} VkfMovieFrame;
 
 typedef struct {
   /* Sets the job's pixels, sink and sink_data. A frame that gets no sink is not rendered. */
@@ -21,7 +13,7 @@ typedef struct {
 
 typedef struct {
   const VkfMovie *movie;
-  VkfRenderer *renderer;
+  VkfEngine *engine;
   int first, last;
   VkfRect region; /* empty means whole frames */
   VkfFrameSink sink;
@@ -29,6 +21,3 @@ typedef struct {
 
 /* Progress is of all the frames, as vkf_phase_pixels. */
 gboolean vkf_reel_run(const VkfReel *reel, const VkfWatch *watch, GError **error);
-
-/* Why a fast movie has to be rendered as stills, translated; or NULL. */
-const char *vkf_movie_slowness(const VkfMovie *movie);

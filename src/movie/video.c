@@ -1,6 +1,7 @@
 #include "movie/video.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "io/image-writer.h"
 #include "io/output.h"
 

@@ -1,10 +1,11 @@
 /* Times the dialog's preview at 800x450, through the very code that the dialog runs.
  * Usage: bench-preview SCENE_FOLDER. Prints "name median worst", in milliseconds. */
+#include "../support/scenes.h"
 #include "base/clock.h"
 #include "base/number.h"
-#include "explore/explorer.h"
+#include "escape/explore/navigation.h"
 #include "explore/previewer.h"
-#include "kind/load.h"
+#include "escape/render/renderer.h"
 
 #include <stdio.h>
 
@@ -15,7 +16,7 @@ static const VkfSize size = {800, 450};
 typedef struct {
   VkfExplorer *explorer;
   VkfPreviewer *previewer;
-  VkfFrame *frame;
+  VkfPreview *frame;
   double first_complete; /* seconds until a frame at full resolution */
   gboolean final;
 } Bench;
@@ -25,20 +26,20 @@ static void on_changed(void *data) {
   self->first_complete = 0;
   self->final = FALSE;
   vkf_previewer_request(self->previewer,
-                        &(VkfPreviewRequest){vkf_explorer_scene(self->explorer), size, size});
+                        &(VkfPreviewRequest){{.recipe = vkf_explorer_recipe(self->explorer), .full_size = size, .size = size}});
 }
 
 static void on_event(VkfPreviewEvent *event, void *data) {
   Bench *self = data;
   if (event->error)
     g_error("%s", event->error->message);
-  if (!event->frame || !event->current)
+  if (!event->preview || !event->current)
     return;
-  if (event->full_resolution && self->first_complete == 0)
+  if (event->report.full_resolution && self->first_complete == 0)
     self->first_complete = event->seconds;
-  self->final = event->final;
-  vkf_frame_free(self->frame);
-  self->frame = g_steal_pointer(&event->frame);
+  self->final = event->report.final;
+  vkf_preview_free(self->frame);
+  self->frame = g_steal_pointer(&event->preview);
 }
 
 static double finish(Bench *self) {
@@ -58,7 +59,7 @@ static double respond(Bench *self, int run) {
   double start = vkf_now();
   vkf_explorer_zoom(self->explorer, 0.4, 0.4, run % 2 ? 0.8 : 1.25);
   cairo_t *cr = cairo_create(surface);
-  vkf_frame_paint(self->frame, cr, vkf_explorer_scene(self->explorer), size, size);
+  vkf_preview_paint(self->frame, cr, vkf_explorer_recipe(self->explorer), size, size);
   cairo_destroy(cr);
   cairo_surface_destroy(surface);
   return vkf_now() - start;
@@ -92,7 +93,7 @@ static void measure_rich_recoloring(Bench *self, const VkfScene *plain) {
     recolor[run] = finish(self);
   }
   report("recolor", "stone", recolor);
-  vkf_explorer_open(self->explorer, plain);
+  vkf_explorer_open(self->explorer, &plain->recipe);
   finish(self);
 }
 
@@ -140,12 +141,12 @@ int main(G_GNUC_UNUSED int argc, char **argv) {
   static const char *const names[] = {"whole", "public-5e227", "public-1e1086"};
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
     g_autofree char *path = g_strdup_printf("%s/%s.vkf", argv[1], names[i]);
-    g_autoptr(VkfScene) scene = vkf_scene_load(path, NULL, &(VkfLoader){0}, NULL);
+    g_autoptr(VkfScene) scene = load_scene(path, NULL, NULL, &(VkfLoader){0}, NULL);
     scene->antialias = i == 0 ? scene->antialias : 1;
     Bench self = {0};
-    self.explorer = vkf_explorer_new(scene, size, on_changed, &self);
-    g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
-    self.previewer = vkf_previewer_new(devices, on_event, &self);
+    self.explorer = vkf_explorer_new(&scene->recipe, size, on_changed, &self);
+    g_autoptr(VkfDevicePool) devices = vkf_device_pool_new();
+    self.previewer = vkf_previewer_new(&vkf_escape_kind, devices, on_event, &self);
     on_changed(&self);
     finish(&self);
     if (i == 0) {
@@ -158,7 +159,7 @@ int main(G_GNUC_UNUSED int argc, char **argv) {
     report("response", names[i], seconds);
     vkf_previewer_free(self.previewer);
     vkf_explorer_free(self.explorer);
-    vkf_frame_free(self.frame);
+    vkf_preview_free(self.frame);
     measure_cancels(scene, names[i]);
   }
   return 0;

@@ -140,7 +140,8 @@ def test_the_sample_scene_reads_back_with_its_picture_as_a_png(vkfractal):
     old, new = sample.read_text(), vkfractal(sample, "--print-scene").stdout
     differences = np.frombuffer(zlib.decompress(base64.b64decode(trap_text(old).removeprefix("12x12:"))), np.uint8)
     assert (trap_pixels(new) == differences.reshape(-1, 4).cumsum(0, np.uint8).reshape(12, 12, 4)).all()
-    assert set(old.replace("format=1", "format=2").replace(trap_text(old), trap_text(new)).splitlines()) <= set(new.splitlines())
+    lines = set(old.replace("format=1", "format=2").replace(trap_text(old), trap_text(new)).splitlines())
+    assert lines - set(new.splitlines()) == {"phoenix-re=-0.5", "phoenix-im=0"}  # which this formula does not have
 
 
 def test_both_formats_of_the_sample_scene_give_one_picture(vkfractal, tmp_path):

@@ -253,7 +253,7 @@ def test_points_from_a_file(lowpoly, photo, tmp_path):
     (["in.png", "replace=true"], "", "only for GIMP"),
     (["in.png", "-o", "a.gif"], "", ".svg"),
     (["in.png", "mask=in.txt"], "text is no picture", "in.txt: this is not a PNG"),
-    (["in.png", "mask=in.txt", "-o", "in.txt"], "P2 1 1 255 255 ", "same file as an input"),
+    (["in.png", "mask=in.ppm", "-o", "in.ppm"], "P2 1 1 255 255 ", "same file as an input"),
     (["in.png", "strokes=5 1 2; 5 1"], "", "stroke 2: expected a radius"),
     (["in.png", "strokes=5 1,5 2"], "", "'1,5' is not a number"),
     (["in.png", "strokes=5 nan 2"], "", "'nan' is not a number"),
@@ -263,7 +263,8 @@ def test_points_from_a_file(lowpoly, photo, tmp_path):
     ([], "", "give a picture"),
 ])
 def test_bad_input(lowpoly, photo, tmp_path, words, text, message):
-    (tmp_path / "in.txt").write_text(text, "latin-1")
+    for name in "in.txt", "in.ppm":
+        (tmp_path / name).write_text(text, "latin-1")
     (tmp_path / "cut.png").write_bytes((tmp_path / "in.png").read_bytes()[:-200])
     assert message in lowpoly(*words, "--triangles", "a.txt", status=2).stderr
     assert not list(tmp_path.glob("a.*"))

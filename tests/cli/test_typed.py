@@ -131,7 +131,7 @@ def test_a_scene_keeps_its_code_and_only_then(vkfractal, tmp_path):
     (tmp_path / "a.vkf").write_text(saved := vkfractal(*words, "--print-scene").stdout)
     assert vkfractal("a.vkf", "--size=8x8", "--print-scene").stdout == saved
     assert "formula=custom" in saved and "p3-im=0.1234567890123456789012345" in saved and "p1-" not in saved
-    assert not re.search("code|p3", vkfractal("a.vkf", "formula=tricorn", "--size=8x8", "--print-scene").stdout)
+    assert not re.search("\n(code|p3)", vkfractal("a.vkf", "formula=tricorn", "--size=8x8", "--print-scene").stdout)
     assert "line 1, column 7, at 'sine'" in vkfractal("code=z^2 + sine(z)", "--print-scene", status=2).stderr
     assert "'z = pi/2:'" in vkfractal("code=c*sin(z)", "--size=8x8", "--print-scene").stderr
 

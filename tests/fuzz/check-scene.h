@@ -1,6 +1,7 @@
 /* What every reader must leave behind. */
 #pragma once
 
+#include "../support/scenes.h"
 #include "escape/scene/view.h"
 #include "image/gradient.h"
 #include "kind/recipe-file.h"
@@ -14,10 +15,10 @@ static inline void check_scene(VkfScene *scene, const GError *error) {
   if (!scene)
     return;
   vkf_view_fit(scene, (VkfSize){640, 360});
-  g_autofree char *text = vkf_scene_to_text(scene);
-  g_autoptr(VkfScene) again = vkf_scene_from_text(text, strlen(text), NULL);
+  g_autofree char *text = vkf_recipe_to_text(&scene->recipe);
+  g_autoptr(VkfScene) again = scene_from_text(text, strlen(text), NULL);
   g_assert(again);
-  g_autofree char *text_again = vkf_scene_to_text(again);
+  g_autofree char *text_again = vkf_recipe_to_text(&again->recipe);
   g_assert(g_str_equal(text, text_again));
   g_autoptr(VkfGradient) gradient =
       scene->gradient_stops ? vkf_gradient_parse(scene->gradient_stops, NULL) : NULL;

@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autofree char *text = g_strndup((const char *)data, size);
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(VkfScene) scene = vkf_scene_load_text(names[i], text, NULL, &(VkfLoader){0}, &error);
+    g_autoptr(VkfScene) scene = load_scene(names[i], text, NULL, &(VkfLoader){0}, &error);
     check_scene(scene, error);
   }
   return 0;

@@ -5,7 +5,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_autofree char *text = g_strndup((const char *)data, size);
   g_autoptr(GError) error = NULL;
-  g_autoptr(VkfScene) scene = vkf_scene_from_text(text, strlen(text), &error);
+  g_autoptr(VkfScene) scene = scene_from_text(text, strlen(text), &error);
   check_scene(scene, error);
   g_clear_error(&error);
 
@@ -14,13 +14,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   g_assert(!list == !listed);
 
   /* The fuzzer must not open files by chance. */
-  g_auto(VkfRequest) request = vkf_request_new(NULL);
+  g_auto(VkfRequest) request = scene_request(NULL);
   g_auto(GStrv) words = NULL;
   g_shell_parse_argv(text, NULL, &words, NULL);
   VkfWordSink sink = vkf_request_sink(&request);
   for (char **word = words; word && *word && !error; word++)
-    if (g_ascii_strncasecmp(*word, "load=", strlen("load=")) != 0 && !vkf_file_has_entries(*word))
+    if (g_ascii_strncasecmp(*word, "load=", strlen("load=")) != 0 && !vkf_file_has_entries(&vkf_escape_kind, *word))
       vkf_word_apply(sink, *word, &error);
-  check_scene(error ? NULL : request.scene, error);
+  check_scene(error ? NULL : vkf_as_scene(request.recipe), error);
   return 0;
 }

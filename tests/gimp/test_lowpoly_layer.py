@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from expected import DATA, PLAIN, to_linear, to_srgb
-from gimp_process import SchemeError, quote
+from gimp_process import SchemeError, one, quote
 
 Y, X = np.mgrid[:200, :300]
 PHOTO = np.dstack([X * 0.8, Y + 20, 250 * (np.hypot(X - 150, Y - 100) < 60), 255 - X // 2]).astype("u1")
@@ -39,6 +39,22 @@ def test_a_new_layer_goes_above_its_untouched_source(gimp, by_command_line):
     assert gimp.layers(image) == [visible, replaced, layer, source] and (gimp.pixels(image, replaced) == expected).all()
     with pytest.raises(SchemeError, match="holds no vkfractal scene"):
         gimp.settings(image, replaced)
+
+
+def test_redraw_all_follows_the_source_even_if_that_is_redrawn_too(gimp, by_command_line):
+    image = gimp.image(100, 60)
+    fractal = gimp.render(image, PLAIN)
+    gimp.lowpoly(image, fractal, "points=200 layer-name=Facets")
+    orphan = gimp.lowpoly(image, -1, "points=200 layer-name=Orphan")
+    gimp(f"(gimp-image-scale {image} 200 120)")
+    before = len(gimp.log.read_text())
+    gimp(f"(plug-in-vkfractal-redraw RUN-NONINTERACTIVE {image} {one(orphan)})")
+    top, layer, source = [each for each in gimp.layers(image) if gimp.number(f"(gimp-item-get-visible {each})")][:3]
+    assert top == orphan and "Orphan: the picture that it was made from" in gimp.log.read_text()[before:]
+    assert source != fractal and gimp.text(f"(gimp-item-get-name {layer})") == "Facets"
+    expected = by_command_line(gimp.pixels(image, source).astype("u1"))
+    assert (gimp.pixels(image, layer) == expected).all()
+    assert (gimp.pixels(image, gimp.lowpoly(image, layer, "reopen=true")) == expected).all()
 
 
 def test_a_selection_over_a_moved_layer(gimp, by_command_line):

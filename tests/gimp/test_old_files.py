@@ -57,4 +57,5 @@ def test_saved_digests_still_show_what_is_untouched(gimp):
     fractal = gimp.render(image, "julia=true replace=true", fractal)
     triangles = gimp.lowpoly(image, triangles, "reopen=true replace=true points=20")
     gimp(f"(plug-in-vkfractal-redraw RUN-NONINTERACTIVE {image} {one(photo)})")
-    assert gimp.layers(image)[1:] == [kept, triangles, photo] and fractal not in gimp.layers(image)
+    assert gimp.layers(image)[1::2] == [kept, photo] and len(gimp.layers(image)) == 4
+    assert not {fractal, triangles} & set(gimp.layers(image))

@@ -1,4 +1,4 @@
-"""vkfractal:fractal, in the gegl command and as a filter in GIMP 3."""
+"""The operations, in the gegl command and as filters in GIMP 3."""
 
 import os
 import shutil
@@ -14,6 +14,8 @@ from faults import with_fault
 from gimp_process import GIMP3, quote
 
 GRAY = 77
+Y, X = np.mgrid[:200, :300]
+PHOTO = np.dstack([X * 0.8, Y + 20, 250 * (np.hypot(X - 150, Y - 100) < 60)]).astype("u1")
 ENDLESS = "re=0.25 im=0 zoom=1e90000 iterations=30000000"
 
 
@@ -22,12 +24,12 @@ def gegl(tmp_path):
     (tmp_path / "gegl-0.4/plug-ins").mkdir(parents=True)
     shutil.copy(os.environ["VKF_OPERATION"], tmp_path / "gegl-0.4/plug-ins")
 
-    def run(settings, size=(300, 270), env=None, **properties):
-        """The pixels and the messages, for a gray input."""
-        Image.new("RGB", size, (GRAY,) * 3).save(tmp_path / "in.png")
+    def run(settings, size=(300, 270), env=None, operation="fractal", source=None, **properties):
+        """The pixels and the messages. The input is gray, unless there is a source."""
+        (source or Image.new("RGB", size, (GRAY,) * 3)).save(tmp_path / "in.png")
         params = "".join(f'<param name="{name.replace("_", "-")}">{escape(str(value))}</param>'
                          for name, value in {"settings": settings, **properties}.items())
-        graph = (f'<gegl><node operation="vkfractal:fractal"><params>{params}</params></node>'
+        graph = (f'<gegl><node operation="vkfractal:{operation}"><params>{params}</params></node>'
                  f'<node operation="gegl:png-load"><params><param name="path">{tmp_path}/in.png</param></params></node></gegl>')
         result = subprocess.run(["gegl", "-x", graph, "-o", "out.png"], cwd=tmp_path, capture_output=True, text=True, timeout=120,
                                 env={**os.environ, "XDG_DATA_HOME": str(tmp_path), **(env or {})})
@@ -43,6 +45,14 @@ def test_it_gives_the_plug_ins_pixels(gimp, gegl, settings):
     image = gimp.image(700, 150)
     pixels, _ = gegl(settings, (700, 150))
     assert pixels.std() > 20 and (pixels == gimp.pixels(image, gimp.render(image, settings))).all()
+
+
+def test_low_poly_gives_the_commands_pixels(gegl, lowpoly, tmp_path):
+    pixels, _ = gegl("points=50 outline=1", operation="lowpoly", source=Image.fromarray(PHOTO), points=200, fill="shaded")
+    lowpoly("in.png", "points=200", "outline=1", "fill=shaded", "-o", "expected.png")
+    assert (pixels == np.array(Image.open(tmp_path / "expected.png").convert("RGBA"))).all()
+    pixels, messages = gegl("mask=nonesuch.png", operation="lowpoly", source=Image.fromarray(PHOTO))
+    assert (pixels[..., :3] == PHOTO).all() and messages.count("vkfractal:lowpoly: mask=") == 1
 
 
 def test_a_picture_in_the_form_of_format_1_draws_as_its_png_does(gegl):
@@ -97,6 +107,15 @@ if GIMP3:
             image = gimp.number(f'(gimp-xcf-load 0 "{path}" "name")')
             assert share_close(gimp.visible(image)[..., 0], 255 * shade(300, 270, zoom=3), 0.6) > 0.99
             assert len(gimp.array(f"(gimp-drawable-get-filters {gimp.layers(image)[0]})")) == 1
+
+    def test_live_low_poly_follows_its_layer(gimp):
+        image, layer = gimp.load(PHOTO)
+        expected = gimp.pixels(image, made := gimp.lowpoly(image, layer, "points=200"))
+        gimp(f"(gimp-image-remove-layer {image} {made})")
+        gimp(f'(gimp-drawable-append-new-filter {layer} "vkfractal:lowpoly" "Live" LAYER-MODE-REPLACE 1.0 "points" 200)')
+        assert (gimp.visible(image) == expected[..., :gimp.visible(image).shape[2]]).all()
+        gimp(f"(gimp-drawable-edit-fill {layer} FILL-WHITE)")
+        assert (gimp.visible(image) == 255).all()
 
     def test_the_filter_is_right_under_another_profile(gimp):
         image, layer = gimp.load(np.full((8, 8, 3), GRAY))

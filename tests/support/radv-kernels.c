@@ -1,6 +1,7 @@
 /* Compiles kernels with RADV for the card that RADV_FORCE_FAMILY names, which need not be there. Each
  * argument is a SPIR-V file, or the words of a scene, which lavapipe plans. It is echoed before the driver's
  * statistics. */
+#include "scenes.h"
 #include "escape/render/renderer.h"
 #include "escape/render/shaders.h"
 #include "gpu/private.h"
@@ -37,11 +38,11 @@ static gboolean compile_file(VkfGpu *radv, const char *path, GError **error) {
 }
 
 static gboolean compile_scene(VkfGpu *radv, VkfRenderer *renderer, const char *words, GError **error) {
-  g_auto(VkfRequest) request = vkf_request_new(NULL);
+  g_auto(VkfRequest) request = scene_request(NULL);
   if (!vkf_words_apply(vkf_request_sink(&request), words, error) || !vkf_request_finish(&request, error))
     return FALSE;
   g_autoptr(VkfHeldPlan) plan =
-      vkf_renderer_plan(renderer, &(VkfRenderJob){request.scene, {1920, 1080}}, NULL, error);
+      vkf_renderer_plan(renderer, &(VkfRenderJob){vkf_as_scene(request.recipe), {1920, 1080}}, NULL, error);
   if (!plan)
     return FALSE;
   g_printerr("Numbers: %s\n", vkf_numbers_name(plan->numbers));

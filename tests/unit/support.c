@@ -22,11 +22,11 @@ VkfScene *scene_from(const char *format, ...) {
   va_start(arguments, format);
   g_autofree char *settings = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  g_auto(VkfRequest) request = vkf_request_new(NULL);
+  g_auto(VkfRequest) request = scene_request(NULL);
   GError *error = NULL;
   vkf_words_apply(vkf_request_sink(&request), settings, &error);
   assert_ok(error);
-  return g_steal_pointer(&request.scene);
+  return (VkfScene *)g_steal_pointer(&request.recipe);
 }
 
 VkfScene *known_scene(const char *name, const char *settings) {
@@ -80,7 +80,7 @@ void *render(VkfRenderer *renderer, VkfRenderJob job) {
   job.sink_data = &collector;
   GError *error = NULL;
   vkf_renderer_run(renderer, &job, NULL, &error);
-  g_autofree char *settings = error ? vkf_scene_to_string(job.scene) : NULL;
+  g_autofree char *settings = error ? vkf_recipe_to_string(&job.scene->recipe) : NULL;
   if (settings)
     print_message("%s\n", settings);
   assert_ok(error);

@@ -1,6 +1,7 @@
 /* What the unit tests share. */
 #pragma once
 
+#include "../support/scenes.h"
 #include "escape/render/renderer.h"
 
 #include <setjmp.h>

@@ -306,7 +306,7 @@ static char *fitted(const char *settings, int count, double stray) {
   vkf_probe_clear(&probe);
   assert_in_range(scene->color_start, 5000, 5000 + count / 10);
   assert_true(scene->period < 2 * count);
-  return vkf_scene_to_string(scene);
+  return vkf_recipe_to_string(&scene->recipe);
 }
 
 static void no_single_sample_sets_a_range(G_GNUC_UNUSED void **state) {

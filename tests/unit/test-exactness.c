@@ -15,7 +15,7 @@ static Score score_with(VkfRenderer *renderer, const VkfScene *loose, int sample
   g_autofree guint32 *counts = render(renderer, (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_COUNTS});
   Score score = score_counts(scene, size, counts, samples);
   if (score.wrong) {
-    g_autofree char *settings = vkf_scene_to_string(scene);
+    g_autofree char *settings = vkf_recipe_to_string(&scene->recipe);
     print_message("%u of %u wrong in %s: %.*s\n", score.wrong, score.stable,
                   vkf_renderer_stats(renderer).numbers, (int)(strstr(settings, "antialias") - settings),
                   settings);

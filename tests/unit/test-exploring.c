@@ -1,8 +1,8 @@
 /* The dialog's logic: moves, history, the previewer and the presets. */
-#include "escape/explore/code.h"
 #include "escape/explore/phrases.h"
 #include "escape/explore/smoothing.h"
-#include "explore/explorer.h"
+#include "escape/scene/code.h"
+#include "escape/explore/navigation.h"
 #include "explore/presets.h"
 #include "explore/previewer.h"
 #include "explore/thumbnailer.h"
@@ -23,7 +23,7 @@ static void assert_view(const VkfExplorer *explorer, double re, double im, doubl
 
 static void moves_and_history(G_GNUC_UNUSED void **state) {
   g_autoptr(VkfScene) scene = scene_from("re=0 im=0 zoom=1");
-  VkfExplorer *explorer = vkf_explorer_new(scene, size, ignore, NULL);
+  VkfExplorer *explorer = vkf_explorer_new(&scene->recipe, size, ignore, NULL);
   assert_false(vkf_explorer_can_travel(explorer, -1));
   vkf_explorer_pan(explorer, 0.125, 0.25);
   assert_view(explorer, -1, 1, 1);
@@ -44,7 +44,7 @@ static void moves_and_history(G_GNUC_UNUSED void **state) {
 
   g_autoptr(VkfScene) julia = vkf_explorer_julia_at(explorer, 1, 0.5);
   assert_string_equal(julia->julia_re, "1");
-  vkf_explorer_open(explorer, julia);
+  vkf_explorer_open(explorer, &julia->recipe);
   assert_false(vkf_explorer_can_travel(explorer, 1));
   vkf_explorer_zoom(explorer, 0.1, 0.1, 2);
   vkf_explorer_set(explorer, "relief", "0.5", NULL);
@@ -64,15 +64,15 @@ static void moves_and_history(G_GNUC_UNUSED void **state) {
 
 static void typing_keeps_the_view_and_is_one_step(G_GNUC_UNUSED void **state) {
   g_autoptr(VkfScene) scene = scene_from("formula=burning-ship power=3 re=0.5 im=1 zoom=7");
-  VkfExplorer *explorer = vkf_explorer_new(scene, size, ignore, NULL);
+  VkfExplorer *explorer = vkf_explorer_new(&scene->recipe, size, ignore, NULL);
   vkf_explorer_edit_as_code(explorer);
   assert_true(vkf_explorer_type_code(explorer, "z^4", NULL));
   assert_false(vkf_explorer_type_code(explorer, "z^4 +", NULL));
   const char *code = "; it's \"mine\" \\n #1\nz^4 + c";
   assert_true(vkf_explorer_type_code(explorer, code, NULL));
   assert_view(explorer, 0.5, 1, 7);
-  g_autofree char *file = vkf_scene_to_text(vkf_explorer_scene(explorer));
-  g_autoptr(VkfScene) opened = vkf_scene_from_text(file, strlen(file), NULL);
+  g_autofree char *file = vkf_recipe_to_text(vkf_explorer_recipe(explorer));
+  g_autoptr(VkfScene) opened = scene_from_text(file, strlen(file), NULL);
   assert_string_equal(opened->code, code);
 
   vkf_explorer_travel(explorer, -1);
@@ -136,12 +136,12 @@ static void an_old_frame_is_drawn_where_it_belongs(G_GNUC_UNUSED void **state) {
   /* Half the zoom, and a quarter of the new height further up. */
   g_autofree char *zeros = g_strnfill(499, '0');
   g_autoptr(VkfScene) after = scene_from("re=0 im=1.%s2 zoom=5e499", zeros);
-  g_autoptr(VkfFrame) frame = vkf_frame_new(before, size, (VkfSize){2, 1});
+  g_autoptr(VkfPreview) frame = vkf_preview_new(&before->recipe, size, (VkfSize){2, 1}, (VkfRect){0});
   vkf_surface_add(&(VkfStrip){{0, 0, 2, 1}, (guint8[]){255, 0, 0, 255, 0, 0, 255, 255}}, frame->surface,
                   NULL);
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, 80, 40);
   cairo_t *cr = cairo_create(surface);
-  vkf_frame_paint(frame, cr, after, size, (VkfSize){80, 40});
+  vkf_preview_paint(frame, cr, &after->recipe, size, (VkfSize){80, 40});
   const guint32 *pixels = (const void *)cairo_image_surface_get_data(surface);
   assert_int_equal(pixels[21 * 80 + 21], 0xffff0000);
   assert_int_equal(pixels[39 * 80 + 59], 0xff0000ff);
@@ -160,18 +160,18 @@ typedef struct {
 static void on_event(VkfPreviewEvent *event, void *data) {
   Log *log = data;
   assert_ok(event->error);
-  if (!event->frame || !event->current)
+  if (!event->preview || !event->current)
     return;
-  assert_true(cairo_image_surface_get_width(event->frame->surface) >= log->last_width);
+  assert_true(cairo_image_surface_get_width(event->preview->surface) >= log->last_width);
   g_free(log->zoom);
-  *log = (Log){event->final, log->frames + 1, cairo_image_surface_get_width(event->frame->surface),
-               event->samples, g_strdup(event->frame->scene->zoom)};
+  *log = (Log){event->report.final, log->frames + 1, cairo_image_surface_get_width(event->preview->surface),
+               event->report.samples, g_strdup(vkf_as_scene(event->preview->recipe)->zoom)};
 }
 
 static void preview(VkfPreviewer *previewer, Log *log, const char *settings, gboolean wait) {
   g_autoptr(VkfScene) scene = scene_from("%s", settings);
   *log = (Log){.zoom = log->zoom};
-  vkf_previewer_request(previewer, &(VkfPreviewRequest){scene, {4000, 2000}, size});
+  vkf_previewer_request(previewer, &(VkfPreviewRequest){{.recipe = &scene->recipe, .full_size = {4000, 2000}, .size = size}});
   while (wait && !log->done)
     g_main_context_iteration(NULL, TRUE);
 }
@@ -179,8 +179,8 @@ static void preview(VkfPreviewer *previewer, Log *log, const char *settings, gbo
 static void previews_refine_recolor_and_drop_stale_work(G_GNUC_UNUSED void **state) {
   const char *endless = "re=0.25 im=0 zoom=1e90000 iterations=30000000";
   Log log = {0};
-  g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
-  VkfPreviewer *previewer = vkf_previewer_new(devices, on_event, &log);
+  g_autoptr(VkfDevicePool) devices = vkf_device_pool_new();
+  VkfPreviewer *previewer = vkf_previewer_new(&vkf_escape_kind, devices, on_event, &log);
   preview(previewer, &log, endless, FALSE);
   g_usleep(300000);
   preview(previewer, &log, "zoom=2", TRUE);
@@ -200,7 +200,7 @@ static void previews_refine_recolor_and_drop_stale_work(G_GNUC_UNUSED void **sta
 static void the_burning_ship_opens_upright(G_GNUC_UNUSED void **state) {
   g_autoptr(VkfScene) scene = vkf_scene_new();
 
-  VkfExplorer *explorer = vkf_explorer_new(scene, size, ignore, NULL);
+  VkfExplorer *explorer = vkf_explorer_new(&scene->recipe, size, ignore, NULL);
   vkf_explorer_set(explorer, "formula", "burning-ship", NULL);
   assert_true(vkf_explorer_scene(explorer)->flip);
   vkf_explorer_set(explorer, "formula", "tricorn", NULL);
@@ -209,10 +209,10 @@ static void the_burning_ship_opens_upright(G_GNUC_UNUSED void **state) {
 }
 
 static void presets_load_and_vary(G_GNUC_UNUSED void **state) {
-  g_autoptr(GPtrArray) presets = vkf_presets_load((const char *[]){"/no/such/folder", NULL}, NULL);
+  g_autoptr(GPtrArray) presets = vkf_presets_load(&vkf_escape_kind, (const char *[]){"/no/such/folder", NULL}, NULL);
   guint formulas = 0, colorings = 0, deep = 0;
   for (guint i = 0; i < presets->len; i++) {
-    const VkfScene *scene = ((const VkfPreset *)presets->pdata[i])->scene;
+    const VkfScene *scene = vkf_as_scene(((const VkfPreset *)presets->pdata[i])->recipe);
     assert_non_null(scene);
     formulas |= 1U << scene->formula;
     colorings |= 1U << scene->coloring;
@@ -243,12 +243,12 @@ static void smoothing_keeps_colors_in_place(G_GNUC_UNUSED void **state) {
   }
 }
 
-static const VkfScene *thumbnail_scene(guint index, void *data) {
-  return ((VkfScene **)data)[index];
+static const VkfRecipe *thumbnail_scene(guint index, void *data) {
+  return (VkfRecipe *)((VkfScene **)data)[index];
 }
 
 /* Takes the scene out of the array. */
-static void thumbnail_done(guint index, const VkfFrame *frame, const GError *error, void *data) {
+static void thumbnail_done(guint index, const VkfPreview *frame, const GError *error, void *data) {
   assert_ok(error);
   assert_true(!frame == !thumbnail_scene(index, data));
   g_clear_pointer(&((VkfScene **)data)[index], vkf_scene_free);
@@ -257,9 +257,9 @@ static void thumbnail_done(guint index, const VkfFrame *frame, const GError *err
 static void a_slow_thumbnail_gives_way(G_GNUC_UNUSED void **state) {
   VkfScene *scenes[] = {scene_from("re=0.25 im=0 zoom=1e90000 iterations=30000000"), NULL,
                         scene_from("iterations=9"), scene_from("iterations=9")};
-  g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
-  VkfPreviewRequest model = {NULL, size, {16, 8}, .one_pass = TRUE};
-  VkfThumbnailer *thumbnailer = vkf_thumbnailer_new(
+  g_autoptr(VkfDevicePool) devices = vkf_device_pool_new();
+  VkfPreviewRequest model = {{.full_size = size, .size = {16, 8}, .one_pass = TRUE}};
+  VkfThumbnailer *thumbnailer = vkf_thumbnailer_new(&vkf_escape_kind, 
       devices, &model, G_N_ELEMENTS(scenes), (VkfThumbnailListener){thumbnail_scene, thumbnail_done, scenes});
   vkf_thumbnailer_want(thumbnailer, (guint[]){0, 1, 3}, 3);
   while (scenes[3])

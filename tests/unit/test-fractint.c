@@ -13,7 +13,7 @@
 
 static VkfScene *try_par(const char *words, const char *formula, GPtrArray *warnings, GError **error) {
   g_autofree char *text = g_strdup_printf("a { %s }\nfrm:f { %s }", words, formula);
-  return vkf_scene_load_text("a.par", text, NULL, &(VkfLoader){.warnings = warnings}, error);
+  return load_scene("a.par", text, NULL, &(VkfLoader){.warnings = warnings}, error);
 }
 
 static VkfScene *read_par(const char *words, const char *formula) {
@@ -290,11 +290,11 @@ static void entries_and_their_files_are_found(G_GNUC_UNUSED void **state) {
     g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
     g_auto(VkfEntryFile) file;
     GError *error = NULL;
-    assert_true(vkf_entry_file_init(&file, path, &error));
+    assert_true(vkf_entry_file_init(&file, &vkf_escape_kind, path, &error));
     assert_int_equal(file.entries->len, i < 4 ? 4 : 2);
     assert_string_equal(vkf_entry_file_name(&file, i % 4), cases[i][1]);
     g_autoptr(VkfScene) scene =
-        vkf_scene_load(path, NULL, &(VkfLoader){.warnings = warnings, .entry = cases[i][1]}, &error);
+        load_scene(path, NULL, NULL, &(VkfLoader){.warnings = warnings, .entry = cases[i][1]}, &error);
     assert_ok(error);
     assert_int_equal(warnings->len, 0);
     assert_non_null(strstr(scene->code, cases[i][2]));

@@ -1,4 +1,5 @@
 /* Gradients: blending, lists and palette files, making them up, and editing them. */
+#include "escape/explore/navigation.h"
 #include "explore/stop-editor.h"
 #include "image/main-colors.h"
 #include "image/surprise.h"
@@ -79,9 +80,9 @@ static char *numbered_sunset(const char *name, G_GNUC_UNUSED GError **error) {
 }
 
 static VkfScene *ask_for(const char *words, GError **error) {
-  g_auto(VkfRequest) request = vkf_request_new(numbered_sunset);
+  g_auto(VkfRequest) request = scene_request(numbered_sunset);
   return vkf_words_apply(vkf_request_sink(&request), words, error) && vkf_request_finish(&request, error)
-             ? g_steal_pointer(&request.scene)
+             ? (VkfScene *)g_steal_pointer(&request.recipe)
              : NULL;
 }
 
@@ -135,7 +136,7 @@ static void palette_files(G_GNUC_UNUSED void **state) {
       {"a.UGR", "\ufeffcomment { no }\r\nA\r\n{GRADIENT:\r\n\r\nINDEX=500\tCOLOR=513 ; index=9\r\n}",
        "0.25:#010200"}};
   for (size_t i = 0; i < G_N_ELEMENTS(read); i++) {
-    g_autoptr(VkfScene) scene = vkf_scene_load_text(read[i][0], read[i][1], NULL, &(VkfLoader){0}, NULL);
+    g_autoptr(VkfScene) scene = load_scene(read[i][0], read[i][1], NULL, &(VkfLoader){0}, NULL);
     assert_string_equal(scene->gradient_stops, read[i][2]);
   }
   const char *refused[][3] = {
@@ -153,7 +154,7 @@ static void palette_files(G_GNUC_UNUSED void **state) {
       {"a.ugr", "A {\n::abc\n}", "compressed"}};
   for (size_t i = 0; i < G_N_ELEMENTS(refused); i++) {
     GError *error = NULL;
-    assert_null(vkf_scene_load_text(refused[i][0], refused[i][1], NULL, &(VkfLoader){0}, &error));
+    assert_null(load_scene(refused[i][0], refused[i][1], NULL, &(VkfLoader){0}, &error));
     assert_refused(&error, refused[i][2]);
   }
 }
@@ -166,7 +167,7 @@ static void a_saved_gradient_looks_the_same(G_GNUC_UNUSED void **state) {
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(VkfGradient) gradient = vkf_gradient_parse(cases[i], NULL);
     assert_true(vkf_gradient_save_ggr(gradient, "Two\nlines", path, NULL));
-    g_autoptr(VkfScene) scene = vkf_scene_load(path, NULL, &(VkfLoader){0}, NULL);
+    g_autoptr(VkfScene) scene = load_scene(path, NULL, NULL, &(VkfLoader){0}, NULL);
     g_autoptr(VkfGradient) again = vkf_gradient_parse(scene->gradient_stops, NULL);
     for (int at = 0; at < 200; at++)
       assert_color(vkf_gradient_at(again, (at + 0.5) / 200), vkf_gradient_at(gradient, (at + 0.5) / 200),
@@ -232,7 +233,7 @@ static void follow(void *self) {
 
 static void start_editing(Editing *self, const char *stops) {
   g_autoptr(VkfScene) scene = scene_from("gradient-stops='%s'", stops);
-  self->explorer = vkf_explorer_new(scene, (VkfSize){160, 90}, follow, self);
+  self->explorer = vkf_explorer_new(&scene->recipe, (VkfSize){160, 90}, follow, self);
   self->editor = vkf_stop_editor_new(self->explorer, "gradient");
   follow(self);
 }

@@ -22,7 +22,7 @@ static VkfScene *read_as(const char *name, const char *text, const char *warning
   g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(VkfScene) base = scene_from("zoom=77");
   GError *error = NULL;
-  VkfScene *scene = vkf_scene_load_text(name, text, base, &(VkfLoader){.warnings = warnings}, &error);
+  VkfScene *scene = load_scene(name, text, base, &(VkfLoader){.warnings = warnings}, &error);
   assert_ok(error);
   assert_int_equal(warnings->len, warning != NULL);
   assert_true(!warning || strstr(warnings->pdata[0], warning));
@@ -36,7 +36,7 @@ static VkfScene *read_sample(const char *name, const char *more) {
 }
 
 static void assert_has(const VkfScene *scene, const char *words) {
-  g_autofree char *settings = vkf_scene_to_string(scene);
+  g_autofree char *settings = vkf_recipe_to_string(&scene->recipe);
   if (!strstr(settings, words))
     fail_msg("no \"%s\" in %s", words, settings);
 }
@@ -62,7 +62,8 @@ static void fractal_explorer(G_GNUC_UNUSED void **state) {
   g_autoptr(VkfScene) scene = read_sample("Little_Spider", "");
   assert_has(scene, "formula=spider power=2 julia=true julia-re=0.184 julia-im=-0.2 ");
   assert_has(scene, "re=0.125 im=0.125 zoom=8 ");
-  assert_has(scene, "aspect=1.5 iterations=64 bailout=2 ");
+  assert_has(scene, "aspect=1.5 ");
+  assert_has(scene, "iterations=64 bailout=2 ");
   assert_offset(scene, -0.3 * 1.5 + 0.2 * I);
   /* Entry 255: 127.5 * 255/128; trunc(64.25) (1 + cos(127 pi/128)); and 255 - 127 (1 + sin(127 pi/128)). */
   assert_has(scene, "interior=#fe007d");
@@ -84,9 +85,9 @@ static void kalles_fraktaler(G_GNUC_UNUSED void **state) {
   assert_has(scene, "formula=perpendicular-burning-ship ");
   assert_has(scene,
              "re=-1.76200000000000000000000000000000000000000000000000000001 im=-0.028 zoom=4.00e001 ");
-  assert_has(scene, "'eased 0:#0000ff 0.25:#00ff00 0.5:#ff0000 0.75:#1e140a' color-start=1 color-lead=none "
+  assert_has(scene, "'eased 0:#0000ff 0.25:#00ff00 0.5:#ff0000 0.75:#1e140a' color-start=1 color-end=none color-lead=none "
                     "period=512 transfer=linear cycles=1 "
-                    "offset=0.25 reverse=false interior=#030201");
+                    "offset=0.25 color-steps=0 reverse=false interior=#030201");
   assert_offset(scene, skew((0.3 + 0.2 * I) * turn(30), 50, 2));
   g_autoptr(VkfScene) up = read_sample("ship.kfr", "ImagPointsUp: 1");
   assert_offset(up, conj(skew((0.3 + 0.2 * I) * turn(30), 50, 2)));
@@ -354,7 +355,7 @@ static void huge_hybrids_are_refused(G_GNUC_UNUSED void **state) {
     for (int k = 0; k < 2000; k++)
       g_string_append(text, cases[i][1]);
     GError *error = NULL;
-    assert_null(vkf_scene_load_text("a.toml", g_string_append(text, cases[i][2])->str, NULL, &(VkfLoader){0},
+    assert_null(load_scene("a.toml", g_string_append(text, cases[i][2])->str, NULL, &(VkfLoader){0},
                                     &error));
     assert_refused(&error, cases[i][3]);
   }
@@ -441,7 +442,7 @@ static void what_cannot_be_drawn_is_refused(G_GNUC_UNUSED void **state) {
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     GError *error = NULL;
-    assert_null(vkf_scene_load_text(cases[i][0], cases[i][1], NULL, &(VkfLoader){0}, &error));
+    assert_null(load_scene(cases[i][0], cases[i][1], NULL, &(VkfLoader){0}, &error));
     assert_refused(&error, cases[i][2]);
   }
 }

@@ -1,5 +1,6 @@
 #include "explore/viewport.h"
-#include "lowpoly/lowpoly.h"
+#include "kind/engine.h"
+#include "lowpoly/plan.h"
 #include "lowpoly/points-file.h"
 #include "lowpoly/trial-mesh.h"
 #include "support.h"
@@ -81,9 +82,9 @@ static gboolean check_white(const VkfStrip *strip, void *rows, G_GNUC_UNUSED GEr
 
 static void any_size_gets_its_points_and_is_covered_once(G_GNUC_UNUSED void **state) {
   static const VkfSize sizes[] = {{1, 1}, {1, 300}, {300, 2}, {7, 5}, {20000, 3}, {257, 131}};
-  g_autoptr(GPtrArray) gpus = vkf_gpus_open(&(VkfDeviceChoice){0}, NULL);
+  g_autoptr(VkfEngine) engine = vkf_engine_new(&vkf_lowpoly_kind, NULL);
   g_autoptr(GRand) random = test_random();
-  g_autoptr(VkfStyle) style = vkf_settings_new(&vkf_style_settings);
+  g_autoptr(VkfStyle) style = (VkfStyle *)vkf_recipe_new(&vkf_lowpoly_kind);
   style->outline_color = (VkfColor){{1, 1, 1, 0.5}};
   for (int i = 0; i < test_cases(48); i++) {
     VkfSize size = sizes[i % 6];
@@ -95,18 +96,18 @@ static void any_size_gets_its_points_and_is_covered_once(G_GNUC_UNUSED void **st
     style->variation = i % 7 / 6.0;
     assert_true(
         vkf_settings_set(&vkf_style_settings, style, "strokes", i % 5 ? "none" : "90 -50 0 700 1200", NULL));
-    g_auto(VkfLowpoly) made;
-    assert_true(vkf_lowpoly_init(
-        &made, &(VkfLowpolyJob){style, {0}, &(VkfSource){size, VKF_PIXELS_RGBA8, read_noise, &size}, gpus},
-        NULL, NULL));
-    assert_int_equal(made.mesh->vertex_count, MIN(style->points, (size.width + 1) * (size.height + 1)));
-    for (size_t j = 0; j < (size_t)made.mesh->triangle_count * (made.facets->flat ? 1 : 3); j++) {
-      assert_true(made.facets->colors[j][3] >= 0 && made.facets->colors[j][3] <= 1.0001F);
-      made.facets->colors[j] = (VkfLinear){1, 1, 1, 1};
+    VkfSource source = {.size = size, .pixels = VKF_PIXELS_RGBA8, .read = read_noise, .data = &size};
+    g_autoptr(VkfLowpolyPlan) made =
+        vkf_engine_plan(engine, &(VkfJob){&style->recipe, size, .source = &source}, NULL, NULL);
+    assert_non_null(made);
+    assert_int_equal(made->mesh->vertex_count, MIN(style->points, (size.width + 1) * (size.height + 1)));
+    for (size_t j = 0; j < (size_t)made->mesh->triangle_count * (made->facets->flat ? 1 : 3); j++) {
+      assert_true(made->facets->colors[j][3] >= 0 && made->facets->colors[j][3] <= 1.0001F);
+      made->facets->colors[j] = (VkfLinear){1, 1, 1, 1};
     }
     int rows = 0;
     assert_true(vkf_facets_paint(
-        &(VkfPaintJob){made.facets, style, size, VKF_PIXELS_LINEAR_FLOAT, check_white, &rows}, NULL, NULL));
+        &(VkfPaintJob){made->facets, style, size, VKF_PIXELS_LINEAR_FLOAT, check_white, &rows}, NULL, NULL));
     assert_int_equal(rows, size.height);
   }
 }
@@ -147,7 +148,7 @@ static double error_by_cells(GPtrArray *gpus, VkfPoints points, const VkfSketch 
   return error;
 }
 
-static void a_draft_knows_its_error_and_each_gain(G_GNUC_UNUSED void **state) {
+static void a_trial_mesh_knows_its_error_and_each_gain(G_GNUC_UNUSED void **state) {
   VkfSize size = {211, 157};
   g_autoptr(GPtrArray) gpus = vkf_gpus_open(&(VkfDeviceChoice){0}, NULL);
   g_autoptr(VkfSketch) sketch =
@@ -258,7 +259,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(coverage_is_the_clipped_area),
       cmocka_unit_test(any_size_gets_its_points_and_is_covered_once),
-      cmocka_unit_test(a_draft_knows_its_error_and_each_gain),
+      cmocka_unit_test(a_trial_mesh_knows_its_error_and_each_gain),
       cmocka_unit_test(a_lens_zooms_at_the_pointer_and_stops_at_the_borders),
       cmocka_unit_test(points_files_as_people_save_them),
       cmocka_unit_test(bad_points_files_name_the_cause),

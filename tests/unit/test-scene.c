@@ -104,7 +104,7 @@ static void bad_values_are_refused_by_name(G_GNUC_UNUSED void **state) {
       {"load=/dev/zero", "limit"},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_auto(VkfRequest) request = vkf_request_new(NULL);
+    g_auto(VkfRequest) request = scene_request(NULL);
     GError *error = NULL;
     assert_false(vkf_words_apply(vkf_request_sink(&request), cases[i][0], &error));
     assert_refused(&error, cases[i][1]);
@@ -148,7 +148,7 @@ static void bad_scene_files_are_refused(G_GNUC_UNUSED void **state) {
   };
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
     GError *error = NULL;
-    assert_null(vkf_scene_from_text(cases[i][0], strlen(cases[i][0]), &error));
+    assert_null(scene_from_text(cases[i][0], strlen(cases[i][0]), &error));
     assert_refused(&error, cases[i][1]);
   }
 }
@@ -178,12 +178,12 @@ static void random_scenes_survive_saving(G_GNUC_UNUSED void **state) {
       g_autofree char *value = random_value(random, &vkf_scene_settings.rows[k]);
       assert_true(vkf_scene_set(scene, vkf_scene_settings.rows[k].key, value, NULL));
     }
-    g_autofree char *file = vkf_scene_to_text(scene);
-    g_autofree char *words = vkf_scene_to_string(scene);
-    g_autoptr(VkfScene) from_file = vkf_scene_from_text(file, strlen(file), NULL);
+    g_autofree char *file = vkf_recipe_to_text(&scene->recipe);
+    g_autofree char *words = vkf_recipe_to_string(&scene->recipe);
+    g_autoptr(VkfScene) from_file = scene_from_text(file, strlen(file), NULL);
     g_autoptr(VkfScene) from_words = scene_from("%s", words);
-    g_autofree char *words_of_file = vkf_scene_to_string(from_file);
-    g_autofree char *file_of_words = vkf_scene_to_text(from_words);
+    g_autofree char *words_of_file = vkf_recipe_to_string(&from_file->recipe);
+    g_autofree char *file_of_words = vkf_recipe_to_text(&from_words->recipe);
     assert_string_equal(words_of_file, words);
     assert_string_equal(file_of_words, file);
     assert_true(from_file->rotation == scene->rotation && from_words->period == scene->period);
@@ -192,11 +192,11 @@ static void random_scenes_survive_saving(G_GNUC_UNUSED void **state) {
 
 static void a_saved_scene_that_is_cut_anywhere_is_refused(G_GNUC_UNUSED void **state) {
   g_autoptr(VkfScene) scene = scene_from("re=0 im=0 zoom=1 gradient-stops=0:#000000");
-  g_autofree char *text = vkf_scene_to_text(scene);
-  g_autoptr(VkfScene) whole = vkf_scene_from_saved_text(text, strlen(text), NULL);
+  g_autofree char *text = vkf_recipe_to_text(&scene->recipe);
+  g_autoptr(VkfScene) whole = (VkfScene *)vkf_recipe_from_saved_text(&vkf_escape_kind, text, strlen(text), NULL);
   assert_non_null(whole);
   for (size_t length = 0; length < strlen(text); length++)
-    assert_null(vkf_scene_from_saved_text(text, length, NULL));
+    assert_null((VkfScene *)vkf_recipe_from_saved_text(&vkf_escape_kind, text, length, NULL));
 }
 
 static void the_table_says_what_a_key_changes(G_GNUC_UNUSED void **state) {

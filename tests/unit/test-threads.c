@@ -2,8 +2,9 @@
 #include "escape/deep/reference-cache.h"
 #include "escape/render/verify.h"
 #include "escape/scene/compile.h"
-#include "explore/lowpoly-previewer.h"
 #include "explore/previewer.h"
+#include "explore/worker.h"
+#include "lowpoly/style.h"
 #include "support.h"
 
 enum { DEVICES = 4, WORKERS = 2 * DEVICES, TILE_PIXELS = 1 << 15 };
@@ -108,17 +109,17 @@ static void *paint_part(void *data) {
 }
 
 static void threads_paint_one_plan_on_one_device(G_GNUC_UNUSED void **state) {
-  g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
+  g_autoptr(VkfDevicePool) devices = vkf_device_pool_new();
   g_autoptr(VkfScene) scene = scene_from("re=0 im=1 zoom=1e20 iterations=200");
   VkfRenderJob job = {scene, {300, 200}, .pixels = VKF_PIXELS_COUNTS};
-  VkfRenderer *planning = vkf_shared_devices_renderer(devices, NULL, NULL);
+  VkfRenderer *planning = vkf_renderer_new_on(vkf_device_pool_take(devices, &(VkfDeviceChoice){0}, NULL));
   g_autoptr(VkfHeldPlan) plan = vkf_renderer_plan(planning, &job, NULL, NULL);
   vkf_renderer_free(planning);
   g_autofree guint32 *counts = g_new0(guint32, (size_t)300 * 200);
   Part parts[3];
   GThread *threads[3];
   for (int i = 0; i < 3; i++) {
-    parts[i] = (Part){vkf_shared_devices_renderer(devices, NULL, NULL),
+    parts[i] = (Part){vkf_renderer_new_on(vkf_device_pool_take(devices, &(VkfDeviceChoice){0}, NULL)),
                       {plan, {100 * i, 0, 100, 200}, store_counts, &parts[i]},
                       counts};
     threads[i] = g_thread_new("part", paint_part, &parts[i]);
@@ -133,17 +134,17 @@ static void threads_paint_one_plan_on_one_device(G_GNUC_UNUSED void **state) {
 
 static void on_fractal(VkfPreviewEvent *event, void *zoom) {
   assert_ok(event->error);
-  if (event->current && event->final)
-    *(double *)zoom = g_ascii_strtod(event->frame->scene->zoom, NULL);
+  if (event->current && event->report.final)
+    *(double *)zoom = g_ascii_strtod(vkf_as_scene(event->preview->recipe)->zoom, NULL);
 }
 
 static void a_burst_of_requests_ends_in_the_last(G_GNUC_UNUSED void **state) {
   double shown = 0;
-  g_autoptr(VkfSharedDevices) devices = vkf_shared_devices_new();
-  VkfPreviewer *previewer = vkf_previewer_new(devices, on_fractal, &shown);
+  g_autoptr(VkfDevicePool) devices = vkf_device_pool_new();
+  VkfPreviewer *previewer = vkf_previewer_new(&vkf_escape_kind, devices, on_fractal, &shown);
   for (int zoom = 1; zoom <= 30; zoom++) {
     g_autoptr(VkfScene) scene = scene_from("zoom=%d iterations=100 antialias=2", zoom);
-    vkf_previewer_request(previewer, &(VkfPreviewRequest){scene, {4000, 2000}, {400, 200}});
+    vkf_previewer_request(previewer, &(VkfPreviewRequest){{.recipe = &scene->recipe, .full_size = {4000, 2000}, .size = {400, 200}}});
     g_usleep(1000UL * (gulong)zoom);
     g_main_context_iteration(NULL, FALSE);
   }
@@ -152,37 +153,63 @@ static void a_burst_of_requests_ends_in_the_last(G_GNUC_UNUSED void **state) {
   vkf_previewer_free(previewer);
 }
 
-static void on_lowpoly(const VkfNews *news, void *points) {
-  const VkfLowpolyPreview *preview = news->result;
-  if (!preview || !news->current)
+static void on_lowpoly(VkfPreviewEvent *event, void *points) {
+  assert_ok(event->error);
+  if (!event->preview || !event->current)
     return;
-  assert_ok(preview->error);
-  const guint32 *pixels = (const void *)cairo_image_surface_get_data(preview->surface);
+  const guint32 *pixels = (const void *)cairo_image_surface_get_data(event->preview->surface);
   for (int i = 0; i < 400 * 300; i++)
     assert_int_equal(pixels[i], 0xffff0000);
-  *(guint *)points = preview->points;
+  *(guint64 *)points = g_ascii_strtoull(event->report.summary, NULL, 10);
+}
+
+static gboolean read_red(G_GNUC_UNUSED void *data, VkfStripSink sink, void *sink_data, GError **error) {
+  static guint32 red[179 * 120];
+  for (size_t i = 0; i < G_N_ELEMENTS(red); i++)
+    red[i] = GUINT32_TO_BE(0xff0000ff);
+  return sink(&(VkfStrip){{.width = 179, .height = 120}, red}, sink_data, error);
 }
 
 static void low_poly_previews_too(G_GNUC_UNUSED void **state) {
-  static VkfLinear red[90 * 60];
-  for (size_t i = 0; i < G_N_ELEMENTS(red); i++)
-    red[i] = (VkfLinear){1, 0, 0, 1};
-  VkfSketch sketch = {{179, 120}, {90, 60}, 2, red};
-  guint shown = 0;
-  VkfLowpolyPreviewer *previewer = vkf_lowpoly_previewer_new(&sketch, on_lowpoly, &shown);
-  g_auto(VkfLowpolyRequest) request = vkf_lowpoly_request_new();
+  g_autoptr(VkfSketch) sketch = vkf_sketch_new(&(VkfSource){{179, 120}, VKF_PIXELS_RGBA8, read_red}, NULL, NULL);
+  guint64 shown = 0;
+  VkfPreviewer *previewer = vkf_previewer_new(&vkf_lowpoly_kind, NULL, on_lowpoly, &shown);
+  g_autoptr(VkfStyle) style = (VkfStyle *)vkf_recipe_new(&vkf_lowpoly_kind);
+  VkfPreviewJob job = {.recipe = &style->recipe, .sketch = sketch, .full_size = {179, 120}, .size = {600, 400}, .region = {100, 50, 400, 300}};
   for (int i = 1; i <= 20; i++) {
-    request.style->points = i / 2 * 100 + 4;
-    request.style->fill = i % 4;
-    request.style->placement = i / 4 % 4;
-    vkf_lowpoly_previewer_request(previewer, &request, (VkfSize){600, 400}, (VkfRect){100, 50, 400, 300},
-                                  NULL);
+    style->points = i / 2 * 100 + 4;
+    style->fill = i % 4;
+    style->placement = i / 4 % 4;
+    vkf_previewer_request(previewer, &(VkfPreviewRequest){job});
     g_usleep(2000UL * (gulong)i);
     g_main_context_iteration(NULL, FALSE);
   }
   while (shown != 1004)
     g_main_context_iteration(NULL, TRUE);
-  vkf_lowpoly_previewer_free(previewer);
+  vkf_previewer_free(previewer);
+}
+
+static GAsyncQueue *to_worker, *from_worker;
+
+/* As a compiler does, it never looks at its watch. */
+static void run_until_told(G_GNUC_UNUSED VkfTask *task, G_GNUC_UNUSED const void *request, G_GNUC_UNUSED VkfEngine *engine) {
+  g_async_queue_push(from_worker, "started");
+  g_async_queue_pop(to_worker);
+}
+
+static void note_freeing(void *request) {
+  g_async_queue_push(from_worker, request);
+}
+
+static void a_worker_that_is_stuck_is_left_behind(G_GNUC_UNUSED void **state) {
+  to_worker = g_async_queue_new();
+  from_worker = g_async_queue_new();
+  VkfWorker *worker = vkf_worker_new((VkfWorkerRole){.run = run_until_told, .free_request = note_freeing}, vkf_engine_new(&vkf_escape_kind, NULL));
+  vkf_worker_request(worker, "freed", FALSE);
+  assert_string_equal(g_async_queue_pop(from_worker), "started");
+  vkf_worker_free(worker);
+  g_async_queue_push(to_worker, "go on");
+  assert_string_equal(g_async_queue_pop(from_worker), "freed");
 }
 
 static void a_second_thread_changes_no_product(G_GNUC_UNUSED void **state) {
@@ -260,6 +287,7 @@ int main(void) {
       cmocka_unit_test(tables_are_the_same_beside_the_orbit_as_after_it),
       cmocka_unit_test(a_burst_of_requests_ends_in_the_last),
       cmocka_unit_test(low_poly_previews_too),
+      cmocka_unit_test(a_worker_that_is_stuck_is_left_behind),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,7 +20,7 @@ static VkfScene *scene_of(const char *name, const Postfix *formula, const char *
 static Score score_of(VkfRenderer *renderer, const VkfScene *scene, const Postfix *formula, int samples) {
   g_autofree guint32 *counts = render(renderer, (VkfRenderJob){scene, size, .pixels = VKF_PIXELS_COUNTS});
   Score score = score_counts_by(scene, size, counts, samples, postfix_count, formula);
-  g_autofree char *settings = vkf_scene_to_string(scene);
+  g_autofree char *settings = vkf_recipe_to_string(&scene->recipe);
   if (score.wrong || g_getenv("VKF_TEST_CASES"))
     print_message("%u of %u wrong in %s: %.*s\n", score.wrong, score.stable,
                   vkf_renderer_stats(renderer).numbers, (int)(strstr(settings, "antialias") - settings),

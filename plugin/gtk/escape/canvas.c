@@ -45,9 +45,9 @@ static void outline(cairo_t *cr, double x, double y, double width, double height
   cairo_stroke(cr);
 }
 
-/* Composed in memory: X servers differ widely in how fast they transform pictures. What the frame does not
+/* Composed in memory: X servers differ widely in how fast they transform pictures. What the preview does not
  * cover stays dark: a checkerboard there would pass for transparency. */
-static cairo_surface_t *compose(const VkfCanvas *self, const VkfFrame *frame, const VkfScene *scene,
+static cairo_surface_t *compose(const VkfCanvas *self, const VkfPreview *preview, const VkfRecipe *recipe,
                                 VkfSize full_size, VkfRect area, VkfBackdrop *backdrop) {
   VkfSize size = vkf_widget_pixels(self->widget, vkf_rect_size(area));
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, size.width, size.height);
@@ -55,11 +55,11 @@ static cairo_surface_t *compose(const VkfCanvas *self, const VkfFrame *frame, co
   cairo_set_source_rgb(cr, 0.1, 0.1, 0.12);
   cairo_paint(cr);
   cairo_set_operator(cr, CAIRO_OPERATOR_SOURCE);
-  if (frame)
-    vkf_frame_paint(frame, cr, scene, full_size, size);
+  if (preview)
+    vkf_preview_paint(preview, cr, recipe, full_size, size);
   cairo_destroy(cr);
-  if (frame && backdrop)
-    vkf_backdrop_compose(backdrop, surface, scene);
+  if (preview && backdrop)
+    vkf_backdrop_compose(backdrop, surface, recipe);
   vkf_screen_convert(self->widget, surface, VKF_NONE);
   return surface;
 }
@@ -86,10 +86,11 @@ static void draw_inset(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
   /* Beside the pointer, on whichever side has room. */
   gboolean left = self->x + 2 * INSET_MARGIN + size.width > area.x + area.width;
   gboolean above = self->y + 2 * INSET_MARGIN + size.height > area.y + area.height;
-  VkfRect inset = {(int)self->x + (left ? -size.width - INSET_MARGIN : 2 * INSET_MARGIN),
-                   (int)self->y + (above ? -size.height - INSET_MARGIN : 2 * INSET_MARGIN), size.width,
-                   size.height};
-  cairo_surface_t *picture = compose(self, self->inset, self->inset->scene, size, inset, NULL);
+  VkfRect inset = {.x = (int)self->x + (left ? -size.width - INSET_MARGIN : 2 * INSET_MARGIN),
+                   .y = (int)self->y + (above ? -size.height - INSET_MARGIN : 2 * INSET_MARGIN),
+                   .width = size.width,
+                   .height = size.height};
+  cairo_surface_t *picture = compose(self, self->inset, self->inset->recipe, size, inset, NULL);
   lay_on_checks(self, cr, picture, inset);
   cairo_surface_destroy(picture);
   outline(cr, self->x - MARK, self->y - MARK, 2 * MARK, 2 * MARK);
@@ -117,7 +118,7 @@ static void draw(cairo_t *cr, void *data) {
   VkfCanvas *self = data;
   VkfRect area = picture_area(self);
   if (!self->shown)
-    self->shown = compose(self, self->frame, vkf_explorer_scene(self->explorer),
+    self->shown = compose(self, self->preview, vkf_explorer_recipe(self->explorer),
                           vkf_explorer_size(self->explorer), area, self->backdrop);
   lay_on_checks(self, cr, self->shown, area);
 
@@ -143,19 +144,19 @@ void vkf_canvas_set_backdrop(VkfCanvas *self, VkfBackdrop *backdrop) {
   compose_again(self);
 }
 
-static void replace_frame(const VkfCanvas *self, VkfFrame **slot, VkfFrame *frame) {
-  vkf_frame_free(*slot);
-  *slot = frame;
+static void replace_preview(const VkfCanvas *self, VkfPreview **slot, VkfPreview *preview) {
+  vkf_preview_free(*slot);
+  *slot = preview;
   gtk_widget_queue_draw(self->widget);
 }
 
-void vkf_canvas_show(VkfCanvas *self, VkfFrame *frame) {
-  replace_frame(self, &self->frame, frame);
+void vkf_canvas_show(VkfCanvas *self, VkfPreview *preview) {
+  replace_preview(self, &self->preview, preview);
   compose_again(self);
 }
 
-void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame) {
-  replace_frame(self, &self->inset, frame);
+void vkf_canvas_show_inset(VkfCanvas *self, VkfPreview *preview) {
+  replace_preview(self, &self->inset, preview);
 }
 
 void vkf_canvas_set_notice(VkfCanvas *self, const char *notice) {
@@ -298,7 +299,8 @@ static void on_allocated(VkfCanvas *self) {
 }
 
 void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener listener) {
-  GtkWidget *widget = vkf_drawing_area_new((VkfAreaListener){draw, on_scrolled, zoom_at, self});
+  GtkWidget *widget = vkf_drawing_area_new(
+      (VkfAreaListener){.draw = draw, .scrolled = on_scrolled, .pinched = zoom_at, .data = self});
   *self = (VkfCanvas){.widget = widget, .explorer = explorer, .listener = listener};
   gtk_widget_set_size_request(widget, 480, 300);
   gtk_widget_set_can_focus(widget, TRUE);
@@ -311,8 +313,8 @@ void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener l
 }
 
 void vkf_canvas_clear(VkfCanvas *self) {
-  vkf_frame_free(self->frame);
-  vkf_frame_free(self->inset);
+  vkf_preview_free(self->preview);
+  vkf_preview_free(self->inset);
   cairo_surface_destroy(self->shown);
   g_free(self->notice);
 }

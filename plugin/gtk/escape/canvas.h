@@ -1,7 +1,7 @@
-/* The preview area: draws the latest frame, and turns mouse and keys into moves of the explorer. */
+/* The preview area: draws the latest preview, and turns mouse and keys into moves of the explorer. */
 #pragma once
 
-#include "explore/explorer.h"
+#include "escape/explore/navigation.h"
 #include "explore/preview.h"
 #include "layer/backdrop.h"
 
@@ -21,9 +21,9 @@ typedef struct {
   GtkWidget *widget;
   VkfExplorer *explorer;
   VkfCanvasListener listener;
-  VkfFrame *frame, *inset;
+  VkfPreview *preview, *inset;
   VkfBackdrop *backdrop;  /* borrowed */
-  cairo_surface_t *shown; /* the frame in the present view and the backdrop; NULL when that is stale */
+  cairo_surface_t *shown; /* the preview in the present view and the backdrop; NULL when that is stale */
   char *notice;
   gboolean picking;
 
@@ -37,9 +37,9 @@ typedef struct {
 void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener listener);
 void vkf_canvas_clear(VkfCanvas *self);
 
-/* These take the frame. */
-void vkf_canvas_show(VkfCanvas *self, VkfFrame *frame);
-void vkf_canvas_show_inset(VkfCanvas *self, VkfFrame *frame);
+/* These take the preview. */
+void vkf_canvas_show(VkfCanvas *self, VkfPreview *preview);
+void vkf_canvas_show_inset(VkfCanvas *self, VkfPreview *preview);
 
 /* NULL shows the fractal alone. Call it again when the backdrop's look has changed. */
 void vkf_canvas_set_backdrop(VkfCanvas *self, VkfBackdrop *backdrop);

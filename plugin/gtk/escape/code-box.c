@@ -1,6 +1,6 @@
 #include "gtk/escape/code-box.h"
 
-#include "escape/explore/code.h"
+#include "escape/scene/code.h"
 #include "gtk/escape/phrase-menus.h"
 
 #include <gdk/gdkkeysyms.h>

@@ -1,7 +1,7 @@
 /* Where a formula is typed, with a note under it; for a named formula, the button that leads there. */
 #pragma once
 
-#include "explore/explorer.h"
+#include "escape/explore/navigation.h"
 #include "gtk/shared/shell.h"
 
 typedef struct {

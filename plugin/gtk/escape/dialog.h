@@ -1,25 +1,37 @@
-/* The fractal filter's dialog. */
+/* What the parts of the fractal dialog share: dialog.c is the front, toolbar.c has the commands, and pages.c
+ * the settings. */
 #pragma once
 
-#include "call.h"
-#include "escape/render/renderer.h"
-#include "kind/request.h"
-#include "layer/movie.h"
-#include "layer/target.h"
+#include "gtk/escape/canvas.h"
+#include "gtk/escape/code-box.h"
+#include "gtk/escape/trap-picker.h"
+#include "gtk/shared/dialog.h"
+#include "gtk/shared/gradient-picker.h"
 
 typedef struct {
-  gboolean new_image; /* then the dialog asks for the size */
-  VkfSize size;
-  VkfLayerMovie movie; /* the caller's to clear, if the user asks for frames in place of one layer */
+  VkfDialog common;
+  VkfScene *advised; /* the scene for which the code box offers another start */
+  VkfPreviewer *inset_previewer;
+  VkfSize preview_size;
 
-  /* The rest is for an image that exists. */
-  VkfImage image;
-  gboolean offers[VKF_WAYS];
-  VkfTarget targets[VKF_WAYS];
-  VkfRect scene_bounds; /* where the scene lies on the canvas; empty if it is to fill the target */
-  gboolean is_on_fractal, is_shared; /* of the active layer */
-  gboolean may_hold_work;            /* that is not known to be as rendered */
-} VkfDialogSetup;
+  GtkWidget *back, *forward, *minibrot, *julia, *smooth;
+  VkfCanvas canvas;
+  VkfCodeBox code;
+  GPtrArray *gradients; /* of VkfGradientPicker */
+  VkfTrapPicker picture;
+  GtkWidget *trap_group;
+} VkfEscapeDialog;
 
-/* On OK, updates `request` and the size, and may hand over the preview's renderer for the final picture. */
-gboolean vkf_dialog_run(VkfDialogSetup *setup, VkfRequest *request, VkfCall *call, VkfRenderer **renderer);
+static inline VkfEscapeDialog *vkf_as_escape_dialog(VkfDialog *dialog) {
+  return (VkfEscapeDialog *)dialog;
+}
+
+extern const VkfProcedure vkf_escape_procedures[];
+
+GtkWidget *vkf_toolbar_new(VkfEscapeDialog *self);
+/* Shows only for a banded picture. In the toolbar it would widen the window. */
+GtkWidget *vkf_smooth_button_new(VkfEscapeDialog *self);
+void vkf_toolbar_update(VkfEscapeDialog *self);
+
+GtkWidget *vkf_pages_new(VkfEscapeDialog *self);
+void vkf_pages_update(VkfEscapeDialog *self);

@@ -2,10 +2,8 @@
 #include "escape/abi.h"
 #include "escape/deep/search/minibrot.h"
 #include "escape/explore/smoothing.h"
-#include "gtk/escape/dialog-private.h"
-#include "gtk/shared/animate.h"
-#include "gtk/shared/gallery.h"
-#include "kind/recipe-file.h"
+#include "gtk/escape/animate.h"
+#include "gtk/escape/dialog.h"
 
 #include <gdk/gdkkeysyms.h>
 
@@ -30,29 +28,30 @@ static void zoom_out(VkfDialog *self) {
 }
 
 static void find_minibrot(VkfDialog *self) {
-  vkf_dialog_request(self, VKF_SEARCH_MINIBROT);
+  vkf_dialog_search(self, vkf_search_minibrot);
 }
 
 static void unskew(VkfDialog *self) {
-  vkf_dialog_request(self, VKF_SEARCH_UNSKEWED);
+  vkf_dialog_search(self, vkf_search_unskewed);
 }
 
 static void toggle_alone(VkfDialog *self) {
   gtk_button_clicked(GTK_BUTTON(self->placing.alone));
 }
 
-static void toggle_julia(VkfDialog *self) {
+static void toggle_julia(VkfDialog *dialog) {
+  VkfEscapeDialog *self = vkf_as_escape_dialog(dialog);
   if (!gtk_widget_get_sensitive(self->julia))
     return;
-  if (vkf_explorer_scene(self->explorer)->julia) {
-    vkf_explorer_leave_julia(self->explorer);
+  if (vkf_explorer_scene(self->common.explorer)->julia) {
+    vkf_explorer_leave_julia(self->common.explorer);
     return;
   }
   vkf_canvas_set_picking(&self->canvas, !self->canvas.picking);
   vkf_toolbar_update(self);
   gtk_widget_grab_focus(self->canvas.widget);
   if (self->canvas.picking)
-    vkf_shell_say(&self->shell,
+    vkf_shell_say(&self->common.shell,
                   _("Point, or use the arrow keys, to see Julia sets. Click or press Enter to go into one."));
 }
 
@@ -61,26 +60,7 @@ static void make_smooth(VkfDialog *self) {
   if (!vkf_scene_is_banded(scene))
     return;
   vkf_scene_make_smooth(scene);
-  vkf_dialog_open(self, scene);
-}
-
-static void save_file(VkfDialog *self) {
-  g_autofree char *folder = vkf_gallery_folder();
-  g_mkdir_with_parents(folder, 0777);
-  g_autofree char *path = vkf_shell_choose_file(&self->shell, _("Save Scene"), folder, _("Untitled.vkf"));
-  g_autoptr(GError) error = NULL;
-  if (path && !self->resolved)
-    vkf_fail(&error, VKF_ERROR_FAILED, _("Nothing was saved: wait until the preview shows this view."));
-  if (path && (error || !vkf_scene_save(self->resolved, path, &error)))
-    vkf_shell_tell(&self->shell, GTK_MESSAGE_ERROR, error->message);
-}
-
-static void copy_settings(VkfDialog *self) {
-  g_autofree char *text =
-      vkf_scene_to_string(self->resolved ? self->resolved : vkf_explorer_scene(self->explorer));
-  GtkClipboard *clipboard = gtk_widget_get_clipboard(self->shell.window, GDK_SELECTION_CLIPBOARD);
-  gtk_clipboard_set_text(clipboard, text, -1);
-  gtk_clipboard_store(clipboard);
+  vkf_dialog_open(self, &scene->recipe);
 }
 
 static const struct {
@@ -90,67 +70,88 @@ static const struct {
   GdkModifierType modifier;
   size_t slot; /* where the dialog keeps the button, if it does */
 } commands[] = {
-    {go_back, GIMP_ICON_GO_PREVIOUS, NULL, N_("Back (Ctrl+Z or Alt+Left)"), GDK_KEY_Left, GDK_MOD1_MASK,
-     offsetof(VkfDialog, back)},
-    {go_forward, GIMP_ICON_GO_NEXT, NULL, N_("Forward (Ctrl+Y or Alt+Right)"), GDK_KEY_Right, GDK_MOD1_MASK,
-     offsetof(VkfDialog, forward)},
-    {go_home, GIMP_ICON_ZOOM_FIT_BEST, NULL, N_("Show the whole fractal (Home)"), GDK_KEY_Home},
-    {zoom_in, GIMP_ICON_ZOOM_IN, NULL, N_("Zoom in (+)")},
-    {zoom_out, GIMP_ICON_ZOOM_OUT, NULL, N_("Zoom out (-)")},
-    {find_minibrot, NULL, N_("Mini_brot"), N_("Zoom to the nearest small copy of the whole set (M)"),
-     GDK_KEY_m, 0, offsetof(VkfDialog, minibrot)},
-    {unskew, NULL, N_("Uns_kew"), N_("Stretch the view so that squeezed shapes are round again (U)"),
-     GDK_KEY_u},
-    {toggle_julia, NULL, NULL, N_("Pick a Julia set from the preview, or go back from one (J)"), GDK_KEY_j, 0,
-     offsetof(VkfDialog, julia)},
-    {make_smooth, .key = GDK_KEY_s},
-    {toggle_alone, .key = GDK_KEY_a},
-    {vkf_opening_show_gallery, NULL, N_("_Gallery"), N_("Start from a preset (G)"), GDK_KEY_g},
-    {vkf_animate_run, GIMP_ICON_VIDEO, NULL, N_("Animate: make a movie that ends at this view (V)"),
-     GDK_KEY_v},
-    {vkf_opening_choose_file, GIMP_ICON_DOCUMENT_OPEN, NULL,
-     N_("Open a scene, a PNG that holds one, a palette, or a file of Fractal Explorer, Fractint, Kalles "
-        "Fraktaler or Fraktaler 3 (Ctrl+O). You can also drop one on this window."),
-     GDK_KEY_o, GDK_CONTROL_MASK},
-    {save_file, GIMP_ICON_DOCUMENT_SAVE, NULL,
-     N_("Save a scene file (Ctrl+S). Scenes in the folder that is offered appear in the gallery."), GDK_KEY_s,
-     GDK_CONTROL_MASK},
-    {copy_settings, GIMP_ICON_EDIT_COPY, NULL, N_("Copy all settings as text (Ctrl+C)"), GDK_KEY_c,
-     GDK_CONTROL_MASK},
-    {vkf_opening_paste, GIMP_ICON_EDIT_PASTE, NULL,
-     N_("Paste settings, such as re=-0.75 im=0.1 zoom=100 (Ctrl+V)"), GDK_KEY_v, GDK_CONTROL_MASK},
+    {.run = go_back,
+     .icon = GIMP_ICON_GO_PREVIOUS,
+     .tooltip = N_("Back (Ctrl+Z or Alt+Left)"),
+     .key = GDK_KEY_Left,
+     .modifier = GDK_MOD1_MASK,
+     .slot = offsetof(VkfEscapeDialog, back)},
+    {.run = go_forward,
+     .icon = GIMP_ICON_GO_NEXT,
+     .tooltip = N_("Forward (Ctrl+Y or Alt+Right)"),
+     .key = GDK_KEY_Right,
+     .modifier = GDK_MOD1_MASK,
+     .slot = offsetof(VkfEscapeDialog, forward)},
+    {.run = go_home,
+     .icon = GIMP_ICON_ZOOM_FIT_BEST,
+     .tooltip = N_("Show the whole fractal (Home)"),
+     .key = GDK_KEY_Home},
+    {.run = zoom_in, .icon = GIMP_ICON_ZOOM_IN, .tooltip = N_("Zoom in (+)")},
+    {.run = zoom_out, .icon = GIMP_ICON_ZOOM_OUT, .tooltip = N_("Zoom out (-)")},
+    {.run = find_minibrot,
+     .label = N_("Mini_brot"),
+     .tooltip = N_("Zoom to the nearest small copy of the whole set (M)"),
+     .key = GDK_KEY_m,
+     .slot = offsetof(VkfEscapeDialog, minibrot)},
+    {.run = unskew,
+     .label = N_("Uns_kew"),
+     .tooltip = N_("Stretch the view so that squeezed shapes are round again (U)"),
+     .key = GDK_KEY_u},
+    {.run = toggle_julia,
+     .tooltip = N_("Pick a Julia set from the preview, or go back from one (J)"),
+     .key = GDK_KEY_j,
+     .slot = offsetof(VkfEscapeDialog, julia)},
+    {.run = make_smooth, .key = GDK_KEY_s},
+    {.run = toggle_alone, .key = GDK_KEY_a},
+    {.run = vkf_opening_show_gallery,
+     .label = N_("_Gallery"),
+     .tooltip = N_("Start from a preset (G)"),
+     .key = GDK_KEY_g},
+    {.run = vkf_animate_run,
+     .icon = GIMP_ICON_VIDEO,
+     .tooltip = N_("Animate: make a movie that ends at this view (V)"),
+     .key = GDK_KEY_v},
+    {.run = vkf_opening_choose_file,
+     .icon = GIMP_ICON_DOCUMENT_OPEN,
+     .tooltip = N_("Open a scene, a PNG that holds one, a palette, or a file of Fractal Explorer, Fractint, "
+                   "Kalles Fraktaler or Fraktaler 3 (Ctrl+O). You can also drop one on this window."),
+     .key = GDK_KEY_o,
+     .modifier = GDK_CONTROL_MASK},
+    {.run = vkf_opening_save_file,
+     .icon = GIMP_ICON_DOCUMENT_SAVE,
+     .tooltip = N_("Save a scene file (Ctrl+S). Scenes in the folder that is offered appear in the gallery."),
+     .key = GDK_KEY_s,
+     .modifier = GDK_CONTROL_MASK},
+    {.run = vkf_opening_copy,
+     .icon = GIMP_ICON_EDIT_COPY,
+     .tooltip = N_("Copy all settings as text (Ctrl+C)"),
+     .key = GDK_KEY_c,
+     .modifier = GDK_CONTROL_MASK},
+    {.run = vkf_opening_paste,
+     .icon = GIMP_ICON_EDIT_PASTE,
+     .tooltip = N_("Paste settings, such as re=-0.75 im=0.1 zoom=100 (Ctrl+V)"),
+     .key = GDK_KEY_v,
+     .modifier = GDK_CONTROL_MASK},
 };
 
-static gboolean on_key(VkfDialog *self, const GdkEventKey *event) {
+static gboolean on_key(VkfEscapeDialog *self, const GdkEventKey *event) {
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
     if (commands[i].key && commands[i].key == gdk_keyval_to_lower(event->keyval) &&
         commands[i].modifier == (event->state & (GDK_CONTROL_MASK | GDK_MOD1_MASK))) {
-      commands[i].run(self);
+      commands[i].run(&self->common);
       return TRUE;
     }
   return FALSE;
 }
 
-/* Wherever the focus is, but in the code box, which has its own. */
-static gboolean undo_or_redo(VkfDialog *self, const GdkEventKey *event) {
-  guint key = gdk_keyval_to_lower(event->keyval);
-  if (!(event->state & GDK_CONTROL_MASK) || (key != GDK_KEY_z && key != GDK_KEY_y) ||
-      gtk_widget_is_focus(self->code.view))
-    return FALSE;
-  gboolean undoes = key == GDK_KEY_z && !(event->state & GDK_SHIFT_MASK),
-           is_mistyped = vkf_form_problem(self->shell.form) != NULL;
-  vkf_form_forget_typing(self->shell.form);
-  vkf_explorer_travel(self->explorer, !undoes ? 1 : is_mistyped ? 0 : -1);
-  return TRUE;
-}
-
 /* Escape ends a pick, a drag or the typing of code before it may cancel the dialog. */
-static gboolean on_window_key(VkfDialog *self, const GdkEventKey *event) {
-  if (undo_or_redo(self, event))
+static gboolean on_window_key(VkfEscapeDialog *self, const GdkEventKey *event) {
+  /* The code box has its own undo. */
+  if (!gtk_widget_is_focus(self->code.view) && vkf_dialog_travel_by_key(&self->common, event))
     return TRUE;
   if (event->keyval != GDK_KEY_Escape ||
       !(self->canvas.picking || self->canvas.drag ||
-        vkf_is_code_view(gtk_window_get_focus(GTK_WINDOW(self->shell.window)))))
+        vkf_is_code_view(gtk_window_get_focus(GTK_WINDOW(self->common.shell.window)))))
     return FALSE;
   gtk_widget_grab_focus(self->canvas.widget);
   vkf_canvas_set_picking(&self->canvas, FALSE);
@@ -174,12 +175,12 @@ static GtkWidget *julia_label_new(GtkWidget *window) {
   return g_object_new(GTK_TYPE_LABEL, "width-request", widest, NULL);
 }
 
-GtkWidget *vkf_toolbar_new(VkfDialog *self) {
+GtkWidget *vkf_toolbar_new(VkfEscapeDialog *self) {
   GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
     if (commands[i].run == toggle_alone) {
       gtk_box_pack_start(GTK_BOX(bar), gtk_label_new(NULL), TRUE, TRUE, 0);
-      gtk_box_pack_start(GTK_BOX(bar), vkf_placing_switch_new(self), FALSE, FALSE, 6);
+      gtk_box_pack_start(GTK_BOX(bar), vkf_placing_switch_new(&self->common), FALSE, FALSE, 6);
       continue;
     }
     if (!commands[i].tooltip)
@@ -189,7 +190,7 @@ GtkWidget *vkf_toolbar_new(VkfDialog *self) {
     /* GTK 3 pads a button's own text so much that the bar would set the window's width. */
     GtkWidget *face = commands[i].icon ? gtk_image_new_from_icon_name(commands[i].icon, GTK_ICON_SIZE_BUTTON)
                       : commands[i].label ? gtk_label_new_with_mnemonic(_(commands[i].label))
-                                          : julia_label_new(self->shell.window);
+                                          : julia_label_new(self->common.shell.window);
     gtk_container_add(GTK_CONTAINER(button), face);
     g_signal_connect_swapped(button, "clicked", G_CALLBACK(commands[i].run), self);
     gtk_box_pack_start(GTK_BOX(bar), button, FALSE, FALSE, 0);
@@ -197,11 +198,11 @@ GtkWidget *vkf_toolbar_new(VkfDialog *self) {
       G_STRUCT_MEMBER(GtkWidget *, self, commands[i].slot) = button;
   }
   g_signal_connect_swapped(self->canvas.widget, "key-press-event", G_CALLBACK(on_key), self);
-  g_signal_connect_swapped(self->shell.window, "key-press-event", G_CALLBACK(on_window_key), self);
+  g_signal_connect_swapped(self->common.shell.window, "key-press-event", G_CALLBACK(on_window_key), self);
   return bar;
 }
 
-GtkWidget *vkf_smooth_button_new(VkfDialog *self) {
+GtkWidget *vkf_smooth_button_new(VkfEscapeDialog *self) {
   self->smooth = g_object_new(
       GTK_TYPE_BUTTON, "label", _("Make the bands smooth"), "focus-on-click", FALSE, "tooltip-text",
       _("Blend the bands of this picture, and keep its colors in their places (S)"), NULL);
@@ -209,13 +210,13 @@ GtkWidget *vkf_smooth_button_new(VkfDialog *self) {
   return self->smooth;
 }
 
-void vkf_toolbar_update(VkfDialog *self) {
-  const VkfScene *scene = vkf_explorer_scene(self->explorer);
+void vkf_toolbar_update(VkfEscapeDialog *self) {
+  const VkfScene *scene = vkf_explorer_scene(self->common.explorer);
   gboolean julia = vkf_scene_is_julia(scene);
   if (julia && self->canvas.picking)
     vkf_canvas_set_picking(&self->canvas, FALSE);
-  gtk_widget_set_sensitive(self->back, vkf_explorer_can_travel(self->explorer, -1));
-  gtk_widget_set_sensitive(self->forward, vkf_explorer_can_travel(self->explorer, 1));
+  gtk_widget_set_sensitive(self->back, vkf_explorer_can_travel(self->common.explorer, -1));
+  gtk_widget_set_sensitive(self->forward, vkf_explorer_can_travel(self->common.explorer, 1));
   gtk_widget_set_sensitive(self->minibrot, !julia && vkf_has_minibrots(scene));
   gtk_widget_set_visible(self->smooth, vkf_scene_is_banded(scene));
   gtk_widget_set_sensitive(self->julia, !vkf_scene_formula(scene)->lacks_c);

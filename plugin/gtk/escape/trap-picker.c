@@ -9,7 +9,9 @@
 enum { HELD = 0, MENU_WIDTH = 120 };
 
 static char *read_layer(VkfItem layer, GError **error) {
-  VkfTarget target = {gimp_item_get_image(layer), layer, layer,
+  VkfTarget target = {.image = gimp_item_get_image(layer),
+                      .drawable = layer,
+                      .layer = layer,
                       .bounds = {0, 0, gimp_drawable_get_width(layer), gimp_drawable_get_height(layer)}};
   gimp_drawable_get_offsets(layer, &target.bounds.x, &target.bounds.y);
   g_auto(VkfDrawableSource) source;
@@ -32,7 +34,7 @@ static void finish(VkfTrapPicker *self, const VkfScene *scene, const GError *err
   if (error)
     vkf_shell_tell(self->shell, GTK_MESSAGE_ERROR, error->message);
   else
-    vkf_explorer_open(self->explorer, scene);
+    vkf_explorer_open(self->explorer, &scene->recipe);
   vkf_trap_picker_update(self);
 }
 

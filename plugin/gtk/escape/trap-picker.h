@@ -1,7 +1,7 @@
 /* A row of a form for the trap's picture: any layer of any open image, or a file. */
 #pragma once
 
-#include "explore/explorer.h"
+#include "escape/explore/navigation.h"
 #include "gtk/shared/shell.h"
 
 typedef struct {

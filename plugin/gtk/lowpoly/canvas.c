@@ -46,7 +46,7 @@ static void lay(cairo_t *cr, VkfRect area, cairo_surface_t *surface, VkfSize siz
 
 static void lay_whole(cairo_t *cr, VkfRect area, cairo_surface_t *surface) {
   VkfSize size = {cairo_image_surface_get_width(surface), cairo_image_surface_get_height(surface)};
-  lay(cr, area, surface, size, (VkfRect){0, 0, size.width, size.height});
+  lay(cr, area, surface, size, (VkfRect){.x = 0, .y = 0, .width = size.width, .height = size.height});
 }
 
 static gboolean is_comparing(const VkfLowpolyCanvas *self) {
@@ -118,7 +118,7 @@ static void draw(cairo_t *cr, void *data) {
   cairo_surface_destroy(surface);
 }
 
-void vkf_lowpoly_canvas_show(VkfLowpolyCanvas *self, const VkfLowpolyPreview *preview) {
+void vkf_lowpoly_canvas_show(VkfLowpolyCanvas *self, const VkfPreview *preview) {
   cairo_surface_destroy(self->preview);
   self->preview = cairo_surface_reference(preview->surface);
   self->preview_size = preview->size;
@@ -133,9 +133,9 @@ static void show_marks(VkfLowpolyCanvas *self) {
   gtk_widget_queue_draw(self->widget);
 }
 
-void vkf_lowpoly_canvas_mark(VkfLowpolyCanvas *self, const VkfLowpolyRequest *request) {
+void vkf_lowpoly_canvas_mark(VkfLowpolyCanvas *self, const VkfStyle *style) {
   g_free(self->emphasis);
-  self->emphasis = vkf_emphasis_new(request->style, request->files.mask, self->viewport.picture);
+  self->emphasis = vkf_emphasis_new(style, style->recipe.files[VKF_MASK_FILE], self->viewport.picture);
   show_marks(self);
 }
 
@@ -175,16 +175,16 @@ static gboolean on_key(VkfLowpolyCanvas *self, const GdkEventKey *event) {
     guint key;
     double right, down, zoom;
   } moves[] = {
-      {GDK_KEY_Left, 1, 0, 1},
-      {GDK_KEY_Right, -1, 0, 1},
-      {GDK_KEY_Up, 0, 1, 1},
-      {GDK_KEY_Down, 0, -1, 1},
-      {GDK_KEY_plus, 0, 0, KEY_ZOOM},
-      {GDK_KEY_equal, 0, 0, KEY_ZOOM},
-      {GDK_KEY_KP_Add, 0, 0, KEY_ZOOM},
-      {GDK_KEY_minus, 0, 0, 1 / KEY_ZOOM},
-      {GDK_KEY_KP_Subtract, 0, 0, 1 / KEY_ZOOM},
-      {GDK_KEY_Home, 0, 0, 0},
+      {.key = GDK_KEY_Left, .right = 1, .down = 0, .zoom = 1},
+      {.key = GDK_KEY_Right, .right = -1, .down = 0, .zoom = 1},
+      {.key = GDK_KEY_Up, .right = 0, .down = 1, .zoom = 1},
+      {.key = GDK_KEY_Down, .right = 0, .down = -1, .zoom = 1},
+      {.key = GDK_KEY_plus, .right = 0, .down = 0, .zoom = KEY_ZOOM},
+      {.key = GDK_KEY_equal, .right = 0, .down = 0, .zoom = KEY_ZOOM},
+      {.key = GDK_KEY_KP_Add, .right = 0, .down = 0, .zoom = KEY_ZOOM},
+      {.key = GDK_KEY_minus, .right = 0, .down = 0, .zoom = 1 / KEY_ZOOM},
+      {.key = GDK_KEY_KP_Subtract, .right = 0, .down = 0, .zoom = 1 / KEY_ZOOM},
+      {.key = GDK_KEY_Home, .right = 0, .down = 0, .zoom = 0},
   };
   for (size_t i = 0; i < G_N_ELEMENTS(moves); i++)
     if (moves[i].key == event->keyval) {
@@ -276,10 +276,11 @@ static gboolean on_leave(VkfLowpolyCanvas *self) {
 
 void vkf_lowpoly_canvas_init(VkfLowpolyCanvas *self, const VkfSketch *sketch,
                              VkfLowpolyCanvasListener listener) {
-  GtkWidget *widget = vkf_drawing_area_new((VkfAreaListener){draw, on_scrolled, zoom_at, self});
-  *self = (VkfLowpolyCanvas){widget,
-                             listener,
-                             {sketch->full_size, {1, 1}},
+  GtkWidget *widget = vkf_drawing_area_new(
+      (VkfAreaListener){.draw = draw, .scrolled = on_scrolled, .pinched = zoom_at, .data = self});
+  *self = (VkfLowpolyCanvas){.widget = widget,
+                             .listener = listener,
+                             .viewport = {sketch->full_size, {1, 1}},
                              .original = surface_of(sketch),
                              .marks =
                                  cairo_image_surface_create(CAIRO_FORMAT_A8, VKF_MARKS_SIDE, VKF_MARKS_SIDE)};

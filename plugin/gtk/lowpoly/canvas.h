@@ -1,7 +1,7 @@
 /* The low-poly preview: zooms and pans, shows the original, and turns drags into brush strokes. */
 #pragma once
 
-#include "explore/lowpoly-previewer.h"
+#include "explore/preview.h"
 #include "explore/viewport.h"
 #include "gtk/shared/toolkit.h"
 #include "host.h"
@@ -39,10 +39,10 @@ void vkf_lowpoly_canvas_init(VkfLowpolyCanvas *self, const VkfSketch *sketch,
                              VkfLowpolyCanvasListener listener);
 void vkf_lowpoly_canvas_clear(VkfLowpolyCanvas *self);
 
-void vkf_lowpoly_canvas_show(VkfLowpolyCanvas *self, const VkfLowpolyPreview *preview);
+void vkf_lowpoly_canvas_show(VkfLowpolyCanvas *self, const VkfPreview *preview);
 
 /* Its mask and strokes tint the picture while a brush is over it. */
-void vkf_lowpoly_canvas_mark(VkfLowpolyCanvas *self, const VkfLowpolyRequest *request);
+void vkf_lowpoly_canvas_mark(VkfLowpolyCanvas *self, const VkfStyle *style);
 
 /* About the middle. A factor of 0 shows the whole picture. */
 void vkf_lowpoly_canvas_zoom(VkfLowpolyCanvas *self, double factor);

@@ -1,25 +1,35 @@
-/* The low-poly filter's dialog. */
+/* What the parts of the low-poly dialog share. */
 #pragma once
 
-#include "call.h"
-#include "host.h"
-#include "image/sketch.h"
-#include "lowpoly/request.h"
-
-/* Where the dialog's first settings differ from the defaults, which scripts rely on. */
-#define VKF_LOWPOLY_DIALOG_START "placement=fit"
+#include "gtk/lowpoly/canvas.h"
+#include "gtk/shared/dialog.h"
 
 typedef struct {
-  const VkfSketch *sketch;
-  VkfImage image;          /* whose colors the sketch has */
-  char **channels;         /* the names that the request's finder knows */
-  gboolean reopened;       /* the active layer is a low-poly one */
-  const char *source_name; /* of what that was made from; NULL if it is gone */
-  gboolean can_replace;
-  gboolean may_hold_work; /* what would be replaced is not known to be as rendered */
-  gboolean (*export_svg)(const char *path, void *data, GError **error); /* of the request as it is then */
-  void *data;
-} VkfLowpolySetup;
+  VkfDialog common;
+  VkfLowpolyCanvas canvas;
+  gboolean view_is_stale;
+  char *svg_path;
+  GStrv channels; /* their names */
 
-/* Edits `request`, whose files must be loaded, and returns whether OK was pressed. */
-gboolean vkf_lowpoly_dialog_run(const VkfLowpolySetup *setup, VkfLowpolyRequest *request, VkfCall *call);
+  GtkWidget *look, *brushes, *no_strokes, *undo, *redo, *hint; /* the toolbar's */
+  GtkWidget *shuffle, *file, *no_file, *matters, *mask;        /* the panel's */
+} VkfLowpolyDialog;
+
+extern const VkfProcedure vkf_lowpoly_procedures[];
+
+static inline const VkfStyle *vkf_lowpoly_dialog_style(const VkfLowpolyDialog *self) {
+  return vkf_as_style(vkf_explorer_recipe(self->common.explorer));
+}
+
+/* Sets a key as a step of its own, and loads what it names. A failure changes nothing, and is shown. */
+void vkf_lowpoly_dialog_set(VkfLowpolyDialog *self, const char *key, const char *text);
+
+/* Around the canvas, which they add too. */
+void vkf_lowpoly_toolbar_add(VkfLowpolyDialog *self, GtkWidget *box);
+void vkf_lowpoly_toolbar_update(VkfLowpolyDialog *self);
+
+void vkf_lowpoly_panel_add(VkfLowpolyDialog *self, GtkWidget *box);
+void vkf_lowpoly_panel_update(VkfLowpolyDialog *self);
+
+/* For a reopened layer: what it was made from, and whether to replace it. */
+void vkf_lowpoly_origin_add(VkfLowpolyDialog *self);

@@ -1,4 +1,4 @@
-#include "gtk/lowpoly/private.h"
+#include "gtk/lowpoly/dialog.h"
 
 enum { PANEL_WIDTH = 340, MASK_WIDTH = 160, RANDOM_SEEDS = 1000000 };
 /* In the list of masks, beside the indexes of the channels. */
@@ -12,13 +12,13 @@ static void on_shuffle(VkfLowpolyDialog *self) {
 static void choose_file(VkfLowpolyDialog *self, const char *title, const char *key, const char *last) {
   g_autofree char *beside = last && g_path_is_absolute(last) ? g_path_get_dirname(last) : NULL;
   g_autofree char *path =
-      vkf_shell_choose_file(&self->shell, title, beside ? beside : g_get_home_dir(), NULL);
+      vkf_shell_choose_file(&self->common.shell, title, beside ? beside : g_get_home_dir(), NULL);
   if (path)
     vkf_lowpoly_dialog_set(self, key, path);
 }
 
 static void on_file(VkfLowpolyDialog *self) {
-  choose_file(self, _("Open Points"), "points-file", self->request->style->points_file);
+  choose_file(self, _("Open Points"), "points-file", vkf_lowpoly_dialog_style(self)->points_file);
 }
 
 static void on_no_file(VkfLowpolyDialog *self) {
@@ -39,10 +39,10 @@ static void on_mask(VkfLowpolyDialog *self);
 
 static void show_mask(VkfLowpolyDialog *self) {
   GimpIntComboBox *combo = GIMP_INT_COMBO_BOX(self->mask);
-  const char *mask = self->request->style->mask;
+  const char *mask = vkf_lowpoly_dialog_style(self)->mask;
   int active = mask ? PRESENT_FILE : NO_MASK;
-  for (int i = 0; self->setup->channels[i]; i++)
-    active = g_strcmp0(mask, self->setup->channels[i]) == 0 ? i : active;
+  for (int i = 0; self->channels[i]; i++)
+    active = g_strcmp0(mask, self->channels[i]) == 0 ? i : active;
   g_signal_handlers_block_by_func(combo, on_mask, self);
   GtkTreeModel *masks = gtk_combo_box_get_model(GTK_COMBO_BOX(combo));
   GtkTreeIter last_file;
@@ -59,16 +59,16 @@ static void on_mask(VkfLowpolyDialog *self) {
   int chosen = PRESENT_FILE;
   gimp_int_combo_box_get_active(GIMP_INT_COMBO_BOX(self->mask), &chosen);
   if (chosen == ANOTHER_FILE) {
-    choose_file(self, _("Open Mask"), "mask", self->request->style->mask);
+    choose_file(self, _("Open Mask"), "mask", vkf_lowpoly_dialog_style(self)->mask);
     show_mask(self);
   } else if (chosen != PRESENT_FILE) {
-    vkf_lowpoly_dialog_set(self, "mask", chosen == NO_MASK ? "none" : self->setup->channels[chosen]);
+    vkf_lowpoly_dialog_set(self, "mask", chosen == NO_MASK ? "none" : self->channels[chosen]);
   }
 }
 
 static void on_replace(GtkToggleButton *button, VkfLowpolyDialog *self) {
-  self->call->replace = gtk_toggle_button_get_active(button);
-  gtk_widget_set_visible(self->paint_warning, self->call->replace && self->setup->may_hold_work);
+  self->common.call->replace = gtk_toggle_button_get_active(button);
+  vkf_dialog_show_call(&self->common);
 }
 
 static GtkWidget *button_new(VkfLowpolyDialog *self, const char *label,
@@ -79,7 +79,7 @@ static GtkWidget *button_new(VkfLowpolyDialog *self, const char *label,
 }
 
 static void add_mesh(VkfLowpolyDialog *self, GtkWidget *box) {
-  GtkWidget *grid = vkf_shell_add_group(&self->shell, box, _("Mesh"), "points placement detail seed");
+  GtkWidget *grid = vkf_shell_add_group(&self->common.shell, box, _("Mesh"), "points placement detail seed");
   self->shuffle = button_new(self, _("Ne_w Seed"), on_shuffle);
   vkf_form_grid_add(grid, NULL, self->shuffle, _("Try other triangles, with the same settings."));
   const VkfSetting *row = vkf_settings_find(&vkf_style_settings, "points-file");
@@ -91,14 +91,17 @@ static void add_mesh(VkfLowpolyDialog *self, GtkWidget *box) {
 }
 
 static void add_matters(VkfLowpolyDialog *self, GtkWidget *box) {
-  GtkWidget *grid = vkf_shell_add_group(&self->shell, box, _("What Matters"), "emphasis");
+  GtkWidget *grid = vkf_shell_add_group(&self->common.shell, box, _("What Matters"), "emphasis");
   const VkfSetting *row = vkf_settings_find(&vkf_style_settings, "mask");
   self->matters = gtk_widget_get_parent(grid);
   self->mask = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "width-request", MASK_WIDTH, "ellipsize",
                             PANGO_ELLIPSIZE_END, NULL);
   add_choice(self, NO_MASK, _("None"));
-  for (int i = 0; self->setup->channels[i]; i++) {
-    g_autofree char *label = g_strdup_printf(_("Channel: %s"), self->setup->channels[i]);
+  g_autoptr(GArray) channels = vkf_host_channels(self->common.setup->image);
+  self->channels = g_new0(char *, channels->len + 1);
+  for (int i = 0; i < (int)channels->len; i++) {
+    self->channels[i] = gimp_item_get_name(g_array_index(channels, VkfItem, i));
+    g_autofree char *label = g_strdup_printf(_("Channel: %s"), self->channels[i]);
     add_choice(self, i, label);
   }
   add_choice(self, ANOTHER_FILE, _("From a file..."));
@@ -107,13 +110,15 @@ static void add_matters(VkfLowpolyDialog *self, GtkWidget *box) {
 }
 
 void vkf_lowpoly_origin_add(VkfLowpolyDialog *self) {
-  const VkfLowpolySetup *setup = self->setup;
+  const VkfDialogSetup *setup = self->common.setup;
   GtkWidget *replace =
       g_object_new(GTK_TYPE_CHECK_BUTTON, "label", _(vkf_settings_find(&vkf_call_settings, "replace")->label),
-                   "use-underline", TRUE, "active", self->call->replace, "sensitive", setup->can_replace,
-                   "tooltip-text", _("Redraw this layer. Turn it off to keep both versions."), NULL);
+                   "use-underline", TRUE, "active", self->common.call->replace, "sensitive",
+                   setup->offers[VKF_WAY_REPLACE], "tooltip-text",
+                   _("Redraw this layer. Turn it off to keep both versions."), NULL);
   g_signal_connect(replace, "toggled", G_CALLBACK(on_replace), self);
-  g_autofree char *name = setup->source_name ? vkf_excerpt(setup->source_name) : NULL;
+  g_autofree char *whole_name = setup->origin != VKF_NONE ? gimp_item_get_name(setup->origin) : NULL;
+  g_autofree char *name = whole_name ? vkf_excerpt(whole_name) : NULL;
   g_autofree char *text =
       name ? g_strdup_printf(_("Made from \u201c%s\u201d"), name)
            : g_strdup(_("This layer's original is not in the image, so its triangles stand in."));
@@ -123,26 +128,24 @@ void vkf_lowpoly_origin_add(VkfLowpolyDialog *self) {
                         PANGO_ELLIPSIZE_END, NULL),
            TRUE);
   vkf_pack(row, replace, FALSE);
-  vkf_pack(self->shell.left, row, FALSE);
-  self->paint_warning = vkf_shell_add_paint_warning(&self->shell);
-  on_replace(GTK_TOGGLE_BUTTON(replace), self);
+  vkf_pack(self->common.shell.left, row, FALSE);
 }
 
 void vkf_lowpoly_panel_add(VkfLowpolyDialog *self, GtkWidget *box) {
   g_object_set(box, "width-request", PANEL_WIDTH, "spacing", 8, NULL);
   add_mesh(self, box);
   add_matters(self, box);
-  vkf_shell_add_group(&self->shell, box, _("Picture"), "fill variation outline outline-color");
-  vkf_device_row_add(vkf_shell_add_group(&self->shell, box, _("Computing"), ""), self->call,
-                     vkf_lowpoly_dialog_preview, self);
+  vkf_shell_add_group(&self->common.shell, box, _("Picture"), "fill variation outline outline-color");
+  vkf_device_row_add(vkf_shell_add_group(&self->common.shell, box, _("Computing"), ""), self->common.call,
+                     vkf_dialog_preview, self);
 }
 
 void vkf_lowpoly_panel_update(VkfLowpolyDialog *self) {
-  const char *path = self->request->style->points_file;
+  const char *path = vkf_lowpoly_dialog_style(self)->points_file;
   g_autofree char *shown = path ? short_name(path) : NULL;
   gtk_button_set_label(GTK_BUTTON(self->file), shown ? shown : _("Choose..."));
   gtk_widget_set_visible(self->no_file, path != NULL);
   gtk_widget_set_visible(self->shuffle, path == NULL);
-  gtk_widget_set_visible(self->matters, vkf_style_takes_emphasis(self->request->style));
+  gtk_widget_set_visible(self->matters, vkf_style_takes_emphasis(vkf_lowpoly_dialog_style(self)));
   show_mask(self);
 }

@@ -1,6 +1,7 @@
-#include "gtk/lowpoly/private.h"
+#include "gtk/lowpoly/dialog.h"
 
-#include <gdk/gdkkeysyms.h>
+#include "lowpoly/mesh-writer.h"
+#include "lowpoly/plan.h"
 
 enum { SMALLEST_BRUSH = 4, USUAL_BRUSH = 30, LARGEST_BRUSH = 150, BRUSH_SLIDER_WIDTH = 90 };
 
@@ -49,11 +50,11 @@ static void clear_strokes(VkfLowpolyDialog *self) {
 }
 
 static void undo(VkfLowpolyDialog *self) {
-  vkf_lowpoly_dialog_travel(self, -1);
+  vkf_dialog_travel(&self->common, -1);
 }
 
 static void redo(VkfLowpolyDialog *self) {
-  vkf_lowpoly_dialog_travel(self, 1);
+  vkf_dialog_travel(&self->common, 1);
 }
 
 static void zoom_in(VkfLowpolyDialog *self) {
@@ -64,10 +65,18 @@ static void zoom_to_fit(VkfLowpolyDialog *self) {
   vkf_lowpoly_canvas_zoom(&self->canvas, 0);
 }
 
+static gboolean write_svg(const VkfDialog *dialog, const char *path, GError **error) {
+  g_autoptr(VkfLowpolyPlan) plan =
+      dialog->setup->plan(vkf_explorer_recipe(dialog->explorer), dialog->setup->data, error);
+  g_autoptr(VkfOutput) output = plan ? vkf_output_new(path, error) : NULL;
+  return output && vkf_write_svg(output, plan->facets, plan->style, plan->size, 0, NULL, error) &&
+         vkf_output_finish(output, error);
+}
+
 static void export_svg(VkfLowpolyDialog *self) {
   g_autofree char *folder = self->svg_path ? g_path_get_dirname(self->svg_path) : g_strdup(g_get_home_dir());
   g_autofree char *name = g_filename_display_basename(self->svg_path ? self->svg_path : "low-poly.svg");
-  g_autofree char *chosen = vkf_shell_choose_file(&self->shell, _("Export SVG"), folder, name);
+  g_autofree char *chosen = vkf_shell_choose_file(&self->common.shell, _("Export SVG"), folder, name);
   if (!chosen)
     return;
   g_autofree char *lower = g_ascii_strdown(chosen, -1);
@@ -80,9 +89,9 @@ static void export_svg(VkfLowpolyDialog *self) {
     vkf_fail(&error, VKF_ERROR_INPUT, _("%s exists already; choose it by its whole name to replace it"),
              shown);
   else
-    self->setup->export_svg(self->svg_path, self->setup->data, &error);
+    write_svg(&self->common, self->svg_path, &error);
   g_autofree char *message = error ? g_strdup(error->message) : g_strdup_printf(_("Exported %s"), shown);
-  vkf_shell_say(&self->shell, message);
+  vkf_shell_say(&self->common.shell, message);
 }
 
 static GtkWidget *add_button(VkfLowpolyDialog *self, GtkWidget *box, GtkWidget *face, const char *tooltip,
@@ -96,14 +105,6 @@ static GtkWidget *add_button(VkfLowpolyDialog *self, GtkWidget *box, GtkWidget *
 
 static GtkWidget *icon(const char *name) {
   return gtk_image_new_from_icon_name(name, GTK_ICON_SIZE_BUTTON);
-}
-
-static gboolean on_window_key(VkfLowpolyDialog *self, const GdkEventKey *event) {
-  guint key = gdk_keyval_to_lower(event->keyval);
-  if (!(event->state & GDK_CONTROL_MASK) || (key != GDK_KEY_z && key != GDK_KEY_y))
-    return FALSE;
-  vkf_lowpoly_dialog_travel(self, key == GDK_KEY_y || event->state & GDK_SHIFT_MASK ? 1 : -1);
-  return TRUE;
 }
 
 void vkf_lowpoly_toolbar_add(VkfLowpolyDialog *self, GtkWidget *box) {
@@ -138,15 +139,16 @@ void vkf_lowpoly_toolbar_add(VkfLowpolyDialog *self, GtkWidget *box) {
            FALSE);
   gimp_label_set_attributes(GTK_LABEL(self->hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);
   show_hint(self);
-  g_signal_connect_swapped(self->shell.window, "key-press-event", G_CALLBACK(on_window_key), self);
+  g_signal_connect_swapped(self->common.shell.window, "key-press-event", G_CALLBACK(vkf_dialog_travel_by_key),
+                           self);
 }
 
 void vkf_lowpoly_toolbar_update(VkfLowpolyDialog *self) {
-  gboolean brushes = vkf_style_takes_emphasis(self->request->style);
+  gboolean brushes = vkf_style_takes_emphasis(vkf_lowpoly_dialog_style(self));
   if (!brushes)
     gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->look), TRUE);
   gtk_widget_set_sensitive(self->brushes, brushes);
-  gtk_widget_set_sensitive(self->no_strokes, self->request->style->strokes != NULL);
-  gtk_widget_set_sensitive(self->undo, vkf_lowpoly_history_can_travel(&self->history, -1));
-  gtk_widget_set_sensitive(self->redo, vkf_lowpoly_history_can_travel(&self->history, 1));
+  gtk_widget_set_sensitive(self->no_strokes, vkf_lowpoly_dialog_style(self)->strokes != NULL);
+  gtk_widget_set_sensitive(self->undo, vkf_explorer_can_travel(self->common.explorer, -1));
+  gtk_widget_set_sensitive(self->redo, vkf_explorer_can_travel(self->common.explorer, 1));
 }

@@ -1,6 +1,5 @@
 #include "gtk/shared/gallery.h"
 
-#include "escape/explore/code.h"
 #include "explore/presets.h"
 #include "explore/thumbnailer.h"
 #include "gtk/shared/shell.h"
@@ -52,12 +51,7 @@ static const VkfPreset *chosen_preset(const Gallery *self) {
 }
 
 static char *description_of(const VkfPreset *preset) {
-  if (preset->problem)
-    return g_strdup(preset->problem);
-  const VkfFormula *formula = vkf_scene_formula(preset->scene);
-  g_autofree char *name =
-      formula->code ? g_strdup(_(formula->choice.label)) : vkf_code_title(preset->scene->code);
-  return g_strdup_printf(_("%s, zoom %.20s"), name, preset->scene->zoom ? preset->scene->zoom : "auto");
+  return preset->problem ? g_strdup(preset->problem) : preset->recipe->kind->describe(preset->recipe);
 }
 
 static void describe_choice(const Gallery *self) {
@@ -65,7 +59,7 @@ static void describe_choice(const Gallery *self) {
   g_autofree char *text = preset ? description_of(preset) : g_strdup("");
   gtk_widget_set_tooltip_text(self->note, text);
   gtk_label_set_text(GTK_LABEL(self->note), g_strdelimit(text, "\n", ' '));
-  gtk_dialog_set_response_sensitive(GTK_DIALOG(self->dialog), GTK_RESPONSE_OK, preset && preset->scene);
+  gtk_dialog_set_response_sensitive(GTK_DIALOG(self->dialog), GTK_RESPONSE_OK, preset && preset->recipe);
 }
 
 /* Thumbnails */
@@ -113,8 +107,8 @@ static GdkPixbuf *notice_of(const Gallery *self, const VkfPreset *preset) {
   return pixbuf;
 }
 
-static const VkfScene *scene_to_draw(guint index, void *data) {
-  return read_preset(data, index)->scene;
+static const VkfRecipe *recipe_to_draw(guint index, void *data) {
+  return read_preset(data, index)->recipe;
 }
 
 /* Told of a change, the view would measure all its rows again, and there may be thousands. */
@@ -130,7 +124,7 @@ static void show_thumbnail(const Gallery *self, guint index) {
   gtk_widget_queue_draw(self->view);
 }
 
-static void on_drawn(guint index, const VkfFrame *frame, const GError *error, void *data) {
+static void on_drawn(guint index, const VkfPreview *preview, const GError *error, void *data) {
   const Gallery *self = data;
   VkfPreset *preset = self->presets->pdata[index];
   if (error) {
@@ -139,7 +133,7 @@ static void on_drawn(guint index, const VkfFrame *frame, const GError *error, vo
     describe_choice(self);
   }
   g_object_unref(self->thumbnails->pdata[index]);
-  self->thumbnails->pdata[index] = frame ? pixbuf_of(self, frame->surface) : notice_of(self, preset);
+  self->thumbnails->pdata[index] = preview ? pixbuf_of(self, preview->surface) : notice_of(self, preset);
   show_thumbnail(self, index);
 }
 
@@ -191,7 +185,7 @@ static void on_search(const Gallery *self, GtkEntry *entry) {
 
 static void on_activated(const Gallery *self) {
   const VkfPreset *preset = chosen_preset(self);
-  if (preset && preset->scene)
+  if (preset && preset->recipe)
     gtk_dialog_response(GTK_DIALOG(self->dialog), GTK_RESPONSE_OK);
 }
 
@@ -246,26 +240,30 @@ static void build(Gallery *self) {
   gtk_widget_grab_focus(self->view);
 }
 
-static GPtrArray *load_presets(void) {
+static GPtrArray *load_presets(const VkfKind *kind) {
   g_autofree char *folder = vkf_gallery_folder();
   g_autofree char *shipped = g_build_filename(gimp_data_directory(), "fractalexplorer", NULL);
   g_autofree char *saved = g_build_filename(gimp_directory(), "fractalexplorer", NULL);
-  return vkf_presets_load((const char *[]){shipped, saved, folder, NULL}, vkf_gimp_gradient);
+  return vkf_presets_load(kind, (const char *[]){shipped, saved, folder, NULL}, vkf_gimp_gradient);
 }
 
 char *vkf_gallery_run(const VkfGallerySetup *setup) {
-  g_autoptr(GPtrArray) presets = setup->file ? vkf_presets_list(setup->file) : load_presets();
+  g_autoptr(GPtrArray) presets =
+      setup->file ? vkf_presets_list(setup->file) : load_presets(setup->base->kind);
   g_autoptr(GPtrArray) thumbnails = g_ptr_array_new_with_free_func(g_object_unref);
-  Gallery self = {setup, presets, thumbnails,
-                  gtk_list_store_new(COLUMNS, G_TYPE_UINT, G_TYPE_STRING, GDK_TYPE_PIXBUF),
-                  vkf_widget_pixels(setup->parent, THUMBNAIL_SIZE)};
+  Gallery self = {.setup = setup,
+                  .presets = presets,
+                  .thumbnails = thumbnails,
+                  .store = gtk_list_store_new(COLUMNS, G_TYPE_UINT, G_TYPE_STRING, GDK_TYPE_PIXBUF),
+                  .pixels = vkf_widget_pixels(setup->parent, THUMBNAIL_SIZE)};
   g_autoptr(GdkPixbuf) blank = pixbuf_new(&self);
   gdk_pixbuf_fill(blank, 0x80808040);
   while (thumbnails->len < presets->len)
     g_ptr_array_add(thumbnails, g_object_ref(blank));
-  VkfPreviewRequest model = {NULL, THUMBNAIL_SIZE, self.pixels, setup->device, .one_pass = TRUE};
-  self.thumbnailer = vkf_thumbnailer_new(setup->devices, &model, presets->len,
-                                         (VkfThumbnailListener){scene_to_draw, on_drawn, &self});
+  VkfPreviewRequest model = {{.full_size = THUMBNAIL_SIZE, .size = self.pixels, .one_pass = TRUE},
+                             setup->device};
+  self.thumbnailer = vkf_thumbnailer_new(setup->base->kind, setup->devices, &model, presets->len,
+                                         (VkfThumbnailListener){recipe_to_draw, on_drawn, &self});
   build(&self);
 
   const VkfPreset *chosen =

@@ -1,7 +1,7 @@
 /* A window of thumbnails: of the presets, or of a file's entries. */
 #pragma once
 
-#include "explore/devices.h"
+#include "gpu/pool.h"
 #include "gtk/shared/toolkit.h"
 #include "kind/load.h"
 
@@ -10,10 +10,10 @@ char *vkf_gallery_folder(void);
 
 typedef struct {
   GtkWidget *parent;
-  VkfSharedDevices *devices;
+  VkfDevicePool *devices;
   const char *device;
   const VkfEntryFile *file; /* NULL for the presets */
-  const VkfScene *base;     /* that a palette's entries color */
+  const VkfRecipe *base;    /* that a palette's entries color */
   const char *last;         /* what an earlier run returned, to start there if that is on offer; or NULL */
 } VkfGallerySetup;
 

@@ -200,7 +200,11 @@ static gboolean on_key(Bar *self, const GdkEventKey *event) {
 GtkWidget *vkf_gradient_bar_new(VkfStopEditor *stops, VkfExplorer *explorer, void (*selected)(void *data),
                                 void *data) {
   Bar *self = g_new(Bar, 1);
-  *self = (Bar){vkf_drawing_area_new((VkfAreaListener){draw, .data = self}), stops, explorer, selected, data};
+  *self = (Bar){.widget = vkf_drawing_area_new((VkfAreaListener){draw, .data = self}),
+                .stops = stops,
+                .explorer = explorer,
+                .selected = selected,
+                .data = data};
   g_object_set_data_full(G_OBJECT(self->widget), "bar", self, g_free);
   gtk_widget_add_events(self->widget,
                         GDK_BUTTON_PRESS_MASK | GDK_BUTTON_RELEASE_MASK | GDK_BUTTON1_MOTION_MASK);

@@ -4,7 +4,7 @@
 #include "explore/stop-editor.h"
 #include "gtk/shared/toolkit.h"
 
-/* `selected` is called when another handle is selected without a change of the scene. */
+/* `selected` is called when another handle is selected without a change of the recipe. */
 GtkWidget *vkf_gradient_bar_new(VkfStopEditor *stops, VkfExplorer *explorer, void (*selected)(void *data),
                                 void *data);
 

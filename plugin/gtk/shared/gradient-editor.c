@@ -133,7 +133,7 @@ static void take_from_image(const VkfGradientEditor *self) {
 static void open_file(const VkfGradientEditor *self) {
   g_autofree char *folder = g_build_filename(gimp_directory(), "palettes", NULL);
   g_autofree char *path = vkf_shell_open_file(self->setting->shell, _("Open Palette"), folder, NULL,
-                                              (VkfFileKind){_("Fractals and palettes"), vkf_file_may_open});
+                                              vkf_gradient_setting_kind(self->setting));
   if (path)
     vkf_gradient_choose_from_file(self->setting, path);
 }
@@ -208,8 +208,10 @@ static void add_source_row(VkfGradientEditor *self) {
 }
 
 void vkf_gradient_editor_init(VkfGradientEditor *self, const VkfGradientSetting *setting) {
-  *self = (VkfGradientEditor){setting, vkf_stop_editor_new(setting->explorer, setting->key),
-                              gtk_box_new(GTK_ORIENTATION_VERTICAL, 4), .showing = TRUE};
+  *self = (VkfGradientEditor){.setting = setting,
+                              .stops = vkf_stop_editor_new(setting->explorer, setting->key),
+                              .widget = gtk_box_new(GTK_ORIENTATION_VERTICAL, 4),
+                              .showing = TRUE};
   self->bar = vkf_gradient_bar_new(self->stops, setting->explorer, show_stops, self);
   vkf_pack(self->widget, self->bar, FALSE);
   add_stop_row(self);

@@ -19,5 +19,5 @@ void vkf_gradient_editor_init(VkfGradientEditor *self, const VkfGradientSetting 
 /* After its widget is destroyed. */
 void vkf_gradient_editor_clear(VkfGradientEditor *self);
 
-/* Follows the explorer's scene, which must have the gradient's stops. */
+/* Follows the explorer's recipe, which must have the gradient's stops. */
 void vkf_gradient_editor_update(VkfGradientEditor *self);

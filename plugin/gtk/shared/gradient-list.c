@@ -16,13 +16,15 @@ typedef struct {
   guint drawing; /* the idle source that draws those */
 } List;
 
-static char *entry_stops(const VkfEntryFile *file, const char *name, GPtrArray *warnings, GError **error) {
-  g_autoptr(VkfScene) palette =
-      vkf_entry_file_load(file, NULL, &(VkfLoader){.warnings = warnings, .entry = name}, error);
-  return palette ? g_steal_pointer(&palette->gradient_stops) : NULL;
+static char *entry_stops(const List *self, const char *name, GPtrArray *warnings, GError **error) {
+  const VkfRecipe *base = vkf_explorer_recipe(self->setting->explorer);
+  g_autoptr(VkfRecipe) palette =
+      vkf_entry_file_load(self->file, base, &(VkfLoader){.warnings = warnings, .entry = name}, error);
+  return palette ? g_strdup(vkf_recipe_gradient_stops(palette, vkf_next_gradient_key(base->kind, NULL)))
+                 : NULL;
 }
 
-/* GIMP takes a while over all the samples that a scene gets. */
+/* GIMP takes a while over all the samples that a recipe gets. */
 static char *rough_gimp_stops(const char *name) {
   int count = SWATCH_SIZE.width;
   g_autofree VkfColor *samples = vkf_host_gradient_samples(name, count);
@@ -38,7 +40,7 @@ static char *name_in(const List *self, GtkTreeIter *row) {
 static gboolean draw_next_swatch(void *data) {
   List *self = data;
   g_autofree char *name = name_in(self, &self->next_swatch);
-  g_autofree char *stops = self->file ? entry_stops(self->file, name, NULL, NULL) : rough_gimp_stops(name);
+  g_autofree char *stops = self->file ? entry_stops(self, name, NULL, NULL) : rough_gimp_stops(name);
   g_autoptr(VkfGradient) gradient = stops ? vkf_gradient_parse(stops, NULL) : NULL;
   g_autoptr(GdkPixbuf) swatch =
       gradient ? vkf_gradient_swatch(gradient, vkf_widget_pixels(self->view, SWATCH_SIZE)) : NULL;
@@ -57,7 +59,7 @@ static void on_highlighted(const List *self, GtkTreeSelection *selection) {
   g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
   g_autofree char *name = name_in(self, &row);
   g_autofree char *stops =
-      self->file ? entry_stops(self->file, name, warnings, &error) : vkf_gimp_gradient(name, NULL);
+      self->file ? entry_stops(self, name, warnings, &error) : vkf_gimp_gradient(name, NULL);
   if (stops)
     vkf_explorer_set_gradient(self->setting->explorer, self->setting->key, name, stops, NULL);
   gtk_dialog_set_response_sensitive(GTK_DIALOG(self->dialog), GTK_RESPONSE_OK, stops != NULL);
@@ -161,7 +163,7 @@ void vkf_gradient_choose_from_gimp(const VkfGradientSetting *setting) {
 
 static gboolean choose_entry(const VkfGradientSetting *setting, const char *path, GError **error) {
   g_auto(VkfEntryFile) file;
-  if (!vkf_entry_file_init(&file, path, error))
+  if (!vkf_entry_file_init(&file, vkf_gradient_setting_kind(setting), path, error))
     return FALSE;
   g_autofree const char **names = g_new0(const char *, file.entries->len + 1);
   for (guint i = 0; i <= file.entries->len; i++)
@@ -172,11 +174,11 @@ static gboolean choose_entry(const VkfGradientSetting *setting, const char *path
 }
 
 static gboolean take_palette(const VkfGradientSetting *setting, const char *path, GError **error) {
-  g_autoptr(VkfScene) scene = vkf_scene_copy(vkf_explorer_scene(setting->explorer));
+  g_autoptr(VkfRecipe) recipe = vkf_recipe_copy(vkf_explorer_recipe(setting->explorer));
   g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-  if (!vkf_scene_load_palette(scene, setting->key, path, &(VkfLoader){vkf_gimp_gradient, warnings}, error))
+  if (!vkf_recipe_load_palette(recipe, setting->key, path, &(VkfLoader){vkf_gimp_gradient, warnings}, error))
     return FALSE;
-  vkf_explorer_open(setting->explorer, scene);
+  vkf_explorer_open(setting->explorer, recipe);
   g_ptr_array_add(warnings, NULL);
   g_autofree char *text = g_strjoinv("\n", (char **)warnings->pdata);
   if (*text)
@@ -186,6 +188,7 @@ static gboolean take_palette(const VkfGradientSetting *setting, const char *path
 
 void vkf_gradient_choose_from_file(const VkfGradientSetting *setting, const char *path) {
   g_autoptr(GError) error = NULL;
-  if (!(vkf_file_has_entries(path) ? choose_entry : take_palette)(setting, path, &error))
+  if (!(vkf_file_has_entries(vkf_gradient_setting_kind(setting), path) ? choose_entry
+                                                                       : take_palette)(setting, path, &error))
     vkf_shell_tell(setting->shell, GTK_MESSAGE_ERROR, error->message);
 }

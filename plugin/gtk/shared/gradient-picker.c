@@ -86,7 +86,7 @@ static GtkWidget *add_button(const VkfGradientPicker *self, GType type, const ch
 }
 
 VkfGradientPicker *vkf_gradient_picker_new(VkfGradientSetting setting, GtkWidget *grid) {
-  const VkfSetting *row = vkf_settings_find(&vkf_scene_settings, setting.key);
+  const VkfSetting *row = vkf_settings_find(vkf_gradient_setting_kind(&setting)->settings, setting.key);
   VkfGradientPicker *self = g_new(VkfGradientPicker, 1);
   setting.key = row->key;
   *self = (VkfGradientPicker){setting, .box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2)};
@@ -112,11 +112,11 @@ void vkf_gradient_picker_free(VkfGradientPicker *self) {
 }
 
 void vkf_gradient_picker_update(VkfGradientPicker *self) {
-  const VkfScene *scene = vkf_explorer_scene(self->setting.explorer);
-  const VkfSetting *setting = vkf_settings_find(&vkf_scene_settings, self->setting.key);
-  const char *name = vkf_scene_gradient_name(scene, setting->key),
-             *stops = vkf_scene_gradient_stops(scene, setting->key);
-  gboolean shown = name && stops && (!setting->shows || setting->shows(scene));
+  const VkfRecipe *recipe = vkf_explorer_recipe(self->setting.explorer);
+  const VkfSetting *setting = vkf_settings_find(recipe->kind->settings, self->setting.key);
+  const char *name = vkf_recipe_gradient_name(recipe, setting->key),
+             *stops = vkf_recipe_gradient_stops(recipe, setting->key);
+  gboolean shown = name && stops && (!setting->shows || setting->shows(recipe));
   gboolean unfolded = shown && gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->edit));
   gtk_widget_set_visible(self->label, shown);
   gtk_widget_set_visible(self->box, shown);

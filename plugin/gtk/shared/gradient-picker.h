@@ -10,5 +10,5 @@ VkfGradientPicker *vkf_gradient_picker_new(VkfGradientSetting setting, GtkWidget
 /* After its widgets are destroyed. */
 void vkf_gradient_picker_free(VkfGradientPicker *self);
 
-/* Follows the explorer's scene, and hides while the setting has no effect. */
+/* Follows the explorer's recipe, and hides while the setting has no effect. */
 void vkf_gradient_picker_update(VkfGradientPicker *self);

@@ -37,11 +37,12 @@ static void on_typed(const Question *self) {
 /* NULL if the user cancels. */
 static char *ask_name(GtkWidget *parent) {
   g_auto(GStrv) taken = vkf_host_gradient_names();
-  Question self = {gimp_dialog_new(_("Save Gradient"), "vkfractal-save-gradient", parent, GTK_DIALOG_MODAL,
-                                   NULL, NULL, _("_Cancel"), GTK_RESPONSE_CANCEL, _("_Save"), GTK_RESPONSE_OK,
-                                   NULL),
-                   g_object_new(GTK_TYPE_ENTRY, "max-length", LONGEST_NAME, "activates-default", TRUE, NULL),
-                   vkf_paragraph_new(380), taken};
+  Question self = {
+      .dialog = gimp_dialog_new(_("Save Gradient"), "vkfractal-save-gradient", parent, GTK_DIALOG_MODAL, NULL,
+                                NULL, _("_Cancel"), GTK_RESPONSE_CANCEL, _("_Save"), GTK_RESPONSE_OK, NULL),
+      .entry = g_object_new(GTK_TYPE_ENTRY, "max-length", LONGEST_NAME, "activates-default", TRUE, NULL),
+      .note = vkf_paragraph_new(380),
+      .taken = taken};
   gtk_dialog_set_default_response(GTK_DIALOG(self.dialog), GTK_RESPONSE_OK);
   GtkWidget *grid = vkf_grid_new();
   gtk_container_set_border_width(GTK_CONTAINER(grid), 12);
@@ -75,7 +76,7 @@ static gboolean save(const char *name, const char *stops, GError **error) {
 
 void vkf_gradient_save_in_gimp(const VkfGradientSetting *setting) {
   g_autofree char *name = ask_name(setting->shell->window);
-  const char *stops = vkf_scene_gradient_stops(vkf_explorer_scene(setting->explorer), setting->key);
+  const char *stops = vkf_recipe_gradient_stops(vkf_explorer_recipe(setting->explorer), setting->key);
   g_autoptr(GError) error = NULL;
   if (name && save(name, stops, &error))
     vkf_explorer_set_gradient(setting->explorer, setting->key, name, stops, NULL);

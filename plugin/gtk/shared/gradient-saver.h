@@ -3,5 +3,5 @@
 
 #include "gtk/shared/gradient-setting.h"
 
-/* Asks for a name, which the scene's gradient then has too. */
+/* Asks for a name, which the recipe's gradient then has too. */
 void vkf_gradient_save_in_gimp(const VkfGradientSetting *setting);

@@ -11,3 +11,7 @@ typedef struct {
   VkfShell *shell;
   VkfImage image; /* that the dialog is for, or VKF_NONE */
 } VkfGradientSetting;
+
+static inline const VkfKind *vkf_gradient_setting_kind(const VkfGradientSetting *self) {
+  return vkf_explorer_recipe(self->explorer)->kind;
+}

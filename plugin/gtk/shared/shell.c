@@ -94,13 +94,14 @@ void vkf_shell_init(VkfShell *self, const char *title, const char *role, const c
   gtk_window_set_default_size(GTK_WINDOW(window), MIN(monitor.width * 9 / 10, largest.width),
                               MIN(monitor.height * 85 / 100, largest.height));
 
-  *self = (VkfShell){window,
-                     g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
-                     g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL),
-                     gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
-                     gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
-                     .message = g_strdup(_("Starting")),
-                     .manual_page = manual_page};
+  *self = (VkfShell){
+      .window = window,
+      .status = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
+      .progress = g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL),
+      .left = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
+      .right = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
+      .message = g_strdup(_("Starting")),
+      .manual_page = manual_page};
   GtkWidget *status_line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   vkf_pack(status_line, self->status, TRUE);
   vkf_pack(status_line, self->progress, FALSE);
@@ -182,21 +183,22 @@ char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char 
   return run_chooser(chooser_new(self, title, folder, new_name));
 }
 
-static gboolean is_of_kind(const GtkFileFilterInfo *file, void *kind) {
-  return !((const VkfFileKind *)kind)->includes || ((const VkfFileKind *)kind)->includes(file->display_name);
+static gboolean may_open(const GtkFileFilterInfo *file, void *kind) {
+  return !kind || vkf_file_may_open(kind, file->display_name);
+}
+
+static void add_filter(GtkFileChooser *chooser, const char *name, const VkfKind *kind) {
+  GtkFileFilter *filter = gtk_file_filter_new();
+  gtk_file_filter_set_name(filter, name);
+  gtk_file_filter_add_custom(filter, GTK_FILE_FILTER_DISPLAY_NAME, may_open, (void *)kind, NULL);
+  gtk_file_chooser_add_filter(chooser, filter);
 }
 
 char *vkf_shell_open_file(const VkfShell *self, const char *title, const char *folder, const char *last,
-                          VkfFileKind kind) {
+                          const VkfKind *kind) {
   GtkFileChooser *chooser = chooser_new(self, title, folder, NULL);
-  VkfFileKind kinds[] = {kind, {_("All files")}};
-  for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-    GtkFileFilter *filter = gtk_file_filter_new();
-    gtk_file_filter_set_name(filter, kinds[i].name);
-    gtk_file_filter_add_custom(filter, GTK_FILE_FILTER_DISPLAY_NAME, is_of_kind,
-                               g_memdup2(&kinds[i], sizeof kind), g_free);
-    gtk_file_chooser_add_filter(chooser, filter);
-  }
+  add_filter(chooser, _("Fractals and palettes"), kind);
+  add_filter(chooser, _("All files"), NULL);
   if (last)
     gtk_file_chooser_set_filename(chooser, last);
   return run_chooser(chooser);
@@ -246,7 +248,10 @@ VkfRect vkf_widget_fit(GtkWidget *widget, VkfSize shape) {
   GtkAllocation room;
   gtk_widget_get_allocation(widget, &room);
   VkfSize size = vkf_size_fit(shape, (VkfSize){room.width, room.height});
-  return (VkfRect){(room.width - size.width) / 2, (room.height - size.height) / 2, size.width, size.height};
+  return (VkfRect){.x = (room.width - size.width) / 2,
+                   .y = (room.height - size.height) / 2,
+                   .width = size.width,
+                   .height = size.height};
 }
 
 VkfSize vkf_widget_pixels(G_GNUC_UNUSED GtkWidget *widget, VkfSize size) {

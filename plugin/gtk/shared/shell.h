@@ -1,10 +1,10 @@
-/* What both dialogs have: a window with a preview and a status line on the left and settings on the right. */
+/* The dialog's window, with a preview and a status line on the left and settings on the right. */
 #pragma once
 
 #include "base/watch.h"
 #include "call.h"
 #include "gtk/shared/form.h"
-#include "image/geometry.h"
+#include "kind/load.h"
 
 typedef struct {
   GtkWidget *window, *status, *progress;
@@ -45,14 +45,10 @@ void vkf_shell_tell(const VkfShell *self, GtkMessageType type, const char *text)
 char *vkf_shell_choose_file(const VkfShell *self, const char *title, const char *folder,
                             const char *new_name);
 
-typedef struct {
-  const char *name;
-  gboolean (*includes)(const char *path);
-} VkfFileKind;
-
-/* A file to open, where at first only those of one kind show. It starts at `last`, unless that is NULL. */
+/* A file to open, where at first only those show that the kind can load. It starts at `last`, unless that is
+ * NULL. */
 char *vkf_shell_open_file(const VkfShell *self, const char *title, const char *folder, const char *last,
-                          VkfFileKind kind);
+                          const VkfKind *kind);
 
 void vkf_pack(GtkWidget *box, GtkWidget *child, gboolean expand);
 

@@ -61,11 +61,11 @@ static gboolean time_pictures(const Bench *self, VkfRenderJob *job, double *seco
 }
 
 static gboolean run_case(const Bench *self, size_t index, gboolean *is_right, GError **error) {
-  g_auto(VkfRequest) request = vkf_request_new(NULL);
+  g_auto(VkfRequest) request = vkf_request_new(vkf_recipe_new(&vkf_escape_kind), NULL);
   if (!vkf_words_apply(vkf_request_sink(&request), cases[index].words, error))
     return FALSE;
-  request.scene->antialias = 1;
-  VkfRenderJob job = {request.scene, checked_size, .sink = drop};
+  vkf_as_scene(request.recipe)->antialias = 1;
+  VkfRenderJob job = {vkf_as_scene(request.recipe), checked_size, .sink = drop};
   g_autoptr(VkfScene) scene = vkf_renderer_resolve(self->renderer, &job, &self->watch, error);
   job.scene = scene;
   double seconds = 0;
@@ -107,7 +107,10 @@ gboolean vkf_benchmark(const VkfCommonOptions *options, VkfSize size, VkfTermina
   if (!devices)
     return FALSE;
   guint count = options->device ? 1 : devices->len, case_count = G_N_ELEMENTS(cases);
-  Bench self = {NULL, size, (double)TIMING_SECONDS / (count * case_count), vkf_watch_quiet(&terminal->watch)};
+  Bench self = {.renderer = NULL,
+                .size = size,
+                .seconds_a_case = (double)TIMING_SECONDS / (count * case_count),
+                .watch = vkf_watch_quiet(&terminal->watch)};
   printf("vkfractal %s, %u processors\n", VKF_VERSION, g_get_num_processors());
   g_autoptr(GError) failure = NULL;
   for (guint i = 0; i < count && !g_cancellable_is_cancelled(self.watch.cancel); i++) {

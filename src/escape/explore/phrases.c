@@ -29,19 +29,43 @@ static const VkfPhrase operators[] = {
     INFIX("-", N_("the difference")),
     WORD("*", N_("the product")),
     WORD("/", N_("the quotient")),
-    {"z^2", N_("a power, whole or not"), "^", NULL, ""},
-    {"|z|", N_("the distance from 0, squared"), "|", "z", "|"},
-    {"(x, y)", N_("a complex number from its parts"), "(", "0.5", ", 0)"},
+    {.label = "z^2", .help = N_("a power, whole or not"), .before = "^", .blank = NULL, .after = ""},
+    {.label = "|z|", .help = N_("the distance from 0, squared"), .before = "|", .blank = "z", .after = "|"},
+    {.label = "(x, y)",
+     .help = N_("a complex number from its parts"),
+     .before = "(",
+     .blank = "0.5",
+     .after = ", 0)"},
     INFIX("=", N_("sets a name, as in old = z")),
-    {":", N_("what stands before it runs once, at the start"), "z = ", "pixel", ": "},
+    {.label = ":",
+     .help = N_("what stands before it runs once, at the start"),
+     .before = "z = ",
+     .blank = "pixel",
+     .after = ": "},
     INFIX("<", N_("compares real parts, as do > <= >= == !=")),
     INFIX("&&", N_("both comparisons hold")),
     INFIX("||", N_("either comparison holds")),
-    {"if", N_("chooses between two steps"), "if (real(z) > 0)\n  ", "z^2 + c", "\nelse\n  z^2 - c\nendif"},
+    {.label = "if",
+     .help = N_("chooses between two steps"),
+     .before = "if (real(z) > 0)\n  ",
+     .blank = "z^2 + c",
+     .after = "\nelse\n  z^2 - c\nendif"},
     INFIX("then", N_("a hybrid: the steps take turns")),
-    {"3 times", N_("in a hybrid, takes the next step so often"), "3 times ", NULL, ""},
-    {"repeat", N_("a hybrid comes back to here after its last step"), "repeat ", NULL, ""},
-    {";", N_("a comment, to the end of the line"), " ; ", NULL, ""},
+    {.label = "3 times",
+     .help = N_("in a hybrid, takes the next step so often"),
+     .before = "3 times ",
+     .blank = NULL,
+     .after = ""},
+    {.label = "repeat",
+     .help = N_("a hybrid comes back to here after its last step"),
+     .before = "repeat ",
+     .blank = NULL,
+     .after = ""},
+    {.label = ";",
+     .help = N_("a comment, to the end of the line"),
+     .before = " ; ",
+     .blank = NULL,
+     .after = ""},
 };
 
 GArray *vkf_phrases_list(VkfPhraseKind kind) {
@@ -52,7 +76,11 @@ GArray *vkf_phrases_list(VkfPhraseKind kind) {
     return g_array_append_vals(list, operators, G_N_ELEMENTS(operators));
   for (const VkfFunction *function = vkf_functions; function->name; function++) {
     g_autofree char *opening = g_strconcat(function->name, "(", NULL);
-    VkfPhrase call = {function->name, function->help, g_intern_string(opening), "z", ")"};
+    VkfPhrase call = {.label = function->name,
+                      .help = function->help,
+                      .before = g_intern_string(opening),
+                      .blank = "z",
+                      .after = ")"};
     g_array_append_val(list, call);
   }
   return list;

@@ -1,5 +1,5 @@
 /* Presets of GIMP's Fractal Explorer. */
-#include "kind/import/import.h"
+#include "escape/import/fields.h"
 
 #include "escape/abi.h"
 #include "escape/scene/view.h"
@@ -65,7 +65,7 @@ static void read_view(VkfImport *self, VkfFields *fields) {
     vkf_import_warn(self, _("one side of the view has no length, so it was made very short instead"));
   width = width > 0 ? width : height * SLIVER;
   height = height > 0 ? height : width * SLIVER;
-  VkfScene *scene = self->scene;
+  VkfScene *scene = vkf_import_scene(self);
   vkf_fields_set(fields, scene, "re", (left + right) / 2);
   vkf_fields_set(fields, scene, "im", (top + bottom) / 2);
   vkf_fields_set(fields, scene, "zoom", 4 / height);
@@ -99,7 +99,7 @@ static VkfGradient *active_gradient(VkfImport *self) {
 
 /* Count n + 1 has entry 255 n / limit of the palette, and the interior has the last. */
 static gboolean read_colors(VkfImport *self, VkfFields *fields, GError **error) {
-  VkfScene *scene = self->scene;
+  VkfScene *scene = vkf_import_scene(self);
   Channel channels[] = {read_channel(fields, "red", 1), read_channel(fields, "green", 1),
                         read_channel(fields, "blue", 0)};
   g_autoptr(VkfGradient) gradient =
@@ -128,7 +128,7 @@ gboolean vkf_import_explorer(VkfImport *self, const char *text, GError **error) 
   g_auto(VkfFields) fields;
   vkf_fields_init(&fields);
   read_lines(self, &fields, text);
-  read_formula(&fields, self->scene);
+  read_formula(&fields, vkf_import_scene(self));
   read_view(self, &fields);
   return read_colors(self, &fields, error) && vkf_fields_finish(&fields, error);
 }

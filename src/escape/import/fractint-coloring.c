@@ -124,7 +124,7 @@ static void map_logarithmically(VkfPar *self, int logmap, int uncounted) {
   for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
     g_array_append_val(marks,
                        ((VkfMark){entries[i].count, (entries[i].position - handover) / (by.slope * G_LN2)}));
-  VkfScene *scene = self->import->scene;
+  VkfScene *scene = vkf_import_scene(self->import);
   scene->transfer = VKF_TRANSFER_LOG;
   scene->color_start = zero + last_own + 1.5;
   scene->period = last_own + 1;
@@ -136,7 +136,7 @@ static void map_logarithmically(VkfPar *self, int logmap, int uncounted) {
 }
 
 static void map_linearly(VkfPar *self, int uncounted) {
-  VkfScene *scene = self->import->scene;
+  VkfScene *scene = vkf_import_scene(self->import);
   scene->transfer = VKF_TRANSFER_LINEAR;
   scene->color_start = 1.5 + uncounted;
   scene->period = CYCLE;
@@ -279,7 +279,7 @@ static int read_inside_entry(VkfPar *self) {
 }
 
 void vkf_par_read_coloring(VkfPar *self) {
-  VkfScene *scene = self->import->scene;
+  VkfScene *scene = vkf_import_scene(self->import);
   VkfColor palette[VKF_PAR_COLORS];
   vkf_par_read_palette(self, palette);
   int inside_entry = read_inside_entry(self), logmap = compresses_in_code(self) ? 0 : read_logmap(self);

@@ -81,7 +81,8 @@ static void read_map(VkfPar *self, const char *name, VkfColor *palette) {
       vkf_import_warn(self->import, _("the palette %s is not beside this file, and was left out"), shown);
     return;
   }
-  g_autoptr(VkfScene) scene = vkf_scene_load(path, NULL, &(VkfLoader){0}, &self->fields.error);
+  g_autoptr(VkfRecipe) base = vkf_recipe_new(&vkf_escape_kind);
+  g_autoptr(VkfScene) scene = (VkfScene *)vkf_recipe_load(path, base, &(VkfLoader){0}, &self->fields.error);
   g_autoptr(VkfGradient) map = scene ? vkf_gradient_parse(scene->gradient_stops, NULL) : NULL;
   for (size_t entry = 0; map && entry < VKF_PAR_COLORS; entry++)
     palette[entry] = entry < map->count ? map->stops[entry].color : vga_color((int[]){10, 10, 10});

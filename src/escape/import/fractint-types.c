@@ -261,7 +261,7 @@ static void read_params(Shape *self) {
                                                   : 0;
     g_autofree char *key = g_strdup_printf("p%u-%s", i / 2 + 1, i % 2 ? "im" : "re");
     g_autofree char *text = given && i < g_strv_length(given) ? g_strdup(given[i]) : vkf_double_format(usual);
-    vkf_scene_set(par->import->scene, key, text, &par->fields.error);
+    vkf_scene_set(vkf_import_scene(par->import), key, text, &par->fields.error);
     self->params[i] = g_ascii_strtod(text, NULL);
   }
 }
@@ -384,7 +384,7 @@ static char *text_of_type(const Shape *self) {
 /* Our own Mandelbrot and Julia sets have the fastest kernels. */
 static gboolean take_named_formula(const Shape *self) {
   VkfPar *par = self->par;
-  VkfScene *scene = par->import->scene;
+  VkfScene *scene = vkf_import_scene(par->import);
   gboolean is_plain = self->is_julia || (self->params[0] == 0 && self->params[1] == 0 &&
                                          !vkf_fields_text(&par->fields, "initorbit", NULL));
   g_autoptr(VkfScene) trial = vkf_scene_copy(scene);
@@ -409,7 +409,7 @@ static void set_code(Shape *self) {
   g_autofree char *name = vkf_excerpt(vkf_fields_text(&par->fields, self->type ? "type" : "formulaname", ""));
   g_autofree char *code = vkf_frm_rewrite(text, &self->choices, &par->fields.error);
   g_autofree char *titled = code ? g_strdup_printf("; %s\n%s", name, code) : NULL;
-  if (!code || !vkf_scene_set(par->import->scene, "code", titled, &par->fields.error))
+  if (!code || !vkf_scene_set(vkf_import_scene(par->import), "code", titled, &par->fields.error))
     g_prefix_error(&par->fields.error, "%s: ", name);
 }
 
@@ -427,5 +427,5 @@ void vkf_par_read_shape(VkfPar *par) {
   self.choices.is_julia = g_ascii_tolower(*vkf_fields_text(&par->fields, "ismand", "y")) == 'n';
   if (!par->fields.error && !take_named_formula(&self))
     set_code(&self);
-  par->import->scene->iterations = par->limit - 1 + par->uncounted;
+  vkf_import_scene(par->import)->iterations = par->limit - 1 + par->uncounted;
 }

@@ -135,7 +135,7 @@ char *vkf_par_find_formula(VkfPar *self) {
   const char *file_name = vkf_fields_text(&self->fields, "formulafile", usual);
   g_autofree char *path = vkf_import_find_beside(self->import, file_name, ".frm", "formula");
   g_auto(VkfEntryFile) file = {0};
-  if (path && vkf_entry_file_init(&file, path, &self->fields.error))
+  if (path && vkf_entry_file_init(&file, &vkf_escape_kind, path, &self->fields.error))
     text = formula_among(self, file.formulas, name);
   g_autofree char *shown = vkf_excerpt(name);
   g_autofree char *shown_file = vkf_excerpt(file_name);
@@ -173,5 +173,5 @@ gboolean vkf_import_par(VkfImport *import, const char *text, GError **error) {
 gboolean vkf_import_frm(VkfImport *self, const char *text, GError **error) {
   g_autofree char *code = vkf_frm_rewrite(text, &(VkfFrmChoices){VKF_FRM_USUAL_FUNCTIONS}, error);
   g_autofree char *titled = code ? g_strdup_printf("; %s\n%s", self->name, code) : NULL;
-  return code && vkf_scene_set(self->scene, "code", titled, error);
+  return code && vkf_scene_set(vkf_import_scene(self), "code", titled, error);
 }

@@ -2,7 +2,7 @@
  * `fields`. */
 #pragma once
 
-#include "kind/import/import.h"
+#include "escape/import/fields.h"
 
 enum { VKF_PAR_MOST_VALUES = 64 };
 

@@ -1,5 +1,5 @@
 /* Fraktaler 3's parameter files (.f3.toml). */
-#include "kind/import/import.h"
+#include "escape/import/fields.h"
 
 #include "escape/import/hybrid.h"
 #include "escape/import/toml.h"
@@ -133,12 +133,12 @@ gboolean vkf_import_fraktaler(VkfImport *self, const char *text, GError **error)
     vkf_fields_refuse(fields, _("this is not valid TOML: %s"), shown);
   if (!file.recognized)
     vkf_fields_refuse(fields, _("this is not a Fraktaler 3 file: it has no location, formula or bailout"));
-  read_view(fields, self->scene);
-  read_formula(fields, MAX(file.blocks, 1), self->scene);
-  vkf_fields_copy(fields, "bailout.iterations", "1024", self->scene, "iterations");
+  read_view(fields, vkf_import_scene(self));
+  read_formula(fields, MAX(file.blocks, 1), vkf_import_scene(self));
+  vkf_fields_copy(fields, "bailout.iterations", "1024", vkf_import_scene(self), "iterations");
   double radius = vkf_fields_number(fields, "bailout.escape_radius", 625, 0, G_MAXDOUBLE);
-  self->scene->bailout = CLAMP(radius, 2, 10000);
-  if (self->scene->bailout != radius)
+  vkf_import_scene(self)->bailout = CLAMP(radius, 2, 10000);
+  if (vkf_import_scene(self)->bailout != radius)
     vkf_import_warn(self, _("its escape radius is brought into the range from 2 to 10000"));
   if (file.has_shader)
     vkf_import_warn(self, _("its coloring shader and post-processing are left out"));

@@ -2,7 +2,7 @@
  * before they are spelled, so that the text is short, and has a form that the compiler knows to be fast. */
 #pragma once
 
-#include "kind/import/import.h"
+#include "escape/import/fields.h"
 
 #define VKF_HYBRID_MAX_POWER 1000
 

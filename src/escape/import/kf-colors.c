@@ -129,7 +129,7 @@ static void read_range(VkfFields *fields, VkfScene *scene, const struct Method *
 }
 
 static void read_mapping(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits) {
-  VkfScene *scene = self->scene;
+  VkfScene *scene = vkf_import_scene(self);
   int index = vkf_fields_integer(fields, "ColorMethod", 0, 0, G_MAXINT);
   if (index >= (int)G_N_ELEMENTS(methods)) {
     vkf_import_warn(self, _("ColorMethod %d is left out; the colors follow the smooth count instead"), index);
@@ -170,11 +170,11 @@ void vkf_kf_read_colors(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits) 
       vkf_import_warn(self, _("the coloring effect %s is left out"), left_out[i]);
   g_autoptr(GArray) interior = read_color_list(fields, "InteriorColor");
   if (interior->len)
-    self->scene->interior = g_array_index(interior, VkfGradientStop, 0).color;
+    vkf_import_scene(self)->interior = g_array_index(interior, VkfGradientStop, 0).color;
   g_autoptr(GArray) colors = read_color_list(fields, "Colors");
   if (colors->len || vkf_fields_text(fields, "ColorMethod", NULL))
     read_mapping(self, fields, orbits);
-  read_slopes(fields, self->scene, orbits);
+  read_slopes(fields, vkf_import_scene(self), orbits);
   if (colors->len && !fields->error)
     vkf_import_gradient(self, stops_of(colors), &fields->error);
 }

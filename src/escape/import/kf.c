@@ -22,7 +22,7 @@ static void read_view(VkfImport *self, VkfFields *fields) {
   for (size_t i = 0; i < G_N_ELEMENTS(place); i++)
     if (!vkf_fields_text(fields, place[i], NULL))
       vkf_import_warn(self, _("it has no %s, so it may show another place"), place[i]);
-  VkfScene *scene = self->scene;
+  VkfScene *scene = vkf_import_scene(self);
   vkf_fields_copy(fields, "Re", "0", scene, "re");
   vkf_fields_copy(fields, "Im", "0", scene, "im");
   vkf_fields_copy(fields, "Zoom", "1", scene, "zoom");
@@ -74,16 +74,16 @@ static void read_bailout(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits)
   double radius = preset == CUSTOM ? vkf_kf_number(fields, "BailoutRadiusCustom", 2)
                   : preset == HIGH ? 10000
                                    : 2;
-  self->scene->bailout = CLAMP(radius, 2, 10000);
-  if (self->scene->bailout != radius || (preset == LOW && orbits.power > 2) ||
+  vkf_import_scene(self)->bailout = CLAMP(radius, 2, 10000);
+  if (vkf_import_scene(self)->bailout != radius || (preset == LOW && orbits.power > 2) ||
       vkf_kf_number(fields, "BailoutNormPreset", 1) != 1 || vkf_kf_number(fields, "real", 1) != 1 ||
       vkf_kf_number(fields, "imag", 1) != 1)
     vkf_import_warn(self, _("its special escape test is replaced by a circle, so the bands' shapes differ"));
 }
 
 static void warn_of_counts(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits) {
-  gboolean shows_fraction =
-      vkf_scene_coloring(self->scene)->value != VKF_VALUE_COUNT || self->scene->relief > 0;
+  gboolean shows_fraction = vkf_scene_coloring(vkf_import_scene(self))->value != VKF_VALUE_COUNT ||
+                            vkf_import_scene(self)->relief > 0;
   if (orbits.converges)
     vkf_import_warn(
         self, _("its orbits stop once a step is under 1e-4, not 1e-12, so the counts and colors differ"));
@@ -105,9 +105,9 @@ gboolean vkf_import_kf(VkfImport *self, const char *text, GError **error) {
       vkf_fields_refuse(&fields, _("the file is cut short: it ends within the coordinates"));
   }
   read_view(self, &fields);
-  if (!self->scene->re || !self->scene->im || !self->scene->zoom)
+  if (!vkf_import_scene(self)->re || !vkf_import_scene(self)->im || !vkf_import_scene(self)->zoom)
     vkf_fields_refuse(&fields, _("Re, Im and Zoom must be numbers"));
-  VkfKfOrbits orbits = read_formula(&fields, self->scene);
+  VkfKfOrbits orbits = read_formula(&fields, vkf_import_scene(self));
   read_bailout(self, &fields, orbits);
   vkf_kf_read_colors(self, &fields, orbits);
   warn_of_counts(self, &fields, orbits);
@@ -120,6 +120,6 @@ gboolean vkf_import_kf_palette(VkfImport *self, const char *text, GError **error
   read_lines(&fields, text);
   if (!*vkf_fields_text(&fields, "Colors", ""))
     vkf_fields_refuse(&fields, _("this palette has no Colors"));
-  vkf_kf_read_colors(self, &fields, orbits_of(self->scene));
+  vkf_kf_read_colors(self, &fields, orbits_of(vkf_import_scene(self)));
   return vkf_fields_finish(&fields, error);
 }

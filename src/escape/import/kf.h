@@ -1,7 +1,7 @@
 /* The parts of the reader of Kalles Fraktaler's files. All record their refusals in `fields`. */
 #pragma once
 
-#include "kind/import/import.h"
+#include "escape/import/fields.h"
 
 /* What the colors need to know of the formula. */
 typedef struct {

@@ -1,5 +1,6 @@
 engine_sources += files(
   'explorer.c',
+  'fields.c',
   'fractint-coloring.c',
   'fractint-palette.c',
   'fractint-types.c',

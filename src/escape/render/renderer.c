@@ -22,7 +22,7 @@ struct VkfRenderer {
   VkfResolver resolver;
   KeptImage kept[2]; /* without and with antialiasing, on the first device */
   char *device_names;
-  double open_seconds;
+  double open_seconds, pace;
 };
 
 static void clear_slice(void *slice) {
@@ -33,6 +33,7 @@ static VkfRenderer *renderer_new(GPtrArray *gpus, double start) {
   if (!gpus)
     return NULL;
   VkfRenderer *self = g_new0(VkfRenderer, 1);
+  self->pace = 1e-6;
   vkf_painters_init(&self->painters, gpus);
   self->planner = vkf_planner_new(&self->painters);
   vkf_resolver_init(&self->resolver, self->planner);
@@ -53,9 +54,8 @@ VkfRenderer *vkf_renderer_new(const VkfDeviceChoice *choice, GError **error) {
   return renderer_new(vkf_gpus_open(choice, error), start);
 }
 
-VkfRenderer *vkf_renderer_new_sharing(const GPtrArray *gpus, GError **error) {
-  double start = vkf_now();
-  return renderer_new(vkf_gpus_share(gpus, error), start);
+VkfRenderer *vkf_renderer_new_on(GPtrArray *gpus) {
+  return renderer_new(gpus, vkf_now());
 }
 
 GPtrArray *vkf_renderer_share_gpus(const VkfRenderer *self, GError **error) {
@@ -114,10 +114,8 @@ char *vkf_renderer_shares(const VkfRenderer *self) {
 
 VkfScene *vkf_renderer_resolve(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch,
                                GError **error) {
-  VkfRenderJob in_color = *job;
-  in_color.pixels = VKF_PIXELS_LINEAR_FLOAT;
   g_autoptr(VkfProgram) program = vkf_scene_program(job->scene);
-  return vkf_resolver_resolve(&self->resolver, &in_color, program, watch, error);
+  return vkf_resolver_resolve(&self->resolver, job, program, watch, error);
 }
 
 const char *vkf_renderer_warning(const VkfRenderer *self) {
@@ -198,7 +196,17 @@ const VkfPlan *vkf_renderer_plan(VkfRenderer *self, const VkfRenderJob *job, con
 
 gboolean vkf_renderer_paint(VkfRenderer *self, const VkfPainting *painting, const VkfWatch *watch,
                             GError **error) {
-  return vkf_painters_paint(&self->painters, painting, watch, error);
+  VkfRenderStats before = vkf_renderer_stats(self);
+  if (!vkf_painters_paint(&self->painters, painting, watch, error))
+    return FALSE;
+  VkfRenderStats after = vkf_renderer_stats(self);
+  if (after.samples > before.samples)
+    self->pace = (after.kernels - before.kernels) / (double)(after.samples - before.samples);
+  return TRUE;
+}
+
+double vkf_renderer_pace(const VkfRenderer *self) {
+  return self->pace;
 }
 
 gboolean vkf_renderer_run(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch, GError **error) {

@@ -19,8 +19,8 @@ typedef struct {
 
 VkfRenderer *vkf_renderer_new(const VkfDeviceChoice *choice, GError **error);
 
-/* Another renderer on devices that are open already. */
-VkfRenderer *vkf_renderer_new_sharing(const GPtrArray *gpus, GError **error);
+/* Takes devices that are open already. */
+VkfRenderer *vkf_renderer_new_on(GPtrArray *gpus);
 
 /* Its devices once more, for work of the caller's own: see vkf_gpus_share. */
 GPtrArray *vkf_renderer_share_gpus(const VkfRenderer *self, GError **error);
@@ -50,6 +50,9 @@ gboolean vkf_renderer_run(VkfRenderer *self, const VkfRenderJob *job, const VkfW
 
 /* Whether a VKF_RENDER_KEEP job with a resolved scene would run without iterating. */
 gboolean vkf_renderer_has_samples(const VkfRenderer *self, const VkfRenderJob *job);
+
+/* The seconds that a sample took when it last painted any. */
+double vkf_renderer_pace(const VkfRenderer *self);
 
 VkfRenderStats vkf_renderer_stats(const VkfRenderer *self);
 

@@ -1,10 +1,13 @@
 engine_sources += files(
+  'code.c',
   'coloring.c',
   'compile.c',
+  'groups.c',
+  'keys.c',
   'lead.c',
   'levels.c',
   'scene.c',
-  'stops.c',
   'trap-picture.c',
   'view.c',
+  'viewing.c',
 )

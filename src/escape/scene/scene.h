@@ -1,9 +1,10 @@
-/* A scene: everything that decides a picture except its size. A plain value that owns its strings. */
+/* A scene: the recipe of an escape-time fractal. */
 #pragma once
 
 #include "escape/scene/coloring.h"
 #include "formula/formula.h"
 #include "formula/program.h"
+#include "kind/recipe.h"
 
 #define VKF_MAX_ITERATIONS 2000000000
 #define VKF_MIN_ZOOM_POWER (-3)
@@ -12,8 +13,9 @@
 #define VKF_MAX_CROP 1000
 #define VKF_MAX_STRETCH 1e6
 
-/* scene.c documents each member, and settings.h how automatic values are held. */
+/* keys.c documents each member, and settings.h how automatic values are held. */
 typedef struct {
+  VkfRecipe recipe;
   int formula, power;
   char *code;
   char *parameters[VKF_PARAMETERS][2];
@@ -86,7 +88,10 @@ typedef enum {
   VKF_KEYS_MIRRORS = 1 << 3,  /* with the view's, they decide which point each pixel shows */
 } VkfKeys;
 
+extern const VkfKind vkf_escape_kind;
 extern const VkfSettingTable vkf_scene_settings;
+
+#define vkf_as_scene(recipe) VKF_RECIPE_AS(VkfScene, recipe)
 
 VkfScene *vkf_scene_new(void);
 VkfScene *vkf_scene_copy(const VkfScene *self);
@@ -95,7 +100,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfScene, vkf_scene_free)
 
 gboolean vkf_scene_set(VkfScene *self, const char *key, const char *text, GError **error);
 gboolean vkf_scene_set_number(VkfScene *self, const char *key, double value, GError **error);
-char *vkf_scene_to_string(const VkfScene *self);
 
 static inline const VkfFormula *vkf_scene_formula(const VkfScene *self) {
   return &vkf_formulas[self->formula];
@@ -109,13 +113,15 @@ static inline const VkfColoring *vkf_scene_coloring(const VkfScene *self) {
 /* Whether a picture serves as a trap, outside or inside. */
 gboolean vkf_scene_has_picture(const VkfScene *self);
 
+gboolean vkf_scene_has_trap(const VkfScene *self);
+
 /* Whether color code gives the values, in place of the counts. */
 gboolean vkf_scene_has_color_code(const VkfScene *self);
 
 gboolean vkf_scene_has_inside_gradient(const VkfScene *self);
 
 /* A color-start or a period of the user's own was chosen for the usual transfer and memory, so that is what
- * automatic ones then come to. Scenes from before there was a choice rely on this. */
+ * automatic ones then come to. */
 gboolean vkf_scene_has_own_range(const VkfScene *self);
 
 /* Its VKF_TRANSFER_*, even if that is automatic. */

@@ -42,7 +42,7 @@ static gboolean color_depends_on_frame(const VkfMapSpec *spec) {
 }
 
 char *vkf_map_describe(const VkfMapSpec *spec) {
-  g_autofree char *scene = vkf_scene_to_string(spec->scene);
+  g_autofree char *scene = vkf_recipe_to_string(&spec->scene->recipe);
   GString *text = g_string_new(scene);
   g_string_append_printf(text, "\n%d %d %d", spec->drifts, color_depends_on_frame(spec), spec->has_relief);
   for (guint i = 0; spec->limits && i < spec->limits->len; i++) {

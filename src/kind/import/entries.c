@@ -3,7 +3,7 @@
 #include "kind/import/import.h"
 
 typedef struct {
-  VkfEntryKind kind;
+  VkfEntryContents contents;
   GPtrArray *entries, *formulas, *others;
   GHashTable *uses; /* of each name in each list */
   GString *text;    /* the open entry's body, or else the latest words between entries */
@@ -26,12 +26,12 @@ static gboolean starts_with(const char *name, const char *prefix) {
 static GPtrArray *sort_by_name(const Splitter *self, char *name) {
   if (g_ascii_strcasecmp(name, "comment") == 0)
     return self->others;
-  if (self->kind == VKF_ENTRIES_GRADIENTS)
+  if (self->contents == VKF_ENTRIES_GRADIENTS)
     return self->entries;
   if (!*name || starts_with(name, "ifs:") || starts_with(name, "lsys:"))
     return self->others;
   size_t prefix = starts_with(name, "frm:") ? strlen("frm:") : 0;
-  if (!prefix && self->kind == VKF_ENTRIES_PARAMETERS)
+  if (!prefix && self->contents == VKF_ENTRIES_PARAMETERS)
     return self->entries;
   /* A formula's symmetry and options follow its name. */
   memmove(name, name + prefix, strlen(name + prefix) + 1);
@@ -67,14 +67,14 @@ static gboolean add_line(Splitter *self, const char *line) {
   for (; *line && (self->quoted || *line != ';'); line++) {
     if (*line == '\\' && strchr(self->quoted ? "" : ";", line[1 + strspn(line + 1, " \t")]))
       return TRUE;
-    self->quoted ^= self->kind == VKF_ENTRIES_GRADIENTS && self->open && *line == '"';
+    self->quoted ^= self->contents == VKF_ENTRIES_GRADIENTS && self->open && *line == '"';
     if (self->quoted || (*line != '{' && *line != '}'))
       g_string_append_c(self->text, *line);
     else if (*line == '{')
       open_entry(self);
     else if (self->open)
       close_entry(self);
-    else if (self->kind == VKF_ENTRIES_GRADIENTS)
+    else if (self->contents == VKF_ENTRIES_GRADIENTS)
       return FALSE;
   }
   self->quoted = FALSE;
@@ -82,15 +82,20 @@ static gboolean add_line(Splitter *self, const char *line) {
   return TRUE;
 }
 
-gboolean vkf_entries_split(VkfEntryFile *file, const char *text, VkfEntryKind kind, GError **error) {
+gboolean vkf_entries_split(VkfEntryFile *file, const char *text, VkfEntryContents contents, GError **error) {
   g_auto(GStrv) lines = vkf_split_lines(text);
   g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(free_entry);
   g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(free_entry);
-  file->formulas =
-      kind == VKF_ENTRIES_FORMULAS ? g_ptr_array_ref(entries) : g_ptr_array_new_with_free_func(free_entry);
+  file->formulas = contents == VKF_ENTRIES_FORMULAS ? g_ptr_array_ref(entries)
+                                                    : g_ptr_array_new_with_free_func(free_entry);
   g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GString) gathered = g_string_new(NULL);
-  Splitter splitter = {kind, entries, file->formulas, others, uses, gathered};
+  Splitter splitter = {.contents = contents,
+                       .entries = entries,
+                       .formulas = file->formulas,
+                       .others = others,
+                       .uses = uses,
+                       .text = gathered};
   for (guint at = 0; lines[at]; at++)
     if (!add_line(&splitter, lines[at]))
       return vkf_fail(error, VKF_ERROR_INPUT, _("line %u: this } closes no entry"), at + 1);

@@ -4,20 +4,13 @@
 
 #include "kind/load.h"
 
-typedef enum {
-  VKF_ENTRIES_NONE,
-  VKF_ENTRIES_GRADIENTS,
-  VKF_ENTRIES_PARAMETERS, /* among which may stand formulas, as frm:name */
-  VKF_ENTRIES_FORMULAS,
-} VkfEntryKind;
-
 typedef struct {
   char *name; /* in UTF-8; a second one of a name gets " (2)" */
   char *body; /* without comments; NULL if its closing brace is missing */
 } VkfEntry;
 
 /* Gives `file` its formulas and at least one entry, or fails. */
-gboolean vkf_entries_split(VkfEntryFile *file, const char *text, VkfEntryKind kind, GError **error);
+gboolean vkf_entries_split(VkfEntryFile *file, const char *text, VkfEntryContents contents, GError **error);
 
 gboolean vkf_entries_have(const GPtrArray *entries, const char *name);
 

@@ -146,8 +146,10 @@ static char *join_curves(const Curve *colors, const Curve *opacities) {
 gboolean vkf_import_ugr(VkfImport *self, const char *text, GError **error) {
   g_autoptr(GArray) color_stops = g_array_new(FALSE, FALSE, sizeof(VkfGradientStop));
   g_autoptr(GArray) opacity_stops = g_array_new(FALSE, FALSE, sizeof(VkfGradientStop));
-  Curve colors = {"gradient:", "color", 0xffffff, color_stops};
-  Curve opacities = {"opacity:", "opacity", 255, opacity_stops};
+  Curve colors = {
+      .section = "gradient:", .value_key = "color", .largest_value = 0xffffff, .stops = color_stops};
+  Curve opacities = {
+      .section = "opacity:", .value_key = "opacity", .largest_value = 255, .stops = opacity_stops};
   if (!read_curves(self, text, &colors, &opacities, error))
     return FALSE;
   if (opacity_stops->len == 0)

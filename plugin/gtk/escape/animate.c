@@ -1,0 +1,320 @@
+#include "gtk/escape/animate.h"
+
+#include "base/clock.h"
+#include "escape/explore/navigation.h"
+#include "explore/animator.h"
+#include "gtk/shared/screen.h"
+#include "layer/stored.h"
+#include "movie/video.h"
+
+#include <math.h>
+
+#define MARK "vkfractal-movie-start"
+#define LAST_CHOICES "vkfractal-movie"
+#define PREVIEW_ROOM ((VkfSize){480, 320})
+
+enum { RESPONSE_MARK = 1, RESPONSE_VIDEO, TICK_MILLISECONDS = 33, MOST_LAYERS = 1000 };
+enum { FROM_HOME, FROM_MARK, FROM_HERE };
+
+typedef struct {
+  int start, frames;
+  double fps, spin, color_turns;
+  gboolean eases, loops, is_fast;
+} Choices;
+
+static const VkfChoice starts[] = {
+    [FROM_HOME] = {"home", N_("The whole fractal")},
+    [FROM_MARK] = {"mark", N_("The marked start")},
+    [FROM_HERE] = {"here", N_("This view")},
+    {NULL, NULL},
+};
+
+#define ROW(...) VKF_ROW(Choices, __VA_ARGS__)
+static const VkfSetting rows[] = {
+    {ROW("start", CHOICE, start, "home"), .choices = starts, .label = N_("_From"),
+     .help = N_("Where the movie starts. It ends at the present view.")},
+    {ROW("frames", INTEGER, frames, "150"), VKF_RANGE(2, VKF_MAX_FRAMES), VKF_SLIDER(10, 3600),
+     .logarithmic = TRUE, .label = N_("F_rames"), .help = N_("How many pictures the movie has.")},
+    {ROW("fps", REAL, fps, "25"), VKF_RANGE(VKF_MIN_FPS, VKF_MAX_FPS), VKF_SLIDER(5, 60),
+     .label = N_("_Per second"), .help = N_("How many of them are shown in a second.")},
+    {ROW("spin", REAL, spin, "0"), VKF_RANGE(-36000, 36000), VKF_SLIDER(-360, 360), .label = N_("_Spin"),
+     .help =
+         N_("Rotation at a steady rate, in degrees over the whole movie. It leads up to the present view.")},
+    {ROW("color-turns", REAL, color_turns, "0"), VKF_RANGE(-100, 100), VKF_SLIDER(-4, 4),
+     .label = N_("Color _turns"), .help = N_("How often the colors cycle through the gradient on the way.")},
+    {ROW("ease", BOOLEAN, eases, "true"), .label = N_("Start and stop _gently"),
+     .help = N_("Gather speed at the start, and lose it at the end.")},
+    {ROW("loop", BOOLEAN, loops, "false"), .label = N_("L_oop"),
+     .help = N_("Let the last frame lead into the first, if need be by going back the same way.")},
+    {ROW("fast", BOOLEAN, is_fast, "true"), .label = N_("F_ast"),
+     .help = N_("Compute each place once, and resample the frames from that. They are then not the very "
+                "pixels of stills.")},
+};
+static const VkfSettingTable table = {
+    .rows = rows, .count = G_N_ELEMENTS(rows), .values_size = sizeof(Choices), .after_set = NULL};
+
+typedef struct {
+  VkfDialog *dialog;
+  Choices *choices;
+  VkfScene *mark;
+  VkfAnimator *animator;
+  GtkWidget *window, *screen, *settings, *status, *progress;
+  VkfForm *form;
+  VkfVideoSupport support;
+  char *remarks;
+  char *video; /* that is being written */
+  gboolean is_refused;
+  double played_from;
+} Animate;
+
+static const VkfScene *present_scene(const Animate *self) {
+  return vkf_explorer_scene(self->dialog->explorer);
+}
+
+static VkfMotion motion_of(const Animate *self) {
+  const Choices *choices = self->choices;
+  VkfScene *from = vkf_scene_copy(choices->start == FROM_MARK ? self->mark : present_scene(self));
+  if (choices->start == FROM_HOME) {
+    vkf_scene_take(from, NULL, VKF_KEYS_VIEW);
+    from->rotation = present_scene(self)->rotation;
+    from->aspect = present_scene(self)->aspect;
+  }
+  /* The dialog keeps rotations within a turn, so the shorter way is meant. */
+  from->rotation =
+      present_scene(self)->rotation - remainder(present_scene(self)->rotation - from->rotation, 360);
+  from->offset -= choices->color_turns;
+  return (VkfMotion){.frames = choices->frames,
+                     .from = &from->recipe,
+                     .spin = choices->spin,
+                     .eases = choices->eases,
+                     .loops = choices->loops,
+                     .is_fast = choices->is_fast};
+}
+
+static void say(Animate *self, const char *text) {
+  const char *problem = vkf_form_problem(self->form);
+  gtk_label_set_text(GTK_LABEL(self->status), problem ? problem : text);
+  gboolean can_make = !problem && !self->is_refused && !self->video;
+  GtkDialog *window = GTK_DIALOG(self->window);
+  gtk_dialog_set_response_sensitive(window, RESPONSE_VIDEO, can_make && *self->support.extensions);
+  gtk_dialog_set_response_sensitive(window, GTK_RESPONSE_OK,
+                                    can_make && self->choices->frames <= MOST_LAYERS &&
+                                        !self->dialog->call->into_channel);
+  gtk_dialog_set_response_sensitive(window, RESPONSE_MARK, !self->video);
+  gtk_widget_set_sensitive(self->settings, !self->video);
+}
+
+static void describe(void *data) {
+  Animate *self = data;
+  g_autofree char *length =
+      g_strdup_printf(_("The movie lasts %.1f s."), self->choices->frames / self->choices->fps);
+  g_autoptr(GString) text = g_string_new(length);
+  const char *lines[] = {self->remarks, self->support.lacks};
+  for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+    if (lines[i] && *lines[i])
+      g_string_append_printf(text, "\n%s", lines[i]);
+  say(self, self->is_refused ? self->remarks : text->str);
+}
+
+static void request(Animate *self, VkfSize size) {
+  g_auto(VkfMotion) motion = motion_of(self);
+  vkf_animator_request(self->animator, &(VkfAnimation){.recipe = &present_scene(self)->recipe,
+                                                       .motion = &motion,
+                                                       .size = size,
+                                                       .device = self->dialog->call->device,
+                                                       .video = self->video,
+                                                       .fps = self->choices->fps});
+}
+
+static VkfSize screen_size(const Animate *self) {
+  return vkf_size_fit(vkf_explorer_size(self->dialog->explorer), PREVIEW_ROOM);
+}
+
+static void preview(Animate *self) {
+  g_clear_pointer(&self->video, g_free);
+  g_clear_pointer(&self->remarks, g_free);
+  self->is_refused = FALSE;
+  request(self, screen_size(self));
+  describe(self);
+}
+
+static void show_progress(Animate *self, const VkfAnimatorNews *news) {
+  gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), CLAMP(news->fraction, 0, 1));
+  g_autofree char *left =
+      news->phase == &vkf_phase_pixels ? vkf_time_left(news->seconds, news->fraction) : NULL;
+  g_autofree char *text = g_strjoin(": ", _(news->phase->label), left, NULL);
+  if (self->video)
+    say(self, text);
+}
+
+static void on_news(const VkfAnimatorNews *news, void *data) {
+  Animate *self = data;
+  if (news->phase) {
+    show_progress(self, news);
+    return;
+  }
+  gtk_progress_bar_set_fraction(GTK_PROGRESS_BAR(self->progress), 0);
+  self->played_from = vkf_now();
+  if (self->video) {
+    g_autofree char *name = g_filename_display_name(self->video);
+    g_autofree char *saved = g_strdup_printf(_("Saved %s"), name);
+    if (news->is_over) {
+      g_clear_pointer(&self->video, g_free);
+      say(self, news->error ? news->error->message : saved);
+    }
+    return;
+  }
+  if (news->error || news->remarks) {
+    g_free(self->remarks);
+    self->remarks = g_strdup(news->error ? news->error->message : news->remarks);
+  }
+  self->is_refused = news->error != NULL;
+  describe(self);
+}
+
+static gboolean on_edited(const char *key, const char *text, void *data, GError **error) {
+  Animate *self = data;
+  if (g_str_equal(key, "start") && g_str_equal(text, starts[FROM_MARK].name) && !self->mark)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("No start is marked yet. Go to it, and press Mark as Start."));
+  if (!vkf_settings_set(&table, self->choices, key, text, error))
+    return FALSE;
+  vkf_form_show(self->form, self->choices, self->choices);
+  preview(self);
+  return TRUE;
+}
+
+static void draw(cairo_t *cr, void *data) {
+  const Animate *self = data;
+  double length = self->choices->frames / self->choices->fps;
+  cairo_surface_t *picture =
+      vkf_animator_picture(self->animator, fmod(vkf_now() - self->played_from, length) / length);
+  VkfSize size = screen_size(self);
+  VkfRect area = vkf_widget_fit(self->screen, size);
+  cairo_rectangle(cr, area.x, area.y, area.width, area.height);
+  cairo_clip(cr);
+  vkf_set_source_checks(cr);
+  cairo_paint(cr);
+  if (!picture)
+    return;
+  cairo_surface_t *shown = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, size.width, size.height);
+  memcpy(cairo_image_surface_get_data(shown), cairo_image_surface_get_data(picture),
+         (size_t)cairo_image_surface_get_stride(picture) * (size_t)size.height);
+  cairo_surface_mark_dirty(shown);
+  vkf_screen_convert(self->screen, shown, VKF_NONE);
+  cairo_translate(cr, area.x, area.y);
+  cairo_scale(cr, (double)area.width / size.width, (double)area.height / size.height);
+  cairo_set_source_surface(cr, shown, 0, 0);
+  cairo_paint(cr);
+  cairo_surface_destroy(shown);
+}
+
+static gboolean tick(void *screen) {
+  gtk_widget_queue_draw(screen);
+  return G_SOURCE_CONTINUE;
+}
+
+static void build(Animate *self) {
+  self->window =
+      gimp_dialog_new(_("Animate Fractal"), "vkfractal-animate", self->dialog->shell.window, GTK_DIALOG_MODAL,
+                      NULL, NULL, _("_Mark as Start"), RESPONSE_MARK, _("_Cancel"), GTK_RESPONSE_CANCEL,
+                      _("Save _Video..."), RESPONSE_VIDEO, _("Add as _Layers"), GTK_RESPONSE_OK, NULL);
+  GtkDialog *window = GTK_DIALOG(self->window);
+  GtkWidget *mark = gtk_dialog_get_widget_for_response(window, RESPONSE_MARK);
+  gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_widget_get_parent(mark)), mark, TRUE);
+  gtk_widget_set_tooltip_text(
+      mark, _("Make this view and its settings the start. Then go to the end, and come back here."));
+  g_autofree char *layers = g_strdup_printf(_("One layer a frame, for up to %d frames."), MOST_LAYERS);
+  gtk_widget_set_tooltip_text(gtk_dialog_get_widget_for_response(window, GTK_RESPONSE_OK), layers);
+
+  self->screen = vkf_drawing_area_new((VkfAreaListener){draw, .data = self});
+  gtk_widget_set_size_request(self->screen, PREVIEW_ROOM.width, screen_size(self).height);
+  self->status = vkf_paragraph_new(PREVIEW_ROOM.width);
+  self->progress = g_object_new(GTK_TYPE_PROGRESS_BAR, "height-request", 12, NULL);
+  self->settings = vkf_grid_new();
+  self->form = vkf_form_new(&table, (VkfFormListener){on_edited, describe, self});
+  for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+    vkf_form_add(self->form, self->settings, rows[i].key);
+
+  GtkWidget *left = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
+            *right = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
+  vkf_pack(left, self->screen, TRUE);
+  vkf_pack(left, self->progress, FALSE);
+  vkf_pack(left, self->status, FALSE);
+  vkf_pack(right, self->settings, FALSE);
+  GtkWidget *columns = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
+  gtk_container_set_border_width(GTK_CONTAINER(columns), 12);
+  vkf_pack(columns, left, TRUE);
+  vkf_pack(columns, right, FALSE);
+  vkf_pack(gtk_dialog_get_content_area(window), columns, TRUE);
+  gtk_widget_show_all(columns);
+  vkf_form_show(self->form, self->choices, self->choices);
+}
+
+static void save_video(Animate *self) {
+  const char *videos = g_get_user_special_dir(G_USER_DIRECTORY_VIDEOS);
+  g_autofree char *extensions = g_strjoinv(", ", self->support.extensions);
+  g_autofree char *title = g_strdup_printf(_("Save Video (%s)"), extensions);
+  g_autofree char *name = g_strconcat(_("Untitled"), *self->support.extensions, NULL);
+  self->video =
+      vkf_shell_choose_file(&(VkfShell){self->window}, title, videos ? videos : g_get_home_dir(), name);
+  if (!self->video)
+    return;
+  /* The usual encodings need even sides. */
+  VkfSize size = vkf_explorer_size(self->dialog->explorer);
+  request(self, (VkfSize){MAX(size.width & ~1, 2), MAX(size.height & ~1, 2)});
+  say(self, _("Starting"));
+}
+
+static gboolean recall_choice(const char *key, const char *text, void *choices, GError **error) {
+  return vkf_settings_set(&table, choices, key, text, error);
+}
+
+/* Cancel first stops a video. */
+static int converse(Animate *self) {
+  for (;;) {
+    int response = gimp_dialog_run(GIMP_DIALOG(self->window));
+    if (response == RESPONSE_VIDEO)
+      save_video(self);
+    else if (response == GTK_RESPONSE_CANCEL && self->video)
+      preview(self);
+    else
+      return response;
+  }
+}
+
+void vkf_animate_run(VkfDialog *dialog) {
+  Animate self = {.dialog = dialog,
+                  .choices = vkf_settings_new(&table),
+                  .mark = (VkfScene *)vkf_recall_recipe(&vkf_escape_kind, MARK),
+                  .support = vkf_video_support()};
+  g_autofree char *last = vkf_recall(LAST_CHOICES);
+  vkf_words_apply((VkfWordSink){recall_choice, self.choices}, last, NULL);
+  if (!self.mark && self.choices->start == FROM_MARK)
+    self.choices->start = FROM_HOME;
+  self.animator = vkf_animator_new(&vkf_escape_kind, dialog->devices, on_news, &self);
+  build(&self);
+  preview(&self);
+  guint ticking = g_timeout_add(TICK_MILLISECONDS, tick, self.screen);
+  int response = converse(&self);
+  g_source_remove(ticking);
+  vkf_animator_free(self.animator);
+  gtk_widget_destroy(self.window);
+  vkf_form_free(self.form);
+
+  if (response == RESPONSE_MARK) {
+    vkf_remember_recipe(&vkf_escape_kind, MARK, &present_scene(&self)->recipe);
+    self.choices->start = FROM_MARK;
+    vkf_shell_say(&dialog->shell,
+                  _("The start is marked. Go to the end of the movie, and press Animate again."));
+  } else if (response == GTK_RESPONSE_OK) {
+    dialog->setup->movie = (VkfLayerMovie){motion_of(&self), self.choices->fps};
+    gtk_dialog_response(GTK_DIALOG(dialog->shell.window), GTK_RESPONSE_OK);
+  }
+  g_autofree char *choices = vkf_settings_to_string(&table, self.choices);
+  vkf_remember(LAST_CHOICES, choices);
+  vkf_settings_free(&table, self.choices);
+  vkf_scene_free(self.mark);
+  vkf_video_support_clear(&self.support);
+  g_free(self.remarks);
+  g_free(self.video);
+}

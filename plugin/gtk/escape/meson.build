@@ -1,0 +1,11 @@
+plugin_sources += files(
+  'animate.c',
+  'canvas.c',
+  'code-box.c',
+  'dialog.c',
+  'pages.c',
+  'phrase-menus.c',
+  'procedures.c',
+  'toolbar.c',
+  'trap-picker.c',
+)

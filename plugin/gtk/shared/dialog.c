@@ -1,0 +1,193 @@
+#include "gtk/shared/dialog.h"
+
+#include "io/output.h"
+#include "kind/gradients.h"
+#include "layer/stored.h"
+
+#include <gdk/gdkkeysyms.h>
+
+#define ABANDONED "vkfractal-abandoned"
+
+/* The preview */
+
+void vkf_dialog_search(VkfDialog *self, VkfSearch search) {
+  VkfPreviewJob job = {vkf_explorer_recipe(self->explorer), self->setup->sketch,
+                       vkf_explorer_size(self->explorer)};
+  VkfPreviewRequest request = {job, self->call->device, search};
+  self->front->aim(self, &request);
+  self->is_previewing = TRUE;
+  vkf_previewer_request(self->previewer, &request);
+}
+
+void vkf_dialog_preview(void *dialog) {
+  vkf_dialog_search(dialog, NULL);
+}
+
+static void describe_preview(VkfDialog *self, const VkfPreviewEvent *event) {
+  if (!self->resolved) {
+    self->resolved = vkf_recipe_copy(event->preview->recipe);
+    self->front->show_recipe(self, FALSE);
+  }
+  const VkfPassReport *report = &event->report;
+  g_autofree char *text =
+      g_strdup_printf(_("%s  \u00b7  %.2f s  \u00b7  %s"), report->summary, event->seconds, report->means);
+  vkf_shell_say(&self->shell, report->warning ? report->warning : text);
+  self->is_previewing = !report->final;
+}
+
+static void show_failure(VkfDialog *self, const VkfPreviewEvent *event) {
+  self->shell.refused = !event->is_of_search && g_error_matches(event->error, VKF_ERROR, VKF_ERROR_INPUT);
+  vkf_shell_say(&self->shell, event->error->message);
+  self->is_previewing = FALSE;
+}
+
+static void on_preview(VkfPreviewEvent *event, void *data) {
+  VkfDialog *self = data;
+  if (event->current && event->preview)
+    describe_preview(self, event);
+  else if (event->current && event->error)
+    show_failure(self, event);
+  else if (event->current && event->found)
+    vkf_explorer_open(self->explorer, event->found);
+  else if (event->current && !event->advice)
+    vkf_shell_show_progress(&self->shell, event->phase, event->fraction);
+  self->front->hear(self, event);
+}
+
+/* The recipe */
+
+static void on_changed(void *data) {
+  VkfDialog *self = data;
+  g_clear_pointer(&self->resolved, vkf_recipe_free);
+  self->shell.refused = FALSE;
+  vkf_shell_update_status(&self->shell);
+  vkf_dialog_preview(self);
+  self->front->show_recipe(self, TRUE);
+}
+
+void vkf_dialog_open(VkfDialog *self, const VkfRecipe *recipe) {
+  vkf_form_forget_typing(self->shell.form);
+  if (self->front->forget_typing)
+    self->front->forget_typing(self);
+  vkf_explorer_open(self->explorer, recipe);
+}
+
+void vkf_dialog_travel(VkfDialog *self, int places) {
+  gboolean is_mistyped = vkf_form_problem(self->shell.form) != NULL;
+  vkf_form_forget_typing(self->shell.form);
+  vkf_explorer_travel(self->explorer, places < 0 && is_mistyped ? 0 : places);
+}
+
+gboolean vkf_dialog_travel_by_key(VkfDialog *self, const GdkEventKey *event) {
+  guint key = gdk_keyval_to_lower(event->keyval);
+  if (!(event->state & GDK_CONTROL_MASK) || (key != GDK_KEY_z && key != GDK_KEY_y))
+    return FALSE;
+  vkf_dialog_travel(self, key == GDK_KEY_y || event->state & GDK_SHIFT_MASK ? 1 : -1);
+  return TRUE;
+}
+
+static gboolean on_edited(const char *key, const char *text, void *data, GError **error) {
+  VkfDialog *self = data;
+  if (self->front->before_edit)
+    self->front->before_edit(self, key, text);
+  return vkf_explorer_set(self->explorer, key, text, error);
+}
+
+static void on_validity(void *data) {
+  vkf_shell_update_status(&((VkfDialog *)data)->shell);
+}
+
+static void reset(void *data) {
+  VkfDialog *self = data;
+  g_autoptr(VkfRecipe) recipe = vkf_recipe_new(self->front->kind);
+  vkf_recipe_apply(recipe, recipe->kind->first_settings, NULL);
+  vkf_recipe_find_gradients(recipe, NULL, NULL);
+  vkf_dialog_open(self, recipe);
+}
+
+static void resume(void *data) {
+  VkfDialog *self = data;
+  g_autoptr(VkfRecipe) recipe = vkf_recall_recipe(self->front->kind, ABANDONED);
+  if (recipe)
+    vkf_dialog_open(self, recipe);
+}
+
+/* The call's keys */
+
+void vkf_dialog_show_call(VkfDialog *self) {
+  gtk_widget_set_visible(self->paint_warning,
+                         vkf_call_way(self->call) == VKF_WAY_REPLACE && self->setup->may_hold_work);
+  if (!self->front->kind->needs_source)
+    vkf_placing_update(self);
+}
+
+static gboolean on_call_edited(const char *key, const char *text, void *data, GError **error) {
+  VkfDialog *self = data;
+  if (!vkf_settings_set(&vkf_call_settings, self->call, key, text, error))
+    return FALSE;
+  vkf_dialog_show_call(self);
+  return TRUE;
+}
+
+/* The window */
+
+static void start(VkfDialog *self, const VkfRecipe *given) {
+  const VkfFront *front = self->front;
+  const VkfKind *kind = front->kind;
+  g_autoptr(VkfRecipe) recipe = vkf_recipe_copy(given);
+  if (front->prepare)
+    front->prepare(self, recipe);
+  VkfSize size = kind->needs_source ? self->setup->size : vkf_placing_start(self, recipe);
+  self->explorer = vkf_explorer_new(recipe, size, on_changed, self);
+  self->previewer = vkf_previewer_new(kind, self->devices, on_preview, self);
+
+  vkf_shell_init(&self->shell, _(front->title), front->role, front->manual_page, front->largest_window);
+  g_autoptr(VkfRecipe) abandoned = vkf_recall_recipe(kind, ABANDONED);
+  if (abandoned)
+    vkf_shell_offer(&self->shell, _("Resume"), _("Go back to where you were when you last cancelled."),
+                    resume);
+  self->shell.form = vkf_form_new(kind->settings, (VkfFormListener){on_edited, on_validity, self});
+  self->call_form = vkf_form_new(&vkf_call_settings, (VkfFormListener){on_call_edited, on_validity, self});
+  GtkWidget *canvas = front->build(self);
+  self->paint_warning = vkf_shell_add_paint_warning(&self->shell);
+  gtk_widget_show_all(gtk_dialog_get_content_area(GTK_DIALOG(self->shell.window)));
+  if (kind->filing)
+    vkf_opening_accept_drops(self);
+  vkf_dialog_show_call(self);
+  front->show_recipe(self, TRUE);
+  gtk_widget_grab_focus(canvas);
+}
+
+static void clear(VkfDialog *self) {
+  self->front->clear(self);
+  vkf_opening_clear(&self->opening);
+  vkf_backdrop_free(self->placing.backdrop);
+  vkf_form_free(self->shell.form);
+  vkf_form_free(self->call_form);
+  vkf_explorer_free(self->explorer);
+  vkf_recipe_free(self->resolved);
+  vkf_device_pool_unref(self->devices);
+}
+
+VkfEngine *vkf_dialog_run(VkfDialogSetup *setup, VkfRecipe **recipe, VkfCall *call) {
+  const VkfKind *kind = (*recipe)->kind;
+  const VkfFront *front = vkf_front_of(kind);
+  g_autofree VkfDialog *self = g_malloc0(front->dialog_size);
+  *self = (VkfDialog){.front = front, .setup = setup, .call = call, .devices = vkf_device_pool_new()};
+  start(self, *recipe);
+  gboolean ok = vkf_shell_run(&self->shell, reset, self);
+  const VkfRecipe *last = vkf_explorer_recipe(self->explorer);
+  if (!kind->needs_source && (ok || vkf_explorer_can_travel(self->explorer, -1)))
+    vkf_remember_recipe(kind, ABANDONED, ok ? NULL : last);
+
+  /* The values that the preview measured, so that the layer has the very same. */
+  vkf_recipe_free(*recipe);
+  *recipe = vkf_recipe_copy(self->resolved ? self->resolved : last);
+  VkfEngine *engine = ok ? vkf_previewer_finish(self->previewer) : NULL;
+  if (!ok)
+    vkf_previewer_free(self->previewer);
+  clear(self);
+  /* A thread may have been left behind in a driver, whose own cleanup would crash it. */
+  (void)atexit(vkf_outputs_abandon_and_exit);
+  return engine;
+}

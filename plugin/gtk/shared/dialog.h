@@ -1,0 +1,96 @@
+/* The dialog of any kind: the recipe with its history, the preview, the status line and the buttons. The
+ * kind's front adds the canvas and the controls. opening.c has the ways in and out for a kind that has
+ * filing, and placing.c the picture's place in the image for one that needs no source. */
+#pragma once
+
+#include "explore/explorer.h"
+#include "front.h"
+#include "gtk/shared/shell.h"
+#include "kind/load.h"
+#include "layer/movie.h"
+
+typedef struct {
+  gboolean new_image;  /* then the dialog asks for the size */
+  VkfSize size;        /* of that, or of the source */
+  VkfLayerMovie movie; /* the caller's to clear, if the user asks for frames in place of one layer */
+
+  /* For an image that exists. */
+  VkfImage image;
+  gboolean offers[VKF_WAYS];
+  VkfTarget targets[VKF_WAYS];
+  VkfRect recipe_bounds;        /* where the picture lies on the canvas; empty if it is to fill the target */
+  gboolean reopened, is_shared; /* of the active layer */
+  gboolean may_hold_work;       /* that is not known to be as rendered */
+
+  /* For a kind that needs a source. */
+  VkfSketch *sketch;
+  VkfItem origin; /* or VKF_NONE */
+  VkfLoader loader;
+  void *(*plan)(const VkfRecipe *recipe, void *data, GError **error); /* at full size, and in sRGB */
+  void *data;
+} VkfDialogSetup;
+
+typedef struct {
+  VkfRect bounds; /* of the explorer's picture, on the canvas */
+  const VkfTarget *shown;
+  VkfBackdrop *backdrop; /* of that */
+  GtkWidget *alone, *share, *look;
+  gboolean showing;
+} VkfPlacing;
+
+typedef struct {
+  char *last_file, *last_choice; /* where the chooser and the gallery start next time */
+  char **dropped;                /* URIs */
+  guint dropping;                /* the idle source that opens them */
+} VkfOpening;
+
+struct VkfDialog {
+  const VkfFront *front;
+  VkfDialogSetup *setup;
+  VkfCall *call;
+  VkfExplorer *explorer;
+  VkfRecipe *resolved; /* the explorer's recipe as the preview shows it, once that is known */
+  VkfDevicePool *devices;
+  VkfPreviewer *previewer;
+  gboolean is_previewing;
+
+  VkfShell shell;
+  VkfForm *call_form;
+  GtkWidget *paint_warning;
+  VkfOpening opening;
+  VkfPlacing placing;
+};
+
+/* On OK, replaces the recipe, updates the keys and the size, and returns the preview's engine. NULL for
+ * Cancel. */
+VkfEngine *vkf_dialog_run(VkfDialogSetup *setup, VkfRecipe **recipe, VkfCall *call);
+
+/* Goes to a whole new recipe, exactly as it is. */
+void vkf_dialog_open(VkfDialog *self, const VkfRecipe *recipe);
+
+/* Undo for -1 and redo for 1. The first undo only drops what is mistyped. */
+void vkf_dialog_travel(VkfDialog *self, int places);
+
+/* Takes Ctrl+Z and Ctrl+Y. */
+gboolean vkf_dialog_travel_by_key(VkfDialog *self, const GdkEventKey *event);
+
+void vkf_dialog_preview(void *dialog);
+void vkf_dialog_search(VkfDialog *self, VkfSearch search);
+
+/* After any change of the call's keys. */
+void vkf_dialog_show_call(VkfDialog *self);
+
+void vkf_opening_show_gallery(VkfDialog *self);
+void vkf_opening_choose_file(VkfDialog *self);
+void vkf_opening_save_file(VkfDialog *self);
+void vkf_opening_copy(VkfDialog *self);
+void vkf_opening_paste(VkfDialog *self);
+void vkf_opening_accept_drops(VkfDialog *self);
+void vkf_opening_clear(VkfOpening *self);
+
+/* Fits the recipe to the target, and returns the size of that. */
+VkfSize vkf_placing_start(VkfDialog *self, VkfRecipe *recipe);
+GtkWidget *vkf_placing_choices_new(VkfDialog *self);
+GtkWidget *vkf_placing_switch_new(VkfDialog *self);
+void vkf_placing_add_look(VkfDialog *self, GtkWidget *page);
+void vkf_placing_update(VkfDialog *self);

@@ -1,0 +1,163 @@
+/* What a filter works on, and its settings: a layer's, the last ones or the defaults, and then the call's. */
+#include "layer/digest.h"
+#include "layer/run.h"
+#include "layer/stored.h"
+
+#define LAST_RECIPE "vkfractal-last"
+#define LAST_SOURCE "vkfractal-last-source"
+#define LAST_SIZE "vkfractal-new-size"
+#define LAST_REPLACE "vkfractal-replace"
+
+GArray *vkf_filter_subjects(const VkfFilter *self, VkfWay way, GError **error) {
+  const VkfInvocation *call = self->call;
+  const VkfKind *kind = call->kind;
+  if (!kind->needs_source && way == VKF_WAY_REPLACE && call->drawables->len > 1) {
+    vkf_fail(error, VKF_ERROR_INPUT, _("replace=true: a fractal takes the place of one layer, not of %u"),
+                    call->drawables->len);
+    return NULL;
+  }
+  g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, way == VKF_WAY_REPLACE, error);
+  if (!targets)
+    return NULL;
+  g_autoptr(GArray) subjects = g_array_new(FALSE, FALSE, sizeof(VkfSubject));
+  /* Without a source, one recipe is one picture. */
+  for (guint i = 0; i < (kind->needs_source ? targets->len : 1); i++) {
+    VkfTarget target = g_array_index(targets, VkfTarget, i);
+    if (way == VKF_WAY_CHANNEL && !vkf_target_find_channel(&target, call->image, target.drawable, error))
+      return NULL;
+    VkfSubject subject = self->reopen && vkf_layer_kind(target.layer) == kind ? vkf_subject_reopen(target, kind)
+                                                                           : vkf_subject_of(target);
+    g_array_append_val(subjects, subject);
+  }
+  return g_steal_pointer(&subjects);
+}
+
+gboolean vkf_filter_topmost(const VkfFilter *self, VkfWay way, VkfSubject *subject, GError **error) {
+  g_autoptr(GArray) subjects = vkf_filter_subjects(self, way, error);
+  if (subjects)
+    *subject = g_array_index(subjects, VkfSubject, 0);
+  return subjects != NULL;
+}
+
+/* The last settings */
+
+static char *source_id(const VkfSubject *subject) {
+  VkfItem origin = vkf_subject_origin(subject);
+  return g_strdup_printf("%d", origin != VKF_NONE ? gimp_item_get_id(origin) : -1);
+}
+
+void vkf_filter_remember(const VkfFilter *self, const VkfSubject *subject) {
+  const VkfInvocation *call = self->call;
+  vkf_remember_recipe(call->kind, LAST_RECIPE, self->request.recipe);
+  if (call->new_image) {
+    g_autofree char *size = g_strdup_printf("%d %d", call->size.width, call->size.height);
+    vkf_remember(LAST_SIZE, size);
+  } else if (call->kind->needs_source) {
+    g_autofree char *id = source_id(subject);
+    vkf_remember(LAST_SOURCE, id);
+  } else if (self->can_replace && !self->may_hold_work && !call->keys->into_channel) {
+    vkf_remember(LAST_REPLACE, call->keys->replace ? "true" : "false");
+  }
+}
+
+static VkfSize last_size(void) {
+  g_autofree char *text = vkf_recall(LAST_SIZE);
+  char *rest = NULL;
+  int width = text ? (int)strtol(text, &rest, 10) : 1920;
+  return (VkfSize){width, text ? (int)strtol(rest, NULL, 10) : 1080};
+}
+
+static VkfRecipe *last_recipe(const VkfInvocation *call, const VkfSubject *subject) {
+  VkfRecipe *recipe = vkf_recall_recipe(call->kind, LAST_RECIPE);
+  if (!recipe) {
+    recipe = vkf_recipe_new(call->kind);
+    vkf_recipe_apply(recipe, call->mode == GIMP_RUN_INTERACTIVE ? call->kind->first_settings : NULL, NULL);
+  } else if (call->kind->source_resets) {
+    g_autofree char *last = vkf_recall(LAST_SOURCE);
+    g_autofree char *source = source_id(subject);
+    vkf_recipe_apply(recipe, g_strcmp0(source, last) != 0 ? call->kind->source_resets : NULL, NULL);
+  }
+  return recipe;
+}
+
+/* The call's words */
+
+/* Takes reopen, and hands the other keys to the request once there is one. */
+static gboolean set_key(const char *key, const char *text, void *data, GError **error) {
+  static const VkfSetting reopen = {VKF_ROW(VkfFilter, "reopen", BOOLEAN, reopen, "false")};
+  VkfFilter *self = data;
+  if (self->call->kind->needs_source && g_ascii_strcasecmp(key, reopen.key) == 0)
+    return vkf_settings_set(&(VkfSettingTable){&reopen, 1}, self, key, text, error);
+  VkfWordSink request = vkf_request_sink(&self->request);
+  return !self->request.recipe || request.set(key, text, request.data, error);
+}
+
+static gboolean apply_words(VkfFilter *self, GError **error) {
+  return vkf_call_apply(self->call->keys, (VkfWordSink){set_key, self}, vkf_invocation_settings(self->call), error);
+}
+
+/* The active layer */
+
+static gboolean read_active(VkfFilter *self, VkfItem layer, GError **error) {
+  g_autoptr(GError) damaged = NULL;
+  gboolean asks = self->call->mode == GIMP_RUN_INTERACTIVE;
+  if (vkf_record_read(&self->active, self->call->kind, layer, asks ? &damaged : error))
+    return TRUE;
+  vkf_record_clear(&self->active);
+  if (asks)
+    gimp_message(damaged->message);
+  return asks;
+}
+
+static void offer_to_replace(VkfFilter *self) {
+  g_autoptr(GArray) replaced = vkf_filter_subjects(self, VKF_WAY_REPLACE, NULL);
+  self->can_replace = replaced != NULL;
+  for (guint i = 0; replaced && i < replaced->len && !self->may_hold_work; i++)
+    self->may_hold_work = !vkf_layer_is_as_rendered(g_array_index(replaced, VkfSubject, i).target.layer, NULL);
+}
+
+/* Nobody's painting is replaced by habit. */
+static gboolean starts_by_replacing(const VkfFilter *self, const VkfSubject *subject) {
+  g_autofree char *last = vkf_recall(LAST_REPLACE);
+  return self->can_replace && !self->may_hold_work && self->active.recipe &&
+         (self->call->kind->needs_source ? vkf_subject_origin(subject) != VKF_NONE
+                                         : vkf_invocation_resumes(self->call) && g_strcmp0(last, "true") == 0);
+}
+
+static gboolean find_start(VkfFilter *self, VkfSubject *subject, GError **error) {
+  VkfInvocation *call = self->call;
+  if (call->new_image) {
+    call->size = call->mode != GIMP_RUN_NONINTERACTIVE && call->size.width <= 0 ? last_size() : call->size;
+    return vkf_size_check(call->size, error);
+  }
+  if (!vkf_filter_topmost(self, VKF_WAY_ADD, subject, error) ||
+      (subject->reopened && call->mode != GIMP_RUN_WITH_LAST_VALS && !read_active(self, subject->target.layer, error)))
+    return FALSE;
+  if (call->mode == GIMP_RUN_INTERACTIVE && (subject->reopened || call->keys->replace)) {
+    offer_to_replace(self);
+    call->keys->replace = starts_by_replacing(self, subject);
+  }
+  call->keys->into_channel = call->mode != GIMP_RUN_NONINTERACTIVE && !call->kind->needs_source &&
+                             vkf_filter_topmost(self, VKF_WAY_CHANNEL, &(VkfSubject){0}, NULL);
+  return TRUE;
+}
+
+gboolean vkf_filter_gather(VkfFilter *self, GError **error) {
+  const VkfInvocation *call = self->call;
+  VkfSubject subject = vkf_subject_of((VkfTarget){.drawable = VKF_NONE, .layer = VKF_NONE});
+  self->reopen = call->mode != GIMP_RUN_NONINTERACTIVE;
+  /* The words come first, since they say what to start from, and again last, since they win. */
+  if (!apply_words(self, error) || !find_start(self, &subject, error))
+    return FALSE;
+  self->request = vkf_request_new(self->active.recipe ? vkf_recipe_copy(self->active.recipe)
+                                  : vkf_invocation_resumes(call) ? last_recipe(call, &subject) : vkf_recipe_new(call->kind),
+                                  vkf_gimp_gradient);
+  /* Files are read for each source, since they may be its channels. */
+  if (!apply_words(self, error) || !(call->kind->needs_source ? vkf_request_catch_up : vkf_request_finish)(&self->request, error))
+    return FALSE;
+  call->keys->into_channel &= !call->kind->needs_source;
+  g_autofree char *warnings = vkf_request_take_warnings(&self->request);
+  if (warnings)
+    gimp_message(warnings);
+  return TRUE;
+}

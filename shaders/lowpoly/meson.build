@@ -1,0 +1,1 @@
+shaders += {'sort': [files('sort.comp'), []], 'merge': [files('merge.comp'), []]}

@@ -1,0 +1,74 @@
+/* A command: from words and options to pictures and movies of one kind. The kind's role adds what only it
+ * has. */
+#pragma once
+
+#include "cli/common.h"
+#include "cli/movie-options.h"
+#include "cli/terminal.h"
+#include "io/output.h"
+#include "io/picture-reader.h"
+
+typedef struct VkfCommand VkfCommand;
+
+/* Another output than the picture: of other pixels, or written from the plan. */
+typedef struct {
+  GOptionEntry option;   /* that names its file; or else */
+  const char *extension; /* by which -o asks for it */
+  VkfImageFormat format;
+  int pixels;
+  gboolean (*write)(const VkfCommand *command, const void *plan, VkfOutput *output, const VkfWatch *watch,
+                    GError **error);
+} VkfExport;
+
+#define VKF_MOST_EXPORTS 2
+
+/* For the data of an option. */
+#define VKF_OFFSET(Struct, member) GSIZE_TO_POINTER(offsetof(Struct, member))
+
+/* Texts are untranslated. */
+typedef struct {
+  const VkfKind *kind;
+  const char *words, *summary, *about_settings, *about_output;
+  const char *extensions; /* that -o takes, for a message */
+  const char *nothing_to_do;
+  VkfExport exports[VKF_MOST_EXPORTS];
+  const GOptionEntry *options; /* each with, for its data, an offset in the role's own struct */
+  size_t size;                 /* of that, which starts with the VkfCommand */
+
+  /* Once the words are applied, before any file that they name is read. */
+  gboolean (*check)(VkfCommand *self, GError **error);
+  /* Optional. Once the outputs are known to be writable; it may change the recipe. */
+  gboolean (*prepare)(VkfCommand *self, GError **error);
+  /* Not translated: scripts read it. `plan` is that of the last picture, or NULL. */
+  void (*print_stats)(VkfCommand *self, const void *plan);
+} VkfCommandRole;
+
+struct VkfCommand {
+  const VkfCommandRole *role;
+  VkfTerminal terminal;
+
+  /* What the command line says. */
+  VkfCommonOptions common;
+  char *size, *region; /* as typed */
+  int depth;
+  gboolean print_scene, list_entries;
+  VkfMovieOptions movie;
+  VkfImageSpec picture;                 /* no path: not asked for */
+  char *video;                          /* its path, in place of the picture's */
+  char *export_paths[VKF_MOST_EXPORTS]; /* likewise */
+  VkfRequest request;
+  VkfPicture input; /* for a kind that needs a source */
+  VkfJob job;
+
+  /* The role's check may set these. */
+  gboolean (*instead)(VkfCommand *self, GError **error); /* all that the command then does */
+  gboolean (*after_each)(VkfCommand *self, const VkfJob *job, const VkfWatch *watch,
+                         GError **error); /* picture or frame */
+
+  VkfEngine *engine;
+  struct {
+    double start, input, setup, output;
+  } seconds;
+};
+
+int vkf_command_main(const VkfCommandRole *role, int argc, char **argv);

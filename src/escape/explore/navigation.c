@@ -1,0 +1,131 @@
+#include "escape/explore/navigation.h"
+
+#include "escape/deep/search/minibrot.h"
+#include "escape/deep/search/start.h"
+#include "escape/deep/search/unskew.h"
+#include "escape/scene/compile.h"
+
+#include <math.h>
+
+/* A copy to move: what was measured for the old view is to be measured again. */
+static VkfScene *movable(const VkfExplorer *self) {
+  VkfScene *scene = vkf_scene_copy(vkf_explorer_scene(self));
+  vkf_scene_restore_automatic(scene);
+  vkf_view_uncrop(scene);
+  return scene;
+}
+
+void vkf_explorer_edit_as_code(VkfExplorer *self) {
+  VkfScene *scene = vkf_scene_copy(vkf_explorer_scene(self));
+  vkf_scene_edit_as_code(scene);
+  vkf_explorer_commit(self, &scene->recipe, NULL);
+}
+
+gboolean vkf_explorer_type_code(VkfExplorer *self, const char *code, GError **error) {
+  g_autoptr(VkfScene) scene = vkf_scene_copy(vkf_explorer_scene(self));
+  if (!vkf_scene_set(scene, "code", code, error))
+    return FALSE;
+  if (vkf_scene_changes(vkf_explorer_scene(self), scene)) {
+    vkf_scene_restore_automatic(scene);
+    vkf_explorer_commit(self, (VkfRecipe *)g_steal_pointer(&scene), VKF_GESTURE_TYPING);
+  }
+  return TRUE;
+}
+
+static VkfPlace place_at(const VkfExplorer *self, const VkfScene *scene, double x, double y) {
+  return vkf_view_place(scene, vkf_explorer_size(self), x * vkf_explorer_size(self).width,
+                        y * vkf_explorer_size(self).height);
+}
+
+void vkf_explorer_pan(VkfExplorer *self, double dx, double dy) {
+  VkfScene *scene = movable(self);
+  VkfPlace pitch = vkf_view_pixel_pitch(scene, vkf_explorer_size(self));
+  vkf_view_move_to(scene, (VkfPlace){-dx * vkf_explorer_size(self).width * pitch.u,
+                                     -dy * vkf_explorer_size(self).height * pitch.v});
+  vkf_explorer_commit(self, &scene->recipe, "pan");
+}
+
+void vkf_explorer_zoom(VkfExplorer *self, double x, double y, double factor) {
+  VkfScene *scene = movable(self);
+  vkf_view_zoom_at(scene, place_at(self, scene, x, y), scene->inversion ? 1 / factor : factor);
+  vkf_explorer_commit(self, &scene->recipe, factor > 1 ? "zoom in" : "zoom out");
+}
+
+void vkf_explorer_zoom_to_box(VkfExplorer *self, double x0, double y0, double x1, double y1) {
+  VkfScene *scene = movable(self);
+  vkf_view_move_to(scene, place_at(self, scene, (x0 + x1) / 2, (y0 + y1) / 2));
+  vkf_view_zoom_at(scene, (VkfPlace){0, 0}, 1 / fmax(fabs(x1 - x0), fabs(y1 - y0)));
+  vkf_explorer_commit(self, &scene->recipe, NULL);
+}
+
+static double tidy_angle(double degrees) {
+  return round(remainder(degrees, 360) * 1e6) / 1e6;
+}
+
+void vkf_explorer_turn(VkfExplorer *self, double degrees) {
+  VkfScene *scene = movable(self);
+  double turn = scene->flip ? degrees : -degrees;
+  scene->rotation = tidy_angle(scene->rotation + turn);
+  /* The stretch belongs to the fractal, so it turns with the picture. */
+  if (scene->stretch != 1)
+    scene->stretch_angle = tidy_angle(scene->stretch_angle - turn);
+  vkf_explorer_commit(self, &scene->recipe, "turn");
+}
+
+void vkf_explorer_go_home(VkfExplorer *self) {
+  VkfScene *scene = movable(self);
+  vkf_scene_take(scene, NULL, VKF_KEYS_VIEW);
+  vkf_explorer_commit(self, &scene->recipe, NULL);
+}
+
+VkfScene *vkf_explorer_julia_at(const VkfExplorer *self, double x, double y) {
+  VkfScene *scene = movable(self);
+  g_auto(VkfPoint) c;
+  vkf_view_point(scene, place_at(self, scene, x, y), vkf_view_bits(scene), &c);
+  g_autofree char *re = vkf_view_format_coordinate(scene, c.re);
+  g_autofree char *im = vkf_view_format_coordinate(scene, c.im);
+  vkf_scene_set(scene, "julia-re", re, NULL);
+  vkf_scene_set(scene, "julia-im", im, NULL);
+  scene->julia = TRUE;
+  vkf_scene_take(scene, NULL, VKF_KEYS_VIEW);
+  vkf_scene_take(scene, NULL, VKF_KEYS_RANGE);
+  return scene;
+}
+
+void vkf_explorer_leave_julia(VkfExplorer *self) {
+  VkfScene *scene = movable(self);
+  scene->julia = FALSE;
+  vkf_scene_take(scene, NULL, VKF_KEYS_VIEW);
+  vkf_scene_set(scene, "re", scene->julia_re, NULL);
+  vkf_scene_set(scene, "im", scene->julia_im, NULL);
+  for (int places = -1; vkf_explorer_can_travel(self, places); places--) {
+    const VkfScene *earlier = vkf_as_scene(vkf_explorer_peek(self, places));
+    if (!(vkf_scene_changes(earlier, scene) & VKF_CHANGES_SET)) {
+      vkf_scene_take(scene, earlier, VKF_KEYS_VIEW);
+      break;
+    }
+  }
+  vkf_explorer_commit(self, &scene->recipe, NULL);
+}
+
+gboolean vkf_search_minibrot(VkfRecipe *recipe, const VkfWatch *watch, GError **error) {
+  guint period = 0;
+  return vkf_zoom_to_minibrot(vkf_as_scene(recipe), &period, watch, error) &&
+         vkf_recipe_set(recipe, "iterations", "auto", error);
+}
+
+gboolean vkf_search_unskewed(VkfRecipe *recipe, const VkfWatch *watch, GError **error) {
+  VkfScene *scene = vkf_as_scene(recipe);
+  g_autoptr(VkfScene) before = vkf_scene_copy(scene);
+  if (!vkf_unskew(scene, watch, error))
+    return FALSE;
+  gboolean stays_round = before->stretch == 1 && scene->stretch == 1;
+  return (!stays_round && vkf_scene_changes(before, scene)) ||
+         vkf_fail(error, VKF_ERROR_INPUT, _("The shapes at the center of this view are not skewed."));
+}
+
+GStrv vkf_advise_start(const VkfRecipe *recipe) {
+  char *advice[3] = {NULL};
+  advice[1] = vkf_code_with_better_start(vkf_as_scene(recipe), &advice[0]);
+  return advice[1] ? g_memdup2(advice, sizeof advice) : NULL;
+}

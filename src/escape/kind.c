@@ -1,0 +1,200 @@
+/* Escape-time fractals as a kind. */
+#include "escape/deep/search/start.h"
+#include "escape/import/fields.h"
+#include "escape/import/trap-image.h"
+#include "escape/job.h"
+#include "escape/movie/film.h"
+#include "escape/scene/code.h"
+#include "escape/scene/groups.h"
+#include "escape/scene/viewing.h"
+#include "formula/tokens.h"
+
+/* Files */
+
+static const VkfFileFormat formats[] = {
+    {NULL, "Fractal Explorer Plug-In", vkf_import_explorer},
+    {".kfr", .import = vkf_import_kf},
+    {".toml", .import = vkf_import_fraktaler},
+    {".kfp", .import = vkf_import_kf_palette, .is_palette = TRUE},
+    {".par", .import = vkf_import_par, .entries = VKF_ENTRIES_PARAMETERS},
+    {".frm", .import = vkf_import_frm, .entries = VKF_ENTRIES_FORMULAS},
+    {NULL},
+};
+
+/* In format 1, color code read Phoenix's q as its p1. */
+static void migrate(VkfRecipe *recipe, int version) {
+  VkfScene *scene = vkf_as_scene(recipe);
+  if (version == 1 && vkf_scene_formula(scene)->has_q && scene->color_code &&
+      vkf_code_mentions(scene->color_code, "p1")) {
+    vkf_scene_set_number(scene, "p1-re", scene->phoenix_re, NULL);
+    vkf_scene_set_number(scene, "p1-im", scene->phoenix_im, NULL);
+  }
+}
+
+static gboolean is_resolved(const VkfRecipe *recipe) {
+  return vkf_as_scene(recipe)->zoom && vkf_as_scene(recipe)->gradient_stops;
+}
+
+static void place_files(VkfRecipe *recipe, const char *folder) {
+  VkfScene *scene = vkf_as_scene(recipe);
+  if (scene->trap_image && !scene->trap_pixels && !g_path_is_absolute(scene->trap_image)) {
+    g_autofree char *name = scene->trap_image;
+    scene->trap_image = g_build_filename(folder, name, NULL);
+  }
+}
+
+static gboolean load_files(VkfRecipe *recipe, const VkfLoader *loader, GError **error) {
+  return vkf_scene_load_picture(vkf_as_scene(recipe), loader, error);
+}
+
+static const VkfFiling filing = {.version = 2,
+                                 .migrate = migrate,
+                                 .is_resolved = is_resolved,
+                                 .place_files = place_files,
+                                 .formats = formats,
+                                 .presets = "/vkfractal/presets/"};
+
+/* Values */
+
+static char *formula_name(const VkfScene *scene) {
+  const VkfFormula *formula = vkf_scene_formula(scene);
+  return formula->code ? g_strdup(_(formula->choice.label)) : vkf_code_title(scene->code);
+}
+
+static char *title(const VkfRecipe *recipe) {
+  const VkfScene *scene = vkf_as_scene(recipe);
+  g_autofree char *name = formula_name(scene);
+  g_autofree char *set =
+      vkf_scene_has_julia_c(scene) ? g_strdup_printf(_("%s Julia set"), name) : g_strdup(name);
+  return scene->coloring == 0 ? g_steal_pointer(&set)
+                              : g_strdup_printf("%s (%s)", set, _(vkf_scene_coloring(scene)->choice.label));
+}
+
+static char *describe(const VkfRecipe *recipe) {
+  const VkfScene *scene = vkf_as_scene(recipe);
+  g_autofree char *name = formula_name(scene);
+  return g_strdup_printf(_("%s, zoom %.20s"), name, scene->zoom ? scene->zoom : "auto");
+}
+
+static void warn(const VkfRecipe *recipe, GPtrArray *warnings) {
+  const VkfScene *scene = vkf_as_scene(recipe);
+  const VkfFormula *formula = vkf_scene_formula(scene);
+  int usual_power = vkf_formula_usual_power(formula);
+  if (scene->power < usual_power)
+    g_ptr_array_add(warnings,
+                    g_strdup_printf(_("formula=%s draws no fractal at power=%d; add power=%d or more"),
+                                    formula->choice.name, scene->power, usual_power));
+  if (scene->trap_image && !vkf_scene_has_trap(scene))
+    g_ptr_array_add(warnings, g_strdup(_("trap-image shows only with coloring=trap or inside=trap")));
+  g_autofree char *start = NULL;
+  g_autofree char *better = vkf_code_with_better_start(scene, &start);
+  if (better)
+    g_ptr_array_add(
+        warnings,
+        g_strdup_printf(_("from where it starts, this formula draws nothing; try starting it with '%s:'"),
+                        start));
+}
+
+static gboolean is_data(const VkfRecipe *recipe) {
+  return vkf_scene_coloring(vkf_as_scene(recipe))->is_data;
+}
+
+static void loosen(VkfRecipe *recipe, const VkfRecipe *before) {
+  if (!before || vkf_scene_changes(vkf_as_scene(before), vkf_as_scene(recipe)) & VKF_CHANGES_VALUES)
+    vkf_scene_restore_automatic(vkf_as_scene(recipe));
+}
+
+/* Another formula, power or sort of set also goes to its home view. */
+static gboolean edit(VkfRecipe *recipe, const char *key, const char *text, GError **error) {
+  VkfScene *scene = vkf_as_scene(recipe);
+  g_autoptr(VkfScene) before = vkf_scene_copy(scene);
+  const VkfSetting *row = vkf_settings_find(&vkf_scene_settings, key);
+  if (row && row->groups & VKF_KEYS_VIEW)
+    vkf_view_uncrop(scene);
+  if (!vkf_scene_set(scene, key, text, error))
+    return FALSE;
+  if (scene->formula != before->formula) {
+    int chosen = before->power == vkf_formula_usual_power(vkf_scene_formula(before)) ? 0 : before->power;
+    scene->power = MAX(chosen, vkf_formula_usual_power(vkf_scene_formula(scene)));
+    if (vkf_scene_formula(scene)->is_upside_down != vkf_scene_formula(before)->is_upside_down)
+      scene->flip = vkf_scene_formula(scene)->is_upside_down;
+  }
+  VkfChanges changes = vkf_scene_changes(before, scene);
+  loosen(recipe, &before->recipe);
+  if (changes & VKF_CHANGES_HOME)
+    vkf_scene_take(scene, NULL, VKF_KEYS_VIEW);
+  if (changes & VKF_CHANGES_RANGE)
+    vkf_scene_take(scene, NULL, VKF_KEYS_RANGE);
+  return TRUE;
+}
+
+/* Rendering */
+
+VkfRenderJob vkf_render_job_of(const VkfJob *job) {
+  const VkfScene *scene = vkf_as_scene(job->recipe), *deepest = vkf_as_scene(job->pivot);
+  return (VkfRenderJob){.scene = scene,
+                        .size = job->size,
+                        .region = job->region,
+                        .pixels = job->pixels,
+                        .sink = job->sink,
+                        .sink_data = job->sink_data,
+                        .reference_zoom =
+                            deepest && vkf_scenes_share_center(scene, deepest) ? deepest->zoom : NULL};
+}
+
+static void *open_renderer(GPtrArray *gpus) {
+  return vkf_renderer_new_on(gpus);
+}
+
+static VkfRecipe *resolve(void *renderer, const VkfJob *job, char **warning, const VkfWatch *watch,
+                          GError **error) {
+  VkfRenderJob own = vkf_render_job_of(job);
+  VkfScene *resolved = vkf_renderer_resolve(renderer, &own, watch, error);
+  if (resolved && warning)
+    *warning = g_strdup(vkf_renderer_warning(renderer));
+  return (VkfRecipe *)resolved;
+}
+
+static void *plan(void *renderer, const VkfJob *job, const VkfWatch *watch, GError **error) {
+  VkfRenderJob own = vkf_render_job_of(job);
+  return (void *)vkf_renderer_plan(renderer, &own, watch, error);
+}
+
+static gboolean paint(void *renderer, const void *made, const VkfJob *job, const VkfWatch *watch,
+                      GError **error) {
+  VkfPainting painting = {
+      .plan = made, .region = job->region, .sink = job->sink, .sink_data = job->sink_data};
+  return vkf_renderer_paint(renderer, &painting, watch, error);
+}
+
+const VkfKind vkf_escape_kind = {
+    .name = "escape",
+    .record_name = "vkfractal-scene",
+    .settings = &vkf_scene_settings,
+    .groups = vkf_scene_groups,
+    .title = title,
+    .load_files = load_files,
+    .describe = describe,
+    .warn = warn,
+    .is_data = is_data,
+    .loosen = loosen,
+    .edit = edit,
+    .filing = &filing,
+    .viewing = &vkf_scene_viewing,
+    .filming = &vkf_escape_filming,
+    .rendering = {.open = open_renderer,
+                  .close = (GDestroyNotify)vkf_renderer_free,
+                  .resolve = resolve,
+                  .plan = plan,
+                  .paint = paint,
+                  .free_plan = (GDestroyNotify)vkf_plan_unref,
+                  .preview = vkf_escape_preview},
+    .live_filter = {.name = "vkfractal:fractal",
+                    .title = N_("Live Fractal"),
+                    .description = N_("Fill the layer with a vkfractal scene"),
+                    .categories = "render:fractal",
+                    .menu_path = "<Image>/Filters/Render/Fractals",
+                    .menu_label = N_("Live Fractal (vkfractal)..."),
+                    .fullest_settings =
+                        "code='z + c + p1 + p2 + p3 + p4 + p5' formula=mandelbrot relief=1 kaleidoscope=1"},
+};

@@ -1,0 +1,98 @@
+/* A kind of picture. The commands, the procedures, the layers, the dialog, the operation and movies are
+ * written against this, and never ask which kind they have.
+ *
+ * A kind is a constant, vkf_NAME_kind. Members that are marked optional may be NULL. */
+#pragma once
+
+#include "gpu/gpu.h"
+#include "kind/job.h"
+
+typedef struct VkfFileFormat VkfFileFormat; /* kind/load.h */
+typedef struct VkfLoader VkfLoader;
+typedef struct VkfFilming VkfFilming; /* movie/movie.h */
+
+/* Keys as a user finds them, in the dialog and among the operation's properties. */
+typedef struct {
+  VkfChoice choice; /* its name and its title */
+  const char *page; /* of the dialog; NULL for the same as the group before */
+  const char *keys; /* separated by spaces */
+} VkfGroup;
+
+/* Recipes as files, which pictures hold too. */
+typedef struct {
+  int version;
+  void (*migrate)(VkfRecipe *self, int version); /* after reading a file of any version */
+  gboolean (*is_resolved)(const VkfRecipe *self);
+  void (*place_files)(VkfRecipe *self, const char *folder); /* that it names, besides palettes */
+  const VkfFileFormat *formats;                             /* of other programs; ends with an empty one */
+  const char *presets;                                      /* a folder among the resources */
+} VkfFiling;
+
+/* For a picture that is a window on a plane. Places are shares of its width and height. */
+typedef struct {
+  void (*fit)(VkfRecipe *self, VkfSize size); /* gives an automatic view its place */
+  void (*resize)(VkfRecipe *self, VkfSize size, VkfSize new_size);
+  void (*crop)(VkfRecipe *self, VkfSize size, VkfWindow window, VkfSize new_size);
+  void (*zoom)(VkfRecipe *self, VkfSize size, double x, double y, double factor);
+  void (*take)(VkfRecipe *self, const VkfRecipe *leader);
+  gboolean (*shows_same)(const VkfRecipe *a, const VkfRecipe *b, VkfSize size);
+  /* From the pixels of one picture to those of another: xx, yx, xy, yy, x0, y0. FALSE if it is of no use
+   * there. */
+  gboolean (*map)(const VkfRecipe *from, VkfSize from_size, const VkfRecipe *to, VkfSize to_size,
+                  double matrix[6]);
+} VkfViewing;
+
+/* open -> resolve -> plan -> paint. A renderer is used by one thread at a time. A plan is only read once it
+ * is made, so any renderer on the same devices can paint any part of it. Call these through kind/engine.h. */
+typedef struct {
+  void *(*open)(GPtrArray *gpus); /* takes them */
+  void (*close)(void *renderer);
+  /* Optional. A copy of the job's recipe without automatic values, and perhaps a warning about those. */
+  VkfRecipe *(*resolve)(void *renderer, const VkfJob *job, char **warning, const VkfWatch *watch,
+                        GError **error);
+  void *(*plan)(void *renderer, const VkfJob *job, const VkfWatch *watch, GError **error);
+  /* Takes only the region and the sink from the job. */
+  gboolean (*paint)(void *renderer, const void *plan, const VkfJob *job, const VkfWatch *watch,
+                    GError **error);
+  void (*free_plan)(void *plan);
+  gboolean (*preview)(void *renderer, const VkfPreviewJob *job, const VkfPassSink *sink,
+                      const VkfWatch *watch, GError **error);
+} VkfRendering;
+
+/* How GEGL and GIMP 3 list its live filter. */
+typedef struct {
+  const char *name, *title, *description, *categories, *menu_path, *menu_label;
+  const char *fullest_settings; /* optional: with these, only choices keep any key from showing */
+} VkfLiveFilter;
+
+struct VkfKind {
+  const char *name;
+  const char *record_name; /* of the parasite in which a layer remembers its recipe */
+  const VkfSettingTable *settings;
+  const VkfGroup *groups; /* ends with a NULL name */
+  const char *first_settings; /* optional: where a dialog starts; scripts rely on the defaults */
+
+  gboolean needs_source;     /* it is drawn from a picture, all of which it reads before it paints */
+  const char *source_resets; /* optional: settings that undo what suits only the last source */
+
+  char *(*title)(const VkfRecipe *self); /* for a layer */
+  /* Reads what its keys name, besides gradients, unless the recipe has that already. */
+  gboolean (*load_files)(VkfRecipe *self, const VkfLoader *loader, GError **error);
+
+  /* All optional. */
+  char *(*describe)(const VkfRecipe *self);                 /* for the gallery */
+  void (*warn)(const VkfRecipe *self, GPtrArray *warnings); /* of settings that will not do what was meant */
+  gboolean (*is_data)(const VkfRecipe *self);
+  void (*loosen)(VkfRecipe *self, const VkfRecipe *before);
+  /* vkf_recipe_set for a user, whom other keys should follow. */
+  gboolean (*edit)(VkfRecipe *self, const char *key, const char *text, GError **error);
+  const VkfFiling *filing;
+  const VkfViewing *viewing;
+  const VkfFilming *filming;
+
+  VkfRendering rendering;
+  VkfLiveFilter live_filter;
+};
+
+/* Those that the top meson.build lists, and NULL. The first is the usual one. */
+extern const VkfKind *const vkf_kinds[];

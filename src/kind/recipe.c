@@ -1,0 +1,55 @@
+#include "kind/kind.h"
+
+VkfRecipe *vkf_recipe_new(const VkfKind *kind) {
+  VkfRecipe *self = vkf_settings_new(kind->settings);
+  self->kind = kind;
+  return self;
+}
+
+VkfRecipe *vkf_recipe_copy(const VkfRecipe *self) {
+  for (int i = 0; self && i < VKF_RECIPE_FILES; i++)
+    if (self->files[i])
+      g_bytes_ref(self->files[i]);
+  return self ? vkf_settings_copy(self->kind->settings, self) : NULL;
+}
+
+void vkf_recipe_forget_files(VkfRecipe *self) {
+  for (int i = 0; i < VKF_RECIPE_FILES; i++)
+    g_clear_pointer(&self->files[i], g_bytes_unref);
+}
+
+void vkf_recipe_free(VkfRecipe *self) {
+  if (!self)
+    return;
+  vkf_recipe_forget_files(self);
+  vkf_settings_free(self->kind->settings, self);
+}
+
+gboolean vkf_recipe_set(VkfRecipe *self, const char *key, const char *text, GError **error) {
+  return vkf_settings_set(self->kind->settings, self, key, text, error);
+}
+
+static gboolean set_key(const char *key, const char *text, void *recipe, GError **error) {
+  return vkf_recipe_set(recipe, key, text, error);
+}
+
+gboolean vkf_recipe_apply(VkfRecipe *self, const char *settings, GError **error) {
+  return vkf_words_apply((VkfWordSink){set_key, self}, settings, error);
+}
+
+char *vkf_recipe_to_string(const VkfRecipe *self) {
+  return vkf_settings_to_string(self->kind->settings, self);
+}
+
+gboolean vkf_recipes_differ(const VkfRecipe *a, const VkfRecipe *b) {
+  return vkf_settings_changes(a->kind->settings, a, b) != 0;
+}
+
+void vkf_recipe_loosen(VkfRecipe *self, const VkfRecipe *before) {
+  if (self->kind->loosen)
+    self->kind->loosen(self, before);
+}
+
+gboolean vkf_recipe_is_data(const VkfRecipe *self) {
+  return self->kind->is_data && self->kind->is_data(self);
+}

@@ -1,0 +1,77 @@
+/* Low-poly pictures as a kind. */
+#include "io/picture-reader.h"
+#include "kind/load.h"
+#include "lowpoly/emphasis.h"
+#include "lowpoly/plan.h"
+#include "lowpoly/points-file.h"
+
+static const VkfGroup groups[] = {
+    {{"mesh", N_("Mesh")}, NULL, "points placement detail seed points-file"},
+    {{"matters", N_("What Matters")}, NULL, "emphasis mask"},
+    {{"picture", N_("Picture")}, NULL, "fill variation outline outline-color"},
+    {{NULL, NULL}},
+};
+
+static char *title(G_GNUC_UNUSED const VkfRecipe *recipe) {
+  return g_strdup(_("Low Poly"));
+}
+
+static GBytes *load_mask(VkfChannelFinder channels, const char *name, GError **error) {
+  GError *failure = NULL;
+  const VkfSource *source = channels.find ? channels.find(name, channels.data, &failure) : NULL;
+  if (failure)
+    vkf_blame_file(&failure, name);
+  g_auto(VkfPicture) picture = {0};
+  if (!source && !failure && vkf_picture_init(&picture, name, &failure))
+    source = &picture.source;
+  GBytes *mask = source ? vkf_mask_new(source, &failure) : NULL;
+  if (failure)
+    g_propagate_prefixed_error(error, failure, "mask=");
+  return mask;
+}
+
+static void note_file(const VkfLoader *loader, const char *path) {
+  if (loader->files && path)
+    g_array_append_vals(loader->files, &(VkfLoadedFile){g_strdup(path)}, 1);
+}
+
+static gboolean load_files(VkfRecipe *recipe, const VkfLoader *loader, GError **error) {
+  const VkfStyle *style = vkf_as_style(recipe);
+  GBytes **points = &recipe->files[VKF_POINTS_FILE], **mask = &recipe->files[VKF_MASK_FILE];
+  note_file(loader, style->points_file);
+  note_file(loader, style->mask);
+  return (!style->points_file || *points || (*points = vkf_points_load(style->points_file, error))) &&
+         (!style->mask || *mask || (*mask = load_mask(loader->channels, style->mask, error)));
+}
+
+static void warn(const VkfRecipe *recipe, GPtrArray *warnings) {
+  const VkfStyle *style = vkf_as_style(recipe);
+  if ((style->mask || style->strokes) && !vkf_style_takes_emphasis(style))
+    g_ptr_array_add(warnings,
+                    g_strdup(_("a mask and strokes do not move uniform points, or those of a file")));
+}
+
+const VkfKind vkf_lowpoly_kind = {
+    .name = "lowpoly",
+    .record_name = "vkfractal-lowpoly",
+    .settings = &vkf_style_settings,
+    .groups = groups,
+    .first_settings = "placement=fit",
+    .needs_source = TRUE,
+    .source_resets = "mask=none strokes=none",
+    .title = title,
+    .load_files = load_files,
+    .warn = warn,
+    .rendering = {.open = vkf_lowpoly_open,
+                  .close = vkf_lowpoly_close,
+                  .plan = vkf_lowpoly_plan,
+                  .paint = vkf_lowpoly_paint,
+                  .free_plan = (GDestroyNotify)vkf_lowpoly_plan_free,
+                  .preview = vkf_lowpoly_preview},
+    .live_filter = {.name = "vkfractal:lowpoly",
+                    .title = N_("Live Low Poly"),
+                    .description = N_("Redraw the layer as triangles"),
+                    .categories = "artistic",
+                    .menu_path = "<Image>/Filters/Artistic",
+                    .menu_label = N_("Live Low Poly (vkfractal)...")},
+};
