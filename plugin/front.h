@@ -24,7 +24,7 @@ typedef struct {
   void (*aim)(VkfDialog *dialog, VkfPreviewRequest *request); /* says what the canvas shows */
   void (*hear)(VkfDialog *dialog, VkfPreviewEvent *event);
 
-  /* All optional. */
+  /* All optional, but that a kind without a source sets a backdrop. */
   void (*prepare)(const VkfDialog *dialog, VkfRecipe *start);
   void (*before_edit)(VkfDialog *dialog, const char *key, const char *text);
   void (*forget_typing)(VkfDialog *dialog);

@@ -53,6 +53,8 @@ char *vkf_host_active_gradient(void);
 /* `count` colors of the gradient called `name`, or of the active one for NULL; or NULL. */
 VkfColor *vkf_host_gradient_samples(const char *name, int count);
 
+gboolean vkf_host_has_filters(VkfItem layer);
+
 /* For a layer with filters of its own: a copy with those applied, in an image for the caller to delete.
  * Otherwise VKF_NONE. */
 VkfItem vkf_host_filtered_copy(VkfItem layer);

@@ -8,7 +8,7 @@ VkfInvocation vkf_invocation_new(void) {
                          .zoom = 1,
                          .layer = VKF_NONE,
                          .keys = vkf_settings_new(&vkf_call_settings),
-.engines = g_ptr_array_new_with_free_func((GDestroyNotify)vkf_engine_free)};
+                         .engines = g_ptr_array_new_with_free_func((GDestroyNotify)vkf_engine_free)};
 }
 
 void vkf_invocation_clear(VkfInvocation *self) {

@@ -5,9 +5,18 @@
 
 static const VkfValue redraw_arguments[] = {VKF_RUN_MODE, VKF_THE_IMAGE, VKF_DRAWABLE("Not used")};
 
-static const VkfProcedure redraw = {.name = "plug-in-vkfractal-redraw", .blurb = N_("Redraw every fractal and low-poly layer sharply at its present size"),
- .help = "Redraws each layer that vkfractal made as it lies on the canvas, all as one undo step. Layers that are plainly painted on or are locked are left alone, and named in a warning. Any other that is not exactly as it was rendered stays beneath the new one, hidden.",
-.menu_label = N_("_Redraw All Fractal Layers"), .menu_path = "<Image>/Filters/Render/Fractals",.image_types = "*",.arguments = redraw_arguments, .argument_count = G_N_ELEMENTS(redraw_arguments), .run = vkf_redraw_all_run};
+static const VkfProcedure redraw = {
+    .name = "plug-in-vkfractal-redraw",
+    .blurb = N_("Redraw every fractal and low-poly layer sharply at its present size"),
+    .help = "Redraws each layer that vkfractal made as it lies on the canvas, all as one undo step. Layers "
+            "that are plainly painted on or are locked are left alone, and named in a warning. Any other "
+            "that is not exactly as it was rendered stays beneath the new one, hidden.",
+    .menu_label = N_("_Redraw All Fractal Layers"),
+    .menu_path = "<Image>/Filters/Render/Fractals",
+    .image_types = "*",
+    .arguments = redraw_arguments,
+    .argument_count = G_N_ELEMENTS(redraw_arguments),
+    .run = vkf_redraw_all_run};
 
 const VkfProcedure *vkf_procedures(void) {
   static GArray *all;

@@ -43,17 +43,21 @@ typedef struct {
 #define VKF_NO_DRAWABLE "#()"
 #endif
 
-#define VKF_VALUE(value_type, member, its_name, its_blurb) \
-  { .type = VKF_VALUE_##value_type, .offset = offsetof(VkfInvocation, member), .name = (its_name), .blurb = (its_blurb) }
-#define VKF_RUN_MODE \
-  VKF_VALUE(RUN_MODE, mode, "run-mode", \
-        "The run mode { RUN-INTERACTIVE (0), RUN-NONINTERACTIVE (1), RUN-WITH-LAST-VALS (2) }")
+#define VKF_VALUE(value_type, member, its_name, its_blurb)                                                   \
+  {                                                                                                          \
+    .type = VKF_VALUE_##value_type, .offset = offsetof(VkfInvocation, member), .name = (its_name),           \
+    .blurb = (its_blurb)                                                                                     \
+  }
+#define VKF_RUN_MODE                                                                                         \
+  VKF_VALUE(RUN_MODE, mode, "run-mode",                                                                      \
+            "The run mode { RUN-INTERACTIVE (0), RUN-NONINTERACTIVE (1), RUN-WITH-LAST-VALS (2) }")
 #define VKF_THE_IMAGE VKF_VALUE(IMAGE, image, "image", "The image")
 #define VKF_DRAWABLE(blurb) VKF_VALUE(DRAWABLES, drawables, VKF_DRAWABLE_NAME, blurb)
-#define VKF_SETTINGS(example) VKF_VALUE(TEXT, settings, "settings", "key=value words, such as \"" example "\"")
+#define VKF_SETTINGS(example)                                                                                \
+  VKF_VALUE(TEXT, settings, "settings", "key=value words, such as \"" example "\"")
 #define VKF_NEW_LAYER VKF_VALUE(LAYER, layer, "layer", "The new layer")
 
-#define VKF_SIGNATURE(in, out) \
+#define VKF_SIGNATURE(in, out)                                                                               \
   .arguments = (in), .argument_count = G_N_ELEMENTS(in), .results = (out), .result_count = G_N_ELEMENTS(out)
 
 /* Those of all kinds. Ends with a NULL name. */

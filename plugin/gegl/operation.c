@@ -132,11 +132,30 @@ static GeglRectangle get_everything_of_pad(GeglOperation *operation, G_GNUC_UNUS
   return get_everything(operation, area);
 }
 
-static void take_source(VkfOperation *self, GObject *input) {
+static gboolean have_same_pixels(GeglBuffer *a, GeglBuffer *b) {
+  const Babl *format = gegl_buffer_get_format(a);
+  if (format != gegl_buffer_get_format(b) ||
+      !gegl_rectangle_equal(gegl_buffer_get_extent(a), gegl_buffer_get_extent(b)))
+    return FALSE;
+  GeglBufferIterator *tiles =
+      gegl_buffer_iterator_new(a, NULL, 0, format, GEGL_ACCESS_READ, GEGL_ABYSS_NONE, 2);
+  gegl_buffer_iterator_add(tiles, b, gegl_buffer_get_extent(b), 0, format, GEGL_ACCESS_READ, GEGL_ABYSS_NONE);
+  gboolean same = TRUE;
+  while (gegl_buffer_iterator_next(tiles))
+    same = same && memcmp(tiles->items[0].data, tiles->items[1].data,
+                          (size_t)tiles->length * (size_t)babl_format_get_bytes_per_pixel(format)) == 0;
+  return same;
+}
+
+/* An equal one stays, and with it the picture: a message or a control that is shown also empties GEGL's
+ * cache. */
+static void take_source(VkfOperation *self, GeglBuffer *input) {
   VKF_LOCK_SCOPE(&self->mutex);
+  if (input && self->source && have_same_pixels(input, self->source))
+    return;
   g_clear_object(&self->source);
-  if (input && !gegl_rectangle_is_infinite_plane(gegl_buffer_get_extent(GEGL_BUFFER(input))))
-    self->source = gegl_buffer_dup(GEGL_BUFFER(input));
+  if (input && !gegl_rectangle_is_infinite_plane(gegl_buffer_get_extent(input)))
+    self->source = gegl_buffer_dup(input);
 }
 
 static VkfLivePicture *current_picture(VkfOperation *self) {
@@ -180,7 +199,7 @@ static gboolean process(GeglOperation *operation, GeglOperationContext *context,
   gboolean needs_source = kind_of(operation)->needs_source;
   GObject *input = gegl_operation_context_get_object(context, "input");
   if (needs_source)
-    take_source((VkfOperation *)operation, input);
+    take_source((VkfOperation *)operation, (GeglBuffer *)input);
   g_autoptr(VkfLivePicture) picture = current_picture((VkfOperation *)operation);
   VkfPainted painted = vkf_live_picture_paint(picture, area);
   tell(operation, &painted);

@@ -48,6 +48,10 @@ VkfColor *vkf_host_gradient_samples(const char *name, int count) {
   return (VkfColor *)channels;
 }
 
+gboolean vkf_host_has_filters(G_GNUC_UNUSED VkfItem layer) {
+  return FALSE;
+}
+
 VkfItem vkf_host_filtered_copy(G_GNUC_UNUSED VkfItem layer) {
   return VKF_NONE;
 }

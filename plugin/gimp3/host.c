@@ -60,6 +60,11 @@ VkfColor *vkf_host_gradient_samples(const char *name, int count) {
   return samples;
 }
 
+gboolean vkf_host_has_filters(VkfItem layer) {
+  g_autofree GimpDrawableFilter **filters = gimp_drawable_get_filters(layer);
+  return filters && *filters;
+}
+
 VkfItem vkf_host_filtered_copy(VkfItem layer) {
   g_autofree GimpDrawableFilter **filters = gimp_drawable_get_filters(layer);
   if (!filters || !filters[0])

@@ -12,7 +12,8 @@ static void *plan_in_full(const VkfRecipe *recipe, void *data, GError **error) {
   work.job.wants_srgb = TRUE;
   VkfWatch watch = vkf_invocation_watch(self->call, _(vkf_phase_read.label));
   void *plan = vkf_engine_plan(vkf_invocation_engine(self->call, recipe->kind), &work.job, &watch, error);
-  /* Before the caller writes a file, since Cancel on GIMP's progress bar would kill us and leave half of it. */
+  /* Before the caller writes a file, since Cancel on GIMP's progress bar would kill us and leave half of it.
+   */
   gimp_progress_end();
   return plan;
 }
@@ -31,7 +32,8 @@ static void describe_image(const VkfFilter *self, const VkfSubject *subject, Vkf
   if (!self->active.recipe || !kind->viewing)
     return;
   /* While it has the layer's view, it stays where it is on the canvas. */
-  if (kind->viewing->shows_same(self->active.recipe, self->request.recipe, vkf_rect_size(self->active.bounds)))
+  if (kind->viewing->shows_same(self->active.recipe, self->request.recipe,
+                                vkf_rect_size(self->active.bounds)))
     setup->recipe_bounds = self->active.bounds;
   g_autofree char *view = vkf_layer_view(subject->target.layer);
   setup->is_shared = view != NULL;
@@ -39,12 +41,18 @@ static void describe_image(const VkfFilter *self, const VkfSubject *subject, Vkf
 
 gboolean vkf_filter_ask(VkfFilter *self, GError **error) {
   VkfInvocation *call = self->call;
-  VkfDialogSetup setup = {.new_image = call->new_image, .size = call->size, .image = VKF_NONE, .origin = VKF_NONE, .plan = plan_in_full, .data = self};
+  VkfDialogSetup setup = {.new_image = call->new_image,
+                          .size = call->size,
+                          .image = VKF_NONE,
+                          .origin = VKF_NONE,
+                          .plan = plan_in_full,
+                          .data = self};
   VkfSubject subject = {0};
   g_auto(VkfSubjectJob) work = {0};
   if (!call->new_image) {
     VkfWay way = call->kind->needs_source ? vkf_call_way(call->keys) : VKF_WAY_ADD;
-    if (!vkf_filter_topmost(self, way, &subject, error) || !vkf_subject_job_init(&work, &subject, self->request.recipe, error))
+    if (!vkf_filter_topmost(self, way, &subject, error) ||
+        !vkf_subject_job_init(&work, &subject, self->request.recipe, error))
       return FALSE;
     describe_image(self, &subject, &setup);
   }

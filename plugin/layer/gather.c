@@ -13,7 +13,7 @@ GArray *vkf_filter_subjects(const VkfFilter *self, VkfWay way, GError **error) {
   const VkfKind *kind = call->kind;
   if (!kind->needs_source && way == VKF_WAY_REPLACE && call->drawables->len > 1) {
     vkf_fail(error, VKF_ERROR_INPUT, _("replace=true: a fractal takes the place of one layer, not of %u"),
-                    call->drawables->len);
+             call->drawables->len);
     return NULL;
   }
   g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, way == VKF_WAY_REPLACE, error);
@@ -25,8 +25,9 @@ GArray *vkf_filter_subjects(const VkfFilter *self, VkfWay way, GError **error) {
     VkfTarget target = g_array_index(targets, VkfTarget, i);
     if (way == VKF_WAY_CHANNEL && !vkf_target_find_channel(&target, call->image, target.drawable, error))
       return NULL;
-    VkfSubject subject = self->reopen && vkf_layer_kind(target.layer) == kind ? vkf_subject_reopen(target, kind)
-                                                                           : vkf_subject_of(target);
+    VkfSubject subject = self->reopen && vkf_layer_kind(target.layer) == kind
+                             ? vkf_subject_reopen(target, kind)
+                             : vkf_subject_of(target);
     g_array_append_val(subjects, subject);
   }
   return g_steal_pointer(&subjects);
@@ -93,7 +94,8 @@ static gboolean set_key(const char *key, const char *text, void *data, GError **
 }
 
 static gboolean apply_words(VkfFilter *self, GError **error) {
-  return vkf_call_apply(self->call->keys, (VkfWordSink){set_key, self}, vkf_invocation_settings(self->call), error);
+  return vkf_call_apply(self->call->keys, (VkfWordSink){set_key, self}, vkf_invocation_settings(self->call),
+                        error);
 }
 
 /* The active layer */
@@ -113,15 +115,17 @@ static void offer_to_replace(VkfFilter *self) {
   g_autoptr(GArray) replaced = vkf_filter_subjects(self, VKF_WAY_REPLACE, NULL);
   self->can_replace = replaced != NULL;
   for (guint i = 0; replaced && i < replaced->len && !self->may_hold_work; i++)
-    self->may_hold_work = !vkf_layer_is_as_rendered(g_array_index(replaced, VkfSubject, i).target.layer, NULL);
+    self->may_hold_work =
+        !vkf_layer_is_as_rendered(g_array_index(replaced, VkfSubject, i).target.layer, NULL);
 }
 
 /* Nobody's painting is replaced by habit. */
 static gboolean starts_by_replacing(const VkfFilter *self, const VkfSubject *subject) {
   g_autofree char *last = vkf_recall(LAST_REPLACE);
   return self->can_replace && !self->may_hold_work && self->active.recipe &&
-         (self->call->kind->needs_source ? vkf_subject_origin(subject) != VKF_NONE
-                                         : vkf_invocation_resumes(self->call) && g_strcmp0(last, "true") == 0);
+         (self->call->kind->needs_source
+              ? vkf_subject_origin(subject) != VKF_NONE
+              : vkf_invocation_resumes(self->call) && g_strcmp0(last, "true") == 0);
 }
 
 static gboolean find_start(VkfFilter *self, VkfSubject *subject, GError **error) {
@@ -131,7 +135,8 @@ static gboolean find_start(VkfFilter *self, VkfSubject *subject, GError **error)
     return vkf_size_check(call->size, error);
   }
   if (!vkf_filter_topmost(self, VKF_WAY_ADD, subject, error) ||
-      (subject->reopened && call->mode != GIMP_RUN_WITH_LAST_VALS && !read_active(self, subject->target.layer, error)))
+      (subject->reopened && call->mode != GIMP_RUN_WITH_LAST_VALS &&
+       !read_active(self, subject->target.layer, error)))
     return FALSE;
   if (call->mode == GIMP_RUN_INTERACTIVE && (subject->reopened || call->keys->replace)) {
     offer_to_replace(self);
@@ -149,11 +154,13 @@ gboolean vkf_filter_gather(VkfFilter *self, GError **error) {
   /* The words come first, since they say what to start from, and again last, since they win. */
   if (!apply_words(self, error) || !find_start(self, &subject, error))
     return FALSE;
-  self->request = vkf_request_new(self->active.recipe ? vkf_recipe_copy(self->active.recipe)
-                                  : vkf_invocation_resumes(call) ? last_recipe(call, &subject) : vkf_recipe_new(call->kind),
+  self->request = vkf_request_new(self->active.recipe            ? vkf_recipe_copy(self->active.recipe)
+                                  : vkf_invocation_resumes(call) ? last_recipe(call, &subject)
+                                                                 : vkf_recipe_new(call->kind),
                                   vkf_gimp_gradient);
   /* Files are read for each source, since they may be its channels. */
-  if (!apply_words(self, error) || !(call->kind->needs_source ? vkf_request_catch_up : vkf_request_finish)(&self->request, error))
+  if (!apply_words(self, error) ||
+      !(call->kind->needs_source ? vkf_request_catch_up : vkf_request_finish)(&self->request, error))
     return FALSE;
   call->keys->into_channel &= !call->kind->needs_source;
   g_autofree char *warnings = vkf_request_take_warnings(&self->request);

@@ -21,8 +21,8 @@ static gboolean begin_layer(VkfMovieFrame *frame, void *data, GError **error) {
   return TRUE;
 }
 
-VkfItem vkf_movie_layers_add(VkfInvocation *call, const VkfRecipe *recipe,
-                             const VkfLayerMovie *movie, const VkfTarget *target, GError **error) {
+VkfItem vkf_movie_layers_add(VkfInvocation *call, const VkfRecipe *recipe, const VkfLayerMovie *movie,
+                             const VkfTarget *target, GError **error) {
   VkfWatch watch = vkf_invocation_watch(call, _(vkf_phase_pixels.label));
   VkfEngine *engine = vkf_invocation_engine(call, recipe->kind);
   g_autoptr(VkfMovie) fitted =
@@ -30,6 +30,9 @@ VkfItem vkf_movie_layers_add(VkfInvocation *call, const VkfRecipe *recipe,
   g_autoptr(GArray) sinks = vkf_layer_sinks_new();
   Layers layers = {*target, sinks, movie->fps};
   layers.target.replace = FALSE;
-  VkfReel reel = {.movie = fitted, .engine = engine, .last = movie->motion.frames - 1, .sink = {begin_layer, .data = &layers}};
+  VkfReel reel = {.movie = fitted,
+                  .engine = engine,
+                  .last = movie->motion.frames - 1,
+                  .sink = {begin_layer, .data = &layers}};
   return fitted && vkf_reel_run(&reel, &watch, error) ? vkf_layer_sinks_commit(sinks, 1, error) : VKF_NONE;
 }

@@ -11,5 +11,5 @@ typedef struct {
 } VkfLayerMovie;
 
 /* Adds them above the target in one undo step, the first lowest, and returns that; or VKF_NONE. */
-VkfItem vkf_movie_layers_add(VkfInvocation *call, const VkfRecipe *recipe,
-                             const VkfLayerMovie *movie, const VkfTarget *target, GError **error);
+VkfItem vkf_movie_layers_add(VkfInvocation *call, const VkfRecipe *recipe, const VkfLayerMovie *movie,
+                             const VkfTarget *target, GError **error);

@@ -23,7 +23,8 @@ void vkf_record_clear(VkfRecord *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfRecord, vkf_record_clear)
 
 /* For a layer whose pixels have just been rendered from `recipe`. Unless `pixels` has them, as from
- * vkf_imprint_start, they are read from the layer. A recipe that needs a source is left to its source link. */
+ * vkf_imprint_start, they are read from the layer. A recipe that needs a source is left to its source link.
+ */
 gboolean vkf_record_write(VkfItem layer, const VkfRecipe *recipe, const VkfMosaic *pixels, GError **error);
 
 /* Whether `layer` shows the whole picture that `model` has, unpainted. */

@@ -1,11 +1,13 @@
 #include "layer/redraw.h"
 
+#include "layer/digest.h"
 #include "layer/kept.h"
 
 typedef struct {
   VkfInvocation *call;
   GArray *sinks;
   GString *left_alone;
+  GArray *waiting; /* of VkfItem: the layers that have not had their turn; VKF_NONE for the others */
 
   /* If only the layers of one view are redrawn. */
   const VkfRecipe *leader;
@@ -29,12 +31,27 @@ static gboolean follow(const Redraw *self, VkfRecord *record) {
   return TRUE;
 }
 
-static VkfItem redrawn_layer(const Redraw *self, VkfItem layer) {
-  for (guint i = 0; i < self->sinks->len; i++)
-    if (g_array_index(self->sinks, VkfLayerSink, i).target.layer == layer)
-      return g_array_index(self->sinks, VkfLayerSink, i).layer;
-  return VKF_NONE;
+static gboolean is_within(VkfItem layer, VkfItem outer) {
+  while (layer != VKF_NONE && layer != outer)
+    layer = (VkfItem)gimp_item_get_parent(layer);
+  return layer == outer;
 }
+
+/* Fails if the source is about to change in a way that shows only once that is in the image. */
+static gboolean find_redrawn_source(const Redraw *self, VkfSubject *subject) {
+  VkfItem source = vkf_subject_origin(subject);
+  for (guint i = 0; i < self->sinks->len; i++) {
+    const VkfLayerSink *sink = &g_array_index(self->sinks, VkfLayerSink, i);
+    VkfItem old = sink->target.layer;
+    if (old == source && !gimp_layer_get_lock_alpha(old) && !vkf_host_has_filters(old))
+      subject->redrawn = sink->layer;
+    else if (is_within(old, source) && !vkf_layer_is_as_rendered(old, NULL))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean redraw_within(const Redraw *self, VkfItem outer, GError **error);
 
 static gboolean redraw(const Redraw *self, const VkfKind *kind, VkfItem layer, GError **error) {
   const char *painted = _("it has been painted on, or changed in some other way");
@@ -50,7 +67,10 @@ static gboolean redraw(const Redraw *self, const VkfKind *kind, VkfItem layer, G
   VkfSubject subject = vkf_subject_reopen(target, kind);
   if (kind->needs_source && vkf_subject_origin(&subject) == VKF_NONE)
     return leave_alone(self, layer, _("the picture that it was made from is not in the image"));
-  subject.redrawn = redrawn_layer(self, vkf_subject_origin(&subject));
+  if (kind->needs_source && !redraw_within(self, vkf_subject_origin(&subject), error))
+    return FALSE;
+  if (kind->needs_source && !find_redrawn_source(self, &subject))
+    return leave_alone(self, layer, _("its source has only now been redrawn; redraw once more"));
 
   g_autofree char *name = gimp_item_get_name(layer);
   guint count = self->sinks->len;
@@ -78,22 +98,30 @@ static gboolean is_wanted(const Redraw *self, const VkfKind *kind, VkfItem layer
          (layer == self->target->layer ? !self->target->replace : g_strcmp0(self->view, view) == 0);
 }
 
-/* Those that need a source come last, and from the bottom up, since that may be redrawn too. */
+/* That layer and all in it; for VKF_NONE, all in the image. */
+static gboolean redraw_within(const Redraw *self, VkfItem outer, GError **error) {
+  for (guint i = 0; i < self->waiting->len; i++) {
+    VkfItem layer = g_array_index(self->waiting, VkfItem, i);
+    if (layer == VKF_NONE || !gimp_item_is_valid(layer) || !is_within(layer, outer))
+      continue;
+    g_array_index(self->waiting, VkfItem, i) = VKF_NONE;
+    const VkfKind *kind = vkf_layer_kind(layer);
+    if (kind && !vkf_layer_is_kept(layer) && is_wanted(self, kind, layer) &&
+        !redraw(self, kind, layer, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
 static gboolean redraw_layers(Redraw self, GError **error) {
   g_autoptr(GString) left_alone = self.left_alone = g_string_new(NULL);
-  g_autoptr(GArray) layers = vkf_image_layers(self.call->image);
-  for (int with_source = FALSE; with_source <= TRUE; with_source++)
-    for (guint i = 0; i < layers->len; i++) {
-      VkfItem layer = g_array_index(layers, VkfItem, with_source ? layers->len - 1 - i : i);
-      const VkfKind *kind = gimp_item_is_valid(layer) ? vkf_layer_kind(layer) : NULL;
-      if (kind && kind->needs_source == with_source && !vkf_layer_is_kept(layer) && is_wanted(&self, kind, layer) &&
-          !redraw(&self, kind, layer, error))
-        return FALSE;
-    }
+  g_autoptr(GArray) waiting = self.waiting = vkf_image_layers(self.call->image);
+  if (!redraw_within(&self, VKF_NONE, error))
+    return FALSE;
   if (left_alone->len)
     g_message(_("These layers were not redrawn:%s"), left_alone->str);
   else if (self.sinks->len == 0)
-    g_message("%s", _("This image has no fractal layers."));
+    g_message("%s", _("This image has no fractal or low-poly layers."));
   return TRUE;
 }
 
@@ -101,7 +129,12 @@ gboolean vkf_redraw_followers(VkfInvocation *call, GArray *sinks, GError **error
   VkfLayerSink leader = g_array_index(sinks, VkfLayerSink, 0);
   if (!leader.view)
     return TRUE;
-  gboolean done = redraw_layers((Redraw){.call = call, .sinks = sinks, .leader = leader.recipe, .target = &leader.target, .view = leader.view}, error);
+  gboolean done = redraw_layers((Redraw){.call = call,
+                                         .sinks = sinks,
+                                         .leader = leader.recipe,
+                                         .target = &leader.target,
+                                         .view = leader.view},
+                                error);
   for (guint i = 1; i < sinks->len; i++)
     g_array_index(sinks, VkfLayerSink, i).view = leader.view;
   return done;
@@ -109,7 +142,8 @@ gboolean vkf_redraw_followers(VkfInvocation *call, GArray *sinks, GError **error
 
 gboolean vkf_redraw_all_run(VkfInvocation *call, GError **error) {
   g_autoptr(GArray) sinks = vkf_layer_sinks_new();
-  if (!vkf_target_find(&(VkfTarget){0}, call->image, VKF_NONE, FALSE, error) || !redraw_layers((Redraw){call, sinks}, error))
+  if (!vkf_target_find(&(VkfTarget){0}, call->image, VKF_NONE, FALSE, error) ||
+      !redraw_layers((Redraw){call, sinks}, error))
     return FALSE;
   gboolean done = sinks->len == 0 || vkf_layer_sinks_commit(sinks, 0, error) != VKF_NONE;
   if (call->mode != GIMP_RUN_NONINTERACTIVE)

@@ -20,7 +20,8 @@ static VkfRecipe *render(VkfInvocation *call, VkfJob job, GError **error) {
   return g_steal_pointer(&resolved);
 }
 
-VkfLayerSink *vkf_layer_for_job(VkfJob *job, const VkfTarget *target, const char *name, GArray *sinks, GError **error) {
+VkfLayerSink *vkf_layer_for_job(VkfJob *job, const VkfTarget *target, const char *name, GArray *sinks,
+                                GError **error) {
   g_array_append_vals(sinks, &(VkfLayerSink){.layer = VKF_NONE}, 1);
   VkfLayerSink *sink = &g_array_index(sinks, VkfLayerSink, sinks->len - 1);
   if (!vkf_layer_sink_init(sink, target, name, error))
@@ -53,8 +54,10 @@ static void copy_mask(VkfItem from, VkfItem to) {
 VkfLayerSink *vkf_render_layer(VkfInvocation *call, const VkfRecipe *recipe, const VkfSubject *subject,
                                const char *name, GArray *sinks, GError **error) {
   g_auto(VkfSubjectJob) work;
-  VkfLayerSink *sink = vkf_subject_job_init(&work, subject, recipe, error) && vkf_subject_job_load(&work, error)
-                           ? vkf_layer_for_job(&work.job, &subject->target, name, sinks, error) : NULL;
+  VkfLayerSink *sink =
+      vkf_subject_job_init(&work, subject, recipe, error) && vkf_subject_job_load(&work, error)
+          ? vkf_layer_for_job(&work.job, &subject->target, name, sinks, error)
+          : NULL;
   if (!sink)
     return NULL;
   if (work.job.source) {
@@ -68,7 +71,8 @@ VkfLayerSink *vkf_render_layer(VkfInvocation *call, const VkfRecipe *recipe, con
   return sink->recipe ? sink : NULL;
 }
 
-static VkfLayerSink *draw_window_again(VkfInvocation *call, const VkfRecord *old, const VkfTarget *target, GArray *sinks) {
+static VkfLayerSink *draw_window_again(VkfInvocation *call, const VkfRecord *old, const VkfTarget *target,
+                                       GArray *sinks) {
   VkfWindow window = old->finding.window;
   VkfRect bounds = target->bounds;
   int left = (int)lround(window.x), top = (int)lround(window.y);
@@ -96,7 +100,9 @@ void vkf_render_proof(VkfInvocation *call, VkfLayerSink *sink) {
   VkfSubject subject = vkf_subject_reopen(sink->target, kind);
   g_autoptr(GArray) scratch = vkf_layer_sinks_new();
   const VkfLayerSink *again = !kind->needs_source ? draw_window_again(call, &old, &sink->target, scratch)
-      : vkf_subject_origin(&subject) != VKF_NONE ? vkf_render_layer(call, old.drawn, &subject, "proof", scratch, NULL) : NULL;
+                              : vkf_subject_origin(&subject) != VKF_NONE
+                                  ? vkf_render_layer(call, old.drawn, &subject, "proof", scratch, NULL)
+                                  : NULL;
   if (again)
     vkf_layer_sink_add_proof(sink, again);
 }
@@ -135,14 +141,17 @@ static gboolean add_to_shadow(const VkfStrip *strip, void *data, GError **error)
   return TRUE;
 }
 
-gboolean vkf_render_into_channel(VkfInvocation *call, const VkfRecipe *recipe,
-                                 const VkfTarget *target, GError **error) {
+gboolean vkf_render_into_channel(VkfInvocation *call, const VkfRecipe *recipe, const VkfTarget *target,
+                                 GError **error) {
   gegl_init(NULL, NULL);
   ChannelSink sink = {target->drawable, vkf_item_bounds(target->drawable), target->bounds};
   sink.area.x -= sink.whole.x;
   sink.area.y -= sink.whole.y;
-  VkfJob job = {.recipe = recipe, .size = vkf_rect_size(sink.area), .pixels = VKF_PIXELS_SRGB_FLOAT, .sink = add_to_shadow,
-                      .sink_data = &sink};
+  VkfJob job = {.recipe = recipe,
+                .size = vkf_rect_size(sink.area),
+                .pixels = VKF_PIXELS_SRGB_FLOAT,
+                .sink = add_to_shadow,
+                .sink_data = &sink};
   g_autoptr(VkfRecipe) resolved = render(call, job, error);
   VkfTarget now;
   if (!resolved || !check_channel(&sink, error) ||

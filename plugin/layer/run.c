@@ -33,10 +33,12 @@ static gboolean join_view(VkfFilter *self, const VkfTarget *target, GError **err
   return TRUE;
 }
 
-static gboolean render_layer(const VkfFilter *self, const VkfSubject *subject, const char *name, GArray *sinks, GError **error) {
+static gboolean render_layer(const VkfFilter *self, const VkfSubject *subject, const char *name,
+                             GArray *sinks, GError **error) {
   VkfInvocation *call = self->call;
   if (subject->reopened && vkf_subject_origin(subject) == VKF_NONE && call->mode == GIMP_RUN_NONINTERACTIVE)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("reopen=true: the picture that this layer was made from is not in the image"));
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("reopen=true: the picture that this layer was made from is not in the image"));
   VkfLayerSink *sink = vkf_render_layer(call, self->request.recipe, subject, name, sinks, error);
   if (!sink)
     return FALSE;
@@ -64,13 +66,16 @@ static VkfItem render_layers(VkfFilter *self, const VkfSubject *subjects, guint 
 
   VkfLayerSink *first = &g_array_index(sinks, VkfLayerSink, 0);
   gboolean is_there = target->layer != VKF_NONE && gimp_item_is_valid(target->layer);
-  if (target->replace && is_there && self->active.recipe && has_automatic_name(target->layer, self->active.recipe))
+  if (target->replace && is_there && !kind->needs_source && self->active.recipe &&
+      has_automatic_name(target->layer, self->active.recipe))
     first->new_name = name;
-  g_autofree char *view = is_there && vkf_layer_kind(target->layer) == kind ? vkf_layer_view(target->layer) : NULL;
+  g_autofree char *view =
+      is_there && vkf_layer_kind(target->layer) == kind ? vkf_layer_view(target->layer) : NULL;
   if (joins && !view)
     view = g_uuid_string_random();
   first->view = joins || (keys->share_view != VKF_SHARING_OFF && target->replace) ? view : NULL;
-  return vkf_redraw_followers(self->call, sinks, error) ? vkf_layer_sinks_commit(sinks, count, error) : VKF_NONE;
+  return vkf_redraw_followers(self->call, sinks, error) ? vkf_layer_sinks_commit(sinks, count, error)
+                                                        : VKF_NONE;
 }
 
 static gboolean render_new_image(VkfFilter *self, GError **error) {
@@ -117,7 +122,8 @@ static gboolean render_in_image(VkfFilter *self, GError **error) {
 
 gboolean vkf_filter_run(VkfInvocation *call, GError **error) {
   g_auto(VkfFilter) filter = {call};
-  if (!vkf_filter_gather(&filter, error) || (call->mode == GIMP_RUN_INTERACTIVE && !vkf_filter_ask(&filter, error)))
+  if (!vkf_filter_gather(&filter, error) ||
+      (call->mode == GIMP_RUN_INTERACTIVE && !vkf_filter_ask(&filter, error)))
     return FALSE;
   gboolean done = (call->new_image ? render_new_image : render_in_image)(&filter, error);
   if (call->mode != GIMP_RUN_NONINTERACTIVE)

@@ -165,7 +165,7 @@ static char *digest_of(const VkfLayerSink *self) {
 
 gboolean vkf_layer_sink_wants_proof(const VkfLayerSink *self) {
   if (!self->target.replace || !is_anchored(&self->target) || !vkf_layer_kind(self->target.layer) ||
- vkf_layer_is_sealed(self->target.layer))
+      vkf_layer_is_sealed(self->target.layer))
     return FALSE;
   g_autofree char *own = digest_of(self);
   g_autofree char *old = vkf_layer_digest(self->target.layer);

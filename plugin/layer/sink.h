@@ -27,7 +27,7 @@ typedef struct {
 
   /* What else the layer gets. The sink owns the recipe, and borrows the rest, which may be left out. */
   VkfRecipe *recipe;
-  VkfSourceLink link; /* if that needs a source */
+  VkfSourceLink link;   /* if that needs a source */
   const VkfCall *keys;  /* for its mode and opacity */
   const char *view;     /* that it shares with the target's layer */
   const char *new_name; /* for a replaced layer */

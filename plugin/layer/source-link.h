@@ -1,4 +1,5 @@
-/* How a layer of a kind that needs a source remembers its settings, and the drawable that it was made from. */
+/* How a layer of a kind that needs a source remembers its settings, and the drawable that it was made from.
+ */
 #pragma once
 
 #include "host.h"

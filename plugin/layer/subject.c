@@ -21,8 +21,10 @@ VkfSubject vkf_subject_reopen(VkfTarget target, const VkfKind *kind) {
     self.source = self.target;
     self.source.replace = TRUE;
   } else {
-    self.source = (VkfTarget){.image = target.image, .drawable = link.source,
-                              .layer = gimp_item_is_layer(link.source) ? link.source : VKF_NONE, .bounds = link.bounds};
+    self.source = (VkfTarget){.image = target.image,
+                              .drawable = link.source,
+                              .layer = gimp_item_is_layer(link.source) ? link.source : VKF_NONE,
+                              .bounds = link.bounds};
   }
   return self;
 }
@@ -37,19 +39,23 @@ static const VkfSource *find_channel(const char *name, void *data, GError **erro
   VkfImage image = self->picture.image;
   if (!gimp_image_is_valid(image))
     return NULL;
-  VkfTarget channel = {.image = image, .drawable = gimp_image_get_channel_by_name(image, name), .layer = VKF_NONE,
+  VkfTarget channel = {.image = image,
+                       .drawable = gimp_image_get_channel_by_name(image, name),
+                       .layer = VKF_NONE,
                        .bounds = self->picture.area};
   return channel.drawable != VKF_NONE && vkf_drawable_source_init(&self->channel, &channel, error)
-             ? &self->channel.source : NULL;
+             ? &self->channel.source
+             : NULL;
 }
 
-gboolean vkf_subject_job_init(VkfSubjectJob *self, const VkfSubject *subject, const VkfRecipe *recipe, GError **error) {
+gboolean vkf_subject_job_init(VkfSubjectJob *self, const VkfSubject *subject, const VkfRecipe *recipe,
+                              GError **error) {
   *self = (VkfSubjectJob){{recipe, vkf_rect_size(subject->target.bounds)}, {vkf_gimp_gradient}};
   if (!recipe->kind->needs_source)
     return TRUE;
   if (!vkf_drawable_source_init(&self->picture, &subject->source, error))
     return FALSE;
-  if (subject->redrawn != VKF_NONE && !self->picture.in_scratch_image)
+  if (subject->redrawn != VKF_NONE)
     self->picture.drawable = subject->redrawn;
   self->loader.channels = (VkfChannelFinder){find_channel, self};
   self->job.source = &self->picture.source;

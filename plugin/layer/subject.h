@@ -28,7 +28,8 @@ typedef struct {
 } VkfSubjectJob;
 
 /* Opens the source, if the kind needs one. Clear `self` afterward, whether or not this succeeds. */
-gboolean vkf_subject_job_init(VkfSubjectJob *self, const VkfSubject *subject, const VkfRecipe *recipe, GError **error);
+gboolean vkf_subject_job_init(VkfSubjectJob *self, const VkfSubject *subject, const VkfRecipe *recipe,
+                              GError **error);
 
 /* Reads the files and channels that the recipe names, as they are now. */
 gboolean vkf_subject_job_load(VkfSubjectJob *self, GError **error);

@@ -69,7 +69,7 @@ struct VkfKind {
   const char *name;
   const char *record_name; /* of the parasite in which a layer remembers its recipe */
   const VkfSettingTable *settings;
-  const VkfGroup *groups; /* ends with a NULL name */
+  const VkfGroup *groups;     /* ends with a NULL name */
   const char *first_settings; /* optional: where a dialog starts; scripts rely on the defaults */
 
   gboolean needs_source;     /* it is drawn from a picture, all of which it reads before it paints */

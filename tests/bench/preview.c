@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "base/number.h"
 #include "escape/explore/navigation.h"
-#include "explore/previewer.h"
 #include "escape/render/renderer.h"
+#include "explore/previewer.h"
 
 #include <stdio.h>
 
@@ -25,8 +25,9 @@ static void on_changed(void *data) {
   Bench *self = data;
   self->first_complete = 0;
   self->final = FALSE;
-  vkf_previewer_request(self->previewer,
-                        &(VkfPreviewRequest){{.recipe = vkf_explorer_recipe(self->explorer), .full_size = size, .size = size}});
+  vkf_previewer_request(
+      self->previewer,
+      &(VkfPreviewRequest){{.recipe = vkf_explorer_recipe(self->explorer), .full_size = size, .size = size}});
 }
 
 static void on_event(VkfPreviewEvent *event, void *data) {

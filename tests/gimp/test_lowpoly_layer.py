@@ -57,6 +57,20 @@ def test_redraw_all_follows_the_source_even_if_that_is_redrawn_too(gimp, by_comm
     assert (gimp.pixels(image, gimp.lowpoly(image, layer, "reopen=true")) == expected).all()
 
 
+def test_triangles_of_a_group_wait_for_its_fractal(gimp):
+    image = gimp.image(100, 60)
+    group = gimp.number(f"(gimp-layer-group-new {image})")
+    inner = gimp.number(f"(gimp-layer-copy {gimp.render(image, PLAIN)} TRUE)")
+    gimp(f"(begin (gimp-image-insert-layer {image} {group} 0 0) (gimp-image-insert-layer {image} {inner} {group} 0))")
+    layer = gimp.lowpoly(image, group, "points=200")
+    gimp(f"(gimp-image-scale {image} 200 120)")
+    redraw = f"(plug-in-vkfractal-redraw RUN-NONINTERACTIVE {image} {one(group)})"
+    gimp(redraw)
+    assert gimp.layers(image)[0] == layer and "redraw once more" in gimp.log.read_text()
+    gimp(redraw)
+    assert (gimp.pixels(image, gimp.layers(image)[0]) == gimp.pixels(image, gimp.lowpoly(image, group, "points=200"))).all()
+
+
 def test_a_selection_over_a_moved_layer(gimp, by_command_line):
     image, source = gimp.load(PHOTO)
     gimp(f"(begin (gimp-layer-set-offsets {source} 50 -30) (gimp-image-select-ellipse {image} CHANNEL-OP-REPLACE 20 10 200 180))")

@@ -1,11 +1,11 @@
 /* Compiles kernels with RADV for the card that RADV_FORCE_FAMILY names, which need not be there. Each
  * argument is a SPIR-V file, or the words of a scene, which lavapipe plans. It is echoed before the driver's
  * statistics. */
-#include "scenes.h"
 #include "escape/render/renderer.h"
 #include "escape/render/shaders.h"
 #include "gpu/private.h"
 #include "kind/request.h"
+#include "scenes.h"
 
 /* Such a device makes no fences, and so cannot be opened as others are. */
 static gboolean open_radv(VkfDevice *device) {

@@ -14,7 +14,9 @@ static inline VkfScene *scene_from_text(const char *text, size_t length, GError 
 }
 
 /* Without `text`, it reads the file. `base` may be NULL. */
-static inline VkfScene *load_scene(const char *path, const char *text, const VkfScene *base, const VkfLoader *loader, GError **error) {
+static inline VkfScene *load_scene(const char *path, const char *text, const VkfScene *base,
+                                   const VkfLoader *loader, GError **error) {
   g_autoptr(VkfRecipe) start = base ? vkf_recipe_copy(&base->recipe) : vkf_recipe_new(&vkf_escape_kind);
-  return (VkfScene *)(text ? vkf_recipe_load_text(path, text, start, loader, error) : vkf_recipe_load(path, start, loader, error));
+  return (VkfScene *)(text ? vkf_recipe_load_text(path, text, start, loader, error)
+                           : vkf_recipe_load(path, start, loader, error));
 }

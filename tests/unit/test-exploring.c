@@ -1,8 +1,8 @@
 /* The dialog's logic: moves, history, the previewer and the presets. */
+#include "escape/explore/navigation.h"
 #include "escape/explore/phrases.h"
 #include "escape/explore/smoothing.h"
 #include "escape/scene/code.h"
-#include "escape/explore/navigation.h"
 #include "explore/presets.h"
 #include "explore/previewer.h"
 #include "explore/thumbnailer.h"
@@ -171,7 +171,8 @@ static void on_event(VkfPreviewEvent *event, void *data) {
 static void preview(VkfPreviewer *previewer, Log *log, const char *settings, gboolean wait) {
   g_autoptr(VkfScene) scene = scene_from("%s", settings);
   *log = (Log){.zoom = log->zoom};
-  vkf_previewer_request(previewer, &(VkfPreviewRequest){{.recipe = &scene->recipe, .full_size = {4000, 2000}, .size = size}});
+  vkf_previewer_request(
+      previewer, &(VkfPreviewRequest){{.recipe = &scene->recipe, .full_size = {4000, 2000}, .size = size}});
   while (wait && !log->done)
     g_main_context_iteration(NULL, TRUE);
 }
@@ -209,7 +210,8 @@ static void the_burning_ship_opens_upright(G_GNUC_UNUSED void **state) {
 }
 
 static void presets_load_and_vary(G_GNUC_UNUSED void **state) {
-  g_autoptr(GPtrArray) presets = vkf_presets_load(&vkf_escape_kind, (const char *[]){"/no/such/folder", NULL}, NULL);
+  g_autoptr(GPtrArray) presets =
+      vkf_presets_load(&vkf_escape_kind, (const char *[]){"/no/such/folder", NULL}, NULL);
   guint formulas = 0, colorings = 0, deep = 0;
   for (guint i = 0; i < presets->len; i++) {
     const VkfScene *scene = vkf_as_scene(((const VkfPreset *)presets->pdata[i])->recipe);
@@ -259,8 +261,9 @@ static void a_slow_thumbnail_gives_way(G_GNUC_UNUSED void **state) {
                         scene_from("iterations=9"), scene_from("iterations=9")};
   g_autoptr(VkfDevicePool) devices = vkf_device_pool_new();
   VkfPreviewRequest model = {{.full_size = size, .size = {16, 8}, .one_pass = TRUE}};
-  VkfThumbnailer *thumbnailer = vkf_thumbnailer_new(&vkf_escape_kind, 
-      devices, &model, G_N_ELEMENTS(scenes), (VkfThumbnailListener){thumbnail_scene, thumbnail_done, scenes});
+  VkfThumbnailer *thumbnailer =
+      vkf_thumbnailer_new(&vkf_escape_kind, devices, &model, G_N_ELEMENTS(scenes),
+                          (VkfThumbnailListener){thumbnail_scene, thumbnail_done, scenes});
   vkf_thumbnailer_want(thumbnailer, (guint[]){0, 1, 3}, 3);
   while (scenes[3])
     g_main_context_iteration(NULL, TRUE);

@@ -85,9 +85,11 @@ static void kalles_fraktaler(G_GNUC_UNUSED void **state) {
   assert_has(scene, "formula=perpendicular-burning-ship ");
   assert_has(scene,
              "re=-1.76200000000000000000000000000000000000000000000000000001 im=-0.028 zoom=4.00e001 ");
-  assert_has(scene, "'eased 0:#0000ff 0.25:#00ff00 0.5:#ff0000 0.75:#1e140a' color-start=1 color-end=none color-lead=none "
-                    "period=512 transfer=linear cycles=1 "
-                    "offset=0.25 color-steps=0 reverse=false interior=#030201");
+  assert_has(
+      scene,
+      "'eased 0:#0000ff 0.25:#00ff00 0.5:#ff0000 0.75:#1e140a' color-start=1 color-end=none color-lead=none "
+      "period=512 transfer=linear cycles=1 "
+      "offset=0.25 color-steps=0 reverse=false interior=#030201");
   assert_offset(scene, skew((0.3 + 0.2 * I) * turn(30), 50, 2));
   g_autoptr(VkfScene) up = read_sample("ship.kfr", "ImagPointsUp: 1");
   assert_offset(up, conj(skew((0.3 + 0.2 * I) * turn(30), 50, 2)));
@@ -355,8 +357,7 @@ static void huge_hybrids_are_refused(G_GNUC_UNUSED void **state) {
     for (int k = 0; k < 2000; k++)
       g_string_append(text, cases[i][1]);
     GError *error = NULL;
-    assert_null(load_scene("a.toml", g_string_append(text, cases[i][2])->str, NULL, &(VkfLoader){0},
-                                    &error));
+    assert_null(load_scene("a.toml", g_string_append(text, cases[i][2])->str, NULL, &(VkfLoader){0}, &error));
     assert_refused(&error, cases[i][3]);
   }
 }

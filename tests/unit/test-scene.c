@@ -193,7 +193,8 @@ static void random_scenes_survive_saving(G_GNUC_UNUSED void **state) {
 static void a_saved_scene_that_is_cut_anywhere_is_refused(G_GNUC_UNUSED void **state) {
   g_autoptr(VkfScene) scene = scene_from("re=0 im=0 zoom=1 gradient-stops=0:#000000");
   g_autofree char *text = vkf_recipe_to_text(&scene->recipe);
-  g_autoptr(VkfScene) whole = (VkfScene *)vkf_recipe_from_saved_text(&vkf_escape_kind, text, strlen(text), NULL);
+  g_autoptr(VkfScene) whole =
+      (VkfScene *)vkf_recipe_from_saved_text(&vkf_escape_kind, text, strlen(text), NULL);
   assert_non_null(whole);
   for (size_t length = 0; length < strlen(text); length++)
     assert_null((VkfScene *)vkf_recipe_from_saved_text(&vkf_escape_kind, text, length, NULL));

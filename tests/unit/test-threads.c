@@ -144,7 +144,9 @@ static void a_burst_of_requests_ends_in_the_last(G_GNUC_UNUSED void **state) {
   VkfPreviewer *previewer = vkf_previewer_new(&vkf_escape_kind, devices, on_fractal, &shown);
   for (int zoom = 1; zoom <= 30; zoom++) {
     g_autoptr(VkfScene) scene = scene_from("zoom=%d iterations=100 antialias=2", zoom);
-    vkf_previewer_request(previewer, &(VkfPreviewRequest){{.recipe = &scene->recipe, .full_size = {4000, 2000}, .size = {400, 200}}});
+    vkf_previewer_request(
+        previewer,
+        &(VkfPreviewRequest){{.recipe = &scene->recipe, .full_size = {4000, 2000}, .size = {400, 200}}});
     g_usleep(1000UL * (gulong)zoom);
     g_main_context_iteration(NULL, FALSE);
   }
@@ -171,11 +173,16 @@ static gboolean read_red(G_GNUC_UNUSED void *data, VkfStripSink sink, void *sink
 }
 
 static void low_poly_previews_too(G_GNUC_UNUSED void **state) {
-  g_autoptr(VkfSketch) sketch = vkf_sketch_new(&(VkfSource){{179, 120}, VKF_PIXELS_RGBA8, read_red}, NULL, NULL);
+  g_autoptr(VkfSketch) sketch =
+      vkf_sketch_new(&(VkfSource){{179, 120}, VKF_PIXELS_RGBA8, read_red}, NULL, NULL);
   guint64 shown = 0;
   VkfPreviewer *previewer = vkf_previewer_new(&vkf_lowpoly_kind, NULL, on_lowpoly, &shown);
   g_autoptr(VkfStyle) style = (VkfStyle *)vkf_recipe_new(&vkf_lowpoly_kind);
-  VkfPreviewJob job = {.recipe = &style->recipe, .sketch = sketch, .full_size = {179, 120}, .size = {600, 400}, .region = {100, 50, 400, 300}};
+  VkfPreviewJob job = {.recipe = &style->recipe,
+                       .sketch = sketch,
+                       .full_size = {179, 120},
+                       .size = {600, 400},
+                       .region = {100, 50, 400, 300}};
   for (int i = 1; i <= 20; i++) {
     style->points = i / 2 * 100 + 4;
     style->fill = i % 4;
@@ -192,7 +199,8 @@ static void low_poly_previews_too(G_GNUC_UNUSED void **state) {
 static GAsyncQueue *to_worker, *from_worker;
 
 /* As a compiler does, it never looks at its watch. */
-static void run_until_told(G_GNUC_UNUSED VkfTask *task, G_GNUC_UNUSED const void *request, G_GNUC_UNUSED VkfEngine *engine) {
+static void run_until_told(G_GNUC_UNUSED VkfTask *task, G_GNUC_UNUSED const void *request,
+                           G_GNUC_UNUSED VkfEngine *engine) {
   g_async_queue_push(from_worker, "started");
   g_async_queue_pop(to_worker);
 }
@@ -204,7 +212,8 @@ static void note_freeing(void *request) {
 static void a_worker_that_is_stuck_is_left_behind(G_GNUC_UNUSED void **state) {
   to_worker = g_async_queue_new();
   from_worker = g_async_queue_new();
-  VkfWorker *worker = vkf_worker_new((VkfWorkerRole){.run = run_until_told, .free_request = note_freeing}, vkf_engine_new(&vkf_escape_kind, NULL));
+  VkfWorker *worker = vkf_worker_new((VkfWorkerRole){.run = run_until_told, .free_request = note_freeing},
+                                     vkf_engine_new(&vkf_escape_kind, NULL));
   vkf_worker_request(worker, "freed", FALSE);
   assert_string_equal(g_async_queue_pop(from_worker), "started");
   vkf_worker_free(worker);

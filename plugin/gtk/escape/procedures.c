@@ -24,7 +24,8 @@ static gboolean run_get_settings(VkfInvocation *call, GError **error) {
     return vkf_fail(error, VKF_ERROR_INPUT, _("expected one layer, not %u"), call->drawables->len);
   g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, FALSE, error);
   g_auto(VkfRecord) record = {0};
-  if (!targets || !vkf_record_read(&record, &vkf_escape_kind, g_array_index(targets, VkfTarget, 0).layer, error))
+  if (!targets ||
+      !vkf_record_read(&record, &vkf_escape_kind, g_array_index(targets, VkfTarget, 0).layer, error))
     return FALSE;
   call->settings = vkf_recipe_to_string(record.recipe);
   return TRUE;
@@ -48,21 +49,44 @@ static const VkfValue new_arguments[] = {VKF_RUN_MODE, VKF_VALUE(INTEGER, size.w
                                          VKF_VALUE(INTEGER, size.height, "height", "In pixels"), SCENE};
 static const VkfValue get_arguments[] = {VKF_RUN_MODE, VKF_THE_IMAGE, VKF_DRAWABLE("A fractal layer")};
 static const VkfValue layer_results[] = {VKF_NEW_LAYER};
-static const VkfValue new_results[VKF_MOST_RESULTS] = {VKF_VALUE(IMAGE, image, "image", "The new image"), VKF_NEW_LAYER};
+static const VkfValue new_results[VKF_MOST_RESULTS] = {VKF_VALUE(IMAGE, image, "image", "The new image"),
+                                                       VKF_NEW_LAYER};
 static const VkfValue get_results[] = {VKF_VALUE(TEXT, settings, "settings", "The layer's whole scene")};
 
 const VkfProcedure vkf_escape_procedures[] = {
-    {.name = "plug-in-vkfractal", .blurb = N_("Explore a fractal and render it as a new layer"),
- .help = "Adds a fractal layer as one undo step. It fills the image, or covers the selection's bounds and takes the selection as its mask. For example: (plug-in-vkfractal RUN-NONINTERACTIVE image " VKF_NO_DRAWABLE " \"re=-0.7453 im=0.1127 zoom=300\")",
-.menu_label = N_("_vkfractal..."), .menu_path = "<Image>/Filters/Render/Fractals",.image_types = "*",VKF_SIGNATURE(layer_arguments, layer_results), .kind = &vkf_escape_kind, .run = vkf_filter_run},
-    {.name = "plug-in-vkfractal-view", .blurb = N_("Render a fractal layer at a computed position"),
- .help = "The same as plug-in-vkfractal, with the view given as numbers, which win over the settings. Numbers hold about 16 digits; give deeper locations as settings.",
-.image_types = "*",VKF_SIGNATURE(view_arguments, layer_results), .kind = &vkf_escape_kind, .run = run_view},
-    {.name = "plug-in-vkfractal-new", .blurb = N_("Explore a fractal and render it as a new image"),
- .help = "Makes an RGB image with one fractal layer. A non-interactive call opens no window for it.",
-.menu_label = N_("_Fractal (vkfractal)..."), .menu_path = "<Image>/File/Create",VKF_SIGNATURE(new_arguments, new_results), .kind = &vkf_escape_kind, .run = run_new},
-    {.name = "plug-in-vkfractal-get-settings", .blurb = N_("Get the scene of a fractal layer"),
- .help = "Returns every setting of a layer that vkfractal made, as a string that the other procedures take. Append words to change some, and replace=true to redraw the layer.",
-.image_types = "*",VKF_SIGNATURE(get_arguments, get_results), .run = run_get_settings},
+    {.name = "plug-in-vkfractal",
+     .blurb = N_("Explore a fractal and render it as a new layer"),
+     .help = "Adds a fractal layer as one undo step. It fills the image, or covers the selection's bounds "
+             "and takes the selection as its mask. For example: (plug-in-vkfractal RUN-NONINTERACTIVE "
+             "image " VKF_NO_DRAWABLE " \"re=-0.7453 im=0.1127 zoom=300\")",
+     .menu_label = N_("_vkfractal..."),
+     .menu_path = "<Image>/Filters/Render/Fractals",
+     .image_types = "*",
+     VKF_SIGNATURE(layer_arguments, layer_results),
+     .kind = &vkf_escape_kind,
+     .run = vkf_filter_run},
+    {.name = "plug-in-vkfractal-view",
+     .blurb = N_("Render a fractal layer at a computed position"),
+     .help = "The same as plug-in-vkfractal, with the view given as numbers, which win over the settings. "
+             "Numbers hold about 16 digits; give deeper locations as settings.",
+     .image_types = "*",
+     VKF_SIGNATURE(view_arguments, layer_results),
+     .kind = &vkf_escape_kind,
+     .run = run_view},
+    {.name = "plug-in-vkfractal-new",
+     .blurb = N_("Explore a fractal and render it as a new image"),
+     .help = "Makes an RGB image with one fractal layer. A non-interactive call opens no window for it.",
+     .menu_label = N_("_Fractal (vkfractal)..."),
+     .menu_path = "<Image>/File/Create",
+     VKF_SIGNATURE(new_arguments, new_results),
+     .kind = &vkf_escape_kind,
+     .run = run_new},
+    {.name = "plug-in-vkfractal-get-settings",
+     .blurb = N_("Get the scene of a fractal layer"),
+     .help = "Returns every setting of a layer that vkfractal made, as a string that the other procedures "
+             "take. Append words to change some, and replace=true to redraw the layer.",
+     .image_types = "*",
+     VKF_SIGNATURE(get_arguments, get_results),
+     .run = run_get_settings},
     {NULL},
 };

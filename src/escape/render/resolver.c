@@ -93,7 +93,8 @@ VkfScene *vkf_resolver_resolve(VkfResolver *self, const VkfRenderJob *job, VkfPr
   gboolean has_colors = job->pixels != VKF_PIXELS_COUNTS;
   g_clear_pointer(&self->warning, g_free);
   g_autoptr(VkfScene) scene = vkf_scene_copy(job->scene);
-  if (!vkf_region_check(job->size, job->region, error) || !vkf_recipe_find_gradients(&scene->recipe, NULL, error))
+  if (!vkf_region_check(job->size, job->region, error) ||
+      !vkf_recipe_find_gradients(&scene->recipe, NULL, error))
     return NULL;
   vkf_view_fit(scene, job->size);
   vkf_scene_note_automatic(scene);
