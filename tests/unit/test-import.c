@@ -96,7 +96,9 @@ static void kalles_fraktaler(G_GNUC_UNUSED void **state) {
 
   g_autoptr(VkfScene) palette = read_sample("warm.kfp", "");
   assert_has(palette, "zoom=77 ");
-  assert_has(palette, "'eased 0:#ff0000 0.5:#0000ff' color-start=2 color-lead='0:0' period=1 transfer=log");
+  assert_has(
+      palette,
+      "'eased 0:#ff0000 0.5:#0000ff' color-start=2 color-end=none color-lead='0:0' period=1 transfer=log");
   assert_near(palette->cycles, log(2) / 2048, 1e-15);
   vkf_scene_free(read_as("a.kfr", HOME "MultiColor: 1", "MultiColor is left out"));
   vkf_scene_free(read_as("a.kfr", HOME "SmoothMethod: 1", "linear smoothing"));
