@@ -17,7 +17,9 @@ typedef struct {
 
 static gboolean leave_alone(const Redraw *self, VkfItem layer, const char *reason) {
   g_autofree char *name = gimp_item_get_name(layer);
-  g_string_append_printf(self->left_alone, "\n%s: %s", name, reason);
+  const char *key = "replace=true: "; /* which the user has not given */
+  g_string_append_printf(self->left_alone, "\n%s: %s", name,
+                         reason + (g_str_has_prefix(reason, key) ? strlen(key) : 0));
   return TRUE;
 }
 
@@ -66,7 +68,7 @@ static gboolean redraw(const Redraw *self, const VkfKind *kind, VkfItem layer, G
     return leave_alone(self, layer, refusal ? refusal->message : painted);
   VkfSubject subject = vkf_subject_reopen(target, kind);
   if (kind->needs_source && vkf_subject_origin(&subject) == VKF_NONE)
-    return leave_alone(self, layer, _("the picture that it was made from is not in the image"));
+    return leave_alone(self, layer, _("the picture that it was made from is gone, or was the visible image"));
   if (kind->needs_source && !redraw_within(self, vkf_subject_origin(&subject), error))
     return FALSE;
   if (kind->needs_source && !find_redrawn_source(self, &subject))

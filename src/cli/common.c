@@ -18,8 +18,7 @@ gboolean vkf_common_parse(VkfCommonOptions *self, const VkfUsage *usage, int arg
   g_autofree char *quality = NULL;
   const GOptionEntry entries[] = {
       VKF_OPTION("dpi", FILENAME, &dpi, N_("The picture's resolution for print, in pixels an inch"), "N"),
-      VKF_OPTION("quality", FILENAME, &quality, N_("The quality of a JPEG or a video, from 1 to 100 (92)"),
-                 "Q"),
+      VKF_OPTION("quality", FILENAME, &quality, N_("The quality of a lossy format, from 1 to 100 (92)"), "Q"),
       VKF_OPTION("list-devices", NONE, &self->list_devices, N_("List the Vulkan devices"), NULL),
       VKF_OPTION("device", FILENAME, &self->device,
                  N_("auto, all, or a comma list of indexes or parts of names"), "D"),
