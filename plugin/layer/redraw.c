@@ -53,6 +53,7 @@ static gboolean find_redrawn_source(const Redraw *self, VkfSubject *subject) {
   return TRUE;
 }
 
+// NOLINTBEGIN(misc-no-recursion): each layer has one turn.
 static gboolean redraw_within(const Redraw *self, VkfItem outer, GError **error);
 
 static gboolean redraw(const Redraw *self, const VkfKind *kind, VkfItem layer, GError **error) {
@@ -114,10 +115,12 @@ static gboolean redraw_within(const Redraw *self, VkfItem outer, GError **error)
   }
   return TRUE;
 }
+// NOLINTEND(misc-no-recursion)
 
 static gboolean redraw_layers(Redraw self, GError **error) {
   g_autoptr(GString) left_alone = self.left_alone = g_string_new(NULL);
-  g_autoptr(GArray) waiting = self.waiting = vkf_image_layers(self.call->image);
+  g_autoptr(GArray) layers = vkf_image_layers(self.call->image);
+  self.waiting = layers;
   if (!redraw_within(&self, VKF_NONE, error))
     return FALSE;
   if (left_alone->len)
