@@ -35,7 +35,7 @@ def test_a_slider_of_the_live_filter_moves_on_from_what_the_settings_say(ui):
     desktop.activate("160x120")
     ui.do("key", "slash")
     desktop.activate("^Search Actions$")
-    ui.do("type", "vkfractal Live")
+    ui.do("type", "vkfractal Live Fractal")
     ui.do("key", "--delay", 0, "Return")
     window = desktop.activate("^Live Fractal")
     desktop.move(window, 1400, 100)
