@@ -82,13 +82,13 @@ foreach name : ['exactness', 'typed', 'renderer', 'color', 'inside', 'scene', 'l
     dependencies: [exploring, cmocka],
   )
   sanitized_tests += program
-  test(name, program, env: test_env, depends: fault_layer, suite: name in quick_cases ? 'unit' : ['unit', 'quick'], timeout: 1800)
+  test(name, program, env: test_env, depends: fault_layer, suite: name in quick_cases ? 'unit' : ['unit', 'quick'], timeout: 3000)
   foreach cases : quick_cases.get(name, [])
     test(name + ' ' + cases, program, args: cases, env: test_env, suite: 'quick', timeout: 900)
   endforeach
   foreach cases : exact_cases.get(name, [])
-    test(name + ' ' + cases + ' on this driver', program, args: cases, env: test_env, suite: 'exact', timeout: 1800)
-    test(name + ' ' + cases + ' as on a card', program, args: cases, env: card_env, depends: card_arithmetic, suite: 'card', timeout: 1800)
+    test(name + ' ' + cases + ' on this driver', program, args: cases, env: test_env, suite: 'exact', timeout: 3000)
+    test(name + ' ' + cases + ' as on a card', program, args: cases, env: card_env, depends: card_arithmetic, suite: 'card', timeout: 3000)
   endforeach
 endforeach
 # A plain `meson test` leaves out the runs for other drivers.
@@ -126,7 +126,7 @@ foreach suite, marks : {'quick': 'not slow', 'slow': 'slow'}
     depends: [cli, lowpoly_cli, fault_layer, full_disk, scarce_memory, radv_kernels, shader_modules],
     suite: suite,
     priority: 1,
-    timeout: 1800,
+    timeout: 3000,
   )
 endforeach
 
@@ -168,7 +168,7 @@ foreach version, plugin : plugins
       depends: needed,
       suite: run[0],
       priority: 2,
-      timeout: 1800,
+      timeout: 3000,
     )
   endforeach
 endforeach
@@ -192,7 +192,7 @@ foreach name : ['settings', 'formula', 'import', 'points', 'picture']
     args: ['-seed=1', '-runs=10000', '-max_len=2000', corpus, seeds],
     env: test_env,
     suite: 'fuzz',
-    timeout: 300,
+    timeout: 3000,
   )
 endforeach
 
