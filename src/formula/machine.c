@@ -18,13 +18,17 @@ VkfWideComplex vkf_complex_rounded(mpc_srcptr value) {
                           im * vkf_two_to(MIN((int)im_exponent - e, 0)), e);
 }
 
-void vkf_complex_add_wide(mpc_ptr sum, VkfWideComplex term) {
-  MPFR_DECL_INIT(part, DBL_MANT_DIG);
-  for (int i = 0; i < 2; i++) {
-    mpfr_set_d(part, i ? term.im : term.re, MPFR_RNDN);
-    mpfr_mul_2si(part, part, term.e, MPFR_RNDN);
-    mpfr_add(i ? IM(sum) : RE(sum), i ? IM(sum) : RE(sum), part, MPFR_RNDN);
-  }
+void vkf_add_wide(mpfr_ptr sum, double m, int e) {
+  MPFR_DECL_INIT(term, DBL_MANT_DIG);
+  mpfr_set_d(term, m, MPFR_RNDN);
+  mpfr_mul_2si(term, term, e, MPFR_RNDN);
+  mpfr_add(sum, sum, term, MPFR_RNDN);
+}
+
+void vkf_complex_set_wide(mpc_ptr out, VkfWideComplex value) {
+  mpc_set_ui(out, 0, MPC_RNDNN);
+  vkf_add_wide(RE(out), value.re, value.e);
+  vkf_add_wide(IM(out), value.im, value.e);
 }
 
 static mpfr_exp_t exponent_of(mpfr_srcptr part) {
@@ -92,10 +96,6 @@ static void divide(mpc_ptr out, mpc_srcptr a, mpc_srcptr b, mpc_ptr scratch) {
   mpfr_fmma(RE(out), RE(a), RE(b), IM(a), IM(b), MPFR_RNDN);
   mpfr_fmms(IM(out), IM(a), RE(b), RE(a), IM(b), MPFR_RNDN);
   mpc_div_fr(out, out, RE(scratch), MPC_RNDNN);
-}
-
-static void set_real(mpc_ptr out, mpfr_srcptr value) {
-  mpc_set_fr(out, value, MPC_RNDNN);
 }
 
 static void set_input(const VkfMachine *self, mpc_ptr out, int input) {
@@ -179,7 +179,7 @@ static void compute(VkfMachine *self, int at) {
     break;
   case VKF_OP_REAL:
   case VKF_OP_IMAGINARY:
-    set_real(out, node->op == VKF_OP_REAL ? RE(a) : IM(a));
+    mpc_set_fr(out, node->op == VKF_OP_REAL ? RE(a) : IM(a), MPC_RNDNN);
     break;
   case VKF_OP_FOLD_REAL:
   case VKF_OP_FOLD_IMAGINARY: {

@@ -41,6 +41,7 @@ static inline mpc_srcptr vkf_machine_variable(const VkfMachine *self, int variab
 }
 
 VkfWideComplex vkf_complex_rounded(mpc_srcptr value);
+void vkf_complex_set_wide(mpc_ptr out, VkfWideComplex value);
 
-/* Adds to `sum`, at its own precision. */
-void vkf_complex_add_wide(mpc_ptr sum, VkfWideComplex term);
+/* Adds m * 2^e to `sum`, at its own precision. */
+void vkf_add_wide(mpfr_ptr sum, double m, int e);

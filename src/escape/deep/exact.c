@@ -122,32 +122,32 @@ static VkfPixelVerdict judge(const ExactPixel *pixel, guint32 exact, guint32 cou
   return is_chaotic(pixel, reach) || is_chaotic(pixel, I * reach) ? VKF_PIXEL_UNSTABLE : VKF_PIXEL_WRONG;
 }
 
-VkfPixelVerdict vkf_exact_judge(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
-                                GCancellable *cancel) {
-  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  ExactPixel pixel = {.scene = scene,
+static ExactPixel pixel_at(const VkfScene *scene, const VkfProgram *program, VkfSize size, int x, int y,
+                           GCancellable *cancel) {
+  return (ExactPixel){.scene = scene,
                       .program = program,
                       .size = size,
                       .x = x + 0.5,
                       .y = y + 0.5,
                       .steps = (guint32)scene->iterations,
                       .cancel = cancel};
+}
+
+VkfPixelVerdict vkf_exact_judge(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
+                                GCancellable *cancel) {
+  g_autoptr(VkfProgram) program = vkf_scene_program(scene);
+  ExactPixel pixel = pixel_at(scene, program, size, x, y, cancel);
   return judge(&pixel, count_at(&pixel, 0), count);
 }
 
 gboolean vkf_exact_is_wrong(const VkfScene *scene, VkfSize size, int x, int y, guint32 count,
                             GCancellable *cancel) {
-  /* An orbit that goes on far beyond its count is wrong wherever it ends. */
-  const guint64 spare_steps = 100, limit = (guint64)scene->iterations;
-  guint32 steps = (guint32)(count ? MIN(2 * (guint64)count + spare_steps, limit) : limit);
+  const guint64 spare_steps = 100;
   g_autoptr(VkfProgram) program = vkf_scene_program(scene);
-  ExactPixel pixel = {.scene = scene,
-                      .program = program,
-                      .size = size,
-                      .x = x + 0.5,
-                      .y = y + 0.5,
-                      .steps = steps,
-                      .cancel = cancel};
+  ExactPixel pixel = pixel_at(scene, program, size, x, y, cancel);
+  /* An orbit that goes on far beyond its count is wrong wherever it ends. */
+  if (count > 0)
+    pixel.steps = (guint32)MIN(2 * (guint64)count + spare_steps, pixel.steps);
   guint32 exact = count_at(&pixel, 0);
   return exact != count && judge(&pixel, exact, count) == VKF_PIXEL_WRONG;
 }

@@ -135,8 +135,7 @@ gboolean vkf_critical_find_far(VkfFormulaStep *step, mpc_ptr point) {
     vkf_error_bounds_of_step(&step->errors, body, step->values);
     const VkfNodeBound *next = &step->errors.nodes[body->next[0]];
     if (next->by_state.e < -60 && next->size.e < FARTHEST_EXPONENT) {
-      mpc_set_ui(point, 0, MPC_RNDNN);
-      vkf_complex_add_wide(point, far);
+      vkf_complex_set_wide(point, far);
       return TRUE;
     }
   }

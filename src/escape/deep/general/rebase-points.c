@@ -18,8 +18,7 @@ static void complete(VkfRebasePoint *rebase_point, double order) {
 
 static void add(VkfRebasePoints *self, guint position, VkfWideComplex point) {
   VkfRebasePoint *rebase_point = &self->each[self->count++];
-  mpc_set_ui(rebase_point->point, 0, MPC_RNDNN);
-  vkf_complex_add_wide(rebase_point->point, point);
+  vkf_complex_set_wide(rebase_point->point, point);
   vkf_critical_refine(self->step, position, rebase_point->point);
   complete(rebase_point, vkf_flatness_at(self->step, position, point).order);
 }
@@ -79,11 +78,10 @@ gboolean vkf_rebase_points_discover(VkfRebasePoints *self, const VkfFormulaStep 
     return FALSE;
   /* At a distance d from a critical point, the slope is about d times the second derivative. */
   int log2_distance = orbit->slope.e - orbit->values[orbit->body->bends[0]].e;
-  VkfWideComplex point = vkf_formula_step_variable(orbit, 0), gap;
+  VkfWideComplex point = vkf_formula_step_variable(orbit, 0);
   if (log2_distance > -8 || orbit->slope.e > 0)
     return FALSE;
-  vkf_rebase_points_nearest(self, orbit, &gap);
-  if (gap.e < MAX(log2_distance, -40) + 6)
+  if (vkf_rebase_points_nearest(self, orbit).gap.e < MAX(log2_distance, -40) + 6)
     return FALSE;
   self->searches_left--;
   if (!vkf_critical_find(self->step, orbit->position, &point) || is_known(self, point))
@@ -92,15 +90,16 @@ gboolean vkf_rebase_points_discover(VkfRebasePoints *self, const VkfFormulaStep 
   return TRUE;
 }
 
-int vkf_rebase_points_nearest(const VkfRebasePoints *self, const VkfFormulaStep *orbit, VkfWideComplex *gap) {
+VkfNearest vkf_rebase_points_nearest(const VkfRebasePoints *self, const VkfFormulaStep *orbit) {
   VkfWideComplex point = vkf_formula_step_variable(orbit, 0);
   int nearest = 0;
   for (int j = 1; j < self->count; j++)
     if (vkf_wide_exceeds(vkf_distance(point, self->each[nearest].rough),
                          vkf_distance(point, self->each[j].rough)))
       nearest = j;
-  *gap = vkf_wide_complex_subtract(point, self->each[nearest].rough);
-  if (vkf_rebase_point_is_blurred(&self->each[nearest], *gap))
-    *gap = vkf_formula_step_gap(orbit, self->each[nearest].point);
-  return nearest;
+  VkfWideComplex gap = vkf_wide_complex_subtract(point, self->each[nearest].rough);
+  int least_clear_exponent = self->each[nearest].rough.e - 2;
+  if (gap.e < least_clear_exponent)
+    gap = vkf_formula_step_gap(orbit, self->each[nearest].point);
+  return (VkfNearest){nearest, gap.e < least_clear_exponent, gap};
 }

@@ -27,10 +27,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfRebasePoints, vkf_rebase_points_clear)
 /* If `orbit` has looked at a step so flat that an unknown critical point must be close, adds that. */
 gboolean vkf_rebase_points_discover(VkfRebasePoints *self, const VkfFormulaStep *orbit);
 
-/* The index of the rebase point that is nearest to the orbit's point, and that point as seen from it. */
-int vkf_rebase_points_nearest(const VkfRebasePoints *self, const VkfFormulaStep *orbit, VkfWideComplex *gap);
+/* The rebase point that is nearest to an orbit's point, and that point as seen from it. */
+typedef struct {
+  int index;
+  gboolean is_blurred; /* floats cannot give the gap well */
+  VkfWideComplex gap;
+} VkfNearest;
 
-/* Whether floats cannot give such a gap well. */
-static inline gboolean vkf_rebase_point_is_blurred(const VkfRebasePoint *self, VkfWideComplex gap) {
-  return gap.e < self->rough.e - 2;
-}
+VkfNearest vkf_rebase_points_nearest(const VkfRebasePoints *self, const VkfFormulaStep *orbit);

@@ -90,16 +90,8 @@ static void look(const Builder *self, Spread *spread) {
   }
 }
 
-static VkfNearest find_nearest(const Builder *self) {
-  VkfNearest nearest;
-  nearest.index = vkf_rebase_points_nearest(self->rebase_points, self->step, &nearest.gap);
-  nearest.is_blurred = vkf_rebase_point_is_blurred(&self->rebase_points->each[nearest.index], nearest.gap);
-  return nearest;
-}
-
 /* A track ends where its points have spread over a rebase point, as they do at a minibrot's period, or over
- * all.
- */
+ * all. */
 static gboolean ends(const Builder *self, const Spread *spread, VkfNearest nearest) {
   const VkfFormulaStep *step = self->step;
   VkfWide distance = vkf_wide_complex_size(nearest.gap);
@@ -122,8 +114,8 @@ static gboolean follow(const Builder *self, Spread *spread, GError **error) {
   int variables = self->program->variables;
   vkf_gain_init(&spread->gain, variables);
   size_up(spread, variables);
-  VkfNearest nearest = find_nearest(self);
-  for (; !ends(self, spread, nearest); nearest = find_nearest(self)) {
+  VkfNearest nearest = vkf_rebase_points_nearest(self->rebase_points, step);
+  for (; !ends(self, spread, nearest); nearest = vkf_rebase_points_nearest(self->rebase_points, step)) {
     if (step->steps % REPORT_EVERY == 0 &&
         !vkf_watch_report(self->watch, &vkf_phase_reference, (double)step->steps / self->spec->max_steps,
                           error))
@@ -131,7 +123,7 @@ static gboolean follow(const Builder *self, Spread *spread, GError **error) {
     VkfWide most = spread->most;
     look(self, spread);
     if (vkf_rebase_points_discover(self->rebase_points, step))
-      nearest = find_nearest(self);
+      nearest = vkf_rebase_points_nearest(self->rebase_points, step);
     if (!vkf_track_writer_add_step(self->writer, step, nearest, self->spare, error))
       return FALSE;
     /* While the view lies across the edge of the test, some of it goes on. */

@@ -10,7 +10,6 @@ VKF_ASSERT_TEXEL(VkfExpansion, slope, 1);
 VKF_ASSERT_TEXEL(VkfExpansion, higher, 2);
 
 enum {
-
   /* Beyond these, a plain step's floats will not do. */
   MOST_CANCELLED_BITS = 5,
   MOST_LOST_BITS = 7,
@@ -22,8 +21,7 @@ enum {
 typedef struct {
   VkfRunHead head;
   VkfFormulaSkip *entry, *rest; /* NULL: no steps. The run from the start has only a rest */
-
-  double log2_slope, order; /* of the entry */
+  double log2_slope, order;     /* of the entry */
 } TrackRun;
 
 #define TEXELS(object) (sizeof(object) / VKF_TEXEL_BYTES)

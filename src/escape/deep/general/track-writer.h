@@ -22,13 +22,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfTrackWriter, vkf_track_writer_clear)
 /* With `start`, the track is that of the pixel itself, on which points begin. */
 void vkf_track_writer_begin_track(VkfTrackWriter *self, const VkfFormulaStep *start);
 
-/* The nearest rebase point to a row, and the row's point as seen from it. */
-typedef struct {
-  int index;
-  gboolean is_blurred;
-  VkfWideComplex gap;
-} VkfNearest;
-
 /* `step` must have been looked at. `spare` is moved. */
 gboolean vkf_track_writer_add_step(VkfTrackWriter *self, const VkfFormulaStep *step, VkfNearest nearest,
                                    VkfFormulaStep *spare, GError **error);

@@ -1,6 +1,7 @@
 #include "escape/deep/power/packed-orbit.h"
 
 #include "base/array.h"
+#include "base/lock.h"
 
 /* Summed over the longest orbit, errors of this size stay within what a skip may add. */
 #define TOLERANCE 0x1p-44
@@ -85,11 +86,8 @@ static void correct_prediction(VkfOrbitCursor *at, VkfWidePoint value) {
 gboolean vkf_packed_orbit_make_room(VkfPackedOrbit *self, GError **error) {
   if (self->corrections.room - self->corrections.len >= KINDS)
     return TRUE;
-  g_mutex_lock(&self->lock);
-  gboolean ok =
-      vkf_array_reserve(&self->corrections, KINDS, _("the reference orbit; use fewer iterations"), error);
-  g_mutex_unlock(&self->lock);
-  return ok;
+  VKF_LOCK_SCOPE(&self->lock);
+  return vkf_array_reserve(&self->corrections, KINDS, _("the reference orbit; use fewer iterations"), error);
 }
 
 static void add_correction(VkfPackedOrbit *self, Kind kind, VkfWidePoint value) {
@@ -132,13 +130,12 @@ void vkf_packed_orbit_add_gap(VkfPackedOrbit *self, VkfWide gap) {
 }
 
 void vkf_packed_orbit_publish(VkfPackedOrbit *self, gboolean grows) {
-  g_mutex_lock(&self->lock);
+  VKF_LOCK_SCOPE(&self->lock);
   /* The newest point's z^p is still to come. */
   self->readable_points = self->points - (grows ? 1 : 0);
   self->readable_corrections = self->corrections.len;
   self->grows = grows;
   g_cond_broadcast(&self->published);
-  g_mutex_unlock(&self->lock);
 }
 
 static gboolean take_correction(const VkfPackedOrbit *self, VkfOrbitCursor *at, Kind kind,
@@ -164,7 +161,7 @@ guint vkf_packed_orbit_read(VkfPackedOrbit *self, VkfOrbitCursor *cursor, guint 
                             guint room) {
   VkfOrbitCursor at = *cursor;
   guint count = 0;
-  g_mutex_lock(&self->lock);
+  VKF_LOCK_SCOPE(&self->lock);
   while (self->grows && at.step <= last && at.step >= self->readable_points)
     g_cond_wait(&self->published, &self->lock);
   for (; count < room && at.step <= last && at.step < self->readable_points; count++, at.step++) {
@@ -180,7 +177,6 @@ guint vkf_packed_orbit_read(VkfPackedOrbit *self, VkfOrbitCursor *cursor, guint 
       step->raised = (VkfWidePoint){0};
     advance_prediction(self, &at);
   }
-  g_mutex_unlock(&self->lock);
   *cursor = at;
   return count;
 }

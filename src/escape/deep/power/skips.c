@@ -30,7 +30,6 @@ typedef struct {
   VkfSeries entry;    /* the first step, for when this run is joined to the one before */
   VkfWidePoint point; /* the first */
   guint noted;        /* of that point */
-
 } PowerRun;
 
 struct VkfSkips {
@@ -135,7 +134,6 @@ static double log2_max_offset(const VkfSkips *self, const PowerRun *run) {
 static guint32 store_skip(VkfSkips *self, const PowerRun *run) {
   VkfMatrix a = run->a.m;
   float log2_max_d = (float)log2_max_offset(self, run);
-
   VkfMatrix slope = run->measure_slope.m;
   double slope_unit = vkf_two_to(run->measure_slope.e + (int)log2_max_d);
   VkfSkip skip = {.reach = {.log2_max_d = log2_max_d,
@@ -145,7 +143,6 @@ static guint32 store_skip(VkfSkips *self, const PowerRun *run) {
                   .a = {(float)a.xx, (float)a.yx},
                   .a_exponent = run->a.e,
                   .b_exponent = run->b.e,
-
                   .measure_slope = {(float)(slope.xx * slope_unit), (float)(slope.xy * slope_unit)},
                   .measure = (float)run->measure.value,
                   .fade = (float)copysign(fmax(run->measure.fade, FLT_MIN), vkf_matrix_reflects(a) ? -1 : 1)};

@@ -84,13 +84,6 @@ static VkfWideMatrix minibrot_shape(const Walk *self, VkfFlatness flatness) {
       vkf_wide_matrix((VkfMatrix){.xx = scale, .xy = 0, .yx = 0, .yy = scale}, -(int)ceil(log2_lambda)));
 }
 
-static void add_wide(mpfr_ptr sum, double m, int e) {
-  MPFR_DECL_INIT(term, DBL_MANT_DIG);
-  mpfr_set_d(term, m, MPFR_RNDN);
-  mpfr_mul_2si(term, term, e, MPFR_RNDN);
-  mpfr_add(sum, sum, term, MPFR_RNDN);
-}
-
 /* Refines `c` to a nucleus of exactly this period, close to the view. */
 static gboolean find_nucleus(const MinibrotSearch *search, guint period, VkfPoint *c, VkfWideMatrix *shape) {
   const VkfScene *scene = search->scene;
@@ -114,8 +107,8 @@ static gboolean find_nucleus(const MinibrotSearch *search, guint period, VkfPoin
     mpfr_prec_round(c->im, bits, MPFR_RNDN);
 
     VkfWideMatrix move = newton_step(&walk);
-    add_wide(c->re, move.m.xx, move.e);
-    add_wide(c->im, move.m.yx, move.e);
+    vkf_add_wide(c->re, move.m.xx, move.e);
+    vkf_add_wide(c->im, move.m.yx, move.e);
     VkfPlace place = vkf_view_locate(scene, c);
     if (hypot(place.u, place.v) > 2 * FARTHEST)
       return FALSE;

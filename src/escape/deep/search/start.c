@@ -53,8 +53,7 @@ static char *find_start(VkfFormulaStep steps[2]) {
   mpc_init2(start, BITS);
   for (guint i = 0; i < found->len && !statement; i++) {
     VkfWideComplex point = g_array_index(found, VkfWideComplex, i), other = point;
-    mpc_set_ui(start, 0, MPC_RNDNN);
-    vkf_complex_add_wide(start, point);
+    vkf_complex_set_wide(start, point);
     if (vkf_critical_find(&steps[1], 0, &other) && vkf_critical_same(point, other) && draws(steps, start))
       statement = format_start(point);
   }
