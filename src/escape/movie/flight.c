@@ -96,9 +96,7 @@ static void find_share(mpfr_ptr share, mpfr_srcptr r, mpfr_srcptr end, mpfr_srcp
 }
 
 double vkf_heights_to_center(const VkfScene *view, const VkfScene *other) {
-  g_auto(VkfPoint) center;
-  vkf_point_init(&center, other->re, other->im, vkf_view_bits(view));
-  VkfPlace place = vkf_view_locate(view, &center);
+  VkfPlace place = vkf_view_locate_center(view, other);
   return hypot(place.u, place.v);
 }
 

@@ -11,27 +11,26 @@ static gboolean has_relief(const VkfFilm *self) {
   return self->start->relief > 0 || self->end->relief > 0;
 }
 
-/* What the movie changes, besides the keys in `except`. Samples that have slopes can take any relief. */
-static VkfChanges changes_of(const VkfFilm *self, const char *const *except) {
-  g_autoptr(VkfScene) start = vkf_scene_copy(self->start);
-  g_autoptr(VkfScene) end = vkf_scene_copy(self->end);
-  for (const char *const *key = except; *key; key++) {
-    const VkfSetting *row = vkf_settings_find(&vkf_scene_settings, *key);
-    g_autofree char *text = vkf_setting_get(row, start);
-    vkf_settings_set(&(VkfSettingTable){row, 1}, end, *key, text, NULL);
-  }
+/* Samples that have slopes can take any relief. */
+static VkfChanges changes_between(const VkfScene *start, const VkfScene *end) {
   return start->relief > 0 ? vkf_scene_changes(start, end) : vkf_scene_changes(end, start);
 }
 
 static gboolean only_repaints(const VkfMovie *movie) {
-  return movie->motion.spin == 0 && !(changes_of(movie->film, (const char *[]){NULL}) & VKF_CHANGES_SAMPLES);
+  const VkfFilm *self = movie->film;
+  return movie->motion.spin == 0 && !(changes_between(self->start, self->end) & VKF_CHANGES_SAMPLES);
 }
 
 /* But for what a map can do to its picture. Another rotation turns the plane under a stretch or under
  * mirrors. */
 static VkfChanges changes_in_map(const VkfFilm *self) {
-  gboolean is_rigid = self->start->stretch == 1 && !vkf_view_is_mapped(self->start);
-  return changes_of(self, (const char *[]){"re", "im", "zoom", is_rigid ? "rotation" : NULL, NULL});
+  VkfScene end = *self->end;
+  end.re = self->start->re;
+  end.im = self->start->im;
+  end.zoom = self->start->zoom;
+  if (self->start->stretch == 1 && !vkf_view_is_mapped(self->start))
+    end.rotation = self->start->rotation;
+  return changes_between(self->start, &end);
 }
 
 static VkfMapSpec map_around(const VkfMovie *movie, const VkfScene *end) {

@@ -169,15 +169,19 @@ VkfPlace vkf_view_locate(const VkfScene *scene, const VkfPoint *point) {
   return (VkfPlace){inverse.xx * x + inverse.xy * y, inverse.yx * x + inverse.yy * y};
 }
 
+VkfPlace vkf_view_locate_center(const VkfScene *scene, const VkfScene *other) {
+  g_auto(VkfPoint) center;
+  vkf_point_init(&center, other->re, other->im, vkf_view_bits(scene));
+  return vkf_view_locate(scene, &center);
+}
+
 gboolean vkf_view_is_near(const VkfScene *made_for, const VkfScene *scene, double most_bits_in,
                           VkfPlace *center) {
   const double farthest = 8, most_bits_out = 24;
   double bits_in = vkf_view_log2_height(made_for) - vkf_view_log2_height(scene);
   if (bits_in > most_bits_in || -bits_in > most_bits_out)
     return FALSE;
-  g_auto(VkfPoint) point;
-  vkf_point_init(&point, made_for->re, made_for->im, vkf_view_bits(scene));
-  VkfPlace place = vkf_view_locate(scene, &point);
+  VkfPlace place = vkf_view_locate_center(scene, made_for);
   *center = (VkfPlace){-place.u, -place.v};
   return hypot(place.u, place.v) <= farthest;
 }
@@ -186,9 +190,7 @@ gboolean vkf_view_map(const VkfScene *from, VkfSize from_size, const VkfScene *t
                       VkfPixelMap *map) {
   const double most_bits = 9, farthest = 1000;
   double bits = vkf_view_log2_height(from) - vkf_view_log2_height(to);
-  g_auto(VkfPoint) center;
-  vkf_point_init(&center, from->re, from->im, vkf_view_bits(to));
-  VkfPlace place = vkf_view_locate(to, &center);
+  VkfPlace place = vkf_view_locate_center(to, from);
   if (fabs(bits) > most_bits || hypot(place.u, place.v) > farthest)
     return FALSE;
   VkfPlace in = vkf_view_pixel_pitch(from, from_size), out = vkf_view_pixel_pitch(to, to_size);

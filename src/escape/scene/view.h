@@ -82,6 +82,9 @@ void vkf_view_point(const VkfScene *scene, VkfPlace place, mpfr_prec_t bits, Vkf
 /* The inverse of vkf_view_point. Infinite if the point is absurdly far outside. */
 VkfPlace vkf_view_locate(const VkfScene *scene, const VkfPoint *point);
 
+/* The same for the center of another view. */
+VkfPlace vkf_view_locate_center(const VkfScene *scene, const VkfScene *other);
+
 /* Whether a reference that was made for one view is close and precise enough for another, which may be
  * `most_bits_in` smaller. If so, `center` is where the other's center lies as seen from the reference. */
 gboolean vkf_view_is_near(const VkfScene *made_for, const VkfScene *scene, double most_bits_in,

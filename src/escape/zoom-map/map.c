@@ -77,9 +77,8 @@ gboolean vkf_map_fits(const VkfMap *self) {
 
 /* The pixel position of the map's center. */
 static void find_center(const VkfMapSpec *spec, const VkfScene *frame, double *x, double *y) {
-  g_auto(VkfPoint) center;
-  vkf_point_init(&center, spec->scene->re, spec->scene->im, vkf_view_bits(frame));
-  VkfPlace place = vkf_view_locate(frame, &center), pitch = vkf_view_pixel_pitch(frame, spec->size);
+  VkfPlace place = vkf_view_locate_center(frame, spec->scene),
+           pitch = vkf_view_pixel_pitch(frame, spec->size);
   vkf_view_origin(frame, spec->size, x, y);
   *x += place.u / pitch.u;
   *y += place.v / pitch.v;
