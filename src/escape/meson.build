@@ -12,7 +12,6 @@ engine_sources += files(
   'preview.c',
   'zoom-map/map-layout.c',
   'zoom-map/map.c',
-  'zoom-map/resampler.c',
 )
 explore_sources += files(
   'explore/navigation.c',

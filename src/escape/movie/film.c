@@ -1,6 +1,7 @@
 #include "escape/movie/film.h"
 
 #include "escape/movie/blend.h"
+#include "escape/movie/survey.h"
 #include "escape/scene/lead.h"
 #include "kind/gradients.h"
 

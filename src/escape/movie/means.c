@@ -76,12 +76,8 @@ static gboolean use_map(VkfFilm *self, VkfRenderer *renderer, const VkfMapSpec *
     return TRUE;
   vkf_map_free(self->map);
   self->map = vkf_map_new(renderer, spec, error);
-  self->mapped = spec;
-  return self->map &&
-         (vkf_map_fits(self->map) || vkf_fail(error, VKF_ERROR_INPUT,
-                                              _("the device cannot hold the exponential map of frames this "
-                                                "large; ask for exact frames, or for "
-                                                "antialias=1")));
+  self->mapped = self->map ? spec : NULL;
+  return self->map != NULL;
 }
 
 gboolean vkf_film_prepare(const VkfMovie *movie, void *renderer, VkfMovieFrame *frame, GError **error) {
@@ -108,6 +104,6 @@ gboolean vkf_film_paint(const VkfMovie *movie, void *renderer, const VkfMovieFra
   const VkfFilm *self = movie->film;
   VkfRenderJob job = vkf_render_job_of(&frame->job);
   job.flags = self->flags;
-  return frame->note ? vkf_map_run(self->map, &job, watch, error)
+  return frame->note ? vkf_map_run(self->map, renderer, &job, watch, error)
                      : vkf_renderer_run(renderer, &job, watch, error);
 }

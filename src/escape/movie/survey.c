@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { PROBES_A_DECADE = 2, PROBES_OF_A_MORPH = 8, SPARE_ITERATIONS = 4 };
+enum { PROBES_A_DECADE = 2, PROBES_OF_A_MORPH = 8 };
 
 /* What the automatic values are in one of the shallower views. */
 typedef struct {
@@ -78,7 +78,7 @@ gboolean vkf_survey_run(const VkfSurvey *self, VkfScene *scene, const VkfWatch *
       return FALSE;
     scene->iterations = MAX(scene->iterations, measured->iterations);
     g_array_append_val(probes, ((Probe){measured->color_start, measured->period}));
-    /* Off the way to a map's center, a view tells nothing of its bands. */
+    /* Off the way to a map's center, a view tells nothing of its rings. */
     if (needs_limit && vkf_heights_to_center(view, asked) < 1)
       g_array_append_val(self->limits, ((VkfDepthLimit){-vkf_view_log2_height(view), measured->iterations}));
   }
@@ -87,16 +87,4 @@ gboolean vkf_survey_run(const VkfSurvey *self, VkfScene *scene, const VkfWatch *
   if (is_ramp)
     stretch_ramp(scene, asked, g_array_index(probes, Probe, 0));
   return TRUE;
-}
-
-/* A band has far more samples than a probe, and a seam must not show where the limit changes. */
-int vkf_limit_at(const GArray *limits, double depth, int most) {
-  gint64 needed = 0;
-  for (guint i = 0; limits && i < limits->len; i++) {
-    VkfDepthLimit limit = g_array_index(limits, VkfDepthLimit, i);
-    needed = MAX(needed, limit.iterations);
-    if (limit.depth >= depth)
-      return (int)MIN(SPARE_ITERATIONS * needed, most);
-  }
-  return most;
 }

@@ -1,13 +1,20 @@
 #include "escape/render/audit.h"
 
 #include "base/clock.h"
-#include "escape/render/spot-check.h"
+#include "escape/deep/exact.h"
+#include "escape/render/probe.h"
 
 enum {
   NEGLIGIBLE = 1, /* spoiled samples of the probe */
   MENDABLE = 4,   /* with more, mending could take longer than the picture */
+  TOLERATED = VKF_PROBE_SAMPLES / 200,
+  JUDGED = 12, /* by exact iteration */
   SAFE_STRETCH_BITS = 6,
 };
+
+/* For samples that nothing speaks against, in the units of vkf_exact_step_work. */
+#define ROUTINE_WORK 4e5
+#define DRAFT_WORK 5e4
 
 void vkf_audit_clear(VkfAudit *self) {
   vkf_scene_free(self->probed);
@@ -15,7 +22,7 @@ void vkf_audit_clear(VkfAudit *self) {
   vkf_table_clear(&self->references.table);
   g_free(self->counts);
   g_clear_pointer(&self->suspects, g_array_unref);
-  *self = (VkfAudit){.usage = self->usage};
+  *self = (VkfAudit){0};
 }
 
 static gboolean find_spoiled(VkfAudit *self, const VkfAuditRequest *request, GError **error) {
@@ -26,9 +33,8 @@ static gboolean find_spoiled(VkfAudit *self, const VkfAuditRequest *request, GEr
                         .runs_color_code = request->parts->runs_color_code,
                         .numbers = VKF_NUMBERS_PERTURBED,
                         .kind = VKF_KERNEL_GENERAL,
-                        .references = self->references,
-                        .picture = request->parts->picture};
-  g_autoptr(VkfHeldPlan) plan = vkf_plan_new(&parts, request->shaders, error);
+                        .references = self->references};
+  g_autoptr(VkfHeldPlan) plan = vkf_plan_new(&parts, request->supplies, error);
   VkfAuditRun *run = request->run;
   run->work_left = run->allowed;
   const VkfSample *samples =
@@ -55,8 +61,8 @@ static gboolean add_reference(VkfAudit *self, const VkfAuditRequest *request, in
   double start = vkf_now();
   gboolean ok = vkf_reference_set_add(&self->references, self->probed, request->parts->program, place, 0,
                                       request->watch, error);
-  self->usage.references++;
-  self->usage.orbit_seconds += vkf_now() - start;
+  request->usage->references++;
+  request->usage->orbit_seconds += vkf_now() - start;
   return ok;
 }
 
@@ -73,7 +79,7 @@ static gboolean add_references(VkfAudit *self, const VkfAuditRequest *request, G
     guint left = self->suspects->len;
     failures += left > before - before / 8 - 1;
     if (left <= NEGLIGIBLE || references->count == VKF_MAX_REFERENCES ||
-        failures >= (left > VKF_TOLERATED_SAMPLES ? most_failures : 1))
+        failures >= (left > TOLERATED ? most_failures : 1))
       return TRUE;
     before = left;
     guint suspect = (guint)(fmod(0.5 + 0.382 * (references->count - 1), 1) * left);
@@ -103,6 +109,75 @@ static gboolean gather_references(VkfAudit *self, const VkfAuditRequest *request
   return is_safe || add_references(self, request, error);
 }
 
+static gboolean is_wrong(const VkfAudit *self, const VkfAuditRequest *request, int sample) {
+  /* It will be mended. */
+  if (self->counts[sample] == VKF_SPOILED)
+    return FALSE;
+  /* An odd factor keeps the samples at the centers of pixels. */
+  int factor = MAX(request->parts->size.height / VKF_PROBE_SIZE.height, 1) | 1, width = VKF_PROBE_SIZE.width;
+  int x = sample % width * factor + factor / 2, y = sample / width * factor + factor / 2;
+  VkfSize size = {factor * width, factor * VKF_PROBE_SIZE.height};
+  return vkf_exact_is_wrong(self->probed, size, x, y, self->counts[sample],
+                            vkf_watch_quiet(request->watch).cancel);
+}
+
+static guint scattered(guint turn, guint count) {
+  return (guint)(fmod(0.1 + 0.618034 * turn, 1) * count);
+}
+
+/* The guard only estimates, and mostly too darkly. */
+static double wrong_among_suspects(const VkfAudit *self, const VkfAuditRequest *request,
+                                   const GArray *suspects) {
+  guint wrong = 0;
+  for (guint i = 0; suspects->len > TOLERATED && i < JUDGED &&
+                    vkf_watch_report(request->watch, &vkf_phase_probe, (double)i / JUDGED, NULL);
+       i++)
+    wrong += (guint)is_wrong(self, request, g_array_index(suspects, int, scattered(i, suspects->len)));
+  return (double)wrong * suspects->len / JUDGED;
+}
+
+/* For what the guard cannot see. A single wrong sample may be chance, and only makes it look on. */
+static double wrong_among_all(const VkfAudit *self, const VkfAuditRequest *request) {
+  double work_left = request->is_doubtful ? INFINITY : request->is_draft ? DRAFT_WORK : ROUTINE_WORK;
+  double of_step = vkf_exact_step_work(self->probed);
+  guint wrong = 0, judged = 0;
+  for (guint i = 0;
+       i < JUDGED && vkf_watch_report(request->watch, &vkf_phase_probe, (double)i / JUDGED, NULL); i++) {
+    int sample = (int)scattered(i, VKF_PROBE_SAMPLES);
+    guint32 count = self->counts[sample];
+    double work = of_step * (count ? count : (guint)self->probed->iterations);
+    /* A count of 0 may also be one that the probe had no time for. */
+    if (count == 0 || count == VKF_SPOILED || (work > work_left && !wrong))
+      continue;
+    work_left -= work;
+    wrong += (guint)is_wrong(self, request, sample);
+    judged++;
+  }
+  return wrong > 1 ? (double)wrong * VKF_PROBE_SAMPLES / judged : 0;
+}
+
+/* Fails, saying so, if the view would be wrong. */
+static gboolean spot_check(const VkfAudit *self, const VkfAuditRequest *request, const GArray *suspects,
+                           GError **error) {
+  double wrong = wrong_among_suspects(self, request, suspects);
+  wrong = wrong > TOLERATED ? wrong : wrong_among_all(self, request);
+  if (!vkf_watch_report(request->watch, &vkf_phase_probe, 1, error))
+    return FALSE;
+  if (wrong <= TOLERATED)
+    return TRUE;
+  double percent = ceil(100 * wrong / VKF_PROBE_SAMPLES);
+  if (request->is_doubtful)
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("this formula's test is too fine for the numbers at hand: about %.0f%% of the view "
+                      "would be wrong; give it a larger tolerance, or move aside"),
+                    percent);
+  g_autofree char *shown = vkf_excerpt(self->probed->zoom);
+  return vkf_fail(error, VKF_ERROR_INPUT,
+                  _("zoom=%s: this formula cannot be drawn right here: rounding would spoil about %.0f%% of "
+                    "the view; zoom out, or move aside"),
+                  shown, percent);
+}
+
 /* Errors under half a pixel do not show, so only worse ones are mended, if they are few. Exact iteration
  * judges what is left. */
 static gboolean judge(VkfAudit *self, const VkfAuditRequest *request, GError **error) {
@@ -115,25 +190,19 @@ static gboolean judge(VkfAudit *self, const VkfAuditRequest *request, GError **e
     if (!find_spoiled(self, request, error))
       return FALSE;
   }
-  g_autofree guint32 *counts = g_steal_pointer(&self->counts);
-  VkfSpotCheck check = {.probed = self->probed,
-                        .height = request->parts->size.height,
-                        .counts = counts,
-                        .suspects = suspects,
-                        .is_doubtful = request->is_doubtful,
-                        .is_draft = request->is_draft};
-  return request->parts->kind == VKF_KERNEL_INSIDE || vkf_spot_check(&check, request->watch, error);
+  gboolean is_right = request->parts->kind == VKF_KERNEL_INSIDE || spot_check(self, request, suspects, error);
+  g_clear_pointer(&self->counts, g_free);
+  return is_right;
 }
 
-gboolean vkf_audit_view(VkfAudit *self, const VkfAuditRequest *request, VkfReferenceSet *references,
-                        GError **error) {
+gboolean vkf_audit_view(VkfAudit *self, const VkfAuditRequest *request, GError **error) {
   if (!gather_references(self, request, error) ||
       (self->counts && !request->is_probe && !judge(self, request, error))) {
     vkf_audit_clear(self);
     return FALSE;
   }
-  *references = self->references;
+  request->parts->references = self->references;
   if (request->is_probe)
-    references->reporting = VKF_TRUST_ALL;
+    request->parts->references.reporting = VKF_TRUST_ALL;
   return TRUE;
 }

@@ -1,5 +1,6 @@
 /* Tries a deep view of the general kernel at VKF_PROBE_SIZE. Where the kernel's guard finds samples that the
- * center's reference spoils, it adds references among those. */
+ * center's reference spoils, it adds references among those. Exact iteration of a few samples has the last
+ * word. */
 #pragma once
 
 #include "escape/deep/reference-cache.h"
@@ -12,7 +13,6 @@ typedef struct {
   VkfReferenceSet references;
   guint32 *counts;  /* row by row, until they have been judged */
   GArray *suspects; /* of int: those of them that are spoiled */
-  VkfReferenceUsage usage;
 } VkfAudit;
 
 /* The last sampling of an audit. A probe of the same view need not repeat it. */
@@ -22,9 +22,10 @@ typedef struct {
 } VkfAuditRun;
 
 typedef struct {
-  const VkfPlanParts *parts; /* of the plan that is being made, with the center's reference */
+  VkfPlanParts *parts; /* of the plan that is being made, with the center's reference */
   VkfPainters *painters;
-  VkfShaders *shaders;
+  VkfSupplies *supplies;
+  VkfReferenceUsage *usage; /* to add to */
   VkfAuditRun *run;
   gboolean is_draft;
   gboolean is_probe;    /* nothing is then refused or reported */
@@ -32,9 +33,8 @@ typedef struct {
   const VkfWatch *watch;
 } VkfAuditRequest;
 
-/* Gives the references to plan with, whose table is borrowed until the next call. Fails if the view cannot be
- * drawn right. */
-gboolean vkf_audit_view(VkfAudit *self, const VkfAuditRequest *request, VkfReferenceSet *references,
-                        GError **error);
+/* Gives the parts the references to plan with, whose table is borrowed until the next call. Fails if the view
+ * cannot be drawn right. */
+gboolean vkf_audit_view(VkfAudit *self, const VkfAuditRequest *request, GError **error);
 
 void vkf_audit_clear(VkfAudit *self);

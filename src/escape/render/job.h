@@ -1,4 +1,4 @@
-/* What a renderer is asked for. */
+/* What a renderer is asked for, and what it tells of its work. */
 #pragma once
 
 #include "escape/scene/scene.h"
@@ -45,3 +45,13 @@ static inline VkfRect vkf_job_region(const VkfRenderJob *job) {
   return job->region.width ? job->region
                            : (VkfRect){.x = 0, .y = 0, .width = job->size.width, .height = job->size.height};
 }
+
+/* Seconds, samples and references are totals since the renderer was made; the rest is of the last job. */
+typedef struct {
+  const char *devices, *numbers;
+  guint reference_steps, skips;
+  guint references; /* how many were computed */
+  guint64 samples;
+  double setup, orbit, table, probe, kernels, readback, sink;
+  size_t device_bytes;
+} VkfRenderStats;

@@ -17,8 +17,7 @@ engine_sources += files(
   'resolver.c',
   'sampler.c',
   'scout.c',
-  'shaders.c',
-  'spot-check.c',
+  'supplies.c',
   'verify.c',
 )
 

@@ -1,8 +1,7 @@
 #include "escape/render/painter.h"
 
 #include "escape/render/palette.h"
-#include "escape/render/shaders.h"
-#include "image/strips.h"
+#include "shade.spv.h"
 
 void vkf_painter_init(VkfPainter *self, VkfGpu *gpu, guint devices) {
   *self = (VkfPainter){0};
@@ -49,7 +48,7 @@ VkfKernel *vkf_shade_kernel(const VkfPlan *plan, VkfGpu *gpu, guint32 kind, GErr
   memcpy(constants, plan->shade, sizeof constants);
   constants[VKF_CONSTANT_TEXEL_READS] = (guint32)vkf_gpu_info(gpu)->texel_reads;
   constants[VKF_CONSTANT_PASS] = kind;
-  g_autoptr(GBytes) shader = vkf_shade_shader();
+  g_autoptr(GBytes) shader = VKF_SPIRV(vkf_spirv_shade);
   return vkf_gpu_kernel(gpu, shader, constants, VKF_SHADE_CONSTANTS, error);
 }
 

@@ -116,16 +116,16 @@ static gboolean plan_lead(VkfTables *tables, const VkfScene *scene) {
   return next_count < scene->color_start;
 }
 
-static int band_colors_of(const VkfScene *scene) {
+int vkf_band_colors_of(const VkfScene *scene) {
   return vkf_scene_coloring(scene)->value == VKF_VALUE_COUNT ? scene->band_colors : 0;
 }
 
 /* With band-colors a band goes by its middle, as the smooth count passes through it. Otherwise it may lie
  * right on a step, or by rounding just short of it. */
 static void plan_steps(VkfParams *params, const VkfScene *scene) {
-  params->color_steps = (float)(scene->color_steps ? scene->color_steps : band_colors_of(scene));
+  params->color_steps = (float)(scene->color_steps ? scene->color_steps : vkf_band_colors_of(scene));
   params->step_slack = scene->color_steps ? 1e-3F : 0;
-  params->band_fraction = band_colors_of(scene) ? 0.5F : 0;
+  params->band_fraction = vkf_band_colors_of(scene) ? 0.5F : 0;
 }
 
 void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
@@ -166,12 +166,12 @@ void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels) {
 
 /* Where a step takes its color, in cells: at its start, or in the middle of the band color that has that. A
  * middle is on a cell, so that no two colors are blended. */
-static float place_of_step(const VkfPalette *self, int step) {
-  float place = self->color_steps ? (float)step / (float)self->color_steps : 0;
-  if (!self->band_colors)
+static float place_of_step(int step, int color_steps, int band_colors) {
+  float place = color_steps ? (float)step / (float)color_steps : 0;
+  if (!band_colors)
     return place * VKF_GRADIENT_CELLS;
-  float band = self->color_steps ? floorf(place * (float)self->band_colors) : (float)step;
-  return rintf((band + 0.5F) / (float)self->band_colors * VKF_GRADIENT_CELLS);
+  float band = color_steps ? floorf(place * (float)band_colors) : (float)step;
+  return rintf((band + 0.5F) / (float)band_colors * VKF_GRADIENT_CELLS);
 }
 
 static VkfLinear color_of_cell(const VkfGradient *gradient, int cell) {
@@ -180,39 +180,15 @@ static VkfLinear color_of_cell(const VkfGradient *gradient, int cell) {
   return (VkfLinear){color[0], color[1], color[2], color[3]};
 }
 
-static GBytes *bake(const VkfPalette *self) {
-  g_autoptr(VkfGradient) gradient = vkf_gradient_parse(self->stops, NULL);
+GBytes *vkf_palette_bake(const char *stops, int color_steps, int band_colors) {
+  g_autoptr(VkfGradient) gradient = vkf_gradient_parse(stops, NULL);
   VkfLinear *colors = g_new(VkfLinear, VKF_GRADIENT_CELLS + 1);
   for (int i = 0; i <= VKF_GRADIENT_CELLS; i++) {
-    float place = self->color_steps || self->band_colors ? place_of_step(self, i) : (float)i;
+    float place = color_steps || band_colors ? place_of_step(i, color_steps, band_colors) : (float)i;
     float part = place - floorf(place);
     colors[i] = color_of_cell(gradient, (int)place);
     if (part > 0)
       colors[i] += part * (color_of_cell(gradient, (int)place + 1) - colors[i]);
   }
   return g_bytes_new_take(colors, (VKF_GRADIENT_CELLS + 1) * sizeof *colors);
-}
-
-static GBytes *update(VkfPalette *self, const char *stops, int color_steps, int band_colors) {
-  if (g_strcmp0(stops, self->stops) != 0 || color_steps != self->color_steps ||
-      band_colors != self->band_colors) {
-    vkf_palette_clear(self);
-    *self = (VkfPalette){.stops = g_strdup(stops), .color_steps = color_steps, .band_colors = band_colors};
-    self->texels = bake(self);
-  }
-  return self->texels;
-}
-
-GBytes *vkf_palette_outside(VkfPalette *self, const VkfScene *scene) {
-  const char *stops = vkf_scene_coloring(scene)->is_data ? "0:#000000 1:#ffffff" : scene->gradient_stops;
-  return update(self, stops, scene->color_steps, band_colors_of(scene));
-}
-
-GBytes *vkf_palette_inside(VkfPalette *self, const VkfScene *scene) {
-  return vkf_scene_has_inside_gradient(scene) ? update(self, scene->inside_gradient_stops, 0, 0) : NULL;
-}
-
-void vkf_palette_clear(VkfPalette *self) {
-  g_free(self->stops);
-  g_bytes_unref(self->texels);
 }

@@ -9,16 +9,9 @@
 /* Plans coloring and antialiasing for a fully resolved scene. `pixels` is a VKF_PIXELS_* format. */
 void vkf_plan_colors(VkfPlan *plan, const VkfScene *scene, int pixels);
 
-/* A gradient as VKF_GRADIENT_CELLS + 1 texels of linear color, kept for as long as scenes ask for the same.
- * One that is cut into steps has the color of step k in texel k. Starts as zeros. */
-typedef struct {
-  char *stops;
-  int color_steps, band_colors;
-  GBytes *texels;
-} VkfPalette;
+/* The scene's band-colors, or 0 if they have no effect. */
+int vkf_band_colors_of(const VkfScene *scene);
 
-/* The texels are borrowed until the next call. The inside's are NULL if it has no gradient. */
-GBytes *vkf_palette_outside(VkfPalette *self, const VkfScene *scene);
-GBytes *vkf_palette_inside(VkfPalette *self, const VkfScene *scene);
-
-void vkf_palette_clear(VkfPalette *self);
+/* A gradient as VKF_GRADIENT_CELLS + 1 texels of linear color. One that is cut into steps has the color of
+ * step k in texel k. */
+GBytes *vkf_palette_bake(const char *stops, int color_steps, int band_colors);

@@ -1,8 +1,12 @@
 #include "escape/render/plan.h"
 
+#include "deep.spv.h"
+#include "direct32.spv.h"
+#include "direct64.spv.h"
 #include "escape/deep/general/reference.h"
 #include "escape/render/palette.h"
 #include "formula/machine.h"
+#include "gpu/gpu.h"
 
 static void pack_point(uint32_t bits[4], VkfNumbers numbers, double re, double im) {
   double doubles[2] = {re, im};
@@ -68,7 +72,7 @@ static void plan_measure(VkfPlan *plan, const VkfScene *scene) {
     params->c_per_place[i] = params->shape[i] * (float)exp2(vkf_view_log2_height(scene));
 }
 
-static void plan_trap(VkfPlan *plan, const VkfScene *scene, GBytes *picture) {
+static void plan_trap(VkfPlan *plan, const VkfScene *scene, VkfSupplies *supplies) {
   VkfParams *params = &plan->params;
   vkf_measure_place_trap(scene, params->trap);
   plan->iterate[VKF_CONSTANT_TRAP_IS_PLACED] =
@@ -76,9 +80,9 @@ static void plan_trap(VkfPlan *plan, const VkfScene *scene, GBytes *picture) {
   params->log2_trap_size = (float)log2(scene->trap_size);
   params->log2_trap_reach =
       (float)log2(hypot(scene->trap_re, scene->trap_im) + (1 + VKF_TRAP_FAR) * scene->trap_size);
-  if (plan->iterate[VKF_CONSTANT_TRAP] != VKF_TRAP_IMAGE || !picture)
+  if (plan->iterate[VKF_CONSTANT_TRAP] != VKF_TRAP_IMAGE)
     return;
-  plan->picture = g_bytes_ref(picture);
+  plan->picture = g_bytes_ref(vkf_supplies_picture(supplies, scene));
   params->picture = (guint32)(vkf_table_size(&plan->table) / VKF_TEXEL_BYTES);
 }
 
@@ -228,17 +232,20 @@ static GBytes *share(GBytes *bytes) {
   return bytes ? g_bytes_ref(bytes) : NULL;
 }
 
-static GBytes *shader_of(const VkfPlanParts *parts, VkfShaders *shaders, GError **error) {
+static GBytes *shader_of(const VkfPlanParts *parts, VkfSupplies *supplies, GError **error) {
   if (parts->kind == VKF_KERNEL_POWER)
-    return vkf_power_shader(parts->numbers);
+    return parts->numbers == VKF_NUMBERS_FP32   ? VKF_SPIRV(vkf_spirv_direct32)
+           : parts->numbers == VKF_NUMBERS_FP64 ? VKF_SPIRV(vkf_spirv_direct64)
+                                                : VKF_SPIRV(vkf_spirv_deep);
   VkfProgram program = *parts->program;
   if (!parts->runs_color_code)
     program.colors = NULL;
-  return vkf_general_shader(shaders, &program, parts->numbers, parts->kind == VKF_KERNEL_INSIDE, error);
+  return share(
+      vkf_supplies_shader(supplies, &program, parts->numbers, parts->kind == VKF_KERNEL_INSIDE, error));
 }
 
-const VkfPlan *vkf_plan_new(const VkfPlanParts *parts, VkfShaders *shaders, GError **error) {
-  GBytes *spirv = shader_of(parts, shaders, error);
+const VkfPlan *vkf_plan_new(const VkfPlanParts *parts, VkfSupplies *supplies, GError **error) {
+  GBytes *spirv = shader_of(parts, supplies, error);
   if (!spirv)
     return NULL;
   VkfPlan *self = g_atomic_rc_box_new(VkfPlan);
@@ -270,13 +277,15 @@ const VkfPlan *vkf_plan_new(const VkfPlanParts *parts, VkfShaders *shaders, GErr
     plan_inside(self, parts->scene, parts->program);
   else
     plan_measure(self, parts->scene);
-  plan_trap(self, parts->scene, parts->picture);
+  plan_trap(self, parts->scene, supplies);
   if (parts->ring)
     plan_ring(self, parts->ring);
   vkf_plan_colors(self, parts->scene, parts->pixels);
   self->iterate[VKF_CONSTANT_SLOPES] |= parts->with_slopes != FALSE;
-  self->palette = share(parts->palette);
-  self->inside_palette = share(parts->inside_palette);
+  if (parts->pixels != VKF_PIXELS_COUNTS) {
+    self->palette = share(vkf_supplies_palette(supplies, parts->scene));
+    self->inside_palette = share(vkf_supplies_inside_palette(supplies, parts->scene));
+  }
   return self;
 }
 

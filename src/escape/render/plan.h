@@ -3,9 +3,8 @@
 #pragma once
 
 #include "escape/render/job.h"
-#include "escape/render/numbers.h"
 #include "escape/render/reference-set.h"
-#include "escape/render/shaders.h"
+#include "escape/render/supplies.h"
 
 typedef struct VkfPlan VkfPlan;
 
@@ -50,13 +49,12 @@ typedef struct {
   VkfNumbers numbers;
   VkfKernelKind kind;
   VkfReferenceSet references; /* only for perturbation */
-  GBytes *picture, *palette, *inside_palette;
   const VkfPlan *inside;
   gboolean with_slopes; /* even if the scene has no use for them */
   const VkfRing *ring;  /* or NULL */
 } VkfPlanParts;
 
-const VkfPlan *vkf_plan_new(const VkfPlanParts *parts, VkfShaders *shaders, GError **error);
+const VkfPlan *vkf_plan_new(const VkfPlanParts *parts, VkfSupplies *supplies, GError **error);
 
 /* The same with other references, unless there are none, and with another plan for the inside. */
 const VkfPlan *vkf_plan_with_references(const VkfPlan *self, const VkfReferenceSet *references,

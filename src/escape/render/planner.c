@@ -1,25 +1,5 @@
 #include "escape/render/planner.h"
 
-#include "escape/render/audit.h"
-#include "escape/render/mipmap.h"
-#include "escape/render/palette.h"
-
-/* Texels, and the text that they were made from. */
-typedef struct {
-  char *text;
-  GBytes *texels;
-} Baked;
-
-struct VkfPlanner {
-  VkfPainters *painters;
-  VkfShaders shaders;
-  VkfReferenceCache caches[2]; /* outside and inside */
-  VkfAudit audits[2];
-  VkfPalette palette, inside_palette;
-  Baked picture;
-  VkfPlannerStats stats;
-};
-
 /* One plan in the making. */
 typedef struct {
   const VkfRenderJob *job;
@@ -29,44 +9,12 @@ typedef struct {
   const VkfWatch *watch;
 } Planning;
 
-VkfPlanner *vkf_planner_new(VkfPainters *painters) {
-  return g_memdup2(&(VkfPlanner){painters}, sizeof(VkfPlanner));
-}
-
-static void clear_baked(Baked *self) {
-  g_free(self->text);
-  g_bytes_unref(self->texels);
-}
-
-void vkf_planner_free(VkfPlanner *self) {
+void vkf_planner_clear(VkfPlanner *self) {
   for (size_t i = 0; i < G_N_ELEMENTS(self->caches); i++) {
     vkf_reference_cache_clear(&self->caches[i]);
     vkf_audit_clear(&self->audits[i]);
   }
-  vkf_shaders_clear(&self->shaders);
-  vkf_palette_clear(&self->palette);
-  vkf_palette_clear(&self->inside_palette);
-  clear_baked(&self->picture);
-  g_free(self);
-}
-
-VkfPlannerStats vkf_planner_stats(const VkfPlanner *self) {
-  VkfPlannerStats stats = self->stats;
-  stats.compile_seconds = self->shaders.seconds;
-  for (size_t i = 0; i < G_N_ELEMENTS(self->caches); i++) {
-    stats.usage.references += self->caches[i].usage.references + self->audits[i].usage.references;
-    stats.usage.orbit_seconds += self->caches[i].usage.orbit_seconds + self->audits[i].usage.orbit_seconds;
-    stats.usage.table_seconds += self->caches[i].usage.table_seconds;
-  }
-  return stats;
-}
-
-static GBytes *baked(Baked *self, const char *text, GBytes *(*bake)(const char *text)) {
-  if (!self->texels || g_strcmp0(text, self->text) != 0) {
-    clear_baked(self);
-    *self = (Baked){g_strdup(text), bake(text)};
-  }
-  return self->texels;
+  vkf_supplies_clear(&self->supplies);
 }
 
 static gboolean find_references(VkfPlanner *self, Planning *planning, VkfPlanParts *parts,
@@ -92,13 +40,14 @@ static gboolean find_references(VkfPlanner *self, Planning *planning, VkfPlanPar
 
   VkfAuditRequest audit = {.parts = parts,
                            .painters = self->painters,
-                           .shaders = &self->shaders,
+                           .supplies = &self->supplies,
+                           .usage = &cache->usage,
                            .run = &planning->audit_run,
                            .is_draft = request.is_draft,
                            .is_probe = planning->is_probe,
                            .is_doubtful = is_doubtful,
                            .watch = planning->watch};
-  return request.is_power || vkf_audit_view(&self->audits[is_inside], &audit, &parts->references, error);
+  return request.is_power || vkf_audit_view(&self->audits[is_inside], &audit, error);
 }
 
 /* Adds the numbers and the references to `parts`. */
@@ -122,22 +71,19 @@ static const VkfPlan *plan_kernel(VkfPlanner *self, Planning *planning, VkfPlanP
     if (find_references(self, planning, &perturbed, TRUE, NULL))
       parts = perturbed;
   }
-  return vkf_plan_new(&parts, &self->shaders, error);
+  return vkf_plan_new(&parts, &self->supplies, error);
 }
 
 static const VkfPlan *make_plan(VkfPlanner *self, Planning *planning, GError **error) {
   const VkfRenderJob *job = planning->job;
-  const VkfScene *scene = job->scene;
   gboolean has_colors = job->pixels != VKF_PIXELS_COUNTS;
-  VkfPlanParts parts = {.scene = scene,
+  VkfPlanParts parts = {.scene = job->scene,
                         .size = job->size,
                         .pixels = VKF_PIXELS_COUNTS,
                         .program = planning->program,
                         .kind = VKF_KERNEL_INSIDE,
                         .ring = job->ring};
-  if (vkf_scene_has_picture(scene))
-    parts.picture = baked(&self->picture, scene->trap_pixels, vkf_mipmap_bake);
-  gboolean has_inside = scene->inside != VKF_INSIDE_FLAT && (has_colors || planning->is_probe);
+  gboolean has_inside = job->scene->inside != VKF_INSIDE_FLAT && (has_colors || planning->is_probe);
   g_autoptr(VkfHeldPlan) inside = has_inside ? plan_kernel(self, planning, parts, error) : NULL;
   if (has_inside && !inside)
     return NULL;
@@ -147,14 +93,12 @@ static const VkfPlan *make_plan(VkfPlanner *self, Planning *planning, GError **e
   parts.kind = parts.program->rule.power && !parts.runs_color_code ? VKF_KERNEL_POWER : VKF_KERNEL_GENERAL;
   parts.inside = inside;
   parts.with_slopes = (job->flags & VKF_RENDER_SLOPES) != 0;
-  parts.palette = has_colors ? vkf_palette_outside(&self->palette, scene) : NULL;
-  parts.inside_palette = has_colors ? vkf_palette_inside(&self->inside_palette, scene) : NULL;
   const VkfPlan *plan = plan_kernel(self, planning, parts, error);
   if (!plan)
     return NULL;
-  self->stats.numbers = vkf_numbers_name(plan->numbers);
-  self->stats.reference_steps = plan->table.steps;
-  self->stats.skips = plan->table.skips;
+  self->last.numbers = vkf_numbers_name(plan->numbers);
+  self->last.reference_steps = plan->table.steps;
+  self->last.skips = plan->table.skips;
   return plan;
 }
 

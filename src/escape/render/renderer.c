@@ -1,6 +1,5 @@
 #include "escape/render/renderer.h"
 
-#include "base/clock.h"
 #include "escape/render/resolver.h"
 #include "escape/scene/compile.h"
 
@@ -18,25 +17,23 @@ typedef struct {
 
 struct VkfRenderer {
   VkfPainters painters;
-  VkfPlanner *planner;
+  VkfPlanner planner;
   VkfResolver resolver;
   KeptImage kept[2]; /* without and with antialiasing, on the first device */
   char *device_names;
-  double open_seconds, pace;
+  double pace;
 };
 
 static void clear_slice(void *slice) {
   g_clear_pointer(&((KeptSlice *)slice)->samples.buffer, vkf_buffer_free);
 }
 
-static VkfRenderer *renderer_new(GPtrArray *gpus, double start) {
-  if (!gpus)
-    return NULL;
+VkfRenderer *vkf_renderer_new_on(GPtrArray *gpus) {
   VkfRenderer *self = g_new0(VkfRenderer, 1);
   self->pace = 1e-6;
   vkf_painters_init(&self->painters, gpus);
-  self->planner = vkf_planner_new(&self->painters);
-  vkf_resolver_init(&self->resolver, self->planner);
+  self->planner.painters = &self->painters;
+  vkf_resolver_init(&self->resolver, &self->planner);
   for (size_t i = 0; i < G_N_ELEMENTS(self->kept); i++) {
     self->kept[i].slices = g_array_new(FALSE, TRUE, sizeof(KeptSlice));
     g_array_set_clear_func(self->kept[i].slices, clear_slice);
@@ -45,17 +42,12 @@ static VkfRenderer *renderer_new(GPtrArray *gpus, double start) {
   for (guint i = 0; i < gpus->len; i++)
     g_string_append_printf(names, "%s%s", i ? " + " : "", vkf_gpu_info(gpus->pdata[i])->name);
   self->device_names = g_string_free(names, FALSE);
-  self->open_seconds = vkf_now() - start;
   return self;
 }
 
 VkfRenderer *vkf_renderer_new(const VkfDeviceChoice *choice, GError **error) {
-  double start = vkf_now();
-  return renderer_new(vkf_gpus_open(choice, error), start);
-}
-
-VkfRenderer *vkf_renderer_new_on(GPtrArray *gpus) {
-  return renderer_new(gpus, vkf_now());
+  GPtrArray *gpus = vkf_gpus_open(choice, error);
+  return gpus ? vkf_renderer_new_on(gpus) : NULL;
 }
 
 GPtrArray *vkf_renderer_share_gpus(const VkfRenderer *self, GError **error) {
@@ -70,24 +62,24 @@ void vkf_renderer_free(VkfRenderer *self) {
     vkf_scene_free(self->kept[i].scene);
   }
   vkf_resolver_clear(&self->resolver);
-  vkf_planner_free(self->planner);
+  vkf_planner_clear(&self->planner);
   vkf_painters_clear(&self->painters);
   g_free(self->device_names);
   g_free(self);
 }
 
 VkfRenderStats vkf_renderer_stats(const VkfRenderer *self) {
-  VkfPlannerStats planned = vkf_planner_stats(self->planner);
-  VkfRenderStats stats = {.devices = self->device_names,
-                          .numbers = planned.numbers,
-                          .reference_steps = planned.reference_steps,
-                          .skips = planned.skips,
-                          .references = planned.usage.references,
-                          .setup = self->open_seconds + planned.compile_seconds,
-                          .orbit = planned.usage.orbit_seconds,
-                          .table = planned.usage.table_seconds,
-                          .probe = self->painters.probe_seconds,
-                          .sink = self->painters.sink_seconds};
+  VkfRenderStats stats = self->planner.last;
+  stats.devices = self->device_names;
+  stats.setup = self->planner.supplies.compile_seconds;
+  stats.probe = self->painters.probe_seconds;
+  stats.sink = self->painters.sink_seconds;
+  for (size_t i = 0; i < G_N_ELEMENTS(self->planner.caches); i++) {
+    VkfReferenceUsage usage = self->planner.caches[i].usage;
+    stats.references += usage.references;
+    stats.orbit += usage.orbit_seconds;
+    stats.table += usage.table_seconds;
+  }
   for (guint i = 0; i < self->painters.count; i++) {
     VkfGpuUsage usage = vkf_gpu_usage(self->painters.each[i].sampler.gpu);
     stats.setup += usage.compile_seconds;
@@ -186,7 +178,7 @@ static const VkfPlan *plan_job(VkfRenderer *self, VkfRenderJob job, KeptImage **
   job.scene = scene;
   if (!scene || (kept && !(*kept = keep_image(self, &job, error))))
     return NULL;
-  return vkf_planner_plan(self->planner, &job, program, watch, error);
+  return vkf_planner_plan(&self->planner, &job, program, watch, error);
 }
 
 const VkfPlan *vkf_renderer_plan(VkfRenderer *self, const VkfRenderJob *job, const VkfWatch *watch,

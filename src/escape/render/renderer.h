@@ -7,16 +7,6 @@
 
 typedef struct VkfRenderer VkfRenderer;
 
-/* Seconds, samples and references are totals since the renderer was made; the rest is of the last job. */
-typedef struct {
-  const char *devices, *numbers;
-  guint reference_steps, skips;
-  guint references; /* how many were computed */
-  guint64 samples;
-  double setup, orbit, table, probe, kernels, readback, sink;
-  size_t device_bytes;
-} VkfRenderStats;
-
 VkfRenderer *vkf_renderer_new(const VkfDeviceChoice *choice, GError **error);
 
 /* Takes devices that are open already. */

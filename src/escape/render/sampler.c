@@ -3,8 +3,7 @@
  */
 #include "escape/render/sampler.h"
 
-#include "escape/render/shaders.h"
-#include "image/strips.h"
+#include "schedule.spv.h"
 
 #include <float.h>
 
@@ -44,7 +43,7 @@ gboolean vkf_sampler_use_plan(VkfSampler *self, const VkfPlan *plan, const VkfWa
   vkf_plan_unref(self->plan);
   self->plan = plan;
   self->slices = FIRST_SLICES;
-  g_autoptr(GBytes) shader = vkf_schedule_shader();
+  g_autoptr(GBytes) shader = VKF_SPIRV(vkf_spirv_schedule);
   if (!self->scheduler)
     self->scheduler = vkf_gpu_kernel(self->gpu, shader, &(guint32){FALSE}, 1, error);
   return self->scheduler && vkf_iterator_prepare(&self->outside, self->gpu, plan, watch, error) &&

@@ -1,17 +1,29 @@
 #include "escape/zoom-map/map.h"
 
+#include "escape/render/palette.h"
 #include "escape/zoom-map/map-layout.h"
-#include "escape/zoom-map/resampler.h"
+#include "resample.spv.h"
 
-#include <math.h>
+VKF_ASSERT_TEXELS(VkfLevelWindow, 3);
+
+enum { TILE_PIXELS = 1 << 17, SPARE_ITERATIONS = 4 };
 
 struct VkfMap {
-  VkfRenderer *renderer;
   VkfMapSpec spec;
   VkfMapLayout layout;
-  VkfResampler *resampler;
   gboolean holds_samples;
   VkfRingRange held[VKF_MAX_MAP_LEVELS];
+
+  GPtrArray *gpus; /* its own, so that the renderer may paint while the rings are stored */
+  VkfGpu *gpu;
+  VkfBuffer *rings, *windows, *picture;
+  VkfSupplies supplies;
+  VkfMirror palettes;
+
+  /* Of the frame in hand. */
+  VkfKernel *kernel;
+  VkfResamplePush push; /* but for the tile */
+  size_t pixel_bytes;
 };
 
 static double depth_of(const VkfScene *scene) {
@@ -52,27 +64,35 @@ char *vkf_map_describe(const VkfMapSpec *spec) {
   return g_string_free(text, FALSE);
 }
 
-VkfMap *vkf_map_new(VkfRenderer *renderer, const VkfMapSpec *spec, GError **error) {
-  VkfResampler *resampler = vkf_resampler_new(renderer, error);
-  if (!resampler)
+VkfMap *vkf_map_new(const VkfRenderer *renderer, const VkfMapSpec *spec, GError **error) {
+  GPtrArray *gpus = vkf_renderer_share_gpus(renderer, error);
+  if (!gpus)
     return NULL;
   VkfMap *self = g_new(VkfMap, 1);
-  *self = (VkfMap){.renderer = renderer,
-                   .spec = *spec,
-                   .resampler = resampler,
-                   .holds_samples = color_depends_on_frame(spec)};
+  *self = (VkfMap){
+      .spec = *spec, .holds_samples = color_depends_on_frame(spec), .gpus = gpus, .gpu = gpus->pdata[0]};
   vkf_map_layout_init(&self->layout, spec->scene, spec->size, spec->drifts);
-  return self;
+  if (self->layout.texels <= MIN(vkf_gpu_info(self->gpu)->max_read_size / VKF_TEXEL_BYTES, G_MAXINT32))
+    return self;
+  vkf_map_free(self);
+  vkf_fail(error, VKF_ERROR_INPUT,
+           _("the device cannot hold the exponential map of frames this large; ask for exact frames, or for "
+             "antialias=1"));
+  return NULL;
 }
 
 void vkf_map_free(VkfMap *self) {
-  if (self)
-    vkf_resampler_free(self->resampler);
+  if (!self)
+    return;
+  vkf_gpu_discard(self->gpu);
+  vkf_buffer_free(self->rings);
+  vkf_buffer_free(self->windows);
+  vkf_buffer_free(self->picture);
+  vkf_kernel_release(self->kernel);
+  vkf_mirror_clear(&self->palettes);
+  vkf_supplies_clear(&self->supplies);
+  g_ptr_array_unref(self->gpus);
   g_free(self);
-}
-
-gboolean vkf_map_fits(const VkfMap *self) {
-  return self->layout.texels <= vkf_resampler_most_texels(self->resampler);
 }
 
 /* The pixel position of the map's center. */
@@ -94,21 +114,36 @@ gboolean vkf_map_covers(const VkfMapSpec *spec, const VkfScene *frame) {
          vkf_map_layout_covers(&layout, spec->size, x, y);
 }
 
+/* Rendering rings */
+
+/* A ring has far more samples than a probe, and a seam must not show where the limit changes. */
+static int limit_at(const GArray *limits, double depth, int most) {
+  gint64 needed = 0;
+  for (guint i = 0; limits && i < limits->len; i++) {
+    VkfDepthLimit limit = g_array_index(limits, VkfDepthLimit, i);
+    needed = MAX(needed, limit.iterations);
+    if (limit.depth >= depth)
+      return (int)MIN(SPARE_ITERATIONS * needed, most);
+  }
+  return most;
+}
+
 typedef struct {
-  VkfResampler *resampler;
+  VkfMap *map;
   size_t first_texel;
 } RingSink;
 
 static gboolean store_strip(const VkfStrip *strip, void *data, GError **error) {
   const RingSink *sink = data;
-  size_t width = (size_t)strip->rect.width;
-  return vkf_resampler_store(sink->resampler, sink->first_texel + (size_t)strip->rect.y * width,
-                             strip->pixels, (size_t)strip->rect.height * width, error);
+  size_t row_bytes = (size_t)strip->rect.width * VKF_TEXEL_BYTES;
+  return vkf_gpu_upload(sink->map->gpu, sink->map->rings,
+                        sink->first_texel * VKF_TEXEL_BYTES + (size_t)strip->rect.y * row_bytes,
+                        strip->pixels, (size_t)strip->rect.height * row_bytes, error);
 }
 
 /* Each ring is a picture of a view of its own, which decides its number format. */
-static gboolean render_ring(VkfMap *self, const VkfMapLevel *level, int number, const VkfWatch *watch,
-                            GError **error) {
+static gboolean render_ring(VkfMap *self, VkfRenderer *renderer, const VkfMapLevel *level, int number,
+                            const VkfWatch *watch, GError **error) {
   const VkfScene *deepest = self->spec.scene;
   double depth = number * level->octaves;
   g_autoptr(VkfScene) view = vkf_scene_copy(deepest);
@@ -122,9 +157,9 @@ static gboolean render_ring(VkfMap *self, const VkfMapLevel *level, int number, 
   VkfRing ring = {.size = level->ring,
                   .radius = exp2(depth_of(view) - depth),
                   .octaves = level->octaves,
-                  .iterations = vkf_limit_at(self->spec.limits, depth + level->octaves, deepest->iterations)};
-  RingSink sink = {self->resampler, level->first_texel + (size_t)vkf_map_level_slot(level, number) *
-                                                             (size_t)level->ring.width};
+                  .iterations = limit_at(self->spec.limits, depth + level->octaves, deepest->iterations)};
+  RingSink sink = {self, level->first_texel +
+                             (size_t)vkf_map_level_slot(level, number) * (size_t)level->ring.width};
   int colors = vkf_scene_coloring(view)->is_data ? VKF_PIXELS_SRGB_FLOAT : VKF_PIXELS_LINEAR_FLOAT;
   VkfRenderJob job = {.scene = view,
                       .size = {self->layout.view_side, self->layout.view_side},
@@ -134,20 +169,22 @@ static gboolean render_ring(VkfMap *self, const VkfMapLevel *level, int number, 
                       .sink_data = &sink,
                       .reference_zoom = deepest->zoom,
                       .ring = &ring};
-  return vkf_renderer_run(self->renderer, &job, watch, error);
+  return vkf_renderer_run(renderer, &job, watch, error);
 }
 
-static gboolean hold_rings(VkfMap *self, int index, VkfRingRange wanted, const VkfWatch *watch,
-                           GError **error) {
+static gboolean hold_rings(VkfMap *self, VkfRenderer *renderer, int index, VkfRingRange wanted,
+                           const VkfWatch *watch, GError **error) {
   VkfRingRange had = self->held[index];
   self->held[index].count = 0;
   for (int ring = wanted.first; ring < wanted.first + wanted.count; ring++)
     if ((ring < had.first || ring >= had.first + had.count) &&
-        !render_ring(self, &self->layout.levels[index], ring, watch, error))
+        !render_ring(self, renderer, &self->layout.levels[index], ring, watch, error))
       return FALSE;
   self->held[index] = wanted;
   return TRUE;
 }
+
+/* Resampling them, with shaders/escape/zoom-map/resample.comp */
 
 static VkfLevelWindow window_of(const VkfMapLevel *level, VkfRingRange rings, double frame_depth,
                                 double pixel_depth) {
@@ -179,16 +216,74 @@ static VkfResamplePush push_of(const VkfMap *self, const VkfScene *frame) {
       .most_shift = (float)(depth_of(self->spec.scene) - depth_of(frame))};
 }
 
-gboolean vkf_map_run(VkfMap *self, const VkfRenderJob *job, const VkfWatch *watch, GError **error) {
-  VkfResampling resampling = {job, self->holds_samples, push_of(self, job->scene)};
-  double frame_depth = depth_of(job->scene), pixel_depth = frame_depth - log2(self->layout.pixel);
-  if (!vkf_resampler_reserve(self->resampler, self->layout.texels, error))
+static gboolean prepare_frame(VkfMap *self, const VkfRenderJob *job, GError **error) {
+  const VkfScene *scene = job->scene;
+  g_autofree VkfPlan *colors = g_new0(VkfPlan, 1);
+  vkf_plan_colors(colors, scene, job->pixels);
+  guint32 constants[VKF_RESAMPLE_CONSTANTS] = {[VKF_CONSTANT_HOLDS_SAMPLES] = (guint32)self->holds_samples,
+                                               [VKF_CONSTANT_MEASURES_DISTANCE] =
+                                                   vkf_scene_coloring(scene)->measure == VKF_MEASURE_DISTANCE,
+                                               [VKF_CONSTANT_INSIDE_KIND] = (guint32)scene->inside,
+                                               [VKF_CONSTANT_IS_JULIA] = (guint32)vkf_scene_is_julia(scene)};
+  memcpy(constants, colors->shade, sizeof colors->shade);
+  constants[VKF_CONSTANT_TEXEL_READS] = (guint32)vkf_gpu_info(self->gpu)->texel_reads;
+  g_autoptr(GBytes) spirv = VKF_SPIRV(vkf_spirv_resample);
+  vkf_gpu_discard(self->gpu);
+  vkf_kernel_release(self->kernel);
+  self->kernel = vkf_gpu_kernel(self->gpu, spirv, constants, G_N_ELEMENTS(constants), error);
+  self->push = push_of(self, scene);
+  self->pixel_bytes = vkf_pixel_bytes(job->pixels);
+  if (!self->kernel ||
+      !vkf_mirror_update(&self->palettes, self->gpu,
+                         &(VkfTable){vkf_supplies_palette(&self->supplies, scene)},
+                         vkf_supplies_inside_palette(&self->supplies, scene), NULL, error) ||
+      !vkf_buffer_reserve(self->gpu, &self->windows, VKF_MAX_MAP_LEVELS * sizeof(VkfLevelWindow), error) ||
+      !vkf_buffer_reserve(self->gpu, &self->picture, TILE_PIXELS * self->pixel_bytes, error))
     return FALSE;
+  vkf_set_uniforms(self->gpu, colors);
+  return TRUE;
+}
+
+static const void *resample(G_GNUC_UNUSED guint worker, VkfRect tile, G_GNUC_UNUSED const VkfWatch *watch,
+                            void *data, GError **error) {
+  VkfMap *self = data;
+  VkfResamplePush push = self->push;
+  push.x = (guint32)tile.x;
+  push.y = (guint32)tile.y;
+  push.width = (guint32)tile.width;
+  push.height = (guint32)tile.height;
+  int invocations = vkf_divide_up(tile.height, VKF_RESAMPLE_ROWS) * VKF_RESAMPLE_ROWS * tile.width;
+  vkf_gpu_dispatch(
+      self->gpu, &(VkfDispatch){.kernel = self->kernel,
+                                .buffers = {self->rings, self->windows, self->palettes.buffer, self->picture},
+                                .push = &push,
+                                .push_size = sizeof push,
+                                .groups = (guint32)vkf_divide_up(invocations, VKF_GROUP_SIZE)});
+  return vkf_gpu_download(self->gpu, self->picture, 0, (size_t)push.width * push.height * self->pixel_bytes,
+                          error);
+}
+
+gboolean vkf_map_run(VkfMap *self, VkfRenderer *renderer, const VkfRenderJob *job, const VkfWatch *watch,
+                     GError **error) {
+  double frame_depth = depth_of(job->scene), pixel_depth = frame_depth - log2(self->layout.pixel);
+  if (!vkf_buffer_reserve(self->gpu, &self->rings, self->layout.texels * VKF_TEXEL_BYTES, error))
+    return FALSE;
+  VkfLevelWindow windows[VKF_MAX_MAP_LEVELS] = {0};
   for (int i = 0; i < self->layout.count; i++) {
     VkfRingRange rings = vkf_map_level_rings(&self->layout.levels[i], pixel_depth);
-    if (!hold_rings(self, i, rings, watch, error))
+    if (!hold_rings(self, renderer, i, rings, watch, error))
       return FALSE;
-    resampling.windows[i] = window_of(&self->layout.levels[i], rings, frame_depth, pixel_depth);
+    windows[i] = window_of(&self->layout.levels[i], rings, frame_depth, pixel_depth);
   }
-  return vkf_resampler_run(self->resampler, &resampling, watch, error);
+  VkfStripJob strips = {.region = vkf_job_region(job),
+                        .pixel_bytes = vkf_pixel_bytes(job->pixels),
+                        .tile_pixels = TILE_PIXELS,
+                        .workers = 1,
+                        .paint = resample,
+                        .paint_data = self,
+                        .sink = job->sink,
+                        .sink_data = job->sink_data};
+  return prepare_frame(self, job, error) &&
+         vkf_gpu_upload(self->gpu, self->windows, 0, windows, sizeof windows, error) &&
+         vkf_strips_run(&strips, watch, error);
 }

@@ -2,9 +2,15 @@
  * rotation are resampled. It keeps only the rings that the last frame read. docs/movies.md describes it. */
 #pragma once
 
-#include "escape/movie/survey.h"
+#include "escape/render/renderer.h"
 
 typedef struct VkfMap VkfMap;
+
+/* The iterations that views down to a depth need. A depth is minus log2 of a view's height. */
+typedef struct {
+  double depth;
+  int iterations;
+} VkfDepthLimit;
 
 /* All is borrowed for the map's life. */
 typedef struct {
@@ -23,15 +29,13 @@ const char *vkf_map_obstacle(const VkfMapSpec *spec);
 /* A text that differs for specs whose maps do. */
 char *vkf_map_describe(const VkfMapSpec *spec);
 
-/* Takes no memory yet. */
-VkfMap *vkf_map_new(VkfRenderer *renderer, const VkfMapSpec *spec, GError **error);
+/* On the renderer's first device; fails if that cannot hold it. Takes no memory yet. */
+VkfMap *vkf_map_new(const VkfRenderer *renderer, const VkfMapSpec *spec, GError **error);
 void vkf_map_free(VkfMap *self);
-
-/* Whether the device can hold it. */
-gboolean vkf_map_fits(const VkfMap *self);
 
 /* Whether a frame lies close enough to the map's center. */
 gboolean vkf_map_covers(const VkfMapSpec *spec, const VkfScene *frame);
 
 /* As vkf_renderer_run, for a frame that it covers. Progress starts again with each ring. */
-gboolean vkf_map_run(VkfMap *self, const VkfRenderJob *job, const VkfWatch *watch, GError **error);
+gboolean vkf_map_run(VkfMap *self, VkfRenderer *renderer, const VkfRenderJob *job, const VkfWatch *watch,
+                     GError **error);
