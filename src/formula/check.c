@@ -100,8 +100,11 @@ static int value_of_part(Checker *self, const VkfSyntax *syntax, guint index) {
 
 static int value_of_call(Checker *self, const VkfSyntax *syntax) {
   const VkfFunction *function = vkf_function_find(syntax->text);
-  if (function)
-    return vkf_function_apply(function, self->graph, value_of_part(self, syntax, 0));
+  if (function) {
+    int argument = value_of_part(self, syntax, 0);
+    return function->build ? function->build(self->graph, argument)
+                           : vkf_graph_unary(self->graph, function->op, argument);
+  }
   static const char *const elsewhere[][2] = {
       {"ln", "log(z)"},      {"re", "real(z)"}, {"im", "imag(z)"},  {"cot", "cotan(z)"},
       {"coth", "cotanh(z)"}, {"norm", "|z|"},   {"mod", "cabs(z)"}, {"arg", "imag(log(z))"},

@@ -216,10 +216,6 @@ const VkfFunction *vkf_function_find(const char *name) {
   return function->name ? function : NULL;
 }
 
-int vkf_function_apply(const VkfFunction *self, VkfGraph *graph, int a) {
-  return self->build ? self->build(graph, a) : vkf_graph_unary(graph, self->op, a);
-}
-
 static int opposite(VkfGraph *graph, int truth) {
   return vkf_graph_choose(graph, truth, VKF_NODE_ZERO, ONE);
 }

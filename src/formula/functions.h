@@ -13,7 +13,6 @@ typedef struct {
 extern const VkfFunction vkf_functions[];
 
 const VkfFunction *vkf_function_find(const char *name);
-int vkf_function_apply(const VkfFunction *self, VkfGraph *graph, int a);
 
 /* `symbol` is any operator that stands between two values. */
 int vkf_operator_apply(const char *symbol, VkfGraph *graph, int a, int b);

@@ -8,5 +8,6 @@
 gboolean vkf_has_minibrots(const VkfScene *scene);
 
 /* Moves `scene`, whose view must be resolved, to show the minibrot of lowest period in or near it that is
- * much smaller than the view; failing that, a larger one. On failure `scene` is unchanged. */
+ * much smaller than the view; failing that, a larger one. On failure it shows what it did, but a crop has
+ * become its view. */
 gboolean vkf_zoom_to_minibrot(VkfScene *scene, guint *period, const VkfWatch *watch, GError **error);

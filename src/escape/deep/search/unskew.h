@@ -5,5 +5,5 @@
 #include "escape/scene/scene.h"
 
 /* Sets the stretch of `scene`, whose view must be resolved, so that its shapes are round. The center and the
- * zoom stay. On failure `scene` is unchanged. */
+ * zoom stay. Even on failure a crop becomes its view. */
 gboolean vkf_unskew(VkfScene *scene, const VkfWatch *watch, GError **error);
