@@ -104,7 +104,7 @@ VkfOrbit *vkf_orbit_new(const VkfScene *scene, VkfRule rule, GError **error) {
   double log2_view = vkf_wide_log2(vkf_wide_matrix_least(view));
   /* A pass close to 0 raises a Julia view's size to the power p, with no c added to keep it up. */
   VkfOrbit *self = orbit_new(scene, rule, scene->re, scene->im,
-                             vkf_orbit_bits(log2_view * (scene->julia ? scene->power : 1)));
+                             vkf_orbit_bits(log2_view * (scene->julia ? rule.power : 1)));
   *(scene->julia ? &self->spread : &self->spread_added) = view;
   self->least_log2_spread = log2_view;
   return begin(self, log2_view, scene->julia, error);
@@ -114,8 +114,9 @@ VkfOrbit *vkf_orbit_new_critical(const VkfScene *scene, const VkfOrbit *center, 
   /* Points arrive about a pixel or more from 0. The first step raises that to the power p. */
   const double pixel_bits = 16;
   double log2_arrival = fmax(center->least_log2_spread, -(double)center->max_bits);
-  double log2_size = scene->power * (fmin(log2_arrival, 0) - pixel_bits);
-  VkfOrbit *self = orbit_new(scene, center->power_step.rule, NULL, NULL, vkf_orbit_bits(log2_size));
+  VkfRule rule = center->power_step.rule;
+  double log2_size = rule.power * (fmin(log2_arrival, 0) - pixel_bits);
+  VkfOrbit *self = orbit_new(scene, rule, NULL, NULL, vkf_orbit_bits(log2_size));
   self->spread_added = vkf_wide_matrix((VkfMatrix){.xx = 1, .xy = 0, .yx = 0, .yy = 1}, (int)log2_size);
   return begin(self, log2_size, FALSE, error);
 }
