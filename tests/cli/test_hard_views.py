@@ -4,6 +4,7 @@ import os
 import re
 import resource
 import subprocess
+from decimal import Decimal, localcontext
 
 import numpy as np
 import pytest
@@ -40,6 +41,26 @@ def test_julia_sets_near_a_parabolic_point(vkfractal, tmp_path, real, imaginary,
         vkfractal("julia=true", f"julia-re={real}", f"julia-im={imaginary}", f"iterations={limit}", "zoom=1.4",
                   "--size", f"{WIDTH}x{HEIGHT}", "--counts", "a.npy", *options)
         assert stable.sum() > 200 and (np.load(tmp_path / "a.npy") == exact[0])[stable].all()
+
+
+def test_a_typed_power_keeps_its_digits_near_the_center_of_a_julia_set(vkfractal, tmp_path):
+    def count(x, y):
+        for n in range(1, 401):
+            for _ in range(3):
+                x, y = x * x - y * y, 2 * x * y
+            x += c
+            if x * x + y * y >= 256 ** 2:
+                return n
+        return 0
+
+    with localcontext() as context:
+        context.prec = 220
+        c = -Decimal(2) ** (Decimal(1) / 7)  # 0 goes to c, and then stays at -c
+        half_pixel = Decimal("2e-20") / 8
+        expected = np.array([[count(u * half_pixel, v * half_pixel) for u in range(-15, 16, 2)] for v in range(7, -8, -2)])
+    vkfractal("code=z^8 + c", "julia=true", f"julia-re={c}", "julia-im=0", "re=0", "im=0", "zoom=1e20", "iterations=400",
+              "--size=16x8", "--counts=a.npy")
+    assert (expected > 100).mean() > 0.8 and (np.load(tmp_path / "a.npy") == expected).all()
 
 
 def test_verify_is_not_fooled_by_chaos(vkfractal):
