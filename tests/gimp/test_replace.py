@@ -166,15 +166,6 @@ def test_gray_and_indexed_layers_get_what_a_new_layer_would(gimp, conversion):
     assert expected.std() > 10 and (gimp.pixels(image, gimp.render(image, "replace=true", layer)) == expected).all()
 
 
-def start_and_pause(gimp, kind, image, layer):
-    """The plug-in's process, stopped while its threads paint strips."""
-    wait_for(lambda: not gimp.plugin_processes(), "the last call to end")
-    gimp.send(replacing(kind, image, layer))
-    process = gimp.wait_for_thread("vkf-device")
-    os.kill(process, signal.SIGSTOP)
-    return process
-
-
 @pytest.mark.slow
 @both_filters
 def test_a_selection_floated_during_the_render_is_kept_and_so_is_the_result(gimp, desktop, kind):
@@ -183,7 +174,7 @@ def test_a_selection_floated_during_the_render_is_kept_and_so_is_the_result(gimp
     # Only into a mask does GIMP 3 paste a floating selection.
     add_mask(gimp, old)
     show(gimp, desktop, image)
-    process = start_and_pause(gimp, kind, image, old)
+    process = gimp.start_and_pause(replacing(kind, image, old))
     desktop.do("key", "ctrl+v")
     os.kill(process, signal.SIGCONT)
     layer = int(gimp.receive().strip("()"))
@@ -199,7 +190,7 @@ def test_paint_from_during_the_render_is_kept(gimp, desktop):
     def shows_orange():
         return (desktop.screen() == [255, 128, 0]).all(axis=2).sum() > 20000
     wait_for(shows_orange, "the layer")
-    process = start_and_pause(gimp, "fractal", image, old)
+    process = gimp.start_and_pause(replacing("fractal", image, old))
     desktop.do("key", "ctrl+period")
     wait_for(lambda: not shows_orange(), "the fill")
     os.kill(process, signal.SIGCONT)
@@ -213,7 +204,7 @@ def test_paint_from_during_the_render_is_kept(gimp, desktop):
 def test_a_killed_render_changes_nothing(gimp, kind):
     image, layer = gray_layer(gimp, 3000, 2000)
     gimp(f"(gimp-image-clean-all {image})")
-    os.kill(start_and_pause(gimp, kind, image, layer), signal.SIGKILL)
+    os.kill(gimp.start_and_pause(replacing(kind, image, layer)), signal.SIGKILL)
     with pytest.raises(SchemeError):
         gimp.receive()
     assert gimp.layers(image) == [layer] and not gimp.number(f"(gimp-image-is-dirty {image})")

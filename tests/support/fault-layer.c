@@ -2,8 +2,8 @@
  *
  *   VKF_FAULT="CALL N RESULT [DEVICE]"  The Nth such call, on any device or the one opened DEVICEth (from 0),
  *                                       gives `lost` (and so do all later submissions), `device-memory` or
- *                                       `host-memory`. `slow` instead delays it and all after it, and `stuck`
- *                                       says so and never returns.
+ *                                       `host-memory`. `slow` instead delays it and all after it, `stuck`
+ *                                       says so and never returns, and `stop` sends the process SIGSTOP.
  *   VKF_DISGUISE=gpu                    A discrete GPU with the least limits that Vulkan allows.
  *   VKF_DISGUISE=minimal                Also without fp64, 64-bit integers, timestamps and coherent cached
  *                                       memory, and with memory that may not be used.
@@ -14,6 +14,7 @@
  *
  * Put it before the validation layer for faults, and after it for disguises. */
 #include <glib.h>
+#include <signal.h>
 #include <vulkan/vk_layer.h>
 
 enum { MOST_DEVICES = 16, SLOW_MICROSECONDS = 50000, GARBAGE = 0x5a };
@@ -81,7 +82,9 @@ static VkResult outcome(const char *call, Device *device) {
     for (;;)
       g_usleep(G_USEC_PER_SEC);
   }
-  if (counted && number == layer.number && strcmp(layer.result, "slow") != 0)
+  if (counted && number == layer.number && strcmp(layer.result, "stop") == 0)
+    (void)raise(SIGSTOP);
+  else if (counted && number == layer.number && strcmp(layer.result, "slow") != 0)
     result = strcmp(layer.result, "lost") == 0          ? VK_ERROR_DEVICE_LOST
              : strcmp(layer.result, "host-memory") == 0 ? VK_ERROR_OUT_OF_HOST_MEMORY
                                                         : VK_ERROR_OUT_OF_DEVICE_MEMORY;

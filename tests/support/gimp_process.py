@@ -14,6 +14,7 @@ import numpy as np
 from PIL import Image
 
 import xcf
+from faults import with_fault
 from waiting import wait_for
 
 VERSION = os.environ["VKF_GIMP"]
@@ -279,13 +280,14 @@ class Gimp:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(process, signal.SIGKILL)
 
-    def wait_for_thread(self, name):
-        """The plug-in's process, as soon as it has a thread of that name."""
-        process = wait_for(self.plugin_processes, "the plug-in")[0]
-        threads = Path(f"/proc/{process}/task")
-        while name not in subprocess.getoutput(f"cat {threads}/*/comm"):
-            assert threads.exists(), f"the plug-in ended before it had a thread called {name}"
-        return process
+    def start_and_pause(self, call):
+        """The plug-in's process, stopped at its first submission. Stopped from outside, it might be sending GIMP a tile."""
+        def stopped():
+            return subprocess.run(["pgrep", "--runstates=T", "-f", f"^{self.plugin} "], capture_output=True).stdout
+
+        with self.plugin_environment(with_fault("vkQueueSubmit 1 stop")):
+            self.send(call)
+            return int(wait_for(stopped, "the plug-in to stop"))
 
     def clear_up(self):
         """For the next test, even after a failure."""
