@@ -18,6 +18,14 @@ static inline VkfSize vkf_rect_size(VkfRect rect) {
   return (VkfSize){rect.width, rect.height};
 }
 
+static inline VkfRect vkf_whole_rect(VkfSize size) {
+  return (VkfRect){.width = size.width, .height = size.height};
+}
+
+static inline gboolean vkf_same_size(VkfSize a, VkfSize b) {
+  return a.width == b.width && a.height == b.height;
+}
+
 /* Pixels an inch; 0 if unknown. */
 typedef struct {
   double x, y;

@@ -12,7 +12,7 @@ enum { FORMAT = 1, HEADER_BYTES = 12, IMPRINT_CELLS = 1 << 16, PRESENT_CELLS = 1
 enum { ROUNDING = 2 };
 
 static size_t cell_count(const VkfMosaic *mosaic) {
-  return (size_t)mosaic->cells.width * (size_t)mosaic->cells.height;
+  return (size_t)mosaic->size.width * (size_t)mosaic->size.height;
 }
 
 VkfMosaic vkf_imprint_start(VkfSize size) {
@@ -20,11 +20,11 @@ VkfMosaic vkf_imprint_start(VkfSize size) {
 }
 
 GBytes *vkf_imprint_finish(const VkfMosaic *mosaic) {
-  guint32 header[] = {GUINT32_TO_LE(FORMAT), GUINT32_TO_LE(mosaic->size.width),
-                      GUINT32_TO_LE(mosaic->size.height)};
+  guint32 header[] = {GUINT32_TO_LE(FORMAT), GUINT32_TO_LE(mosaic->full_size.width),
+                      GUINT32_TO_LE(mosaic->full_size.height)};
   GByteArray *bytes = g_byte_array_append(g_byte_array_new(), (guint8 *)header, HEADER_BYTES);
   for (size_t cell = 0; cell < cell_count(mosaic); cell++) {
-    VkfLinear tones = vkf_tones(mosaic->means[cell]);
+    VkfLinear tones = vkf_tones(mosaic->cells[cell]);
     for (int i = 0; i < 4; i++)
       g_byte_array_append(bytes, &(guint8){(guint8)lrintf(255 * tones[i])}, 1);
   }
@@ -49,7 +49,7 @@ static gboolean parse(GBytes *imprint, VkfMosaic *mosaic) {
   if (length != HEADER_BYTES + 4 * cell_count(mosaic))
     return FALSE;
   for (size_t i = 0; i < length - HEADER_BYTES; i++)
-    mosaic->means[i / 4][i % 4] = powf((float)bytes[HEADER_BYTES + i] / 255, 2);
+    mosaic->cells[i / 4][i % 4] = powf((float)bytes[HEADER_BYTES + i] / 255, 2);
   return TRUE;
 }
 
@@ -73,7 +73,7 @@ static gboolean search(const VkfMosaic *original, const VkfSource *present, int 
   g_auto(VkfMosaic) mosaic = vkf_mosaic_new(present->size, cells);
   if (!vkf_mosaic_read(&mosaic, present, error))
     return FALSE;
-  finding->size = original->size;
+  finding->size = original->full_size;
   finding->window = vkf_register(original, &mosaic, &finding->painted);
   return TRUE;
 }
@@ -82,9 +82,9 @@ gboolean vkf_imprint_find(GBytes *imprint, const VkfSource *present, VkfFinding 
   g_auto(VkfMosaic) original = {0};
   if (!parse(imprint, &original))
     return vkf_fail(error, VKF_ERROR_INPUT, _("its thumbnail is damaged, or needs a newer vkfractal"));
-  VkfSize size = original.size;
+  VkfSize size = original.full_size;
   *finding = (VkfFinding){size, {0, 0, size.width, size.height}};
-  gboolean same_size = size.width == present->size.width && size.height == present->size.height;
+  gboolean same_size = vkf_same_size(size, present->size);
   if (same_size) {
     g_autoptr(GBytes) again = vkf_imprint_take(present, error);
     if (!again || are_alike(imprint, again))

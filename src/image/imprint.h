@@ -1,7 +1,7 @@
 /* A thumbnail by which a picture is recognized after it has been cropped, grown or scaled. */
 #pragma once
 
-#include "image/area-sums.h"
+#include "image/sketch.h"
 
 GBytes *vkf_imprint_take(const VkfSource *picture, GError **error);
 

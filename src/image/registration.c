@@ -2,6 +2,8 @@
  * refined with ever smaller blocks, and the simplest window that fits about as well as the best one wins. */
 #include "image/registration.h"
 
+#include "base/number.h"
+
 #define SCALE_STEP 1.06
 #define SMALLEST_SHARE (1.0 / 20) /* of the original's side */
 
@@ -29,22 +31,23 @@ static VkfLinear tones_of(const VkfAreaSums *sums, VkfWindow window) {
 
 /* Where a cell is cut by the edge of what was grown, it is left out. */
 static VkfWindow content_of(const VkfMosaic *mosaic) {
-  int left = mosaic->cells.width, top = mosaic->cells.height, right = 0, bottom = 0;
-  const VkfLinear *mean = mosaic->means;
-  for (int y = 0; y < mosaic->cells.height; y++)
-    for (int x = 0; x < mosaic->cells.width; x++)
+  int left = mosaic->size.width, top = mosaic->size.height, right = 0, bottom = 0;
+  const VkfLinear *mean = mosaic->cells;
+  for (int y = 0; y < mosaic->size.height; y++)
+    for (int x = 0; x < mosaic->size.width; x++)
       if ((*mean++)[3] > 0.5F / 255) {
         left = MIN(left, x);
         right = MAX(right, x + 1);
         top = MIN(top, y);
         bottom = y + 1;
       }
-  int x = (left + (left > 0)) * mosaic->cell, y = (top + (top > 0)) * mosaic->cell;
+  int x = (left + (left > 0)) * mosaic->factor, y = (top + (top > 0)) * mosaic->factor;
   return (VkfWindow){
       .x = x,
       .y = y,
-      .width = (right < mosaic->cells.width ? (right - 1) * mosaic->cell : mosaic->size.width) - x,
-      .height = (bottom < mosaic->cells.height ? (bottom - 1) * mosaic->cell : mosaic->size.height) - y};
+      .width = (right < mosaic->size.width ? (right - 1) * mosaic->factor : mosaic->full_size.width) - x,
+      .height =
+          (bottom < mosaic->size.height ? (bottom - 1) * mosaic->factor : mosaic->full_size.height) - y};
 }
 
 /* Blocks of the original's cells, in the part that the present picture shows. */
@@ -60,13 +63,13 @@ typedef struct {
 static Blocks blocks_of(const Pair *pair, VkfWindow window, double least_cells, int most) {
   Blocks self = {.pair = pair,
                  .window = window,
-                 .across = pair->present->size.width / window.width,
-                 .down = pair->present->size.height / window.height};
-  double cell = pair->original->cell, left = window.x + pair->content.x / self.across,
+                 .across = pair->present->full_size.width / window.width,
+                 .down = pair->present->full_size.height / window.height};
+  double cell = pair->original->factor, left = window.x + pair->content.x / self.across,
          top = window.y + pair->content.y / self.down;
   double width = pair->content.width / self.across, height = pair->content.height / self.down;
   double side =
-      fmax(least_cells * pair->present->cell / fmin(self.across, self.down), fmax(width, height) / most);
+      fmax(least_cells * pair->present->factor / fmin(self.across, self.down), fmax(width, height) / most);
   self.side = cell * fmax(1, round(fmin(side, fmin(width, height) / 3) / cell));
   self.left = cell * ceil(left / cell);
   self.top = cell * ceil(top / cell);
@@ -95,8 +98,8 @@ static double misfit_on(const Blocks *blocks, VkfWindow window) {
   const Pair *pair = blocks->pair;
   Blocks moved = {.pair = pair,
                   .window = window,
-                  .across = pair->present->size.width / window.width,
-                  .down = pair->present->size.height / window.height};
+                  .across = pair->present->full_size.width / window.width,
+                  .down = pair->present->full_size.height / window.height};
   double sum = 0;
   for (int row = 0; row < blocks->rows; row++)
     for (int column = 0; column < blocks->columns; column++) {
@@ -116,7 +119,7 @@ static Fit fit_of(const Pair *pair, VkfWindow window, int most_blocks) {
 /* Moves the content by about `step` pixels: across, down, in size, or in shape. */
 static VkfWindow nudged(const Pair *pair, VkfWindow window, int way, double step) {
   VkfWindow content = pair->content;
-  VkfSize size = pair->present->size;
+  VkfSize size = pair->present->full_size;
   double growth =
       2 * step /
       fmax(window.width * content.width / size.width, window.height * content.height / size.height);
@@ -155,8 +158,7 @@ static Fit refine(const Pair *pair, VkfWindow window, int most_blocks, int halvi
 }
 
 static int compare_fits(const void *a, const void *b) {
-  return (((const Fit *)a)->misfit > ((const Fit *)b)->misfit) -
-         (((const Fit *)a)->misfit < ((const Fit *)b)->misfit);
+  return vkf_compare_doubles(&((const Fit *)a)->misfit, &((const Fit *)b)->misfit);
 }
 
 typedef struct {
@@ -183,8 +185,8 @@ static void patch_init(Patch *self, const Pair *pair) {
 /* The best place at `scale` pixels of the original to one of the present picture, to half a box. */
 static Fit place_patch(const Pair *pair, const Patch *patch, double scale) {
   double step = patch->side * scale / 2;
-  int columns = (int)(pair->original->size.width / step) + 1,
-      rows = (int)(pair->original->size.height / step) + 1;
+  int columns = (int)(pair->original->full_size.width / step) + 1,
+      rows = (int)(pair->original->full_size.height / step) + 1;
   g_autofree VkfLinear *tones = g_new0(VkfLinear, (size_t)columns * (size_t)rows);
   for (int y = 0; y < rows; y++)
     for (int x = 0; x < columns; x++)
@@ -201,7 +203,7 @@ static Fit place_patch(const Pair *pair, const Patch *patch, double scale) {
                              tones[(top + 2 * y) * columns + left + 2 * x]);
       if (misfit < best.misfit)
         best = (Fit){{left * step - pair->content.x * scale, top * step - pair->content.y * scale,
-                      pair->present->size.width * scale, pair->present->size.height * scale},
+                      pair->present->full_size.width * scale, pair->present->full_size.height * scale},
                      misfit};
     }
   return best;
@@ -220,7 +222,7 @@ static Fit search(const Pair *pair, VkfWindow whole) {
   patch_init(&patch, pair);
   double largest = fmin(whole.width / pair->content.width, whole.height / pair->content.height);
   /* Boxes much smaller than the original's cells would see nothing. */
-  double least = pair->original->cell / patch.side / 2;
+  double least = pair->original->factor / patch.side / 2;
   g_autoptr(GArray) fits = g_array_new(FALSE, FALSE, sizeof(Fit));
   for (int i = -1; pow(SCALE_STEP, -i) > SMALLEST_SHARE; i++) {
     double scale = i < 0 ? 1 : largest * pow(SCALE_STEP, -i);
@@ -237,9 +239,9 @@ static Fit search(const Pair *pair, VkfWindow whole) {
 
 static gboolean differs_anywhere(const Pair *pair, VkfWindow window) {
   const float rounding = 0.08F;
-  double reach = fmax(pair->present->cell, fmax(pair->present->size.width / window.width,
-                                                pair->present->size.height / window.height));
-  Blocks blocks = blocks_of(pair, window, 6 * reach / pair->present->cell, VKF_MAX_SIDE);
+  double reach = fmax(pair->present->factor, fmax(pair->present->full_size.width / window.width,
+                                                  pair->present->full_size.height / window.height));
+  Blocks blocks = blocks_of(pair, window, 6 * reach / pair->present->factor, VKF_MAX_SIDE);
   /* Scaling fades a picture's edges. */
   for (int row = 1; row < blocks.rows - 1; row++)
     for (int column = 1; column < blocks.columns - 1; column++) {
@@ -261,7 +263,7 @@ static gboolean differs_anywhere(const Pair *pair, VkfWindow window) {
 static VkfWindow simplest(const Pair *pair, VkfWindow whole, Fit best) {
   const double tolerated = 1.15, noise = 0.0005, unrelated = 0.1;
   VkfWindow w = best.window;
-  VkfSize size = pair->present->size;
+  VkfSize size = pair->present->full_size;
   const VkfWindow simpler[] = {
       whole,
       {.x = round(w.x + (w.width - size.width) / 2),
@@ -290,12 +292,16 @@ VkfWindow vkf_register(const VkfMosaic *original, const VkfMosaic *present, gboo
                .original_sums = original_sums,
                .present_sums = present_sums,
                .content = content_of(present)};
-  VkfWindow whole = {.x = 0, .y = 0, .width = original->size.width, .height = original->size.height},
+  VkfWindow whole = {.x = 0,
+                     .y = 0,
+                     .width = original->full_size.width,
+                     .height = original->full_size.height},
             window = whole;
   if (pair.content.width > 0 && pair.content.height > 0)
     window = simplest(&pair, whole, search(&pair, whole));
   else
-    pair.content = (VkfWindow){.x = 0, .y = 0, .width = present->size.width, .height = present->size.height};
+    pair.content =
+        (VkfWindow){.x = 0, .y = 0, .width = present->full_size.width, .height = present->full_size.height};
   *differs = differs_anywhere(&pair, window);
   return window;
 }

@@ -1,7 +1,6 @@
-/* A picture reduced to about a million pixels: enough to find its edges, and for a preview. */
+/* Pictures reduced to the means of square cells. */
 #pragma once
 
-#include "image/linear.h"
 #include "image/source.h"
 
 #include <math.h>
@@ -10,7 +9,18 @@ typedef struct {
   VkfSize full_size, size;
   int factor; /* each cell is the mean of so many pixels squared; the last ones may have fewer */
   VkfLinear *cells;
-} VkfSketch;
+} VkfMosaic;
+
+/* Black, with the smallest cells of which there are about `most_cells` at most. */
+VkfMosaic vkf_mosaic_new(VkfSize size, int most_cells);
+gboolean vkf_mosaic_read(VkfMosaic *self, const VkfSource *source, GError **error);
+/* The same, piece by piece, for a picture that passes by only once. The strip has whole rows. */
+gboolean vkf_mosaic_add(VkfMosaic *self, const VkfStrip *strip, int pixels, GError **error);
+void vkf_mosaic_clear(VkfMosaic *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfMosaic, vkf_mosaic_clear)
+
+/* A shared one of about a million cells: enough to find a picture's edges, and for a preview. */
+typedef VkfMosaic VkfSketch;
 
 VkfSketch *vkf_sketch_new(const VkfSource *source, const VkfWatch *watch, GError **error);
 
