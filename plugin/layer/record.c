@@ -80,7 +80,7 @@ void vkf_record_clear(VkfRecord *self) {
 }
 
 gboolean vkf_record_write(VkfItem layer, const VkfRecipe *recipe, const VkfMosaic *pixels, GError **error) {
-  g_autoptr(GBytes) imprint = pixels->means ? vkf_imprint_finish(pixels) : take_imprint(layer, error);
+  g_autoptr(GBytes) imprint = pixels->cells ? vkf_imprint_finish(pixels) : take_imprint(layer, error);
   if (!imprint)
     return FALSE;
   g_autofree char *text = recipe->kind->needs_source ? NULL : vkf_recipe_to_text(recipe);

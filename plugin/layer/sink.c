@@ -152,7 +152,7 @@ gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
   g_object_unref(buffer);
   g_checksum_update(self->checksum, pixels, (gssize)count * babl_format_get_bytes_per_pixel(format));
   self->pixel_count += count;
-  return !self->mosaic.means || add_to_mosaic(self, (VkfStrip){strip->rect, pixels}, format, error);
+  return !self->mosaic.cells || add_to_mosaic(self, (VkfStrip){strip->rect, pixels}, format, error);
 }
 
 /* Of the finished layer, which is read only if the strips did not cover it. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "call.h"
-#include "image/area-sums.h"
+#include "image/sketch.h"
 #include "layer/source-link.h"
 #include "layer/target.h"
 
