@@ -83,7 +83,6 @@ engine_sources = files(
   'image/strips.c',
   'image/surprise.c',
   'io/conversion.c',
-  'io/embedded-profile.c',
   'io/exif.c',
   'io/ggr-writer.c',
   'io/image-writer.c',

@@ -6,12 +6,14 @@
 
 extern const VkfPhase vkf_phase_read;
 
+/* Gives the sink whole rows, top to bottom, on the calling thread. */
+typedef gboolean (*VkfSourceRead)(void *data, VkfStripSink sink, void *sink_data, GError **error);
+
 /* A picture that can be read any number of times, so that it need not be in memory. */
 typedef struct {
   VkfSize size;
   int pixels; /* the VKF_PIXELS_* of its strips */
-  /* Gives the sink whole rows, top to bottom, on the calling thread. */
-  gboolean (*read)(void *data, VkfStripSink sink, void *sink_data, GError **error);
+  VkfSourceRead read;
   void *data;
   /* Strips stay in the picture's own RGB space, and this takes colors that were made from them to sRGB's.
    * May be NULL. */

@@ -1,6 +1,6 @@
-#include "io/exif.h"
-
+/* The few fields of EXIF that tell how a picture looks. */
 #include "io/profile.h"
+#include "io/readers.h"
 
 #include <tiff.h>
 

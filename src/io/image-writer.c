@@ -4,8 +4,7 @@
 #include "base/system.h"
 #include "io/output.h"
 #include "io/picture-file.h"
-#include "io/png-quiet.h"
-#include "io/png-reader.h"
+#include "io/png-shared.h"
 #include "io/profile.h"
 
 #include <errno.h>

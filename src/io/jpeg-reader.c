@@ -1,7 +1,6 @@
-#include "io/jpeg-reader.h"
-
+/* JPEG files. */
 #include "base/memory.h"
-#include "io/exif.h"
+#include "io/readers.h"
 
 #include <jpeglib.h>
 #include <setjmp.h>
@@ -11,6 +10,7 @@
 enum { EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
 
 typedef struct {
+  VkfHeader header;
   struct jpeg_decompress_struct jpeg;
   struct jpeg_error_mgr errors;
   jmp_buf failed;
@@ -44,15 +44,6 @@ static gboolean fail_in_jpeg(JpegDecoder *self, GError **error) {
   return self->met_the_end ? vkf_fail_as_cut_short(error) : vkf_fail_as_damaged(error, reason);
 }
 
-static VkfSize size_of(const JpegDecoder *self) {
-  return (VkfSize){(int)self->jpeg.image_width, (int)self->jpeg.image_height};
-}
-
-static VkfColorModel model_of(const JpegDecoder *self) {
-  int count = self->jpeg.num_components;
-  return count == 1 ? VKF_MODEL_GRAY : count == 4 ? VKF_MODEL_CMYK : VKF_MODEL_RGB;
-}
-
 static gboolean read_header(JpegDecoder *self, FILE *file, GError **error) {
   j_decompress_ptr jpeg = &self->jpeg;
   jpeg->err = jpeg_std_error(&self->errors);
@@ -67,10 +58,14 @@ static gboolean read_header(JpegDecoder *self, FILE *file, GError **error) {
   jpeg_save_markers(jpeg, EXIF_MARKER, G_MAXUINT16);
   jpeg_save_markers(jpeg, PROFILE_MARKER, G_MAXUINT16);
   jpeg_read_header(jpeg, TRUE);
-  jpeg->out_color_space = model_of(self) == VKF_MODEL_CMYK ? JCS_CMYK : JCS_EXT_RGBA;
+  self->header.size = (VkfSize){(int)jpeg->image_width, (int)jpeg->image_height};
+  int count = jpeg->num_components;
+  self->header.model = count == 1 ? VKF_MODEL_GRAY : count == 4 ? VKF_MODEL_CMYK : VKF_MODEL_RGB;
+  self->header.pixels = VKF_PIXELS_RGBA8;
+  jpeg->out_color_space = count == 4 ? JCS_CMYK : JCS_EXT_RGBA;
   /* Arithmetic coding does not notice that its data has run out. */
   self->has_one_scan = !jpeg_has_multiple_scans(jpeg) && !jpeg->arith_code;
-  return !jpeg_has_multiple_scans(jpeg) || vkf_check_held_size(size_of(self), error);
+  return !jpeg_has_multiple_scans(jpeg) || vkf_check_held_size(self->header.size, error);
 }
 
 /* Makes room for alpha, in place. Adobe's files store the lack of each ink. */
@@ -83,12 +78,13 @@ static void spread_inks(const JpegDecoder *self, guint8 *row) {
   }
 }
 
-static gboolean read_rows(JpegDecoder *self, guint8 *pixels, int rows, size_t row_bytes, GError **error) {
+static gboolean read_rows(void *decoder, VkfRect rect, guint8 *pixels, size_t row_bytes, GError **error) {
+  JpegDecoder *self = decoder;
   if (setjmp(self->failed))
     return fail_in_jpeg(self, error);
   if (self->jpeg.output_scanline == 0)
     jpeg_start_decompress(&self->jpeg);
-  for (size_t y = 0; y < (size_t)rows; y++) {
+  for (size_t y = 0; y < (size_t)rect.height; y++) {
     JSAMPROW row = pixels + y * row_bytes;
     jpeg_read_scanlines(&self->jpeg, &row, 1);
     if (self->jpeg.out_color_space == JCS_CMYK)
@@ -99,22 +95,9 @@ static gboolean read_rows(JpegDecoder *self, guint8 *pixels, int rows, size_t ro
 
 static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GError **error) {
   const VkfPictureFile *self = data;
-  VkfSize size = self->source.size;
-  g_auto(JpegDecoder) decoder = {0};
-  if (!read_header(&decoder, self->file, error))
-    return FALSE;
-  if (size_of(&decoder).width != size.width || size_of(&decoder).height != size.height ||
-      model_of(&decoder) != self->model)
-    return vkf_fail_as_changed(error);
-  int rows = vkf_source_rows(size);
-  size_t row_bytes = vkf_picture_file_row_bytes(self);
-  g_autofree guint8 *pixels = vkf_allocate((size_t)rows, row_bytes, _("the picture"), error);
-  for (int y = 0; pixels && y < size.height; y += rows) {
-    VkfStrip strip = {{.x = 0, .y = y, .width = size.width, .height = MIN(rows, size.height - y)}, pixels};
-    if (!read_rows(&decoder, pixels, strip.rect.height, row_bytes, error) || !sink(&strip, sink_data, error))
-      return FALSE;
-  }
-  return pixels != NULL;
+  g_auto(JpegDecoder) decoder = {.header.read_rows = read_rows};
+  return read_header(&decoder, self->file, error) &&
+         vkf_picture_file_decode(self, &decoder.header, sink, sink_data, error);
 }
 
 static gboolean read_metadata(VkfPictureFile *self, JpegDecoder *decoder, GError **error) {
@@ -139,8 +122,6 @@ gboolean vkf_jpeg_init(VkfPictureFile *self, FILE *file, GError **error) {
   g_auto(JpegDecoder) decoder = {0};
   if (!read_header(&decoder, file, error))
     return FALSE;
-  self->model = model_of(&decoder);
-  self->source =
-      (VkfSource){.size = size_of(&decoder), .pixels = VKF_PIXELS_RGBA8, .read = read_pixels, .data = self};
+  vkf_picture_file_describe(self, &decoder.header, read_pixels);
   return read_metadata(self, &decoder, error);
 }

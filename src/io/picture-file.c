@@ -1,4 +1,5 @@
-#include "io/picture-file.h"
+#include "base/memory.h"
+#include "io/readers.h"
 
 void vkf_picture_file_clear(VkfPictureFile *self) {
   g_bytes_unref(self->profile);
@@ -7,6 +8,30 @@ void vkf_picture_file_clear(VkfPictureFile *self) {
   g_free(self->region);
   g_clear_pointer(&self->fields, g_array_unref);
   *self = (VkfPictureFile){0};
+}
+
+void vkf_picture_file_describe(VkfPictureFile *self, const VkfHeader *header, VkfSourceRead read) {
+  self->model = header->model;
+  self->source = (VkfSource){.size = header->size, .pixels = header->pixels, .read = read, .data = self};
+}
+
+gboolean vkf_picture_file_decode(const VkfPictureFile *self, VkfHeader *header, VkfStripSink sink,
+                                 void *sink_data, GError **error) {
+  VkfSize size = self->source.size;
+  if (!vkf_same_size(header->size, size) || header->model != self->model ||
+      header->pixels != self->source.pixels)
+    return vkf_fail_as_changed(error);
+  if (header->is_interlaced && !vkf_check_held_size(size, error))
+    return FALSE;
+  int rows = header->is_interlaced ? size.height : vkf_source_rows(size);
+  size_t row_bytes = vkf_picture_file_row_bytes(self);
+  g_autofree guint8 *pixels = vkf_allocate((size_t)rows, row_bytes, _("the picture"), error);
+  for (int y = 0; pixels && y < size.height; y += rows) {
+    VkfStrip strip = {{.y = y, .width = size.width, .height = MIN(rows, size.height - y)}, pixels};
+    if (!header->read_rows(header, strip.rect, pixels, row_bytes, error) || !sink(&strip, sink_data, error))
+      return FALSE;
+  }
+  return pixels != NULL;
 }
 
 static void clear_field(void *field) {

@@ -1,13 +1,9 @@
-/* What a picture file holds, as it is stored. Each format has a reader that fills this in, and whose every
- * failure but a lack of memory is VKF_ERROR_INPUT. */
+/* What a picture file holds, as it is stored. readers.h fills it in. */
 #pragma once
 
 #include "image/raster.h"
 
 #include <stdio.h>
-
-/* Of a picture that cannot be read in strips, such as an interlaced one, and so has to fit in memory. */
-#define VKF_MAX_HELD_PIXELS 250000000
 
 typedef enum { VKF_MODEL_RGB, VKF_MODEL_GRAY, VKF_MODEL_CMYK, VKF_MODEL_LAB } VkfColorModel;
 
@@ -51,19 +47,3 @@ static inline size_t vkf_picture_file_row_bytes(const VkfPictureFile *self) {
   return (size_t)self->source.size.width * vkf_picture_file_samples(self) *
          (vkf_pixel_bytes(self->source.pixels) / 4);
 }
-
-/* For the readers */
-
-/* Takes `content`. */
-void vkf_picture_file_add_field(VkfPictureFile *self, guint32 tag, GBytes *content);
-
-/* Each keeps an earlier value, and ignores one that is out of range. */
-void vkf_picture_file_offer_resolution(VkfPictureFile *self, double x, double y);
-void vkf_picture_file_offer_orientation(VkfPictureFile *self, double orientation);
-
-gboolean vkf_check_held_size(VkfSize size, GError **error);
-
-/* These set `error` and return FALSE. */
-gboolean vkf_fail_as_cut_short(GError **error);
-gboolean vkf_fail_as_damaged(GError **error, const char *reason);
-gboolean vkf_fail_as_changed(GError **error);

@@ -2,11 +2,7 @@
 
 #include "base/memory.h"
 #include "io/input.h"
-#include "io/jpeg-reader.h"
-#include "io/pixbuf-reader.h"
-#include "io/png-reader.h"
-#include "io/pnm-reader.h"
-#include "io/tiff-reader.h"
+#include "io/readers.h"
 
 #include <errno.h>
 

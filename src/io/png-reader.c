@@ -1,13 +1,13 @@
-#include "io/png-reader.h"
-
+/* PNG files. */
 #include "base/memory.h"
-#include "io/exif.h"
-#include "io/png-quiet.h"
+#include "io/png-shared.h"
 #include "io/profile.h"
+#include "io/readers.h"
 
 #include <math.h>
 
 typedef struct {
+  VkfHeader header;
   png_structp png;
   png_infop info;
   int passes;
@@ -49,47 +49,36 @@ static gboolean read_header(PngDecoder *self, FILE *file, GError **error) {
   png_init_io(self->png, file);
   png_set_sig_bytes(self->png, sizeof signature);
   png_read_info(self->png, self->info);
+  self->header.size = (VkfSize){(int)png_get_image_width(self->png, self->info),
+                                (int)png_get_image_height(self->png, self->info)};
+  self->header.model =
+      png_get_color_type(self->png, self->info) & PNG_COLOR_MASK_COLOR ? VKF_MODEL_RGB : VKF_MODEL_GRAY;
+  self->header.pixels = png_get_bit_depth(self->png, self->info) == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8;
   png_set_expand(self->png);
   png_set_gray_to_rgb(self->png);
   png_set_add_alpha(self->png, G_MAXUINT16, PNG_FILLER_AFTER);
   if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
     png_set_swap(self->png);
   self->passes = png_set_interlace_handling(self->png);
+  self->header.is_interlaced = self->passes > 1;
   return TRUE;
 }
 
-static gboolean read_rows(PngDecoder *self, guint8 *pixels, int rows, size_t row_bytes, GError **error) {
+static gboolean read_rows(void *decoder, VkfRect rect, guint8 *pixels, size_t row_bytes, GError **error) {
+  PngDecoder *self = decoder;
   if (setjmp(png_jmpbuf(self->png)))
     return fail_in_png(self, error);
-  for (int i = 0; i < self->passes * rows; i++)
-    png_read_row(self->png, pixels + (size_t)(i % rows) * row_bytes, NULL);
+  for (int i = 0; i < self->passes * rect.height; i++)
+    png_read_row(self->png, pixels + (size_t)(i % rect.height) * row_bytes, NULL);
   return TRUE;
 }
 
 static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GError **error) {
   const VkfPictureFile *self = data;
-  VkfSize size = self->source.size;
-  g_auto(PngDecoder) decoder = {0};
-  if (fseek(self->file, 0, SEEK_SET) != 0)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("the picture must be a file, not a pipe"));
-  if (!read_header(&decoder, self->file, error))
-    return FALSE;
-  if (png_get_image_width(decoder.png, decoder.info) != (guint32)size.width ||
-      (png_get_bit_depth(decoder.png, decoder.info) == 16) != (self->source.pixels == VKF_PIXELS_RGBA16))
-    return vkf_fail_as_changed(error);
-  if (decoder.passes > 1 && !vkf_check_held_size(size, error))
-    return FALSE;
-  int rows = decoder.passes > 1 ? size.height : vkf_source_rows(size);
-  size_t row_bytes = (size_t)size.width * vkf_pixel_bytes(self->source.pixels);
-  g_autofree guint8 *pixels = vkf_allocate((size_t)rows, row_bytes, _("the picture"), error);
-  if (!pixels)
-    return FALSE;
-  for (int y = 0; y < size.height; y += rows) {
-    VkfStrip strip = {{.x = 0, .y = y, .width = size.width, .height = MIN(rows, size.height - y)}, pixels};
-    if (!read_rows(&decoder, pixels, strip.rect.height, row_bytes, error) || !sink(&strip, sink_data, error))
-      return FALSE;
-  }
-  return TRUE;
+  (void)fseek(self->file, 0, SEEK_SET);
+  g_auto(PngDecoder) decoder = {.header.read_rows = read_rows};
+  return read_header(&decoder, self->file, error) &&
+         vkf_picture_file_decode(self, &decoder.header, sink, sink_data, error);
 }
 
 static char *text_of(const PngDecoder *self, const char *key) {
@@ -134,14 +123,13 @@ static void read_fields(VkfPictureFile *self) {
   static const char *const kinds[] = {"tEXt", "zTXt", "iTXt", "eXIf", NULL};
   png_byte head[9] = {0};
   const char *kind = (const char *)head + 4;
-  for (long skip = SIGNATURE_BYTES, from = SEEK_SET;
-       fseek(self->file, skip, (int)from) == 0 && fread(head, 8, 1, self->file) == 1 &&
-       !g_str_equal(kind, "IEND");
+  for (int skip = SIGNATURE_BYTES, from = SEEK_SET;
+       fseek(self->file, skip, from) == 0 && fread(head, 8, 1, self->file) == 1 && !g_str_equal(kind, "IEND");
        from = SEEK_CUR) {
     size_t length = png_get_uint_32(head);
     gboolean is_field = g_strv_contains(kinds, kind) && length <= MOST_BYTES;
     g_autofree guint8 *content = is_field ? g_try_malloc(length) : NULL;
-    skip = CHECKSUM_BYTES + (content ? 0 : (long)MIN(length, G_MAXINT32 - CHECKSUM_BYTES));
+    skip = CHECKSUM_BYTES + (content ? 0 : (int)MIN(length, G_MAXINT32 - CHECKSUM_BYTES));
     if (!content || fread(content, length, 1, self->file) != 1 || is_ours(content, length))
       continue;
     if (g_str_equal(kind, "eXIf"))
@@ -174,12 +162,7 @@ gboolean vkf_png_init(VkfPictureFile *self, FILE *file, GError **error) {
     return FALSE;
   png_structp png = decoder.png;
   png_infop info = decoder.info;
-  self->source =
-      (VkfSource){.size = {(int)png_get_image_width(png, info), (int)png_get_image_height(png, info)},
-                  .pixels = png_get_bit_depth(png, info) == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8,
-                  .read = read_pixels,
-                  .data = self};
-  self->model = png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR ? VKF_MODEL_RGB : VKF_MODEL_GRAY;
+  vkf_picture_file_describe(self, &decoder.header, read_pixels);
   vkf_picture_file_offer_resolution(self, per_inch(png_get_x_pixels_per_meter(png, info)),
                                     per_inch(png_get_y_pixels_per_meter(png, info)));
   self->scene_text = text_of(&decoder, VKF_PNG_KEYWORD);

@@ -1,12 +1,11 @@
-#include "io/pnm-reader.h"
-
-#include "base/memory.h"
+/* PGM and PPM files. */
 #include "base/system.h"
+#include "io/readers.h"
 
 typedef struct {
+  VkfHeader header;
   FILE *file;
-  gboolean is_plain, is_gray;
-  VkfSize size;
+  gboolean is_plain;
   int white; /* the largest sample */
 } PnmDecoder;
 
@@ -50,17 +49,18 @@ static gboolean fail_in_pnm(const PnmDecoder *self, GError **error) {
 
 static gboolean read_header(PnmDecoder *self, FILE *file, GError **error) {
   int kind = read_kind(file);
-  *self = (PnmDecoder){.file = file, .is_plain = kind < '5', .is_gray = kind == '2' || kind == '5'};
-  self->size.width = read_decimal(file);
-  self->size.height = read_decimal(file);
+  self->file = file;
+  self->is_plain = kind < '5';
+  VkfHeader *header = &self->header;
+  header->model = kind == '2' || kind == '5' ? VKF_MODEL_GRAY : VKF_MODEL_RGB;
+  header->size.width = read_decimal(file);
+  header->size.height = read_decimal(file);
   self->white = read_decimal(file);
-  if (!kind || self->size.width < 1 || self->size.height < 1 || self->white < 1 || self->white > G_MAXUINT16)
+  header->pixels = self->white > G_MAXUINT8 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8;
+  if (!kind || header->size.width < 1 || header->size.height < 1 || self->white < 1 ||
+      self->white > G_MAXUINT16)
     return fail_in_pnm(self, error);
-  return vkf_size_check(self->size, error);
-}
-
-static int pixels_of(const PnmDecoder *self) {
-  return self->white > G_MAXUINT8 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8;
+  return vkf_size_check(header->size, error);
 }
 
 /* Negative if there is none. */
@@ -71,45 +71,34 @@ static int read_sample(const PnmDecoder *self) {
   return low == EOF ? -1 : 256 * high + low;
 }
 
-static gboolean read_strip(const PnmDecoder *self, void *pixels, size_t count, GError **error) {
-  gboolean has_words = pixels_of(self) == VKF_PIXELS_RGBA16;
+static gboolean read_rows(void *decoder, VkfRect rect, guint8 *pixels, G_GNUC_UNUSED size_t row_bytes,
+                          GError **error) {
+  const PnmDecoder *self = decoder;
+  gboolean has_words = self->header.pixels == VKF_PIXELS_RGBA16,
+           is_gray = self->header.model == VKF_MODEL_GRAY;
   guint32 white = (guint32)self->white, most = has_words ? G_MAXUINT16 : G_MAXUINT8;
   int sample = 0;
-  for (size_t i = 0; i < 4 * count; i++) {
+  for (size_t i = 0; i < 4 * (size_t)rect.width * (size_t)rect.height; i++) {
     if (i % 4 == 3)
       sample = self->white;
-    else if (i % 4 == 0 || !self->is_gray)
+    else if (i % 4 == 0 || !is_gray)
       sample = read_sample(self);
     if (sample < 0 || sample > self->white)
       return fail_in_pnm(self, error);
     guint32 value = white == most ? (guint32)sample : ((guint32)sample * most + white / 2) / white;
     if (has_words)
-      ((guint16 *)pixels)[i] = (guint16)value;
+      ((guint16 *)(void *)pixels)[i] = (guint16)value;
     else
-      ((guint8 *)pixels)[i] = (guint8)value;
+      pixels[i] = (guint8)value;
   }
   return TRUE;
 }
 
 static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GError **error) {
   const VkfPictureFile *self = data;
-  VkfSize size = self->source.size;
-  PnmDecoder decoder;
-  if (!read_header(&decoder, self->file, error))
-    return FALSE;
-  if (decoder.size.width != size.width || decoder.size.height != size.height ||
-      pixels_of(&decoder) != self->source.pixels)
-    return vkf_fail_as_changed(error);
-  int rows = vkf_source_rows(size);
-  g_autofree void *pixels =
-      vkf_allocate((size_t)rows, vkf_picture_file_row_bytes(self), _("the picture"), error);
-  for (int y = 0; pixels && y < size.height; y += rows) {
-    VkfStrip strip = {{.x = 0, .y = y, .width = size.width, .height = MIN(rows, size.height - y)}, pixels};
-    if (!read_strip(&decoder, pixels, (size_t)size.width * (size_t)strip.rect.height, error) ||
-        !sink(&strip, sink_data, error))
-      return FALSE;
-  }
-  return pixels != NULL;
+  PnmDecoder decoder = {.header.read_rows = read_rows};
+  return read_header(&decoder, self->file, error) &&
+         vkf_picture_file_decode(self, &decoder.header, sink, sink_data, error);
 }
 
 gboolean vkf_pnm_init(VkfPictureFile *self, FILE *file, GError **error) {
@@ -117,8 +106,6 @@ gboolean vkf_pnm_init(VkfPictureFile *self, FILE *file, GError **error) {
   PnmDecoder decoder;
   if (!read_header(&decoder, file, error))
     return FALSE;
-  self->model = decoder.is_gray ? VKF_MODEL_GRAY : VKF_MODEL_RGB;
-  self->source =
-      (VkfSource){.size = decoder.size, .pixels = pixels_of(&decoder), .read = read_pixels, .data = self};
+  vkf_picture_file_describe(self, &decoder.header, read_pixels);
   return TRUE;
 }

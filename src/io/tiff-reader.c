@@ -1,29 +1,33 @@
-#include "io/tiff-reader.h"
-
+/* TIFF files. */
 #include "base/memory.h"
 #include "base/system.h"
 #include "io/input.h"
+#include "io/readers.h"
 #include "io/tiff-samples.h"
 
 #include <tiffio.h>
 
 /* A block is a strip or a tile, of one plane or of all. A band is one row of blocks. */
 typedef struct {
+  VkfHeader header;
   TIFF *tiff;
   char *complaint; /* libtiff's first */
-  VkfSize size, block;
-  VkfColorModel model;
+  VkfSize block;
   VkfTiffSamples samples;
   guint16 samples_a_pixel;
   int alpha_sample;
   gboolean is_planar;
   gboolean as_rgba; /* libtiff converts the colors, and makes each band one block */
   size_t block_bytes, block_row_bytes;
+  guint8 *band;
+  VkfTiffPixel *row;
 } TiffDecoder;
 
 static void decoder_clear(TiffDecoder *self) {
   g_clear_pointer(&self->tiff, TIFFCleanup);
   g_free(self->complaint);
+  g_free(self->band);
+  g_free(self->row);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TiffDecoder, decoder_clear)
 
@@ -127,12 +131,12 @@ static gboolean describe_samples(TiffDecoder *self) {
   for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
     if (kinds[i].photometric == samples->photometric) {
       samples->colors = kinds[i].colors;
-      self->model = kinds[i].model;
+      self->header.model = kinds[i].model;
     }
   find_alpha(self);
   return samples->colors > 0 && samples->colors <= self->samples_a_pixel &&
          vkf_tiff_samples_are_known(samples) &&
-         (self->model != VKF_MODEL_CMYK || short_field(self, TIFFTAG_INKSET) != INKSET_MULTIINK) &&
+         (self->header.model != VKF_MODEL_CMYK || short_field(self, TIFFTAG_INKSET) != INKSET_MULTIINK) &&
          (samples->photometric != PHOTOMETRIC_PALETTE || find_palette(self));
 }
 
@@ -142,12 +146,12 @@ static gboolean leave_colors_to_libtiff(TiffDecoder *self, GError **error) {
     return vkf_fail_as_damaged(error, reason);
   self->samples =
       (VkfTiffSamples){.photometric = PHOTOMETRIC_RGB, .format = SAMPLEFORMAT_UINT, .bits = 8, .colors = 3};
-  self->model = VKF_MODEL_RGB;
+  self->header.model = VKF_MODEL_RGB;
   self->samples_a_pixel = 4;
   self->is_planar = FALSE;
   self->as_rgba = TRUE;
-  self->block.width = self->size.width;
-  self->block_row_bytes = 4 * (size_t)self->size.width;
+  self->block.width = self->header.size.width;
+  self->block_row_bytes = 4 * (size_t)self->header.size.width;
   return TRUE;
 }
 
@@ -156,33 +160,11 @@ static int channels_of(const TiffDecoder *self) {
 }
 
 static size_t blocks_across(const TiffDecoder *self) {
-  return (size_t)((self->size.width - 1) / self->block.width) + 1;
+  return (size_t)((self->header.size.width - 1) / self->block.width) + 1;
 }
 
 static size_t blocks_a_band(const TiffDecoder *self) {
   return blocks_across(self) * (size_t)(self->is_planar ? channels_of(self) : 1);
-}
-
-static gboolean read_header(TiffDecoder *self, FILE *file, GError **error) {
-  if (!open_page(self, file, error))
-    return FALSE;
-  self->size = (VkfSize){long_field(self, TIFFTAG_IMAGEWIDTH), long_field(self, TIFFTAG_IMAGELENGTH)};
-  if (!vkf_size_check(self->size, error))
-    return FALSE;
-  gboolean is_tiled = TIFFIsTiled(self->tiff);
-  self->block = (VkfSize){is_tiled ? long_field(self, TIFFTAG_TILEWIDTH) : self->size.width,
-                          long_field(self, is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP)};
-  self->block.height = MIN(self->block.height, self->size.height);
-  self->block_row_bytes = (size_t)(is_tiled ? TIFFTileRowSize(self->tiff) : TIFFScanlineSize(self->tiff));
-  if (!describe_samples(self) && !leave_colors_to_libtiff(self, error))
-    return FALSE;
-  if (self->block.height == 0 || self->block.width == 0 || self->block_row_bytes == 0)
-    return fail_in_tiff(self, error);
-  double most_bytes = 32.0 * VKF_MAX_HELD_PIXELS;
-  self->block_bytes = self->block_row_bytes * (size_t)self->block.height;
-  return ((double)self->block_row_bytes * self->block.height * (double)blocks_a_band(self) <= most_bytes &&
-          (double)self->size.width * self->block.height <= VKF_MAX_HELD_PIXELS) ||
-         vkf_fail(error, VKF_ERROR_INPUT, _("the TIFF's strips or tiles are too large to be held in memory"));
 }
 
 static int pixels_of(const TiffDecoder *self) {
@@ -190,7 +172,30 @@ static int pixels_of(const TiffDecoder *self) {
   gboolean has_floats = samples->format == SAMPLEFORMAT_IEEEFP || samples->bits > 16;
   if (samples->bits <= 8 || samples->photometric == PHOTOMETRIC_PALETTE)
     return VKF_PIXELS_RGBA8;
-  return has_floats && self->model != VKF_MODEL_CMYK ? VKF_PIXELS_SRGB_FLOAT : VKF_PIXELS_RGBA16;
+  return has_floats && self->header.model != VKF_MODEL_CMYK ? VKF_PIXELS_SRGB_FLOAT : VKF_PIXELS_RGBA16;
+}
+
+static gboolean read_header(TiffDecoder *self, FILE *file, GError **error) {
+  if (!open_page(self, file, error))
+    return FALSE;
+  self->header.size = (VkfSize){long_field(self, TIFFTAG_IMAGEWIDTH), long_field(self, TIFFTAG_IMAGELENGTH)};
+  if (!vkf_size_check(self->header.size, error))
+    return FALSE;
+  gboolean is_tiled = TIFFIsTiled(self->tiff);
+  self->block = (VkfSize){is_tiled ? long_field(self, TIFFTAG_TILEWIDTH) : self->header.size.width,
+                          long_field(self, is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP)};
+  self->block.height = MIN(self->block.height, self->header.size.height);
+  self->block_row_bytes = (size_t)(is_tiled ? TIFFTileRowSize(self->tiff) : TIFFScanlineSize(self->tiff));
+  if (!describe_samples(self) && !leave_colors_to_libtiff(self, error))
+    return FALSE;
+  self->header.pixels = pixels_of(self);
+  if (self->block.height == 0 || self->block.width == 0 || self->block_row_bytes == 0)
+    return fail_in_tiff(self, error);
+  double most_bytes = 32.0 * VKF_MAX_HELD_PIXELS;
+  self->block_bytes = self->block_row_bytes * (size_t)self->block.height;
+  return ((double)self->block_row_bytes * self->block.height * (double)blocks_a_band(self) <= most_bytes &&
+          (double)self->header.size.width * self->block.height <= VKF_MAX_HELD_PIXELS) ||
+         vkf_fail(error, VKF_ERROR_INPUT, _("the TIFF's strips or tiles are too large to be held in memory"));
 }
 
 static int sample_of(const TiffDecoder *self, int channel) {
@@ -206,17 +211,17 @@ static gboolean read_rgba_band(TiffDecoder *self, int top, int rows, guint32 *ba
   }
   image.req_orientation = image.orientation;
   image.row_offset = top;
-  gboolean ok = TIFFRGBAImageGet(&image, band, (guint32)self->size.width, (guint32)rows);
+  gboolean ok = TIFFRGBAImageGet(&image, band, (guint32)self->header.size.width, (guint32)rows);
   TIFFRGBAImageEnd(&image);
   if (G_BYTE_ORDER == G_BIG_ENDIAN)
-    TIFFSwabArrayOfLong(band, (tmsize_t)self->size.width * rows);
+    TIFFSwabArrayOfLong(band, (tmsize_t)self->header.size.width * rows);
   return ok;
 }
 
 /* The blocks follow one another across the picture, and then plane by plane. */
 static gboolean read_band(TiffDecoder *self, int top, guint8 *band) {
   TIFF *tiff = self->tiff;
-  int rows = MIN(self->block.height, self->size.height - top);
+  int rows = MIN(self->block.height, self->header.size.height - top);
   if (self->as_rgba)
     return read_rgba_band(self, top, rows, (void *)band) && !self->complaint;
   tmsize_t bytes = (tmsize_t)self->block_row_bytes * rows;
@@ -242,36 +247,33 @@ static void unpack_row(const TiffDecoder *self, const guint8 *band, int y, VkfTi
           &self->samples, band + block * self->block_bytes + (size_t)y * self->block_row_bytes,
           self->is_planar ? 0 : (size_t)sample_of(self, channel), self->is_planar ? 1 : self->samples_a_pixel,
           pixels + column * width, channel < self->samples.colors ? channel : VKF_TIFF_ALPHA,
-          MIN(width, (size_t)self->size.width - column * width));
+          MIN(width, (size_t)self->header.size.width - column * width));
     }
+}
+
+static gboolean read_rows(void *decoder, VkfRect rect, guint8 *pixels, size_t row_bytes, GError **error) {
+  TiffDecoder *self = decoder;
+  if (rect.y == 0) {
+    self->band = g_try_malloc0_n(blocks_a_band(self), self->block_bytes);
+    self->row = g_try_new0(VkfTiffPixel, (size_t)rect.width);
+  }
+  if (!self->band || !self->row)
+    return vkf_fail_for_memory(error, _("the picture"));
+  for (int y = rect.y; y < rect.y + rect.height; y++, pixels += row_bytes) {
+    if (y % self->block.height == 0 && !read_band(self, y, self->band))
+      return fail_in_tiff(self, error);
+    unpack_row(self, self->band, y % self->block.height, self->row);
+    vkf_tiff_samples_pack(&self->samples, self->row, (size_t)rect.width,
+                          2 * (int)vkf_pixel_bytes(self->header.pixels), pixels);
+  }
+  return TRUE;
 }
 
 static gboolean read_pixels(void *data, VkfStripSink sink, void *sink_data, GError **error) {
   const VkfPictureFile *self = data;
-  VkfSize size = self->source.size;
-  g_auto(TiffDecoder) decoder = {0};
-  if (!read_header(&decoder, self->file, error))
-    return FALSE;
-  if (decoder.size.width != size.width || decoder.size.height != size.height || decoder.model != self->model)
-    return vkf_fail_as_changed(error);
-  int rows = vkf_source_rows(size);
-  size_t row_bytes = vkf_picture_file_row_bytes(self);
-  g_autofree guint8 *band = g_try_malloc0_n(blocks_a_band(&decoder), decoder.block_bytes);
-  g_autofree VkfTiffPixel *row = g_try_new0(VkfTiffPixel, (size_t)size.width);
-  g_autofree guint8 *pixels = g_try_malloc_n((size_t)rows, row_bytes);
-  if (!band || !row || !pixels)
-    return vkf_fail_for_memory(error, _("the picture"));
-  for (int y = 0; y < size.height; y++) {
-    if (y % decoder.block.height == 0 && !read_band(&decoder, y, band))
-      return fail_in_tiff(&decoder, error);
-    unpack_row(&decoder, band, y % decoder.block.height, row);
-    vkf_tiff_samples_pack(&decoder.samples, row, (size_t)size.width, vkf_picture_file_depth(self),
-                          pixels + (size_t)(y % rows) * row_bytes);
-    VkfStrip strip = {{.x = 0, .y = y - y % rows, .width = size.width, .height = y % rows + 1}, pixels};
-    if ((strip.rect.height == rows || y + 1 == size.height) && !sink(&strip, sink_data, error))
-      return FALSE;
-  }
-  return TRUE;
+  g_auto(TiffDecoder) decoder = {.header.read_rows = read_rows};
+  return read_header(&decoder, self->file, error) &&
+         vkf_picture_file_decode(self, &decoder.header, sink, sink_data, error);
 }
 
 static const char *text_field(const TiffDecoder *self, guint32 tag) {
@@ -343,9 +345,7 @@ gboolean vkf_tiff_init(VkfPictureFile *self, FILE *file, GError **error) {
   g_auto(TiffDecoder) decoder = {0};
   if (!read_header(&decoder, file, error))
     return FALSE;
-  self->model = decoder.model;
-  self->source =
-      (VkfSource){.size = decoder.size, .pixels = pixels_of(&decoder), .read = read_pixels, .data = self};
+  vkf_picture_file_describe(self, &decoder.header, read_pixels);
   read_metadata(self, &decoder);
   self->has_layers = find_layers(&decoder);
   return TRUE;

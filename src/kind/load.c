@@ -1,8 +1,7 @@
 #include "kind/load.h"
 
 #include "base/memory.h"
-#include "io/png-reader.h"
-#include "io/tiff-reader.h"
+#include "io/readers.h"
 #include "kind/gradients.h"
 #include "kind/import/entries.h"
 #include "kind/import/import.h"
