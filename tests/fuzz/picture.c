@@ -1,8 +1,6 @@
 /* Any bytes, as a PNG, a JPEG or a TIFF, are refused with a message or give every row of a picture. */
 #include "io/conversion.h"
-#include "io/jpeg-reader.h"
-#include "io/png-reader.h"
-#include "io/tiff-reader.h"
+#include "io/readers.h"
 
 #include <stdint.h>
 
