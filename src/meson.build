@@ -163,10 +163,9 @@ exploring = declare_dependency(
 cli_library = static_library(
   'vkf-cli',
   'cli/command.c',
-  'cli/common.c',
   'cli/frames.c',
   'cli/geometry.c',
-  'cli/movie-options.c',
+  'cli/inputs.c',
   'cli/options.c',
   'cli/outputs.c',
   'cli/terminal.c',

@@ -7,12 +7,12 @@
 
 /* The outputs come before any long work, so that a bad path is found at once. */
 static gboolean start(VkfCommand *self, VkfOutputs *outputs, GError **error) {
-  if (!vkf_outputs_open(outputs, self, self->movie.first_frame, NULL, error) ||
+  if (!vkf_outputs_open(outputs, self, self->first_frame, NULL, error) ||
       (self->role->prepare && !self->role->prepare(self, error)))
     return FALSE;
   double clock = vkf_now();
   self->seconds.input = clock - self->seconds.start;
-  vkf_engine_choose(self->engine, (VkfDeviceChoice){self->common.device, self->common.no_fp64});
+  vkf_engine_choose(self->engine, (VkfDeviceChoice){self->device, self->no_fp64});
   gboolean ok = vkf_engine_renderer(self->engine, error) != NULL;
   self->seconds.setup = vkf_lap(&clock);
   return ok;
@@ -28,7 +28,7 @@ static void print_recipe(VkfCommand *self, const VkfRecipe *recipe) {
 
 static void print_stats(VkfCommand *self, const void *plan) {
   vkf_terminal_clear_line(&self->terminal);
-  if (!self->common.stats)
+  if (!self->stats)
     return;
   self->role->print_stats(self, plan);
   g_printerr("total: %.3f s\n", vkf_now() - self->seconds.start);
@@ -92,8 +92,7 @@ static gboolean begin_frame(VkfMovieFrame *frame, void *data, GError **error) {
   FrameFiles *self = data;
   const VkfCommand *command = self->command;
   g_autofree char *recipe = vkf_recipe_to_text(frame->job.recipe);
-  g_autofree char *making =
-      g_strconcat(recipe, frame->means, command->common.no_fp64 ? "no fp64" : NULL, NULL);
+  g_autofree char *making = g_strconcat(recipe, frame->means, command->no_fp64 ? "no fp64" : NULL, NULL);
   vkf_outputs_clear(&self->outputs);
   if (!vkf_outputs_open(&self->outputs, command, frame->number, making, error))
     return FALSE;
@@ -117,9 +116,9 @@ static gboolean end_frame(const VkfMovieFrame *frame, const VkfWatch *watch, voi
 
 /* ffmpeg would take them for part of this movie. */
 static void warn_of_extra_frames(const VkfCommand *self) {
-  int frames = self->movie.motion.frames;
+  int frames = self->motion.frames;
   g_autofree char *path = self->picture.path ? vkf_frame_path(self->picture.path, frames, NULL) : NULL;
-  if (!path || self->movie.last_frame < frames - 1 || !g_file_test(path, G_FILE_TEST_EXISTS))
+  if (!path || self->last_frame < frames - 1 || !g_file_test(path, G_FILE_TEST_EXISTS))
     return;
   g_autofree char *name = g_filename_display_name(path);
   g_message(_("%s and any after it are left from a longer movie"), name);
@@ -129,7 +128,7 @@ static void warn_of_movie(const VkfCommand *self, const VkfMovie *movie) {
   g_auto(GStrv) lines = g_strsplit(movie->warnings->str, "\n", -1);
   for (char **line = lines; *line && **line; line++)
     g_message("%s", *line);
-  if (self->movie.insists_on_fast && movie->filming->slowness(movie))
+  if (self->fast && movie->filming->slowness(movie))
     g_message(_("--fast has no effect, since %s"), movie->filming->slowness(movie));
 }
 
@@ -138,7 +137,7 @@ static gboolean render_movie(VkfCommand *self, GError **error) {
   g_auto(FrameFiles) files = {self};
   VkfVideoSpec video = {.path = self->video,
                         .size = self->picture.size,
-                        .fps = self->movie.fps,
+                        .fps = self->fps,
                         .quality = self->picture.quality,
                         .cancel = watch->cancel};
   if ((self->video && !(files.video = vkf_video_new(&video, error))) || !start(self, &files.outputs, error))
@@ -146,15 +145,15 @@ static gboolean render_movie(VkfCommand *self, GError **error) {
   gboolean writes = self->video || vkf_outputs_are_wanted(&files.outputs);
   vkf_outputs_clear(&files.outputs);
   g_autoptr(VkfMovie) movie =
-      vkf_movie_new(self->engine, self->job.recipe, self->job.size, &self->movie.motion, watch, error);
+      vkf_movie_new(self->engine, self->job.recipe, self->job.size, &self->motion, watch, error);
   if (!movie)
     return FALSE;
   warn_of_movie(self, movie);
   print_recipe(self, movie->pivot);
   VkfReel reel = {.movie = movie,
                   .engine = self->engine,
-                  .first = self->movie.first_frame,
-                  .last = self->movie.last_frame,
+                  .first = self->first_frame,
+                  .last = self->last_frame,
                   .region = self->job.region,
                   .sink = {begin_frame, end_frame, &files}};
   if (((writes || self->after_each) && !vkf_reel_run(&reel, watch, error)) ||
@@ -178,7 +177,7 @@ int vkf_command_main(const VkfCommandRole *role, int argc, char **argv) {
   if (vkf_options_parse(self, argc, argv, &error)) {
     for (guint i = 0; i < self->request.loader.warnings->len; i++)
       g_message("%s", (char *)self->request.loader.warnings->pdata[i]);
-    (self->instead ? self->instead : self->movie.motion.frames ? render_movie : render_still)(self, &error);
+    (self->instead ? self->instead : self->motion.frames ? render_movie : render_still)(self, &error);
   }
   vkf_engine_free(self->engine);
   vkf_options_clear(self);

@@ -2,18 +2,18 @@
  * has. */
 #pragma once
 
-#include "cli/common.h"
-#include "cli/movie-options.h"
 #include "cli/terminal.h"
+#include "io/image-writer.h"
 #include "io/output.h"
 #include "io/picture-reader.h"
+#include "kind/request.h"
+#include "movie/movie.h"
 
 typedef struct VkfCommand VkfCommand;
 
 /* Another output than the picture: of other pixels, or written from the plan. */
 typedef struct {
-  GOptionEntry option;   /* that names its file; or else */
-  const char *extension; /* by which -o asks for it */
+  const char *extension; /* by which -o asks for it; NULL if one of the role's options sets its path */
   VkfImageFormat format;
   int pixels;
   gboolean (*write)(const VkfCommand *command, const void *plan, VkfOutput *output, const VkfWatch *watch,
@@ -21,6 +21,12 @@ typedef struct {
 } VkfExport;
 
 #define VKF_MOST_EXPORTS 2
+
+#define VKF_OPTION(name, type, data, help, argument)                                                         \
+  {                                                                                                          \
+    .long_name = (name), .arg = G_OPTION_ARG_##type, .arg_data = (data), .description = (help),              \
+    .arg_description = (argument)                                                                            \
+  }
 
 /* For the data of an option. */
 #define VKF_OFFSET(Struct, member) GSIZE_TO_POINTER(offsetof(Struct, member))
@@ -47,12 +53,18 @@ struct VkfCommand {
   const VkfCommandRole *role;
   VkfTerminal terminal;
 
-  /* What the command line says. */
-  VkfCommonOptions common;
-  char *size, *region; /* as typed */
-  int depth;
-  gboolean print_scene, list_entries;
-  VkfMovieOptions movie;
+  struct {
+    char *size, *region, *dpi, *quality, *device, *frames, *range, *spin, *fps;
+    char **words, **to;
+  } typed;
+
+  /* What the command line says. Numbers that are not given are 0. */
+  gboolean print_scene, list_entries, list_devices, no_fp64, stats, version, fast, exact;
+  int depth, first_frame, last_frame;
+  double dpi, fps;
+  const char *file;                     /* the first word, unless it looks like a setting; or NULL */
+  char *device;                         /* NULL: the default */
+  VkfMotion motion;                     /* no frames: a still */
   VkfImageSpec picture;                 /* no path: not asked for */
   char *video;                          /* its path, in place of the picture's */
   char *export_paths[VKF_MOST_EXPORTS]; /* likewise */

@@ -7,6 +7,18 @@
 #define SIZE_PATTERN VKF_NUMBER "x" VKF_NUMBER
 #define REGION_PATTERN SIZE_PATTERN "\\+" VKF_NUMBER "\\+" VKF_NUMBER
 
+gboolean vkf_scan(const char *pattern, const char *text, int *const *numbers) {
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!g_regex_match(regex, text, 0, &match))
+    return FALSE;
+  for (int i = 0; numbers[i]; i++) {
+    g_autofree char *digits = g_match_info_fetch(match, i + 1);
+    *numbers[i] = (int)g_ascii_strtoll(digits, NULL, 10);
+  }
+  return TRUE;
+}
+
 static gboolean read_side(const char *text, int *side) {
   guint64 number = 0;
   gboolean ok = !*text || g_ascii_string_to_unsigned(text, 10, 1, VKF_MAX_SIDE, &number, NULL);
@@ -36,18 +48,19 @@ static gboolean scale_source(const char *text, VkfSize own, VkfSize *size, GErro
 gboolean vkf_geometry_parse(VkfCommand *self, GError **error) {
   VkfSize *whole = &self->job.size;
   VkfRect *part = &self->job.region;
-  if (self->size && self->job.source && !scale_source(self->size, self->job.source->size, whole, error))
+  if (self->typed.size && self->job.source &&
+      !scale_source(self->typed.size, self->job.source->size, whole, error))
     return FALSE;
-  if (self->size && !self->role->kind->needs_source &&
-      !vkf_scan("^" SIZE_PATTERN "$", self->size, (int *[]){&whole->width, &whole->height, NULL})) {
-    g_autofree char *shown = vkf_excerpt(self->size);
+  if (self->typed.size && !self->role->kind->needs_source &&
+      !vkf_scan("^" SIZE_PATTERN "$", self->typed.size, (int *[]){&whole->width, &whole->height, NULL})) {
+    g_autofree char *shown = vkf_excerpt(self->typed.size);
     return vkf_fail(error, VKF_ERROR_INPUT, _("--size %s: expected WIDTHxHEIGHT, each from 1 to %d"), shown,
                     VKF_MAX_SIDE);
   }
-  if (self->region && (!vkf_scan("^" REGION_PATTERN "$", self->region,
-                                 (int *[]){&part->width, &part->height, &part->x, &part->y, NULL}) ||
-                       part->width == 0)) {
-    g_autofree char *shown = vkf_excerpt(self->region);
+  if (self->typed.region && (!vkf_scan("^" REGION_PATTERN "$", self->typed.region,
+                                       (int *[]){&part->width, &part->height, &part->x, &part->y, NULL}) ||
+                             part->width == 0)) {
+    g_autofree char *shown = vkf_excerpt(self->typed.region);
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("--region %s: expected WIDTHxHEIGHT+X+Y, such as 640x360+0+360"), shown);
   }
@@ -79,7 +92,7 @@ static void take_geometry(VkfCommand *self, const VkfPictureFile *picture) {
       picture->region &&
       vkf_scan("^" REGION_PATTERN " of " SIZE_PATTERN "$", picture->region,
                (int *[]){&part.width, &part.height, &part.x, &part.y, &whole.width, &whole.height, NULL}) &&
-      part.width == own.width && part.height == own.height;
+      vkf_same_size(vkf_rect_size(part), own);
   self->job.size = is_part ? whole : own;
   self->job.region = is_part ? part : (VkfRect){0};
 }
@@ -94,7 +107,7 @@ int vkf_geometry_follow_input(VkfCommand *self) {
   const VkfLoadedFile *opened = self->video ? NULL : opened_picture(self);
   if (!opened)
     return 0;
-  if (!self->size)
+  if (!self->typed.size)
     take_geometry(self, &opened->picture);
   self->picture.resolution = opened->picture.resolution;
   if (self->picture.path && vkf_is_same_file(self->picture.path, opened->path))

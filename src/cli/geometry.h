@@ -3,6 +3,10 @@
 
 #include "cli/command.h"
 
+/* Reads the pattern's groups, each a VKF_NUMBER. */
+#define VKF_NUMBER "([0-9]{1,9})"
+gboolean vkf_scan(const char *pattern, const char *text, int *const *numbers);
+
 /* Reads --size and --region into the job, over what it has. */
 gboolean vkf_geometry_parse(VkfCommand *self, GError **error);
 

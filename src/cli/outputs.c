@@ -1,6 +1,64 @@
 #include "cli/outputs.h"
 
+#include "base/system.h"
 #include "cli/frames.h"
+
+/* That of a still, or of this frame. NULL for NULL. */
+static char *path_for(const VkfCommand *command, const char *path, int frame) {
+  return path && command->motion.frames ? vkf_frame_path(path, frame, NULL) : g_strdup(path);
+}
+
+/* A picture may be drawn again in its own place, since it then holds the scene again. A frame holds another.
+ */
+static gboolean spares_input(const VkfCommand *command, const char *path, gboolean is_picture,
+                             const VkfLoadedFile *input, GError **error) {
+  if (!vkf_is_same_file(path, input->path))
+    return TRUE;
+  g_autofree char *name = g_filename_display_name(path);
+  g_autofree char *input_name = g_filename_display_name(input->path);
+  gboolean keeps_scene = is_picture && input->picture.scene_text && !command->motion.frames &&
+                         command->picture.format == (input->picture.is_tiff ? VKF_IMAGE_TIFF : VKF_IMAGE_PNG);
+  if (!keeps_scene)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("%s: an output cannot go to the same file as an input (%s)"),
+                    name, input_name);
+  return !input->picture.has_layers ||
+         vkf_fail(error, VKF_ERROR_INPUT, "%s: %s", input_name,
+                  _("its layers or pages would be lost; write to another file"));
+}
+
+/* Also for files that do not exist yet. */
+static gboolean same_name_in_same_folder(const char *path, const char *other) {
+  g_autofree char *name = g_path_get_basename(path);
+  g_autofree char *other_name = g_path_get_basename(other);
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *other_folder = g_path_get_dirname(other);
+  return g_str_equal(name, other_name) && vkf_is_same_file(folder, other_folder);
+}
+
+static gboolean differ(const char *path, const char *other, GError **error) {
+  if (!path || !(vkf_is_same_file(path, other) || same_name_in_same_folder(path, other)))
+    return TRUE;
+  g_autofree char *name = g_filename_display_name(path);
+  return vkf_fail(error, VKF_ERROR_INPUT, _("%s: two outputs cannot go to the same file"), name);
+}
+
+gboolean vkf_outputs_check(const VkfCommand *command, int frame, GError **error) {
+  g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+  g_ptr_array_add(paths, command->video ? g_strdup(command->video)
+                                        : path_for(command, command->picture.path, frame));
+  for (int i = 0; i < VKF_MOST_EXPORTS; i++)
+    g_ptr_array_add(paths, path_for(command, command->export_paths[i], frame));
+  const GArray *inputs = command->request.loader.files;
+  gboolean ok = TRUE;
+  for (guint output = 0; output < paths->len; output++) {
+    const char *path = paths->pdata[output];
+    for (guint i = 0; ok && path && i < inputs->len; i++)
+      ok = spares_input(command, path, output == 0, &g_array_index(inputs, VkfLoadedFile, i), error);
+    for (guint other = 0; ok && path && other < output; other++)
+      ok = differ(paths->pdata[other], path, error);
+  }
+  return ok;
+}
 
 static gboolean open_image(VkfImageSpec spec, const char *making, VkfImageWriter **writer, GError **error) {
   if (making)
@@ -14,12 +72,12 @@ static gboolean open_image(VkfImageSpec spec, const char *making, VkfImageWriter
 gboolean vkf_outputs_open(VkfOutputs *self, const VkfCommand *command, int frame, const char *making,
                           GError **error) {
   VkfImageSpec picture = command->picture;
-  g_autofree char *numbered = vkf_output_path(&command->movie, picture.path, frame);
+  g_autofree char *numbered = path_for(command, picture.path, frame);
   picture.path = numbered;
   gboolean ok = open_image(picture, making, &self->picture, error);
   for (int i = 0; ok && i < VKF_MOST_EXPORTS; i++) {
     const VkfExport *export = &command->role->exports[i];
-    g_autofree char *path = vkf_output_path(&command->movie, command->export_paths[i], frame);
+    g_autofree char *path = path_for(command, command->export_paths[i], frame);
     if (path && export->write)
       ok = (self->files[i] = vkf_output_new(path, error)) != NULL;
     else

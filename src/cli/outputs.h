@@ -10,6 +10,9 @@ typedef struct {
   VkfOutput *files[VKF_MOST_EXPORTS];
 } VkfOutputs;
 
+/* Fails if one would take the place of another, or of an input, by whatever links. */
+gboolean vkf_outputs_check(const VkfCommand *command, int frame, GError **error);
+
 /* With a frame's `making`, as for vkf_frame_add_note, a file that was finished from the same is kept. */
 gboolean vkf_outputs_open(VkfOutputs *self, const VkfCommand *command, int frame, const char *making,
                           GError **error);

@@ -44,31 +44,6 @@ gboolean vkf_output_fail(const VkfOutput *self, GError **error) {
   return fail(self, g_strerror(errno ? errno : EIO), error);
 }
 
-/* Also for files that do not exist yet. */
-static gboolean same_name_in_same_folder(const char *path, const char *other) {
-  g_autofree char *name = g_path_get_basename(path);
-  g_autofree char *other_name = g_path_get_basename(other);
-  g_autofree char *folder = g_path_get_dirname(path);
-  g_autofree char *other_folder = g_path_get_dirname(other);
-  return g_str_equal(name, other_name) && vkf_is_same_file(folder, other_folder);
-}
-
-gboolean vkf_output_spares_input(const char *output, const char *input, GError **error) {
-  if (!output || !input || !vkf_is_same_file(output, input))
-    return TRUE;
-  g_autofree char *output_name = g_filename_display_name(output);
-  g_autofree char *input_name = g_filename_display_name(input);
-  return vkf_fail(error, VKF_ERROR_INPUT, _("%s: an output cannot go to the same file as an input (%s)"),
-                  output_name, input_name);
-}
-
-gboolean vkf_outputs_differ(const char *output, const char *other, GError **error) {
-  if (!output || !other || !(vkf_is_same_file(output, other) || same_name_in_same_folder(output, other)))
-    return TRUE;
-  g_autofree char *name = g_filename_display_name(output);
-  return vkf_fail(error, VKF_ERROR_INPUT, _("%s: two outputs cannot go to the same file"), name);
-}
-
 VkfOutput *vkf_output_new(const char *path, GError **error) {
   g_autoptr(VkfOutput) self = g_new0(VkfOutput, 1);
   self->path = g_strdup(path);

@@ -11,10 +11,6 @@ typedef struct {
   char *target; /* what `path` links to */
 } VkfOutput;
 
-/* These fail if both paths lead to one file, by whatever links. Either path may be NULL. */
-gboolean vkf_output_spares_input(const char *output, const char *input, GError **error);
-gboolean vkf_outputs_differ(const char *output, const char *other, GError **error);
-
 VkfOutput *vkf_output_new(const char *path, GError **error);
 
 /* Sets `error` from errno, after a write has failed, and returns FALSE. */

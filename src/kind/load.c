@@ -17,6 +17,11 @@ static const VkfFileFormat palettes[] = {
     {NULL},
 };
 
+void vkf_loader_note_file(const VkfLoader *self, const char *path) {
+  if (self->files && path)
+    g_array_append_vals(self->files, &(VkfLoadedFile){g_strdup(path)}, 1);
+}
+
 /* The kind's own come first. NULL starts, and follows the last. */
 static const VkfFileFormat *next_format(const VkfKind *kind, const VkfFileFormat *format) {
   format = format ? format + 1 : kind->filing->formats;
@@ -85,12 +90,7 @@ static VkfRecipe *import(const VkfFileFormat *format, const char *name, const ch
                          GError **error) {
   g_autoptr(VkfRecipe) recipe = format->is_palette ? vkf_recipe_copy(base) : vkf_recipe_new(base->kind);
   g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-  VkfImport reading = {.recipe = recipe,
-                       .name = name,
-                       .finder = loader->finder,
-                       .warnings = warnings,
-                       .file = file,
-                       .files = loader->files};
+  VkfImport reading = {.recipe = recipe, .name = name, .loader = loader, .warnings = warnings, .file = file};
   if (!format->import(&reading, text, error))
     return NULL;
   if (loader->warnings)

@@ -33,6 +33,9 @@ struct VkfLoader {
   VkfChannelFinder channels;
 };
 
+/* For a file that is read by other means than those below. */
+void vkf_loader_note_file(const VkfLoader *self, const char *path);
+
 typedef struct VkfImport VkfImport; /* kind/import/import.h */
 
 typedef enum {

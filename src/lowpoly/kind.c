@@ -30,16 +30,11 @@ static GBytes *load_mask(VkfChannelFinder channels, const char *name, GError **e
   return mask;
 }
 
-static void note_file(const VkfLoader *loader, const char *path) {
-  if (loader->files && path)
-    g_array_append_vals(loader->files, &(VkfLoadedFile){g_strdup(path)}, 1);
-}
-
 static gboolean load_files(VkfRecipe *recipe, const VkfLoader *loader, GError **error) {
   const VkfStyle *style = vkf_as_style(recipe);
   GBytes **points = &recipe->files[VKF_POINTS_FILE], **mask = &recipe->files[VKF_MASK_FILE];
-  note_file(loader, style->points_file);
-  note_file(loader, style->mask);
+  vkf_loader_note_file(loader, style->points_file);
+  vkf_loader_note_file(loader, style->mask);
   return (!style->points_file || *points || (*points = vkf_points_load(style->points_file, error))) &&
          (!style->mask || *mask || (*mask = load_mask(loader->channels, style->mask, error)));
 }

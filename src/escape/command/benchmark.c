@@ -2,8 +2,8 @@
 #include "escape/command/benchmark.h"
 
 #include "base/clock.h"
+#include "cli/geometry.h"
 #include "escape/render/verify.h"
-#include "kind/request.h"
 
 #include <stdio.h>
 
@@ -102,15 +102,17 @@ static gboolean run_device(Bench *self, const VkfDeviceChoice *choice, GError **
                               vkf_renderer_stats(renderer).devices);
 }
 
-gboolean vkf_benchmark(const VkfCommonOptions *options, VkfSize size, VkfTerminal *terminal, GError **error) {
+gboolean vkf_benchmark(VkfCommand *command, GError **error) {
+  command->job.size = (VkfSize){0};
+  if (command->typed.size && !vkf_geometry_parse(command, error))
+    return FALSE;
   g_autoptr(GArray) devices = vkf_devices_list(error);
   if (!devices)
     return FALSE;
-  guint count = options->device ? 1 : devices->len, case_count = G_N_ELEMENTS(cases);
-  Bench self = {.renderer = NULL,
-                .size = size,
+  guint count = command->device ? 1 : devices->len, case_count = G_N_ELEMENTS(cases);
+  Bench self = {.size = command->job.size,
                 .seconds_a_case = (double)TIMING_SECONDS / (count * case_count),
-                .watch = vkf_watch_quiet(&terminal->watch)};
+                .watch = vkf_watch_quiet(&command->terminal.watch)};
   printf("vkfractal %s, %u processors\n", VKF_VERSION, g_get_num_processors());
   g_autoptr(GError) failure = NULL;
   for (guint i = 0; i < count && !g_cancellable_is_cancelled(self.watch.cancel); i++) {
@@ -119,7 +121,7 @@ gboolean vkf_benchmark(const VkfCommonOptions *options, VkfSize size, VkfTermina
       g_message("%s", failure->message);
     g_autofree char *index = g_strdup_printf("%u", i);
     GError *latest = NULL;
-    if (!run_device(&self, &(VkfDeviceChoice){options->device ? options->device : index, options->no_fp64},
+    if (!run_device(&self, &(VkfDeviceChoice){command->device ? command->device : index, command->no_fp64},
                     &latest)) {
       g_clear_error(&failure);
       failure = latest;

@@ -1,5 +1,4 @@
 /* vkfractal */
-#include "cli/geometry.h"
 #include "escape/command/benchmark.h"
 #include "escape/deep/exact.h"
 #include "escape/deep/search/minibrot.h"
@@ -20,13 +19,20 @@ static VkfScene *scene_to_move(const VkfCommand *command) {
   return scene;
 }
 
+static gboolean has_word(const VkfCommand *command, const char *start) {
+  for (char **word = command->typed.words; word && *word; word++)
+    if (g_ascii_strncasecmp(*word, start, strlen(start)) == 0)
+      return TRUE;
+  return FALSE;
+}
+
 static gboolean find_minibrot(VkfCommand *command, GError **error) {
   VkfScene *scene = scene_to_move(command);
   guint period = 0;
   if (!vkf_zoom_to_minibrot(scene, &period, &command->terminal.watch, error))
     return FALSE;
   /* A file's limit is that of the file's view. */
-  if (!vkf_common_has_key(&command->common, "iterations"))
+  if (!has_word(command, "iterations="))
     vkf_scene_set(scene, "iterations", "auto", NULL);
   vkf_terminal_clear_line(&command->terminal);
   g_printerr(_("minibrot of period %u at zoom %s\n"), period, scene->zoom);
@@ -57,21 +63,15 @@ static gboolean verify(VkfCommand *command, const VkfJob *job, const VkfWatch *w
                   _("the render is not right: under 99.5%% of the stable pixels are exact"));
 }
 
-static gboolean benchmark(VkfCommand *command, GError **error) {
-  command->job.size = (VkfSize){0};
-  return (!command->size || vkf_geometry_parse(command, error)) &&
-         vkf_benchmark(&command->common, command->job.size, &command->terminal, error);
-}
-
 static gboolean check(VkfCommand *command, GError **error) {
   const EscapeCommand *self = (EscapeCommand *)command;
-  if (self->benchmark && ((command->common.words && *command->common.words) || command->picture.path ||
-                          command->export_paths[0]))
+  if (self->benchmark &&
+      ((command->typed.words && *command->typed.words) || command->picture.path || command->export_paths[0]))
     return vkf_fail(error, VKF_ERROR_INPUT, _("--benchmark draws its own pictures, and writes none"));
-  if (self->verify && command->movie.motion.is_fast)
+  if (self->verify && command->motion.is_fast)
     return vkf_fail(error, VKF_ERROR_INPUT,
                     _("--verify checks stills, not the frames of --fast; give --exact"));
-  command->instead = self->benchmark ? benchmark : NULL;
+  command->instead = self->benchmark ? vkf_benchmark : NULL;
   command->after_each = self->verify ? verify : NULL;
   return TRUE;
 }
@@ -95,6 +95,8 @@ static void print_stats(VkfCommand *command, G_GNUC_UNUSED const void *plan) {
 
 int main(int argc, char **argv) {
   const GOptionEntry options[] = {
+      VKF_OPTION("counts", FILENAME, VKF_OFFSET(VkfCommand, export_paths[0]),
+                 N_("Write the escape counts for NumPy"), "OUT.npy"),
       FLAG("find-minibrot", find_minibrot, N_("First zoom to the nearest minibrot")),
       FLAG("unskew", unskew, N_("First set the stretch so that the view's shapes are round")),
       FLAG("verify", verify, N_("Check sampled pixels against exact iteration")),
@@ -113,10 +115,7 @@ int main(int argc, char **argv) {
       .about_output = N_("Write the picture: .png, .jpg, .ppm or .tif; or the video: .mp4, .webm or .gif"),
       .extensions = ".png, .jpg, .ppm, .tif",
       .nothing_to_do = N_("nothing to do: give -o OUT.png, or see --help"),
-      .exports = {{.option = VKF_OPTION("counts", FILENAME, NULL, N_("Write the escape counts for NumPy"),
-                                        "OUT.npy"),
-                   .format = VKF_IMAGE_COUNTS,
-                   .pixels = VKF_PIXELS_COUNTS}},
+      .exports = {{.format = VKF_IMAGE_COUNTS, .pixels = VKF_PIXELS_COUNTS}},
       .options = options,
       .size = sizeof(EscapeCommand),
       .check = check,

@@ -91,7 +91,7 @@ static double channel_at(Channel channel, int entry) {
 }
 
 static VkfGradient *active_gradient(VkfImport *self) {
-  g_autofree char *stops = self->finder ? self->finder(NULL, NULL) : NULL;
+  g_autofree char *stops = self->loader->finder ? self->loader->finder(NULL, NULL) : NULL;
   if (!stops)
     vkf_import_warn(self, _("the preset uses GIMP's active gradient; the default one is used instead"));
   return vkf_gradient_parse(stops ? stops : vkf_builtin_gradients[0].stops, NULL);

@@ -16,8 +16,7 @@ gboolean vkf_scene_load_picture(VkfScene *scene, const VkfLoader *loader, GError
       g_ptr_array_add(loader->warnings, g_strdup(_("trap=image has no picture; add trap-image=FILE")));
     return TRUE;
   }
-  if (loader->files)
-    g_array_append_vals(loader->files, &(VkfLoadedFile){g_strdup(scene->trap_image)}, 1);
+  vkf_loader_note_file(loader, scene->trap_image);
   scene->trap_pixels = read_picture(scene->trap_image, error);
   if (!scene->trap_pixels) {
     g_prefix_error(error, "trap-image=");

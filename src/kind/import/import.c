@@ -33,8 +33,7 @@ char *vkf_import_find_beside(VkfImport *self, const char *name, const char *exte
   g_autofree char *sibling = g_build_filename(own, "..", folder, NULL);
   char *path = find_in(own, whole);
   path = path ? path : find_in(sibling, whole);
-  if (path && self->files)
-    g_array_append_vals(self->files, &(VkfLoadedFile){g_strdup(path)}, 1);
+  vkf_loader_note_file(self->loader, path);
   return path;
 }
 

@@ -8,10 +8,9 @@
 struct VkfImport {
   VkfRecipe *recipe;
   const char *name; /* the file's, without its folder; or the entry's */
-  VkfGradientFinder finder;
-  GPtrArray *warnings;
+  const VkfLoader *loader;
+  GPtrArray *warnings;      /* for the loader's, if the reading succeeds */
   const VkfEntryFile *file; /* that the entry is from; or NULL */
-  GArray *files;            /* as in a VkfLoader */
 };
 
 gboolean vkf_import_map(VkfImport *self, const char *text, GError **error);

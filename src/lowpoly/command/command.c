@@ -23,14 +23,14 @@ static gboolean check(VkfCommand *command, GError **error) {
     return vkf_fail(error, VKF_ERROR_INPUT, _("--points takes a file; for a count, write points=%s"), path);
   gboolean needs_picture = command->picture.path || command->export_paths[SVG] ||
                            (command->export_paths[TRIANGLES] && !style->points_file);
-  return vkf_common_file(&command->common) || !needs_picture ||
+  return command->file || !needs_picture ||
          vkf_fail(error, VKF_ERROR_INPUT,
                   _("give a picture as the first word; only --points with --triangles needs none"));
 }
 
 static gboolean prepare(VkfCommand *command, GError **error) {
   return !command->job.source || vkf_lowpoly_check_size(command->job.source->size, error) ||
-         vkf_blame_file(error, vkf_common_file(&command->common));
+         vkf_blame_file(error, command->file);
 }
 
 static gboolean write_triangles(G_GNUC_UNUSED const VkfCommand *command, const void *plan, VkfOutput *output,
@@ -41,7 +41,7 @@ static gboolean write_triangles(G_GNUC_UNUSED const VkfCommand *command, const v
 static gboolean write_svg(const VkfCommand *command, const void *plan, VkfOutput *output,
                           const VkfWatch *watch, GError **error) {
   const VkfLowpolyPlan *made = plan;
-  return vkf_write_svg(output, made->facets, made->style, made->size, command->common.dpi, watch, error);
+  return vkf_write_svg(output, made->facets, made->style, made->size, command->dpi, watch, error);
 }
 
 static void print_stats(VkfCommand *command, const void *plan) {
@@ -59,6 +59,8 @@ static void print_stats(VkfCommand *command, const void *plan) {
 
 int main(int argc, char **argv) {
   const GOptionEntry options[] = {
+      VKF_OPTION("triangles", FILENAME, VKF_OFFSET(VkfCommand, export_paths[TRIANGLES]),
+                 N_("Write the triangles as text: x0 y0 x1 y1 x2 y2"), "OUT.txt"),
       VKF_OPTION("points", FILENAME, VKF_OFFSET(LowpolyCommand, points_path),
                  N_("Read the points: one 'x y' a line"), "POINTS.txt"),
       G_OPTION_ENTRY_NULL,
@@ -73,11 +75,8 @@ int main(int argc, char **argv) {
       .about_output = N_("Write the picture: .png, .jpg, .svg, .ppm or .tif"),
       .extensions = ".png, .jpg, .svg, .ppm, .tif",
       .nothing_to_do = N_("nothing to do: give -o OUT.png or --triangles OUT.txt, or see --help"),
-      .exports = {[TRIANGLES] = {.option = VKF_OPTION("triangles", FILENAME, NULL,
-                                                      N_("Write the triangles as text: x0 y0 x1 y1 x2 y2"),
-                                                      "OUT.txt"),
-                                 .write = write_triangles},
-                  [SVG] = {.extension = ".svg", .write = write_svg}},
+      .exports =
+          {[TRIANGLES] = {.write = write_triangles}, [SVG] = {.extension = ".svg", .write = write_svg}},
       .options = options,
       .size = sizeof(LowpolyCommand),
       .check = check,
