@@ -89,11 +89,12 @@ static gboolean load_file_or_list(VkfRecipe *self, const char *key, const VkfLoa
   return vkf_fail(error, VKF_ERROR_INPUT, "%s=%s: %s", key, shown, not_a_list->message);
 }
 
-gboolean vkf_recipe_load_gradients(VkfRecipe *self, const VkfLoader *loader, GError **error) {
+gboolean vkf_recipe_complete(VkfRecipe *self, const VkfLoader *loader, GError **error) {
   for (const char *key = NULL; (key = vkf_next_gradient_key(self->kind, key));)
     if (!load_file_or_list(self, key, loader, error))
       return FALSE;
-  return vkf_recipe_find_gradients(self, loader->finder, error);
+  return vkf_recipe_find_gradients(self, loader->finder, error) &&
+         self->kind->load_files(self, loader, error);
 }
 
 void vkf_recipe_blend_gradients(VkfRecipe *self, gboolean oklab) {

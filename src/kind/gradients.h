@@ -25,8 +25,5 @@ gboolean vkf_recipe_load_palette(VkfRecipe *self, const char *key, const char *p
  * built-in gradients. */
 gboolean vkf_recipe_find_gradients(VkfRecipe *self, VkfGradientFinder finder, GError **error);
 
-/* The same, and a name may also be that of a palette file, or a list of colors. */
-gboolean vkf_recipe_load_gradients(VkfRecipe *self, const VkfLoader *loader, GError **error);
-
 /* Makes all gradients whose stops it has blend in OKLab, or in sRGB. */
 void vkf_recipe_blend_gradients(VkfRecipe *self, gboolean oklab);

@@ -191,10 +191,6 @@ static void place_files(VkfRecipe *recipe, const char *path) {
   }
 }
 
-gboolean vkf_recipe_complete(VkfRecipe *self, const VkfLoader *loader, GError **error) {
-  return vkf_recipe_load_gradients(self, loader, error) && self->kind->load_files(self, loader, error);
-}
-
 VkfRecipe *vkf_recipe_load(const char *path, const VkfRecipe *base, const VkfLoader *loader, GError **error) {
   VkfRecipe *recipe = load(path, base, loader, error);
   if (recipe)

@@ -62,7 +62,8 @@ VkfRecipe *vkf_recipe_load(const char *path, const VkfRecipe *base, const VkfLoa
 VkfRecipe *vkf_recipe_load_text(const char *path, const char *text, const VkfRecipe *base,
                                 const VkfLoader *loader, GError **error);
 
-/* For any kind: reads all that the recipe names and does not hold yet, such as its gradients. */
+/* For any kind: reads all that the recipe names and does not hold yet, such as its gradients, whose name may
+ * also be that of a palette file, or a list of colors. */
 gboolean vkf_recipe_complete(VkfRecipe *self, const VkfLoader *loader, GError **error);
 
 /* By the file's name alone. */

@@ -1,8 +1,6 @@
 #include "kind/import/import.h"
 
-#include "image/gradient.h"
-
-enum { MOST_PALETTE_COLORS = 4096 };
+#include "kind/gradients.h"
 
 void vkf_import_warn(VkfImport *self, const char *format, ...) {
   va_list arguments;
@@ -39,39 +37,7 @@ char *vkf_import_find_beside(VkfImport *self, const char *name, const char *exte
 
 gboolean vkf_import_gradient(VkfImport *self, char *stops, GError **error) {
   g_autofree char *owned = stops;
-  return vkf_recipe_set(self->recipe, "gradient", self->name, error) &&
-         vkf_recipe_set(self->recipe, "gradient-stops", owned, error);
-}
-
-gboolean vkf_palette_add_line(GArray *colors, const char *line, guint number, int channels, GError **error) {
-  VkfColor color = {{[3] = 1}};
-  const char *at = line;
-  for (int i = 0; i < channels; i++) {
-    char *end = NULL;
-    at += strspn(at, " \t");
-    guint64 level = g_ascii_strtoull(at, &end, 10);
-    /* Real files have 256 among the levels. */
-    if (!g_ascii_isdigit(*at) || level > 256 || ((*end == '.' || *end == ',') && g_ascii_isdigit(end[1]))) {
-      g_autofree char *shown = vkf_excerpt(line);
-      return vkf_fail(error, VKF_ERROR_INPUT,
-                      channels == 3
-                          ? _("line %u: expected red, green and blue from 0 to 255, not '%s'")
-                          : _("line %u: expected red, green, blue and alpha from 0 to 255, not '%s'"),
-                      number, shown);
-    }
-    color.rgba[i] = (double)MIN(level, 255) / 255;
-    at = end;
-  }
-  g_array_append_val(colors, color);
-  return TRUE;
-}
-
-gboolean vkf_import_palette(VkfImport *self, const GArray *colors, GError **error) {
-  if (colors->len < 2 || colors->len > MOST_PALETTE_COLORS)
-    return vkf_fail(error, VKF_ERROR_INPUT, _("a palette needs 2 to %d lines of red, green and blue"),
-                    MOST_PALETTE_COLORS);
-  return vkf_import_gradient(
-      self, vkf_gradient_text_from_colors((void *)colors->data, colors->len, (VkfBlend){0}), error);
+  return vkf_recipe_set_gradient(self->recipe, "gradient", self->name, owned, error);
 }
 
 char **vkf_split_lines(const char *text) {

@@ -27,11 +27,5 @@ char *vkf_import_find_beside(VkfImport *self, const char *name, const char *exte
 /* Gives the recipe these stops, under the file's name. Takes `stops`. */
 gboolean vkf_import_gradient(VkfImport *self, char *stops, GError **error);
 
-/* Appends a VkfColor from line `number` of a palette: a level for each channel, and then any comment. */
-gboolean vkf_palette_add_line(GArray *colors, const char *line, guint number, int channels, GError **error);
-
-/* Gives the recipe these colors, spread evenly. */
-gboolean vkf_import_palette(VkfImport *self, const GArray *colors, GError **error);
-
 /* Lines without their ends or surrounding space. */
 char **vkf_split_lines(const char *text);
