@@ -18,7 +18,7 @@ typedef struct {
   gboolean invert;
 } Channel;
 
-static void read_lines(VkfImport *self, VkfFields *fields, const char *text) {
+static void read_lines(VkfFields *fields, const char *text) {
   g_auto(GStrv) lines = vkf_split_lines(text);
   guint at = 0;
   while (!*lines[at])
@@ -34,23 +34,23 @@ static void read_lines(VkfImport *self, VkfFields *fields, const char *text) {
   /* Without the closing line, a last number that the file ends in may have lost digits. */
   if (g_hash_table_size(fields->values) == 0 || (*lines[at - 1] && *lines[at - 1] != '#'))
     vkf_fields_refuse(fields, _("the preset is cut short: it has no <EOF> line"));
-  vkf_import_warn(self, _("the preset has no <EOF> line, so it may be incomplete"));
+  vkf_import_warn(fields->import, _("the preset has no <EOF> line, so it may be incomplete"));
 }
 
-static void read_formula(VkfFields *fields, VkfScene *scene) {
+static void read_formula(VkfFields *fields) {
   static const char *const formulas[] = {"mandelbrot", "mandelbrot", "barnsley-1", "barnsley-2", "barnsley-3",
                                          "spider",     "man-o-war",  "lambda",     "sierpinski"};
   int type = vkf_fields_integer(fields, "fractaltype", 0, 0, G_N_ELEMENTS(formulas) - 1);
-  vkf_scene_set(scene, "formula", formulas[type], NULL);
-  scene->julia = type > 0;
-  scene->bailout = 2;
-  scene->iterations = (int)vkf_fields_number(fields, "iter", 50, 1, VKF_MAX_ITERATIONS);
-  vkf_fields_copy(fields, "cx", "-0.75", scene, "julia-re");
-  vkf_fields_copy(fields, "cy", "-0.2", scene, "julia-im");
+  vkf_scene_set(fields->scene, "formula", formulas[type], NULL);
+  fields->scene->julia = type > 0;
+  fields->scene->bailout = 2;
+  fields->scene->iterations = (int)vkf_fields_number(fields, "iter", 50, 1, VKF_MAX_ITERATIONS);
+  vkf_fields_copy(fields, "cx", "-0.75", "julia-re");
+  vkf_fields_copy(fields, "cy", "-0.2", "julia-im");
 }
 
 /* The rectangle is stretched over the layer, with xmin at the left and ymin at the top. */
-static void read_view(VkfImport *self, VkfFields *fields) {
+static void read_view(VkfFields *fields) {
   const double far = VKF_MAX_COORDINATE;
   double left = vkf_fields_number(fields, "xmin", -2, -far, far),
          right = vkf_fields_number(fields, "xmax", 2, -far, far);
@@ -62,14 +62,15 @@ static void read_view(VkfImport *self, VkfFields *fields) {
     return;
   }
   if (width == 0 || height == 0)
-    vkf_import_warn(self, _("one side of the view has no length, so it was made very short instead"));
+    vkf_import_warn(fields->import,
+                    _("one side of the view has no length, so it was made very short instead"));
   width = width > 0 ? width : height * SLIVER;
   height = height > 0 ? height : width * SLIVER;
-  VkfScene *scene = vkf_import_scene(self);
-  vkf_fields_set(fields, scene, "re", (left + right) / 2);
-  vkf_fields_set(fields, scene, "im", (top + bottom) / 2);
-  vkf_fields_set(fields, scene, "zoom", 4 / height);
-  vkf_fields_set(fields, scene, "aspect", width / height);
+  VkfScene *scene = fields->scene;
+  vkf_fields_set(fields, "re", (left + right) / 2);
+  vkf_fields_set(fields, "im", (top + bottom) / 2);
+  vkf_fields_set(fields, "zoom", 4 / height);
+  vkf_fields_set(fields, "aspect", width / height);
   scene->rotation = right < left ? 180 : 0;
   scene->flip = (bottom >= top) != (right < left);
 }
@@ -90,20 +91,22 @@ static double channel_at(Channel channel, int entry) {
   return (channel.invert ? 255 - level : level) / 255;
 }
 
-static VkfGradient *active_gradient(VkfImport *self) {
-  g_autofree char *stops = self->loader->finder ? self->loader->finder(NULL, NULL) : NULL;
+static VkfGradient *active_gradient(VkfFields *fields) {
+  VkfGradientFinder finder = fields->import->loader->finder;
+  g_autofree char *stops = finder ? finder(NULL, NULL) : NULL;
   if (!stops)
-    vkf_import_warn(self, _("the preset uses GIMP's active gradient; the default one is used instead"));
+    vkf_import_warn(fields->import,
+                    _("the preset uses GIMP's active gradient; the default one is used instead"));
   return vkf_gradient_parse(stops ? stops : vkf_builtin_gradients[0].stops, NULL);
 }
 
 /* Count n + 1 has entry 255 n / limit of the palette, and the interior has the last. */
-static gboolean read_colors(VkfImport *self, VkfFields *fields, GError **error) {
-  VkfScene *scene = vkf_import_scene(self);
+static void read_colors(VkfFields *fields) {
+  VkfScene *scene = fields->scene;
   Channel channels[] = {read_channel(fields, "red", 1), read_channel(fields, "green", 1),
                         read_channel(fields, "blue", 0)};
   g_autoptr(VkfGradient) gradient =
-      vkf_fields_integer(fields, "colormode", 0, 0, 1) ? active_gradient(self) : NULL;
+      vkf_fields_integer(fields, "colormode", 0, 0, 1) ? active_gradient(fields) : NULL;
   int steps = scene->iterations <= MOST_STOPS ? scene->iterations : LAST_ENTRY;
   g_autofree VkfGradientStop *stops = g_new(VkfGradientStop, (size_t)steps + 1);
   for (int n = 0; n <= steps; n++) {
@@ -121,14 +124,14 @@ static gboolean read_colors(VkfImport *self, VkfFields *fields, GError **error) 
   scene->period = scene->iterations;
   scene->antialias = 1;
   scene->dither = FALSE;
-  return vkf_import_gradient(self, vkf_gradient_text(stops, (size_t)steps + 1, (VkfBlend){0}), error);
+  vkf_fields_set_gradient(fields, vkf_gradient_text(stops, (size_t)steps + 1, (VkfBlend){0}));
 }
 
 gboolean vkf_import_explorer(VkfImport *self, const char *text, GError **error) {
-  g_auto(VkfFields) fields;
-  vkf_fields_init(&fields);
-  read_lines(self, &fields, text);
-  read_formula(&fields, vkf_import_scene(self));
-  read_view(self, &fields);
-  return read_colors(self, &fields, error) && vkf_fields_finish(&fields, error);
+  VkfFields fields = vkf_fields_new(self);
+  read_lines(&fields, text);
+  read_formula(&fields);
+  read_view(&fields);
+  read_colors(&fields);
+  return vkf_fields_finish(&fields, error);
 }

@@ -9,13 +9,9 @@ char *vkf_all_digits(double value) {
   return g_strdup(value == 0 ? "0" : g_ascii_formatd(digits, sizeof digits, "%.770g", value));
 }
 
-void vkf_fields_init(VkfFields *self) {
-  *self = (VkfFields){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
-}
-
-void vkf_fields_clear(VkfFields *self) {
-  g_hash_table_unref(self->values);
-  g_clear_error(&self->error);
+VkfFields vkf_fields_new(VkfImport *import) {
+  return (VkfFields){import, vkf_as_scene(import->recipe),
+                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
 }
 
 void vkf_fields_refuse(VkfFields *self, const char *format, ...) {
@@ -28,6 +24,7 @@ void vkf_fields_refuse(VkfFields *self, const char *format, ...) {
 }
 
 gboolean vkf_fields_finish(VkfFields *self, GError **error) {
+  g_hash_table_unref(self->values);
   if (!self->error)
     return TRUE;
   g_propagate_error(error, g_steal_pointer(&self->error));
@@ -79,18 +76,30 @@ int vkf_fields_integer(VkfFields *self, const char *key, int fallback, int min, 
   return (int)value;
 }
 
-void vkf_fields_copy(VkfFields *self, const char *key, const char *fallback, VkfScene *scene,
-                     const char *setting) {
-  if (!self->error && !vkf_scene_set(scene, setting, vkf_fields_text(self, key, fallback), &self->error))
+void vkf_fields_copy(VkfFields *self, const char *key, const char *fallback, const char *setting) {
+  if (!self->error &&
+      !vkf_scene_set(self->scene, setting, vkf_fields_text(self, key, fallback), &self->error))
     g_prefix_error(&self->error, "%s: ", key);
 }
 
-void vkf_fields_set(VkfFields *self, VkfScene *scene, const char *setting, double value) {
+void vkf_fields_set(VkfFields *self, const char *setting, double value) {
   if (!self->error)
-    vkf_scene_set_number(scene, setting, value, &self->error);
+    vkf_scene_set_number(self->scene, setting, value, &self->error);
 }
 
-void vkf_fields_set_formula(VkfFields *self, VkfScene *scene, const char *code) {
+void vkf_fields_set_text(VkfFields *self, const char *setting, const char *text) {
+  if (!self->error)
+    vkf_scene_set(self->scene, setting, text, &self->error);
+}
+
+void vkf_fields_set_gradient(VkfFields *self, char *stops) {
+  if (self->error)
+    g_free(stops);
+  else
+    vkf_import_gradient(self->import, stops, &self->error);
+}
+
+void vkf_fields_set_formula(VkfFields *self, const char *code) {
   if (self->error)
     return;
   g_autoptr(GError) error = NULL;
@@ -101,6 +110,6 @@ void vkf_fields_set_formula(VkfFields *self, VkfScene *scene, const char *code) 
   }
   const VkfFormula *named = program->rule.power ? vkf_formula_of_rule(program->rule) : NULL;
   if (named)
-    vkf_fields_set(self, scene, "power", program->rule.power);
-  vkf_scene_set(scene, named ? "formula" : "code", named ? named->choice.name : code, &self->error);
+    vkf_fields_set(self, "power", program->rule.power);
+  vkf_fields_set_text(self, named ? "formula" : "code", named ? named->choice.name : code);
 }

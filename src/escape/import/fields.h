@@ -11,23 +11,22 @@ gboolean vkf_import_fraktaler(VkfImport *self, const char *text, GError **error)
 gboolean vkf_import_par(VkfImport *self, const char *text, GError **error);
 gboolean vkf_import_frm(VkfImport *self, const char *text, GError **error);
 
-static inline VkfScene *vkf_import_scene(const VkfImport *self) {
-  return vkf_as_scene(self->recipe);
-}
-
 /* A double's exact value. A deep location exists only for the very factors that it was found with. */
 char *vkf_all_digits(double value);
 
 /* A file's values by key, whatever the key's letter case. Reading a bad value records the first such error
  * and gives the fallback, so that a reader can check once, at its end. */
 typedef struct {
+  VkfImport *import;
+  VkfScene *scene; /* the import's */
   GHashTable *values;
   GError *error;
 } VkfFields;
 
-void vkf_fields_init(VkfFields *self);
-void vkf_fields_clear(VkfFields *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfFields, vkf_fields_clear)
+VkfFields vkf_fields_new(VkfImport *import);
+
+/* Frees them. FALSE if anything was refused. */
+gboolean vkf_fields_finish(VkfFields *self, GError **error);
 
 void vkf_fields_add(VkfFields *self, const char *key, const char *value);
 
@@ -39,17 +38,15 @@ double vkf_fields_number(VkfFields *self, const char *key, double fallback, doub
 int vkf_fields_integer(VkfFields *self, const char *key, int fallback, int min, int max);
 
 /* Sets the scene's `setting` to the text of `key`, unrounded. */
-void vkf_fields_copy(VkfFields *self, const char *key, const char *fallback, VkfScene *scene,
-                     const char *setting);
+void vkf_fields_copy(VkfFields *self, const char *key, const char *fallback, const char *setting);
 
-/* Sets the scene's `setting` to a value worked out from the file. */
-void vkf_fields_set(VkfFields *self, VkfScene *scene, const char *setting, double value);
+/* These give the scene what was worked out from the file, unless something was refused. */
+void vkf_fields_set(VkfFields *self, const char *setting, double value);
+void vkf_fields_set_text(VkfFields *self, const char *setting, const char *text);
+void vkf_fields_set_gradient(VkfFields *self, char *stops); /* takes them */
 
 /* Gives the scene the named formula that equals `code`, or else that text. */
-void vkf_fields_set_formula(VkfFields *self, VkfScene *scene, const char *code);
+void vkf_fields_set_formula(VkfFields *self, const char *code);
 
 /* Records a refusal, unless there is one already. */
 void vkf_fields_refuse(VkfFields *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-/* FALSE if anything was refused. */
-gboolean vkf_fields_finish(VkfFields *self, GError **error);

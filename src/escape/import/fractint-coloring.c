@@ -124,19 +124,18 @@ static void map_logarithmically(VkfPar *self, int logmap, int uncounted) {
   for (size_t i = 0; i < G_N_ELEMENTS(entries); i++)
     g_array_append_val(marks,
                        ((VkfMark){entries[i].count, (entries[i].position - handover) / (by.slope * G_LN2)}));
-  VkfScene *scene = vkf_import_scene(self->import);
+  VkfScene *scene = self->fields.scene;
   scene->transfer = VKF_TRANSFER_LOG;
   scene->color_start = zero + last_own + 1.5;
   scene->period = last_own + 1;
   scene->cycles = vkf_round_to_digits(by.slope * G_LN2 / CYCLE, 8);
   scene->offset = vkf_round_to_digits((handover - 1) / CYCLE, 8);
   g_autofree char *lead = vkf_lead_format(marks);
-  if (!self->fields.error)
-    vkf_scene_set(scene, "color-lead", lead, &self->fields.error);
+  vkf_fields_set_text(&self->fields, "color-lead", lead);
 }
 
 static void map_linearly(VkfPar *self, int uncounted) {
-  VkfScene *scene = vkf_import_scene(self->import);
+  VkfScene *scene = self->fields.scene;
   scene->transfer = VKF_TRANSFER_LINEAR;
   scene->color_start = 1.5 + uncounted;
   scene->period = CYCLE;
@@ -270,7 +269,7 @@ static int read_inside_entry(VkfPar *self) {
     return (int)MIN(self->potential[0], CYCLE);
   }
   if (vkf_par_is(self, "inside", "period"))
-    vkf_import_warn(self->import, _("%s was left out"), "inside=period");
+    vkf_import_warn(self->fields.import, _("%s was left out"), "inside=period");
   else if (g_ascii_isdigit(*vkf_fields_text(&self->fields, "inside", "1")))
     return (vkf_fields_integer(&self->fields, "inside", 1, 0, G_MAXINT) - 1) % CYCLE + 1;
   else if (!find_mode(self, "inside", insides))
@@ -279,7 +278,7 @@ static int read_inside_entry(VkfPar *self) {
 }
 
 void vkf_par_read_coloring(VkfPar *self) {
-  VkfScene *scene = vkf_import_scene(self->import);
+  VkfScene *scene = self->fields.scene;
   VkfColor palette[VKF_PAR_COLORS];
   vkf_par_read_palette(self, palette);
   int inside_entry = read_inside_entry(self), logmap = compresses_in_code(self) ? 0 : read_logmap(self);
@@ -298,8 +297,7 @@ void vkf_par_read_coloring(VkfPar *self) {
     map_logarithmically(self, logmap, has_code ? 0 : self->uncounted);
   else
     map_linearly(self, has_code ? 0 : self->uncounted);
-  if (code && !self->fields.error)
-    vkf_scene_set(scene, "color-code", code, &self->fields.error);
-  if (!self->fields.error)
-    vkf_import_gradient(self->import, gradient_of(palette), &self->fields.error);
+  if (code)
+    vkf_fields_set_text(&self->fields, "color-code", code);
+  vkf_fields_set_gradient(&self->fields, gradient_of(palette));
 }

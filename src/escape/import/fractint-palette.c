@@ -74,11 +74,12 @@ static const char *decode(const char *text, VkfColor *palette) {
 }
 
 static void read_map(VkfPar *self, const char *name, VkfColor *palette) {
-  g_autofree char *path = vkf_import_find_beside(self->import, name, ".map", "map");
+  g_autofree char *path = vkf_import_find_beside(self->fields.import, name, ".map", "map");
   if (!path) {
     g_autofree char *shown = vkf_excerpt(name);
     if (g_ascii_strcasecmp(name, "default.map") != 0)
-      vkf_import_warn(self->import, _("the palette %s is not beside this file, and was left out"), shown);
+      vkf_import_warn(self->fields.import, _("the palette %s is not beside this file, and was left out"),
+                      shown);
     return;
   }
   g_autoptr(VkfRecipe) base = vkf_recipe_new(&vkf_escape_kind);

@@ -109,9 +109,7 @@ static const FractintType types[] = {
      .starts_for_bof = TRUE},
     {"tetrate", NULL, ": z = c^z, ?"},
     {.mandel = "burning-ship",
-
      .text = ": z = abs(z)^# + conj(c), ?",
-
      .mandel_home = {-2.5, 1.5, -1.2, 1.8},
      .p2 = {2},
      .has_whole_p2 = TRUE},
@@ -167,7 +165,6 @@ static const FractintType types[] = {
      .julia_c = {1, 0.1},
      .p2 = {1}},
     {.mandel = "fn(z)+fn(pix)",
-
      .text = "k = p2*fn2(c): z = fn1(z) + k, ?",
      .bailout = WIDE_BAILOUT,
      .mandel_home = {-3.6, 3.6, -2.7, 2.7},
@@ -222,9 +219,8 @@ static const FractintType types[] = {
      .julia_c = {3},
      .p2 = {1}},
     {.julia = "halley",
-     .text = "n = trunc(real(p1)), k = imag(p1) + flip(imag(p2)): old = z, w = z^(n - 1), f = w*z*z - z, d = "
-             "(n + "
-             "1)*w*z - 1, z = z - k*f/(d - (n + 1)*n*w*f/(2*d)), abs(|z| - |old|) >= real(p2)",
+     .text = "n = trunc(real(p1)), k = imag(p1) + flip(imag(p2)): old = z, w = z^(n - 1), f = w*z*z - z, "
+             "d = (n + 1)*w*z - 1, z = z - k*f/(d - (n + 1)*n*w*f/(2*d)), abs(|z| - |old|) >= real(p2)",
      .julia_c = {6, 1},
      .p2 = {0.0001}},
 };
@@ -261,7 +257,7 @@ static void read_params(Shape *self) {
                                                   : 0;
     g_autofree char *key = g_strdup_printf("p%u-%s", i / 2 + 1, i % 2 ? "im" : "re");
     g_autofree char *text = given && i < g_strv_length(given) ? g_strdup(given[i]) : vkf_double_format(usual);
-    vkf_scene_set(vkf_import_scene(par->import), key, text, &par->fields.error);
+    vkf_fields_set_text(&par->fields, key, text);
     self->params[i] = g_ascii_strtod(text, NULL);
   }
 }
@@ -384,7 +380,7 @@ static char *text_of_type(const Shape *self) {
 /* Our own Mandelbrot and Julia sets have the fastest kernels. */
 static gboolean take_named_formula(const Shape *self) {
   VkfPar *par = self->par;
-  VkfScene *scene = vkf_import_scene(par->import);
+  VkfScene *scene = par->fields.scene;
   gboolean is_plain = self->is_julia || (self->params[0] == 0 && self->params[1] == 0 &&
                                          !vkf_fields_text(&par->fields, "initorbit", NULL));
   g_autoptr(VkfScene) trial = vkf_scene_copy(scene);
@@ -409,7 +405,7 @@ static void set_code(Shape *self) {
   g_autofree char *name = vkf_excerpt(vkf_fields_text(&par->fields, self->type ? "type" : "formulaname", ""));
   g_autofree char *code = vkf_frm_rewrite(text, &self->choices, &par->fields.error);
   g_autofree char *titled = code ? g_strdup_printf("; %s\n%s", name, code) : NULL;
-  if (!code || !vkf_scene_set(vkf_import_scene(par->import), "code", titled, &par->fields.error))
+  if (!code || !vkf_scene_set(par->fields.scene, "code", titled, &par->fields.error))
     g_prefix_error(&par->fields.error, "%s: ", name);
 }
 
@@ -427,5 +423,5 @@ void vkf_par_read_shape(VkfPar *par) {
   self.choices.is_julia = g_ascii_tolower(*vkf_fields_text(&par->fields, "ismand", "y")) == 'n';
   if (!par->fields.error && !take_named_formula(&self))
     set_code(&self);
-  vkf_import_scene(par->import)->iterations = par->limit - 1 + par->uncounted;
+  par->fields.scene->iterations = par->limit - 1 + par->uncounted;
 }

@@ -68,7 +68,7 @@ static double tidy_degrees(double radians) {
 
 /* Any matrix is a scale, times a rotation, times a stretch, after a flip. Returns the scale. */
 static double set_shape(VkfPar *self, VkfMatrix m) {
-  VkfScene *scene = vkf_import_scene(self->import);
+  VkfScene *scene = self->fields.scene;
   scene->flip = vkf_matrix_reflects(m);
   if (scene->flip)
     m = vkf_matrix_multiply(m, (VkfMatrix){.xx = 1, .xy = 0, .yx = 0, .yy = -1});
@@ -101,8 +101,7 @@ static void set_scaled(VkfPar *self, const char *key, const char *text, int powe
   g_autofree char *scaled =
       power ? g_strdup_printf("%se%.0f", digits, (*exponent ? g_ascii_strtod(exponent + 1, NULL) : 0) + power)
             : g_strdup(text);
-  if (!self->fields.error)
-    vkf_scene_set(vkf_import_scene(self->import), key, scaled, &self->fields.error);
+  vkf_fields_set_text(&self->fields, key, scaled);
 }
 
 static char *set_view(VkfPar *self, View *view) {

@@ -65,11 +65,9 @@ static void check_key(VkfPar *self, const char *key, const char *value) {
   /* Shortcuts for speed, and what concerns only its screen, sound and files. */
   static const char without_effect[] =
       " passes periodicity symmetry float mathtolerance bfdigits perturbation perturbation-tolerance "
-      "fillcolor "
-      "rseed video viewwindows aspectdrift cyclerange cyclelimit sound hertz volume attenuate polyphony "
-      "wavetype "
-      "attack decay sustain srelease scalemap orbitdelay showorbit showdot savename savetime batch overwrite "
-      "comment recordcolors maxcolorres textcolors askvideo olddemmcolors ";
+      "fillcolor rseed video viewwindows aspectdrift cyclerange cyclelimit sound hertz volume attenuate "
+      "polyphony wavetype attack decay sustain srelease scalemap orbitdelay showorbit showdot savename "
+      "savetime batch overwrite comment recordcolors maxcolorres textcolors askvideo olddemmcolors ";
   gboolean is_off = g_ascii_tolower(*value) == 'n' || g_str_equal(value, "0");
   if ((g_str_equal(key, "3d") && !is_off) || (g_str_equal(key, "passes") && g_ascii_tolower(*value) == 'o'))
     vkf_par_refuse_value(self, key);
@@ -77,8 +75,8 @@ static void check_key(VkfPar *self, const char *key, const char *value) {
       (g_str_equal(key, "logmode") && !vkf_par_is(self, key, "auto")))
     return;
   g_autofree char *shown = vkf_excerpt(key);
-  if (self->import->warnings->len < VKF_PAR_MOST_VALUES)
-    vkf_import_warn(self->import, _("%s was left out"), shown);
+  if (self->fields.import->warnings->len < VKF_PAR_MOST_VALUES)
+    vkf_import_warn(self->fields.import, _("%s was left out"), shown);
 }
 
 static void read_words(VkfPar *self, const char *text) {
@@ -128,12 +126,12 @@ char *vkf_par_find_formula(VkfPar *self) {
   const char *name = vkf_fields_text(&self->fields, "formulaname", NULL);
   if (!name)
     vkf_fields_refuse(&self->fields, _("type=formula needs a formulaname"));
-  char *text = self->fields.error ? NULL : formula_among(self, self->import->file->formulas, name);
+  char *text = self->fields.error ? NULL : formula_among(self, self->fields.import->file->formulas, name);
   if (text || self->fields.error)
     return text;
   const char *usual = self->version > 2004 ? "id.frm" : "fractint.frm";
   const char *file_name = vkf_fields_text(&self->fields, "formulafile", usual);
-  g_autofree char *path = vkf_import_find_beside(self->import, file_name, ".frm", "formula");
+  g_autofree char *path = vkf_import_find_beside(self->fields.import, file_name, ".frm", "formula");
   g_auto(VkfEntryFile) file = {0};
   if (path && vkf_entry_file_init(&file, &vkf_escape_kind, path, &self->fields.error))
     text = formula_among(self, file.formulas, name);
@@ -150,8 +148,7 @@ char *vkf_par_find_formula(VkfPar *self) {
 
 gboolean vkf_import_par(VkfImport *import, const char *text, GError **error) {
   const int usual_limit = 150;
-  VkfPar self = {import};
-  vkf_fields_init(&self.fields);
+  VkfPar self = {vkf_fields_new(import)};
   read_words(&self, text);
   if (g_hash_table_size(self.fields.values) == 0)
     vkf_fields_refuse(&self.fields, _("the entry is empty"));
@@ -164,14 +161,12 @@ gboolean vkf_import_par(VkfImport *import, const char *text, GError **error) {
   vkf_par_read_shape(&self);
   if (!self.fields.error)
     vkf_par_read_coloring(&self);
-  gboolean ok = vkf_fields_finish(&self.fields, error);
-  vkf_fields_clear(&self.fields);
-  return ok;
+  return vkf_fields_finish(&self.fields, error);
 }
 
 /* A formula by itself has no view or colors, so it gets ours. */
 gboolean vkf_import_frm(VkfImport *self, const char *text, GError **error) {
   g_autofree char *code = vkf_frm_rewrite(text, &(VkfFrmChoices){VKF_FRM_USUAL_FUNCTIONS}, error);
   g_autofree char *titled = code ? g_strdup_printf("; %s\n%s", self->name, code) : NULL;
-  return code && vkf_scene_set(vkf_import_scene(self), "code", titled, error);
+  return code && vkf_recipe_set(self->recipe, "code", titled, error);
 }

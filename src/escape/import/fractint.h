@@ -7,7 +7,6 @@
 enum { VKF_PAR_MOST_VALUES = 64 };
 
 typedef struct {
-  VkfImport *import;
   VkfFields fields;    /* the entry's words */
   int version;         /* of the program that wrote it, such as 1960 */
   int limit;           /* maxiter */

@@ -68,7 +68,7 @@ static VkfTerm read_opcodes(VkfHybrid *hybrid, const char *key, const char *text
   return z;
 }
 
-static void read_formula(VkfFields *fields, guint blocks, VkfScene *scene) {
+static void read_formula(VkfFields *fields, guint blocks) {
   g_auto(VkfHybrid) hybrid;
   vkf_hybrid_init(&hybrid, fields);
   for (guint block = 0; block < blocks && !fields->error; block++) {
@@ -77,7 +77,7 @@ static void read_formula(VkfFields *fields, guint blocks, VkfScene *scene) {
     vkf_hybrid_add_step(
         &hybrid, *opcodes ? read_opcodes(&hybrid, key, opcodes) : read_switches(&hybrid, block), 1, FALSE);
   }
-  vkf_hybrid_finish(&hybrid, "", scene);
+  vkf_hybrid_finish(&hybrid, "");
 }
 
 typedef struct {
@@ -107,42 +107,40 @@ static void add_field(void *data, const char *key, const char *value) {
     count_block(file, key + strlen(section));
 }
 
-static void read_view(VkfFields *fields, VkfScene *scene) {
-  vkf_fields_copy(fields, "location.real", "0", scene, "re");
-  vkf_fields_copy(fields, "location.imag", "0", scene, "im");
-  vkf_fields_copy(fields, "location.zoom", "1", scene, "zoom");
-  scene->flip = vkf_fields_integer(fields, "transform.reflect", 0, 0, 1);
-  scene->rotation =
-      remainder(vkf_fields_number(fields, "transform.rotate", 0, -1e9, 1e9), 360) * (scene->flip ? -1 : 1);
-  scene->stretch_angle = remainder(vkf_fields_number(fields, "transform.stretch_angle", 0, -1e9, 1e9), 360);
-  vkf_fields_set(fields, scene, "stretch",
+static void read_view(VkfFields *fields) {
+  vkf_fields_copy(fields, "location.real", "0", "re");
+  vkf_fields_copy(fields, "location.imag", "0", "im");
+  vkf_fields_copy(fields, "location.zoom", "1", "zoom");
+  fields->scene->flip = vkf_fields_integer(fields, "transform.reflect", 0, 0, 1);
+  fields->scene->rotation = remainder(vkf_fields_number(fields, "transform.rotate", 0, -1e9, 1e9), 360) *
+                            (fields->scene->flip ? -1 : 1);
+  fields->scene->stretch_angle =
+      remainder(vkf_fields_number(fields, "transform.stretch_angle", 0, -1e9, 1e9), 360);
+  vkf_fields_set(fields, "stretch",
                  exp2(vkf_fields_number(fields, "transform.stretch_amount", 0, -1e9, 1e9) / 100));
   /* This one mirrors the finished picture. */
-  scene->flip ^= vkf_fields_integer(fields, "transform.vertical_flip", 0, 0, 1);
+  fields->scene->flip ^= vkf_fields_integer(fields, "transform.vertical_flip", 0, 0, 1);
   if (vkf_fields_integer(fields, "transform.exponential_map", 0, 0, 1))
     vkf_fields_refuse(fields, _("it needs the exponential map, which vkfractal lacks"));
 }
 
 gboolean vkf_import_fraktaler(VkfImport *self, const char *text, GError **error) {
-  FraktalerFile file = {0};
+  FraktalerFile file = {vkf_fields_new(self)};
   VkfFields *fields = &file.fields;
-  vkf_fields_init(fields);
   g_autofree char *problem = vkf_toml_read(text, add_field, &file);
   g_autofree char *shown = problem ? g_utf8_make_valid(problem, -1) : NULL;
   if (shown)
     vkf_fields_refuse(fields, _("this is not valid TOML: %s"), shown);
   if (!file.recognized)
     vkf_fields_refuse(fields, _("this is not a Fraktaler 3 file: it has no location, formula or bailout"));
-  read_view(fields, vkf_import_scene(self));
-  read_formula(fields, MAX(file.blocks, 1), vkf_import_scene(self));
-  vkf_fields_copy(fields, "bailout.iterations", "1024", vkf_import_scene(self), "iterations");
+  read_view(fields);
+  read_formula(fields, MAX(file.blocks, 1));
+  vkf_fields_copy(fields, "bailout.iterations", "1024", "iterations");
   double radius = vkf_fields_number(fields, "bailout.escape_radius", 625, 0, G_MAXDOUBLE);
-  vkf_import_scene(self)->bailout = CLAMP(radius, 2, 10000);
-  if (vkf_import_scene(self)->bailout != radius)
-    vkf_import_warn(self, _("its escape radius is brought into the range from 2 to 10000"));
+  fields->scene->bailout = CLAMP(radius, 2, 10000);
+  if (fields->scene->bailout != radius)
+    vkf_import_warn(fields->import, _("its escape radius is brought into the range from 2 to 10000"));
   if (file.has_shader)
-    vkf_import_warn(self, _("its coloring shader and post-processing are left out"));
-  gboolean read = vkf_fields_finish(fields, error);
-  vkf_fields_clear(fields);
-  return read;
+    vkf_import_warn(fields->import, _("its coloring shader and post-processing are left out"));
+  return vkf_fields_finish(fields, error);
 }

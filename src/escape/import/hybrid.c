@@ -155,8 +155,8 @@ void vkf_hybrid_add_step(VkfHybrid *self, VkfTerm term, int times, gboolean star
     g_array_append_val(self->parts, part);
 }
 
-static char *join_parts(const VkfHybrid *self) {
-  GString *code = g_string_new(NULL);
+void vkf_hybrid_finish(VkfHybrid *self, const char *start) {
+  g_autoptr(GString) code = g_string_new(start);
   for (guint i = 0; i < self->parts->len; i++) {
     const HybridPart *part = &g_array_index(self->parts, HybridPart, i);
     gboolean is_last = i + 1 == self->parts->len, goes_on_forever = is_last && (i == 0 || part->starts_loop);
@@ -166,11 +166,5 @@ static char *join_parts(const VkfHybrid *self) {
       g_string_append_printf(code, "%d times ", (int)MIN(part->times, VKF_MAX_POSITIONS + 1));
     g_string_append(code, part->step);
   }
-  return g_string_free(code, FALSE);
-}
-
-void vkf_hybrid_finish(VkfHybrid *self, const char *start, VkfScene *scene) {
-  g_autofree char *steps = join_parts(self);
-  g_autofree char *code = g_strconcat(start, steps, NULL);
-  vkf_fields_set_formula(self->fields, scene, code);
+  vkf_fields_set_formula(self->fields, code->str);
 }

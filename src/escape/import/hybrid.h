@@ -45,4 +45,4 @@ VkfTerm vkf_hybrid_combine(VkfHybrid *self, VkfTerm a, char symbol, VkfTerm b);
 void vkf_hybrid_add_step(VkfHybrid *self, VkfTerm term, int times, gboolean starts_loop);
 
 /* Gives the scene the steps, after `start`, which is empty or ends in a colon. */
-void vkf_hybrid_finish(VkfHybrid *self, const char *start, VkfScene *scene);
+void vkf_hybrid_finish(VkfHybrid *self, const char *start);

@@ -105,34 +105,34 @@ static const char *coloring_of(VkfFields *fields, const struct Method *method, d
   return vkf_kf_number(fields, "Flat", 0) != 0 || hides_fraction ? "bands" : "smooth";
 }
 
-static void read_range(VkfFields *fields, VkfScene *scene, const struct Method *method, double divisor,
-                       VkfKfOrbits orbits) {
+static void read_range(VkfFields *fields, const struct Method *method, double divisor, VkfKfOrbits orbits) {
   double cycles = method->scale / (TABLE_SIZE * divisor), unit = unit_steepness(fields, orbits);
   double period = method->basis == BY_DISTANCE ? 1 / unit : 1;
-  if (scene->transfer == VKF_TRANSFER_LINEAR) {
+  if (fields->scene->transfer == VKF_TRANSFER_LINEAR) {
     period /= cycles;
     cycles = 1;
   }
-  vkf_fields_set(fields, scene, "cycles", cycles);
+  vkf_fields_set(fields, "cycles", cycles);
   if (method->basis == BY_RANGE)
     return;
   /* Its count is ours less 1. */
   double start = method->basis == BY_DISTANCE ? 0 : 1 + method->least;
-  vkf_fields_set(fields, scene, "color-start", start);
-  vkf_fields_set(fields, scene, "period", period);
+  vkf_fields_set(fields, "color-start", start);
+  vkf_fields_set(fields, "period", period);
   if (method->least > 0)
-    vkf_scene_set(scene, "color-lead", "0:0", NULL);
+    vkf_scene_set(fields->scene, "color-lead", "0:0", NULL);
   if (method->most > 0)
-    vkf_fields_set(fields, scene, "color-end", method->most / unit);
+    vkf_fields_set(fields, "color-end", method->most / unit);
   if (method->basis == BY_COUNT_IF_NEAR)
-    vkf_fields_set(fields, scene, "fringe-width", CLAMP(unit / (divisor * divisor), 1e-12, 1e12));
+    vkf_fields_set(fields, "fringe-width", CLAMP(unit / (divisor * divisor), 1e-12, 1e12));
 }
 
-static void read_mapping(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits) {
-  VkfScene *scene = vkf_import_scene(self);
+static void read_mapping(VkfFields *fields, VkfKfOrbits orbits) {
+  VkfScene *scene = fields->scene;
   int index = vkf_fields_integer(fields, "ColorMethod", 0, 0, G_MAXINT);
   if (index >= (int)G_N_ELEMENTS(methods)) {
-    vkf_import_warn(self, _("ColorMethod %d is left out; the colors follow the smooth count instead"), index);
+    vkf_import_warn(fields->import,
+                    _("ColorMethod %d is left out; the colors follow the smooth count instead"), index);
     return;
   }
   const struct Method *method = &methods[index];
@@ -140,41 +140,41 @@ static void read_mapping(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits)
   vkf_scene_take(scene, NULL, VKF_KEYS_RANGE);
   vkf_scene_set(scene, "coloring", coloring_of(fields, method, divisor), NULL);
   vkf_scene_set(scene, "transfer", method->transfer, NULL);
-  read_range(fields, scene, method, divisor, orbits);
+  read_range(fields, method, divisor, orbits);
   scene->band_colors = 0;
   scene->reverse = FALSE;
   scene->offset = fmod(vkf_kf_number(fields, "ColorOffset", 0) / TABLE_SIZE, 1);
   scene->color_steps = vkf_kf_number(fields, "Smooth", 1) == 0 ? TABLE_SIZE : 0;
 }
 
-static void read_slopes(VkfFields *fields, VkfScene *scene, VkfKfOrbits orbits) {
+static void read_slopes(VkfFields *fields, VkfKfOrbits orbits) {
   if (vkf_kf_number(fields, "Slopes", 0) == 0) {
-    if (scene->relief_style == VKF_RELIEF_SLOPES)
-      scene->relief = 0;
+    if (fields->scene->relief_style == VKF_RELIEF_SLOPES)
+      fields->scene->relief = 0;
     return;
   }
-  scene->relief_style = VKF_RELIEF_SLOPES;
+  fields->scene->relief_style = VKF_RELIEF_SLOPES;
   double ratio = vkf_kf_number(fields, "SlopeRatio", 20) / 100,
          width = vkf_kf_number(fields, "SlopePower", 50) * unit_slope(fields, orbits);
-  scene->relief = CLAMP(ratio, 0, 1);
-  scene->relief_width = CLAMP(width, 1e-4, 1000);
+  fields->scene->relief = CLAMP(ratio, 0, 1);
+  fields->scene->relief_width = CLAMP(width, 1e-4, 1000);
   /* Its angle is that of the shadows, and turns clockwise. */
-  scene->light_angle = remainder(180 - vkf_kf_number(fields, "SlopeAngle", 45), 360);
+  fields->scene->light_angle = remainder(180 - vkf_kf_number(fields, "SlopeAngle", 45), 360);
 }
 
-void vkf_kf_read_colors(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits) {
+void vkf_kf_read_colors(VkfFields *fields, VkfKfOrbits orbits) {
   static const char *const left_out[] = {"MultiColor",         "TextureEnabled", "UseOpenGL",
                                          "ColorPhaseStrength", "InvTransition",  "TriangleInequalityAverage"};
   for (size_t i = 0; i < G_N_ELEMENTS(left_out); i++)
     if (vkf_kf_number(fields, left_out[i], 0) != 0)
-      vkf_import_warn(self, _("the coloring effect %s is left out"), left_out[i]);
+      vkf_import_warn(fields->import, _("the coloring effect %s is left out"), left_out[i]);
   g_autoptr(GArray) interior = read_color_list(fields, "InteriorColor");
   if (interior->len)
-    vkf_import_scene(self)->interior = g_array_index(interior, VkfGradientStop, 0).color;
+    fields->scene->interior = g_array_index(interior, VkfGradientStop, 0).color;
   g_autoptr(GArray) colors = read_color_list(fields, "Colors");
   if (colors->len || vkf_fields_text(fields, "ColorMethod", NULL))
-    read_mapping(self, fields, orbits);
-  read_slopes(fields, vkf_import_scene(self), orbits);
-  if (colors->len && !fields->error)
-    vkf_import_gradient(self, stops_of(colors), &fields->error);
+    read_mapping(fields, orbits);
+  read_slopes(fields, orbits);
+  if (colors->len)
+    vkf_fields_set_gradient(fields, stops_of(colors));
 }

@@ -71,7 +71,7 @@ static void read_stanza(VkfHybrid *hybrid, const char *text, gboolean starts_loo
 }
 
 /* loop/stanza/stanza... */
-void vkf_kf_read_hybrid(VkfFields *fields, const char *start, VkfScene *scene) {
+void vkf_kf_read_hybrid(VkfFields *fields, const char *start) {
   const char *text = vkf_fields_text(fields, "HybridFormula", "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0");
   g_auto(VkfHybrid) hybrid;
   vkf_hybrid_init(&hybrid, fields);
@@ -84,5 +84,5 @@ void vkf_kf_read_hybrid(VkfFields *fields, const char *start, VkfScene *scene) {
   int loop = read_whole(&hybrid, parts[0], _("the stanza that starts the loop"), 0, stanzas - 1);
   for (int i = 0; i < stanzas && !fields->error; i++)
     read_stanza(&hybrid, parts[i + 1], i == loop);
-  vkf_hybrid_finish(&hybrid, start, scene);
+  vkf_hybrid_finish(&hybrid, start);
 }

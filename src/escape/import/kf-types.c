@@ -179,7 +179,7 @@ static char *code_of(const struct KfType *row, int power, const char *start) {
   return g_string_free(code, FALSE);
 }
 
-VkfKfOrbits vkf_kf_read_type(VkfFields *fields, const char *start, VkfScene *scene) {
+VkfKfOrbits vkf_kf_read_type(VkfFields *fields, const char *start) {
   int type = vkf_fields_integer(fields, "FractalType", 0, 0, G_MAXINT),
       power = vkf_fields_integer(fields, "Power", 2, 2, VKF_HYBRID_MAX_POWER);
   const struct KfType *row = find_type(type, power);
@@ -191,10 +191,10 @@ VkfKfOrbits vkf_kf_read_type(VkfFields *fields, const char *start, VkfScene *sce
   power = row->power == ANY ? power : row->power;
   gboolean turns = type == MANDELBAR && power == 3 && !*start;
   if (turns)
-    turn_to_tricorn(scene);
+    turn_to_tricorn(fields->scene);
   if (vkf_code_mentions(row->step, "p1"))
-    vkf_kf_copy_parameter(fields, "FactorAR", "FactorAI", 1, scene, "p1");
+    vkf_kf_copy_parameter(fields, "FactorAR", "FactorAI", 1, "p1");
   g_autofree char *code = code_of(turns ? row + 1 : row, power, start);
-  vkf_fields_set_formula(fields, scene, code);
+  vkf_fields_set_formula(fields, code);
   return (VkfKfOrbits){power, type >= FIRST_CONVERGING};
 }

@@ -15,13 +15,13 @@ static inline double vkf_kf_number(VkfFields *fields, const char *key, double fa
 
 /* Gives the scene's parameter `name` the complex number of two keys. */
 void vkf_kf_copy_parameter(VkfFields *fields, const char *re_key, const char *im_key, double usual_re,
-                           VkfScene *scene, const char *name);
+                           const char *name);
 
 /* In both, `start` is the code that sets the seed, or is empty. The view must have been read. */
-VkfKfOrbits vkf_kf_read_type(VkfFields *fields, const char *start, VkfScene *scene);
-void vkf_kf_read_hybrid(VkfFields *fields, const char *start, VkfScene *scene);
+VkfKfOrbits vkf_kf_read_type(VkfFields *fields, const char *start);
+void vkf_kf_read_hybrid(VkfFields *fields, const char *start);
 
-void vkf_kf_read_colors(VkfImport *self, VkfFields *fields, VkfKfOrbits orbits);
+void vkf_kf_read_colors(VkfFields *fields, VkfKfOrbits orbits);
 
 /* Whether the file's fraction of a count is linear in |z|. */
 gboolean vkf_kf_smooths_linearly(VkfFields *fields);
