@@ -65,6 +65,9 @@ VkfRamp vkf_facet_ramp(const VkfFacetWalk *walk) {
 typedef struct {
   VkfFacets *facets;
   VkfFillMode mode;
+  const VkfSource *source; /* or else: */
+  const VkfSketch *sketch;
+  const VkfWatch *watch;
   double scale;
   VkfSize size; /* of the picture, which is the mesh's times the scale */
   VkfRect band;
@@ -159,34 +162,25 @@ static void sample_alike(VkfRect band, const VkfLinear *pixels, void *data) {
   }
 }
 
-typedef struct {
-  VkfSize full_size, size;
-  double scale;
-  const VkfLinear *cells; /* of a sketch; or else: */
-  const VkfSource *source;
-  const VkfWatch *watch;
-} Original;
-
-static gboolean scan(Original original, VkfRowSink sink, Sampling *sampling, GError **error) {
-  if (original.source)
-    return vkf_source_scan(original.source, sink, sampling, original.watch, error);
-  sink((VkfRect){.x = 0, .y = 0, .width = sampling->size.width, .height = sampling->size.height},
-       original.cells, sampling);
+static gboolean scan(Sampling *self, VkfRowSink sink, GError **error) {
+  if (self->source)
+    return vkf_source_scan(self->source, sink, self, self->watch, error);
+  sink(vkf_whole_rect(self->size), self->sketch->cells, self);
   return TRUE;
 }
 
-static gboolean find_dominant_colors(Sampling *self, Original original, GError **error) {
+static gboolean find_dominant_colors(Sampling *self, GError **error) {
   const char *purpose = _("the triangles' colors");
   guint32 count = self->facets->mesh->triangle_count;
   g_autofree VkfBallot *ballots = self->ballots = VKF_ALLOCATE(VkfBallot, count, purpose, error);
   g_autofree VkfLinear *winners = self->winners =
       ballots ? VKF_ALLOCATE(VkfLinear, count, purpose, error) : NULL;
   g_autofree float *weights = self->weights = winners ? VKF_ALLOCATE(float, count, purpose, error) : NULL;
-  if (!weights || !scan(original, collect_ballots, self, error))
+  if (!weights || !scan(self, collect_ballots, error))
     return FALSE;
   for (guint32 i = 0; i < count; i++)
     winners[i] = vkf_ballot_winner(&ballots[i]);
-  if (!scan(original, sample_alike, self, error))
+  if (!scan(self, sample_alike, error))
     return FALSE;
   for (guint32 i = 0; i < count; i++)
     self->facets->colors[i] /= MAX(weights[i], G_MINFLOAT);
@@ -236,42 +230,26 @@ static VkfFacets *blank_facets(const VkfMesh *mesh, gboolean flat, VkfSize size,
   return g_steal_pointer(&self);
 }
 
-static VkfFacets *colored_facets(const VkfMesh *mesh, const VkfStyle *style, Original original,
-                                 GError **error) {
+VkfFacets *vkf_facets_new(const VkfMesh *mesh, const VkfStyle *style, const VkfSource *source,
+                          const VkfSketch *sketch, const VkfWatch *watch, GError **error) {
   VkfFillMode mode = style->fill;
-  g_autoptr(VkfFacets) self =
-      blank_facets(mesh, mode == VKF_FILL_MEAN || mode == VKF_FILL_DOMINANT, original.full_size, error);
+  g_autoptr(VkfFacets) self = blank_facets(mesh, mode == VKF_FILL_MEAN || mode == VKF_FILL_DOMINANT,
+                                           source ? source->size : sketch->full_size, error);
   if (!self)
     return NULL;
-  Sampling sampling = {.facets = self, .mode = mode, .scale = original.scale, .size = original.size};
-  if (!(mode == VKF_FILL_DOMINANT ? find_dominant_colors(&sampling, original, error)
-                                  : scan(original, sample_band, &sampling, error)))
+  Sampling sampling = {.facets = self,
+                       .mode = mode,
+                       .source = source,
+                       .sketch = sketch,
+                       .watch = watch,
+                       .scale = source ? 1 : 1.0 / sketch->factor,
+                       .size = source ? source->size : sketch->size};
+  if (!(mode == VKF_FILL_DOMINANT ? find_dominant_colors(&sampling, error)
+                                  : scan(&sampling, sample_band, error)))
     return NULL;
   if (style->variation > 0)
     vary(self, style->variation);
   return g_steal_pointer(&self);
-}
-
-VkfFacets *vkf_facets_new(const VkfMesh *mesh, const VkfStyle *style, const VkfSource *source,
-                          const VkfWatch *watch, GError **error) {
-  return colored_facets(mesh, style,
-                        (Original){.full_size = source->size,
-                                   .size = source->size,
-                                   .scale = 1,
-                                   .cells = NULL,
-                                   .source = source,
-                                   .watch = watch},
-                        error);
-}
-
-VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, const VkfStyle *style, const VkfSketch *sketch,
-                                      GError **error) {
-  return colored_facets(mesh, style,
-                        (Original){.full_size = sketch->full_size,
-                                   .size = sketch->size,
-                                   .scale = 1.0 / sketch->factor,
-                                   .cells = sketch->cells},
-                        error);
 }
 
 void vkf_facets_to_srgb(VkfFacets *self, const VkfSource *source) {

@@ -18,12 +18,9 @@ typedef struct {
   VkfVertexBox *groups; /* of runs of triangles */
 } VkfFacets;
 
+/* From `source`; or if that is NULL from `sketch`, which is quicker, and nearly the same. */
 VkfFacets *vkf_facets_new(const VkfMesh *mesh, const VkfStyle *style, const VkfSource *source,
-                          const VkfWatch *watch, GError **error);
-
-/* Quicker, and nearly the same. */
-VkfFacets *vkf_facets_new_from_sketch(const VkfMesh *mesh, const VkfStyle *style, const VkfSketch *sketch,
-                                      GError **error);
+                          const VkfSketch *sketch, const VkfWatch *watch, GError **error);
 
 /* For an output without a color profile. `source` is the one that they were made from. */
 void vkf_facets_to_srgb(VkfFacets *self, const VkfSource *source);

@@ -1,6 +1,7 @@
 #include "lowpoly/fit.h"
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "lowpoly/scatter.h"
 #include "lowpoly/trial-mesh.h"
 
@@ -118,14 +119,9 @@ static gboolean move(Search *self, double price, GError **error) {
   return TRUE;
 }
 
-static int lowest_first(const void *first, const void *second) {
-  double a = *(const double *)first, b = *(const double *)second;
-  return (a > b) - (a < b);
-}
-
 /* Takes about this share of the points from where they gain least to where the error is largest. */
 static gboolean exchange(Search *self, guint count, double share, GError **error) {
-  qsort(self->gains, self->gain_count, sizeof *self->gains, lowest_first);
+  qsort(self->gains, self->gain_count, sizeof *self->gains, vkf_compare_doubles);
   double price = self->gain_count > 0 ? self->gains[(guint)(share * self->gain_count)] : VKF_NO_GAIN;
   return move(self, price, error) && grow(self, count, error) && move(self, VKF_NO_GAIN, error);
 }

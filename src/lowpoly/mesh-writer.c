@@ -49,8 +49,7 @@ typedef struct {
   const VkfWatch *watch;
 } Svg;
 
-static void put(const Svg *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static void put(const Svg *self, const char *format, ...) {
+G_GNUC_PRINTF(2, 3) static void put(const Svg *self, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   (void)vfprintf(self->output->file, format, arguments);
@@ -120,8 +119,7 @@ static gboolean is_opaque(const VkfFacets *facets, guint32 triangle) {
 
 static gboolean put_polygons(const Svg *self, gboolean opaque, GError **error) {
   const VkfFacets *facets = self->facets;
-  VkfRect whole = {.x = 0, .y = 0, .width = facets->size.width, .height = facets->size.height};
-  for (VkfFacetWalk walk = {facets, {1, 1}, whole}; vkf_facet_walk_next(&walk);) {
+  for (VkfFacetWalk walk = {facets, {1, 1}, vkf_whole_rect(facets->size)}; vkf_facet_walk_next(&walk);) {
     if (!keep_writing(self->output, facets->mesh, walk.triangle, self->watch, error))
       return FALSE;
     if (is_opaque(facets, walk.triangle) != opaque)
@@ -177,7 +175,7 @@ gboolean vkf_write_svg(VkfOutput *output, const VkfFacets *facets, const VkfStyl
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\"");
   put_length(&svg, "width", size.width, dpi);
   put_length(&svg, "height", size.height, dpi);
-  gboolean scaled = size.width != facets->size.width || size.height != facets->size.height;
+  gboolean scaled = !vkf_same_size(size, facets->size);
   put(&svg, " viewBox=\"0 0 %d %d\"%s>\n<g shape-rendering=\"crispEdges\">\n<use xlink:href=\"#facets\"/>\n",
       facets->size.width, facets->size.height, scaled ? " preserveAspectRatio=\"none\"" : "");
   if (!put_polygons(&svg, FALSE, error))

@@ -1,11 +1,11 @@
-#include "lowpoly/paint.h"
-
+/* Paints a plan's facets and their outlines. */
 #include "base/memory.h"
+#include "lowpoly/plan.h"
 
 enum { TILE_PIXELS = 1 << 16, MOST_WORKERS = 4 };
 
 typedef struct {
-  const VkfPaintJob *job;
+  const VkfLowpolyPlan *plan;
   const VkfEncoder *encoder;
   VkfLinear outline;
   VkfLinear *tiles; /* one a worker */
@@ -90,43 +90,45 @@ static gboolean shrink(const VkfCorner from[3], double margin, VkfCorner to[3]) 
 static const void *paint_tile(guint worker, VkfRect tile, G_GNUC_UNUSED const VkfWatch *watch, void *data,
                               G_GNUC_UNUSED GError **error) {
   const Painting *self = data;
-  const VkfPaintJob *job = self->job;
+  const VkfLowpolyPlan *plan = self->plan;
   size_t count = (size_t)tile.width * (size_t)tile.height;
   VkfLinear *pixels = memset(self->tiles + (size_t)worker * TILE_PIXELS, 0, count * sizeof(VkfLinear));
-  VkfCorner scale = {(double)job->size.width / job->facets->size.width,
-                     (double)job->size.height / job->facets->size.height};
-  for (VkfFacetWalk walk = {job->facets, scale, tile}; vkf_facet_walk_next(&walk);) {
+  VkfCorner scale = {(double)plan->size.width / plan->facets->size.width,
+                     (double)plan->size.height / plan->facets->size.height};
+  for (VkfFacetWalk walk = {plan->facets, scale, tile}; vkf_facet_walk_next(&walk);) {
     add_triangle(pixels, &walk, walk.corners, 1 - self->outline[3], self->outline);
     VkfCorner inside[3];
-    if (self->outline[3] > 0 && shrink(walk.corners, job->style->outline * scale.x / 2, inside))
+    if (self->outline[3] > 0 && shrink(walk.corners, plan->style->outline * scale.x / 2, inside))
       add_triangle(pixels, &walk, inside, self->outline[3], -self->outline);
   }
   vkf_encode(self->encoder, pixels, pixels, count);
   return pixels;
 }
 
-gboolean vkf_facets_paint(const VkfPaintJob *job, const VkfWatch *watch, GError **error) {
+gboolean vkf_lowpoly_paint(G_GNUC_UNUSED void *renderer, const void *made, const VkfJob *job,
+                           const VkfWatch *watch, GError **error) {
+  const VkfLowpolyPlan *plan = made;
   guint workers = MIN(g_get_num_processors(), MOST_WORKERS);
-  g_autofree VkfEncoder *encoder = vkf_encoder_new(job->pixels);
+  g_autofree VkfEncoder *encoder = vkf_encoder_new(plan->pixels);
   g_autofree VkfLinear *tiles =
       VKF_ALLOCATE(VkfLinear, (size_t)workers * TILE_PIXELS, _("the picture"), error);
   if (!tiles)
     return FALSE;
   float outline[4] = {0};
-  if (job->style->outline > 0)
-    vkf_color_to_linear(job->style->outline_color, outline);
-  Painting painting = {.job = job,
+  if (plan->style->outline > 0)
+    vkf_color_to_linear(plan->style->outline_color, outline);
+  Painting painting = {.plan = plan,
                        .encoder = encoder,
                        .outline = {outline[0], outline[1], outline[2], outline[3]},
                        .tiles = tiles};
-  VkfRect whole = {.x = 0, .y = 0, .width = job->size.width, .height = job->size.height};
-  return vkf_strips_run(&(VkfStripJob){.region = job->region.width > 0 ? job->region : whole,
-                                       .pixel_bytes = vkf_pixel_bytes(job->pixels),
-                                       .tile_pixels = TILE_PIXELS,
-                                       .workers = workers,
-                                       .paint = paint_tile,
-                                       .paint_data = &painting,
-                                       .sink = job->sink,
-                                       .sink_data = job->sink_data},
-                        watch, error);
+  return vkf_strips_run(
+      &(VkfStripJob){.region = job->region.width > 0 ? job->region : vkf_whole_rect(plan->size),
+                     .pixel_bytes = vkf_pixel_bytes(plan->pixels),
+                     .tile_pixels = TILE_PIXELS,
+                     .workers = workers,
+                     .paint = paint_tile,
+                     .paint_data = &painting,
+                     .sink = job->sink,
+                     .sink_data = job->sink_data},
+      watch, error);
 }

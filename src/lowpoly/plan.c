@@ -57,7 +57,7 @@ static GBytes *place_points(const VkfRecipe *recipe, VkfSize size, const VkfSket
 static GBytes *points_for(const VkfJob *job, const VkfWatch *watch, GError **error) {
   if (!job->source)
     return g_bytes_ref(job->recipe->files[VKF_POINTS_FILE]);
-  gboolean needed = vkf_points_need_sketch(vkf_as_style(job->recipe));
+  gboolean needed = vkf_style_follows_picture(vkf_as_style(job->recipe));
   g_autoptr(VkfSketch) sketch = needed ? vkf_sketch_new(job->source, watch, error) : NULL;
   return sketch || !needed ? place_points(job->recipe, job->source->size, sketch, watch, error) : NULL;
 }
@@ -74,25 +74,13 @@ void *vkf_lowpoly_plan(void *renderer, const VkfJob *job, const VkfWatch *watch,
   self->pixels = job->pixels;
   self->point_seconds = point_seconds;
   clock = vkf_now();
-  if (job->source && !(self->facets = vkf_facets_new(self->mesh, self->style, job->source, watch, error)))
+  if (job->source &&
+      !(self->facets = vkf_facets_new(self->mesh, self->style, job->source, NULL, watch, error)))
     return NULL;
   if (job->source && job->wants_srgb)
     vkf_facets_to_srgb(self->facets, job->source);
   self->color_seconds = vkf_lap(&clock);
   return g_steal_pointer(&self);
-}
-
-gboolean vkf_lowpoly_paint(G_GNUC_UNUSED void *renderer, const void *plan, const VkfJob *job,
-                           const VkfWatch *watch, GError **error) {
-  const VkfLowpolyPlan *self = plan;
-  VkfPaintJob painting = {.facets = self->facets,
-                          .style = self->style,
-                          .size = self->size,
-                          .pixels = self->pixels,
-                          .sink = job->sink,
-                          .sink_data = job->sink_data,
-                          .region = job->region};
-  return vkf_facets_paint(&painting, watch, error);
 }
 
 static void forget_what_is_stale(LowpolyRenderer *self, const VkfPreviewJob *job) {
@@ -123,7 +111,7 @@ gboolean vkf_lowpoly_preview(void *renderer, const VkfPreviewJob *job, const Vkf
   }
   VkfLowpolyPlan *plan = self->previewed;
   if (!plan || (!plan->facets &&
-                !(plan->facets = vkf_facets_new_from_sketch(plan->mesh, plan->style, job->sketch, error))))
+                !(plan->facets = vkf_facets_new(plan->mesh, plan->style, NULL, job->sketch, watch, error))))
     return FALSE;
   plan->size = job->size;
   plan->pixels = VKF_PIXELS_RGBA8;

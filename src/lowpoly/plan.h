@@ -3,7 +3,7 @@
 
 #include "kind/kind.h"
 #include "lowpoly/delaunay.h"
-#include "lowpoly/paint.h"
+#include "lowpoly/facets.h"
 
 typedef struct {
   VkfStyle *style;

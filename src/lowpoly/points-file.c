@@ -16,8 +16,6 @@ static const VkfSetting rows[] = {
     {VKF_ROW(VkfVertex, "x", INTEGER, x, "0"), VKF_RANGE(0, VKF_MAX_POINT_COORDINATE)},
     {VKF_ROW(VkfVertex, "y", INTEGER, y, "0"), VKF_RANGE(0, VKF_MAX_POINT_COORDINATE)},
 };
-static const VkfSettingTable coordinates = {
-    .rows = rows, .count = G_N_ELEMENTS(rows), .values_size = sizeof(VkfVertex), .after_set = NULL};
 
 /* Reads up to and including any kind of line end. */
 static gboolean read_line(FILE *file, char line[LONGEST_LINE + 1], GError **error) {
@@ -47,7 +45,7 @@ static gboolean parse_coordinate(const VkfSetting *row, const char *word, size_t
   if (digits == length && value <= VKF_MAX_POINT_COORDINATE)
     return TRUE;
   g_autofree char *text = g_strndup(word, length);
-  return vkf_settings_set(&coordinates, point, row->key, text, error);
+  return vkf_settings_set(&(VkfSettingTable){row, 1}, point, row->key, text, error);
 }
 
 static gboolean parse_line(char *line, VkfArray *points, GError **error) {

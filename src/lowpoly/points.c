@@ -160,11 +160,6 @@ static GBytes *fit(const VkfStyle *style, const VkfSketch *sketch, const VkfEmph
              : NULL;
 }
 
-gboolean vkf_points_need_sketch(const VkfStyle *style) {
-  return !style->points_file &&
-         (style->placement == VKF_PLACEMENT_EDGES || style->placement == VKF_PLACEMENT_FIT);
-}
-
 GBytes *vkf_points_place(const VkfStyle *style, VkfSize size, const VkfSketch *sketch, const VkfWatch *watch,
                          GError **error) {
   if (style->recipe.files[VKF_POINTS_FILE])
@@ -177,5 +172,6 @@ GBytes *vkf_points_place(const VkfStyle *style, VkfSize size, const VkfSketch *s
                                          : NULL;
   if (style->placement == VKF_PLACEMENT_FIT)
     return fit(style, sketch, emphasis, watch, error);
-  return spread(style, size, vkf_points_need_sketch(style) ? sketch : NULL, emphasis, random, watch, error);
+  return spread(style, size, vkf_style_follows_picture(style) ? sketch : NULL, emphasis, random, watch,
+                error);
 }

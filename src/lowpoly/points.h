@@ -5,9 +5,8 @@
 #include "lowpoly/mesh.h"
 #include "lowpoly/style.h"
 
-gboolean vkf_points_need_sketch(const VkfStyle *style);
-
 /* Points whose hull is the picture: those of the file and the corners; or else
- * as many as the style asks for and the picture has room for. `sketch` may be NULL unless it is needed. */
+ * as many as the style asks for and the picture has room for. `sketch` may be NULL unless the style follows
+ * the picture. */
 GBytes *vkf_points_place(const VkfStyle *style, VkfSize size, const VkfSketch *sketch, const VkfWatch *watch,
                          GError **error);

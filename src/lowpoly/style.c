@@ -22,18 +22,14 @@ static gboolean places_points(const void *style) {
   return !((const VkfStyle *)style)->points_file;
 }
 
-static gboolean follows_picture(const void *data) {
+gboolean vkf_style_follows_picture(const void *data) {
   const VkfStyle *style = data;
   return places_points(style) &&
          (style->placement == VKF_PLACEMENT_EDGES || style->placement == VKF_PLACEMENT_FIT);
 }
 
-gboolean vkf_style_takes_emphasis(const VkfStyle *self) {
-  return places_points(self) && self->placement != VKF_PLACEMENT_UNIFORM;
-}
-
-static gboolean takes_emphasis(const void *style) {
-  return vkf_style_takes_emphasis(style);
+gboolean vkf_style_takes_emphasis(const void *style) {
+  return places_points(style) && ((const VkfStyle *)style)->placement != VKF_PLACEMENT_UNIFORM;
 }
 
 static gboolean check_strokes(const char *text, GError **error) {
@@ -54,8 +50,8 @@ static const VkfSetting rows[] = {
      .label = N_("P_lacement"),
      .help = N_("A best fit keeps faces and fine shapes. Along edges gives crisp contours between regular "
                 "triangles. Even and random points ignore the subject, as a mosaic or shards.")},
-    {ROW("detail", REAL, detail, "0.6", MESH), VKF_RANGE(0, 1), VKF_SLIDER(0, 1), .shows = follows_picture,
-     .label = N_("_Detail"),
+    {ROW("detail", REAL, detail, "0.6", MESH), VKF_RANGE(0, 1), VKF_SLIDER(0, 1),
+     .shows = vkf_style_follows_picture, .label = N_("_Detail"),
      .help = N_("Higher spends the points on the subject, and leaves calm areas a few large triangles. Lower "
                 "keeps the triangles alike in size.")},
     {ROW("seed", INTEGER, seed, "1", MESH), VKF_RANGE(0, G_MAXINT32), .shows = places_points,
@@ -64,17 +60,17 @@ static const VkfSetting rows[] = {
     {ROW("points-file", TEXT, points_file, "none", MESH), .keyword = "none", .label = N_("From a f_ile"),
      .help = N_("Take the points from a text file, one 'x y' a line, in pixels from the top left corner. The "
                 "four corners are added.")},
-    {ROW("mask", TEXT, mask, "none", MESH), .keyword = "none", .shows = takes_emphasis, .label = N_("_Mask"),
+    {ROW("mask", TEXT, mask, "none", MESH), .keyword = "none", .shows = vkf_style_takes_emphasis,
+     .label = N_("_Mask"),
      .help = N_("A picture, or in GIMP a channel, that is white where you want finer triangles, such as on a "
-                "face, and black or "
-                "transparent elsewhere. It is stretched over the whole area.")},
-    {ROW("strokes", TEXT, strokes, "none", MESH), .keyword = "none", .shows = takes_emphasis,
+                "face, and black or transparent elsewhere. It is stretched over the whole area.")},
+    {ROW("strokes", TEXT, strokes, "none", MESH), .keyword = "none", .shows = vkf_style_takes_emphasis,
      .check = check_strokes, .label = N_("Strokes"),
      .help =
          N_("Brush strokes over what matters, as 'radius x y x y ...; radius x y ...' in thousandths of the "
             "picture. A negative radius erases.")},
     {ROW("emphasis", REAL, emphasis, "12", MESH), VKF_RANGE(1, 100), VKF_SLIDER(1, 100), .logarithmic = TRUE,
-     .shows = takes_emphasis, .label = N_("S_trength"),
+     .shows = vkf_style_takes_emphasis, .label = N_("S_trength"),
      .help = N_("How many times as much the brushed or masked areas matter as the rest.")},
     {ROW("fill", CHOICE, fill, "mean", FILL), .choices = fills, .label = N_("_Fill"),
      .help = N_("The mean color is the most faithful. The dominant color keeps bright shapes clean on a dark "

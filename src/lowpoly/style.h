@@ -39,7 +39,10 @@ extern const VkfSettingTable vkf_style_settings;
 #define vkf_as_style(recipe) VKF_RECIPE_AS(VkfStyle, recipe)
 
 /* Whether the mask and the strokes have a say. */
-gboolean vkf_style_takes_emphasis(const VkfStyle *self);
+gboolean vkf_style_takes_emphasis(const void *style);
+
+/* Whether the picture has a say in where the points go. */
+gboolean vkf_style_follows_picture(const void *style);
 
 static inline void vkf_style_free(VkfStyle *self) {
   vkf_recipe_free((VkfRecipe *)self);
