@@ -97,17 +97,21 @@ static void any_size_gets_its_points_and_is_covered_once(G_GNUC_UNUSED void **st
     assert_true(
         vkf_settings_set(&vkf_style_settings, style, "strokes", i % 5 ? "none" : "90 -50 0 700 1200", NULL));
     VkfSource source = {.size = size, .pixels = VKF_PIXELS_RGBA8, .read = read_noise, .data = &size};
-    g_autoptr(VkfLowpolyPlan) made =
-        vkf_engine_plan(engine, &(VkfJob){&style->recipe, size, .source = &source}, NULL, NULL);
+    int rows = 0;
+    VkfJob job = {.recipe = &style->recipe,
+                  .size = size,
+                  .pixels = VKF_PIXELS_LINEAR_FLOAT,
+                  .source = &source,
+                  .sink = check_white,
+                  .sink_data = &rows};
+    g_autoptr(VkfLowpolyPlan) made = vkf_engine_plan(engine, &job, NULL, NULL);
     assert_non_null(made);
     assert_int_equal(made->mesh->vertex_count, MIN(style->points, (size.width + 1) * (size.height + 1)));
     for (size_t j = 0; j < (size_t)made->mesh->triangle_count * (made->facets->flat ? 1 : 3); j++) {
       assert_true(made->facets->colors[j][3] >= 0 && made->facets->colors[j][3] <= 1.0001F);
       made->facets->colors[j] = (VkfLinear){1, 1, 1, 1};
     }
-    int rows = 0;
-    assert_true(vkf_facets_paint(
-        &(VkfPaintJob){made->facets, style, size, VKF_PIXELS_LINEAR_FLOAT, check_white, &rows}, NULL, NULL));
+    assert_true(vkf_engine_paint(engine, made, &job, NULL, NULL));
     assert_int_equal(rows, size.height);
   }
 }
