@@ -137,15 +137,15 @@ char *vkf_decimal_format(mpfr_srcptr value, size_t digits) {
     g_string_truncate(text, text->len - 1);
 
   gboolean scientific = point > 7 || point < -5;
-  long whole = scientific ? 1 : point;
+  int whole = scientific ? 1 : (int)point;
   for (; whole < 1; whole++)
     g_string_prepend_c(text, '0');
-  while ((long)text->len < whole)
+  while ((int)text->len < whole)
     g_string_append_c(text, '0');
-  if ((long)text->len > whole)
+  if ((int)text->len > whole)
     g_string_insert_c(text, whole, '.');
   if (scientific)
-    g_string_append_printf(text, "e%ld", (long)point - 1);
+    g_string_append_printf(text, "e%d", (int)point - 1);
   if (*raw == '-')
     g_string_prepend_c(text, '-');
   return g_string_free(text, FALSE);

@@ -13,7 +13,7 @@
   "-vf scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp,format=yuv420p,"         \
   "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv "
 
-enum { BEST_QUALITY = 100, LONGEST_REASON = 400 };
+enum { BEST_QUALITY = 100, LONGEST_SIDE = 16384, LONGEST_REASON = 400 };
 
 typedef struct {
   const char *extension, *encoder;
@@ -21,7 +21,7 @@ typedef struct {
   struct {
     int worst, usual, best;
   } level; /* what LEVEL stands for in the arguments, by the quality */
-  int side_step, longest_side;
+  int side_step;
   double usual_fps, most_fps;
 } Format;
 
@@ -31,7 +31,6 @@ static const Format formats[] = {
      .arguments = AS_HD_VIDEO "-crf LEVEL -movflags +faststart -f mp4",
      .level = {51, 16, 4},
      .side_step = 2,
-     .longest_side = 16384,
      .usual_fps = 30,
      .most_fps = VKF_MAX_FPS},
     {.extension = ".webm",
@@ -39,7 +38,6 @@ static const Format formats[] = {
      .arguments = AS_HD_VIDEO "-crf LEVEL -b:v 0 -cpu-used 3 -row-mt 1 -f webm",
      .level = {63, 20, 4},
      .side_step = 2,
-     .longest_side = 16384,
      .usual_fps = 30,
      .most_fps = VKF_MAX_FPS},
     /* With one palette for all frames, ffmpeg would hold them all. Viewers slow down a GIF of over 50 a
@@ -50,7 +48,6 @@ static const Format formats[] = {
                   "[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4 -f gif",
      .level = {8, 256, 256},
      .side_step = 1,
-     .longest_side = 16384,
      .usual_fps = 25,
      .most_fps = 50},
 };
@@ -83,9 +80,9 @@ static gboolean check_spec(const VkfVideoSpec *spec, const Format *format, GErro
   if (size.width % format->side_step || size.height % format->side_step)
     return vkf_fail(error, VKF_ERROR_INPUT, _("a %s video needs an even width and height, not %dx%d"),
                     format->extension, size.width, size.height);
-  if (MAX(size.width, size.height) > format->longest_side)
+  if (MAX(size.width, size.height) > LONGEST_SIDE)
     return vkf_fail(error, VKF_ERROR_INPUT, _("a %s video may have at most %d pixels a side"),
-                    format->extension, format->longest_side);
+                    format->extension, LONGEST_SIDE);
   return spec->fps <= format->most_fps ||
          vkf_fail(error, VKF_ERROR_INPUT, _("a %s video may have at most %.0f frames a second"),
                   format->extension, format->most_fps);
@@ -138,11 +135,12 @@ void vkf_video_support_clear(VkfVideoSupport *self) {
 
 /* Encoding */
 
-static long level_for(const Format *format, int quality) {
+static int level_for(const Format *format, int quality) {
   int rise = quality ? quality - VKF_USUAL_QUALITY : 0, usual = format->level.usual;
-  return usual + lround(rise > 0
-                            ? (double)rise * (format->level.best - usual) / (BEST_QUALITY - VKF_USUAL_QUALITY)
-                            : (double)rise * (usual - format->level.worst) / (VKF_USUAL_QUALITY - 1));
+  return usual +
+         (int)lround(rise > 0
+                         ? (double)rise * (format->level.best - usual) / (BEST_QUALITY - VKF_USUAL_QUALITY)
+                         : (double)rise * (usual - format->level.worst) / (VKF_USUAL_QUALITY - 1));
 }
 
 /* All the while, or ffmpeg would stall on a full pipe. */
@@ -166,7 +164,7 @@ static void stop(G_GNUC_UNUSED GCancellable *cancel, void *ffmpeg) {
 
 static gboolean start_ffmpeg(VkfVideo *self, const VkfVideoSpec *spec, const Format *format, GError **error) {
   g_autofree char *fps = vkf_double_format(spec->fps > 0 ? spec->fps : format->usual_fps);
-  g_autofree char *level = g_strdup_printf("%ld", level_for(format, spec->quality));
+  g_autofree char *level = g_strdup_printf("%d", level_for(format, spec->quality));
   g_autoptr(GString) words = g_string_new(NULL);
   /* Without -xerror, ffmpeg 5 exits as if all were well when it cannot write the file's end. */
   g_string_printf(
