@@ -200,8 +200,6 @@ static VkfMesh *triangulate(VkfGpu *gpu, VkfPoints points, VkfDelaunayStats *sta
 VkfMesh *vkf_delaunay(GPtrArray *gpus, VkfPoints points, VkfDelaunayStats *stats, const VkfWatch *watch,
                       GError **error) {
   g_assert(points.count <= VKF_MAX_POINTS + 4);
-  if (!vkf_points_check(points, error))
-    return NULL;
   for (guint i = 0;; i++) {
     GError *failure = NULL;
     VkfMesh *mesh = triangulate(gpus->pdata[i], points, stats, watch, &failure);

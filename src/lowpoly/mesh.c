@@ -18,9 +18,6 @@ gboolean vkf_points_check(VkfPoints points, GError **error) {
   gboolean has_area = FALSE;
   for (guint i = 0; i < points.count; i++) {
     VkfVertex p = points.at[i];
-    if (MIN(p.x, p.y) < 0 || MAX(p.x, p.y) > VKF_MAX_POINT_COORDINATE)
-      return vkf_fail(error, VKF_ERROR_INPUT, _("point %d %d: coordinates must be from 0 to %d"), p.x, p.y,
-                      VKF_MAX_POINT_COORDINATE);
     if (different == 0) {
       a = b = p;
       different = 1;

@@ -37,5 +37,5 @@ typedef struct {
 void vkf_mesh_free(VkfMesh *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfMesh, vkf_mesh_free)
 
-/* Checks that the points are within the range and have a triangulation. */
+/* Checks that the points have a triangulation. */
 gboolean vkf_points_check(VkfPoints points, GError **error);
