@@ -1,8 +1,7 @@
 #include "kind/load.h"
 
 #include "base/memory.h"
-#include "io/png-reader.h"
-#include "io/tiff-reader.h"
+#include "io/readers.h"
 #include "kind/gradients.h"
 #include "kind/import/entries.h"
 #include "kind/import/import.h"
@@ -17,6 +16,11 @@ static const VkfFileFormat palettes[] = {
     {.extension = ".ugr", .import = vkf_import_ugr, .is_palette = TRUE, .entries = VKF_ENTRIES_GRADIENTS},
     {NULL},
 };
+
+void vkf_loader_note_file(const VkfLoader *self, const char *path) {
+  if (self->files && path)
+    g_array_append_vals(self->files, &(VkfLoadedFile){g_strdup(path)}, 1);
+}
 
 /* The kind's own come first. NULL starts, and follows the last. */
 static const VkfFileFormat *next_format(const VkfKind *kind, const VkfFileFormat *format) {
@@ -86,12 +90,7 @@ static VkfRecipe *import(const VkfFileFormat *format, const char *name, const ch
                          GError **error) {
   g_autoptr(VkfRecipe) recipe = format->is_palette ? vkf_recipe_copy(base) : vkf_recipe_new(base->kind);
   g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-  VkfImport reading = {.recipe = recipe,
-                       .name = name,
-                       .finder = loader->finder,
-                       .warnings = warnings,
-                       .file = file,
-                       .files = loader->files};
+  VkfImport reading = {.recipe = recipe, .name = name, .loader = loader, .warnings = warnings, .file = file};
   if (!format->import(&reading, text, error))
     return NULL;
   if (loader->warnings)
@@ -190,10 +189,6 @@ static void place_files(VkfRecipe *recipe, const char *path) {
       vkf_recipe_set(recipe, key, beside, NULL);
     }
   }
-}
-
-gboolean vkf_recipe_complete(VkfRecipe *self, const VkfLoader *loader, GError **error) {
-  return vkf_recipe_load_gradients(self, loader, error) && self->kind->load_files(self, loader, error);
 }
 
 VkfRecipe *vkf_recipe_load(const char *path, const VkfRecipe *base, const VkfLoader *loader, GError **error) {
