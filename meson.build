@@ -28,7 +28,8 @@ add_project_arguments(
 )
 
 if get_option('fuzz')
-  add_project_arguments('-fsanitize=fuzzer-no-link', language: ['c', 'cpp'])
+  # Tracing comparisons would take a third of the time, and strings are compared in the C library anyway.
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-coverage=trace-cmp', language: ['c', 'cpp'])
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: ['c', 'cpp'])
 endif
 

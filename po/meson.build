@@ -1,4 +1,5 @@
 if find_program('msgfmt', required: false).found()
+  finding = 'cd "$MESON_SOURCE_ROOT" && find src plugin -name "*.[ch]" -o -name "*.cpp"'
   import('i18n').gettext(
     meson.project_name(),
     args: [
@@ -6,7 +7,8 @@ if find_program('msgfmt', required: false).found()
       '--keyword=_',
       '--keyword=N_',
       '--add-location=file',
+      '--sort-by-file',
       '--copyright-holder=The vkfractal authors',
-    ],
+    ] + run_command('sh', '-c', finding, check: true).stdout().split(),
   )
 endif

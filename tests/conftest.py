@@ -95,7 +95,7 @@ def console_gimp(start_gimp):
 
 @pytest.fixture(scope="session")
 def shown_gimp(desktop, start_gimp):
-    return start_gimp(desktop.variables, gui=True)
+    return start_gimp({**desktop.variables, "MALLOC_PERTURB_": "165"}, gui=True)
 
 
 @pytest.fixture

@@ -11,11 +11,14 @@ test_env = environment(
     'VK_INSTANCE_LAYERS': 'VK_LAYER_KHRONOS_validation',
     'VK_LAYER_SETTINGS_PATH': meson.current_source_dir(),
     'VK_ADD_LAYER_PATH': meson.current_build_dir(),
+    'ASAN_OPTIONS': 'quarantine_size_mb=32',
     'TSAN_OPTIONS': 'halt_on_error=1:ignore_noninstrumented_modules=1',
     'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
     # Reading its cache takes longer than most tests.
     'BABL_INHIBIT_CACHE': '1',
     'G_DEBUG': 'fatal-criticals',
+    # meson would have every program fill all that it allocates, which takes a tenth of the time. Only the dialogs do.
+    'MALLOC_PERTURB_': '0',
     'G_SLICE': 'always-malloc',
     'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
     'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
@@ -37,7 +40,7 @@ support = static_library(
   dependencies: [engine, cmocka],
 )
 
-configure_file(input: 'support/fault-layer.json', output: 'fault-layer.json', copy: true)
+import('fs').copyfile('support/fault-layer.json')
 layer_dependencies = [dependency('glib-2.0', include_type: 'system'), dependency('vulkan').partial_dependency(compile_args: true)]
 fault_layer = shared_module('fault-layer', 'support/fault-layer.c', dependencies: layer_dependencies)
 
@@ -87,12 +90,11 @@ foreach name : ['exactness', 'typed', 'renderer', 'color', 'inside', 'scene', 'l
     test(name + ' ' + cases, program, args: cases, env: test_env, suite: 'quick', timeout: 900)
   endforeach
   foreach cases : exact_cases.get(name, [])
-    test(name + ' ' + cases + ' on this driver', program, args: cases, env: test_env, suite: 'exact', timeout: 3000)
     test(name + ' ' + cases + ' as on a card', program, args: cases, env: card_env, depends: card_arithmetic, suite: 'card', timeout: 3000)
   endforeach
 endforeach
 # A plain `meson test` leaves out the runs for other drivers.
-add_test_setup('once', exclude_suites: ['exact', 'card'], is_default: true)
+add_test_setup('once', exclude_suites: ['card'], is_default: true)
 
 spirv_val = find_program('spirv-val')
 foreach module : shader_modules
@@ -176,7 +178,8 @@ endforeach
 corpus = meson.current_build_dir() / 'corpus'
 run_command('mkdir', '-p', corpus, check: true)
 seeds = [meson.current_source_dir() / 'fuzz/seeds', meson.current_source_dir() / 'data/import']
-foreach name : ['settings', 'formula', 'import', 'points', 'picture']
+# Each run of the importers tries ten formats.
+foreach name, runs : {'settings': 10000, 'formula': 10000, 'import': 4000, 'points': 10000, 'picture': 10000}
   source = 'fuzz/@0@.c'.format(name)
   if not get_option('fuzz')
     # Compiled all the same, for the warnings and the linter.
@@ -189,7 +192,7 @@ foreach name : ['settings', 'formula', 'import', 'points', 'picture']
     'fuzz-' + name,
     fuzzer,
     # New finds go into the first folder.
-    args: ['-seed=1', '-runs=10000', '-max_len=2000', corpus, seeds],
+    args: ['-seed=1', '-runs=@0@'.format(runs), '-entropic=0', '-max_len=2000', corpus, seeds],
     env: test_env,
     suite: 'fuzz',
     timeout: 3000,

@@ -10,7 +10,7 @@ static void *start_glslang(G_GNUC_UNUSED void *data) {
   return NULL;
 }
 
-GBytes *vkf_spirv_compile(const char *glsl, GError **error) {
+static GBytes *compile(const char *glsl, GError **error) {
   static GOnce started = G_ONCE_INIT;
   g_once(&started, start_glslang, NULL);
   glslang_input_t input = {.language = GLSLANG_SOURCE_GLSL,
@@ -50,7 +50,7 @@ char *vkf_spirv_key(const char *glsl) {
 GBytes *vkf_spirv_cached(const char *glsl, GError **error) {
   g_autofree char *key = vkf_spirv_key(glsl);
   GBytes *spirv = vkf_cache_load("shader", key);
-  if (!spirv && (spirv = vkf_spirv_compile(glsl, error)))
+  if (!spirv && (spirv = compile(glsl, error)))
     vkf_cache_store("shader", key, spirv);
   return spirv;
 }

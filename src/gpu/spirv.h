@@ -3,8 +3,6 @@
 
 #include "base/error.h"
 
-GBytes *vkf_spirv_compile(const char *glsl, GError **error);
-
 /* What the text's SPIR-V is known by. */
 char *vkf_spirv_key(const char *glsl);
 

@@ -18,9 +18,7 @@ def messages(template):
 
 def test_the_template_has_every_message():
     sources = [path for folder in ("src", "plugin") for path in (ROOT / folder).rglob("*.[ch]*")]
-    marked = sorted(str(path.relative_to(ROOT)) for path in sources if re.search(r'\bN?_\(\s*"', path.read_text()))
-    assert marked == (ROOT / "po/POTFILES").read_text().split()
-    fresh = subprocess.check_output(["xgettext", "--from-code=UTF-8", "-k_", "-kN_", "-o-", *marked], cwd=ROOT, text=True)
+    fresh = subprocess.check_output(["xgettext", "--from-code=UTF-8", "-k_", "-kN_", "-o-", *sources], text=True)
     assert set(messages(fresh)) == set(messages(TEMPLATE.read_text())), UPDATE
 
 

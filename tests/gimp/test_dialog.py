@@ -343,10 +343,7 @@ def test_a_layer_is_one_undo_step_and_a_killed_render_is_none(ui):
     first = gimp.render(image, PLAIN)
     second = gimp.render(image, "replace=true", first)
     gimp.lowpoly(image, second)
-    wait_for(lambda: not gimp.plugin_processes(), "the last call to end")
-    gimp.send(f'(plug-in-vkfractal 1 {image} {one(-1)} "formula=burning-ship re=0.250000001 im=0 zoom=1e30 antialias=16 '
-              'adaptive=false iterations=200000 period=1 color-start=0")')
-    gimp.wait_for_thread("vkf-device")
+    gimp.start_and_pause(f'(plug-in-vkfractal 1 {image} {one(-1)} "{PLAIN}")')
     gimp.kill_plugin()
     with pytest.raises(SchemeError):
         gimp.receive()

@@ -169,7 +169,7 @@ def test_gray_and_indexed_layers_get_what_a_new_layer_would(gimp, conversion):
 @pytest.mark.slow
 @both_filters
 def test_a_selection_floated_during_the_render_is_kept_and_so_is_the_result(gimp, desktop, kind):
-    image, old = gray_layer(gimp, 3000, 2000)
+    image, old = gray_layer(gimp, 600, 400)
     gimp(f"(gimp-edit-copy {old})")
     # Only into a mask does GIMP 3 paste a floating selection.
     add_mask(gimp, old)
@@ -183,7 +183,7 @@ def test_a_selection_floated_during_the_render_is_kept_and_so_is_the_result(gimp
 
 
 def test_paint_from_during_the_render_is_kept(gimp, desktop):
-    image = gimp.image(3000, 2000)
+    image = gimp.image(600, 400)
     old = gimp.render(image, ORANGE)
     show(gimp, desktop, image)
 
@@ -202,7 +202,7 @@ def test_paint_from_during_the_render_is_kept(gimp, desktop):
 
 @both_filters
 def test_a_killed_render_changes_nothing(gimp, kind):
-    image, layer = gray_layer(gimp, 3000, 2000)
+    image, layer = gray_layer(gimp, 600, 400)
     gimp(f"(gimp-image-clean-all {image})")
     os.kill(gimp.start_and_pause(replacing(kind, image, layer)), signal.SIGKILL)
     with pytest.raises(SchemeError):

@@ -2,7 +2,6 @@
  * argument is a SPIR-V file, or the words of a scene, which lavapipe plans. It is echoed before the driver's
  * statistics. */
 #include "escape/render/renderer.h"
-#include "escape/render/shaders.h"
 #include "gpu/private.h"
 #include "kind/request.h"
 #include "scenes.h"

@@ -31,4 +31,9 @@ precompile = executable(
   include_directories: engine_includes,
   dependencies: engine_dependencies,
 )
-engine_sources += [shader_sources, custom_target(output: 'precompiled.c', command: [precompile, '@OUTPUT@'])]
+precompiled = custom_target(
+  output: 'precompiled.c',
+  command: [precompile, '@OUTPUT@'],
+  env: {'XDG_CACHE_HOME': meson.project_build_root() / 'cache'},
+)
+engine_sources += [shader_sources, precompiled]

@@ -7,15 +7,16 @@ static gboolean add_kernel(GString *arrays, GString *table, const char *glsl, GE
   g_autofree char *key = vkf_spirv_key(glsl);
   if (strstr(table->str, key))
     return TRUE;
-  g_autoptr(GBytes) spirv = vkf_spirv_compile(glsl, error);
+  g_autoptr(GBytes) spirv = vkf_spirv_cached(glsl, error);
   if (!spirv)
     return FALSE;
   size_t size = 0;
   const guint32 *words = g_bytes_get_data(spirv, &size);
-  g_string_append_printf(arrays, "static const guint32 words_%s[] = {", key);
+  /* A wide string, which compiles ten times faster than a list of numbers. */
+  g_string_append_printf(arrays, "static const guint32 words_%s[] = U\"", key);
   for (size_t i = 0; i < size / sizeof *words; i++)
-    g_string_append_printf(arrays, "%u,%s", words[i], i % 16 ? "" : "\n");
-  g_string_append(arrays, "};\n");
+    g_string_append_printf(arrays, "\\x%x", words[i]);
+  g_string_append(arrays, "\";\n");
   g_string_append_printf(table, "{\"%s\", words_%s, %zu},\n", key, key, size);
   return TRUE;
 }
