@@ -43,8 +43,7 @@ const VkfChoice vkf_layer_modes[] = {
     {NULL, NULL},
 };
 
-static const VkfChoice sharings[] = {
-    [VKF_SHARING_OFF] = {"false", N_("No")}, [VKF_SHARING_ON] = {"true", N_("Yes")}, {NULL, NULL}};
+const VkfChoice vkf_no_or_yes[] = {{"false", N_("No")}, {"true", N_("Yes")}, {NULL, NULL}};
 
 static gboolean makes_layer(const void *call) {
   return !((const VkfCall *)call)->into_channel;
@@ -74,17 +73,16 @@ static const VkfSetting rows[] = {
      .label = N_("Render into the active mask or channel"),
      .help = N_("In GIMP: paint the fractal's brightness into the active mask or channel, rather than make a "
                 "layer.")},
-    {ROW("share-view", CHOICE, share_view, "auto"), .choices = sharings, .keyword = "auto",
+    {ROW("share-view", CHOICE, share_view, "auto"), .choices = vkf_no_or_yes, .keyword = "auto",
      .label = N_("Share one view"),
      .help = N_("In GIMP: true ties a new fractal layer to the view of the active one, so that reframing "
-                "either redraws "
-                "the other. false frees a replaced layer, and auto leaves it as it is.")},
+                "either redraws the other. false frees a replaced layer, and auto leaves it as it is.")},
     {ROW("precision", CHOICE, precision, "8"), .choices = precisions, .label = N_("_Precision"),
      .help = N_("In GIMP, for a new image: bits a channel.")},
 };
 
 const VkfSettingTable vkf_call_settings = {
-    .rows = rows, .count = G_N_ELEMENTS(rows), .values_size = sizeof(VkfCall), .after_set = NULL};
+    .rows = rows, .count = G_N_ELEMENTS(rows), .values_size = sizeof(VkfCall)};
 
 typedef struct {
   VkfCall *call;

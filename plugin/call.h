@@ -6,15 +6,13 @@
 
 typedef enum { VKF_PRECISION_8, VKF_PRECISION_16, VKF_PRECISION_FLOAT } VkfPrecision;
 
-typedef enum { VKF_SHARING_OFF, VKF_SHARING_ON } VkfSharing;
-
 typedef struct {
   char *device;
   char *layer_name;
   int layer_mode; /* in vkf_layer_modes */
   double layer_opacity;
   gboolean replace, into_channel;
-  int share_view; /* VkfSharing */
+  int share_view; /* FALSE, TRUE, or -1 for auto */
   int precision;  /* VkfPrecision */
 } VkfCall;
 
@@ -23,11 +21,19 @@ extern const VkfSettingTable vkf_call_settings;
 /* By the nicks of GimpLayerMode. */
 extern const VkfChoice vkf_layer_modes[];
 
+/* A boolean, as choices. */
+extern const VkfChoice vkf_no_or_yes[];
+
 /* Where a fractal goes. */
 typedef enum { VKF_WAY_ADD, VKF_WAY_REPLACE, VKF_WAY_CHANNEL, VKF_WAYS } VkfWay;
 
 static inline VkfWay vkf_call_way(const VkfCall *self) {
   return self->into_channel ? VKF_WAY_CHANNEL : self->replace ? VKF_WAY_REPLACE : VKF_WAY_ADD;
+}
+
+/* `usually` is what auto comes to. */
+static inline gboolean vkf_call_shares_view(const VkfCall *self, gboolean usually) {
+  return self->share_view < 0 ? usually : self->share_view;
 }
 
 static inline void vkf_call_free(VkfCall *self) {

@@ -18,16 +18,6 @@ void vkf_invocation_clear(VkfInvocation *self) {
   vkf_call_free(self->keys);
 }
 
-gboolean vkf_invocation_resumes(const VkfInvocation *self) {
-  /* A script's settings must mean the same whatever the user did last. */
-  gboolean scripted = self->settings && *self->settings;
-  return self->mode == GIMP_RUN_WITH_LAST_VALS || (self->mode == GIMP_RUN_INTERACTIVE && !scripted);
-}
-
-const char *vkf_invocation_settings(const VkfInvocation *self) {
-  return self->mode == GIMP_RUN_WITH_LAST_VALS ? NULL : self->settings;
-}
-
 VkfEngine *vkf_invocation_engine(VkfInvocation *self, const VkfKind *kind) {
   guint i = 0;
   while (i < self->engines->len && vkf_engine_kind(self->engines->pdata[i]) != kind)
@@ -58,9 +48,4 @@ VkfWatch vkf_invocation_watch(VkfInvocation *self, const char *title) {
   self->shown_phase = NULL;
   gimp_progress_init(title);
   return (VkfWatch){.progress = show_progress, .data = self};
-}
-
-gboolean vkf_fail_as_cancelled(GError **error) {
-  g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
-  return FALSE;
 }

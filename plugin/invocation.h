@@ -30,17 +30,8 @@ VkfInvocation vkf_invocation_new(void);
 void vkf_invocation_clear(VkfInvocation *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfInvocation, vkf_invocation_clear)
 
-/* Whether the call starts from the settings that were used last, rather than from the defaults. */
-gboolean vkf_invocation_resumes(const VkfInvocation *self);
-
-/* The settings to apply to those. */
-const char *vkf_invocation_settings(const VkfInvocation *self);
-
 /* Borrowed, and on the call's device. One that was added to `engines` is used. */
 VkfEngine *vkf_invocation_engine(VkfInvocation *self, const VkfKind *kind);
 
 /* Starts GIMP's progress bar. */
 VkfWatch vkf_invocation_watch(VkfInvocation *self, const char *title);
-
-/* For Cancel in a dialog: sets G_IO_ERROR_CANCELLED, and returns FALSE. */
-gboolean vkf_fail_as_cancelled(GError **error);

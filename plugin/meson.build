@@ -2,7 +2,6 @@ front_end_includes = include_directories('.')
 front_end_sources = files('call.c', 'formats.c')
 plugin_sources = front_end_sources
 plugin_sources += files(
-  'front.c',
   'gtk/shared/dialog.c',
   'gtk/shared/form.c',
   'gtk/shared/gallery.c',
@@ -22,10 +21,7 @@ plugin_sources += files(
   'layer/drawable-source.c',
   'layer/followers.c',
   'layer/gather.c',
-  'layer/image-gradient.c',
-  'layer/kept.c',
   'layer/look.c',
-  'layer/movie.c',
   'layer/record.c',
   'layer/redraw.c',
   'layer/render.c',

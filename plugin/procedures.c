@@ -1,7 +1,21 @@
 #include "procedures.h"
 
 #include "front.h"
+#include "kind-names.h"
 #include "layer/redraw.h"
+
+#define DECLARE(name) extern const VkfFront vkf_##name##_front;
+#define POINT_AT(name) &vkf_##name##_front,
+
+VKF_KIND_NAMES(DECLARE)
+
+const VkfFront *vkf_front_of(const VkfKind *kind) {
+  static const VkfFront *const fronts[] = {VKF_KIND_NAMES(POINT_AT)};
+  size_t i = 0;
+  while (i + 1 < G_N_ELEMENTS(fronts) && fronts[i]->kind != kind)
+    i++;
+  return fronts[i];
+}
 
 static const VkfValue redraw_arguments[] = {VKF_RUN_MODE, VKF_THE_IMAGE, VKF_DRAWABLE("Not used")};
 

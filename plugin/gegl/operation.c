@@ -49,24 +49,36 @@ static void get_property(GObject *object, G_GNUC_UNUSED guint id, GValue *value,
 
 /* Messages */
 
+/* Work for the main loop, since a property must not change while the graph is being processed. */
 typedef struct {
   GWeakRef operation;
+  void (*run)(GObject *operation, const char *message);
   char *message;
-} Notice;
+} Errand;
+
+static gboolean run_errand(void *data) {
+  Errand *errand = data;
+  g_autoptr(GObject) operation = g_weak_ref_get(&errand->operation);
+  if (operation)
+    errand->run(operation, errand->message);
+  g_weak_ref_clear(&errand->operation);
+  g_free(errand->message);
+  g_free(errand);
+  return G_SOURCE_REMOVE;
+}
+
+static void run_later(GeglOperation *operation, int priority, Errand what) {
+  Errand *errand = g_memdup2(&what, sizeof what);
+  g_weak_ref_init(&errand->operation, operation);
+  g_idle_add_full(priority, run_errand, errand, NULL);
+}
 
 /* This also has GIMP draw the filter again, so that a picture that failed halfway does not stay half. */
-static gboolean show_notice(void *data) {
-  Notice *notice = data;
-  g_autoptr(GObject) operation = g_weak_ref_get(&notice->operation);
+static void show_message(GObject *operation, const char *message) {
   g_autofree char *shown = NULL;
-  if (operation)
-    g_object_get(operation, VKF_ERROR_PROPERTY, &shown, NULL);
-  if (operation && g_strcmp0(shown, notice->message) != 0)
-    g_object_set(operation, VKF_ERROR_PROPERTY, notice->message, NULL);
-  g_weak_ref_clear(&notice->operation);
-  g_free(notice->message);
-  g_free(notice);
-  return G_SOURCE_REMOVE;
+  g_object_get(operation, VKF_ERROR_PROPERTY, &shown, NULL);
+  if (g_strcmp0(shown, message) != 0)
+    g_object_set(operation, VKF_ERROR_PROPERTY, message, NULL);
 }
 
 static gulong find_dialog(GeglOperation *operation) {
@@ -95,11 +107,7 @@ static void tell(GeglOperation *operation, const VkfPainted *painted) {
     message = shown ? NULL : "";
   else if (g_str_equal(shown ? shown : "", message))
     return;
-  /* Later, since a property must not change while the graph is being processed. */
-  Notice *notice = g_new(Notice, 1);
-  g_weak_ref_init(&notice->operation, operation);
-  notice->message = g_strdup(message);
-  g_idle_add(show_notice, notice);
+  run_later(operation, G_PRIORITY_DEFAULT_IDLE, (Errand){.run = show_message, .message = g_strdup(message)});
 }
 
 /* Processing */
@@ -175,23 +183,12 @@ static VkfLivePicture *current_picture(VkfOperation *self) {
 }
 
 /* It asks for the picture again, since the properties may have changed meanwhile. */
-static gboolean show_recipe(void *data) {
-  GWeakRef *reference = data;
-  g_autoptr(GObject) operation = g_weak_ref_get(reference);
-  g_weak_ref_clear(reference);
-  g_free(reference);
-  if (!operation || !GEGL_OPERATION(operation)->node)
-    return G_SOURCE_REMOVE;
+static void show_recipe(GObject *operation, G_GNUC_UNUSED const char *message) {
+  if (!GEGL_OPERATION(operation)->node)
+    return;
   g_autoptr(VkfLivePicture) picture = current_picture((VkfOperation *)operation);
   if (vkf_live_picture_recipe(picture))
     vkf_properties_follow(operation, vkf_live_picture_recipe(picture));
-  return G_SOURCE_REMOVE;
-}
-
-static void update_dialog(GeglOperation *operation) {
-  GWeakRef *reference = g_new(GWeakRef, 1);
-  g_weak_ref_init(reference, operation);
-  g_idle_add_full(G_PRIORITY_HIGH_IDLE, show_recipe, reference, NULL);
 }
 
 static gboolean process(GeglOperation *operation, GeglOperationContext *context, const char *pad,
@@ -205,7 +202,7 @@ static gboolean process(GeglOperation *operation, GeglOperationContext *context,
   tell(operation, &painted);
   g_free(painted.message);
   if (find_dialog(operation))
-    update_dialog(operation);
+    run_later(operation, G_PRIORITY_HIGH_IDLE, (Errand){.run = show_recipe});
   /* Into GEGL's cache, which knows when the source has changed. */
   if (needs_source && input) {
     gegl_buffer_copy(painted.buffer ? painted.buffer : GEGL_BUFFER(input), area, GEGL_ABYSS_NONE,

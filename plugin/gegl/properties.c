@@ -1,6 +1,7 @@
 #include "gegl/properties.h"
 
 #include "base/number.h"
+#include "call.h"
 #include "image/linear.h"
 
 #include <gegl-plugin.h>
@@ -18,15 +19,13 @@
 #define NUMBER_NUDGE 0x1p-20
 #define COLOR_NUDGE 0.001
 
-static const VkfChoice switches[] = {{"false", N_("No")}, {"true", N_("Yes")}, {NULL, NULL}};
-
 static gboolean is_choice(const VkfSetting *row) {
   return row->type == VKF_SETTING_CHOICE || row->type == VKF_SETTING_BOOLEAN;
 }
 
 static const VkfChoice *choice_of(const VkfSetting *row, int index) {
   return row->type == VKF_SETTING_CHOICE ? vkf_setting_choice(row, index)
-         : switches[index].name          ? &switches[index]
+         : vkf_no_or_yes[index].name     ? &vkf_no_or_yes[index]
                                          : NULL;
 }
 
@@ -135,7 +134,7 @@ static char *exceptions(const VkfSetting *row, const VkfSetting *other, const Vk
 static char *visibility(const VkfKind *kind, const VkfSetting *row, const VkfGroup *group) {
   g_autoptr(VkfRecipe) recipe = vkf_recipe_new(kind);
   vkf_recipe_apply(recipe, kind->live_filter.fullest_settings, NULL);
-  gboolean usual = !row->shows || row->shows(recipe);
+  gboolean usual = vkf_setting_shows(row, recipe);
   g_autoptr(GString) cases = g_string_new(NULL);
   for (size_t i = 0; row->shows && i < kind->settings->count; i++) {
     g_autofree char *one = exceptions(row, &kind->settings->rows[i], recipe, usual);

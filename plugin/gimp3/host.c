@@ -26,9 +26,7 @@ void vkf_host_add_layers(GArray *items, VkfImage image, VkfItem group) {
 }
 
 GArray *vkf_host_selected_layers(VkfImage image) {
-  g_autofree GimpLayer **layers = gimp_image_get_selected_layers(image);
-  return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(VkfItem)), layers,
-                             (guint)gimp_core_object_array_get_length((GObject **)layers));
+  return add_list(g_array_new(FALSE, FALSE, sizeof(VkfItem)), gimp_image_get_selected_layers(image));
 }
 
 void vkf_host_select_layers(VkfImage image, const VkfItem *layers, size_t count) {
@@ -46,6 +44,20 @@ gboolean vkf_host_is_plain_layer(VkfItem layer) {
 void vkf_host_hide(VkfItem layer) {
   gimp_item_set_lock_visibility(layer, FALSE);
   gimp_item_set_visible(layer, FALSE);
+}
+
+char **vkf_host_gradient_names(void) {
+  g_autofree GimpGradient **gradients = gimp_gradients_get_list("");
+  GPtrArray *names = g_ptr_array_new();
+  for (GimpGradient **gradient = gradients; gradient && *gradient; gradient++)
+    g_ptr_array_add(names, gimp_resource_get_name(GIMP_RESOURCE(*gradient)));
+  g_ptr_array_add(names, NULL);
+  return (char **)g_ptr_array_free(names, FALSE);
+}
+
+char *vkf_host_active_gradient(void) {
+  GimpGradient *gradient = gimp_context_get_gradient();
+  return gradient ? gimp_resource_get_name(GIMP_RESOURCE(gradient)) : NULL;
 }
 
 VkfColor *vkf_host_gradient_samples(const char *name, int count) {
@@ -66,8 +78,7 @@ gboolean vkf_host_has_filters(VkfItem layer) {
 }
 
 VkfItem vkf_host_filtered_copy(VkfItem layer) {
-  g_autofree GimpDrawableFilter **filters = gimp_drawable_get_filters(layer);
-  if (!filters || !filters[0])
+  if (!vkf_host_has_filters(layer))
     return VKF_NONE;
   /* In the layer's own image, merging would be a step of the user's history. */
   GimpImage *scratch = gimp_image_duplicate(gimp_item_get_image(layer));

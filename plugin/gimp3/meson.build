@@ -1,6 +1,6 @@
 plugin = executable(
   'vkfractal',
-  ['gradients.c', 'host.c', 'main.c', 'toolkit.c', plugin_sources],
+  ['host.c', 'main.c', 'toolkit.c', plugin_sources],
   include_directories: front_end_includes,
   dependencies: [exploring, gimp],
   install: true,

@@ -68,8 +68,10 @@ gboolean vkf_filter_ask(VkfFilter *self, GError **error) {
     setup.origin = vkf_subject_origin(&subject);
   }
   VkfEngine *engine = vkf_dialog_run(&setup, &self->request.recipe, call->keys);
-  if (!engine)
-    return vkf_fail_as_cancelled(error);
+  if (!engine) {
+    g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
+    return FALSE;
+  }
   g_ptr_array_add(call->engines, engine);
   self->movie = setup.movie;
   call->size = setup.size;

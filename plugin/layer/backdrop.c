@@ -10,12 +10,12 @@
 struct VkfBackdrop {
   VkfTarget target;
   const VkfCall *keys;
-  gboolean is_channel, covers_all;
+  gboolean covers_all;
   VkfImage copy;
   VkfItem stand_in; /* for the target, in the copy */
   VkfLook own_look; /* of that, before the call's keys */
   VkfFollowing following;
-  VkfFollowers *followers; /* in the copy, while the view is shared */
+  GPtrArray *followers; /* in the copy, while the view is shared */
 };
 
 /* Whether an opaque picture in normal mode would be all that shows. */
@@ -33,7 +33,6 @@ VkfBackdrop *vkf_backdrop_new(const VkfTarget *target, const VkfCall *keys, VkfD
   VkfBackdrop *self = g_new(VkfBackdrop, 1);
   *self = (VkfBackdrop){.target = *target,
                         .keys = keys,
-                        .is_channel = target->into_channel,
                         .covers_all = !target->into_channel && covers_all(target),
                         .copy = VKF_NONE,
                         .stand_in = VKF_NONE,
@@ -55,7 +54,7 @@ gboolean vkf_image_is_backdrop(VkfImage image) {
 }
 
 static void drop_copy(VkfBackdrop *self) {
-  g_clear_pointer(&self->followers, vkf_followers_free);
+  g_clear_pointer(&self->followers, g_ptr_array_unref);
   if (self->copy != VKF_NONE)
     gimp_image_delete(self->copy);
   self->copy = VKF_NONE;
@@ -73,7 +72,7 @@ static VkfItem add_stand_in(const VkfBackdrop *self) {
   target.image = self->copy;
   if (target.layer != VKF_NONE)
     target.layer = vkf_layer_in_duplicate(target.layer, self->copy);
-  if (self->is_channel)
+  if (self->target.into_channel)
     return gimp_layer_get_mask(target.layer);
   if (!target.replace)
     return vkf_blank_layer_add(&target);
@@ -95,12 +94,11 @@ static void convert_to_srgb(VkfImage image) {
 }
 
 static gboolean shares_view(const VkfBackdrop *self) {
-  return !self->is_channel && self->target.layer != VKF_NONE &&
-         (self->keys->share_view == VKF_SHARING_ON ||
-          (self->keys->share_view != VKF_SHARING_OFF && self->target.replace));
+  return !self->target.into_channel && self->target.layer != VKF_NONE &&
+         vkf_call_shares_view(self->keys, self->target.replace);
 }
 
-static gboolean make_copy(VkfBackdrop *self, VkfSize size) {
+static gboolean make_copy(VkfBackdrop *self, const VkfKind *kind, VkfSize size) {
   const VkfTarget *target = &self->target;
   if (self->copy != VKF_NONE && gimp_image_get_width(self->copy) == size.width &&
       gimp_image_get_height(self->copy) == size.height && shares_view(self) == (self->followers != NULL))
@@ -119,8 +117,7 @@ static gboolean make_copy(VkfBackdrop *self, VkfSize size) {
   g_autoptr(GArray) layers = vkf_image_layers(self->copy);
   for (guint i = 0; i < layers->len; i++)
     gimp_item_set_lock_position(g_array_index(layers, VkfItem, i), FALSE);
-  self->following.copy = self->copy;
-  self->followers = shares_view(self) ? vkf_followers_new(self->following) : NULL;
+  self->followers = shares_view(self) ? vkf_followers_new(&self->following, kind, self->copy) : NULL;
   self->stand_in = add_stand_in(self);
   VkfRect bounds = target->bounds;
   gimp_image_resize(self->copy, bounds.width, bounds.height, -bounds.x, -bounds.y);
@@ -154,14 +151,6 @@ static void paint_mask(const VkfBackdrop *self, const guint32 *pixels, size_t co
   gimp_drawable_merge_shadow(self->stand_in, FALSE);
 }
 
-static void paint_layer(const VkfBackdrop *self, const guint32 *pixels, VkfSize size) {
-  GeglBuffer *buffer = gimp_drawable_get_buffer(self->stand_in);
-  gegl_buffer_set(buffer, GEGL_RECTANGLE(0, 0, size.width, size.height), 0, SURFACE_FORMAT, pixels,
-                  GEGL_AUTO_ROWSTRIDE);
-  g_object_unref(buffer);
-  vkf_look_apply(vkf_look_with(self->own_look, self->keys), self->stand_in);
-}
-
 static gboolean hides_the_image(const VkfBackdrop *self, const guint32 *pixels, size_t count) {
   guint32 all = G_MAXUINT32;
   for (size_t i = 0; i < count; i++)
@@ -175,23 +164,22 @@ void vkf_backdrop_compose(VkfBackdrop *self, cairo_surface_t *picture, const Vkf
   size_t count = (size_t)size.width * (size_t)size.height;
   cairo_surface_flush(picture);
   guint32 *pixels = (void *)cairo_image_surface_get_data(picture);
-  if (self->is_channel)
+  if (self->target.into_channel)
     make_gray(pixels, count);
-  self->following.kind = recipe->kind;
-  gboolean is_in_no_layer = self->is_channel && self->target.layer == VKF_NONE;
-  if (!is_in_no_layer && !hides_the_image(self, pixels, count) && make_copy(self, size)) {
-    if (self->is_channel)
+  gboolean is_in_no_layer = self->target.into_channel && self->target.layer == VKF_NONE;
+  if (!is_in_no_layer && !hides_the_image(self, pixels, count) && make_copy(self, recipe->kind, size)) {
+    VkfRect all = {.width = size.width, .height = size.height};
+    if (self->target.into_channel) {
       paint_mask(self, pixels, count);
-    else
-      paint_layer(self, pixels, size);
+    } else {
+      vkf_drawable_write(self->stand_in, all, SURFACE_FORMAT, pixels);
+      vkf_look_apply(vkf_look_with(self->own_look, self->keys), self->stand_in);
+    }
     gimp_drawable_update(self->stand_in, 0, 0, size.width, size.height);
     if (self->followers)
       vkf_followers_show(self->followers, recipe, self->keys->device);
     VkfItem visible = gimp_layer_new_from_visible(self->copy, self->copy, "visible");
-    GeglBuffer *buffer = gimp_drawable_get_buffer(visible);
-    gegl_buffer_get(buffer, GEGL_RECTANGLE(0, 0, size.width, size.height), 1, SURFACE_FORMAT, pixels,
-                    GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
-    g_object_unref(buffer);
+    vkf_drawable_read(visible, all, SURFACE_FORMAT, pixels);
     gimp_item_delete(visible);
   }
   cairo_surface_mark_dirty(picture);

@@ -5,18 +5,10 @@
 
 #include <math.h>
 
-/* A buffer for each strip: one that lived longer would keep the whole drawable in this process. */
-static void read_rectangle(VkfItem drawable, const GeglRectangle *rectangle, const Babl *format,
-                           void *pixels) {
-  GeglBuffer *buffer = gimp_drawable_get_buffer(drawable);
-  gegl_buffer_get(buffer, rectangle, 1, format, pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
-  g_object_unref(buffer);
-}
-
-static void apply_mask(const VkfDrawableSource *self, const GeglRectangle *rectangle, void *pixels) {
-  size_t count = (size_t)rectangle->width * (size_t)rectangle->height;
+static void apply_mask(const VkfDrawableSource *self, VkfRect part, void *pixels) {
+  size_t count = (size_t)part.width * (size_t)part.height;
   g_autofree float *shown = g_new(float, count);
-  read_rectangle(self->mask, rectangle, babl_format("Y float"), shown);
+  vkf_drawable_read(self->mask, part, babl_format("Y float"), shown);
   guint8 *bytes = pixels;
   float *floats = pixels;
   for (size_t i = 0; i < count; i++)
@@ -35,17 +27,17 @@ static gboolean read_strips(void *data, VkfStripSink sink, void *sink_data, GErr
                                          vkf_pixel_bytes(self->source.pixels), _("the picture"), error);
   if (!pixels)
     return FALSE;
-  for (VkfStrip strip = {{0, 0, area.width, 0}, pixels}; strip.rect.y < area.height;
+  for (VkfStrip strip = {{.width = area.width}, pixels}; strip.rect.y < area.height;
        strip.rect.y += strip.rect.height) {
     /* GIMP kills a plug-in that asks for the tiles of a drawable which is gone. */
     if (!gimp_item_is_valid(self->drawable) || (self->mask != VKF_NONE && !gimp_item_is_valid(self->mask)))
       return vkf_fail(error, VKF_ERROR_FAILED, _("The image was closed during the render."));
     int y = area.y - top + strip.rect.y;
     strip.rect.height = MIN(rows - y % rows, area.height - strip.rect.y);
-    GeglRectangle rectangle = {area.x - left, y, area.width, strip.rect.height};
-    read_rectangle(self->drawable, &rectangle, self->format, pixels);
+    VkfRect part = {.x = area.x - left, .y = y, .width = area.width, .height = strip.rect.height};
+    vkf_drawable_read(self->drawable, part, self->format, pixels);
     if (self->mask != VKF_NONE)
-      apply_mask(self, &rectangle, pixels);
+      apply_mask(self, part, pixels);
     if (!sink(&strip, sink_data, error))
       return FALSE;
   }
@@ -95,20 +87,13 @@ gboolean vkf_drawable_source_init(VkfDrawableSource *self, const VkfTarget *targ
   }
   if (self->temporary)
     self->drawable = gimp_layer_new_from_visible(target->image, target->image, "visible");
-  VkfRect own = {.x = 0,
-                 .y = 0,
-                 .width = gimp_drawable_get_width(self->drawable),
-                 .height = gimp_drawable_get_height(self->drawable)};
-  VkfRect bounds = target->bounds, *area = &self->area;
-  gimp_drawable_get_offsets(self->drawable, &own.x, &own.y);
-  if (!gimp_rectangle_intersect(own.x, own.y, own.width, own.height, bounds.x, bounds.y, bounds.width,
-                                bounds.height, &area->x, &area->y, &area->width, &area->height))
+  if (!vkf_rect_intersect(vkf_item_bounds(self->drawable), target->bounds, &self->area))
     return vkf_fail(error, VKF_ERROR_INPUT, "%s",
                     target->masked ? _("The selection does not touch the drawable.")
                                    : _("The drawable lies outside the image."));
   VkfFormat format = vkf_format_for_own_colors(gimp_drawable_get_format(self->drawable));
   self->format = format.babl;
-  self->source = (VkfSource){.size = {area->width, area->height},
+  self->source = (VkfSource){.size = vkf_rect_size(self->area),
                              .pixels = format.pixels,
                              .read = read_strips,
                              .data = self,

@@ -16,11 +16,6 @@ typedef struct {
   VkfPreviewer *previewer;
 } Follower;
 
-struct VkfFollowers {
-  VkfFollowing following;
-  GPtrArray *all;
-};
-
 static void free_follower(void *data) {
   Follower *self = data;
   vkf_previewer_free(self->previewer);
@@ -31,67 +26,36 @@ static void free_follower(void *data) {
   g_free(self);
 }
 
-static void read_pixels(VkfItem layer, cairo_surface_t *surface) {
-  GeglBuffer *buffer = gimp_drawable_get_buffer(layer);
-  gegl_buffer_get(buffer, NULL, 1, SURFACE_FORMAT, cairo_image_surface_get_data(surface), GEGL_AUTO_ROWSTRIDE,
-                  GEGL_ABYSS_NONE);
-  g_object_unref(buffer);
-  cairo_surface_mark_dirty(surface);
-}
-
-static void write_pixels(VkfItem layer, cairo_surface_t *surface, VkfSize size) {
-  cairo_surface_flush(surface);
-  GeglBuffer *buffer = gimp_drawable_get_buffer(layer);
-  gegl_buffer_set(buffer, GEGL_RECTANGLE(0, 0, size.width, size.height), 0, SURFACE_FORMAT,
-                  cairo_image_surface_get_data(surface), GEGL_AUTO_ROWSTRIDE);
-  g_object_unref(buffer);
-  gimp_drawable_update(layer, 0, 0, size.width, size.height);
-}
-
 /* Fails for a layer that OK will leave alone, or that lies out of sight. */
-static gboolean take_stock(Follower *self, VkfItem original) {
+static gboolean take_stock(Follower *self, const VkfKind *kind, VkfItem original) {
   const VkfTarget *target = self->following->target;
-  const VkfKind *kind = self->following->kind;
   g_auto(VkfRecord) record;
   if (!vkf_record_read(&record, kind, original, NULL) || record.finding.painted ||
-      !vkf_target_find(&(VkfTarget){0}, target->image, original, TRUE, NULL))
+      !vkf_target_find_replaced(&(VkfTarget){0}, target->image, original, NULL) ||
+      !vkf_rect_intersect(record.bounds, target->bounds, &self->bounds))
     return FALSE;
-  GeglRectangle common;
-  VkfRect own = record.bounds, seen = target->bounds;
-  if (!gegl_rectangle_intersect(&common, GEGL_RECTANGLE(own.x, own.y, own.width, own.height),
-                                GEGL_RECTANGLE(seen.x, seen.y, seen.width, seen.height)))
-    return FALSE;
-  self->bounds = (VkfRect){.x = common.x, .y = common.y, .width = common.width, .height = common.height};
-  VkfSize size = vkf_rect_size(self->bounds);
-  kind->viewing->crop(record.recipe, vkf_rect_size(own), vkf_rect_within(self->bounds, own), size);
+  kind->viewing->crop(record.recipe, vkf_rect_size(record.bounds),
+                      vkf_rect_within(self->bounds, record.bounds), vkf_rect_size(self->bounds));
   self->recipe = g_steal_pointer(&record.recipe);
   return TRUE;
 }
 
-VkfFollowers *vkf_followers_new(VkfFollowing following) {
-  VkfFollowers *self = g_new(VkfFollowers, 1);
-  *self = (VkfFollowers){following, g_ptr_array_new_with_free_func(free_follower)};
-  const VkfTarget *target = following.target;
+GPtrArray *vkf_followers_new(const VkfFollowing *following, const VkfKind *kind, VkfImage copy) {
+  GPtrArray *followers = g_ptr_array_new_with_free_func(free_follower);
+  const VkfTarget *target = following->target;
   g_autofree char *view = vkf_layer_view(target->layer);
   g_autoptr(GArray) layers = vkf_image_layers(target->image);
   for (guint i = 0; i < layers->len; i++) {
     VkfItem layer = g_array_index(layers, VkfItem, i);
-    g_autofree char *own_view = vkf_layer_view(layer);
-    gboolean is_tied = layer == target->layer ? !target->replace : view && g_strcmp0(view, own_view) == 0;
-    Follower follower = {&self->following};
-    if (!is_tied || !gimp_item_get_visible(layer) || !take_stock(&follower, layer))
+    Follower follower = {following};
+    if (!vkf_layer_follows(layer, target, view) || !gimp_item_get_visible(layer) ||
+        !take_stock(&follower, kind, layer))
       continue;
-    follower.layer = vkf_layer_in_duplicate(layer, following.copy);
+    follower.layer = vkf_layer_in_duplicate(layer, copy);
     gimp_layer_add_alpha(follower.layer);
-    g_ptr_array_add(self->all, g_memdup2(&follower, sizeof follower));
+    g_ptr_array_add(followers, g_memdup2(&follower, sizeof follower));
   }
-  return self;
-}
-
-void vkf_followers_free(VkfFollowers *self) {
-  if (self)
-    g_ptr_array_unref(self->all);
-  g_free(self);
+  return followers;
 }
 
 static void on_preview(VkfPreviewEvent *event, void *data) {
@@ -124,7 +88,9 @@ static void show(Follower *self, const VkfRecipe *leader, const char *device) {
     return;
   if (!self->own) {
     self->own = vkf_preview_new(self->recipe, full_size, size, (VkfRect){0});
-    read_pixels(self->layer, self->own->surface);
+    vkf_drawable_read(self->layer, self->own->region, SURFACE_FORMAT,
+                      cairo_image_surface_get_data(self->own->surface));
+    cairo_surface_mark_dirty(self->own->surface);
   }
   if (!stays) {
     vkf_recipe_loosen(recipe, NULL);
@@ -134,13 +100,16 @@ static void show(Follower *self, const VkfRecipe *leader, const char *device) {
   cairo_t *cr = cairo_create(surface);
   vkf_preview_paint(stays || !self->rendered ? self->own : self->rendered, cr, recipe, full_size, size);
   cairo_destroy(cr);
-  write_pixels(self->layer, surface, size);
+  cairo_surface_flush(surface);
+  vkf_drawable_write(self->layer, (VkfRect){.width = size.width, .height = size.height}, SURFACE_FORMAT,
+                     cairo_image_surface_get_data(surface));
+  gimp_drawable_update(self->layer, 0, 0, size.width, size.height);
   cairo_surface_destroy(surface);
 }
 
-void vkf_followers_show(VkfFollowers *self, const VkfRecipe *leader, const char *device) {
-  for (guint i = 0; i < self->all->len; i++) {
-    Follower *follower = self->all->pdata[i];
+void vkf_followers_show(const GPtrArray *followers, const VkfRecipe *leader, const char *device) {
+  for (guint i = 0; i < followers->len; i++) {
+    Follower *follower = followers->pdata[i];
     /* Scaling drops a layer that is left with no pixels. */
     if (gimp_item_is_valid(follower->layer))
       show(follower, leader, device);

@@ -16,13 +16,17 @@ GArray *vkf_filter_subjects(const VkfFilter *self, VkfWay way, GError **error) {
              call->drawables->len);
     return NULL;
   }
-  g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, way == VKF_WAY_REPLACE, error);
+  g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, error);
   if (!targets)
     return NULL;
   g_autoptr(GArray) subjects = g_array_new(FALSE, FALSE, sizeof(VkfSubject));
   /* Without a source, one recipe is one picture. */
   for (guint i = 0; i < (kind->needs_source ? targets->len : 1); i++) {
     VkfTarget target = g_array_index(targets, VkfTarget, i);
+    if (way == VKF_WAY_REPLACE && !vkf_target_find_replaced(&target, call->image, target.drawable, error)) {
+      g_prefix_error(error, "replace=true: ");
+      return NULL;
+    }
     if (way == VKF_WAY_CHANNEL && !vkf_target_find_channel(&target, call->image, target.drawable, error))
       return NULL;
     VkfSubject subject = self->reopen && vkf_layer_kind(target.layer) == kind
@@ -41,6 +45,13 @@ gboolean vkf_filter_topmost(const VkfFilter *self, VkfWay way, VkfSubject *subje
 }
 
 /* The last settings */
+
+/* Whether the call starts from them, rather than from the defaults. */
+static gboolean resumes(const VkfInvocation *call) {
+  /* A script's settings must mean the same whatever the user did last. */
+  gboolean scripted = call->settings && *call->settings;
+  return call->mode == GIMP_RUN_WITH_LAST_VALS || (call->mode == GIMP_RUN_INTERACTIVE && !scripted);
+}
 
 static char *source_id(const VkfSubject *subject) {
   VkfItem origin = vkf_subject_origin(subject);
@@ -64,8 +75,8 @@ void vkf_filter_remember(const VkfFilter *self, const VkfSubject *subject) {
 static VkfSize last_size(void) {
   g_autofree char *text = vkf_recall(LAST_SIZE);
   char *rest = NULL;
-  int width = text ? (int)strtol(text, &rest, 10) : 1920;
-  return (VkfSize){width, text ? (int)strtol(rest, NULL, 10) : 1080};
+  int width = text ? (int)g_ascii_strtoll(text, &rest, 10) : 1920;
+  return (VkfSize){width, text ? (int)g_ascii_strtoll(rest, NULL, 10) : 1080};
 }
 
 static VkfRecipe *last_recipe(const VkfInvocation *call, const VkfSubject *subject) {
@@ -94,8 +105,9 @@ static gboolean set_key(const char *key, const char *text, void *data, GError **
 }
 
 static gboolean apply_words(VkfFilter *self, GError **error) {
-  return vkf_call_apply(self->call->keys, (VkfWordSink){set_key, self}, vkf_invocation_settings(self->call),
-                        error);
+  const VkfInvocation *call = self->call;
+  return call->mode == GIMP_RUN_WITH_LAST_VALS ||
+         vkf_call_apply(call->keys, (VkfWordSink){set_key, self}, call->settings, error);
 }
 
 /* The active layer */
@@ -123,9 +135,8 @@ static void offer_to_replace(VkfFilter *self) {
 static gboolean starts_by_replacing(const VkfFilter *self, const VkfSubject *subject) {
   g_autofree char *last = vkf_recall(LAST_REPLACE);
   return self->can_replace && !self->may_hold_work && self->active.recipe &&
-         (self->call->kind->needs_source
-              ? vkf_subject_origin(subject) != VKF_NONE
-              : vkf_invocation_resumes(self->call) && g_strcmp0(last, "true") == 0);
+         (self->call->kind->needs_source ? vkf_subject_origin(subject) != VKF_NONE
+                                         : resumes(self->call) && g_strcmp0(last, "true") == 0);
 }
 
 static gboolean find_start(VkfFilter *self, VkfSubject *subject, GError **error) {
@@ -154,9 +165,9 @@ gboolean vkf_filter_gather(VkfFilter *self, GError **error) {
   /* The words come first, since they say what to start from, and again last, since they win. */
   if (!apply_words(self, error) || !find_start(self, &subject, error))
     return FALSE;
-  self->request = vkf_request_new(self->active.recipe            ? vkf_recipe_copy(self->active.recipe)
-                                  : vkf_invocation_resumes(call) ? last_recipe(call, &subject)
-                                                                 : vkf_recipe_new(call->kind),
+  self->request = vkf_request_new(self->active.recipe ? vkf_recipe_copy(self->active.recipe)
+                                  : resumes(call)     ? last_recipe(call, &subject)
+                                                      : vkf_recipe_new(call->kind),
                                   vkf_gimp_gradient);
   /* Files are read for each source, since they may be its channels. */
   if (!apply_words(self, error) ||

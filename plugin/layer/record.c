@@ -6,6 +6,7 @@
 #include "layer/stored.h"
 
 #define IMPRINT "vkfractal-imprint"
+#define KEPT "vkfractal-kept"
 #define VIEW "vkfractal-view"
 
 const VkfKind *vkf_layer_kind(VkfItem layer) {
@@ -19,11 +20,7 @@ const VkfKind *vkf_layer_kind(VkfItem layer) {
 
 /* Its own, without its mask and its filters. */
 static gboolean open_pixels(VkfDrawableSource *pixels, VkfItem layer, GError **error) {
-  VkfTarget target = {.image = gimp_item_get_image(layer),
-                      .drawable = layer,
-                      .layer = layer,
-                      .replace = TRUE,
-                      .bounds = vkf_item_bounds(layer)};
+  VkfTarget target = vkf_target_of_layer(layer, TRUE);
   return vkf_drawable_source_init(pixels, &target, error);
 }
 
@@ -84,6 +81,7 @@ gboolean vkf_record_write(VkfItem layer, const VkfRecipe *recipe, const VkfMosai
   if (!imprint)
     return FALSE;
   g_autofree char *text = recipe->kind->needs_source ? NULL : vkf_recipe_to_text(recipe);
+  vkf_item_remember(layer, KEPT, NULL);
   for (const VkfKind *const *kind = vkf_kinds; *kind; kind++)
     vkf_item_remember_text(layer, (*kind)->record_name, *kind == recipe->kind ? text : NULL);
   vkf_item_remember(layer, IMPRINT, imprint);
@@ -96,6 +94,23 @@ gboolean vkf_layer_resembles(VkfItem layer, VkfItem model) {
   return open_pixels(&pixels, layer, NULL) && imprint && vkf_imprint_resembles(imprint, &pixels.source);
 }
 
+VkfItem vkf_kept_layer_new(VkfItem layer) {
+  VkfItem kept = gimp_layer_copy(layer);
+  if (kept == VKF_NONE)
+    return VKF_NONE;
+  g_autofree char *old_name = gimp_item_get_name(layer);
+  g_autofree char *name = g_strdup_printf(_("%s (before redraw)"), old_name);
+  gimp_item_set_name(kept, name);
+  vkf_host_hide(kept);
+  vkf_item_remember_text(kept, KEPT, "true");
+  return kept;
+}
+
+gboolean vkf_layer_is_kept(VkfItem layer) {
+  g_autofree char *mark = vkf_item_recall_text(layer, KEPT);
+  return mark && !gimp_item_get_visible(layer);
+}
+
 char *vkf_layer_view(VkfItem layer) {
   const VkfKind *kind = vkf_layer_kind(layer);
   return kind && kind->viewing ? vkf_item_recall_text(layer, VIEW) : NULL;
@@ -103,6 +118,11 @@ char *vkf_layer_view(VkfItem layer) {
 
 void vkf_layer_set_view(VkfItem layer, const char *view) {
   vkf_item_remember_text(layer, VIEW, view);
+}
+
+gboolean vkf_layer_follows(VkfItem layer, const VkfTarget *target, const char *view) {
+  g_autofree char *own_view = vkf_layer_view(layer);
+  return layer == target->layer ? !target->replace : view && g_strcmp0(view, own_view) == 0;
 }
 
 void vkf_recipe_share_view(VkfRecipe *recipe, VkfRect bounds, const VkfRecipe *leader,

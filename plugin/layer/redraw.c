@@ -1,7 +1,6 @@
 #include "layer/redraw.h"
 
 #include "layer/digest.h"
-#include "layer/kept.h"
 
 typedef struct {
   VkfInvocation *call;
@@ -17,9 +16,7 @@ typedef struct {
 
 static gboolean leave_alone(const Redraw *self, VkfItem layer, const char *reason) {
   g_autofree char *name = gimp_item_get_name(layer);
-  const char *key = "replace=true: "; /* which the user has not given */
-  g_string_append_printf(self->left_alone, "\n%s: %s", name,
-                         reason + (g_str_has_prefix(reason, key) ? strlen(key) : 0));
+  g_string_append_printf(self->left_alone, "\n%s: %s", name, reason);
   return TRUE;
 }
 
@@ -65,7 +62,7 @@ static gboolean redraw(const Redraw *self, const VkfKind *kind, VkfItem layer, G
   if (self->leader && !follow(self, &record))
     return TRUE;
   VkfTarget target;
-  if (record.finding.painted || !vkf_target_find(&target, self->call->image, layer, TRUE, &refusal))
+  if (record.finding.painted || !vkf_target_find_replaced(&target, self->call->image, layer, &refusal))
     return leave_alone(self, layer, refusal ? refusal->message : painted);
   VkfSubject subject = vkf_subject_reopen(target, kind);
   if (kind->needs_source && vkf_subject_origin(&subject) == VKF_NONE)
@@ -92,13 +89,8 @@ static gboolean redraw(const Redraw *self, const VkfKind *kind, VkfItem layer, G
   return TRUE;
 }
 
-/* A view has its layers, and the one that the leader is about to tie to it. */
 static gboolean is_wanted(const Redraw *self, const VkfKind *kind, VkfItem layer) {
-  if (!self->leader)
-    return TRUE;
-  g_autofree char *view = vkf_layer_view(layer);
-  return kind == self->leader->kind &&
-         (layer == self->target->layer ? !self->target->replace : g_strcmp0(self->view, view) == 0);
+  return !self->leader || (kind == self->leader->kind && vkf_layer_follows(layer, self->target, self->view));
 }
 
 /* That layer and all in it; for VKF_NONE, all in the image. */
@@ -147,7 +139,7 @@ gboolean vkf_redraw_followers(VkfInvocation *call, GArray *sinks, GError **error
 
 gboolean vkf_redraw_all_run(VkfInvocation *call, GError **error) {
   g_autoptr(GArray) sinks = vkf_layer_sinks_new();
-  if (!vkf_target_find(&(VkfTarget){0}, call->image, VKF_NONE, FALSE, error) ||
+  if (!vkf_target_find(&(VkfTarget){0}, call->image, VKF_NONE, error) ||
       !redraw_layers((Redraw){call, sinks}, error))
     return FALSE;
   gboolean done = sinks->len == 0 || vkf_layer_sinks_commit(sinks, 0, error) != VKF_NONE;

@@ -1,7 +1,7 @@
 #include "layer/render.h"
 
 #include "base/memory.h"
-#include "image/imprint.h"
+#include "movie/reel.h"
 
 #include <math.h>
 
@@ -18,24 +18,6 @@ static VkfRecipe *render(VkfInvocation *call, VkfJob job, GError **error) {
     return NULL;
   gimp_progress_update(1);
   return g_steal_pointer(&resolved);
-}
-
-VkfLayerSink *vkf_layer_for_job(VkfJob *job, const VkfTarget *target, const char *name, GArray *sinks,
-                                GError **error) {
-  g_array_append_vals(sinks, &(VkfLayerSink){.layer = VKF_NONE}, 1);
-  VkfLayerSink *sink = &g_array_index(sinks, VkfLayerSink, sinks->len - 1);
-  if (!vkf_layer_sink_init(sink, target, name, error))
-    return NULL;
-  if (vkf_recipe_is_data(job->recipe))
-    vkf_layer_sink_expect_data(sink);
-  else if (!job->source)
-    vkf_layer_sink_expect_srgb(sink);
-  if (job->size.width == target->bounds.width && job->size.height == target->bounds.height)
-    sink->mosaic = vkf_imprint_start(job->size);
-  job->pixels = sink->pixels;
-  job->sink = vkf_layer_sink_add;
-  job->sink_data = sink;
-  return sink;
 }
 
 static void copy_mask(VkfItem from, VkfItem to) {
@@ -77,10 +59,9 @@ static VkfLayerSink *draw_window_again(VkfInvocation *call, const VkfRecord *old
   VkfRect bounds = target->bounds;
   int left = (int)lround(window.x), top = (int)lround(window.y);
   VkfJob job = {old->drawn, old->finding.size};
-  VkfRect *part = &job.region;
+  VkfRect shown = {.x = left, .y = top, .width = bounds.width, .height = bounds.height};
   if (window.width != bounds.width || window.height != bounds.height ||
-      !gimp_rectangle_intersect(0, 0, job.size.width, job.size.height, left, top, bounds.width, bounds.height,
-                                &part->x, &part->y, &part->width, &part->height))
+      !vkf_rect_intersect((VkfRect){.width = job.size.width, .height = job.size.height}, shown, &job.region))
     return NULL;
   VkfLayerSink *again = vkf_layer_for_job(&job, target, "proof", sinks, NULL);
   if (!again)
@@ -105,6 +86,40 @@ void vkf_render_proof(VkfInvocation *call, VkfLayerSink *sink) {
                                   : NULL;
   if (again)
     vkf_layer_sink_add_proof(sink, again);
+}
+
+typedef struct {
+  VkfTarget target; /* of the next frame */
+  GArray *sinks;
+  double fps;
+} Layers;
+
+static gboolean begin_layer(VkfMovieFrame *frame, void *data, GError **error) {
+  Layers *self = data;
+  g_autofree char *label = g_strdup_printf(_("Frame %d"), frame->number + 1);
+  g_autofree char *name = g_strdup_printf("%s (%.0fms) (replace)", label, 1000 / self->fps);
+  VkfLayerSink *sink = vkf_layer_for_job(&frame->job, &self->target, name, self->sinks, error);
+  if (!sink)
+    return FALSE;
+  sink->recipe = vkf_recipe_copy(frame->job.recipe);
+  self->target.layer = sink->layer;
+  return TRUE;
+}
+
+VkfItem vkf_render_movie(VkfInvocation *call, const VkfRecipe *recipe, const VkfLayerMovie *movie,
+                         const VkfTarget *target, GError **error) {
+  VkfWatch watch = vkf_invocation_watch(call, _(vkf_phase_pixels.label));
+  VkfEngine *engine = vkf_invocation_engine(call, recipe->kind);
+  g_autoptr(VkfMovie) fitted =
+      vkf_movie_new(engine, recipe, vkf_rect_size(target->bounds), &movie->motion, &watch, error);
+  g_autoptr(GArray) sinks = vkf_layer_sinks_new();
+  Layers layers = {*target, sinks, movie->fps};
+  layers.target.replace = FALSE;
+  VkfReel reel = {.movie = fitted,
+                  .engine = engine,
+                  .last = movie->motion.frames - 1,
+                  .sink = {begin_layer, .data = &layers}};
+  return fitted && vkf_reel_run(&reel, &watch, error) ? vkf_layer_sinks_commit(sinks, 1, error) : VKF_NONE;
 }
 
 typedef struct {

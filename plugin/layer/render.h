@@ -5,10 +5,7 @@
 #include "layer/record.h"
 #include "layer/sink.h"
 #include "layer/subject.h"
-
-/* Appends a sink with an empty layer, and makes the job paint into that. */
-VkfLayerSink *vkf_layer_for_job(VkfJob *job, const VkfTarget *target, const char *name, GArray *sinks,
-                                GError **error);
+#include "movie/movie.h"
 
 /* Appends a sink with the finished layer, to be committed. */
 VkfLayerSink *vkf_render_layer(VkfInvocation *call, const VkfRecipe *recipe, const VkfSubject *subject,
@@ -18,6 +15,16 @@ VkfLayerSink *vkf_render_layer(VkfInvocation *call, const VkfRecipe *recipe, con
  * grown. Where that fails, or another driver rounds otherwise, the layer is only not known to be as rendered.
  */
 void vkf_render_proof(VkfInvocation *call, VkfLayerSink *sink);
+
+typedef struct {
+  VkfMotion motion; /* no frames: there is no movie */
+  double fps;
+} VkfLayerMovie;
+
+/* Adds its frames as layers, named for GIMP's playback and its GIF export, above the target in one undo step,
+ * the first lowest. Returns that; or VKF_NONE. */
+VkfItem vkf_render_movie(VkfInvocation *call, const VkfRecipe *recipe, const VkfLayerMovie *movie,
+                         const VkfTarget *target, GError **error);
 
 /* Paints the picture's brightness into the target's mask or channel, through the selection, as one undo step.
  */

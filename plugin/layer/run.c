@@ -3,8 +3,7 @@
 #include "layer/redraw.h"
 
 static void filter_clear(VkfFilter *self) {
-  if (self->request.recipe)
-    vkf_request_clear(&self->request);
+  vkf_request_clear(&self->request);
   vkf_motion_clear(&self->movie.motion);
   vkf_record_clear(&self->active);
 }
@@ -54,8 +53,8 @@ static VkfItem render_layers(VkfFilter *self, const VkfSubject *subjects, guint 
   const VkfCall *keys = self->call->keys;
   const VkfTarget *target = &subjects->target;
   if (self->movie.motion.frames)
-    return vkf_movie_layers_add(self->call, self->request.recipe, &self->movie, target, error);
-  gboolean joins = kind->viewing && keys->share_view == VKF_SHARING_ON;
+    return vkf_render_movie(self->call, self->request.recipe, &self->movie, target, error);
+  gboolean joins = kind->viewing && vkf_call_shares_view(keys, FALSE);
   if (joins && !join_view(self, target, error))
     return VKF_NONE;
   g_autofree char *name = keys->layer_name ? g_strdup(keys->layer_name) : kind->title(self->request.recipe);
@@ -73,7 +72,7 @@ static VkfItem render_layers(VkfFilter *self, const VkfSubject *subjects, guint 
       is_there && vkf_layer_kind(target->layer) == kind ? vkf_layer_view(target->layer) : NULL;
   if (joins && !view)
     view = g_uuid_string_random();
-  first->view = joins || (keys->share_view != VKF_SHARING_OFF && target->replace) ? view : NULL;
+  first->view = vkf_call_shares_view(keys, target->replace) ? view : NULL;
   return vkf_redraw_followers(self->call, sinks, error) ? vkf_layer_sinks_commit(sinks, count, error)
                                                         : VKF_NONE;
 }
@@ -86,7 +85,7 @@ static gboolean render_new_image(VkfFilter *self, GError **error) {
   call->image = gimp_image_new_with_precision(call->size.width, call->size.height, GIMP_RGB,
                                               precisions[call->keys->precision]);
   VkfTarget target;
-  if (!vkf_target_find(&target, call->image, VKF_NONE, FALSE, error))
+  if (!vkf_target_find(&target, call->image, VKF_NONE, error))
     return FALSE;
   VkfSubject subject = vkf_subject_of(target);
   /* Before the render, since Cancel kills us, which would leave an image that nobody can see or close. */

@@ -1,11 +1,8 @@
 /* The filter of any kind: gather.c finds its settings, ask.c shows its dialog, and run.c makes its layers. */
 #pragma once
 
-#include "invocation.h"
 #include "kind/request.h"
-#include "layer/movie.h"
-#include "layer/record.h"
-#include "layer/subject.h"
+#include "layer/render.h"
 
 gboolean vkf_filter_run(VkfInvocation *call, GError **error);
 

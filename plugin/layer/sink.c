@@ -4,7 +4,6 @@
 #include "formats.h"
 #include "image/source.h"
 #include "layer/digest.h"
-#include "layer/kept.h"
 #include "layer/look.h"
 #include "layer/record.h"
 
@@ -48,7 +47,7 @@ static void expect(VkfLayerSink *self, VkfFormat format) {
   self->strip_format = self->layer_format = format.babl;
 }
 
-void vkf_layer_sink_expect_srgb(VkfLayerSink *self) {
+static void expect_srgb(VkfLayerSink *self) {
   g_autoptr(GObject) profile = G_OBJECT(gimp_image_get_color_profile(self->target.image));
   if (!profile)
     return;
@@ -63,25 +62,6 @@ void vkf_layer_sink_expect_srgb(VkfLayerSink *self) {
       GIMP_COLOR_RENDERING_INTENT_RELATIVE_COLORIMETRIC, GIMP_COLOR_TRANSFORM_FLAGS_BLACK_POINT_COMPENSATION);
   if (self->transform)
     self->layer_format = format;
-}
-
-void vkf_layer_sink_expect_data(VkfLayerSink *self) {
-  expect(self, vkf_format_for_data(gimp_drawable_get_format(self->layer)));
-}
-
-gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const char *name, GError **error) {
-  gegl_init(NULL, NULL);
-  *self = (VkfLayerSink){.target = *target,
-                         .layer = create_layer(target, name),
-                         .base_type = gimp_image_get_base_type(target->image),
-                         .precision = gimp_image_get_precision(target->image),
-                         .checksum = vkf_digest_start(),
-                         .rendered = g_ptr_array_new_with_free_func(g_free),
-                         .kept = VKF_NONE};
-  if (self->layer == VKF_NONE)
-    return fail_in_gimp(error);
-  expect(self, vkf_format_for_own_colors(gimp_drawable_get_format(self->layer)));
-  return TRUE;
 }
 
 /* babl picks a conversion by timing those that seem accurate. With a colormap of one color any index seems
@@ -123,7 +103,7 @@ static gboolean add_to_mosaic(VkfLayerSink *self, VkfStrip strip, const Babl *st
   return vkf_mosaic_add(&self->mosaic, &strip, own.pixels, error);
 }
 
-gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
+static gboolean add_strip(const VkfStrip *strip, void *sink, GError **error) {
   VkfLayerSink *self = sink;
   if (!check_image(self, error))
     return FALSE;
@@ -153,6 +133,36 @@ gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error) {
   g_checksum_update(self->checksum, pixels, (gssize)count * babl_format_get_bytes_per_pixel(format));
   self->pixel_count += count;
   return !self->mosaic.means || add_to_mosaic(self, (VkfStrip){strip->rect, pixels}, format, error);
+}
+
+VkfLayerSink *vkf_layer_for_job(VkfJob *job, const VkfTarget *target, const char *name, GArray *sinks,
+                                GError **error) {
+  gegl_init(NULL, NULL);
+  VkfLayerSink blank = {.target = *target,
+                        .layer = create_layer(target, name),
+                        .base_type = gimp_image_get_base_type(target->image),
+                        .precision = gimp_image_get_precision(target->image),
+                        .checksum = vkf_digest_start(),
+                        .rendered = g_ptr_array_new_with_free_func(g_free),
+                        .kept = VKF_NONE};
+  g_array_append_val(sinks, blank);
+  VkfLayerSink *self = &g_array_index(sinks, VkfLayerSink, sinks->len - 1);
+  if (self->layer == VKF_NONE) {
+    fail_in_gimp(error);
+    return NULL;
+  }
+  const Babl *stored = gimp_drawable_get_format(self->layer);
+  gboolean is_data = vkf_recipe_is_data(job->recipe);
+  expect(self, is_data ? vkf_format_for_data(stored) : vkf_format_for_own_colors(stored));
+  /* A picture that is made from a source has the image's own colors already. */
+  if (!is_data && !job->source)
+    expect_srgb(self);
+  if (job->size.width == target->bounds.width && job->size.height == target->bounds.height)
+    self->mosaic = vkf_imprint_start(job->size);
+  job->pixels = self->pixels;
+  job->sink = add_strip;
+  job->sink_data = self;
+  return self;
 }
 
 /* Of the finished layer, which is read only if the strips did not cover it. */
@@ -185,7 +195,7 @@ static void keep_alpha(guint8 *pixels, const guint8 *old, size_t count, const Ba
 
 /* Both layers have one size and one format. */
 static gboolean copy_pixels(const VkfLayerSink *self, VkfItem to, GError **error) {
-  VkfSize size = {self->target.bounds.width, self->target.bounds.height};
+  VkfSize size = vkf_rect_size(self->target.bounds);
   int rows = vkf_source_rows(size);
   size_t count = (size_t)rows * (size_t)size.width, strip_bytes = count * (size_t)gimp_drawable_get_bpp(to);
   gboolean alpha_is_locked = gimp_layer_get_lock_alpha(to);
@@ -196,15 +206,13 @@ static gboolean copy_pixels(const VkfLayerSink *self, VkfItem to, GError **error
   for (int y = 0; y < size.height; y += rows) {
     if (!check_image(self, error))
       return FALSE;
-    GeglRectangle strip = {0, y, size.width, MIN(rows, size.height - y)};
-    g_autoptr(GObject) source = G_OBJECT(gimp_drawable_get_buffer(self->layer));
-    g_autoptr(GObject) sink = G_OBJECT(gimp_drawable_get_buffer(to));
-    gegl_buffer_get(GEGL_BUFFER(source), &strip, 1, NULL, pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+    VkfRect strip = {.y = y, .width = size.width, .height = MIN(rows, size.height - y)};
+    vkf_drawable_read(self->layer, strip, NULL, pixels);
     if (alpha_is_locked) {
-      gegl_buffer_get(GEGL_BUFFER(sink), &strip, 1, NULL, old, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
-      keep_alpha(pixels, old, count, gegl_buffer_get_format(GEGL_BUFFER(sink)));
+      vkf_drawable_read(to, strip, NULL, old);
+      keep_alpha(pixels, old, count, gimp_drawable_get_format(to));
     }
-    gegl_buffer_set(GEGL_BUFFER(sink), &strip, 0, NULL, pixels, GEGL_AUTO_ROWSTRIDE);
+    vkf_drawable_write(to, strip, NULL, pixels);
   }
   return TRUE;
 }
@@ -215,7 +223,6 @@ static VkfItem twin_of(VkfItem layer) {
   if (twin == VKF_NONE)
     return VKF_NONE;
   gimp_layer_add_alpha(twin);
-  vkf_kept_layer_forget(twin);
   gimp_item_set_tattoo(twin, gimp_item_get_tattoo(layer));
   if (mask != VKF_NONE)
     gimp_item_set_tattoo((VkfItem)gimp_layer_get_mask(twin), gimp_item_get_tattoo(mask));
@@ -225,9 +232,9 @@ static VkfItem twin_of(VkfItem layer) {
 /* The user may have worked on the image during the render. */
 static gboolean can_still_replace(const VkfTarget *target, GError **error) {
   VkfTarget now;
-  return vkf_target_find(&now, target->image, target->layer, TRUE, error) &&
+  return vkf_target_find_replaced(&now, target->image, target->layer, error) &&
          ((now.bounds.width == target->bounds.width && now.bounds.height == target->bounds.height) ||
-          vkf_fail(error, VKF_ERROR_FAILED, _("replace=true: the layer's size has changed")));
+          vkf_fail(error, VKF_ERROR_FAILED, _("the layer's size has changed")));
 }
 
 /* Moves the pixels into a twin of the replaced layer as that is now, which then is the sink's layer. */
@@ -292,7 +299,7 @@ static gboolean finish(VkfLayerSink *self, GError **error) {
   if (!check_image(self, error))
     return FALSE;
   if (refusal)
-    g_message(_("The result is a new layer instead. %s"), refusal->message);
+    g_message(_("The result is a new layer instead: %s"), refusal->message);
   if (!vkf_record_write(self->layer, self->recipe, &self->mosaic, error))
     return FALSE;
   if (self->keys || self->view)
@@ -350,18 +357,12 @@ VkfItem vkf_layer_sinks_commit(GArray *array, guint selected, GError **error) {
   return inserted == array->len ? first : VKF_NONE;
 }
 
-GArray *vkf_layer_sinks_new(void) {
-  GArray *sinks = g_array_new(FALSE, FALSE, sizeof(VkfLayerSink));
-  g_array_set_clear_func(sinks, (GDestroyNotify)vkf_layer_sink_clear);
-  return sinks;
-}
-
 static void delete_unused(VkfItem layer) {
   if (layer != VKF_NONE && gimp_item_is_valid(layer))
     gimp_item_delete(layer);
 }
 
-void vkf_layer_sink_clear(VkfLayerSink *self) {
+static void clear_sink(VkfLayerSink *self) {
   delete_unused(self->layer);
   delete_unused(self->kept);
   g_clear_pointer(&self->checksum, g_checksum_free);
@@ -369,4 +370,10 @@ void vkf_layer_sink_clear(VkfLayerSink *self) {
   vkf_mosaic_clear(&self->mosaic);
   g_clear_object(&self->transform);
   g_clear_pointer(&self->recipe, vkf_recipe_free);
+}
+
+GArray *vkf_layer_sinks_new(void) {
+  GArray *sinks = g_array_new(FALSE, FALSE, sizeof(VkfLayerSink));
+  g_array_set_clear_func(sinks, (GDestroyNotify)clear_sink);
+  return sinks;
 }

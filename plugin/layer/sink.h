@@ -36,17 +36,9 @@ typedef struct {
 /* Adds an empty layer where a new one would go, with its mask. */
 VkfItem vkf_blank_layer_add(const VkfTarget *target);
 
-/* Clear `self` afterward, whether or not this succeeds. */
-gboolean vkf_layer_sink_init(VkfLayerSink *self, const VkfTarget *target, const char *name, GError **error);
-
-/* Strips are taken to be in the image's own color space, unless this is called before the first. */
-void vkf_layer_sink_expect_srgb(VkfLayerSink *self);
-
-/* Stores the strips' numbers as they are, whatever the image's curve and profile. May change `pixels`. */
-void vkf_layer_sink_expect_data(VkfLayerSink *self);
-
-/* A VkfStripSink whose data is the VkfLayerSink. */
-gboolean vkf_layer_sink_add(const VkfStrip *strip, void *sink, GError **error);
+/* Appends a sink with an empty layer, and makes the job paint into that. */
+VkfLayerSink *vkf_layer_for_job(VkfJob *job, const VkfTarget *target, const char *name, GArray *sinks,
+                                GError **error);
 
 /* Whether the layer to be replaced lacks a digest that could show it to be as rendered. Then the caller may
  * draw its picture once more, and hand that to vkf_layer_sink_add_proof. */
@@ -59,9 +51,5 @@ void vkf_layer_sink_add_proof(VkfLayerSink *self, const VkfLayerSink *again);
  * rendered stays beneath the new one, hidden, and one warning names all those. */
 VkfItem vkf_layer_sinks_commit(GArray *sinks, guint selected, GError **error);
 
-/* An array of VkfLayerSink, which it clears. */
+/* An array of VkfLayerSink. Freeing it deletes the layers that were not committed. */
 GArray *vkf_layer_sinks_new(void);
-
-/* Deletes a layer that was not committed. */
-void vkf_layer_sink_clear(VkfLayerSink *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VkfLayerSink, vkf_layer_sink_clear)

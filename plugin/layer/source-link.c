@@ -14,12 +14,11 @@ enum { LEFT, TOP, WIDTH, HEIGHT, SOURCE_WIDTH, SOURCE_HEIGHT, FRAME_NUMBERS };
 /* Copies of the source have its mark too; the tattoo tells it from them. */
 static VkfItem find_source(VkfItem layer, const char *mark, guint64 tattoo) {
   g_autoptr(GArray) items = vkf_host_channels(gimp_item_get_image(layer));
-  vkf_host_add_layers(items, gimp_item_get_image(layer), VKF_NONE);
+  g_autoptr(GArray) layers = vkf_image_layers(gimp_item_get_image(layer));
+  g_array_append_vals(items, layers->data, layers->len);
   VkfItem found = VKF_NONE;
   for (guint i = 0; i < items->len; i++) {
     VkfItem item = g_array_index(items, VkfItem, i);
-    if (gimp_item_is_group(item))
-      vkf_host_add_layers(items, VKF_NONE, item);
     g_autofree char *own = vkf_item_recall_text(item, MARK);
     if (g_strcmp0(own, mark) == 0 && item != layer &&
         (found == VKF_NONE || (guint32)gimp_item_get_tattoo(item) == tattoo))
@@ -93,7 +92,6 @@ void vkf_source_link_write(const VkfSourceLink *self, const VkfRecipe *recipe, V
   g_autofree char *text = g_key_file_to_data(file, NULL, NULL);
   vkf_item_remember_text(layer, name, text);
   /* What took a picture's place is not that picture. */
-  g_autofree char *mark = self->source == VKF_NONE ? vkf_item_recall_text(layer, MARK) : NULL;
-  if (mark)
-    gimp_item_detach_parasite(layer, MARK);
+  if (self->source == VKF_NONE)
+    vkf_item_remember(layer, MARK, NULL);
 }

@@ -35,22 +35,31 @@ VkfItem vkf_layer_in_duplicate(VkfItem layer, VkfImage duplicate) {
 }
 
 VkfRect vkf_item_bounds(VkfItem drawable) {
-  VkfRect bounds = {.x = 0,
-                    .y = 0,
-                    .width = gimp_drawable_get_width(drawable),
-                    .height = gimp_drawable_get_height(drawable)};
+  VkfRect bounds = {.width = gimp_drawable_get_width(drawable), .height = gimp_drawable_get_height(drawable)};
   gimp_drawable_get_offsets(drawable, &bounds.x, &bounds.y);
   return bounds;
 }
 
+/* A buffer for each call: one that lived longer would keep the whole drawable in this process. */
+void vkf_drawable_read(VkfItem drawable, VkfRect part, const Babl *format, void *pixels) {
+  g_autoptr(GObject) buffer = G_OBJECT(gimp_drawable_get_buffer(drawable));
+  gegl_buffer_get(GEGL_BUFFER(buffer), GEGL_RECTANGLE(part.x, part.y, part.width, part.height), 1, format,
+                  pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+}
+
+void vkf_drawable_write(VkfItem drawable, VkfRect part, const Babl *format, const void *pixels) {
+  g_autoptr(GObject) buffer = G_OBJECT(gimp_drawable_get_buffer(drawable));
+  gegl_buffer_set(GEGL_BUFFER(buffer), GEGL_RECTANGLE(part.x, part.y, part.width, part.height), 0, format,
+                  pixels, GEGL_AUTO_ROWSTRIDE);
+}
+
 static gboolean check_unlocked(VkfItem layer, GError **error) {
   if (gimp_item_get_lock_content(layer))
-    return vkf_fail(error, VKF_ERROR_INPUT, _("replace=true: the layer's pixels are locked"));
+    return vkf_fail(error, VKF_ERROR_INPUT, _("the layer's pixels are locked"));
   for (VkfItem group = gimp_item_get_parent(layer); group != VKF_NONE; group = gimp_item_get_parent(group))
     if (gimp_item_get_lock_content(group)) {
       g_autofree char *name = gimp_item_get_name(group);
-      return vkf_fail(error, VKF_ERROR_INPUT,
-                      _("replace=true: the pixels of the layer's group '%s' are locked"), name);
+      return vkf_fail(error, VKF_ERROR_INPUT, _("the pixels of the layer's group '%s' are locked"), name);
     }
   return TRUE;
 }
@@ -59,42 +68,48 @@ static gboolean check_unlocked(VkfItem layer, GError **error) {
 static gboolean check_nothing_floats(VkfImage image, VkfItem layer, GError **error) {
   VkfItem under = gimp_image_floating_sel_attached_to(image);
   return under == VKF_NONE || (under != layer && under != gimp_layer_get_mask(layer)) ||
-         vkf_fail(
-             error, VKF_ERROR_INPUT,
-             _("replace=true: the layer has a floating selection; anchor it or make it a new layer first"));
+         vkf_fail(error, VKF_ERROR_INPUT,
+                  _("the layer has a floating selection; anchor it or make it a new layer first"));
 }
 
-static gboolean find_replaced(VkfTarget *target, GError **error) {
-  VkfItem layer = target->layer;
-  if (layer == VKF_NONE || !vkf_host_is_plain_layer(layer) || gimp_layer_is_floating_sel(layer))
-    return vkf_fail(error, VKF_ERROR_INPUT,
-                    _("replace=true: the drawable must be an ordinary layer of the image, not a group or a "
-                      "text, link or vector layer"));
-  if (!check_unlocked(layer, error) || !check_nothing_floats(target->image, layer, error))
-    return FALSE;
-  target->bounds = vkf_item_bounds(layer);
-  return TRUE;
-}
-
-gboolean vkf_target_find(VkfTarget *target, VkfImage image, VkfItem drawable, gboolean replace,
-                         GError **error) {
-  *target = (VkfTarget){.image = image, .drawable = drawable, .layer = VKF_NONE, .replace = replace};
+gboolean vkf_target_find(VkfTarget *target, VkfImage image, VkfItem drawable, GError **error) {
+  *target = (VkfTarget){.image = image, .drawable = drawable, .layer = VKF_NONE};
   if (!gimp_image_is_valid(image))
     return vkf_fail(error, VKF_ERROR_INPUT, _("The image does not exist; it may have been closed."));
   if (!find_layer(target, drawable, error))
     return FALSE;
   if (target->layer != VKF_NONE && !vkf_image_has_layer(image, target->layer))
     target->layer = VKF_NONE;
-  if (replace)
-    return find_replaced(target, error);
   int left = 0, top = 0, right = 0, bottom = 0;
   gimp_selection_bounds(image, &target->masked, &left, &top, &right, &bottom);
   target->bounds = (VkfRect){.x = left, .y = top, .width = right - left, .height = bottom - top};
   return TRUE;
 }
 
+VkfTarget vkf_target_of_layer(VkfItem layer, gboolean replace) {
+  return (VkfTarget){.image = gimp_item_get_image(layer),
+                     .drawable = layer,
+                     .layer = layer,
+                     .replace = replace,
+                     .bounds = vkf_item_bounds(layer)};
+}
+
+gboolean vkf_target_find_replaced(VkfTarget *target, VkfImage image, VkfItem drawable, GError **error) {
+  if (!vkf_target_find(target, image, drawable, error))
+    return FALSE;
+  VkfItem layer = target->layer;
+  if (layer == VKF_NONE || !vkf_host_is_plain_layer(layer) || gimp_layer_is_floating_sel(layer))
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("the drawable must be an ordinary layer of the image, not a group or a "
+                      "text, link or vector layer"));
+  if (!check_unlocked(layer, error) || !check_nothing_floats(image, layer, error))
+    return FALSE;
+  *target = vkf_target_of_layer(layer, TRUE);
+  return TRUE;
+}
+
 gboolean vkf_target_find_channel(VkfTarget *target, VkfImage image, VkfItem drawable, GError **error) {
-  if (!vkf_target_find(target, image, drawable, FALSE, error))
+  if (!vkf_target_find(target, image, drawable, error))
     return FALSE;
   if (drawable == VKF_NONE || !gimp_item_is_channel(drawable))
     return vkf_fail(error, VKF_ERROR_INPUT, _("into-channel=true: the drawable must be a mask or a channel"));
@@ -126,12 +141,12 @@ static int compare_places(const void *a, const void *b) {
   return strcmp(first, second);
 }
 
-GArray *vkf_targets_find(VkfImage image, const GArray *drawables, gboolean replace, GError **error) {
+GArray *vkf_targets_find(VkfImage image, const GArray *drawables, GError **error) {
   g_autoptr(GArray) targets = g_array_new(FALSE, FALSE, sizeof(VkfTarget));
   g_array_set_size(targets, MAX(drawables->len, 1));
   for (guint i = 0; i < targets->len; i++)
     if (!vkf_target_find(&g_array_index(targets, VkfTarget, i), image,
-                         drawables->len ? g_array_index(drawables, VkfItem, i) : VKF_NONE, replace, error))
+                         drawables->len ? g_array_index(drawables, VkfItem, i) : VKF_NONE, error))
       return NULL;
   g_array_sort(targets, compare_places);
   return g_steal_pointer(&targets);

@@ -14,14 +14,16 @@ typedef struct {
   VkfRect bounds;
 } VkfTarget;
 
-/* Looks at the image as it is now. */
-gboolean vkf_target_find(VkfTarget *target, VkfImage image, VkfItem drawable, gboolean replace,
-                         GError **error);
-
+/* These look at the image as it is now. */
+gboolean vkf_target_find(VkfTarget *target, VkfImage image, VkfItem drawable, GError **error);
+gboolean vkf_target_find_replaced(VkfTarget *target, VkfImage image, VkfItem drawable, GError **error);
 gboolean vkf_target_find_channel(VkfTarget *target, VkfImage image, VkfItem drawable, GError **error);
 
+/* All of the layer, whatever is selected. */
+VkfTarget vkf_target_of_layer(VkfItem layer, gboolean replace);
+
 /* A VkfTarget for each of `drawables`, from the top of the stack down; for none, the one on top. */
-GArray *vkf_targets_find(VkfImage image, const GArray *drawables, gboolean replace, GError **error);
+GArray *vkf_targets_find(VkfImage image, const GArray *drawables, GError **error);
 
 /* A deleted layer stays valid for as long as Undo could bring it back. */
 gboolean vkf_image_has_layer(VkfImage image, VkfItem layer);
@@ -34,3 +36,12 @@ VkfItem vkf_layer_in_duplicate(VkfItem layer, VkfImage duplicate);
 
 /* On the canvas. */
 VkfRect vkf_item_bounds(VkfItem drawable);
+
+static inline gboolean vkf_rect_intersect(VkfRect a, VkfRect b, VkfRect *common) {
+  return gimp_rectangle_intersect(a.x, a.y, a.width, a.height, b.x, b.y, b.width, b.height, &common->x,
+                                  &common->y, &common->width, &common->height);
+}
+
+/* `part` counts from the drawable's corner. A NULL format is the drawable's own. */
+void vkf_drawable_read(VkfItem drawable, VkfRect part, const Babl *format, void *pixels);
+void vkf_drawable_write(VkfItem drawable, VkfRect part, const Babl *format, const void *pixels);

@@ -22,7 +22,7 @@ static gboolean run_new(VkfInvocation *call, GError **error) {
 static gboolean run_get_settings(VkfInvocation *call, GError **error) {
   if (call->drawables->len > 1)
     return vkf_fail(error, VKF_ERROR_INPUT, _("expected one layer, not %u"), call->drawables->len);
-  g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, FALSE, error);
+  g_autoptr(GArray) targets = vkf_targets_find(call->image, call->drawables, error);
   g_auto(VkfRecord) record = {0};
   if (!targets ||
       !vkf_record_read(&record, &vkf_escape_kind, g_array_index(targets, VkfTarget, 0).layer, error))

@@ -9,11 +9,7 @@
 enum { HELD = 0, MENU_WIDTH = 120 };
 
 static char *read_layer(VkfItem layer, GError **error) {
-  VkfTarget target = {.image = gimp_item_get_image(layer),
-                      .drawable = layer,
-                      .layer = layer,
-                      .bounds = {0, 0, gimp_drawable_get_width(layer), gimp_drawable_get_height(layer)}};
-  gimp_drawable_get_offsets(layer, &target.bounds.x, &target.bounds.y);
+  VkfTarget target = vkf_target_of_layer(layer, FALSE);
   g_auto(VkfDrawableSource) source;
   if (!vkf_drawable_source_init(&source, &target, error))
     return NULL;

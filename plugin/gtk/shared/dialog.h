@@ -7,7 +7,7 @@
 #include "front.h"
 #include "gtk/shared/shell.h"
 #include "kind/load.h"
-#include "layer/movie.h"
+#include "layer/render.h"
 
 typedef struct {
   gboolean new_image;  /* then the dialog asks for the size */

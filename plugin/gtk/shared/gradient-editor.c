@@ -3,8 +3,9 @@
 #include "gtk/shared/gradient-bar.h"
 #include "gtk/shared/gradient-list.h"
 #include "gtk/shared/gradient-saver.h"
+#include "image/main-colors.h"
 #include "image/surprise.h"
-#include "layer/image-gradient.h"
+#include "layer/drawable-source.h"
 
 static VkfColor selected_color(const VkfGradientEditor *self) {
   return vkf_stop_editor_handle(self->stops, vkf_stop_editor_selected(self->stops)).color;
@@ -121,9 +122,35 @@ static void surprise(const VkfGradientEditor *self) {
   replace(self, stops, NULL);
 }
 
+/* The source leaves it in the image's own color space. */
+static VkfColor in_srgb(const VkfSource *source, VkfColor color) {
+  VkfLinear linear = {0, 0, 0, 1};
+  for (int i = 0; i < 3; i++)
+    linear[i] = (float)vkf_srgb_to_linear(color.rgba[i]);
+  vkf_source_to_srgb(source, &linear, 1);
+  for (int i = 0; i < 3; i++)
+    color.rgba[i] = vkf_linear_to_srgb(linear[i]);
+  return color;
+}
+
+static char *stops_of_image(VkfImage image, GError **error) {
+  VkfTarget target;
+  if (!vkf_target_find(&target, image, VKF_NONE, error))
+    return NULL;
+  g_auto(VkfDrawableSource) source;
+  g_autoptr(GArray) colors =
+      vkf_drawable_source_init(&source, &target, error) ? vkf_main_colors(&source.source, error) : NULL;
+  if (!colors)
+    return NULL;
+  VkfColor *found = (void *)colors->data;
+  for (guint i = 0; i < colors->len; i++)
+    found[i] = vkf_color_round(in_srgb(&source.source, found[i]));
+  return vkf_gradient_text_from_colors(found, colors->len, (VkfBlend){.smooth = TRUE, .oklab = TRUE});
+}
+
 static void take_from_image(const VkfGradientEditor *self) {
   g_autoptr(GError) error = NULL;
-  g_autofree char *stops = vkf_gradient_from_image(self->setting->image, &error);
+  g_autofree char *stops = stops_of_image(self->setting->image, &error);
   if (stops)
     replace(self, stops, NULL);
   else

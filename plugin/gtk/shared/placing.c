@@ -19,11 +19,6 @@ VkfSize vkf_placing_start(VkfDialog *self, VkfRecipe *recipe) {
   return vkf_rect_size(bounds);
 }
 
-static gboolean is_sharing(const VkfDialog *self) {
-  return self->call->share_view < 0 ? self->call->replace && self->setup->is_shared
-                                    : self->call->share_view == VKF_SHARING_ON;
-}
-
 static void show_choices(VkfDialog *self) {
   VkfPlacing *placing = &self->placing;
   gboolean makes_layer = !self->call->into_channel;
@@ -35,7 +30,9 @@ static void show_choices(VkfDialog *self) {
   gtk_widget_set_visible(
       placing->share, makes_layer && (self->call->replace ? self->setup->is_shared : self->setup->reopened));
   placing->showing = TRUE;
-  gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(placing->share), is_sharing(self));
+  gtk_toggle_button_set_active(
+      GTK_TOGGLE_BUTTON(placing->share),
+      vkf_call_shares_view(self->call, self->call->replace && self->setup->is_shared));
   placing->showing = FALSE;
 }
 
@@ -62,7 +59,7 @@ void vkf_placing_update(VkfDialog *self) {
 static void on_share(VkfDialog *self, GtkToggleButton *button) {
   if (self->placing.showing)
     return;
-  self->call->share_view = gtk_toggle_button_get_active(button) ? VKF_SHARING_ON : VKF_SHARING_OFF;
+  self->call->share_view = gtk_toggle_button_get_active(button);
   vkf_placing_update(self);
 }
 
