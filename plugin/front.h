@@ -18,7 +18,7 @@ typedef struct {
   VkfSize largest_window;
   size_t dialog_size; /* of the kind's own struct, whose first member is a VkfDialog */
 
-  GtkWidget *(*build)(VkfDialog *dialog); /* fills the shell, and returns the canvas */
+  GtkWidget *(*build)(VkfDialog *dialog); /* fills the shell, also by vkf_pages_add; returns the canvas */
   void (*clear)(VkfDialog *dialog);
   void (*show_recipe)(VkfDialog *dialog, gboolean is_new);    /* or else it has only been resolved */
   void (*aim)(VkfDialog *dialog, VkfPreviewRequest *request); /* says what the canvas shows */

@@ -1,9 +1,7 @@
-#include "gtk/escape/animate.h"
-
+/* The Animate window: plays the motion from a marked start to the present view, and makes a movie of it. */
 #include "base/clock.h"
-#include "escape/explore/navigation.h"
 #include "explore/animator.h"
-#include "gtk/shared/screen.h"
+#include "gtk/escape/dialog.h"
 #include "layer/stored.h"
 #include "movie/video.h"
 
@@ -51,7 +49,7 @@ static const VkfSetting rows[] = {
                 "pixels of stills.")},
 };
 static const VkfSettingTable table = {
-    .rows = rows, .count = G_N_ELEMENTS(rows), .values_size = sizeof(Choices), .after_set = NULL};
+    .rows = rows, .count = G_N_ELEMENTS(rows), .values_size = sizeof(Choices)};
 
 typedef struct {
   VkfDialog *dialog;
@@ -216,11 +214,10 @@ static gboolean tick(void *screen) {
 static void build(Animate *self) {
   self->window =
       gimp_dialog_new(_("Animate Fractal"), "vkfractal-animate", self->dialog->shell.window, GTK_DIALOG_MODAL,
-                      NULL, NULL, _("_Mark as Start"), RESPONSE_MARK, _("_Cancel"), GTK_RESPONSE_CANCEL,
-                      _("Save _Video..."), RESPONSE_VIDEO, _("Add as _Layers"), GTK_RESPONSE_OK, NULL);
+                      NULL, NULL, _("_Cancel"), GTK_RESPONSE_CANCEL, _("Save _Video..."), RESPONSE_VIDEO,
+                      _("Add as _Layers"), GTK_RESPONSE_OK, NULL);
   GtkDialog *window = GTK_DIALOG(self->window);
-  GtkWidget *mark = gtk_dialog_get_widget_for_response(window, RESPONSE_MARK);
-  gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_widget_get_parent(mark)), mark, TRUE);
+  GtkWidget *mark = vkf_side_button_add(self->window, _("_Mark as Start"), RESPONSE_MARK);
   gtk_widget_set_tooltip_text(
       mark, _("Make this view and its settings the start. Then go to the end, and come back here."));
   g_autofree char *layers = g_strdup_printf(_("One layer a frame, for up to %d frames."), MOST_LAYERS);
@@ -242,11 +239,9 @@ static void build(Animate *self) {
   vkf_pack(left, self->status, FALSE);
   vkf_pack(right, self->settings, FALSE);
   GtkWidget *columns = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-  gtk_container_set_border_width(GTK_CONTAINER(columns), 12);
   vkf_pack(columns, left, TRUE);
   vkf_pack(columns, right, FALSE);
-  vkf_pack(gtk_dialog_get_content_area(window), columns, TRUE);
-  gtk_widget_show_all(columns);
+  vkf_window_fill(self->window, columns);
   vkf_form_show(self->form, self->choices, self->choices);
 }
 

@@ -1,7 +1,6 @@
 #include "gtk/escape/canvas.h"
 
-#include "gtk/shared/screen.h"
-#include "gtk/shared/shell.h"
+#include "gtk/shared/widgets.h"
 
 #include <gdk/gdkkeysyms.h>
 
@@ -23,6 +22,10 @@ static VkfRect picture_area(const VkfCanvas *self) {
   return vkf_widget_fit(self->widget, vkf_explorer_size(self->explorer));
 }
 
+VkfSize vkf_canvas_pixels(const VkfCanvas *self) {
+  return vkf_widget_pixels(self->widget, vkf_rect_size(picture_area(self)));
+}
+
 static double share_x(const VkfCanvas *self, double x) {
   VkfRect area = picture_area(self);
   return (x - area.x) / area.width;
@@ -37,16 +40,10 @@ static double share_y(const VkfCanvas *self, double y) {
 
 static void outline(cairo_t *cr, double x, double y, double width, double height) {
   cairo_rectangle(cr, floor(x) + 0.5, floor(y) + 0.5, floor(width), floor(height));
-  cairo_set_source_rgba(cr, 0, 0, 0, 0.6);
-  cairo_set_line_width(cr, 3);
-  cairo_stroke_preserve(cr);
-  cairo_set_source_rgb(cr, 1, 1, 1);
-  cairo_set_line_width(cr, 1);
-  cairo_stroke(cr);
+  vkf_stroke_outlined(cr, 1, 1);
 }
 
-/* Composed in memory: X servers differ widely in how fast they transform pictures. What the preview does not
- * cover stays dark: a checkerboard there would pass for transparency. */
+/* What the preview does not cover stays dark: a checkerboard there would pass for transparency. */
 static cairo_surface_t *compose(const VkfCanvas *self, const VkfPreview *preview, const VkfRecipe *recipe,
                                 VkfSize full_size, VkfRect area, VkfBackdrop *backdrop) {
   VkfSize size = vkf_widget_pixels(self->widget, vkf_rect_size(area));
@@ -64,23 +61,6 @@ static cairo_surface_t *compose(const VkfCanvas *self, const VkfPreview *preview
   return surface;
 }
 
-static void lay_on_checks(const VkfCanvas *self, cairo_t *cr, cairo_surface_t *picture, VkfRect area) {
-  int scale = vkf_widget_pixels(self->widget, (VkfSize){1, 1}).width;
-  cairo_surface_t *opaque =
-      cairo_image_surface_create(CAIRO_FORMAT_RGB24, area.width * scale, area.height * scale);
-  cairo_surface_set_device_scale(opaque, scale, scale);
-  cairo_surface_set_device_scale(picture, scale, scale);
-  cairo_t *memory = cairo_create(opaque);
-  vkf_set_source_checks(memory);
-  cairo_paint(memory);
-  cairo_set_source_surface(memory, picture, 0, 0);
-  cairo_paint(memory);
-  cairo_destroy(memory);
-  cairo_set_source_surface(cr, opaque, area.x, area.y);
-  cairo_paint(cr);
-  cairo_surface_destroy(opaque);
-}
-
 static void draw_inset(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
   VkfSize size = VKF_INSET_SIZE;
   /* Beside the pointer, on whichever side has room. */
@@ -91,7 +71,7 @@ static void draw_inset(const VkfCanvas *self, cairo_t *cr, VkfRect area) {
                    .width = size.width,
                    .height = size.height};
   cairo_surface_t *picture = compose(self, self->inset, self->inset->recipe, size, inset, NULL);
-  lay_on_checks(self, cr, picture, inset);
+  vkf_lay_on_checks(self->widget, cr, picture, inset.x, inset.y);
   cairo_surface_destroy(picture);
   outline(cr, self->x - MARK, self->y - MARK, 2 * MARK, 2 * MARK);
   outline(cr, inset.x, inset.y, inset.width, inset.height);
@@ -120,7 +100,7 @@ static void draw(cairo_t *cr, void *data) {
   if (!self->shown)
     self->shown = compose(self, self->preview, vkf_explorer_recipe(self->explorer),
                           vkf_explorer_size(self->explorer), area, self->backdrop);
-  lay_on_checks(self, cr, self->shown, area);
+  vkf_lay_on_checks(self->widget, cr, self->shown, area.x, area.y);
 
   if (self->notice)
     draw_notice(self, cr, area);
@@ -260,38 +240,28 @@ static void on_scrolled(double x, double y, double notches, GdkModifierType keys
 }
 
 static gboolean on_key(G_GNUC_UNUSED GtkWidget *widget, const GdkEventKey *event, VkfCanvas *self) {
-  static const struct {
-    guint key;
-    double right, down, zoom, turn;
-  } moves[] = {
-      {GDK_KEY_Left, .right = 1},       {GDK_KEY_Right, .right = -1},       {GDK_KEY_Up, .down = 1},
-      {GDK_KEY_Down, .down = -1},       {GDK_KEY_plus, .zoom = 1},          {GDK_KEY_equal, .zoom = 1},
-      {GDK_KEY_KP_Add, .zoom = 1},      {GDK_KEY_minus, .zoom = -1},        {GDK_KEY_KP_Subtract, .zoom = -1},
-      {GDK_KEY_bracketleft, .turn = 1}, {GDK_KEY_bracketright, .turn = -1},
-  };
   if (self->picking && (event->keyval == GDK_KEY_Return || event->keyval == GDK_KEY_KP_Enter)) {
     self->listener.picked(share_x(self, self->x), share_y(self, self->y), self->listener.data);
     return TRUE;
   }
+  VkfKeyMove move = vkf_move_of_key(event);
+  int turn = (event->keyval == GDK_KEY_bracketleft) - (event->keyval == GDK_KEY_bracketright);
+  if (event->state & GDK_MOD1_MASK || !(move.right || move.down || move.zoom || turn))
+    return FALSE;
   double step = event->state & GDK_SHIFT_MASK ? 1 : PICK_STEP;
-  for (size_t i = 0; i < G_N_ELEMENTS(moves) && !(event->state & GDK_MOD1_MASK); i++) {
-    if (moves[i].key != event->keyval)
-      continue;
-    if (moves[i].zoom != 0)
-      vkf_explorer_zoom(self->explorer, 0.5, 0.5, pow(KEY_ZOOM, moves[i].zoom));
-    else if (moves[i].turn != 0)
-      vkf_explorer_turn(self->explorer, moves[i].turn * TURN_DEGREES);
-    else if (self->picking)
-      hover_at(self, self->x - moves[i].right * step, self->y - moves[i].down * step);
-    else
-      vkf_explorer_pan(self->explorer, moves[i].right * KEY_PAN, moves[i].down * KEY_PAN);
-    return TRUE;
-  }
-  return FALSE;
+  if (move.zoom)
+    vkf_explorer_zoom(self->explorer, 0.5, 0.5, pow(KEY_ZOOM, move.zoom));
+  else if (turn)
+    vkf_explorer_turn(self->explorer, turn * TURN_DEGREES);
+  else if (self->picking)
+    hover_at(self, self->x - move.right * step, self->y - move.down * step);
+  else
+    vkf_explorer_pan(self->explorer, move.right * KEY_PAN, move.down * KEY_PAN);
+  return TRUE;
 }
 
 static void on_allocated(VkfCanvas *self) {
-  VkfSize size = vkf_widget_fit_pixels(self->widget, vkf_explorer_size(self->explorer));
+  VkfSize size = vkf_canvas_pixels(self);
   if (self->shown && (cairo_image_surface_get_width(self->shown) != size.width ||
                       cairo_image_surface_get_height(self->shown) != size.height))
     compose_again(self);

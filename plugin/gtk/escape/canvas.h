@@ -37,6 +37,9 @@ typedef struct {
 void vkf_canvas_init(VkfCanvas *self, VkfExplorer *explorer, VkfCanvasListener listener);
 void vkf_canvas_clear(VkfCanvas *self);
 
+/* The picture's size on the screen. */
+VkfSize vkf_canvas_pixels(const VkfCanvas *self);
+
 /* These take the preview. */
 void vkf_canvas_show(VkfCanvas *self, VkfPreview *preview);
 void vkf_canvas_show_inset(VkfCanvas *self, VkfPreview *preview);

@@ -1,9 +1,6 @@
 #include "gtk/escape/code-box.h"
 
 #include "escape/scene/code.h"
-#include "gtk/escape/phrase-menus.h"
-
-#include <gdk/gdkkeysyms.h>
 
 #define MISTAKE_TAG "mistake"
 
@@ -14,7 +11,8 @@ static void fit_note(const VkfCodeBox *self) {
   g_autoptr(PangoLayout) layout = gtk_widget_create_pango_layout(self->note, self->mistake);
   pango_layout_set_width(layout, NOTE_WIDTH * PANGO_SCALE);
   gboolean is_short = self->mistake && pango_layout_get_line_count(layout) < 2;
-  gtk_widget_set_size_request(self->note, NOTE_WIDTH, is_short ? 2 * vkf_line_height(self->note) : -1);
+  gtk_widget_set_size_request(self->note, NOTE_WIDTH,
+                              is_short ? 2 * vkf_text_size(self->note, "z").height : -1);
 }
 
 static void show_note(const VkfCodeBox *self) {
@@ -95,16 +93,12 @@ static void on_response(GtkWidget *window, int response, VkfCodeBox *self) {
 
 /* A text view has no undo of its own, so this drops what the scene does not have, and then goes back. */
 static gboolean on_key(VkfCodeBox *self, const GdkEventKey *event) {
-  guint key = gdk_keyval_to_lower(event->keyval);
-  if (!(event->state & GDK_CONTROL_MASK) || (key != GDK_KEY_z && key != GDK_KEY_y))
-    return FALSE;
-  if (key == GDK_KEY_y || event->state & GDK_SHIFT_MASK)
-    vkf_explorer_travel(self->explorer, 1);
-  else if (self->timer || self->mistake)
+  int places = vkf_travel_of_key(event);
+  if (places < 0 && (self->timer || self->mistake))
     vkf_code_box_forget_typing(self);
-  else
-    vkf_explorer_travel(self->explorer, -1);
-  return TRUE;
+  else if (places)
+    vkf_explorer_travel(self->explorer, places);
+  return places != 0;
 }
 
 static void on_edit(VkfCodeBox *self) {
@@ -163,11 +157,7 @@ static GtkWidget *text_area_new(VkfCodeBox *self) {
 
 static GtkWidget *editor_new(VkfCodeBox *self) {
   GtkWidget *area = text_area_new(self), *heading = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
-  g_autofree char *title =
-      g_strdup_printf(_("%s:"), _(vkf_settings_find(&vkf_scene_settings, "code")->label));
-  vkf_pack(heading,
-           g_object_new(GTK_TYPE_LABEL, "label", title, "use-underline", TRUE, "xalign", 0.0,
-                        "mnemonic-widget", self->view, NULL),
+  vkf_pack(heading, vkf_caption_new(_(vkf_settings_find(&vkf_scene_settings, "code")->label), self->view),
            TRUE);
   vkf_pack(heading, vkf_phrase_menus_new(GTK_TEXT_VIEW(self->view)), FALSE);
 

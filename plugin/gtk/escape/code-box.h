@@ -27,3 +27,6 @@ void vkf_code_box_forget_typing(VkfCodeBox *self);
 
 /* Offers another start, as vkf_code_with_better_start gives it. NULLs withdraw the offer. */
 void vkf_code_box_offer(VkfCodeBox *self, const char *start, const char *better_code);
+
+/* phrase-menus.c: a menu bar whose items insert their text into `view`. */
+GtkWidget *vkf_phrase_menus_new(GtkTextView *view);

@@ -4,21 +4,17 @@ enum { INSET_ITERATIONS = 400 };
 
 /* The preview */
 
-static VkfSize wanted_size(const VkfEscapeDialog *self) {
-  return vkf_widget_fit_pixels(self->canvas.widget, vkf_explorer_size(self->common.explorer));
-}
-
 static void aim(VkfDialog *dialog, VkfPreviewRequest *request) {
   VkfEscapeDialog *self = vkf_as_escape_dialog(dialog);
-  request->job.size = self->preview_size = wanted_size(self);
+  request->job.size = self->preview_size = vkf_canvas_pixels(&self->canvas);
   request->advise = vkf_advise_start;
 }
 
 static void on_resized(void *data) {
   VkfEscapeDialog *self = data;
-  VkfSize size = wanted_size(self);
+  VkfSize size = vkf_canvas_pixels(&self->canvas);
   if (size.width != self->preview_size.width || size.height != self->preview_size.height)
-    vkf_dialog_preview(self);
+    vkf_dialog_preview(&self->common);
 }
 
 static void offer_start(VkfEscapeDialog *self, const char *start, const char *better_code) {
@@ -86,9 +82,7 @@ static void show_recipe(VkfDialog *dialog, gboolean is_new) {
   vkf_view_uncrop(loose);
   vkf_form_show(dialog->shell.form, loose, dialog->resolved);
   vkf_code_box_update(&self->code);
-  for (guint i = 0; i < self->gradients->len; i++)
-    vkf_gradient_picker_update(self->gradients->pdata[i]);
-  vkf_pages_update(self);
+  vkf_trap_picker_update(&self->picture);
   vkf_toolbar_update(self);
 }
 
@@ -119,19 +113,36 @@ static char *read_pasted_point(const VkfDialog *dialog, const char *text) {
 
 /* The window */
 
+static gboolean add_own(VkfDialog *dialog, GtkWidget *grid, const char *key) {
+  VkfEscapeDialog *self = vkf_as_escape_dialog(dialog);
+  if (g_str_equal(key, "code"))
+    vkf_code_box_init(&self->code, dialog->explorer, &dialog->shell, grid);
+  else if (g_str_equal(key, "trap-image"))
+    vkf_trap_picker_init(&self->picture, dialog->explorer, &dialog->shell, grid);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+static GtkWidget *hint_new(void) {
+  const char *text =
+      _("Wheel: zoom   \u00b7   Drag: move   \u00b7   Shift+drag: zoom to a box   \u00b7   Ctrl+drag: turn");
+  GtkWidget *hint = g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gimp_label_set_attributes(GTK_LABEL(hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, PANGO_ATTR_SCALE,
+                            PANGO_SCALE_SMALL, -1);
+  return hint;
+}
+
 static GtkWidget *build(VkfDialog *dialog) {
   VkfEscapeDialog *self = vkf_as_escape_dialog(dialog);
   VkfShell *shell = &dialog->shell;
-  self->gradients = g_ptr_array_new_with_free_func((GDestroyNotify)vkf_gradient_picker_free);
   vkf_canvas_init(
       &self->canvas, dialog->explorer,
       (VkfCanvasListener){.resized = on_resized, .hovered = on_hovered, .picked = on_picked, .data = self});
   vkf_pack(shell->left, vkf_toolbar_new(self), FALSE);
   vkf_pack(shell->left, self->canvas.widget, TRUE);
-  vkf_shell_add_hint(
-      shell,
-      _("Wheel: zoom   \u00b7   Drag: move   \u00b7   Shift+drag: zoom to a box   \u00b7   Ctrl+drag: turn"));
-  vkf_pack(shell->right, vkf_pages_new(self), TRUE);
+  vkf_pack(shell->left, hint_new(), FALSE);
+  vkf_pages_add(dialog, add_own);
   vkf_pack(shell->right, vkf_smooth_button_new(self), FALSE);
   vkf_pack(shell->right, vkf_placing_choices_new(dialog), FALSE);
   return self->canvas.widget;
@@ -142,7 +153,6 @@ static void clear(VkfDialog *dialog) {
   vkf_previewer_free(self->inset_previewer);
   vkf_canvas_clear(&self->canvas);
   vkf_code_box_clear(&self->code);
-  g_ptr_array_unref(self->gradients);
   vkf_scene_free(self->advised);
 }
 

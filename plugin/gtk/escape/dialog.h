@@ -1,12 +1,11 @@
-/* What the parts of the fractal dialog share: dialog.c is the front, toolbar.c has the commands, and pages.c
- * the settings. */
+/* What the parts of the fractal dialog share: dialog.c is the front, toolbar.c has the commands, and
+ * animate.c makes movies. */
 #pragma once
 
 #include "gtk/escape/canvas.h"
 #include "gtk/escape/code-box.h"
 #include "gtk/escape/trap-picker.h"
 #include "gtk/shared/dialog.h"
-#include "gtk/shared/gradient-picker.h"
 
 typedef struct {
   VkfDialog common;
@@ -14,12 +13,10 @@ typedef struct {
   VkfPreviewer *inset_previewer;
   VkfSize preview_size;
 
-  GtkWidget *back, *forward, *minibrot, *julia, *smooth;
+  GtkWidget *minibrot, *julia, *smooth;
   VkfCanvas canvas;
   VkfCodeBox code;
-  GPtrArray *gradients; /* of VkfGradientPicker */
   VkfTrapPicker picture;
-  GtkWidget *trap_group;
 } VkfEscapeDialog;
 
 static inline VkfEscapeDialog *vkf_as_escape_dialog(VkfDialog *dialog) {
@@ -33,5 +30,5 @@ GtkWidget *vkf_toolbar_new(VkfEscapeDialog *self);
 GtkWidget *vkf_smooth_button_new(VkfEscapeDialog *self);
 void vkf_toolbar_update(VkfEscapeDialog *self);
 
-GtkWidget *vkf_pages_new(VkfEscapeDialog *self);
-void vkf_pages_update(VkfEscapeDialog *self);
+/* For frames as layers, this fills the setup's `movie` and answers the main dialog with OK. */
+void vkf_animate_run(VkfDialog *dialog);

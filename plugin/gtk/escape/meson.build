@@ -3,7 +3,6 @@ plugin_sources += files(
   'canvas.c',
   'code-box.c',
   'dialog.c',
-  'pages.c',
   'phrase-menus.c',
   'procedures.c',
   'toolbar.c',

@@ -1,6 +1,6 @@
-#include "gtk/escape/phrase-menus.h"
-
+/* Menus of the formula language's functions, names and operators, each with its help. */
 #include "escape/explore/phrases.h"
+#include "gtk/escape/code-box.h"
 
 /* More would not fit a small screen. */
 enum { MOST_ROWS = 20 };
@@ -30,8 +30,8 @@ static GtkWidget *item_new(const VkfPhrase *phrase, GtkSizeGroup *labels, GtkTex
   GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0, NULL);
   gtk_size_group_add_widget(labels, label);
   GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-  gtk_box_pack_start(GTK_BOX(row), label, FALSE, FALSE, 0);
-  gtk_box_pack_start(GTK_BOX(row), gtk_label_new(_(phrase->help)), FALSE, FALSE, 0);
+  vkf_pack(row, label, FALSE);
+  vkf_pack(row, gtk_label_new(_(phrase->help)), FALSE);
   GtkWidget *item = g_object_new(GTK_TYPE_MENU_ITEM, "child", row, NULL);
   g_object_set_data_full(G_OBJECT(item), "phrase", g_memdup2(phrase, sizeof *phrase), g_free);
   g_signal_connect(item, "activate", G_CALLBACK(insert), view);

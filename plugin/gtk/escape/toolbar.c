@@ -2,18 +2,9 @@
 #include "escape/abi.h"
 #include "escape/deep/search/minibrot.h"
 #include "escape/explore/smoothing.h"
-#include "gtk/escape/animate.h"
 #include "gtk/escape/dialog.h"
 
 #include <gdk/gdkkeysyms.h>
-
-static void go_back(VkfDialog *self) {
-  vkf_explorer_travel(self->explorer, -1);
-}
-
-static void go_forward(VkfDialog *self) {
-  vkf_explorer_travel(self->explorer, 1);
-}
 
 static void go_home(VkfDialog *self) {
   vkf_explorer_go_home(self->explorer);
@@ -70,18 +61,18 @@ static const struct {
   GdkModifierType modifier;
   size_t slot; /* where the dialog keeps the button, if it does */
 } commands[] = {
-    {.run = go_back,
+    {.run = vkf_dialog_undo,
      .icon = GIMP_ICON_GO_PREVIOUS,
      .tooltip = N_("Back (Ctrl+Z or Alt+Left)"),
      .key = GDK_KEY_Left,
      .modifier = GDK_MOD1_MASK,
-     .slot = offsetof(VkfEscapeDialog, back)},
-    {.run = go_forward,
+     .slot = offsetof(VkfEscapeDialog, common.undo)},
+    {.run = vkf_dialog_redo,
      .icon = GIMP_ICON_GO_NEXT,
      .tooltip = N_("Forward (Ctrl+Y or Alt+Right)"),
      .key = GDK_KEY_Right,
      .modifier = GDK_MOD1_MASK,
-     .slot = offsetof(VkfEscapeDialog, forward)},
+     .slot = offsetof(VkfEscapeDialog, common.redo)},
     {.run = go_home,
      .icon = GIMP_ICON_ZOOM_FIT_BEST,
      .tooltip = N_("Show the whole fractal (Home)"),
@@ -165,13 +156,8 @@ static const char *const julia_labels[] = {N_("Pick J_ulia"), N_("Cancel J_ulia"
 /* As wide as its longest text: a toolbar that grew would move the picture from under the pointer. */
 static GtkWidget *julia_label_new(GtkWidget *window) {
   int widest = 0;
-  for (size_t i = 0; i < G_N_ELEMENTS(julia_labels); i++) {
-    PangoLayout *layout = gtk_widget_create_pango_layout(window, _(julia_labels[i]));
-    int width = 0;
-    pango_layout_get_pixel_size(layout, &width, NULL);
-    widest = MAX(widest, width);
-    g_object_unref(layout);
-  }
+  for (size_t i = 0; i < G_N_ELEMENTS(julia_labels); i++)
+    widest = MAX(widest, vkf_text_size(window, _(julia_labels[i])).width);
   return g_object_new(GTK_TYPE_LABEL, "width-request", widest, NULL);
 }
 
@@ -185,15 +171,12 @@ GtkWidget *vkf_toolbar_new(VkfEscapeDialog *self) {
     }
     if (!commands[i].tooltip)
       continue;
-    GtkWidget *button =
-        g_object_new(GTK_TYPE_BUTTON, "focus-on-click", FALSE, "tooltip-text", _(commands[i].tooltip), NULL);
     /* GTK 3 pads a button's own text so much that the bar would set the window's width. */
     GtkWidget *face = commands[i].icon ? gtk_image_new_from_icon_name(commands[i].icon, GTK_ICON_SIZE_BUTTON)
                       : commands[i].label ? gtk_label_new_with_mnemonic(_(commands[i].label))
                                           : julia_label_new(self->common.shell.window);
-    gtk_container_add(GTK_CONTAINER(button), face);
-    g_signal_connect_swapped(button, "clicked", G_CALLBACK(commands[i].run), self);
-    gtk_box_pack_start(GTK_BOX(bar), button, FALSE, FALSE, 0);
+    GtkWidget *button =
+        vkf_dialog_add_tool(&self->common, bar, face, _(commands[i].tooltip), commands[i].run);
     if (commands[i].slot)
       G_STRUCT_MEMBER(GtkWidget *, self, commands[i].slot) = button;
   }
@@ -215,8 +198,6 @@ void vkf_toolbar_update(VkfEscapeDialog *self) {
   gboolean julia = vkf_scene_is_julia(scene);
   if (julia && self->canvas.picking)
     vkf_canvas_set_picking(&self->canvas, FALSE);
-  gtk_widget_set_sensitive(self->back, vkf_explorer_can_travel(self->common.explorer, -1));
-  gtk_widget_set_sensitive(self->forward, vkf_explorer_can_travel(self->common.explorer, 1));
   gtk_widget_set_sensitive(self->minibrot, !julia && vkf_has_minibrots(scene));
   gtk_widget_set_visible(self->smooth, vkf_scene_is_banded(scene));
   gtk_widget_set_sensitive(self->julia, !vkf_scene_formula(scene)->lacks_c);

@@ -58,11 +58,8 @@ static void on_file(VkfTrapPicker *self) {
 void vkf_trap_picker_init(VkfTrapPicker *self, VkfExplorer *explorer, const VkfShell *shell,
                           GtkWidget *grid) {
   *self = (VkfTrapPicker){explorer, shell, .box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2)};
-  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "child",
-                                   gtk_image_new_from_icon_name(GIMP_ICON_DOCUMENT_OPEN, GTK_ICON_SIZE_MENU),
-                                   "tooltip-text", _("Take the picture from a file"), NULL);
-  g_signal_connect_swapped(button, "clicked", G_CALLBACK(on_file), self);
-  gtk_box_pack_end(GTK_BOX(self->box), button, FALSE, FALSE, 0);
+  vkf_icon_button_add(self->box, GTK_TYPE_BUTTON, GIMP_ICON_DOCUMENT_OPEN, _("Take the picture from a file"),
+                      G_CALLBACK(on_file), self);
   self->label =
       vkf_form_grid_add(grid, _(vkf_settings_find(&vkf_scene_settings, "trap-image")->label), self->box,
                         _("Any layer, with its transparency. The fractal keeps a copy of it as it is now."));
@@ -81,6 +78,7 @@ static void add_layers(VkfTrapPicker *self) {
   g_signal_connect_swapped(self->layers, "changed", G_CALLBACK(on_layer), self);
   gtk_label_set_mnemonic_widget(GTK_LABEL(self->label), self->layers);
   vkf_pack(self->box, self->layers, TRUE);
+  gtk_box_reorder_child(GTK_BOX(self->box), self->layers, 0);
 }
 
 static void show_name(const VkfTrapPicker *self, const char *name) {

@@ -1,7 +1,6 @@
 #include "gtk/lowpoly/canvas.h"
 
-#include "gtk/shared/screen.h"
-#include "gtk/shared/shell.h"
+#include "gtk/shared/widgets.h"
 #include "lowpoly/strokes.h"
 
 #include <gdk/gdkkeysyms.h>
@@ -30,7 +29,7 @@ static cairo_surface_t *surface_of(const VkfSketch *sketch) {
   g_autofree guint32 *pixels = g_new(guint32, count);
   vkf_encode(encoder, sketch->cells, pixels, count);
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, size.width, size.height);
-  vkf_surface_add(&(VkfStrip){{0, 0, size.width, size.height}, pixels}, surface, NULL);
+  vkf_surface_add(&(VkfStrip){{.width = size.width, .height = size.height}, pixels}, surface, NULL);
   return surface;
 }
 
@@ -46,7 +45,7 @@ static void lay(cairo_t *cr, VkfRect area, cairo_surface_t *surface, VkfSize siz
 
 static void lay_whole(cairo_t *cr, VkfRect area, cairo_surface_t *surface) {
   VkfSize size = {cairo_image_surface_get_width(surface), cairo_image_surface_get_height(surface)};
-  lay(cr, area, surface, size, (VkfRect){.x = 0, .y = 0, .width = size.width, .height = size.height});
+  lay(cr, area, surface, size, (VkfRect){.width = size.width, .height = size.height});
 }
 
 static gboolean is_comparing(const VkfLowpolyCanvas *self) {
@@ -86,19 +85,14 @@ static void draw_brush(const VkfLowpolyCanvas *self, cairo_t *cr, VkfRect area) 
   cairo_mask(cr, marks);
   cairo_pattern_destroy(marks);
   cairo_restore(cr);
-  for (int white = 0; white < 2; white++) {
-    cairo_arc(cr, self->x, self->y, self->brush_radius * screen_scale(self), 0, 2 * G_PI);
-    cairo_set_line_width(cr, (white ? 1 : 3) * screen_scale(self));
-    cairo_set_source_rgba(cr, white, white, white, white ? 1 : 0.6);
-    cairo_stroke(cr);
-  }
+  cairo_arc(cr, self->x, self->y, self->brush_radius * screen_scale(self), 0, 2 * G_PI);
+  vkf_stroke_outlined(cr, 1, screen_scale(self));
 }
 
 static void draw(cairo_t *cr, void *data) {
   const VkfLowpolyCanvas *self = data;
   VkfRect area = vkf_viewport_area(&self->viewport), visible = vkf_viewport_visible(&self->viewport);
   int left = area.x + visible.x, top = area.y + visible.y;
-  /* Composed in memory: X servers differ widely in how fast they transform pictures. */
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, visible.width, visible.height);
   cairo_t *memory = cairo_create(surface);
   cairo_translate(memory, -left, -top);
@@ -109,12 +103,7 @@ static void draw(cairo_t *cr, void *data) {
   vkf_screen_convert(self->widget, surface, self->image);
 
   double scale = screen_scale(self);
-  cairo_rectangle(cr, left / scale, top / scale, visible.width / scale, visible.height / scale);
-  vkf_set_source_checks(cr);
-  cairo_fill(cr);
-  cairo_surface_set_device_scale(surface, scale, scale);
-  cairo_set_source_surface(cr, surface, left / scale, top / scale);
-  cairo_paint(cr);
+  vkf_lay_on_checks(self->widget, cr, surface, left / scale, top / scale);
   cairo_surface_destroy(surface);
 }
 
@@ -171,29 +160,14 @@ static void on_resized(VkfLowpolyCanvas *self, const GtkAllocation *allocation) 
 }
 
 static gboolean on_key(VkfLowpolyCanvas *self, const GdkEventKey *event) {
-  static const struct {
-    guint key;
-    double right, down, zoom;
-  } moves[] = {
-      {.key = GDK_KEY_Left, .right = 1, .down = 0, .zoom = 1},
-      {.key = GDK_KEY_Right, .right = -1, .down = 0, .zoom = 1},
-      {.key = GDK_KEY_Up, .right = 0, .down = 1, .zoom = 1},
-      {.key = GDK_KEY_Down, .right = 0, .down = -1, .zoom = 1},
-      {.key = GDK_KEY_plus, .right = 0, .down = 0, .zoom = KEY_ZOOM},
-      {.key = GDK_KEY_equal, .right = 0, .down = 0, .zoom = KEY_ZOOM},
-      {.key = GDK_KEY_KP_Add, .right = 0, .down = 0, .zoom = KEY_ZOOM},
-      {.key = GDK_KEY_minus, .right = 0, .down = 0, .zoom = 1 / KEY_ZOOM},
-      {.key = GDK_KEY_KP_Subtract, .right = 0, .down = 0, .zoom = 1 / KEY_ZOOM},
-      {.key = GDK_KEY_Home, .right = 0, .down = 0, .zoom = 0},
-  };
-  for (size_t i = 0; i < G_N_ELEMENTS(moves); i++)
-    if (moves[i].key == event->keyval) {
-      vkf_viewport_pan(&self->viewport, moves[i].right * KEY_PAN * self->viewport.room.width,
-                       moves[i].down * KEY_PAN * self->viewport.room.height);
-      vkf_lowpoly_canvas_zoom(self, moves[i].zoom);
-      return TRUE;
-    }
-  return FALSE;
+  VkfKeyMove move = vkf_move_of_key(event);
+  gboolean goes_home = event->keyval == GDK_KEY_Home;
+  if (!(move.right || move.down || move.zoom || goes_home))
+    return FALSE;
+  vkf_viewport_pan(&self->viewport, move.right * KEY_PAN * self->viewport.room.width,
+                   move.down * KEY_PAN * self->viewport.room.height);
+  vkf_lowpoly_canvas_zoom(self, goes_home ? 0 : pow(KEY_ZOOM, move.zoom));
+  return TRUE;
 }
 
 /* The mouse */

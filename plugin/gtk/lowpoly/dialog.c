@@ -1,11 +1,7 @@
 #include "gtk/lowpoly/dialog.h"
 
-static VkfLowpolyDialog *as_lowpoly(VkfDialog *dialog) {
-  return (VkfLowpolyDialog *)dialog;
-}
-
 static void aim(VkfDialog *dialog, VkfPreviewRequest *request) {
-  VkfLowpolyDialog *self = as_lowpoly(dialog);
+  VkfLowpolyDialog *self = vkf_as_lowpoly_dialog(dialog);
   request->job.size = vkf_rect_size(vkf_viewport_area(&self->canvas.viewport));
   request->job.region = vkf_viewport_visible(&self->canvas.viewport);
   self->view_is_stale = FALSE;
@@ -16,19 +12,19 @@ static void on_view_changed(void *data) {
   VkfLowpolyDialog *self = data;
   self->view_is_stale = TRUE;
   if (!self->common.is_previewing)
-    vkf_dialog_preview(self);
+    vkf_dialog_preview(&self->common);
 }
 
 static void hear(VkfDialog *dialog, VkfPreviewEvent *event) {
-  VkfLowpolyDialog *self = as_lowpoly(dialog);
+  VkfLowpolyDialog *self = vkf_as_lowpoly_dialog(dialog);
   if (event->preview)
     vkf_lowpoly_canvas_show(&self->canvas, event->preview);
   if (event->preview && event->current && self->view_is_stale)
-    vkf_dialog_preview(self);
+    vkf_dialog_preview(&self->common);
 }
 
 static void show_recipe(VkfDialog *dialog, gboolean is_new) {
-  VkfLowpolyDialog *self = as_lowpoly(dialog);
+  VkfLowpolyDialog *self = vkf_as_lowpoly_dialog(dialog);
   if (!is_new)
     return;
   vkf_form_show(dialog->shell.form, vkf_lowpoly_dialog_style(self), NULL);
@@ -69,19 +65,19 @@ static void load_what_is_left(const VkfDialog *dialog, VkfRecipe *start) {
 }
 
 static GtkWidget *build(VkfDialog *dialog) {
-  VkfLowpolyDialog *self = as_lowpoly(dialog);
+  VkfLowpolyDialog *self = vkf_as_lowpoly_dialog(dialog);
   vkf_lowpoly_canvas_init(&self->canvas, dialog->setup->sketch,
                           (VkfLowpolyCanvasListener){on_view_changed, on_stroked, self});
   self->canvas.image = dialog->setup->image;
-  vkf_lowpoly_toolbar_add(self, dialog->shell.left);
+  vkf_lowpoly_toolbar_add(self);
   if (dialog->setup->reopened)
     vkf_lowpoly_origin_add(self);
-  vkf_lowpoly_panel_add(self, dialog->shell.right);
+  vkf_lowpoly_panel_add(self);
   return self->canvas.widget;
 }
 
 static void clear(VkfDialog *dialog) {
-  VkfLowpolyDialog *self = as_lowpoly(dialog);
+  VkfLowpolyDialog *self = vkf_as_lowpoly_dialog(dialog);
   vkf_lowpoly_canvas_clear(&self->canvas);
   g_strfreev(self->channels);
   g_free(self->svg_path);

@@ -11,9 +11,13 @@ typedef struct {
   char *svg_path;
   GStrv channels; /* their names */
 
-  GtkWidget *look, *brushes, *no_strokes, *undo, *redo, *hint; /* the toolbar's */
-  GtkWidget *shuffle, *file, *no_file, *matters, *mask;        /* the panel's */
+  GtkWidget *look, *brushes, *no_strokes, *hint; /* the toolbar's */
+  GtkWidget *shuffle, *file, *no_file, *mask;    /* the panel's */
 } VkfLowpolyDialog;
+
+static inline VkfLowpolyDialog *vkf_as_lowpoly_dialog(VkfDialog *dialog) {
+  return (VkfLowpolyDialog *)dialog;
+}
 
 extern const VkfProcedure vkf_lowpoly_procedures[];
 
@@ -25,10 +29,10 @@ static inline const VkfStyle *vkf_lowpoly_dialog_style(const VkfLowpolyDialog *s
 void vkf_lowpoly_dialog_set(VkfLowpolyDialog *self, const char *key, const char *text);
 
 /* Around the canvas, which they add too. */
-void vkf_lowpoly_toolbar_add(VkfLowpolyDialog *self, GtkWidget *box);
+void vkf_lowpoly_toolbar_add(VkfLowpolyDialog *self);
 void vkf_lowpoly_toolbar_update(VkfLowpolyDialog *self);
 
-void vkf_lowpoly_panel_add(VkfLowpolyDialog *self, GtkWidget *box);
+void vkf_lowpoly_panel_add(VkfLowpolyDialog *self);
 void vkf_lowpoly_panel_update(VkfLowpolyDialog *self);
 
 /* For a reopened layer: what it was made from, and whether to replace it. */

@@ -30,11 +30,6 @@ static char *short_name(const char *path) {
   return vkf_excerpt(name);
 }
 
-static void add_choice(const VkfLowpolyDialog *self, int value, const char *label) {
-  gimp_int_combo_box_append(GIMP_INT_COMBO_BOX(self->mask), GIMP_INT_STORE_VALUE, value, GIMP_INT_STORE_LABEL,
-                            label, -1);
-}
-
 static void on_mask(VkfLowpolyDialog *self);
 
 static void show_mask(VkfLowpolyDialog *self) {
@@ -50,7 +45,7 @@ static void show_mask(VkfLowpolyDialog *self) {
     gtk_list_store_remove(GTK_LIST_STORE(masks), &last_file);
   g_autofree char *name = active == PRESENT_FILE ? short_name(mask) : NULL;
   if (name)
-    add_choice(self, PRESENT_FILE, name);
+    vkf_menu_add(self->mask, PRESENT_FILE, name);
   gimp_int_combo_box_set_active(combo, active);
   g_signal_handlers_unblock_by_func(combo, on_mask, self);
 }
@@ -78,11 +73,9 @@ static GtkWidget *button_new(VkfLowpolyDialog *self, const char *label,
   return button;
 }
 
-static void add_mesh(VkfLowpolyDialog *self, GtkWidget *box) {
-  GtkWidget *grid = vkf_shell_add_group(&self->common.shell, box, _("Mesh"), "points placement detail seed");
+static void add_points_file(VkfLowpolyDialog *self, GtkWidget *grid, const VkfSetting *row) {
   self->shuffle = button_new(self, _("Ne_w Seed"), on_shuffle);
   vkf_form_grid_add(grid, NULL, self->shuffle, _("Try other triangles, with the same settings."));
-  const VkfSetting *row = vkf_settings_find(&vkf_style_settings, "points-file");
   GtkWidget *buttons = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
   vkf_pack(buttons, self->file = button_new(self, NULL, on_file), TRUE);
   vkf_pack(buttons, self->no_file = button_new(self, _("Clear"), on_no_file), FALSE);
@@ -90,21 +83,17 @@ static void add_mesh(VkfLowpolyDialog *self, GtkWidget *box) {
                                 self->file);
 }
 
-static void add_matters(VkfLowpolyDialog *self, GtkWidget *box) {
-  GtkWidget *grid = vkf_shell_add_group(&self->common.shell, box, _("What Matters"), "emphasis");
-  const VkfSetting *row = vkf_settings_find(&vkf_style_settings, "mask");
-  self->matters = gtk_widget_get_parent(grid);
-  self->mask = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "width-request", MASK_WIDTH, "ellipsize",
-                            PANGO_ELLIPSIZE_END, NULL);
-  add_choice(self, NO_MASK, _("None"));
+static void add_mask(VkfLowpolyDialog *self, GtkWidget *grid, const VkfSetting *row) {
+  self->mask = vkf_menu_new(MASK_WIDTH);
+  vkf_menu_add(self->mask, NO_MASK, _("None"));
   g_autoptr(GArray) channels = vkf_host_channels(self->common.setup->image);
   self->channels = g_new0(char *, channels->len + 1);
   for (int i = 0; i < (int)channels->len; i++) {
     self->channels[i] = gimp_item_get_name(g_array_index(channels, VkfItem, i));
     g_autofree char *label = g_strdup_printf(_("Channel: %s"), self->channels[i]);
-    add_choice(self, i, label);
+    vkf_menu_add(self->mask, i, label);
   }
-  add_choice(self, ANOTHER_FILE, _("From a file..."));
+  vkf_menu_add(self->mask, ANOTHER_FILE, _("From a file..."));
   g_signal_connect_swapped(self->mask, "changed", G_CALLBACK(on_mask), self);
   vkf_form_grid_add(grid, _(row->label), self->mask, _(row->help));
 }
@@ -123,21 +112,27 @@ void vkf_lowpoly_origin_add(VkfLowpolyDialog *self) {
       name ? g_strdup_printf(_("Made from \u201c%s\u201d"), name)
            : g_strdup(_("This layer's original is not in the image, so its triangles stand in."));
   GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-  vkf_pack(row,
-           g_object_new(GTK_TYPE_LABEL, "label", text, "tooltip-text", text, "xalign", 0.0, "ellipsize",
-                        PANGO_ELLIPSIZE_END, NULL),
-           TRUE);
+  GtkWidget *label = vkf_line_new(text);
+  gtk_widget_set_tooltip_text(label, text);
+  vkf_pack(row, label, TRUE);
   vkf_pack(row, replace, FALSE);
   vkf_pack(self->common.shell.left, row, FALSE);
 }
 
-void vkf_lowpoly_panel_add(VkfLowpolyDialog *self, GtkWidget *box) {
-  g_object_set(box, "width-request", PANEL_WIDTH, "spacing", 8, NULL);
-  add_mesh(self, box);
-  add_matters(self, box);
-  vkf_shell_add_group(&self->common.shell, box, _("Picture"), "fill variation outline outline-color");
-  vkf_device_row_add(vkf_shell_add_group(&self->common.shell, box, _("Computing"), ""), self->common.call,
-                     vkf_dialog_preview, self);
+static gboolean add_own(VkfDialog *dialog, GtkWidget *grid, const char *key) {
+  const VkfSetting *row = vkf_settings_find(&vkf_style_settings, key);
+  if (g_str_equal(key, "points-file"))
+    add_points_file(vkf_as_lowpoly_dialog(dialog), grid, row);
+  else if (g_str_equal(key, "mask"))
+    add_mask(vkf_as_lowpoly_dialog(dialog), grid, row);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+void vkf_lowpoly_panel_add(VkfLowpolyDialog *self) {
+  g_object_set(self->common.shell.right, "width-request", PANEL_WIDTH, "spacing", 8, NULL);
+  vkf_pages_add(&self->common, add_own);
 }
 
 void vkf_lowpoly_panel_update(VkfLowpolyDialog *self) {
@@ -146,6 +141,5 @@ void vkf_lowpoly_panel_update(VkfLowpolyDialog *self) {
   gtk_button_set_label(GTK_BUTTON(self->file), shown ? shown : _("Choose..."));
   gtk_widget_set_visible(self->no_file, path != NULL);
   gtk_widget_set_visible(self->shuffle, path == NULL);
-  gtk_widget_set_visible(self->matters, vkf_style_takes_emphasis(vkf_lowpoly_dialog_style(self)));
   show_mask(self);
 }

@@ -45,24 +45,16 @@ static GtkWidget *brush_size_new(VkfLowpolyDialog *self) {
   return slider;
 }
 
-static void clear_strokes(VkfLowpolyDialog *self) {
-  vkf_lowpoly_dialog_set(self, "strokes", "none");
+static void clear_strokes(VkfDialog *dialog) {
+  vkf_lowpoly_dialog_set(vkf_as_lowpoly_dialog(dialog), "strokes", "none");
 }
 
-static void undo(VkfLowpolyDialog *self) {
-  vkf_dialog_travel(&self->common, -1);
+static void zoom_in(VkfDialog *dialog) {
+  vkf_lowpoly_canvas_zoom(&vkf_as_lowpoly_dialog(dialog)->canvas, 2);
 }
 
-static void redo(VkfLowpolyDialog *self) {
-  vkf_dialog_travel(&self->common, 1);
-}
-
-static void zoom_in(VkfLowpolyDialog *self) {
-  vkf_lowpoly_canvas_zoom(&self->canvas, 2);
-}
-
-static void zoom_to_fit(VkfLowpolyDialog *self) {
-  vkf_lowpoly_canvas_zoom(&self->canvas, 0);
+static void zoom_to_fit(VkfDialog *dialog) {
+  vkf_lowpoly_canvas_zoom(&vkf_as_lowpoly_dialog(dialog)->canvas, 0);
 }
 
 static gboolean write_svg(const VkfDialog *dialog, const char *path, GError **error) {
@@ -73,7 +65,8 @@ static gboolean write_svg(const VkfDialog *dialog, const char *path, GError **er
          vkf_output_finish(output, error);
 }
 
-static void export_svg(VkfLowpolyDialog *self) {
+static void export_svg(VkfDialog *dialog) {
+  VkfLowpolyDialog *self = vkf_as_lowpoly_dialog(dialog);
   g_autofree char *folder = self->svg_path ? g_path_get_dirname(self->svg_path) : g_strdup(g_get_home_dir());
   g_autofree char *name = g_filename_display_basename(self->svg_path ? self->svg_path : "low-poly.svg");
   g_autofree char *chosen = vkf_shell_choose_file(&self->common.shell, _("Export SVG"), folder, name);
@@ -94,25 +87,19 @@ static void export_svg(VkfLowpolyDialog *self) {
   vkf_shell_say(&self->common.shell, message);
 }
 
-static GtkWidget *add_button(VkfLowpolyDialog *self, GtkWidget *box, GtkWidget *face, const char *tooltip,
-                             void (*run)(VkfLowpolyDialog *self)) {
-  GtkWidget *button =
-      g_object_new(GTK_TYPE_BUTTON, "child", face, "focus-on-click", FALSE, "tooltip-text", tooltip, NULL);
-  g_signal_connect_swapped(button, "clicked", G_CALLBACK(run), self);
-  vkf_pack(box, button, FALSE);
-  return button;
-}
-
 static GtkWidget *icon(const char *name) {
   return gtk_image_new_from_icon_name(name, GTK_ICON_SIZE_BUTTON);
 }
 
-void vkf_lowpoly_toolbar_add(VkfLowpolyDialog *self, GtkWidget *box) {
+void vkf_lowpoly_toolbar_add(VkfLowpolyDialog *self) {
+  VkfDialog *dialog = &self->common;
+  GtkWidget *box = dialog->shell.left;
   GtkWidget *bar = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2);
-  self->undo = add_button(self, bar, icon("edit-undo"), _("Undo (Ctrl+Z)"), undo);
-  self->redo = add_button(self, bar, icon("edit-redo"), _("Redo (Ctrl+Y)"), redo);
-  add_button(self, bar, icon(GIMP_ICON_ZOOM_IN), _("Zoom in (+)"), zoom_in);
-  add_button(self, bar, icon(GIMP_ICON_ZOOM_FIT_BEST), _("Show the whole picture (Home)"), zoom_to_fit);
+  dialog->undo = vkf_dialog_add_tool(dialog, bar, icon("edit-undo"), _("Undo (Ctrl+Z)"), vkf_dialog_undo);
+  dialog->redo = vkf_dialog_add_tool(dialog, bar, icon("edit-redo"), _("Redo (Ctrl+Y)"), vkf_dialog_redo);
+  vkf_dialog_add_tool(dialog, bar, icon(GIMP_ICON_ZOOM_IN), _("Zoom in (+)"), zoom_in);
+  vkf_dialog_add_tool(dialog, bar, icon(GIMP_ICON_ZOOM_FIT_BEST), _("Show the whole picture (Home)"),
+                      zoom_to_fit);
   vkf_pack(bar, gtk_label_new(NULL), TRUE);
   vkf_pack(bar,
            self->look =
@@ -126,17 +113,16 @@ void vkf_lowpoly_toolbar_add(VkfLowpolyDialog *self, GtkWidget *box) {
   vkf_pack(brushes,
            tool_new(self, VKF_TOOL_ERASER, _("_Eraser"), _("Rub out strokes, or parts of the mask.")), FALSE);
   vkf_pack(brushes, brush_size_new(self), FALSE);
-  self->no_strokes =
-      add_button(self, brushes, icon(GIMP_ICON_EDIT_CLEAR), _("Remove all strokes"), clear_strokes);
+  self->no_strokes = vkf_dialog_add_tool(dialog, brushes, icon(GIMP_ICON_EDIT_CLEAR), _("Remove all strokes"),
+                                         clear_strokes);
   vkf_pack(bar, brushes, FALSE);
   vkf_pack(bar, gtk_label_new(NULL), TRUE);
-  add_button(self, bar, gtk_label_new_with_mnemonic(_("Export SV_G...")),
-             _("Save the triangles as shapes, for Inkscape, a cutter or a print of any size."), export_svg);
+  vkf_dialog_add_tool(dialog, bar, gtk_label_new_with_mnemonic(_("Export SV_G...")),
+                      _("Save the triangles as shapes, for Inkscape, a cutter or a print of any size."),
+                      export_svg);
   vkf_pack(box, bar, FALSE);
   vkf_pack(box, self->canvas.widget, TRUE);
-  vkf_pack(box,
-           self->hint = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
-           FALSE);
+  vkf_pack(box, self->hint = vkf_line_new(""), FALSE);
   gimp_label_set_attributes(GTK_LABEL(self->hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);
   show_hint(self);
   g_signal_connect_swapped(self->common.shell.window, "key-press-event", G_CALLBACK(vkf_dialog_travel_by_key),
@@ -149,6 +135,4 @@ void vkf_lowpoly_toolbar_update(VkfLowpolyDialog *self) {
     gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(self->look), TRUE);
   gtk_widget_set_sensitive(self->brushes, brushes);
   gtk_widget_set_sensitive(self->no_strokes, vkf_lowpoly_dialog_style(self)->strokes != NULL);
-  gtk_widget_set_sensitive(self->undo, vkf_explorer_can_travel(self->common.explorer, -1));
-  gtk_widget_set_sensitive(self->redo, vkf_explorer_can_travel(self->common.explorer, 1));
 }

@@ -4,9 +4,14 @@
 #include "kind/gradients.h"
 #include "layer/stored.h"
 
-#include <gdk/gdkkeysyms.h>
-
 #define ABANDONED "vkfractal-abandoned"
+
+static void show_recipe(VkfDialog *self, gboolean is_new) {
+  self->front->show_recipe(self, is_new);
+  vkf_pages_update(self);
+  gtk_widget_set_sensitive(self->undo, vkf_explorer_can_travel(self->explorer, -1));
+  gtk_widget_set_sensitive(self->redo, vkf_explorer_can_travel(self->explorer, 1));
+}
 
 /* The preview */
 
@@ -19,14 +24,14 @@ void vkf_dialog_search(VkfDialog *self, VkfSearch search) {
   vkf_previewer_request(self->previewer, &request);
 }
 
-void vkf_dialog_preview(void *dialog) {
-  vkf_dialog_search(dialog, NULL);
+void vkf_dialog_preview(VkfDialog *self) {
+  vkf_dialog_search(self, NULL);
 }
 
 static void describe_preview(VkfDialog *self, const VkfPreviewEvent *event) {
   if (!self->resolved) {
     self->resolved = vkf_recipe_copy(event->preview->recipe);
-    self->front->show_recipe(self, FALSE);
+    show_recipe(self, FALSE);
   }
   const VkfPassReport *report = &event->report;
   g_autofree char *text =
@@ -62,7 +67,7 @@ static void on_changed(void *data) {
   self->shell.refused = FALSE;
   vkf_shell_update_status(&self->shell);
   vkf_dialog_preview(self);
-  self->front->show_recipe(self, TRUE);
+  show_recipe(self, TRUE);
 }
 
 void vkf_dialog_open(VkfDialog *self, const VkfRecipe *recipe) {
@@ -72,18 +77,25 @@ void vkf_dialog_open(VkfDialog *self, const VkfRecipe *recipe) {
   vkf_explorer_open(self->explorer, recipe);
 }
 
-void vkf_dialog_travel(VkfDialog *self, int places) {
+static void travel(VkfDialog *self, int places) {
   gboolean is_mistyped = vkf_form_problem(self->shell.form) != NULL;
   vkf_form_forget_typing(self->shell.form);
   vkf_explorer_travel(self->explorer, places < 0 && is_mistyped ? 0 : places);
 }
 
+void vkf_dialog_undo(VkfDialog *self) {
+  travel(self, -1);
+}
+
+void vkf_dialog_redo(VkfDialog *self) {
+  travel(self, 1);
+}
+
 gboolean vkf_dialog_travel_by_key(VkfDialog *self, const GdkEventKey *event) {
-  guint key = gdk_keyval_to_lower(event->keyval);
-  if (!(event->state & GDK_CONTROL_MASK) || (key != GDK_KEY_z && key != GDK_KEY_y))
-    return FALSE;
-  vkf_dialog_travel(self, key == GDK_KEY_y || event->state & GDK_SHIFT_MASK ? 1 : -1);
-  return TRUE;
+  int places = vkf_travel_of_key(event);
+  if (places)
+    travel(self, places);
+  return places != 0;
 }
 
 static gboolean on_edited(const char *key, const char *text, void *data, GError **error) {
@@ -97,16 +109,14 @@ static void on_validity(void *data) {
   vkf_shell_update_status(&((VkfDialog *)data)->shell);
 }
 
-static void reset(void *data) {
-  VkfDialog *self = data;
+static void reset(VkfDialog *self) {
   g_autoptr(VkfRecipe) recipe = vkf_recipe_new(self->front->kind);
   vkf_recipe_apply(recipe, recipe->kind->first_settings, NULL);
   vkf_recipe_find_gradients(recipe, NULL, NULL);
   vkf_dialog_open(self, recipe);
 }
 
-static void resume(void *data) {
-  VkfDialog *self = data;
+static void resume(VkfDialog *self) {
   g_autoptr(VkfRecipe) recipe = vkf_recall_recipe(self->front->kind, ABANDONED);
   if (recipe)
     vkf_dialog_open(self, recipe);
@@ -131,6 +141,25 @@ static gboolean on_call_edited(const char *key, const char *text, void *data, GE
 
 /* The window */
 
+GtkWidget *vkf_dialog_add_tool(VkfDialog *self, GtkWidget *bar, GtkWidget *face, const char *tooltip,
+                               void (*run)(VkfDialog *self)) {
+  GtkWidget *button =
+      g_object_new(GTK_TYPE_BUTTON, "child", face, "focus-on-click", FALSE, "tooltip-text", tooltip, NULL);
+  g_signal_connect_swapped(button, "clicked", G_CALLBACK(run), self);
+  vkf_pack(bar, button, FALSE);
+  return button;
+}
+
+static GtkWidget *paint_warning_new(void) {
+  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
+  vkf_pack(row, gtk_image_new_from_icon_name(GIMP_ICON_DIALOG_WARNING, GTK_ICON_SIZE_LARGE_TOOLBAR), FALSE);
+  vkf_pack(row,
+           vkf_line_new(_("Anything painted on this layer will be missing from the new picture.\n"
+                          "Such work is kept in a hidden layer beneath it.")),
+           TRUE);
+  return row;
+}
+
 static void start(VkfDialog *self, const VkfRecipe *given) {
   const VkfFront *front = self->front;
   const VkfKind *kind = front->kind;
@@ -144,22 +173,25 @@ static void start(VkfDialog *self, const VkfRecipe *given) {
   vkf_shell_init(&self->shell, _(front->title), front->role, front->manual_page, front->largest_window);
   g_autoptr(VkfRecipe) abandoned = vkf_recall_recipe(kind, ABANDONED);
   if (abandoned)
-    vkf_shell_offer(&self->shell, _("Resume"), _("Go back to where you were when you last cancelled."),
-                    resume);
+    gtk_widget_set_tooltip_text(vkf_side_button_add(self->shell.window, _("Resume"), VKF_RESPONSE_RESUME),
+                                _("Go back to where you were when you last cancelled."));
   self->shell.form = vkf_form_new(kind->settings, (VkfFormListener){on_edited, on_validity, self});
   self->call_form = vkf_form_new(&vkf_call_settings, (VkfFormListener){on_call_edited, on_validity, self});
   GtkWidget *canvas = front->build(self);
-  self->paint_warning = vkf_shell_add_paint_warning(&self->shell);
+  self->paint_warning = paint_warning_new();
+  vkf_pack(self->shell.left, self->paint_warning, FALSE);
   gtk_widget_show_all(gtk_dialog_get_content_area(GTK_DIALOG(self->shell.window)));
   if (kind->filing)
     vkf_opening_accept_drops(self);
   vkf_dialog_show_call(self);
-  front->show_recipe(self, TRUE);
+  show_recipe(self, TRUE);
   gtk_widget_grab_focus(canvas);
 }
 
 static void clear(VkfDialog *self) {
   self->front->clear(self);
+  g_ptr_array_unref(self->groups);
+  g_ptr_array_unref(self->gradients);
   vkf_opening_clear(&self->opening);
   vkf_backdrop_free(self->placing.backdrop);
   vkf_form_free(self->shell.form);
@@ -175,7 +207,11 @@ VkfEngine *vkf_dialog_run(VkfDialogSetup *setup, VkfRecipe **recipe, VkfCall *ca
   g_autofree VkfDialog *self = g_malloc0(front->dialog_size);
   *self = (VkfDialog){.front = front, .setup = setup, .call = call, .devices = vkf_device_pool_new()};
   start(self, *recipe);
-  gboolean ok = vkf_shell_run(&self->shell, reset, self);
+  int response = 0;
+  while ((response = vkf_shell_run(&self->shell)) == VKF_RESPONSE_RESET || response == VKF_RESPONSE_RESUME)
+    (response == VKF_RESPONSE_RESET ? reset : resume)(self);
+  vkf_shell_close(&self->shell);
+  gboolean ok = response == GTK_RESPONSE_OK;
   const VkfRecipe *last = vkf_explorer_recipe(self->explorer);
   if (!kind->needs_source && (ok || vkf_explorer_can_travel(self->explorer, -1)))
     vkf_remember_recipe(kind, ABANDONED, ok ? NULL : last);

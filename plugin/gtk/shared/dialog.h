@@ -1,6 +1,6 @@
 /* The dialog of any kind: the recipe with its history, the preview, the status line and the buttons. The
- * kind's front adds the canvas and the controls. opening.c has the ways in and out for a kind that has
- * filing, and placing.c the picture's place in the image for one that needs no source. */
+ * kind's front adds the canvas and its toolbar. pages.c has the settings, opening.c the ways in and out for a
+ * kind that has filing, and placing.c the picture's place in the image for one that needs no source. */
 #pragma once
 
 #include "explore/explorer.h"
@@ -57,6 +57,9 @@ struct VkfDialog {
   VkfShell shell;
   VkfForm *call_form;
   GtkWidget *paint_warning;
+  GtkWidget *undo, *redo; /* the front makes them */
+  GPtrArray *groups;      /* a frame for each of the kind's */
+  GPtrArray *gradients;   /* of VkfGradientPicker */
   VkfOpening opening;
   VkfPlacing placing;
 };
@@ -68,17 +71,27 @@ VkfEngine *vkf_dialog_run(VkfDialogSetup *setup, VkfRecipe **recipe, VkfCall *ca
 /* Goes to a whole new recipe, exactly as it is. */
 void vkf_dialog_open(VkfDialog *self, const VkfRecipe *recipe);
 
-/* Undo for -1 and redo for 1. The first undo only drops what is mistyped. */
-void vkf_dialog_travel(VkfDialog *self, int places);
+/* The first undo only drops what is mistyped. */
+void vkf_dialog_undo(VkfDialog *self);
+void vkf_dialog_redo(VkfDialog *self);
 
 /* Takes Ctrl+Z and Ctrl+Y. */
 gboolean vkf_dialog_travel_by_key(VkfDialog *self, const GdkEventKey *event);
 
-void vkf_dialog_preview(void *dialog);
+void vkf_dialog_preview(VkfDialog *self);
 void vkf_dialog_search(VkfDialog *self, VkfSearch search);
 
 /* After any change of the call's keys. */
 void vkf_dialog_show_call(VkfDialog *self);
+
+/* A button of a toolbar, which leaves the focus where it is. */
+GtkWidget *vkf_dialog_add_tool(VkfDialog *self, GtkWidget *bar, GtkWidget *face, const char *tooltip,
+                               void (*run)(VkfDialog *self));
+
+/* Adds the kind's groups to the right of the shell. `add_own` may give a key the front's own widgets, and
+ * returns whether it has. */
+void vkf_pages_add(VkfDialog *self, gboolean (*add_own)(VkfDialog *self, GtkWidget *grid, const char *key));
+void vkf_pages_update(VkfDialog *self);
 
 void vkf_opening_show_gallery(VkfDialog *self);
 void vkf_opening_choose_file(VkfDialog *self);
@@ -92,5 +105,4 @@ void vkf_opening_clear(VkfOpening *self);
 VkfSize vkf_placing_start(VkfDialog *self, VkfRecipe *recipe);
 GtkWidget *vkf_placing_choices_new(VkfDialog *self);
 GtkWidget *vkf_placing_switch_new(VkfDialog *self);
-void vkf_placing_add_look(VkfDialog *self, GtkWidget *page);
 void vkf_placing_update(VkfDialog *self);

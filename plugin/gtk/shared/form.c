@@ -194,25 +194,12 @@ void vkf_leave_wheel_to_page(GtkWidget *widget) {
   leave_wheel(widget, NULL);
 }
 
-int vkf_line_height(GtkWidget *widget) {
-  PangoLayout *layout = gtk_widget_create_pango_layout(widget, "z");
-  int height = 0;
-  pango_layout_get_pixel_size(layout, NULL, &height);
-  g_object_unref(layout);
-  return height;
-}
-
-static GtkWidget *in_scrolled_window(GtkWidget *view) {
-  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "shadow-type", GTK_SHADOW_IN, "hscrollbar-policy",
-                      GTK_POLICY_AUTOMATIC, "vscrollbar-policy", GTK_POLICY_AUTOMATIC, "child", view, NULL);
-}
-
 static void fit_height(GtkWidget *view, GtkTextBuffer *buffer) {
   int lines = gtk_text_buffer_get_line_count(buffer) + 1,
-      fewest = *(int *)g_object_get_data(G_OBJECT(view), "fewest-lines");
+      fewest = GPOINTER_TO_INT(g_object_get_data(G_OBJECT(view), "fewest-lines"));
   gtk_widget_set_size_request(gtk_widget_get_parent(view), -1,
                               CLAMP(lines, fewest, MOST_CODE_LINES) *
-                                  (vkf_line_height(view) + CODE_LINE_GAP));
+                                  (vkf_text_size(view, "z").height + CODE_LINE_GAP));
 }
 
 /* While GTK 3 glides to the cursor, it overlooks that the box has grown, and so hides the first lines. */
@@ -228,9 +215,8 @@ GtkWidget *vkf_code_view_new(int fewest_lines) {
       g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE, "left-margin",
                    4, "right-margin", 4, "pixels-above-lines", CODE_LINE_GAP, NULL);
   vkf_text_view_use_monospace(view);
-  g_object_set_data_full(G_OBJECT(view), "fewest-lines", g_memdup2(&fewest_lines, sizeof fewest_lines),
-                         g_free);
-  GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(in_scrolled_window(view)));
+  g_object_set_data(G_OBJECT(view), "fewest-lines", GINT_TO_POINTER(fewest_lines));
+  GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(vkf_scrolled_new(view)));
   g_signal_connect_swapped(view, "size-allocate", G_CALLBACK(scroll_within), scroll);
   GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(view));
   g_signal_connect_swapped(buffer, "changed", G_CALLBACK(fit_height), view);
@@ -246,17 +232,13 @@ static void add_text_view(Field *field, GtkWidget *view) {
   field->input = view;
   g_signal_connect_swapped(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)), "changed", G_CALLBACK(on_typed),
                            field);
-  gtk_box_pack_start(GTK_BOX(field->box), gtk_widget_get_parent(view), TRUE, TRUE, 0);
+  vkf_pack(field->box, gtk_widget_get_parent(view), TRUE);
 }
 
 /* Under its label, since lines of code need the whole width. */
 static void build_code(Field *field) {
   GtkWidget *view = vkf_code_view_new(FEWEST_CODE_LINES);
-  g_autofree char *title = g_strdup_printf(_("%s:"), _(field->row->label));
-  gtk_box_pack_start(GTK_BOX(field->box),
-                     g_object_new(GTK_TYPE_LABEL, "label", title, "use-underline", TRUE, "xalign", 0.0,
-                                  "mnemonic-widget", view, NULL),
-                     FALSE, FALSE, 0);
+  vkf_pack(field->box, vkf_caption_new(_(field->row->label), view), FALSE);
   add_text_view(field, view);
 }
 
@@ -276,7 +258,7 @@ static void build_long_number(Field *field) {
                                  "left-margin", 3, "pixels-above-lines", 2, NULL);
   g_signal_connect(view, "key-press-event", G_CALLBACK(on_long_number_key), NULL);
   g_signal_connect(view, "mnemonic-activate", G_CALLBACK(on_long_number_mnemonic), NULL);
-  gtk_widget_set_size_request(in_scrolled_window(view), -1, LONG_NUMBER_HEIGHT);
+  gtk_widget_set_size_request(vkf_scrolled_new(view), -1, LONG_NUMBER_HEIGHT);
   add_text_view(field, view);
 }
 
@@ -291,40 +273,37 @@ static void build_number(Field *field) {
                                   GTK_ADJUSTMENT(gtk_adjustment_new(low, low, high, step, 10 * step, 0)));
     g_object_set(field->slider, "draw-value", FALSE, "round-digits", whole ? 0 : 3, "can-focus", FALSE, NULL);
     g_signal_connect_swapped(field->slider, "value-changed", G_CALLBACK(on_slid), field);
-    gtk_box_pack_start(GTK_BOX(field->box), field->slider, TRUE, TRUE, 0);
+    vkf_pack(field->box, field->slider, TRUE);
   }
   if (row->keyword && row->type != VKF_SETTING_DECIMAL) {
     field->automatic = gtk_check_button_new_with_label(_("Auto"));
     g_signal_connect_swapped(field->automatic, "toggled", G_CALLBACK(on_automatic), field);
-    gtk_box_pack_start(GTK_BOX(field->box), field->automatic, FALSE, FALSE, 0);
+    vkf_pack(field->box, field->automatic, FALSE);
   }
   field->input = g_object_new(GTK_TYPE_ENTRY, "width-chars", NUMBER_CHARS, NULL);
   g_signal_connect_swapped(field->input, "changed", G_CALLBACK(on_typed), field);
-  gtk_box_pack_start(GTK_BOX(field->box), field->input, !field->slider, TRUE, 0);
+  vkf_pack(field->box, field->input, !field->slider);
 }
 
 static void build_simple(Field *field, GtkWidget *input, const char *signal, GCallback callback) {
   field->input = input;
   g_signal_connect_swapped(input, signal, callback, field);
-  gtk_box_pack_start(GTK_BOX(field->box), input, TRUE, TRUE, 0);
+  vkf_pack(field->box, input, TRUE);
 }
 
 static GtkWidget *choice_box(const VkfSetting *row) {
-  /* The longest choice must not make the page wider than its window. */
-  GimpIntComboBox *combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "width-request", CHOICE_WIDTH, "ellipsize",
-                                        PANGO_ELLIPSIZE_END, NULL);
-  for (int i = row->keyword ? AUTOMATIC_CHOICE : 0; i < 0 || vkf_setting_choice(row, i); i++)
-    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, i, GIMP_INT_STORE_LABEL,
-                              i < 0 ? _("Auto") : _(vkf_setting_choice(row, i)->label), -1);
-  return GTK_WIDGET(combo);
+  GtkWidget *menu = vkf_menu_new(CHOICE_WIDTH);
+  if (row->keyword)
+    vkf_menu_add(menu, AUTOMATIC_CHOICE, _("Auto"));
+  for (int i = 0; vkf_setting_choice(row, i); i++)
+    vkf_menu_add(menu, i, _(vkf_setting_choice(row, i)->label));
+  return menu;
 }
 
 GtkWidget *vkf_form_grid_add(GtkWidget *grid, const char *label, GtkWidget *widget, const char *tooltip) {
-  g_autofree char *with_colon = label ? g_strdup_printf(_("%s:"), label) : NULL;
-  GtkWidget *text =
-      label ? g_object_new(GTK_TYPE_LABEL, "label", with_colon, "use-underline", TRUE, "xalign", 0.0,
-                           "mnemonic-widget", widget, "tooltip-text", tooltip, "visible", TRUE, NULL)
-            : NULL;
+  GtkWidget *text = label ? vkf_caption_new(label, widget) : NULL;
+  if (text)
+    gtk_widget_set_tooltip_text(text, tooltip);
   vkf_grid_append(grid, text, widget);
   vkf_leave_wheel_to_page(widget);
   gtk_widget_set_tooltip_text(widget, tooltip);
@@ -392,7 +371,7 @@ static void show_value(Field *field, const void *values, const char *text) {
 
 static void show_field(Field *field, const void *values, const void *resolved) {
   const VkfSetting *row = field->row;
-  gboolean visible = !row->shows || row->shows(values);
+  gboolean visible = vkf_setting_shows(row, values);
   gtk_widget_set_visible(field->box, visible);
   if (field->label)
     gtk_widget_set_visible(field->label, visible);

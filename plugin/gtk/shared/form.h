@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/settings.h"
-#include "gtk/shared/toolkit.h"
+#include "gtk/shared/widgets.h"
 
 typedef struct VkfForm VkfForm;
 
@@ -33,8 +33,6 @@ void vkf_leave_wheel_to_page(GtkWidget *widget);
 GtkWidget *vkf_code_view_new(int fewest_lines);
 /* `widget` may be NULL. */
 gboolean vkf_is_code_view(GtkWidget *widget);
-
-int vkf_line_height(GtkWidget *widget);
 
 /* Automatic values are taken from `resolved`; while that is NULL they keep what they show. */
 void vkf_form_show(VkfForm *self, const void *values, const void *resolved);

@@ -2,7 +2,7 @@
 
 #include "explore/presets.h"
 #include "explore/thumbnailer.h"
-#include "gtk/shared/shell.h"
+#include "gtk/shared/widgets.h"
 #include "layer/stored.h"
 
 #define THUMBNAIL_SIZE ((VkfSize){176, 110})
@@ -210,11 +210,10 @@ static GtkWidget *view_new(Gallery *self) {
 static void build(Gallery *self) {
   const VkfEntryFile *file = self->setup->file;
   g_autofree char *title = file ? g_filename_display_basename(file->path) : g_strdup(_("Fractal Gallery"));
-  self->dialog = gimp_dialog_new(title, "vkfractal-gallery", self->setup->parent, GTK_DIALOG_MODAL, NULL,
-                                 NULL, _("_Cancel"), GTK_RESPONSE_CANCEL, _("_Open"), GTK_RESPONSE_OK, NULL);
+  self->dialog = vkf_question_new(self->setup->parent, title, "vkfractal-gallery", _("_Open"));
   gtk_window_set_default_size(GTK_WINDOW(self->dialog), 1010, 660);
   self->view = view_new(self);
-  self->note = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  self->note = vkf_line_new("");
   GtkWidget *search = gtk_entry_new();
   g_object_connect(search, "swapped-signal::changed", on_search, self, "swapped-signal::activate",
                    on_activated, self, NULL);
@@ -226,15 +225,9 @@ static void build(Gallery *self) {
                         NULL),
            FALSE);
   vkf_pack(line, search, FALSE);
-  gtk_container_set_border_width(GTK_CONTAINER(box), 12);
-  vkf_pack(box,
-           g_object_new(GTK_TYPE_SCROLLED_WINDOW, "shadow-type", GTK_SHADOW_IN, "hscrollbar-policy",
-                        GTK_POLICY_AUTOMATIC, "vscrollbar-policy", GTK_POLICY_AUTOMATIC, "child", self->view,
-                        NULL),
-           TRUE);
+  vkf_pack(box, vkf_scrolled_new(self->view), TRUE);
   vkf_pack(box, line, FALSE);
-  vkf_pack(gtk_dialog_get_content_area(GTK_DIALOG(self->dialog)), box, TRUE);
-  gtk_widget_show_all(box);
+  vkf_window_fill(self->dialog, box);
   vkf_icon_view_keep_legible(self->view);
   fill_store(self, "");
   gtk_widget_grab_focus(self->view);

@@ -1,6 +1,6 @@
 #include "gtk/shared/gradient-bar.h"
 
-#include "gtk/shared/shell.h"
+#include "gtk/shared/widgets.h"
 
 #include <gdk/gdkkeysyms.h>
 
@@ -43,16 +43,6 @@ static int band_width(const Bar *self) {
 
 /* Drawing */
 
-/* Light inside dark, which shows on any color and in any theme. */
-static void outline(cairo_t *cr, double gray, double width) {
-  cairo_set_source_rgba(cr, 0, 0, 0, 0.75);
-  cairo_set_line_width(cr, width + 2);
-  cairo_stroke_preserve(cr);
-  cairo_set_source_rgb(cr, gray, gray, gray);
-  cairo_set_line_width(cr, width);
-  cairo_stroke(cr);
-}
-
 static void draw_band(const Bar *self, cairo_t *cr) {
   VkfSize size = {band_width(self), BAND_HEIGHT}, pixels = vkf_widget_pixels(self->widget, size);
   cairo_rectangle(cr, MARGIN - 0.5, 1.5, size.width + 1, size.height + 1);
@@ -80,11 +70,11 @@ static void draw_handle(const Bar *self, cairo_t *cr, int handle, gboolean selec
   cairo_close_path(cr);
   cairo_set_source_rgb(cr, stop.color.rgba[0], stop.color.rgba[1], stop.color.rgba[2]);
   cairo_fill_preserve(cr);
-  outline(cr, selected ? 1 : 0.6, selected ? 2 : 1);
+  vkf_stroke_outlined(cr, selected ? 1 : 0.6, selected ? 2 : 1);
   if (selected && gtk_widget_has_focus(self->widget)) {
     cairo_move_to(cr, x, 3);
     cairo_line_to(cr, x, tip);
-    outline(cr, 1, 1);
+    vkf_stroke_outlined(cr, 1, 1);
   }
 }
 
@@ -189,8 +179,8 @@ static gboolean on_key(Bar *self, const GdkEventKey *event) {
   } else if (key == GDK_KEY_Delete || key == GDK_KEY_BackSpace || key == GDK_KEY_minus ||
              key == GDK_KEY_KP_Subtract) {
     vkf_stop_editor_delete(self->stops);
-  } else if (event->state & GDK_CONTROL_MASK && (key == GDK_KEY_z || key == GDK_KEY_y)) {
-    vkf_explorer_travel(self->explorer, key == GDK_KEY_y || event->state & GDK_SHIFT_MASK ? 1 : -1);
+  } else if (vkf_travel_of_key(event)) {
+    vkf_explorer_travel(self->explorer, vkf_travel_of_key(event));
   } else {
     return FALSE;
   }

@@ -1,8 +1,6 @@
 #include "gtk/shared/gradient-editor.h"
 
 #include "gtk/shared/gradient-bar.h"
-#include "gtk/shared/gradient-list.h"
-#include "gtk/shared/gradient-saver.h"
 #include "image/main-colors.h"
 #include "image/surprise.h"
 #include "layer/drawable-source.h"
@@ -181,10 +179,6 @@ static GtkWidget *add(GtkWidget *row, GtkWidget *widget, gboolean expand, const 
   return widget;
 }
 
-static GtkWidget *icon_button(const char *icon) {
-  return g_object_new(GTK_TYPE_BUTTON, "child", gtk_image_new_from_icon_name(icon, GTK_ICON_SIZE_MENU), NULL);
-}
-
 static void add_stop_row(VkfGradientEditor *self) {
   GtkWidget *row = add_row(self);
   self->color =
@@ -203,8 +197,8 @@ static void add_stop_row(VkfGradientEditor *self) {
   /* OK by its mnemonic leaves the focus here, with the typed number not yet taken. */
   g_signal_connect_swapped(self->setting->shell->window, "response", G_CALLBACK(gtk_spin_button_update),
                            self->opacity);
-  self->delete = add(row, icon_button(GIMP_ICON_EDIT_DELETE), FALSE, _("Delete the stop"), "clicked",
-                     G_CALLBACK(vkf_stop_editor_delete), self->stops);
+  self->delete = vkf_icon_button_add(row, GTK_TYPE_BUTTON, GIMP_ICON_EDIT_DELETE, _("Delete the stop"),
+                                     G_CALLBACK(vkf_stop_editor_delete), self->stops);
 }
 
 static void add_blend_row(VkfGradientEditor *self) {
@@ -228,10 +222,10 @@ static void add_source_row(VkfGradientEditor *self) {
     add(row, gtk_button_new_with_label(_("From the image")), TRUE,
         _("Take the main colors of what the image shows, within the selection's bounds"), "clicked",
         G_CALLBACK(take_from_image), self);
-  add(row, icon_button(GIMP_ICON_DOCUMENT_OPEN), FALSE, _("Open a palette: .gpl, .ggr, .ugr, .map or .kfp"),
-      "clicked", G_CALLBACK(open_file), self);
-  add(row, icon_button(GIMP_ICON_DOCUMENT_SAVE), FALSE, _("Save it among GIMP's gradients"), "clicked",
-      G_CALLBACK(vkf_gradient_save_in_gimp), self->setting);
+  vkf_icon_button_add(row, GTK_TYPE_BUTTON, GIMP_ICON_DOCUMENT_OPEN,
+                      _("Open a palette: .gpl, .ggr, .ugr, .map or .kfp"), G_CALLBACK(open_file), self);
+  vkf_icon_button_add(row, GTK_TYPE_BUTTON, GIMP_ICON_DOCUMENT_SAVE, _("Save it among GIMP's gradients"),
+                      G_CALLBACK(vkf_gradient_save_in_gimp), self->setting);
 }
 
 void vkf_gradient_editor_init(VkfGradientEditor *self, const VkfGradientSetting *setting) {

@@ -1,6 +1,6 @@
-#include "gtk/shared/gradient-list.h"
-
+/* Choosing a gradient from a list of many. */
 #include "gtk/shared/gradient-bar.h"
+#include "gtk/shared/gradient-setting.h"
 #include "layer/stored.h"
 
 enum { NAME, SWATCH, COLUMNS };
@@ -67,10 +67,6 @@ static void on_highlighted(const List *self, GtkTreeSelection *selection) {
   gtk_widget_set_visible(self->note, error || warnings->len);
 }
 
-static void on_activated(GtkWindow *dialog) {
-  gtk_window_activate_default(dialog);
-}
-
 /* Typing finds any part of a name. GTK takes FALSE for a match. */
 static gboolean lacks_text(GtkTreeModel *model, int column, const char *typed, GtkTreeIter *row,
                            G_GNUC_UNUSED void *data) {
@@ -82,10 +78,7 @@ static gboolean lacks_text(GtkTreeModel *model, int column, const char *typed, G
 }
 
 static void build(List *self, const char *title) {
-  self->dialog =
-      gimp_dialog_new(title, "vkfractal-gradients", self->setting->shell->window, GTK_DIALOG_MODAL, NULL,
-                      NULL, _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
-  gtk_dialog_set_default_response(GTK_DIALOG(self->dialog), GTK_RESPONSE_OK);
+  self->dialog = vkf_question_new(self->setting->shell->window, title, "vkfractal-gradients", _("_OK"));
   self->view = g_object_new(GTK_TYPE_TREE_VIEW, "model", self->store, "headers-visible", FALSE,
                             "search-column", NAME, NULL);
   gtk_tree_view_set_search_equal_func(GTK_TREE_VIEW(self->view), lacks_text, NULL, NULL);
@@ -96,17 +89,12 @@ static void build(List *self, const char *title) {
       g_object_new(GTK_TYPE_CELL_RENDERER_TEXT, "ellipsize", PANGO_ELLIPSIZE_END, "xpad", 6, NULL);
   gtk_tree_view_column_pack_start(column, name, TRUE);
   gtk_tree_view_column_add_attribute(column, name, "text", NAME);
-  g_signal_connect_swapped(self->view, "row-activated", G_CALLBACK(on_activated), self->dialog);
+  g_signal_connect_swapped(self->view, "row-activated", G_CALLBACK(gtk_window_activate_default),
+                           self->dialog);
 
   GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6);
-  gtk_container_set_border_width(GTK_CONTAINER(box), 12);
-  vkf_pack(box,
-           g_object_new(GTK_TYPE_SCROLLED_WINDOW, "shadow-type", GTK_SHADOW_IN, "hscrollbar-policy",
-                        GTK_POLICY_NEVER, "vscrollbar-policy", GTK_POLICY_AUTOMATIC, "child", self->view,
-                        NULL),
-           TRUE);
-  vkf_pack(gtk_dialog_get_content_area(GTK_DIALOG(self->dialog)), box, TRUE);
-  gtk_widget_show_all(box);
+  vkf_pack(box, vkf_scrolled_new(self->view), TRUE);
+  vkf_window_fill(self->dialog, box);
   self->note = vkf_paragraph_new(320);
   vkf_pack(box, self->note, FALSE);
 }

@@ -2,7 +2,6 @@
 
 #include "gtk/shared/gradient-bar.h"
 #include "gtk/shared/gradient-editor.h"
-#include "gtk/shared/gradient-list.h"
 
 enum { NAME, LABEL, STOPS, SWATCH, COLUMNS };
 
@@ -76,25 +75,16 @@ static void add_menu(VkfGradientPicker *self) {
   vkf_pack(self->box, GTK_WIDGET(self->combo), TRUE);
 }
 
-static GtkWidget *add_button(const VkfGradientPicker *self, GType type, const char *icon, const char *tooltip,
-                             GCallback clicked, void *data) {
-  GtkWidget *button = g_object_new(type, "child", gtk_image_new_from_icon_name(icon, GTK_ICON_SIZE_MENU),
-                                   "tooltip-text", tooltip, NULL);
-  g_signal_connect_swapped(button, "clicked", clicked, data);
-  vkf_pack(self->box, button, FALSE);
-  return button;
-}
-
 VkfGradientPicker *vkf_gradient_picker_new(VkfGradientSetting setting, GtkWidget *grid) {
   const VkfSetting *row = vkf_settings_find(vkf_gradient_setting_kind(&setting)->settings, setting.key);
   VkfGradientPicker *self = g_new(VkfGradientPicker, 1);
   setting.key = row->key;
   *self = (VkfGradientPicker){setting, .box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 2)};
   add_menu(self);
-  add_button(self, GTK_TYPE_BUTTON, GIMP_ICON_GRADIENT, _("Choose one of GIMP's gradients"),
-             G_CALLBACK(vkf_gradient_choose_from_gimp), &self->setting);
-  self->edit = add_button(self, GTK_TYPE_TOGGLE_BUTTON, GIMP_ICON_EDIT,
-                          _("Edit the gradient, or make your own"), G_CALLBACK(on_unfolded), self);
+  vkf_icon_button_add(self->box, GTK_TYPE_BUTTON, GIMP_ICON_GRADIENT, _("Choose one of GIMP's gradients"),
+                      G_CALLBACK(vkf_gradient_choose_from_gimp), &self->setting);
+  self->edit = vkf_icon_button_add(self->box, GTK_TYPE_TOGGLE_BUTTON, GIMP_ICON_EDIT,
+                                   _("Edit the gradient, or make your own"), G_CALLBACK(on_unfolded), self);
   self->label = vkf_form_grid_add(grid, _(row->label), self->box,
                                   _("The built-in gradients, and any others that have been used here."));
   gtk_label_set_mnemonic_widget(GTK_LABEL(self->label), GTK_WIDGET(self->combo));
@@ -116,7 +106,7 @@ void vkf_gradient_picker_update(VkfGradientPicker *self) {
   const VkfSetting *setting = vkf_settings_find(recipe->kind->settings, self->setting.key);
   const char *name = vkf_recipe_gradient_name(recipe, setting->key),
              *stops = vkf_recipe_gradient_stops(recipe, setting->key);
-  gboolean shown = name && stops && (!setting->shows || setting->shows(recipe));
+  gboolean shown = name && stops && vkf_setting_shows(setting, recipe);
   gboolean unfolded = shown && gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(self->edit));
   gtk_widget_set_visible(self->label, shown);
   gtk_widget_set_visible(self->box, shown);

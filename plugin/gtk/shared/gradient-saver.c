@@ -1,5 +1,5 @@
-#include "gtk/shared/gradient-saver.h"
-
+/* Saving a gradient among GIMP's own. */
+#include "gtk/shared/gradient-setting.h"
 #include "io/ggr-writer.h"
 
 /* In characters, so that the file's name fits in 255 bytes. */
@@ -38,18 +38,14 @@ static void on_typed(const Question *self) {
 static char *ask_name(GtkWidget *parent) {
   g_auto(GStrv) taken = vkf_host_gradient_names();
   Question self = {
-      .dialog = gimp_dialog_new(_("Save Gradient"), "vkfractal-save-gradient", parent, GTK_DIALOG_MODAL, NULL,
-                                NULL, _("_Cancel"), GTK_RESPONSE_CANCEL, _("_Save"), GTK_RESPONSE_OK, NULL),
+      .dialog = vkf_question_new(parent, _("Save Gradient"), "vkfractal-save-gradient", _("_Save")),
       .entry = g_object_new(GTK_TYPE_ENTRY, "max-length", LONGEST_NAME, "activates-default", TRUE, NULL),
       .note = vkf_paragraph_new(380),
       .taken = taken};
-  gtk_dialog_set_default_response(GTK_DIALOG(self.dialog), GTK_RESPONSE_OK);
   GtkWidget *grid = vkf_grid_new();
-  gtk_container_set_border_width(GTK_CONTAINER(grid), 12);
   vkf_form_grid_add(grid, _("_Name"), self.entry, NULL);
   vkf_form_grid_add(grid, NULL, self.note, NULL);
-  vkf_pack(gtk_dialog_get_content_area(GTK_DIALOG(self.dialog)), grid, TRUE);
-  gtk_widget_show(grid);
+  vkf_window_fill(self.dialog, grid);
   g_signal_connect_swapped(self.entry, "changed", G_CALLBACK(on_typed), &self);
   on_typed(&self);
   char *name = gimp_dialog_run(GIMP_DIALOG(self.dialog)) == GTK_RESPONSE_OK ? typed_name(&self) : NULL;

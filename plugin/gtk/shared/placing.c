@@ -79,13 +79,6 @@ GtkWidget *vkf_placing_choices_new(VkfDialog *self) {
   return grid;
 }
 
-void vkf_placing_add_look(VkfDialog *self, GtkWidget *page) {
-  GtkWidget *grid = vkf_shell_add_group(&self->shell, page, _("Layer"), "");
-  vkf_form_add(self->call_form, grid, "layer-mode");
-  vkf_form_add(self->call_form, grid, "layer-opacity");
-  self->placing.look = gtk_widget_get_parent(grid);
-}
-
 GtkWidget *vkf_placing_switch_new(VkfDialog *self) {
   GtkWidget *alone = self->placing.alone =
       g_object_new(GTK_TYPE_CHECK_BUTTON, "label", _("Alone"), "focus-on-click", FALSE, "no-show-all",

@@ -1,19 +1,10 @@
 #include "gtk/shared/shell.h"
 
-#include "explore/surface.h"
-#include "gpu/gpu.h"
-
 #include <gdk/gdkkeysyms.h>
 
-enum { RESPONSE_RESET = 1, RESPONSE_MANUAL, RESPONSE_OFFER, CHECK_SIZE = 8 };
-/* In the list of devices, beside their indexes. */
-enum { AS_GIVEN = -2, FASTEST = -1 };
+enum { RESPONSE_MANUAL = VKF_RESPONSE_RESUME + 1 };
 
-void vkf_pack(GtkWidget *box, GtkWidget *child, gboolean expand) {
-  gtk_box_pack_start(GTK_BOX(box), child, expand, TRUE, 0);
-}
-
-static GtkWidget *add_side_button(GtkWidget *window, const char *label, int response) {
+GtkWidget *vkf_side_button_add(GtkWidget *window, const char *label, int response) {
   GtkWidget *button = gtk_dialog_add_button(GTK_DIALOG(window), label, response);
   gtk_button_box_set_child_secondary(GTK_BUTTON_BOX(gtk_widget_get_parent(button)), button, TRUE);
   return button;
@@ -51,41 +42,15 @@ static void open_manual(const VkfShell *self) {
     vkf_shell_tell(self, GTK_MESSAGE_ERROR, error->message);
 }
 
-void vkf_shell_offer(VkfShell *self, const char *label, const char *tooltip, void (*offered)(void *data)) {
-  GtkWidget *button = add_side_button(self->window, label, RESPONSE_OFFER);
-  gtk_widget_set_tooltip_text(button, tooltip);
-  self->offered = offered;
-}
-
-void vkf_shell_add_hint(const VkfShell *self, const char *text) {
-  GtkWidget *hint = g_object_new(GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  gimp_label_set_attributes(GTK_LABEL(hint), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, PANGO_ATTR_SCALE,
-                            PANGO_SCALE_SMALL, -1);
-  vkf_pack(self->left, hint, FALSE);
-}
-
-GtkWidget *vkf_shell_add_paint_warning(const VkfShell *self) {
-  GtkWidget *text = gtk_label_new(_("Anything painted on this layer will be missing from the new picture.\n"
-                                    "Such work is kept in a hidden layer beneath it."));
-  g_object_set(text, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 8);
-  vkf_pack(row, gtk_image_new_from_icon_name(GIMP_ICON_DIALOG_WARNING, GTK_ICON_SIZE_LARGE_TOOLBAR), FALSE);
-  vkf_pack(row, text, TRUE);
-  gtk_widget_show_all(row);
-  g_object_set(row, "visible", FALSE, "no-show-all", TRUE, NULL);
-  vkf_pack(self->left, row, FALSE);
-  return row;
-}
-
 void vkf_shell_init(VkfShell *self, const char *title, const char *role, const char *manual_page,
                     VkfSize largest) {
   gimp_ui_init("vkfractal");
-  GtkWidget *window = gimp_dialog_new(title, role, NULL, 0, NULL, NULL, _("_Reset"), RESPONSE_RESET,
+  GtkWidget *window = gimp_dialog_new(title, role, NULL, 0, NULL, NULL, _("_Reset"), VKF_RESPONSE_RESET,
                                       _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
-  gimp_dialog_set_alternative_button_order(GTK_DIALOG(window), RESPONSE_RESET, GTK_RESPONSE_OK,
+  gimp_dialog_set_alternative_button_order(GTK_DIALOG(window), VKF_RESPONSE_RESET, GTK_RESPONSE_OK,
                                            GTK_RESPONSE_CANCEL, -1);
   gtk_dialog_set_default_response(GTK_DIALOG(window), GTK_RESPONSE_OK);
-  add_side_button(window, _("Help"), RESPONSE_MANUAL);
+  vkf_side_button_add(window, _("Help"), RESPONSE_MANUAL);
   g_signal_connect(window, "event", G_CALLBACK(on_event), NULL);
   /* A normal window, so that it can be maximized. */
   gtk_window_set_type_hint(GTK_WINDOW(window), GDK_WINDOW_TYPE_HINT_NORMAL);
@@ -94,37 +59,36 @@ void vkf_shell_init(VkfShell *self, const char *title, const char *role, const c
   gtk_window_set_default_size(GTK_WINDOW(window), MIN(monitor.width * 9 / 10, largest.width),
                               MIN(monitor.height * 85 / 100, largest.height));
 
-  *self = (VkfShell){
-      .window = window,
-      .status = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL),
-      .progress = g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL),
-      .left = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
-      .right = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
-      .message = g_strdup(_("Starting")),
-      .manual_page = manual_page};
+  *self = (VkfShell){.window = window,
+                     .status = vkf_line_new(""),
+                     .progress =
+                         g_object_new(GTK_TYPE_PROGRESS_BAR, "width-request", 90, "height-request", 12, NULL),
+                     .left = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
+                     .right = gtk_box_new(GTK_ORIENTATION_VERTICAL, 6),
+                     .message = g_strdup(_("Starting")),
+                     .manual_page = manual_page};
   GtkWidget *status_line = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   vkf_pack(status_line, self->status, TRUE);
   vkf_pack(status_line, self->progress, FALSE);
   gtk_box_pack_end(GTK_BOX(self->left), status_line, FALSE, TRUE, 0);
   GtkWidget *columns = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 12);
-  gtk_container_set_border_width(GTK_CONTAINER(columns), 12);
   vkf_pack(columns, self->left, TRUE);
   vkf_pack(columns, self->right, FALSE);
-  vkf_pack(gtk_dialog_get_content_area(GTK_DIALOG(window)), columns, TRUE);
+  vkf_window_fill(window, columns);
 }
 
-gboolean vkf_shell_run(VkfShell *self, void (*reset)(void *data), void *data) {
+int vkf_shell_run(VkfShell *self) {
   vkf_shell_update_status(self);
   int response = 0;
-  while ((response = gimp_dialog_run(GIMP_DIALOG(self->window))) >= RESPONSE_RESET)
-    if (response == RESPONSE_MANUAL)
-      open_manual(self);
-    else
-      (response == RESPONSE_RESET ? reset : self->offered)(data);
+  while ((response = gimp_dialog_run(GIMP_DIALOG(self->window))) == RESPONSE_MANUAL)
+    open_manual(self);
+  return response;
+}
+
+void vkf_shell_close(VkfShell *self) {
   gtk_widget_destroy(self->window);
   gdk_display_flush(gdk_display_get_default());
   g_clear_pointer(&self->message, g_free);
-  return response == GTK_RESPONSE_OK;
 }
 
 void vkf_shell_update_status(VkfShell *self) {
@@ -202,70 +166,4 @@ char *vkf_shell_open_file(const VkfShell *self, const char *title, const char *f
   if (last)
     gtk_file_chooser_set_filename(chooser, last);
   return run_chooser(chooser);
-}
-
-GtkWidget *vkf_shell_add_group(const VkfShell *self, GtkWidget *box, const char *title, const char *keys) {
-  GtkWidget *frame = gimp_frame_new(title), *grid = vkf_grid_new();
-  gtk_container_add(GTK_CONTAINER(frame), grid);
-  vkf_pack(box, frame, FALSE);
-  g_auto(GStrv) list = g_strsplit(keys, " ", -1);
-  for (char **key = list; *key; key++)
-    vkf_form_add(self->form, grid, *key);
-  return grid;
-}
-
-static void on_device(GimpIntComboBox *combo, VkfCall *call) {
-  int index = 0;
-  gimp_int_combo_box_get_active(combo, &index);
-  g_autofree char *number = g_strdup_printf("%d", index);
-  const char *given = g_object_get_data(G_OBJECT(combo), "given");
-  vkf_settings_set(&vkf_call_settings, call, "device",
-                   index == AS_GIVEN  ? given
-                   : index == FASTEST ? "auto"
-                                      : number,
-                   NULL);
-}
-
-void vkf_device_row_add(GtkWidget *grid, VkfCall *call, void (*changed)(void *data), void *data) {
-  const char *given = call->device ? call->device : g_getenv("VKFRACTAL_DEVICE");
-  GimpIntComboBox *combo = g_object_new(GIMP_TYPE_INT_COMBO_BOX, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, FASTEST, GIMP_INT_STORE_LABEL, _("The fastest"), -1);
-  g_autoptr(GArray) devices = vkf_devices_list(NULL);
-  for (guint i = 0; devices && i < devices->len; i++)
-    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, i, GIMP_INT_STORE_LABEL,
-                              g_array_index(devices, VkfDeviceInfo, i).name, -1);
-  g_autofree char *shown = given && *given ? vkf_excerpt(given) : NULL;
-  if (shown)
-    gimp_int_combo_box_append(combo, GIMP_INT_STORE_VALUE, AS_GIVEN, GIMP_INT_STORE_LABEL, shown, -1);
-  gimp_int_combo_box_set_active(combo, shown ? AS_GIVEN : FASTEST);
-  g_object_set_data_full(G_OBJECT(combo), "given", g_strdup(given), g_free);
-  g_object_connect(combo, "signal::changed", on_device, call, "swapped-signal::changed", changed, data, NULL);
-  vkf_form_grid_add(grid, _(vkf_settings_find(&vkf_call_settings, "device")->label), GTK_WIDGET(combo),
-                    _("The Vulkan device for the preview and the layer."));
-}
-
-VkfRect vkf_widget_fit(GtkWidget *widget, VkfSize shape) {
-  GtkAllocation room;
-  gtk_widget_get_allocation(widget, &room);
-  VkfSize size = vkf_size_fit(shape, (VkfSize){room.width, room.height});
-  return (VkfRect){.x = (room.width - size.width) / 2,
-                   .y = (room.height - size.height) / 2,
-                   .width = size.width,
-                   .height = size.height};
-}
-
-VkfSize vkf_widget_pixels(G_GNUC_UNUSED GtkWidget *widget, VkfSize size) {
-  int scale = gtk_widget_get_scale_factor(widget);
-  return (VkfSize){size.width * scale, size.height * scale};
-}
-
-VkfSize vkf_widget_fit_pixels(GtkWidget *widget, VkfSize shape) {
-  VkfRect area = vkf_widget_fit(widget, shape);
-  return vkf_widget_pixels(widget, (VkfSize){area.width, area.height});
-}
-
-void vkf_set_source_checks(cairo_t *cr) {
-  cairo_pattern_t *checks = gimp_cairo_checkerboard_create(cr, CHECK_SIZE, NULL, NULL);
-  cairo_set_source(cr, checks);
-  cairo_pattern_destroy(checks);
 }
