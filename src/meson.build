@@ -124,7 +124,6 @@ explore_sources = files(
   'explore/preview.c',
   'explore/previewer.c',
   'explore/stop-editor.c',
-  'explore/surface.c',
   'explore/thumbnailer.c',
   'explore/viewport.c',
   'explore/worker.c',

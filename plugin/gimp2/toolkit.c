@@ -62,7 +62,8 @@ static gboolean on_scroll(const VkfAreaListener *listener, const GdkEventScroll 
 
 GtkWidget *vkf_drawing_area_new(VkfAreaListener listener) {
   GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "events", GDK_SCROLL_MASK, NULL);
-  void *kept = VKF_KEEP_WITH(area, listener);
+  void *kept = g_memdup2(&listener, sizeof listener);
+  g_object_set_data_full(G_OBJECT(area), "listener", kept, g_free);
   return g_object_connect(area, "signal::expose-event", on_expose, kept, "swapped-signal::scroll-event",
                           on_scroll, kept, NULL);
 }

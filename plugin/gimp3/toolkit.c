@@ -86,7 +86,8 @@ static void on_pinch(GtkGesture *gesture, double spread, Area *self) {
 
 GtkWidget *vkf_drawing_area_new(VkfAreaListener listener) {
   GtkWidget *area = gtk_drawing_area_new();
-  Area state = {listener, 1}, *self = VKF_KEEP_WITH(area, state);
+  Area *self = g_memdup2(&(Area){listener, 1}, sizeof(Area));
+  g_object_set_data_full(G_OBJECT(area), "area", self, g_free);
   g_signal_connect_swapped(area, "draw", G_CALLBACK(on_draw), self);
   if (listener.scrolled) {
     gtk_widget_add_events(area, GDK_SCROLL_MASK | GDK_SMOOTH_SCROLL_MASK);

@@ -13,23 +13,8 @@ struct VkfAnimator {
   int frames;          /* that it will have */
 };
 
-typedef struct {
-  VkfRecipe *recipe;
-  VkfMotion motion;
-  VkfSize size;
-  char *device, *video;
-  double fps;
-} AnimationRequest;
-
-typedef struct {
-  cairo_surface_t *picture;
-  char *remarks;
-  gboolean is_over;
-  GError *error;
-} AnimationResult;
-
 static void free_request(void *data) {
-  AnimationRequest *request = data;
+  VkfAnimation *request = data;
   vkf_recipe_free(request->recipe);
   vkf_motion_clear(&request->motion);
   g_free(request->device);
@@ -38,14 +23,14 @@ static void free_request(void *data) {
 }
 
 static void free_result(void *data) {
-  AnimationResult *result = data;
+  VkfAnimatorNews *result = data;
   cairo_surface_destroy(result->picture);
   g_free(result->remarks);
   g_clear_error(&result->error);
   g_free(result);
 }
 
-static void post(VkfTask *task, AnimationResult result) {
+static void post(VkfTask *task, VkfAnimatorNews result) {
   vkf_task_post(task, g_memdup2(&result, sizeof result));
 }
 
@@ -67,7 +52,7 @@ static gboolean begin_picture(VkfMovieFrame *frame, void *data, G_GNUC_UNUSED GE
 static gboolean post_picture(G_GNUC_UNUSED const VkfMovieFrame *frame, G_GNUC_UNUSED const VkfWatch *watch,
                              void *data, G_GNUC_UNUSED GError **error) {
   Screening *preview = data;
-  post(preview->task, (AnimationResult){g_steal_pointer(&preview->picture)});
+  post(preview->task, (VkfAnimatorNews){.picture = g_steal_pointer(&preview->picture)});
   return TRUE;
 }
 
@@ -78,7 +63,7 @@ static char *remarks_on(const VkfMovie *movie) {
   return g_strchomp(g_strconcat(movie->warnings->str, slow, NULL));
 }
 
-static gboolean animate(VkfEngine *engine, VkfTask *task, const AnimationRequest *request, GError **error) {
+static gboolean animate(VkfEngine *engine, VkfTask *task, const VkfAnimation *request, GError **error) {
   const VkfWatch *watch = vkf_task_watch(task);
   VkfVideoSpec spec = {
       .path = request->video, .size = request->size, .fps = request->fps, .cancel = watch->cancel};
@@ -89,7 +74,7 @@ static gboolean animate(VkfEngine *engine, VkfTask *task, const AnimationRequest
                                                        : NULL;
   if (!movie)
     return FALSE;
-  post(task, (AnimationResult){.remarks = remarks_on(movie)});
+  post(task, (VkfAnimatorNews){.remarks = remarks_on(movie)});
   /* Whichever is quicker. */
   if (!video)
     movie->motion.is_fast = request->motion.frames >= movie->least_fast_frames;
@@ -107,12 +92,12 @@ static gboolean animate(VkfEngine *engine, VkfTask *task, const AnimationRequest
 static void run(VkfTask *task, const void *request, VkfEngine *engine) {
   GError *error = NULL;
   animate(engine, task, request, &error);
-  post(task, (AnimationResult){.is_over = TRUE, .error = error});
+  post(task, (VkfAnimatorNews){.is_over = TRUE, .error = error});
 }
 
 static void hear(const VkfNews *news, void *data) {
   VkfAnimator *self = data;
-  AnimationResult *result = news->result;
+  VkfAnimatorNews *result = news->result;
   if (!news->current)
     return;
   if (!result)
@@ -120,8 +105,7 @@ static void hear(const VkfNews *news, void *data) {
   else if (result->picture)
     g_ptr_array_add(self->pictures, g_steal_pointer(&result->picture));
   else
-    self->listener(&(VkfAnimatorNews){.remarks = result->remarks, result->is_over, result->error},
-                   self->data);
+    self->listener(result, self->data);
 }
 
 VkfAnimator *vkf_animator_new(const VkfKind *kind, VkfDevicePool *devices,
@@ -143,12 +127,11 @@ void vkf_animator_free(VkfAnimator *self) {
 }
 
 void vkf_animator_request(VkfAnimator *self, const VkfAnimation *animation) {
-  AnimationRequest request = {.recipe = vkf_recipe_copy(animation->recipe),
-                              .motion = vkf_motion_copy(animation->motion),
-                              .size = animation->size,
-                              .device = g_strdup(animation->device),
-                              .video = g_strdup(animation->video),
-                              .fps = animation->fps};
+  VkfAnimation request = *animation;
+  request.recipe = vkf_recipe_copy(animation->recipe);
+  request.motion = vkf_motion_copy(&animation->motion);
+  request.device = g_strdup(animation->device);
+  request.video = g_strdup(animation->video);
   if (!request.video) {
     vkf_recipe_set(request.recipe, "antialias", "1", NULL);
     self->frames = request.motion.frames = MIN(request.motion.frames, MOST_PREVIEW_FRAMES);

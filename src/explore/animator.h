@@ -2,26 +2,27 @@
  * the thread that runs the default main context; news comes back there. Knows nothing of GTK. */
 #pragma once
 
-#include "explore/surface.h"
+#include "explore/preview.h"
 #include "movie/movie.h"
 
 typedef struct VkfAnimator VkfAnimator;
 
 typedef struct {
-  const VkfRecipe *recipe;
-  const VkfMotion *motion;
+  VkfRecipe *recipe;
+  VkfMotion motion;
   VkfSize size;
-  const char *device;
-  const char *video; /* the file to write; NULL for a preview */
+  char *device;
+  char *video; /* the file to write; NULL for a preview */
   double fps;
 } VkfAnimation;
 
 typedef struct {
   const VkfPhase *phase; /* NULL unless this tells of progress */
   double fraction, seconds;
-  const char *remarks; /* NULL, or lines about the movie, before its frames */
+  char *remarks; /* NULL, or lines about the movie, before its frames */
   gboolean is_over;
-  const GError *error; /* why, unless it is complete */
+  GError *error;            /* why, unless it is complete */
+  cairo_surface_t *picture; /* the animator keeps these to itself */
 } VkfAnimatorNews;
 
 /* The listener hears only of the latest request. */
@@ -31,7 +32,8 @@ VkfAnimator *vkf_animator_new(const VkfKind *kind, VkfDevicePool *devices,
 /* Stops, as a worker does. An unfinished video is removed. */
 void vkf_animator_free(VkfAnimator *self);
 
-/* Returns at once, and cancels earlier work. A preview has only as many of the frames as show the motion. */
+/* Copies the request, returns at once, and cancels earlier work. A preview has only as many of the frames as
+ * show the motion. */
 void vkf_animator_request(VkfAnimator *self, const VkfAnimation *animation);
 
 /* The preview's picture at this share of the movie; until all are ready, the latest; or NULL. Valid until the

@@ -12,7 +12,7 @@ static void free_preset(void *data) {
   g_free(preset);
 }
 
-/* Takes `scene` and `error`. */
+/* Takes `recipe` and `error`. */
 static void complete(VkfPreset *self, VkfRecipe *recipe, GError *error, VkfGradientFinder finder) {
   if (recipe && !vkf_recipe_complete(recipe, &(VkfLoader){finder}, &error))
     g_clear_pointer(&recipe, vkf_recipe_free);

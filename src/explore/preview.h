@@ -1,8 +1,9 @@
-/* A rendered preview. Needs cairo, but not GTK. */
+/* Pictures for the screen. Needs cairo, but not GTK. */
 #pragma once
 
-#include "explore/surface.h"
 #include "kind/kind.h"
+
+#include <cairo.h>
 
 typedef struct {
   VkfRecipe *recipe; /* resolved */
@@ -21,3 +22,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfPreview, vkf_preview_free)
  * large from (0, 0). */
 void vkf_preview_paint(const VkfPreview *self, cairo_t *cr, const VkfRecipe *recipe, VkfSize full_size,
                        VkfSize size);
+
+/* A VkfStripSink for VKF_PIXELS_RGBA8 whose data is a cairo image surface of the picture's size, in ARGB32.
+ */
+gboolean vkf_surface_add(const VkfStrip *strip, void *surface, GError **error);
+
+/* The largest size of this shape that fits. */
+VkfSize vkf_size_fit(VkfSize shape, VkfSize room);

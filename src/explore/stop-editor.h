@@ -17,7 +17,7 @@ VkfStopEditor *vkf_stop_editor_new(VkfExplorer *explorer, const char *key);
 void vkf_stop_editor_free(VkfStopEditor *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfStopEditor, vkf_stop_editor_free)
 
-/* Call this first, and after each change of the explorer's scene, which must have the gradient's stops.
+/* Call this first, and after each change of the explorer's recipe, which must have the gradient's stops.
  * Returns whether the gradient is another than at the last call. */
 gboolean vkf_stop_editor_follow(VkfStopEditor *self);
 
@@ -34,7 +34,7 @@ int vkf_stop_editor_find(const VkfStopEditor *self, double position, double reac
 /* Wraps around. */
 void vkf_stop_editor_select(VkfStopEditor *self, int handle);
 
-/* The rest change the scene, whose gradient is then called Custom. */
+/* The rest change the recipe, whose gradient is then called Custom. */
 
 /* Selects a new handle, with the color that is there. */
 void vkf_stop_editor_add(VkfStopEditor *self, double position);

@@ -1,6 +1,6 @@
 #include "explore/viewport.h"
 
-#include "explore/surface.h"
+#include "explore/preview.h"
 
 #include <math.h>
 

@@ -116,8 +116,8 @@ static void describe(void *data) {
 
 static void request(Animate *self, VkfSize size) {
   g_auto(VkfMotion) motion = motion_of(self);
-  vkf_animator_request(self->animator, &(VkfAnimation){.recipe = &present_scene(self)->recipe,
-                                                       .motion = &motion,
+  vkf_animator_request(self->animator, &(VkfAnimation){.recipe = (VkfRecipe *)&present_scene(self)->recipe,
+                                                       .motion = motion,
                                                        .size = size,
                                                        .device = self->dialog->call->device,
                                                        .video = self->video,

@@ -54,8 +54,8 @@ static gboolean is_comparing(const VkfLowpolyCanvas *self) {
 
 static gboolean preview_covers(const VkfLowpolyCanvas *self, VkfRect area) {
   VkfRect visible = vkf_viewport_visible(&self->viewport);
-  return self->preview_size.width == area.width && self->preview_size.height == area.height &&
-         memcmp(&visible, &self->preview_region, sizeof visible) == 0;
+  return self->preview->size.width == area.width && self->preview->size.height == area.height &&
+         memcmp(&visible, &self->preview->region, sizeof visible) == 0;
 }
 
 /* The original stands in for what a move has uncovered, until the next preview. */
@@ -70,7 +70,7 @@ static void draw_picture(const VkfLowpolyCanvas *self, cairo_t *cr, VkfRect area
   }
   if (previewed) {
     cairo_save(cr);
-    lay(cr, area, self->preview, self->preview_size, self->preview_region);
+    lay(cr, area, self->preview->surface, self->preview->size, self->preview->region);
     cairo_paint(cr);
     cairo_restore(cr);
   }
@@ -107,11 +107,9 @@ static void draw(cairo_t *cr, void *data) {
   cairo_surface_destroy(surface);
 }
 
-void vkf_lowpoly_canvas_show(VkfLowpolyCanvas *self, const VkfPreview *preview) {
-  cairo_surface_destroy(self->preview);
-  self->preview = cairo_surface_reference(preview->surface);
-  self->preview_size = preview->size;
-  self->preview_region = preview->region;
+void vkf_lowpoly_canvas_show(VkfLowpolyCanvas *self, VkfPreview *preview) {
+  vkf_preview_free(self->preview);
+  self->preview = preview;
   gtk_widget_queue_draw(self->widget);
 }
 
@@ -272,7 +270,7 @@ void vkf_lowpoly_canvas_init(VkfLowpolyCanvas *self, const VkfSketch *sketch,
 
 void vkf_lowpoly_canvas_clear(VkfLowpolyCanvas *self) {
   cairo_surface_destroy(self->original);
-  cairo_surface_destroy(self->preview);
+  vkf_preview_free(self->preview);
   cairo_surface_destroy(self->marks);
   g_free(self->emphasis);
   if (self->stroke)

@@ -23,9 +23,8 @@ typedef struct {
   VkfImage image;       /* whose colors the pictures have */
   double brush_radius;  /* in the widget's units, at any zoom */
 
-  cairo_surface_t *original, *preview, *marks;
-  VkfSize preview_size;
-  VkfRect preview_region;
+  VkfPreview *preview;
+  cairo_surface_t *original, *marks;
   VkfEmphasis *emphasis;
 
   guint button; /* that is held */
@@ -39,7 +38,8 @@ void vkf_lowpoly_canvas_init(VkfLowpolyCanvas *self, const VkfSketch *sketch,
                              VkfLowpolyCanvasListener listener);
 void vkf_lowpoly_canvas_clear(VkfLowpolyCanvas *self);
 
-void vkf_lowpoly_canvas_show(VkfLowpolyCanvas *self, const VkfPreview *preview);
+/* Takes the preview. */
+void vkf_lowpoly_canvas_show(VkfLowpolyCanvas *self, VkfPreview *preview);
 
 /* Its mask and strokes tint the picture while a brush is over it. */
 void vkf_lowpoly_canvas_mark(VkfLowpolyCanvas *self, const VkfStyle *style);

@@ -17,9 +17,10 @@ static void on_view_changed(void *data) {
 
 static void hear(VkfDialog *dialog, VkfPreviewEvent *event) {
   VkfLowpolyDialog *self = vkf_as_lowpoly_dialog(dialog);
-  if (event->preview)
-    vkf_lowpoly_canvas_show(&self->canvas, event->preview);
-  if (event->preview && event->current && self->view_is_stale)
+  if (!event->preview)
+    return;
+  vkf_lowpoly_canvas_show(&self->canvas, g_steal_pointer(&event->preview));
+  if (event->current && self->view_is_stale)
     vkf_dialog_preview(&self->common);
 }
 

@@ -57,10 +57,3 @@ void vkf_icon_view_keep_legible(GtkWidget *view);
 
 VkfColor vkf_color_button_get(GtkWidget *button);
 void vkf_color_button_set(GtkWidget *button, VkfColor color);
-
-/* Gives `object` a copy of `value` to keep, and returns that. */
-#define VKF_KEEP_WITH(object, value) vkf_keep_with(object, g_memdup2(&(value), sizeof(value)))
-static inline void *vkf_keep_with(void *object, void *memory) {
-  g_object_set_data_full(object, "vkf-kept", memory, g_free);
-  return memory;
-}

@@ -3,9 +3,9 @@
 #include "formula/functions.h"
 
 #define WORD(text, help)                                                                                     \
-  { (text), (help), (text), NULL, "" }
+  { (text), (help), (text) }
 #define INFIX(text, help)                                                                                    \
-  { (text), (help), " " text " ", NULL, "" }
+  { (text), (help), " " text " " }
 
 static const VkfPhrase names[] = {
     WORD("z", N_("the number that is iterated; it starts at 0")),
@@ -29,7 +29,7 @@ static const VkfPhrase operators[] = {
     INFIX("-", N_("the difference")),
     WORD("*", N_("the product")),
     WORD("/", N_("the quotient")),
-    {.label = "z^2", .help = N_("a power, whole or not"), .before = "^", .blank = NULL, .after = ""},
+    {.label = "z^2", .help = N_("a power, whole or not"), .before = "^"},
     {.label = "|z|", .help = N_("the distance from 0, squared"), .before = "|", .blank = "z", .after = "|"},
     {.label = "(x, y)",
      .help = N_("a complex number from its parts"),
@@ -51,21 +51,9 @@ static const VkfPhrase operators[] = {
      .blank = "z^2 + c",
      .after = "\nelse\n  z^2 - c\nendif"},
     INFIX("then", N_("a hybrid: the steps take turns")),
-    {.label = "3 times",
-     .help = N_("in a hybrid, takes the next step so often"),
-     .before = "3 times ",
-     .blank = NULL,
-     .after = ""},
-    {.label = "repeat",
-     .help = N_("a hybrid comes back to here after its last step"),
-     .before = "repeat ",
-     .blank = NULL,
-     .after = ""},
-    {.label = ";",
-     .help = N_("a comment, to the end of the line"),
-     .before = " ; ",
-     .blank = NULL,
-     .after = ""},
+    {.label = "3 times", .help = N_("in a hybrid, takes the next step so often"), .before = "3 times "},
+    {.label = "repeat", .help = N_("a hybrid comes back to here after its last step"), .before = "repeat "},
+    {.label = ";", .help = N_("a comment, to the end of the line"), .before = " ; "},
 };
 
 GArray *vkf_phrases_list(VkfPhraseKind kind) {
