@@ -25,7 +25,7 @@ static const VkfProcedure redraw = {
     .help = "Redraws each layer that vkfractal made as it lies on the canvas, all as one undo step. Layers "
             "that are plainly painted on or are locked are left alone, and named in a warning. Any other "
             "that is not exactly as it was rendered stays beneath the new one, hidden.",
-    .menu_label = N_("_Redraw All Fractal Layers"),
+    .menu_label = N_("_Redraw All vkfractal Layers"),
     .menu_path = "<Image>/Filters/Render/Fractals",
     .image_types = "*",
     .arguments = redraw_arguments,
