@@ -52,7 +52,7 @@ static gboolean makes_layer(const void *call) {
 #define ROW(...) VKF_ROW(VkfCall, __VA_ARGS__)
 
 static const VkfSetting rows[] = {
-    {ROW("device", TEXT, device, "default"), .keyword = "default", .label = N_("De_vice"),
+    {ROW("device", TEXT, device, "default"), .keyword = "default", .label = N_("Device"),
      .help =
          N_("auto (the fastest), all, or a comma list of device indexes or parts of names. The default is "
             "VKFRACTAL_DEVICE, or else auto.")},

@@ -385,8 +385,8 @@ def test_the_image_is_closed_while_the_dialog_is_open(ui):
 
 def test_mnemonics_are_unique_on_every_page(ui):
     """Among the hidden fields too, which other settings would show."""
-    # The first shows only in place of the code box. The second takes turns with Reverse and Device.
-    sharing_a_key = "Edit as code", "Share one view"
+    # It shows only in place of the code box.
+    sharing_a_key = "Edit as code"
     image = ui.gimp.image(8, 8)
     layer = ui.gimp.render(image, PLAIN)
     for call, field, turn in ((f"plug-in-vkfractal 0 {image} {one(layer)}", "alt+z", "ctrl+Page_Down"),
@@ -395,7 +395,7 @@ def test_mnemonics_are_unique_on_every_page(ui):
         ui.focus()
         ui.do("key", field)
         pages = []
-        while (labels := [each for each in ui.desktop.mnemonics() if each[1] not in sharing_a_key]) not in pages:
+        while (labels := [each for each in ui.desktop.mnemonics() if each[1] != sharing_a_key]) not in pages:
             pages.append(labels)
             ui.do("key", turn)
         assert len(pages) == 3 and min(map(len, pages)) > 10

@@ -385,7 +385,7 @@ static const VkfSetting rows[] = {
     {ROW("color-steps", INTEGER, color_steps, "0", PAINT), IF_SHOWN, VKF_RANGE(0, VKF_GRADIENT_CELLS),
      VKF_SLIDER(0, 32), .label = N_("Steps"),
      .help = N_("Cuts the gradient into this many flat colors; 0 leaves it whole.")},
-    {ROW("reverse", BOOLEAN, reverse, "false", PAINT), .label = N_("Re_verse"),
+    {ROW("reverse", BOOLEAN, reverse, "false", PAINT), .label = N_("Reverse"),
      .help = N_("Run the gradient backward.")},
     {ROW("interior", COLOR, interior, "#000000", PAINT), .label = N_("_Interior"),
      .help = N_("The color inside the set, where inside gives it no other. Make it transparent to see the "
