@@ -65,8 +65,7 @@ static const VkfSetting rows[] = {
      .help = N_("Take the points from a text file, one 'x y' a line, in pixels from the top left corner. The "
                 "four corners are added.")},
     {ROW("mask", TEXT, mask, "none", MESH), .keyword = "none", .shows = takes_emphasis, .label = N_("_Mask"),
-     .help = N_("A picture, or in GIMP a channel, that is white where you want finer triangles, such as on a "
-                "face, and black or "
+     .help = N_("A picture that is white where you want finer triangles, such as on a face, and black or "
                 "transparent elsewhere. It is stretched over the whole area.")},
     {ROW("strokes", TEXT, strokes, "none", MESH), .keyword = "none", .shows = takes_emphasis,
      .check = check_strokes, .label = N_("Strokes"),

@@ -12,7 +12,8 @@ const VkfProcedure vkf_lowpoly_procedures[] = {
      .help =
          "Adds a low-poly picture of the drawable above it, as one undo step. The layer fills the image, or "
          "covers the selection's bounds and takes the selection as its mask. With reopen=true, a low-poly "
-         "layer stands for the drawable that it was made from, and its settings for the defaults.",
+         "layer stands for the drawable that it was made from, and its settings for the defaults. The key "
+         "mask also takes the name of a channel.",
      .menu_label = N_("_Low Poly..."),
      .menu_path = "<Image>/Filters/Artistic",
      .image_types = "*",
