@@ -135,7 +135,8 @@ def test_a_painted_or_locked_layer_is_left_alone_and_named(gimp, scale):
                (gimp-image-scale {image} {scale} {scale}) (gimp-item-set-lock-content {locked} TRUE))""")
     layers, messages = redraw(gimp, image)
     assert layers[:2] == [locked, painted] and layers[2] != clean, messages
-    assert "100% <b>Painted: it has been painted on" in messages and "Locked: " in messages and "Clean: " not in messages
+    assert "100% <b>Painted: it has been painted on" in messages and "Clean: " not in messages
+    assert "Locked: the layer's pixels are locked" in messages
 
 
 def test_the_first_releases_layers_are_redrawn_unless_painted(gimp):

@@ -108,7 +108,7 @@ def test_a_lock_at_any_level_is_respected(gimp, kind):
                (gimp-image-reorder-item {image} {layer} {inner} 0))""")
     for locked in layer, inner, outer:
         gimp(f"(gimp-item-set-lock-content {locked} TRUE)")
-        with pytest.raises(SchemeError, match="are locked"):
+        with pytest.raises(SchemeError, match="replace=true: the .* are locked"):
             gimp(replacing(kind, image, layer))
         gimp(f"(gimp-item-set-lock-content {locked} FALSE)")
         assert gimp.array(f"(gimp-item-get-children {inner})") == [layer]
