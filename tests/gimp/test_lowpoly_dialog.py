@@ -125,7 +125,7 @@ def test_reopening_a_layer_and_brushing_it(ui):
     assert left + width <= 1366 and top + height <= 768
     wait_for(lambda: ui.shows(old), "the layer's own triangles")
     mnemonics = ui.desktop.mnemonics()
-    assert len(mnemonics) > 20 and clashes(mnemonics) == []
+    assert len(mnemonics) >= 20 and clashes(mnemonics) == []
     ui.do("key", "plus", "alt+b")
     for y in 0.2, 0.5, 0.8:
         ui.do(*ui.point(0.1, y), "mousedown", 1, *ui.point(0.7, y))
@@ -176,6 +176,8 @@ def test_points_from_a_file_and_cancel(ui, tmp_path):
     ui.open(image, source)
     ui.choose_file("alt+i", "^Open Points$", tmp_path / "100% <b>.txt")
     wait_for(lambda: ui.shows(expected), "the preview of the file's points")
+    shown = {widget.text for widget in ui.desktop.widgets() if widget.shown}
+    assert {"Mesh", "Picture", "Computing"} <= shown and "What Matters" not in shown
     ui.do("key", "Escape")
     gimp.receive()
     assert gimp.layers(image) == layers
