@@ -2,10 +2,10 @@
 
 #include "formula/functions.h"
 
-#define WORD(text, help)                                                                                     \
-  { (text), (help), (text) }
-#define INFIX(text, help)                                                                                    \
-  { (text), (help), " " text " " }
+#define WORD(text, meaning)                                                                                  \
+  { .label = (text), .help = (meaning), .before = (text), .after = "" }
+#define INFIX(text, meaning)                                                                                 \
+  { .label = (text), .help = (meaning), .before = " " text " ", .after = "" }
 
 static const VkfPhrase names[] = {
     WORD("z", N_("the number that is iterated; it starts at 0")),
@@ -29,7 +29,7 @@ static const VkfPhrase operators[] = {
     INFIX("-", N_("the difference")),
     WORD("*", N_("the product")),
     WORD("/", N_("the quotient")),
-    {.label = "z^2", .help = N_("a power, whole or not"), .before = "^"},
+    {.label = "z^2", .help = N_("a power, whole or not"), .before = "^", .after = ""},
     {.label = "|z|", .help = N_("the distance from 0, squared"), .before = "|", .blank = "z", .after = "|"},
     {.label = "(x, y)",
      .help = N_("a complex number from its parts"),
@@ -51,9 +51,15 @@ static const VkfPhrase operators[] = {
      .blank = "z^2 + c",
      .after = "\nelse\n  z^2 - c\nendif"},
     INFIX("then", N_("a hybrid: the steps take turns")),
-    {.label = "3 times", .help = N_("in a hybrid, takes the next step so often"), .before = "3 times "},
-    {.label = "repeat", .help = N_("a hybrid comes back to here after its last step"), .before = "repeat "},
-    {.label = ";", .help = N_("a comment, to the end of the line"), .before = " ; "},
+    {.label = "3 times",
+     .help = N_("in a hybrid, takes the next step so often"),
+     .before = "3 times ",
+     .after = ""},
+    {.label = "repeat",
+     .help = N_("a hybrid comes back to here after its last step"),
+     .before = "repeat ",
+     .after = ""},
+    {.label = ";", .help = N_("a comment, to the end of the line"), .before = " ; ", .after = ""},
 };
 
 GArray *vkf_phrases_list(VkfPhraseKind kind) {

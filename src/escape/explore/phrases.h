@@ -10,7 +10,7 @@ typedef struct {
   const char *label, *help; /* the help is untranslated */
   const char *before;
   const char *blank; /* stands for what the user has selected; if NULL, the phrase replaces that */
-  const char *after; /* may be NULL */
+  const char *after;
 } VkfPhrase;
 
 /* Of VkfPhrase. */
