@@ -2,7 +2,6 @@ front_end_includes = include_directories('.')
 front_end_sources = files('call.c', 'formats.c')
 plugin_sources = front_end_sources
 plugin_sources += files(
-  'front.c',
   'gtk/shared/dialog.c',
   'gtk/shared/form.c',
   'gtk/shared/gallery.c',
@@ -12,9 +11,10 @@ plugin_sources += files(
   'gtk/shared/gradient-picker.c',
   'gtk/shared/gradient-saver.c',
   'gtk/shared/opening.c',
+  'gtk/shared/pages.c',
   'gtk/shared/placing.c',
-  'gtk/shared/screen.c',
   'gtk/shared/shell.c',
+  'gtk/shared/widgets.c',
   'invocation.c',
   'layer/ask.c',
   'layer/backdrop.c',
@@ -22,10 +22,7 @@ plugin_sources += files(
   'layer/drawable-source.c',
   'layer/followers.c',
   'layer/gather.c',
-  'layer/image-gradient.c',
-  'layer/kept.c',
   'layer/look.c',
-  'layer/movie.c',
   'layer/record.c',
   'layer/redraw.c',
   'layer/render.c',

@@ -1,7 +1,21 @@
 #include "procedures.h"
 
 #include "front.h"
+#include "kind-names.h"
 #include "layer/redraw.h"
+
+#define DECLARE(name) extern const VkfFront vkf_##name##_front;
+#define POINT_AT(name) &vkf_##name##_front,
+
+VKF_KIND_NAMES(DECLARE)
+
+const VkfFront *vkf_front_of(const VkfKind *kind) {
+  static const VkfFront *const fronts[] = {VKF_KIND_NAMES(POINT_AT)};
+  size_t i = 0;
+  while (i + 1 < G_N_ELEMENTS(fronts) && fronts[i]->kind != kind)
+    i++;
+  return fronts[i];
+}
 
 static const VkfValue redraw_arguments[] = {VKF_RUN_MODE, VKF_THE_IMAGE, VKF_DRAWABLE("Not used")};
 
@@ -11,7 +25,7 @@ static const VkfProcedure redraw = {
     .help = "Redraws each layer that vkfractal made as it lies on the canvas, all as one undo step. Layers "
             "that are plainly painted on or are locked are left alone, and named in a warning. Any other "
             "that is not exactly as it was rendered stays beneath the new one, hidden.",
-    .menu_label = N_("_Redraw All Fractal Layers"),
+    .menu_label = N_("_Redraw All vkfractal Layers"),
     .menu_path = "<Image>/Filters/Render/Fractals",
     .image_types = "*",
     .arguments = redraw_arguments,

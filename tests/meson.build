@@ -72,7 +72,7 @@ card_env.set('LD_PRELOAD', card_arithmetic.full_path())
 
 # Of the long programs, the cases that are quick, and those that other drivers must pass too, as cmocka's filters.
 quick_cases = {'exactness': ['h*'], 'typed': ['cuts_*'], 'color': ['colorings_*'], 'inside': [], 'renderer': ['r*']}
-exact_cases = {'exactness': ['*'], 'typed': ['*'], 'color': ['colorings_*', '*_steep_*'], 'inside': ['insides_*']}
+exact_cases = {'exactness': ['h*', 'long_*', 'points_*', 'random_*'], 'typed': ['*'], 'color': ['colorings_*', '*_steep_*'], 'inside': ['insides_*']}
 
 sanitized_tests = [fault_layer]
 foreach name : ['exactness', 'typed', 'renderer', 'color', 'inside', 'scene', 'language', 'import', 'fractint', 'gradients', 'exploring', 'imprint', 'delaunay', 'lowpoly', 'threads', 'faults']

@@ -62,8 +62,8 @@ static const VkfSetting rows[] = {
                 "four corners are added.")},
     {ROW("mask", TEXT, mask, "none", MESH), .keyword = "none", .shows = vkf_style_takes_emphasis,
      .label = N_("_Mask"),
-     .help = N_("A picture, or in GIMP a channel, that is white where you want finer triangles, such as on a "
-                "face, and black or transparent elsewhere. It is stretched over the whole area.")},
+     .help = N_("A picture that is white where you want finer triangles, such as on a face, and black or "
+                "transparent elsewhere. It is stretched over the whole area.")},
     {ROW("strokes", TEXT, strokes, "none", MESH), .keyword = "none", .shows = vkf_style_takes_emphasis,
      .check = check_strokes, .label = N_("Strokes"),
      .help =

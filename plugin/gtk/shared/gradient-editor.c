@@ -1,10 +1,9 @@
 #include "gtk/shared/gradient-editor.h"
 
 #include "gtk/shared/gradient-bar.h"
-#include "gtk/shared/gradient-list.h"
-#include "gtk/shared/gradient-saver.h"
+#include "image/main-colors.h"
 #include "image/surprise.h"
-#include "layer/image-gradient.h"
+#include "layer/drawable-source.h"
 
 static VkfColor selected_color(const VkfGradientEditor *self) {
   return vkf_stop_editor_handle(self->stops, vkf_stop_editor_selected(self->stops)).color;
@@ -121,9 +120,35 @@ static void surprise(const VkfGradientEditor *self) {
   replace(self, stops, NULL);
 }
 
+/* The source leaves it in the image's own color space. */
+static VkfColor in_srgb(const VkfSource *source, VkfColor color) {
+  VkfLinear linear = {0, 0, 0, 1};
+  for (int i = 0; i < 3; i++)
+    linear[i] = (float)vkf_srgb_to_linear(color.rgba[i]);
+  vkf_source_to_srgb(source, &linear, 1);
+  for (int i = 0; i < 3; i++)
+    color.rgba[i] = vkf_linear_to_srgb(linear[i]);
+  return color;
+}
+
+static char *stops_of_image(VkfImage image, GError **error) {
+  VkfTarget target;
+  if (!vkf_target_find(&target, image, VKF_NONE, error))
+    return NULL;
+  g_auto(VkfDrawableSource) source;
+  g_autoptr(GArray) colors =
+      vkf_drawable_source_init(&source, &target, error) ? vkf_main_colors(&source.source, error) : NULL;
+  if (!colors)
+    return NULL;
+  VkfColor *found = (void *)colors->data;
+  for (guint i = 0; i < colors->len; i++)
+    found[i] = vkf_color_round(in_srgb(&source.source, found[i]));
+  return vkf_gradient_text_from_colors(found, colors->len, (VkfBlend){.smooth = TRUE, .oklab = TRUE});
+}
+
 static void take_from_image(const VkfGradientEditor *self) {
   g_autoptr(GError) error = NULL;
-  g_autofree char *stops = vkf_gradient_from_image(self->setting->image, &error);
+  g_autofree char *stops = stops_of_image(self->setting->image, &error);
   if (stops)
     replace(self, stops, NULL);
   else
@@ -154,10 +179,6 @@ static GtkWidget *add(GtkWidget *row, GtkWidget *widget, gboolean expand, const 
   return widget;
 }
 
-static GtkWidget *icon_button(const char *icon) {
-  return g_object_new(GTK_TYPE_BUTTON, "child", gtk_image_new_from_icon_name(icon, GTK_ICON_SIZE_MENU), NULL);
-}
-
 static void add_stop_row(VkfGradientEditor *self) {
   GtkWidget *row = add_row(self);
   self->color =
@@ -176,8 +197,8 @@ static void add_stop_row(VkfGradientEditor *self) {
   /* OK by its mnemonic leaves the focus here, with the typed number not yet taken. */
   g_signal_connect_swapped(self->setting->shell->window, "response", G_CALLBACK(gtk_spin_button_update),
                            self->opacity);
-  self->delete = add(row, icon_button(GIMP_ICON_EDIT_DELETE), FALSE, _("Delete the stop"), "clicked",
-                     G_CALLBACK(vkf_stop_editor_delete), self->stops);
+  self->delete = vkf_icon_button_add(row, GTK_TYPE_BUTTON, GIMP_ICON_EDIT_DELETE, _("Delete the stop"),
+                                     G_CALLBACK(vkf_stop_editor_delete), self->stops);
 }
 
 static void add_blend_row(VkfGradientEditor *self) {
@@ -201,10 +222,10 @@ static void add_source_row(VkfGradientEditor *self) {
     add(row, gtk_button_new_with_label(_("From the image")), TRUE,
         _("Take the main colors of what the image shows, within the selection's bounds"), "clicked",
         G_CALLBACK(take_from_image), self);
-  add(row, icon_button(GIMP_ICON_DOCUMENT_OPEN), FALSE, _("Open a palette: .gpl, .ggr, .ugr, .map or .kfp"),
-      "clicked", G_CALLBACK(open_file), self);
-  add(row, icon_button(GIMP_ICON_DOCUMENT_SAVE), FALSE, _("Save it among GIMP's gradients"), "clicked",
-      G_CALLBACK(vkf_gradient_save_in_gimp), self->setting);
+  vkf_icon_button_add(row, GTK_TYPE_BUTTON, GIMP_ICON_DOCUMENT_OPEN,
+                      _("Open a palette: .gpl, .ggr, .ugr, .map or .kfp"), G_CALLBACK(open_file), self);
+  vkf_icon_button_add(row, GTK_TYPE_BUTTON, GIMP_ICON_DOCUMENT_SAVE, _("Save it among GIMP's gradients"),
+                      G_CALLBACK(vkf_gradient_save_in_gimp), self->setting);
 }
 
 void vkf_gradient_editor_init(VkfGradientEditor *self, const VkfGradientSetting *setting) {

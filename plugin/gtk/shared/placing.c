@@ -19,11 +19,6 @@ VkfSize vkf_placing_start(VkfDialog *self, VkfRecipe *recipe) {
   return vkf_rect_size(bounds);
 }
 
-static gboolean is_sharing(const VkfDialog *self) {
-  return self->call->share_view < 0 ? self->call->replace && self->setup->is_shared
-                                    : self->call->share_view == VKF_SHARING_ON;
-}
-
 static void show_choices(VkfDialog *self) {
   VkfPlacing *placing = &self->placing;
   gboolean makes_layer = !self->call->into_channel;
@@ -35,7 +30,9 @@ static void show_choices(VkfDialog *self) {
   gtk_widget_set_visible(
       placing->share, makes_layer && (self->call->replace ? self->setup->is_shared : self->setup->reopened));
   placing->showing = TRUE;
-  gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(placing->share), is_sharing(self));
+  gtk_toggle_button_set_active(
+      GTK_TOGGLE_BUTTON(placing->share),
+      vkf_call_shares_view(self->call, self->call->replace && self->setup->is_shared));
   placing->showing = FALSE;
 }
 
@@ -62,7 +59,7 @@ void vkf_placing_update(VkfDialog *self) {
 static void on_share(VkfDialog *self, GtkToggleButton *button) {
   if (self->placing.showing)
     return;
-  self->call->share_view = gtk_toggle_button_get_active(button) ? VKF_SHARING_ON : VKF_SHARING_OFF;
+  self->call->share_view = gtk_toggle_button_get_active(button);
   vkf_placing_update(self);
 }
 
@@ -80,13 +77,6 @@ GtkWidget *vkf_placing_choices_new(VkfDialog *self) {
   gtk_widget_set_no_show_all(share, TRUE);
   g_signal_connect_swapped(share, "toggled", G_CALLBACK(on_share), self);
   return grid;
-}
-
-void vkf_placing_add_look(VkfDialog *self, GtkWidget *page) {
-  GtkWidget *grid = vkf_shell_add_group(&self->shell, page, _("Layer"), "");
-  vkf_form_add(self->call_form, grid, "layer-mode");
-  vkf_form_add(self->call_form, grid, "layer-opacity");
-  self->placing.look = gtk_widget_get_parent(grid);
 }
 
 GtkWidget *vkf_placing_switch_new(VkfDialog *self) {
