@@ -71,11 +71,11 @@ card_env = test_env
 card_env.set('LD_PRELOAD', card_arithmetic.full_path())
 
 # Of the long programs, the cases that are quick, and those that other drivers must pass too, as cmocka's filters.
-quick_cases = {'exactness': ['h*'], 'typed': ['cuts_*'], 'color': ['colorings_*'], 'inside': [], 'renderer': ['r*']}
-exact_cases = {'exactness': ['h*', 'long_*', 'points_*', 'random_*'], 'typed': ['*'], 'color': ['colorings_*', '*_steep_*'], 'inside': ['insides_*']}
+quick_cases = {'exactness': ['h*'], 'typed': ['cuts_*'], 'color': ['colorings_*'], 'steep': [], 'inside': [], 'renderer': ['r*']}
+exact_cases = {'exactness': ['h*', 'long_*', 'points_*', 'random_*'], 'typed': ['*'], 'color': ['colorings_*'], 'steep': ['*'], 'inside': ['insides_*']}
 
 sanitized_tests = [fault_layer]
-foreach name : ['exactness', 'typed', 'renderer', 'color', 'inside', 'scene', 'language', 'import', 'fractint', 'gradients', 'exploring', 'imprint', 'delaunay', 'lowpoly', 'threads', 'faults']
+foreach name : ['exactness', 'typed', 'renderer', 'color', 'steep', 'inside', 'scene', 'language', 'import', 'fractint', 'gradients', 'exploring', 'imprint', 'delaunay', 'lowpoly', 'threads', 'faults']
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
@@ -117,7 +117,7 @@ test_env.set('VKF_RADV_KERNELS', radv_kernels.full_path())
 test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
 test_env.set('VKF_CLI', cli.full_path())
 test_env.set('PYTHONDONTWRITEBYTECODE', '1')
-pytest_args = ['-q', '-p', 'no:cacheprovider', '--strict-markers', '--tb=short', '--durations=5']
+pytest_args = ['-q', '-p', 'no:cacheprovider', '--strict-markers', '--tb=short', '--durations=12']
 here = meson.current_source_dir()
 foreach suite, marks : {'quick': 'not slow', 'slow': 'slow'}
   test(

@@ -138,9 +138,11 @@ static void recoloring_does_not_iterate(void **state) {
 
 static void interior_is_found_long_before_the_limit(void **state) {
   /* Two billion steps for each pixel would take hours. */
-  static const char *const views[] = {"re=-0.1226 im=0.7449 zoom=100", "re=-1.7548 im=0 zoom=1e30",
-                                      "re=-0.1 im=0.1 zoom=1e300",
-                                      "julia=true julia-re=-1 julia-im=0.1 zoom=1e20"};
+  static const char *const views[] = {
+      "re=-0.1226 im=0.7449 zoom=100", "re=-1.7548 im=0 zoom=1e30", "re=-0.1 im=0.1 zoom=1e300",
+      "julia=true julia-re=-1 julia-im=0.1 zoom=100",
+      /* These points never leave their reference, and only skips shorten their way. */
+      "julia=true julia-re=-1 julia-im=0.1 zoom=1e20 iterations=1e7"};
   for (size_t i = 0; i < G_N_ELEMENTS(views); i++) {
     g_autoptr(VkfScene) scene = scene_from("iterations=2e9 %s", views[i]);
     g_autofree guint32 *counts =
