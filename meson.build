@@ -10,11 +10,11 @@ project(
 cc = meson.get_compiler('c')
 add_project_arguments(
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_70',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_70',
   '-DG_LOG_DOMAIN="vkfractal"',
   '-DGETTEXT_PACKAGE="vkfractal"',
   '-DVKF_VERSION="@0@"'.format(meson.project_version()),
-  '-DVKF_DATA_DIR="@0@"'.format(get_option('prefix') / get_option('datadir')),
-  '-DVKF_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
+  '-DVK_NO_PROTOTYPES',
   cc.get_supported_arguments(
     '-fno-math-errno',
     '-Wshadow',

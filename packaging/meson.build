@@ -2,7 +2,7 @@ from_help = find_program('from_help.py')
 data_folder = get_option('datadir')
 
 # They are made by running the programs.
-if meson.can_run_host_binaries() and get_option('b_sanitize') == 'none'
+if not meson.is_cross_build() and get_option('b_sanitize') == 'none'
   foreach name, program : commands
     custom_target(
       output: name + '.1',
@@ -25,7 +25,7 @@ install_data('org.gimp.GIMP.Plugin.vkfractal.metainfo.xml', install_dir: data_fo
 install_subdir('../docs', install_dir: data_folder / 'doc/vkfractal', strip_directory: true)
 
 if find_program('markdown_py', required: plugins.keys().length() > 0).found()
-  foreach page : ['architecture', 'color', 'deep-zoom', 'filter', 'formats', 'formulas', 'guide', 'lowpoly', 'movies', 'performance', 'scale', 'scripting', 'settings']
+  foreach page : ['architecture', 'color', 'deep-zoom', 'filter', 'formats', 'formulas', 'guide', 'install', 'lowpoly', 'movies', 'performance', 'scale', 'scripting', 'settings']
     custom_target(
       input: '../docs' / page + '.md',
       output: page + '.html',

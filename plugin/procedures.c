@@ -1,5 +1,6 @@
 #include "procedures.h"
 
+#include "base/data.h"
 #include "front.h"
 #include "kind-names.h"
 #include "layer/redraw.h"

@@ -2,7 +2,8 @@ engine_dependencies = [
   dependency('gio-2.0', version: '>=2.70', include_type: 'system'),
   dependency('mpfr', version: '>=4'),
   cc.find_library('mpc', has_headers: 'mpc.h'),
-  dependency('vulkan', version: '>=1.3.216'),
+  dependency('gmodule-no-export-2.0', include_type: 'system'),
+  dependency('vulkan', version: '>=1.3.216').partial_dependency(compile_args: true),
   dependency('libpng', include_type: 'system'),
   dependency('libjpeg', include_type: 'system'),
   dependency('libtiff-4', version: '>=4.5', include_type: 'system'),
@@ -19,6 +20,17 @@ glslang_libraries = []
 foreach name : ['glslang', 'glslang-default-resource-limits', 'SPIRV', 'MachineIndependent', 'GenericCodeGen', 'OSDependent', 'OGLCompiler', 'SPIRV-Tools-opt', 'SPIRV-Tools']
   glslang_libraries += meson.get_compiler('cpp').find_library(name, required: name == 'glslang')
 endforeach
+
+# Elsewhere POSIX is not even declared.
+posix = '-D_XOPEN_SOURCE=700'
+is_windows = host_machine.system() == 'windows'
+system_library = static_library(
+  'vkf-system',
+  is_windows ? 'base/system-windows.c' : 'base/system-posix.c',
+  c_args: posix,
+  include_directories: engine_includes,
+  dependencies: engine_dependencies,
+)
 
 # From a formula's text to SPIR-V. The build itself runs it on the named formulas.
 compiler_library = static_library(
@@ -38,23 +50,15 @@ compiler_library = static_library(
   'gpu/cache.c',
   'gpu/specialize.cpp',
   'gpu/spirv.c',
+  link_with: system_library,
   include_directories: engine_includes,
   dependencies: [engine_dependencies, glslang_libraries],
-)
-
-# Elsewhere POSIX is not even declared.
-posix = '-D_XOPEN_SOURCE=700'
-system_library = static_library(
-  'vkf-system',
-  'base/system.c',
-  c_args: posix,
-  include_directories: engine_includes,
-  dependencies: engine_dependencies,
 )
 
 engine_sources = files(
   'base/array.c',
   'base/color.c',
+  'base/data.c',
   'base/number.c',
   'base/settings.c',
   'base/watch.c',
@@ -67,6 +71,7 @@ engine_sources = files(
   'gpu/exact-fma.c',
   'gpu/gpu.c',
   'gpu/kernel.c',
+  'gpu/loader.c',
   'gpu/pool.c',
   'gpu/submissions.c',
   'image/area-sums.c',
@@ -141,7 +146,7 @@ engine_library = static_library(
   'vkf-engine',
   engine_sources,
   shader_headers,
-  link_with: [compiler_library, system_library],
+  link_with: compiler_library,
   include_directories: engine_includes,
   dependencies: engine_dependencies,
 )
@@ -166,6 +171,7 @@ cli_library = static_library(
   'cli/inputs.c',
   'cli/options.c',
   'cli/outputs.c',
+  'cli/report.c',
   'cli/terminal.c',
   dependencies: engine,
 )

@@ -16,6 +16,8 @@ test_env = environment(
     'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
     # Reading its cache takes longer than most tests.
     'BABL_INHIBIT_CACHE': '1',
+    # Its calls would move those that the faults count.
+    'VKFRACTAL_SELF_CHECK': '0',
     'G_DEBUG': 'fatal-criticals',
     # meson would have every program fill all that it allocates, which takes a tenth of the time. Only the dialogs do.
     'MALLOC_PERTURB_': '0',
@@ -40,9 +42,12 @@ support = static_library(
   dependencies: [engine, cmocka],
 )
 
-import('fs').copyfile('support/fault-layer.json')
 layer_dependencies = [dependency('glib-2.0', include_type: 'system'), dependency('vulkan').partial_dependency(compile_args: true)]
-fault_layer = shared_module('fault-layer', 'support/fault-layer.c', dependencies: layer_dependencies)
+layers = []
+foreach name : is_windows ? [] : ['fault', 'arithmetic']
+  configure_file(input: 'support/layer.json.in', output: name + '-layer.json', configuration: {'name': name})
+  layers += shared_module(name + '-layer', 'support/@0@-layer.c'.format(name), dependencies: layer_dependencies)
+endforeach
 
 # Compiled in every build, for the warnings and the linter.
 tsan_glib = static_library('tsan-glib', 'support/tsan-glib.c', dependencies: engine_dependencies)
@@ -61,36 +66,35 @@ divide_shader = custom_target(
   command: [glslang_command, '--vn', 'divide_spirv'],
 )
 
-card_arithmetic = shared_module(
-  'card-arithmetic',
-  'support/card-arithmetic.c',
-  c_args: '-D_GNU_SOURCE',
-  dependencies: layer_dependencies,
-)
 card_env = test_env
-card_env.set('LD_PRELOAD', card_arithmetic.full_path())
+card_env.set('VK_INSTANCE_LAYERS', 'VK_LAYER_VKF_arithmetic:VK_LAYER_KHRONOS_validation')
+card_env.set('VKF_ARITHMETIC', 'card')
 
 # Of the long programs, the cases that are quick, and those that other drivers must pass too, as cmocka's filters.
 quick_cases = {'exactness': ['h*'], 'typed': ['cuts_*'], 'color': ['colorings_*'], 'steep': [], 'inside': [], 'renderer': ['r*']}
 exact_cases = {'exactness': ['h*', 'long_*', 'points_*', 'random_*'], 'typed': ['*'], 'color': ['colorings_*'], 'steep': ['*'], 'inside': ['insides_*']}
 
-sanitized_tests = [fault_layer]
+sanitized_tests = layers
 foreach name : ['exactness', 'typed', 'renderer', 'color', 'steep', 'inside', 'scene', 'language', 'import', 'fractint', 'gradients', 'exploring', 'imprint', 'delaunay', 'lowpoly', 'threads', 'faults']
+  # Wine does not pass a program's variables on to the layers.
+  if is_windows and name == 'faults'
+    continue
+  endif
   program = executable(
     'test-' + name,
     'unit/test-@0@.c'.format(name),
     name == 'faults' ? divide_shader : [],
-    c_args: [data_folder, posix],
+    c_args: data_folder,
     link_with: support,
     dependencies: [exploring, cmocka],
   )
   sanitized_tests += program
-  test(name, program, env: test_env, depends: fault_layer, suite: name in quick_cases ? 'unit' : ['unit', 'quick'], timeout: 3000)
+  test(name, program, env: test_env, depends: layers, suite: name in quick_cases ? 'unit' : ['unit', 'quick'], timeout: 3000)
   foreach cases : quick_cases.get(name, [])
     test(name + ' ' + cases, program, args: cases, env: test_env, suite: 'quick', timeout: 900)
   endforeach
   foreach cases : exact_cases.get(name, [])
-    test(name + ' ' + cases + ' as on a card', program, args: cases, env: card_env, depends: card_arithmetic, suite: 'card', timeout: 3000)
+    test(name + ' ' + cases + ' as on a card', program, args: cases, env: card_env, depends: layers, suite: 'card', timeout: 3000)
   endforeach
 endforeach
 # A plain `meson test` leaves out the runs for other drivers.
@@ -108,24 +112,35 @@ endforeach
 
 # Debian's pytest-3 runs the Python that has Debian's NumPy and Pillow, whichever comes first in PATH.
 pytest = find_program('pytest-3', 'pytest')
+test_env.set('PYTHONDONTWRITEBYTECODE', '1')
+pytest_args = ['-q', '-p', 'no:cacheprovider', '--strict-markers', '--tb=short', '--durations=12']
+here = meson.current_source_dir()
+foreach variable, program : {'VKF_CLI': cli, 'VKF_LOWPOLY': lowpoly_cli}
+  path = program.full_path()
+  if is_windows
+    configure_file(input: 'support/in-wine.in', output: program.name(), configuration: {'program': path})
+    path = meson.current_build_dir() / program.name()
+  endif
+  test_env.set(variable, path)
+endforeach
+if is_windows
+  test('commands', pytest, args: [pytest_args, here / 'cli', '-m', 'not linux'], env: test_env, suite: 'unit', timeout: 3000)
+  subdir_done()
+endif
+
 full_disk = shared_module('full-disk', 'support/full-disk.c')
 test_env.set('VKF_FULL_DISK', full_disk.full_path())
 scarce_memory = shared_module('scarce-memory', 'support/scarce-memory.c', c_args: '-D_GNU_SOURCE')
 test_env.set('VKF_SCARCE_MEMORY', scarce_memory.full_path())
 radv_kernels = executable('radv-kernels', 'support/radv-kernels.c', dependencies: exploring)
 test_env.set('VKF_RADV_KERNELS', radv_kernels.full_path())
-test_env.set('VKF_LOWPOLY', lowpoly_cli.full_path())
-test_env.set('VKF_CLI', cli.full_path())
-test_env.set('PYTHONDONTWRITEBYTECODE', '1')
-pytest_args = ['-q', '-p', 'no:cacheprovider', '--strict-markers', '--tb=short', '--durations=12']
-here = meson.current_source_dir()
 foreach suite, marks : {'quick': 'not slow', 'slow': 'slow'}
   test(
     'commands-' + suite,
     pytest,
     args: [pytest_args, here / 'cli', '-m', marks],
     env: test_env,
-    depends: [cli, lowpoly_cli, fault_layer, full_disk, scarce_memory, radv_kernels, shader_modules],
+    depends: [cli, lowpoly_cli, layers, full_disk, scarce_memory, radv_kernels, shader_modules],
     suite: suite,
     priority: 1,
     timeout: 3000,
@@ -146,7 +161,7 @@ foreach version, plugin : plugins
   gimp_env.set('VKF_DRAG_SOURCE', drag_source.full_path())
   reporter = shared_module('reporter-' + version, 'support/reporter.c', dependencies: toolkit)
   gimp_env.set('VKF_REPORTER', reporter.full_path())
-  needed = [cli, lowpoly_cli, plugin, operation, fault_layer, drag_source, reporter]
+  needed = [cli, lowpoly_cli, plugin, operation, layers, drag_source, reporter]
   # The tests of one run share a GIMP. Each run has its suites, its folder and its marks.
   runs = {
     'dialogs-quick': [['quick', 'gimp'], 'gimp', 'display and not slow'],

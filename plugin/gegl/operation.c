@@ -1,5 +1,6 @@
 /* The GEGL operation, as one type for each kind. It runs in its host's process, so it fails only by passing
  * its input on, with a message. */
+#include "base/data.h"
 #include "base/lock.h"
 #include "formats.h"
 #include "gegl/picture.h"

@@ -4,12 +4,6 @@ enum { EXCERPT_LENGTH = 48 };
 
 G_DEFINE_QUARK(vkf_error, vkf_error)
 
-void vkf_translations_init(void) {
-  const char *folder = g_getenv("VKFRACTAL_LOCALE_DIR");
-  bindtextdomain(GETTEXT_PACKAGE, folder ? folder : VKF_LOCALE_DIR);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-}
-
 gboolean vkf_fail(GError **error, VkfError code, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);

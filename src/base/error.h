@@ -1,11 +1,8 @@
-/* Errors, and the translation of their messages. */
+/* Errors, whose messages are translated. */
 #pragma once
 
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
-
-/* Looks for them in the installed folder, or in VKFRACTAL_LOCALE_DIR. */
-void vkf_translations_init(void);
 
 #define VKF_ERROR (vkf_error_quark())
 GQuark vkf_error_quark(void);
@@ -15,6 +12,7 @@ typedef enum {
   VKF_ERROR_INPUT, /* the caller's settings or files are at fault */
   VKF_ERROR_DEVICE,
   VKF_ERROR_DEVICE_LOST,
+  VKF_ERROR_DEVICE_WRONG,
   VKF_ERROR_FAILED,
 } VkfError;
 

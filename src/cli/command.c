@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "base/system.h"
 #include "cli/frames.h"
 #include "cli/options.h"
 #include "cli/outputs.h"
@@ -167,14 +168,15 @@ static gboolean render_movie(VkfCommand *self, GError **error) {
   return TRUE;
 }
 
-int vkf_command_main(const VkfCommandRole *role, int argc, char **argv) {
+int vkf_command_main(const VkfCommandRole *role, char **argv) {
+  g_auto(GStrv) arguments = vkf_console_start(argv);
   g_autofree VkfCommand *self = g_malloc0(role->size);
   self->role = role;
   self->seconds.start = vkf_now();
   self->engine = vkf_engine_new(role->kind, NULL);
   vkf_terminal_init(&self->terminal);
   g_autoptr(GError) error = NULL;
-  if (vkf_options_parse(self, argc, argv, &error)) {
+  if (vkf_options_parse(self, &arguments, &error)) {
     for (guint i = 0; i < self->request.loader.warnings->len; i++)
       g_message("%s", (char *)self->request.loader.warnings->pdata[i]);
     (self->instead ? self->instead : self->motion.frames ? render_movie : render_still)(self, &error);

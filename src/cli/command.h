@@ -14,7 +14,7 @@ typedef struct VkfCommand VkfCommand;
 /* Another output than the picture: of other pixels, or written from the plan. */
 typedef struct {
   const char *extension; /* by which -o asks for it; NULL if one of the role's options sets its path */
-  VkfImageFormat format;
+  const VkfImageFormat *format;
   int pixels;
   gboolean (*write)(const VkfCommand *command, const void *plan, VkfOutput *output, const VkfWatch *watch,
                     GError **error);
@@ -35,7 +35,6 @@ typedef struct {
 typedef struct {
   const VkfKind *kind;
   const char *words, *summary, *about_settings, *about_output;
-  const char *extensions; /* that -o takes, for a message */
   const char *nothing_to_do;
   VkfExport exports[VKF_MOST_EXPORTS];
   const GOptionEntry *options; /* each with, for its data, an offset in the role's own struct */
@@ -83,4 +82,4 @@ struct VkfCommand {
   } seconds;
 };
 
-int vkf_command_main(const VkfCommandRole *role, int argc, char **argv);
+int vkf_command_main(const VkfCommandRole *role, char **argv);

@@ -1,11 +1,14 @@
 #include "cli/frames.h"
 
+#include "io/path.h"
 #include "kind/load.h"
 #include "movie/video.h"
 
 enum { NOTE_DIGITS = 24, SEARCHED_BYTES = 256 };
 
 char *vkf_frame_path(const char *pattern, int frame, GError **error) {
+  if (vkf_path_is_stream(pattern))
+    return g_strdup(pattern);
   g_autoptr(GString) path = g_string_new(NULL);
   int numbers = 0, strays = 0;
   for (const char *at = pattern; *at; at++) {
@@ -35,7 +38,7 @@ char *vkf_frame_path(const char *pattern, int frame, GError **error) {
 void vkf_frame_add_note(VkfImageSpec *spec, const char *making) {
   g_autofree char *all =
       g_strdup_printf("%s\n%d %d %d %a %a\n%s", VKF_VERSION, spec->pixels, spec->is_data,
-                      spec->format == VKF_IMAGE_JPEG && spec->quality ? spec->quality : VKF_USUAL_QUALITY,
+                      spec->format->is_lossy && spec->quality ? spec->quality : VKF_USUAL_QUALITY,
                       spec->resolution.x, spec->resolution.y, making);
   g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
   g_snprintf(spec->note, sizeof spec->note, "vkfractal frame %.*s", NOTE_DIGITS, digest);
@@ -58,15 +61,6 @@ static Excerpt excerpt_at(GFileInputStream *file, goffset offset) {
 }
 
 gboolean vkf_frame_is_finished(const VkfImageSpec *spec) {
-  static const struct {
-    const char *ending;        /* of a compressed file */
-    const char *header_ending; /* of a plain one, after which come the pixels */
-    int pixel_bytes;
-  } formats[] = {[VKF_IMAGE_PNG] = {"IEND\xae\x42\x60\x82"},
-                 [VKF_IMAGE_JPEG] = {"\xff\xd9"},
-                 [VKF_IMAGE_PPM] = {NULL, "\n255\n", 3},
-                 [VKF_IMAGE_COUNTS] = {NULL, "\n", 4},
-                 [VKF_IMAGE_TIFF] = {NULL}};
   g_autoptr(GFile) path = g_file_new_for_path(spec->path);
   g_autoptr(GFileInputStream) file =
       g_file_test(spec->path, G_FILE_TEST_IS_REGULAR) ? g_file_read(path, NULL, NULL) : NULL;
@@ -74,14 +68,13 @@ gboolean vkf_frame_is_finished(const VkfImageSpec *spec) {
     return FALSE;
   goffset length = g_seekable_tell(G_SEEKABLE(file));
   Excerpt head = excerpt_at(file, 0), tail = excerpt_at(file, MAX(length - SEARCHED_BYTES, 0));
-  const char *note = strstr(head.text, spec->note), *ending = formats[spec->format].ending,
-             *header_ending = formats[spec->format].header_ending;
+  const char *note = strstr(head.text, spec->note), *ending = spec->format->ending,
+             *header_ending = spec->format->header_ending;
   if (ending)
     return note && g_str_has_suffix(tail.text, ending);
-  /* A TIFF's fields follow its pixels, and the note is the last of them. */
   if (!header_ending)
     return strstr(tail.text, spec->note) != NULL;
   const char *found = note ? strstr(note, header_ending) : NULL;
-  goffset pixels = (goffset)formats[spec->format].pixel_bytes * spec->size.width * spec->size.height;
+  goffset pixels = (goffset)spec->format->pixel_bytes * spec->size.width * spec->size.height;
   return found && length == found - head.text + (goffset)strlen(header_ending) + pixels;
 }

@@ -3,7 +3,8 @@
 
 #include "io/image-writer.h"
 
-/* `pattern` with its one %d, or %05d and the like, replaced by the number; %% is a percent sign. */
+/* `pattern` with its one %d, or %05d and the like, replaced by the number; %% is a percent sign. On standard
+ * output the frames follow each other. */
 char *vkf_frame_path(const char *pattern, int frame, GError **error);
 
 /* The note is a digest of `making`, which is all that decides its pixels, and of how they are

@@ -4,6 +4,7 @@
 #include "cli/geometry.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
+#include "io/path.h"
 #include "movie/video.h"
 
 static void add_entries(GArray *all, const GOptionEntry *entries, void *base) {
@@ -93,7 +94,7 @@ static gboolean set_number(VkfCommand *self, const char *option, const char *tex
   return !text || vkf_settings_set(&(VkfSettingTable){rows, G_N_ELEMENTS(rows)}, self, option, text, error);
 }
 
-static gboolean read_arguments(VkfCommand *self, int argc, char **argv, GError **error) {
+static gboolean read_arguments(VkfCommand *self, GStrv *arguments, GError **error) {
   g_autoptr(GArray) options = list_options(self);
   g_autoptr(GOptionContext) context = g_option_context_new(NULL);
   g_autofree char *keys = vkf_settings_help(self->role->kind->settings);
@@ -101,7 +102,7 @@ static gboolean read_arguments(VkfCommand *self, int argc, char **argv, GError *
   g_option_context_set_summary(context, _(self->role->summary));
   g_option_context_set_description(context, description);
   g_option_context_add_main_entries(context, (void *)options->data, GETTEXT_PACKAGE);
-  if (!g_option_context_parse(context, &argc, &argv, error))
+  if (!g_option_context_parse_strv(context, arguments, error))
     return FALSE;
   const char *first = self->typed.words ? self->typed.words[0] : NULL;
   self->file = first && vkf_word_is_file(first) ? first : NULL;
@@ -111,11 +112,11 @@ static gboolean read_arguments(VkfCommand *self, int argc, char **argv, GError *
 
 /* -o may ask for something else than a picture. */
 static void sort_output(VkfCommand *self) {
-  g_autofree char *name = g_ascii_strdown(self->picture.path ? self->picture.path : "", -1);
-  if (self->role->kind->filming && vkf_path_is_video(name))
+  const char *path = self->picture.path ? self->picture.path : "";
+  if (self->role->kind->filming && vkf_path_is_video(path))
     self->video = (char *)g_steal_pointer(&self->picture.path);
   for (int i = 0; i < VKF_MOST_EXPORTS; i++)
-    if (self->role->exports[i].extension && g_str_has_suffix(name, self->role->exports[i].extension))
+    if (self->role->exports[i].extension && vkf_path_has_extension(path, self->role->exports[i].extension))
       self->export_paths[i] = (char *)g_steal_pointer(&self->picture.path);
 }
 
@@ -220,7 +221,7 @@ static gboolean list_devices(G_GNUC_UNUSED VkfCommand *self, GError **error) {
  */
 static void choose_color_space(VkfCommand *self) {
   const VkfSettingTable *table = self->role->kind->settings;
-  gboolean holds_profile = self->job.source && self->picture.path && self->picture.format != VKF_IMAGE_PPM;
+  gboolean holds_profile = self->job.source && self->picture.path && self->picture.format->holds_profile;
   self->picture.profile = holds_profile ? self->input.conversion.profile : NULL;
   self->job.wants_srgb = !self->picture.profile;
   for (const VkfSetting *row = table->rows; self->picture.profile && row < table->rows + table->count; row++)
@@ -239,8 +240,11 @@ static gboolean describe_picture(VkfCommand *self, GError **error) {
     picture->resolution = (VkfResolution){self->dpi, self->dpi};
   picture->is_data = vkf_recipe_is_data(self->request.recipe);
   picture->profile = self->input.conversion.profile;
-  if (picture->path &&
-      !vkf_image_spec_choose(picture, self->depth, input_depth, self->role->extensions, error))
+  g_autoptr(GString) others = g_string_new(NULL);
+  for (int i = 0; i < VKF_MOST_EXPORTS; i++)
+    if (self->role->exports[i].extension)
+      g_string_append_printf(others, ", %s", self->role->exports[i].extension);
+  if (picture->path && !vkf_image_spec_choose(picture, self->depth, input_depth, others->str, error))
     return FALSE;
   choose_color_space(self);
   self->job.pixels = picture->pixels;
@@ -255,11 +259,11 @@ static gboolean has_work(const VkfCommand *self) {
   return exports || self->picture.path || self->video || self->print_scene || self->after_each;
 }
 
-gboolean vkf_options_parse(VkfCommand *self, int argc, char **argv, GError **error) {
+gboolean vkf_options_parse(VkfCommand *self, GStrv *arguments, GError **error) {
   const VkfCommandRole *role = self->role;
   self->request = vkf_request_new(vkf_recipe_new(role->kind), NULL);
   self->job.size = (VkfSize){1920, 1080};
-  if (!read_arguments(self, argc, argv, error))
+  if (!read_arguments(self, arguments, error))
     return FALSE;
   sort_output(self);
   self->instead = self->version        ? print_version

@@ -4,5 +4,5 @@
 #include "cli/command.h"
 
 /* Clear `self` afterward, whether or not this succeeds. --help prints and exits. */
-gboolean vkf_options_parse(VkfCommand *self, int argc, char **argv, GError **error);
+gboolean vkf_options_parse(VkfCommand *self, GStrv *arguments, GError **error);
 void vkf_options_clear(VkfCommand *self);

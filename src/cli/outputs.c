@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "cli/frames.h"
+#include "io/path.h"
 
 /* That of a still, or of this frame. NULL for NULL. */
 static char *path_for(const VkfCommand *command, const char *path, int frame) {
@@ -17,7 +18,7 @@ static gboolean spares_input(const VkfCommand *command, const char *path, gboole
   g_autofree char *name = g_filename_display_name(path);
   g_autofree char *input_name = g_filename_display_name(input->path);
   gboolean keeps_scene = is_picture && input->picture.scene_text && !command->motion.frames &&
-                         command->picture.format == (input->picture.is_tiff ? VKF_IMAGE_TIFF : VKF_IMAGE_PNG);
+                         g_str_equal(command->picture.format->extension, input->picture.extension);
   if (!keeps_scene)
     return vkf_fail(error, VKF_ERROR_INPUT, _("%s: an output cannot go to the same file as an input (%s)"),
                     name, input_name);
@@ -42,6 +43,15 @@ static gboolean differ(const char *path, const char *other, GError **error) {
   return vkf_fail(error, VKF_ERROR_INPUT, _("%s: two outputs cannot go to the same file"), name);
 }
 
+/* `taken`: whether something else goes there. */
+static gboolean check_stream(gboolean is_text, gboolean *taken, GError **error) {
+  if (*taken)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("only one output can go to standard output"));
+  *taken = TRUE;
+  return is_text || !vkf_is_terminal(stdout) ||
+         vkf_fail(error, VKF_ERROR_INPUT, _("standard output is a terminal; send it to a file or a pipe"));
+}
+
 gboolean vkf_outputs_check(const VkfCommand *command, int frame, GError **error) {
   g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
   g_ptr_array_add(paths, command->video ? g_strdup(command->video)
@@ -49,9 +59,13 @@ gboolean vkf_outputs_check(const VkfCommand *command, int frame, GError **error)
   for (int i = 0; i < VKF_MOST_EXPORTS; i++)
     g_ptr_array_add(paths, path_for(command, command->export_paths[i], frame));
   const GArray *inputs = command->request.loader.files;
-  gboolean ok = TRUE;
+  gboolean ok = TRUE, prints = command->print_scene;
   for (guint output = 0; output < paths->len; output++) {
     const char *path = paths->pdata[output];
+    if (path && vkf_path_is_stream(path)) {
+      ok = ok && check_stream(output > 0 && command->role->exports[output - 1].write, &prints, error);
+      continue;
+    }
     for (guint i = 0; ok && path && i < inputs->len; i++)
       ok = spares_input(command, path, output == 0, &g_array_index(inputs, VkfLoadedFile, i), error);
     for (guint other = 0; ok && path && other < output; other++)
@@ -61,9 +75,11 @@ gboolean vkf_outputs_check(const VkfCommand *command, int frame, GError **error)
 }
 
 static gboolean open_image(VkfImageSpec spec, const char *making, VkfImageWriter **writer, GError **error) {
+  if (!spec.path)
+    return TRUE;
   if (making)
     vkf_frame_add_note(&spec, making);
-  if (!spec.path || (making && vkf_frame_is_finished(&spec)))
+  if (making && !vkf_path_is_stream(spec.path) && vkf_frame_is_finished(&spec))
     return TRUE;
   *writer = vkf_image_writer_new(&spec, error);
   return *writer != NULL;

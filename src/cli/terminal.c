@@ -1,7 +1,9 @@
 #include "cli/terminal.h"
 
 #include "base/clock.h"
+#include "base/data.h"
 #include "base/system.h"
+#include "io/input.h"
 #include "io/output.h"
 
 #include <locale.h>
@@ -33,6 +35,7 @@ void vkf_terminal_init(VkfTerminal *self) {
   (void)setlocale(LC_ALL, "");
   (void)setlocale(LC_NUMERIC, "C");
   vkf_translations_init();
+  vkf_input_allow_stream();
   *self = (VkfTerminal){.watch = {g_cancellable_new(), vkf_is_terminal(stderr) ? draw_bar : NULL, self},
                         .next_draw = vkf_now() + 0.2};
   g_log_set_handler(G_LOG_DOMAIN, G_LOG_LEVEL_MESSAGE, print_warning, NULL);

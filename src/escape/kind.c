@@ -4,6 +4,7 @@
 #include "escape/import/trap-image.h"
 #include "escape/job.h"
 #include "escape/movie/film.h"
+#include "escape/render/self-check.h"
 #include "escape/scene/code.h"
 #include "formula/tokens.h"
 
@@ -262,7 +263,8 @@ const VkfKind vkf_escape_kind = {
     .filing = &filing,
     .viewing = &viewing,
     .filming = &vkf_escape_filming,
-    .rendering = {.open = open_renderer,
+    .rendering = {.check = vkf_self_check,
+                  .open = open_renderer,
                   .close = (GDestroyNotify)vkf_renderer_free,
                   .resolve = resolve,
                   .plan = plan,

@@ -1,5 +1,7 @@
 #include "gpu/cache.h"
 
+#include "base/system.h"
+
 #include <string.h>
 
 /* A key chooses one of this many files of its kind, which bounds the cache. */
@@ -7,12 +9,13 @@ enum { FILES = 1024, SEAL_BYTES = 64 };
 
 static char *path_of(const char *kind, const char *key) {
   g_autofree char *name = g_strdup_printf("%03x.%s", g_str_hash(key) % FILES, kind);
-  return g_build_filename(g_get_user_cache_dir(), "vkfractal", name, NULL);
+  g_autofree char *folder = vkf_cache_folder();
+  return g_build_filename(folder, name, NULL);
 }
 
-/* A file is the SPIR-V after a seal, which tells both that it is whole and what it was made from. */
-static char *seal(const char *key, const void *spirv, size_t size) {
-  return g_compute_hmac_for_data(G_CHECKSUM_SHA256, (const guchar *)key, strlen(key), spirv, size);
+/* A file is the bytes after a seal, which tells both that it is whole and what it was made from. */
+static char *seal(const char *key, const void *bytes, size_t size) {
+  return g_compute_hmac_for_data(G_CHECKSUM_SHA256, (const guchar *)key, strlen(key), bytes, size);
 }
 
 GBytes *vkf_cache_load(const char *kind, const char *key) {
@@ -26,9 +29,9 @@ GBytes *vkf_cache_load(const char *kind, const char *key) {
                                                      : NULL;
 }
 
-void vkf_cache_store(const char *kind, const char *key, GBytes *spirv) {
+void vkf_cache_store(const char *kind, const char *key, GBytes *bytes) {
   size_t size = 0;
-  const char *words = g_bytes_get_data(spirv, &size);
+  const char *words = g_bytes_get_data(bytes, &size);
   g_autofree char *path = path_of(kind, key), *folder = g_path_get_dirname(path),
                   *sealed = seal(key, words, size);
   g_autoptr(GString) contents = g_string_append_len(g_string_new(sealed), words, (gssize)size);

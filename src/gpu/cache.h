@@ -1,9 +1,9 @@
-/* SPIR-V in the user's cache folder. Any thread may call these. */
+/* What is slow to make, in the user's cache folder. Any thread may call these. */
 #pragma once
 
 #include <glib.h>
 
-/* `kind` is the files' extension, and `key` a checksum of all that the SPIR-V was made from. NULL unless it
- * is there and whole. */
+/* `kind` is the files' extension, and `key` tells all that the bytes were made from. NULL unless they are
+ * there and whole. */
 GBytes *vkf_cache_load(const char *kind, const char *key);
-void vkf_cache_store(const char *kind, const char *key, GBytes *spirv);
+void vkf_cache_store(const char *kind, const char *key, GBytes *bytes);

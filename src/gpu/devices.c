@@ -12,14 +12,9 @@ void vkf_instance_unref(VkfInstance *instance) {
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(VkfInstance, vkf_instance_unref)
 
-static void fail_without_driver(GError **error) {
-  vkf_fail(
-      error, VKF_ERROR_DEVICE,
-      _("No Vulkan device was found. Install the Vulkan driver for your graphics card, or Mesa's lavapipe, "
-        "which needs none (on Debian and Ubuntu: apt install mesa-vulkan-drivers)."));
-}
-
 static VkfInstance *create_instance(GError **error) {
+  if (!vkf_vulkan_load(error))
+    return NULL;
   const char *portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
   VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                    .pApplicationName = "vkfractal",
@@ -36,7 +31,7 @@ static VkfInstance *create_instance(GError **error) {
     result = vkCreateInstance(&info, NULL, &handle);
   }
   if (result == VK_ERROR_INCOMPATIBLE_DRIVER) {
-    fail_without_driver(error);
+    vkf_fail_without_driver(error);
     return NULL;
   }
   if (!vkf_vk_check(result, _("starting Vulkan"), error))
@@ -80,6 +75,20 @@ static gboolean find_compute_queue(VkfPhysicalDevice *device) {
   return found;
 }
 
+/* Few drivers number their versions as Vulkan does, but most spell them out. */
+static void name_driver(VkfPhysicalDevice *device) {
+  VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+  VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                     .pNext = &driver};
+  if (vkf_has_extension(device->handle, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
+    vkGetPhysicalDeviceProperties2(device->handle, &all);
+  const VkPhysicalDeviceProperties *own = &device->properties;
+  g_snprintf(device->info.driver, sizeof device->info.driver,
+             "%s %s, version %#x, Vulkan %u.%u.%u, %04x:%04x", driver.driverName, driver.driverInfo,
+             own->driverVersion, VK_API_VERSION_MAJOR(own->apiVersion), VK_API_VERSION_MINOR(own->apiVersion),
+             VK_API_VERSION_PATCH(own->apiVersion), own->vendorID, own->deviceID);
+}
+
 static gboolean describe(VkPhysicalDevice handle, VkfPhysicalDevice *device) {
   *device = (VkfPhysicalDevice){.handle = handle};
   VkPhysicalDeviceFeatures features;
@@ -92,6 +101,7 @@ static gboolean describe(VkPhysicalDevice handle, VkfPhysicalDevice *device) {
   size_t texel_bytes = MIN((size_t)limits->maxTexelBufferElements * VKF_TEXEL_SIZE, largest_allocation);
   VkfDeviceInfo *info = &device->info;
   g_strlcpy(info->name, device->properties.deviceName, sizeof info->name);
+  name_driver(device);
   info->kind = _(kinds[device->properties.deviceType].label);
   info->is_cpu = device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   info->fp64 = features.shaderFloat64 == VK_TRUE;
@@ -122,7 +132,7 @@ static GArray *find_devices(const VkfInstance *instance, GError **error) {
   }
   if (devices->len > 0)
     return g_steal_pointer(&devices);
-  fail_without_driver(error);
+  vkf_fail_without_driver(error);
   return NULL;
 }
 
@@ -190,29 +200,53 @@ static GPtrArray *choose_devices(GArray *devices, const char *choice, GError **e
   return NULL;
 }
 
+static int by_speed(const void *a, const void *b) {
+  guint64 one = expected_speed(*(void *const *)a), other = expected_speed(*(void *const *)b);
+  return (one < other) - (one > other);
+}
+
+static GPtrArray *fastest_first(GArray *devices) {
+  GPtrArray *all = g_ptr_array_new();
+  for (guint i = 0; i < devices->len; i++)
+    g_ptr_array_add(all, &g_array_index(devices, VkfPhysicalDevice, i));
+  g_ptr_array_sort(all, by_speed);
+  return all;
+}
+
+static VkfGpu *open_checked(VkfInstance *instance, VkfPhysicalDevice physical, const VkfDeviceChoice *choice,
+                            GError **error) {
+  physical.info.fp64 &= !choice->no_fp64 && g_strcmp0(g_getenv("VKFRACTAL_NO_FP64"), "1") != 0;
+  VkfGpu *gpu = vkf_gpu_open(instance, &physical, error);
+  if (gpu && choice->check && g_strcmp0(g_getenv("VKFRACTAL_SELF_CHECK"), "0") != 0 &&
+      !choice->check(gpu, error))
+    g_clear_pointer(&gpu, vkf_gpu_close);
+  return gpu;
+}
+
 GPtrArray *vkf_gpus_open(const VkfDeviceChoice *choice, GError **error) {
   const char *preset = g_getenv("VKFRACTAL_DEVICE");
   const char *wanted = choice->devices ? choice->devices : (preset && *preset ? preset : "auto");
-  gboolean no_fp64 = choice->no_fp64 || g_strcmp0(g_getenv("VKFRACTAL_NO_FP64"), "1") == 0;
+  gboolean takes_best = g_ascii_strcasecmp(wanted, "auto") == 0;
 
   g_autoptr(VkfInstance) instance = create_instance(error);
   g_autoptr(GArray) devices = instance ? find_devices(instance, error) : NULL;
-  g_autoptr(GPtrArray) chosen = devices ? choose_devices(devices, wanted, error) : NULL;
+  if (!devices)
+    return NULL;
+  g_autoptr(GPtrArray) chosen = takes_best ? fastest_first(devices) : choose_devices(devices, wanted, error);
   if (!chosen)
     return NULL;
   g_autoptr(GPtrArray) gpus = g_ptr_array_new_with_free_func((GDestroyNotify)vkf_gpu_close);
-  for (guint i = 0; i < chosen->len; i++) {
-    VkfPhysicalDevice *physical = chosen->pdata[i];
-    physical->info.fp64 &= !no_fp64;
+  for (guint i = 0; i < chosen->len && !(takes_best && gpus->len > 0); i++) {
+    const VkfPhysicalDevice *physical = chosen->pdata[i];
     g_autoptr(GError) failure = NULL;
-    VkfGpu *gpu = vkf_gpu_open(instance, physical, &failure);
+    VkfGpu *gpu = open_checked(instance, *physical, choice, &failure);
     if (gpu) {
       g_ptr_array_add(gpus, gpu);
-    } else if (gpus->len > 0 || i + 1 < chosen->len) {
-      vkf_warn_of_device(&physical->info, failure);
-    } else {
+    } else if (gpus->len == 0 && i + 1 == chosen->len) {
       g_propagate_error(error, g_steal_pointer(&failure));
       return NULL;
+    } else if (!takes_best || !g_error_matches(failure, VKF_ERROR, VKF_ERROR_DEVICE_WRONG)) {
+      vkf_warn_of_device(&physical->info, failure);
     }
   }
   return g_steal_pointer(&gpus);

@@ -14,7 +14,7 @@ gboolean vkf_vk_check(VkResult result, const char *action, GError **error) {
   }
 }
 
-static gboolean has_extension(VkPhysicalDevice device, const char *name) {
+gboolean vkf_has_extension(VkPhysicalDevice device, const char *name) {
   guint32 count = 0;
   vkEnumerateDeviceExtensionProperties(device, NULL, &count, NULL);
   g_autofree VkExtensionProperties *extensions = g_new0(VkExtensionProperties, count);
@@ -37,7 +37,7 @@ static gboolean create_device(VkfDevice *self, GError **error) {
                              .queueCreateInfoCount = 1,
                              .pQueueCreateInfos = &queue,
                              .enabledExtensionCount =
-                                 has_extension(self->physical.handle, portability) ? 1 : 0,
+                                 vkf_has_extension(self->physical.handle, portability) ? 1 : 0,
                              .ppEnabledExtensionNames = &portability,
                              .pEnabledFeatures = &features};
   VkDevice device = VK_NULL_HANDLE;
@@ -103,6 +103,10 @@ void vkf_gpu_close(VkfGpu *gpu) {
 
 const VkfDeviceInfo *vkf_gpu_info(const VkfGpu *gpu) {
   return &gpu->device->physical.info;
+}
+
+void vkf_gpu_set_flaws(VkfGpu *gpu, guint flaws) {
+  gpu->device->physical.info.flaws = flaws;
 }
 
 void vkf_warn_of_device(const VkfDeviceInfo *device, const GError *failure) {

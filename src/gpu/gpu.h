@@ -11,33 +11,40 @@ typedef struct VkfKernel VkfKernel;
 /* Devices */
 
 typedef struct {
-  char name[256];
+  char name[256], driver[600];
   const char *kind; /* translated, such as "discrete GPU" */
   gboolean is_cpu;
   gboolean fp64;
+  guint flaws;             /* what its self-check has found, in bits of the checker's own */
   gboolean texel_reads;    /* shaders should read buffers through their texel views */
   size_t memory_size;      /* of its largest heap */
   size_t max_written_size; /* of a buffer that shaders write */
   size_t max_read_size;    /* of a buffer that shaders only read */
 } VkfDeviceInfo;
 
+/* For a device that has just opened. One that computes wrong fails with VKF_ERROR_DEVICE_WRONG, and the user
+ * has then been told once. */
+typedef gboolean (*VkfSelfCheck)(VkfGpu *gpu, GError **error);
+
 typedef struct {
   const char
       *devices;     /* "auto", "all", or a comma list of indexes or parts of names; NULL: VKFRACTAL_DEVICE */
   gboolean no_fp64; /* also set by VKFRACTAL_NO_FP64=1 */
+  VkfSelfCheck check; /* or NULL; VKFRACTAL_SELF_CHECK=0 leaves it out */
 } VkfDeviceChoice;
 
 /* An array of VkfDeviceInfo, in the order that indexes refer to. */
 GArray *vkf_devices_list(GError **error);
 
 /* An array of at least one VkfGpu, which it owns. Of several, those that do not open are left out, with a
- * warning. */
+ * warning; "auto" then takes the next best. */
 GPtrArray *vkf_gpus_open(const VkfDeviceChoice *choice, GError **error);
 
 /* The same devices and kernels once more, for another thread. Any thread may call this. */
 GPtrArray *vkf_gpus_share(const GPtrArray *gpus, GError **error);
 
 const VkfDeviceInfo *vkf_gpu_info(const VkfGpu *gpu);
+void vkf_gpu_set_flaws(VkfGpu *gpu, guint flaws);
 
 /* Logs, with g_message and only once, that the device has failed and others have to do its work. Cancellation
  * is no failure. */

@@ -6,6 +6,7 @@
 struct VkfDevicePool {
   GMutex mutex;
   char *devices;
+  VkfSelfCheck check;
   GPtrArray *gpus; /* the first taker's */
 };
 
@@ -39,11 +40,13 @@ gboolean vkf_gpus_are_lost(const GPtrArray *gpus) {
 
 GPtrArray *vkf_device_pool_take(VkfDevicePool *self, const VkfDeviceChoice *choice, GError **error) {
   VKF_LOCK_SCOPE(&self->mutex);
-  if (self->gpus && g_strcmp0(choice->devices, self->devices) == 0 && !vkf_gpus_are_lost(self->gpus))
+  if (self->gpus && g_strcmp0(choice->devices, self->devices) == 0 &&
+      (!choice->check || choice->check == self->check) && !vkf_gpus_are_lost(self->gpus))
     return vkf_gpus_share(self->gpus, error);
   g_clear_pointer(&self->gpus, g_ptr_array_unref);
   g_free(self->devices);
   self->devices = g_strdup(choice->devices);
+  self->check = choice->check;
   self->gpus = vkf_gpus_open(choice, error);
   return self->gpus ? g_ptr_array_ref(self->gpus) : NULL;
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "gpu/gpu.h"
-
-#include <vulkan/vulkan.h>
+#include "gpu/loader.h"
 
 #define VKF_MAX_QUEUES 2
 #define VKF_TEXEL_SIZE 16
@@ -93,6 +92,8 @@ gboolean vkf_vk_check(VkResult result, const char *action, GError **error);
     if ((result) == VK_SUCCESS && ((result) = call(device, info, NULL, &(handle))) != VK_SUCCESS)            \
       (handle) = VK_NULL_HANDLE;                                                                             \
   } while (0)
+
+gboolean vkf_has_extension(VkPhysicalDevice device, const char *name);
 
 void vkf_warn_of_device(const VkfDeviceInfo *device, const GError *failure);
 

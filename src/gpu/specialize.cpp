@@ -1,5 +1,11 @@
 #include "gpu/specialize.h"
 
+#ifdef G_OS_WIN32
+/* It has no driver that runs on the processor, unless a developer has put one there. */
+GBytes *vkf_specialize(GBytes *, const guint32 *, size_t) {
+  return nullptr;
+}
+#else
 #include <spirv-tools/optimizer.hpp>
 
 GBytes *vkf_specialize(GBytes *spirv, const guint32 *constants, size_t count) try {
@@ -26,3 +32,4 @@ GBytes *vkf_specialize(GBytes *spirv, const guint32 *constants, size_t count) tr
 } catch (const std::bad_alloc &) {
   return nullptr;
 }
+#endif

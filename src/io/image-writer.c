@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/system.h"
 #include "io/output.h"
+#include "io/path.h"
 #include "io/picture-file.h"
 #include "io/png-shared.h"
 #include "io/profile.h"
@@ -239,46 +240,73 @@ static gboolean counts_row(VkfImageWriter *self, const guint8 *row) {
   return fwrite(little, sizeof *little, width, self->output->file) == width;
 }
 
-static const struct {
-  gboolean (*begin)(VkfImageWriter *self, const char *scene_text);
-  gboolean (*row)(VkfImageWriter *self, const guint8 *row);
-} encoders[] = {
-    [VKF_IMAGE_PNG] = {png_begin, png_row},          [VKF_IMAGE_PPM] = {ppm_begin, ppm_row},
-    [VKF_IMAGE_TIFF] = {tiff_begin, tiff_row},       [VKF_IMAGE_JPEG] = {jpeg_begin, jpeg_row},
-    [VKF_IMAGE_COUNTS] = {counts_begin, counts_row},
+const VkfImageFormat vkf_counts_format = {
+    .header_ending = "\n", .pixel_bytes = 4, .begin = counts_begin, .row = counts_row};
+
+static const VkfImageFormat formats[] = {
+    {.extension = ".png",
+     .usual_depth = 8,
+     .deepest = 16,
+     .holds_profile = TRUE,
+     .ending = "IEND\xae\x42\x60\x82",
+     .begin = png_begin,
+     .row = png_row},
+    {.extension = ".jpg",
+     .long_extension = ".jpeg",
+     .usual_depth = 8,
+     .deepest = 8,
+     .longest_side = JPEG_MAX_DIMENSION,
+     .holds_profile = TRUE,
+     .is_lossy = TRUE,
+     .ending = "\xff\xd9",
+     .begin = jpeg_begin,
+     .row = jpeg_row},
+    {.extension = ".ppm",
+     .usual_depth = 8,
+     .deepest = 8,
+     .header_ending = "\n255\n",
+     .pixel_bytes = 3,
+     .begin = ppm_begin,
+     .row = ppm_row},
+    {.extension = ".tif",
+     .long_extension = ".tiff",
+     .usual_depth = 32,
+     .deepest = 32,
+     .holds_profile = TRUE,
+     .begin = tiff_begin,
+     .row = tiff_row},
 };
 
-gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, int input_depth, const char *extensions,
-                               GError **error) {
-  static const struct {
-    const char *extension;
-    VkfImageFormat format;
-    int usual_depth, deepest;
-  } known[] = {{.extension = ".png", .format = VKF_IMAGE_PNG, .usual_depth = 8, .deepest = 16},
-               {.extension = ".jpg", .format = VKF_IMAGE_JPEG, .usual_depth = 8, .deepest = 8},
-               {.extension = ".jpeg", .format = VKF_IMAGE_JPEG, .usual_depth = 8, .deepest = 8},
-               {.extension = ".ppm", .format = VKF_IMAGE_PPM, .usual_depth = 8, .deepest = 8},
-               {.extension = ".tif", .format = VKF_IMAGE_TIFF, .usual_depth = 32, .deepest = 32},
-               {.extension = ".tiff", .format = VKF_IMAGE_TIFF, .usual_depth = 32, .deepest = 32}};
-  const char *extension = strrchr(spec->path, '.');
-  for (size_t i = 0; extension && i < G_N_ELEMENTS(known); i++) {
-    if (g_ascii_strcasecmp(extension, known[i].extension) != 0)
-      continue;
-    depth = depth ? depth : input_depth ? MIN(input_depth, known[i].deepest) : known[i].usual_depth;
-    if ((depth != 8 && depth != 16 && depth != 32) || depth > known[i].deepest)
-      return vkf_fail(error, VKF_ERROR_INPUT,
-                      _("depth %d: JPEG and PPM hold 8 bits, PNG 8 or 16, and TIFF 8, 16 or 32"), depth);
-    if (known[i].format == VKF_IMAGE_JPEG && MAX(spec->size.width, spec->size.height) > JPEG_MAX_DIMENSION)
-      return vkf_fail(error, VKF_ERROR_INPUT, _("a side of a JPEG may have at most %ld pixels"),
-                      JPEG_MAX_DIMENSION);
-    spec->format = known[i].format;
-    int floats = spec->is_data || spec->profile ? VKF_PIXELS_SRGB_FLOAT : VKF_PIXELS_LINEAR_FLOAT;
-    spec->pixels = depth == 32 ? floats : depth == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8;
-    return TRUE;
+/* The first is that of a plain "-". */
+static const VkfImageFormat *format_of(const char *path, const char *others, GError **error) {
+  g_autoptr(GString) known = g_string_new(NULL);
+  for (const VkfImageFormat *format = formats; format < formats + G_N_ELEMENTS(formats); format++) {
+    if (g_str_equal(path, VKF_STREAM) || vkf_path_has_extension(path, format->extension) ||
+        (format->long_extension && vkf_path_has_extension(path, format->long_extension)))
+      return format;
+    g_string_append_printf(known, "%s%s", known->len ? ", " : "", format->extension);
   }
-  g_autofree char *name = g_filename_display_name(spec->path);
-  return vkf_fail(error, VKF_ERROR_INPUT, _("%s: the picture's name must end in one of %s"), name,
-                  extensions);
+  g_autofree char *name = g_filename_display_name(path);
+  vkf_fail(error, VKF_ERROR_INPUT, _("%s: the picture's name must end in one of %s"), name,
+           g_string_append(known, others)->str);
+  return NULL;
+}
+
+gboolean vkf_image_spec_choose(VkfImageSpec *spec, int depth, int input_depth, const char *others,
+                               GError **error) {
+  const VkfImageFormat *format = spec->format = format_of(spec->path, others, error);
+  if (!format)
+    return FALSE;
+  depth = depth ? depth : input_depth ? MIN(input_depth, format->deepest) : format->usual_depth;
+  if ((depth != 8 && depth != 16 && depth != 32) || depth > format->deepest)
+    return vkf_fail(error, VKF_ERROR_INPUT,
+                    _("depth %d: JPEG and PPM hold 8 bits, PNG 8 or 16, and TIFF 8, 16 or 32"), depth);
+  if (format->longest_side && MAX(spec->size.width, spec->size.height) > format->longest_side)
+    return vkf_fail(error, VKF_ERROR_INPUT, _("a side of a %s picture may have at most %d pixels"),
+                    format->extension, format->longest_side);
+  int floats = spec->is_data || spec->profile ? VKF_PIXELS_SRGB_FLOAT : VKF_PIXELS_LINEAR_FLOAT;
+  spec->pixels = depth == 32 ? floats : depth == 16 ? VKF_PIXELS_RGBA16 : VKF_PIXELS_RGBA8;
+  return TRUE;
 }
 
 VkfImageWriter *vkf_image_writer_new(const VkfImageSpec *spec, GError **error) {
@@ -291,14 +319,14 @@ VkfImageWriter *vkf_image_writer_new(const VkfImageSpec *spec, GError **error) {
 
 gboolean vkf_image_writer_begin(VkfImageWriter *self, const char *scene_text, GError **error) {
   errno = 0;
-  return encoders[self->spec.format].begin(self, scene_text) || vkf_output_fail(self->output, error);
+  return self->spec.format->begin(self, scene_text) || vkf_output_fail(self->output, error);
 }
 
 gboolean vkf_image_writer_add(const VkfStrip *strip, void *writer, GError **error) {
   VkfImageWriter *self = writer;
   errno = 0;
   for (size_t y = 0; y < (size_t)strip->rect.height; y++, self->rows_written++)
-    if (!encoders[self->spec.format].row(self, (const guint8 *)strip->pixels + y * row_bytes(self)))
+    if (!self->spec.format->row(self, (const guint8 *)strip->pixels + y * row_bytes(self)))
       return vkf_output_fail(self->output, error);
   return TRUE;
 }

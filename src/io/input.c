@@ -1,12 +1,63 @@
 #include "io/input.h"
 
+#include "base/system.h"
+#include "io/path.h"
+
 #include <errno.h>
 
+enum { MOST_PIPED_GIGABYTES = 4 };
+
+/* Like standard input itself, it is the whole process's. */
+static enum { STREAM_IS_NOT_OURS, STREAM_IS_UNREAD, STREAM_WAS_READ } stream;
+
+void vkf_input_allow_stream(void) {
+  stream = STREAM_IS_UNREAD;
+}
+
+static FILE *open_stream(GError **error) {
+  if (stream == STREAM_WAS_READ) {
+    vkf_fail(error, VKF_ERROR_INPUT, _("standard input can be read only once"));
+    return NULL;
+  }
+  stream = STREAM_WAS_READ;
+  return stdin;
+}
+
 FILE *vkf_input_open(const char *path, GError **error) {
-  FILE *file = fopen(path, "rbe");
+  if (stream != STREAM_IS_NOT_OURS && vkf_path_is_stream(path))
+    return open_stream(error);
+  FILE *file = vkf_open_to_read(path);
   if (!file)
     vkf_fail(error, VKF_ERROR_INPUT, "%s", g_strerror(errno));
   return file;
+}
+
+gboolean vkf_copy_stream(FILE *from, FILE *to, guint64 most) {
+  char piece[1 << 16];
+  size_t length = sizeof piece;
+  for (guint64 copied = 0; length == sizeof piece && copied < most; copied += length) {
+    length = fread(piece, 1, sizeof piece, from);
+    if (fwrite(piece, 1, length, to) != length)
+      return FALSE;
+  }
+  return !ferror(from) && fflush(to) == 0;
+}
+
+gboolean vkf_input_make_seekable(FILE **file, GError **error) {
+  if (*file != stdin && vkf_is_seekable(*file))
+    return TRUE;
+  FILE *pipe = *file, *copy = tmpfile();
+  if (!copy)
+    return vkf_fail(error, VKF_ERROR_FAILED, _("cannot make a temporary copy: %s"), g_strerror(errno));
+  *file = copy;
+  gboolean ok =
+      (vkf_copy_stream(pipe, copy, (guint64)MOST_PIPED_GIGABYTES << 30) && fseek(copy, 0, SEEK_SET) == 0) ||
+      vkf_fail(error, VKF_ERROR_FAILED, _("cannot make a temporary copy: %s"), g_strerror(errno));
+  ok =
+      ok && (feof(pipe) || vkf_fail(error, VKF_ERROR_INPUT, _("a picture from a pipe may have at most %d GB"),
+                                    MOST_PIPED_GIGABYTES));
+  (void)fclose(pipe);
+  return ok;
 }
 
 gboolean vkf_blame_file(GError **error, const char *path) {

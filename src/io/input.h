@@ -11,6 +11,15 @@
 /* A failure is VKF_ERROR_INPUT, and does not name the file. */
 FILE *vkf_input_open(const char *path, GError **error);
 
+/* For a command, before it starts any thread: "-" is from now on standard input. */
+void vkf_input_allow_stream(void);
+
+/* Replaces a pipe by a temporary file with what is left in it. */
+gboolean vkf_input_make_seekable(FILE **file, GError **error);
+
+/* Until the end, or about `most` bytes. Sets errno if it fails. */
+gboolean vkf_copy_stream(FILE *from, FILE *to, guint64 most);
+
 /* Puts the file's name before the message, and returns FALSE. */
 gboolean vkf_blame_file(GError **error, const char *path);
 

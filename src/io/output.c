@@ -2,6 +2,8 @@
 
 #include "base/lock.h"
 #include "base/system.h"
+#include "io/input.h"
+#include "io/path.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -11,7 +13,8 @@ static GMutex unfinished_mutex;
 static GSList *unfinished;
 
 static gboolean create_temporary(VkfOutput *self) {
-  g_autofree char *path = g_strconcat(self->target, ".part-XXXXXX", NULL);
+  g_autofree char *path = self->target ? g_strconcat(self->target, ".part-XXXXXX", NULL)
+                                       : g_build_filename(g_get_tmp_dir(), "vkfractal-XXXXXX", NULL);
   VKF_LOCK_SCOPE(&unfinished_mutex);
   self->file = vkf_create_beside(self->target, path);
   if (self->file) {
@@ -37,32 +40,43 @@ void vkf_outputs_abandon_and_exit(void) {
 
 static gboolean fail(const VkfOutput *self, const char *reason, GError **error) {
   g_autofree char *name = g_filename_display_name(self->path);
-  return vkf_fail(error, VKF_ERROR_FAILED, _("cannot write %s: %s"), name, reason);
+  return vkf_fail(error, VKF_ERROR_FAILED, _("cannot write %s: %s"),
+                  vkf_path_is_stream(self->path) ? _("standard output") : name, reason);
 }
 
 gboolean vkf_output_fail(const VkfOutput *self, GError **error) {
   return fail(self, g_strerror(errno ? errno : EIO), error);
 }
 
+static gboolean find_target(VkfOutput *self, GError **error) {
+  /* Renaming would replace a device or a pipe, and fail on a folder only after the render. */
+  if (g_file_test(self->path, G_FILE_TEST_EXISTS) && !g_file_test(self->path, G_FILE_TEST_IS_REGULAR))
+    return fail(self, _("it is not a regular file"), error);
+  if (vkf_is_standard_output(self->path))
+    return fail(self, _("it is also standard output; for that, give -"), error);
+  self->target = vkf_real_path(self->path);
+  return TRUE;
+}
+
 VkfOutput *vkf_output_new(const char *path, GError **error) {
   g_autoptr(VkfOutput) self = g_new0(VkfOutput, 1);
   self->path = g_strdup(path);
-  /* Renaming would replace a device or a pipe, and fail on a folder only after the render. */
-  if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-    fail(self, _("it is not a regular file"), error);
+  if (!vkf_path_is_stream(path) && !find_target(self, error))
     return NULL;
-  }
-  if (g_str_equal(path, "-") || vkf_is_standard_output(path)) {
-    fail(self, _("it must be a file of its own, not standard output"), error);
-    return NULL;
-  }
-  self->target = vkf_real_path(path);
   return create_temporary(self) || vkf_output_fail(self, error) ? g_steal_pointer(&self) : NULL;
 }
 
+static gboolean print_temporary(VkfOutput *self) {
+  self->file = vkf_open_to_read(self->temporary);
+  return self->file && vkf_copy_stream(self->file, stdout, G_MAXUINT64);
+}
+
 gboolean vkf_output_finish(VkfOutput *self, GError **error) {
-  if (ferror(self->file) || fclose(g_steal_pointer(&self->file)) != 0 ||
-      g_rename(self->temporary, self->target) != 0)
+  if (ferror(self->file) || fclose(g_steal_pointer(&self->file)) != 0)
+    return vkf_output_fail(self, error);
+  if (!self->target)
+    return print_temporary(self) || vkf_output_fail(self, error);
+  if (g_rename(self->temporary, self->target) != 0)
     return vkf_output_fail(self, error);
   forget_temporary(self);
   return TRUE;

@@ -1,4 +1,5 @@
-/* A file that is written under a temporary name, and replaces its target only when complete. */
+/* A file that is written under a temporary name, and replaces its target only when complete. Standard output
+ * too gets all of it or nothing. */
 #pragma once
 
 #include "base/error.h"
@@ -8,7 +9,7 @@
 typedef struct {
   FILE *file;
   char *path, *temporary;
-  char *target; /* what `path` links to */
+  char *target; /* what `path` links to; NULL for standard output */
 } VkfOutput;
 
 VkfOutput *vkf_output_new(const char *path, GError **error);

@@ -23,9 +23,10 @@ typedef struct {
   gboolean implies_profile; /* by other fields, rather than holding it */
   int orientation;          /* EXIF's; 0 if unknown */
   VkfResolution resolution;
-  char *scene_text, *region;    /* or NULL */
-  gboolean is_tiff, has_layers; /* or pages, besides the picture that is read */
-  GArray *fields;               /* of VkfField; or NULL */
+  char *scene_text, *region; /* or NULL */
+  const char *extension;     /* the usual one of a format that can hold a scene */
+  gboolean has_layers;       /* or pages, besides the picture that is read */
+  GArray *fields;            /* of VkfField; or NULL */
 
   GBytes *pixels; /* of a picture that its reader holds whole */
   VkfRaster raster;

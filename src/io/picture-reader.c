@@ -83,14 +83,13 @@ static gboolean turn_upright(VkfPicture *self, GError **error) {
 
 static gboolean open_file(VkfPicture *self, GError **error) {
   const int jpeg_first_byte = 0xff;
-  FILE *file = self->file = vkf_input_open(self->path, error);
-  if (!file)
+  self->file = vkf_input_open(self->path, error);
+  if (!self->file || !vkf_input_make_seekable(&self->file, error))
     return FALSE;
+  FILE *file = self->file;
   int first = ungetc(getc(file), file);
   if (first == EOF)
     return vkf_fail(error, VKF_ERROR_INPUT, "%s", ferror(file) ? g_strerror(errno) : _("the file is empty"));
-  if (!g_file_test(self->path, G_FILE_TEST_IS_REGULAR))
-    return vkf_fail(error, VKF_ERROR_INPUT, _("the picture must be a file, not a pipe"));
   return first == VKF_PNG_FIRST_BYTE ? vkf_png_init(&self->stored, file, error)
          : first == jpeg_first_byte  ? vkf_jpeg_init(&self->stored, file, error)
          : vkf_file_is_tiff(file)    ? vkf_tiff_init(&self->stored, file, error)

@@ -156,7 +156,7 @@ static void read_exif_text(VkfPictureFile *self, const PngDecoder *decoder, cons
 }
 
 gboolean vkf_png_init(VkfPictureFile *self, FILE *file, GError **error) {
-  *self = (VkfPictureFile){.file = file};
+  *self = (VkfPictureFile){.file = file, .extension = ".png"};
   g_auto(PngDecoder) decoder = {0};
   if (!read_header(&decoder, file, error))
     return FALSE;

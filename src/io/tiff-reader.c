@@ -341,7 +341,7 @@ gboolean vkf_file_is_tiff(FILE *file) {
 }
 
 gboolean vkf_tiff_init(VkfPictureFile *self, FILE *file, GError **error) {
-  *self = (VkfPictureFile){.file = file, .is_tiff = TRUE};
+  *self = (VkfPictureFile){.file = file, .extension = ".tif"};
   g_auto(TiffDecoder) decoder = {0};
   if (!read_header(&decoder, file, error))
     return FALSE;

@@ -44,7 +44,8 @@ void *vkf_engine_renderer(VkfEngine *self, GError **error) {
   if (self->renderer && !vkf_gpus_are_lost(self->gpus))
     return self->renderer;
   close_renderer(self);
-  GPtrArray *gpus = vkf_device_pool_take(self->pool, &(VkfDeviceChoice){self->devices, self->no_fp64}, error);
+  VkfDeviceChoice choice = {self->devices, self->no_fp64, self->kind->rendering.check};
+  GPtrArray *gpus = vkf_device_pool_take(self->pool, &choice, error);
   self->gpus = gpus;
   self->renderer = gpus ? self->kind->rendering.open(gpus) : NULL;
   return self->renderer;

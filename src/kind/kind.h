@@ -45,6 +45,7 @@ typedef struct {
 /* open -> resolve -> plan -> paint. A renderer is used by one thread at a time. A plan is only read once it
  * is made, so any renderer on the same devices can paint any part of it. Call these through kind/engine.h. */
 typedef struct {
+  VkfSelfCheck check;             /* optional */
   void *(*open)(GPtrArray *gpus); /* takes them */
   void (*close)(void *renderer);
   /* Optional. A copy of the job's recipe without automatic values, and perhaps a warning about those. */

@@ -1,6 +1,7 @@
 #include "kind/load.h"
 
 #include "base/memory.h"
+#include "io/path.h"
 #include "io/readers.h"
 #include "kind/gradients.h"
 #include "kind/import/entries.h"
@@ -28,16 +29,12 @@ static const VkfFileFormat *next_format(const VkfKind *kind, const VkfFileFormat
   return format->import ? format : format == palettes + G_N_ELEMENTS(palettes) - 1 ? NULL : palettes;
 }
 
-static gboolean has_extension(const char *path, const char *extension) {
-  return strrchr(path, '.') && g_ascii_strcasecmp(strrchr(path, '.'), extension) == 0;
-}
-
 /* NULL for our own scenes. */
 static const VkfFileFormat *format_of(const VkfKind *kind, const char *path, const char *text) {
   text += strspn(text, " \t\r\n");
   for (const VkfFileFormat *format = NULL; (format = next_format(kind, format));)
     if ((format->first_words && g_str_has_prefix(text, format->first_words)) ||
-        (format->extension && has_extension(path, format->extension)))
+        (format->extension && vkf_path_has_extension(path, format->extension)))
       return format;
   return NULL;
 }
@@ -58,8 +55,9 @@ static const char *skip_byte_order_mark(const char *text) {
 
 gboolean vkf_file_may_open(const VkfKind *kind, const char *path) {
   g_autofree char *name = g_path_get_basename(path);
-  return !strchr(name, '.') || has_extension(name, ".vkf") || has_extension(name, ".png") ||
-         has_extension(name, ".tif") || has_extension(name, ".tiff") || format_of(kind, name, "");
+  return !strchr(name, '.') || vkf_path_has_extension(name, ".vkf") || vkf_path_has_extension(name, ".png") ||
+         vkf_path_has_extension(name, ".tif") || vkf_path_has_extension(name, ".tiff") ||
+         format_of(kind, name, "");
 }
 
 gboolean vkf_text_is_file(const VkfKind *kind, const char *text) {
@@ -115,7 +113,7 @@ VkfRecipe *vkf_recipe_load_text(const char *path, const char *text, const VkfRec
   const VkfKind *kind = base->kind;
   text = skip_byte_order_mark(text);
   const VkfFileFormat *format = format_of(kind, path, text);
-  if (!format && (vkf_text_has_recipe(text) || has_extension(path, ".vkf")))
+  if (!format && (vkf_text_has_recipe(text) || vkf_path_has_extension(path, ".vkf")))
     return vkf_recipe_from_text(kind, text, strlen(text), error);
   if (!format) {
     refuse_format(kind, error);
@@ -151,13 +149,16 @@ static char *read_text(const VkfKind *kind, FILE *file, const char *path, GError
   return NULL;
 }
 
-static char *read_scene_text(const VkfKind *kind, FILE *file, const char *path, VkfPictureFile *picture,
+static char *read_scene_text(const VkfKind *kind, FILE **file, const char *path, VkfPictureFile *picture,
                              GError **error) {
   // NOLINTNEXTLINE(clang-analyzer-unix.Stream): read_text reports a read that failed here
-  gboolean is_png = ungetc(getc(file), file) == VKF_PNG_FIRST_BYTE;
-  if (!is_png && !(g_file_test(path, G_FILE_TEST_IS_REGULAR) && vkf_file_is_tiff(file)))
-    return read_text(kind, file, path, error);
-  if ((is_png ? vkf_png_init : vkf_tiff_init)(picture, file, error) && !picture->scene_text)
+  int first = ungetc(getc(*file), *file);
+  gboolean is_png = first == VKF_PNG_FIRST_BYTE, may_be_tiff = first == 'I' || first == 'M';
+  if ((is_png || may_be_tiff) && !vkf_input_make_seekable(file, error))
+    return NULL;
+  if (!is_png && !(may_be_tiff && vkf_file_is_tiff(*file)))
+    return read_text(kind, *file, path, error);
+  if ((is_png ? vkf_png_init : vkf_tiff_init)(picture, *file, error) && !picture->scene_text)
     vkf_fail(error, VKF_ERROR_INPUT, _("this picture holds no vkfractal scene"));
   return g_strdup(picture->scene_text);
 }
@@ -167,7 +168,7 @@ static VkfRecipe *load(const char *path, const VkfRecipe *base, const VkfLoader 
   if (!file)
     return NULL;
   VkfPictureFile picture = {0};
-  g_autofree char *text = read_scene_text(base->kind, file, path, &picture, error);
+  g_autofree char *text = read_scene_text(base->kind, &file, path, &picture, error);
   (void)fclose(file);
   const char *format_path = picture.scene_text ? ".vkf" : path;
   if (loader->files)

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "io/image-writer.h"
 #include "io/output.h"
+#include "io/path.h"
 
 #include <math.h>
 
@@ -61,9 +62,8 @@ struct VkfVideo {
 };
 
 static const Format *format_of(const char *path) {
-  const char *extension = strrchr(path, '.');
-  for (size_t i = 0; extension && i < G_N_ELEMENTS(formats); i++)
-    if (g_ascii_strcasecmp(extension, formats[i].extension) == 0)
+  for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+    if (vkf_path_has_extension(path, formats[i].extension))
       return &formats[i];
   return NULL;
 }

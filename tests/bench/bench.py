@@ -211,7 +211,7 @@ def deep():
 
 
 def feeding():
-    env = {"VK_ADD_LAYER_PATH": str(BUILD / "tests"), "VK_INSTANCE_LAYERS": "VK_LAYER_VKF_faults", "VKF_DISGUISE": "gpu",
+    env = {"VK_ADD_LAYER_PATH": str(BUILD / "tests"), "VK_INSTANCE_LAYERS": "VK_LAYER_VKF_fault", "VKF_DISGUISE": "gpu",
            "VKF_COUNT_IDLE": "1"}
     words = [CLI, "iterations=1000000", "color-start=0", "period=50", "-o", "a.ppm"]
     run(*words, "--size=256x144", env=env)

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from expected import SCENES
+from expected import SCENES, share_of_known_counts
 from faults import disguised
 
 SHADERS = Path(os.environ["VKF_CLI"]).parents[1] / "shaders"
@@ -82,23 +82,68 @@ def test_slow_doubles_are_the_last_resort(vkfractal):
     assert numbers("code=z = pixel: old = z, z = 0.9*z + c, |z - old| > 1e-18") == "fp64"
 
 
-def test_all_devices_are_the_gpus_if_there_are_any(vkfractal, tmp_path):
+@pytest.fixture
+def two_drivers(tmp_path):
     """The loader takes a second copy of lavapipe for another driver."""
     icd, = Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")
     library, = Path("/usr/lib").glob("*/libvulkan_lvp.so")
     shutil.copy(library, tmp_path)
     (tmp_path / "copy.json").write_text(re.sub('"[^"]*libvulkan_lvp.so"', f'"{tmp_path / library.name}"', icd.read_text()))
+    return {"VK_ICD_FILENAMES": f"{icd}:{tmp_path / 'copy.json'}"}
 
+
+def test_all_devices_are_the_gpus_if_there_are_any(vkfractal, two_drivers):
     def used(kind):
-        env = {**disguised(kind), "VK_ICD_FILENAMES": f"{icd}:{tmp_path / 'copy.json'}"}
+        env = {**disguised(kind), **two_drivers}
         listed = re.findall(r"\((CPU|discrete GPU),", vkfractal("--list-devices", env=env).stdout)
         report = vkfractal("--size=8x8", "iterations=9", "--counts", "a.npy", "--device=all", "--stats", env=env).stderr
         return sorted(listed), re.search("device: (.*)", report)[1].count(" + ") + 1
     assert used("first") == (["CPU", "discrete GPU"], 1) and used("none") == (["CPU", "CPU"], 2)
 
 
+@pytest.fixture
+def on_new_driver(vkfractal, tmp_path):
+    """Draws a known scene, as a user who has an empty cache, and returns what the command says."""
+    def draw(fault, scene, *words, env=(), status=0):
+        layers = "VK_LAYER_VKF_arithmetic:VK_LAYER_KHRONOS_validation:VK_LAYER_VKF_fault"
+        env = {"VK_INSTANCE_LAYERS": layers, "VKF_ARITHMETIC": fault, "VKFRACTAL_SELF_CHECK": "",
+               "MESA_SHADER_CACHE_DIR": os.environ["XDG_CACHE_HOME"], "XDG_CACHE_HOME": str(tmp_path), **dict(env)}
+        said = vkfractal(SCENES / f"{scene}.vkf", "--size=320x180", "--counts=a.npy", "--stats", *words, env=env, status=status).stderr
+        assert status or share_of_known_counts(scene, np.load(tmp_path / "a.npy")) >= 0.995
+        return said
+    return draw
+
+
+@pytest.mark.parametrize("fault, scene, numbers", [
+    ("none", "valley", "fp32"), pytest.param("fp32", "valley", "fp64", marks=pytest.mark.slow),
+    ("fp64", "mandelbrot-1e06", "perturbation")])
+def test_a_new_driver_is_checked_once_and_a_wrong_format_is_avoided(on_new_driver, fault, scene, numbers):
+    first, second = on_new_driver(fault, scene), on_new_driver(fault, scene)
+    assert re.findall(r"computes wrong in (\w+)", first) == [fault] * (fault != "none") and "warning" not in second
+    assert f"number format: {numbers}" in first and f"number format: {numbers}" in second
+
+
 @pytest.mark.slow
-def test_the_benchmark_checks_and_times_each_picture(vkfractal):
-    rows = re.findall(r"\| +48x27 \| +([0-9.]+) \| +(\d+) of +(\d+) \|", vkfractal("--benchmark", "--size=48x27").stdout)
+def test_a_wrong_device_gives_way_to_the_next(on_new_driver, two_drivers):
+    env = {**two_drivers, "VKF_DISGUISE": "first"}
+    assert on_new_driver("all", "valley", env=env).count("draws wrong pictures") == 1
+    assert "warning" not in on_new_driver("all", "valley", env=env)
+    assert "draws wrong pictures" in on_new_driver("all", "valley", "--device=0", env=env, status=1)
+
+
+def test_a_machine_without_vulkan_is_told_what_to_install(vkfractal, tmp_path):
+    (tmp_path / "libvulkan.so.1").touch()
+    env = {"LD_LIBRARY_PATH": str(tmp_path)}
+    assert "apt install mesa-vulkan-drivers" in vkfractal("-o", "a.png", env=env, status=1).stderr
+    assert vkfractal("--version", env=env).stdout.startswith("vkfractal ")
+
+
+@pytest.mark.slow
+def test_the_benchmark_checks_and_times_each_picture_in_a_block_for_a_report(vkfractal, tmp_path):
+    (tmp_path / "GIMP/3.0").mkdir(parents=True)
+    (tmp_path / "GIMP/3.0/gimprc").write_text('# GIMP gimprc\n(config-version "3.0.4")\n')
+    _, block, end = vkfractal("--benchmark", "--size=48x27", env={"XDG_CONFIG_HOME": str(tmp_path)}).stdout.split("```\n")
+    assert not end and re.search(r"\nSystem: Debian.*\nGIMP: 3.0.4\nDevice 0: llvmpipe.*\nDriver 0: llvmpipe Mesa \d", block)
+    rows = re.findall(r"\| +48x27 \| +([0-9.]+) \| +(\d+) of +(\d+) \|", block)
     assert len(rows) == 8 and all(exact == stable and int(stable) > 9 for _, exact, stable in rows)
     assert "its own pictures" in vkfractal("--benchmark", "zoom=3", status=2).stderr

@@ -314,7 +314,7 @@ def test_size_draws_the_same_triangles(lowpoly, tmp_path, german):
     (["in.jpg", "--size=300"], "--size 300: expected"),
     (["in.jpg", "--size=0x5"], "--size 0x5: expected"),
     (["in.jpg", "--size=x500000"], "524288"),
-    (["in.jpg", "--size=70000x"], "a JPEG may have at most 65500"),
+    (["in.jpg", "--size=70000x"], "a .jpg picture may have at most 65500"),
     (["in.jpg", "--dpi=0"], "--dpi=0: expected a number from 1 to 65535"),
     (["in.jpg", "--quality=high"], "--quality=high: expected a whole number from 1 to 100"),
     (["in.jpg", "--depth=16"], "JPEG and PPM hold 8 bits"),

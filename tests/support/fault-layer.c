@@ -13,9 +13,9 @@
  * work.
  *
  * Put it before the validation layer for faults, and after it for disguises. */
-#include <glib.h>
+#include "layer.h"
+
 #include <signal.h>
-#include <vulkan/vk_layer.h>
 
 enum { MOST_DEVICES = 16, SLOW_MICROSECONDS = 50000, GARBAGE = 0x5a };
 enum { TINY_MEMORY, LOCAL_MEMORY, AMD_MEMORY, COHERENT_MEMORY, CACHED_MEMORY, MEMORY_TYPES };
@@ -347,13 +347,6 @@ static void my_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device,
 
 /* Instances and devices */
 
-static void *find_link(const void *chain, VkStructureType type) {
-  const VkLayerInstanceCreateInfo *info = chain;
-  while (info->sType != type || info->function != VK_LAYER_LINK_INFO)
-    info = info->pNext;
-  return (void *)info;
-}
-
 static void read_environment(void) {
   const char *disguise = g_getenv("VKF_DISGUISE"), *text = g_getenv("VKF_FAULT");
   memset(&layer, 0, sizeof layer);
@@ -467,9 +460,5 @@ static PFN_vkVoidFunction my_vkGetInstanceProcAddr(VkInstance instance, const ch
 }
 
 VkResult vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct) {
-  pVersionStruct->loaderLayerInterfaceVersion = 2;
-  pVersionStruct->pfnGetInstanceProcAddr = my_vkGetInstanceProcAddr;
-  pVersionStruct->pfnGetDeviceProcAddr = my_vkGetDeviceProcAddr;
-  pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
-  return VK_SUCCESS;
+  return introduce(pVersionStruct, my_vkGetInstanceProcAddr, my_vkGetDeviceProcAddr);
 }

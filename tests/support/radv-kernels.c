@@ -11,7 +11,8 @@ static gboolean open_radv(VkfDevice *device) {
   VkInstance instance = VK_NULL_HANDLE;
   VkPhysicalDevice handles[16];
   guint32 count = G_N_ELEMENTS(handles);
-  if (vkCreateInstance(&(VkInstanceCreateInfo){.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO}, NULL,
+  if (!vkf_vulkan_load(NULL) ||
+      vkCreateInstance(&(VkInstanceCreateInfo){.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO}, NULL,
                        &instance) ||
       vkEnumeratePhysicalDevices(instance, &count, handles))
     return FALSE;

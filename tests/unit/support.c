@@ -4,12 +4,23 @@
 #include "escape/scene/view.h"
 #include "kind/request.h"
 
+#ifdef G_OS_WIN32
+/* Under Wine it is on the other side, out of sight. */
+static gboolean has_validation_layer(void) {
+  return TRUE;
+}
+#else
 #include <dlfcn.h>
 
 /* Libraries stay loaded, so that LeakSanitizer can tell the driver's leaks from ours. */
 int dlclose(G_GNUC_UNUSED void *handle) {
   return 0;
 }
+
+static gboolean has_validation_layer(void) {
+  return dlopen("libVkLayer_khronos_validation.so", RTLD_LAZY | RTLD_NOLOAD) != NULL;
+}
+#endif
 
 void assert_refused(GError **error, const char *words) {
   if (!g_error_matches(*error, VKF_ERROR, VKF_ERROR_INPUT) || !strstr((*error)->message, words))
@@ -46,7 +57,7 @@ int open_renderers(void **state) {
   renderers->no_fp64 = vkf_renderer_new(&(VkfDeviceChoice){.no_fp64 = TRUE}, &error);
   assert_ok(error);
   /* The loader passes over a missing layer in silence. */
-  if (g_getenv("VK_INSTANCE_LAYERS") && !dlopen("libVkLayer_khronos_validation.so", RTLD_LAZY | RTLD_NOLOAD))
+  if (g_getenv("VK_INSTANCE_LAYERS") && !has_validation_layer())
     fail_msg("the validation layer is not installed");
   return 0;
 }

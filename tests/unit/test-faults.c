@@ -19,7 +19,7 @@ static void set_fault(const char *format, ...) {
   va_start(arguments, format);
   g_autofree char *fault = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  g_setenv("VK_INSTANCE_LAYERS", "VK_LAYER_VKF_faults:VK_LAYER_KHRONOS_validation", TRUE);
+  g_setenv("VK_INSTANCE_LAYERS", "VK_LAYER_VKF_fault:VK_LAYER_KHRONOS_validation", TRUE);
   g_setenv("VKF_FAULT", fault, TRUE);
 }
 
@@ -178,7 +178,7 @@ static GError *attempt_disguised(const char *disguise, const char *fault, Work w
   g_autoptr(GByteArray) expected = undisturbed(work);
   g_setenv("VKF_DISGUISE", disguise, TRUE);
   set_fault("%s", fault);
-  g_setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation:VK_LAYER_VKF_faults", TRUE);
+  g_setenv("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation:VK_LAYER_VKF_fault", TRUE);
   GError *error = attempt(work, engine, expected);
   g_unsetenv("VKF_DISGUISE");
   return error;

@@ -210,7 +210,8 @@ static void a_lens_zooms_at_the_pointer_and_stops_at_the_borders(G_GNUC_UNUSED v
 }
 
 static GBytes *read_points(const char *text, GError **error) {
-  FILE *file = fmemopen((char *)text, strlen(text), "r");
+  FILE *file = tmpfile();
+  assert_true(file && fputs(text, file) >= 0 && fseek(file, 0, SEEK_SET) == 0);
   GBytes *points = vkf_points_read(file, error);
   assert_int_equal(fclose(file), 0);
   return points;

@@ -90,8 +90,9 @@ static void no_jump_where_the_number_format_changes(void **state) {
     for (VkfNumbers numbers = VKF_NUMBERS_FP32; numbers != VKF_NUMBERS_PERTURBED;) {
       g_autoptr(VkfScene) before = vkf_scene_copy(scene);
       vkf_view_zoom_at(scene, (VkfPlace){0, 0}, 1.05);
-      VkfNumbers chosen =
-          vkf_choose_numbers(scene, program, size, fp64 ? VKF_DOUBLES_FAST : VKF_DOUBLES_NONE).numbers;
+      VkfNumbers chosen = vkf_choose_numbers(scene, program, size,
+                                             (VkfOffer){fp64 ? VKF_DOUBLES_FAST : VKF_DOUBLES_NONE, TRUE})
+                              .numbers;
       if (chosen == numbers)
         continue;
       numbers = chosen;

@@ -1,5 +1,7 @@
 #include "gtk/shared/shell.h"
 
+#include "base/data.h"
+
 #include <gdk/gdkkeysyms.h>
 
 enum { RESPONSE_MANUAL = VKF_RESPONSE_RESUME + 1 };
@@ -18,16 +20,10 @@ static gboolean on_event(GtkDialog *window, const GdkEvent *event) {
   return TRUE;
 }
 
-/* The user's own installation comes first. */
 static char *find_manual(const char *page) {
-  g_autofree char *name = g_strconcat(page, ".html", NULL);
-  const char *folders[] = {g_get_user_data_dir(), VKF_DATA_DIR};
-  for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
-    g_autofree char *path = g_build_filename(folders[i], "doc", "vkfractal", name, NULL);
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
-      return g_filename_to_uri(path, NULL, NULL);
-  }
-  return NULL;
+  g_autofree char *name = g_strconcat("doc/vkfractal/", page, ".html", NULL);
+  g_autofree char *path = vkf_data_find(name);
+  return path ? g_filename_to_uri(path, NULL, NULL) : NULL;
 }
 
 static void open_manual(const VkfShell *self) {

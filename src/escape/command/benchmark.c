@@ -1,8 +1,9 @@
-/* The table is not translated: it is meant to be passed on. */
+/* The report is not translated: it is meant to be passed on. */
 #include "escape/command/benchmark.h"
 
 #include "base/clock.h"
 #include "cli/geometry.h"
+#include "cli/report.h"
 #include "escape/render/verify.h"
 
 #include <stdio.h>
@@ -113,20 +114,21 @@ gboolean vkf_benchmark(VkfCommand *command, GError **error) {
   Bench self = {.size = command->job.size,
                 .seconds_a_case = (double)TIMING_SECONDS / (count * case_count),
                 .watch = vkf_watch_quiet(&command->terminal.watch)};
-  printf("vkfractal %s, %u processors\n", VKF_VERSION, g_get_num_processors());
+  printf("%s\n\n```\n", _("For a report, paste all of this block:"));
+  vkf_report_machine(devices);
   g_autoptr(GError) failure = NULL;
+  /* One device's failure is no reason to spare the others. */
   for (guint i = 0; i < count && !g_cancellable_is_cancelled(self.watch.cancel); i++) {
-    /* One device's failure is no reason to spare the others. */
-    if (failure)
-      g_message("%s", failure->message);
     g_autofree char *index = g_strdup_printf("%u", i);
     GError *latest = NULL;
     if (!run_device(&self, &(VkfDeviceChoice){command->device ? command->device : index, command->no_fp64},
                     &latest)) {
+      printf("\nFailed: %s\n", latest->message);
       g_clear_error(&failure);
       failure = latest;
     }
   }
+  printf("```\n");
   if (!failure)
     return TRUE;
   g_propagate_error(error, g_steal_pointer(&failure));

@@ -93,7 +93,7 @@ static void print_stats(VkfCommand *command, G_GNUC_UNUSED const void *plan) {
 
 #define FLAG(name, member, help) VKF_OPTION(name, NONE, VKF_OFFSET(EscapeCommand, member), help, NULL)
 
-int main(int argc, char **argv) {
+int main(G_GNUC_UNUSED int argc, char **argv) {
   const GOptionEntry options[] = {
       VKF_OPTION("counts", FILENAME, VKF_OFFSET(VkfCommand, export_paths[0]),
                  N_("Write the escape counts for NumPy"), "OUT.npy"),
@@ -112,15 +112,15 @@ int main(int argc, char **argv) {
       .about_settings =
           N_("Settings, with their defaults. Later ones win; load=FILE reads a scene file, "
              "entry=NAME picks one of a file's entries, and blend=oklab or srgb sets how gradients blend."),
-      .about_output = N_("Write the picture: .png, .jpg, .ppm or .tif; or the video: .mp4, .webm or .gif"),
-      .extensions = ".png, .jpg, .ppm, .tif",
+      .about_output = N_("Write the picture: .png, .jpg, .ppm or .tif; or the video: .mp4, .webm or .gif; - "
+                         "or jpg:- is standard output"),
       .nothing_to_do = N_("nothing to do: give -o OUT.png, or see --help"),
-      .exports = {{.format = VKF_IMAGE_COUNTS, .pixels = VKF_PIXELS_COUNTS}},
+      .exports = {{.format = &vkf_counts_format, .pixels = VKF_PIXELS_COUNTS}},
       .options = options,
       .size = sizeof(EscapeCommand),
       .check = check,
       .prepare = prepare,
       .print_stats = print_stats,
   };
-  return vkf_command_main(&role, argc, argv);
+  return vkf_command_main(&role, argv);
 }

@@ -1,6 +1,7 @@
 /* What a renderer is asked for, and what it tells of its work. */
 #pragma once
 
+#include "escape/render/numbers.h"
 #include "escape/scene/scene.h"
 #include "image/strips.h"
 
@@ -39,6 +40,7 @@ typedef struct {
   const char *reference_zoom;
   /* NULL, or what to paint in place of the view. `size` then only says how exact it has to be. */
   const VkfRing *ring;
+  const VkfNumbers *numbers; /* NULL, or the format to use, whatever the view needs */
 } VkfRenderJob;
 
 static inline VkfRect vkf_job_region(const VkfRenderJob *job) {

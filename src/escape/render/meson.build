@@ -17,6 +17,7 @@ engine_sources += files(
   'resolver.c',
   'sampler.c',
   'scout.c',
+  'self-check.c',
   'supplies.c',
   'verify.c',
 )

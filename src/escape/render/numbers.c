@@ -31,7 +31,8 @@ static double bits_needed(const VkfScene *scene, VkfSize size) {
 }
 
 VkfNumberChoice vkf_choose_numbers(const VkfScene *scene, const VkfProgram *program, VkfSize size,
-                                   VkfDoubles doubles) {
+                                   VkfOffer offer) {
+  VkfDoubles doubles = offer.doubles;
   double pixel_bits = bits_needed(scene, size);
   VkfDemands demands = {pixel_bits};
   /* Only a plain c that is added at each step is sure to keep neighboring orbits apart. */
@@ -41,14 +42,14 @@ VkfNumberChoice vkf_choose_numbers(const VkfScene *scene, const VkfProgram *prog
   /* Convergence ends in differences so small that floats make its color grainy. */
   gboolean may_converge = program->has_own_test || !program->z_lives;
   double margin = doubles == VKF_DOUBLES_FAST && !program->is_tame && may_converge ? 12 : 0;
-  if (demands.bits + margin <= FLT_MANT_DIG)
+  if (offer.has_floats && demands.bits + margin <= FLT_MANT_DIG)
     return (VkfNumberChoice){VKF_NUMBERS_FP32};
   /* Where variables feed each other there are no rebase points, and offsets gain only the bits by which the
    * view is small. If that falls far short, they do worse than direct steps, whose roundings agree with each
    * other.
    */
   const double shortfall = 8, slight_gain = 4;
-  double direct_bits = doubles == VKF_DOUBLES_NONE ? FLT_MANT_DIG : DBL_MANT_DIG;
+  double direct_bits = doubles != VKF_DOUBLES_NONE ? DBL_MANT_DIG : offer.has_floats ? FLT_MANT_DIG : 0;
   double perturbed_bits = FLT_MANT_DIG + fmax(-vkf_view_log2_height(scene), 0);
   if (!program->is_autonomous && demands.bits > perturbed_bits + shortfall &&
       direct_bits >= fmax(fmax(pixel_bits, demands.range_bits), perturbed_bits - slight_gain))

@@ -25,15 +25,17 @@ void vkf_painters_clear(VkfPainters *self) {
   g_ptr_array_unref(self->gpus);
 }
 
-VkfDoubles vkf_painters_doubles(const VkfPainters *self) {
-  VkfDoubles least = VKF_DOUBLES_FAST;
+VkfOffer vkf_painters_offer(const VkfPainters *self) {
+  VkfOffer least = {VKF_DOUBLES_FAST, TRUE};
   for (guint i = 0; i < self->gpus->len; i++) {
     const VkfDeviceInfo *device = vkf_gpu_info(self->gpus->pdata[i]);
+    gboolean has_doubles = device->fp64 && !(device->flaws & 1 << VKF_NUMBERS_FP64);
     /* Most GPUs that have fp64 run it at 1/32 speed or less, far slower than perturbation in fp32. */
-    VkfDoubles doubles = !device->fp64    ? VKF_DOUBLES_NONE
+    VkfDoubles doubles = !has_doubles     ? VKF_DOUBLES_NONE
                          : device->is_cpu ? VKF_DOUBLES_FAST
                                           : VKF_DOUBLES_SLOW;
-    least = MIN(least, doubles);
+    least.doubles = MIN(least.doubles, doubles);
+    least.has_floats &= !(device->flaws & 1 << VKF_NUMBERS_FP32);
   }
   return least;
 }

@@ -19,7 +19,7 @@ void vkf_painters_init(VkfPainters *self, GPtrArray *gpus);
 void vkf_painters_clear(VkfPainters *self);
 
 /* What all the devices offer. */
-VkfDoubles vkf_painters_doubles(const VkfPainters *self);
+VkfOffer vkf_painters_offer(const VkfPainters *self);
 
 typedef struct {
   const VkfPlan *plan;

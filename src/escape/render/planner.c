@@ -57,9 +57,10 @@ static const VkfPlan *plan_kernel(VkfPlanner *self, Planning *planning, VkfPlanP
   gboolean is_inside = parts.kind == VKF_KERNEL_INSIDE;
   VkfSize size = parts.size;
   int finer = is_inside ? CLAMP(inside_height / size.height, 4, G_MAXINT / size.width) : 1;
-  VkfNumberChoice choice =
-      vkf_choose_numbers(parts.scene, parts.program, (VkfSize){size.width * finer, size.height * finer},
-                         vkf_painters_doubles(self->painters));
+  VkfSize fine_size = {size.width * finer, size.height * finer};
+  VkfNumberChoice choice = planning->job->numbers ? (VkfNumberChoice){*planning->job->numbers}
+                                                  : vkf_choose_numbers(parts.scene, parts.program, fine_size,
+                                                                       vkf_painters_offer(self->painters));
   parts.numbers = choice.numbers;
   if (choice.numbers == VKF_NUMBERS_PERTURBED &&
       !find_references(self, planning, &parts, choice.is_doubtful, error))

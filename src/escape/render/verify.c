@@ -57,6 +57,7 @@ gboolean vkf_verify(VkfRenderer *renderer, const VkfRenderJob *job, guint sample
     g_array_append_val(spots, spot);
   }
   VkfRenderJob counts = {.scene = scene,
+                         .numbers = job->numbers,
                          .size = job->size,
                          .region = job->region,
                          .pixels = VKF_PIXELS_COUNTS,

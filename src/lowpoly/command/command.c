@@ -57,7 +57,7 @@ static void print_stats(VkfCommand *command, const void *plan) {
              command->seconds.output);
 }
 
-int main(int argc, char **argv) {
+int main(G_GNUC_UNUSED int argc, char **argv) {
   const GOptionEntry options[] = {
       VKF_OPTION("triangles", FILENAME, VKF_OFFSET(VkfCommand, export_paths[TRIANGLES]),
                  N_("Write the triangles as text: x0 y0 x1 y1 x2 y2"), "OUT.txt"),
@@ -72,8 +72,7 @@ int main(int argc, char **argv) {
                     "  vkfractal-lowpoly photo.jpg points=3000 -o facets.svg\n"
                     "  vkfractal-lowpoly --points points.txt --triangles triangles.txt"),
       .about_settings = N_("Settings, with their defaults. Later ones win."),
-      .about_output = N_("Write the picture: .png, .jpg, .svg, .ppm or .tif"),
-      .extensions = ".png, .jpg, .svg, .ppm, .tif",
+      .about_output = N_("Write the picture: .png, .jpg, .svg, .ppm or .tif; - or svg:- is standard output"),
       .nothing_to_do = N_("nothing to do: give -o OUT.png or --triangles OUT.txt, or see --help"),
       .exports =
           {[TRIANGLES] = {.write = write_triangles}, [SVG] = {.extension = ".svg", .write = write_svg}},
@@ -83,5 +82,5 @@ int main(int argc, char **argv) {
       .prepare = prepare,
       .print_stats = print_stats,
   };
-  return vkf_command_main(&role, argc, argv);
+  return vkf_command_main(&role, argv);
 }

@@ -1,17 +1,21 @@
-/* With LD_PRELOAD, makes lavapipe round as graphics cards do, within what Vulkan allows, by rewriting each
- * shader's fp32 operations:
+/* A Vulkan layer that rewrites each shader's arithmetic, as VKF_ARITHMETIC says.
+ *
+ * `card` makes lavapipe round as graphics cards do, within what Vulkan allows. In fp32:
  *   a / b                 becomes a * (1 / b)
  *   sqrt(x)               becomes 1 / inversesqrt(x)
- *   sin, cos, log, log2   keep an absolute precision of 2^-21, and so no relative precision near zero */
-#include <dlfcn.h>
-#include <glib.h>
+ *   sin, cos, log, log2   keep an absolute precision of 2^-21, and so no relative precision near zero
+ *
+ * The others play a faulty driver. Products become sums on the first device that is opened: with `all` in
+ * every shader, with `fp64` in those that have doubles, and with `fp32` in the others but the deep kernel,
+ * which alone has an `any`. */
+#include "layer.h"
+
 #include <string.h>
-#include <vulkan/vulkan.h>
 
 /* From the specifications of SPIR-V and of GLSL.std.450. */
 enum { HEADER_WORDS = 5, ID_BOUND = 3, NO_CONTRACTION = 42 };
 enum { EXT_IMPORT = 11, EXT_INST = 12, TYPE_FLOAT = 22, TYPE_VECTOR = 23, CONSTANT = 43, COMPOSITE = 44 };
-enum { DECORATE = 71, FMUL = 133, FDIV = 136 };
+enum { CAPABILITY = 17, DECORATE = 71, FADD = 129, FMUL = 133, FDIV = 136, ANY = 154, FLOAT64 = 10 };
 enum { ROUND_EVEN = 2, SIN = 13, COS = 14, LOG = 28, LOG2 = 30, SQRT = 31, INVERSE_SQRT = 32 };
 
 /* Each fp32 type gets these constants, which are powers of two. */
@@ -96,12 +100,80 @@ static GArray *rewrite(const guint32 *code, size_t count) {
   return g_array_insert_vals(self.words, last_decoration, decorations->data, decorations->len);
 }
 
-VkResult vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
+static GArray *spoil(const guint32 *code, size_t count, const char *which) {
+  GArray *words = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof *code), code, (guint)count);
+  const char *numbers = "fp32";
+  for (const guint32 *op = code + HEADER_WORDS; op < code + count; op += op[0] >> 16)
+    if ((op[0] & 0xffff) == CAPABILITY && op[1] == FLOAT64)
+      numbers = "fp64";
+    else if ((op[0] & 0xffff) == ANY && g_str_equal(numbers, "fp32"))
+      numbers = "perturbation";
+  gboolean is_meant = g_str_equal(which, "all") || g_str_equal(which, numbers);
+  for (size_t at = HEADER_WORDS; is_meant && at < count; at += code[at] >> 16)
+    if ((code[at] & 0xffff) == FMUL)
+      g_array_index(words, guint32, at) -= FMUL - FADD;
+  return words;
+}
+
+/* The layer */
+
+static struct {
+  PFN_vkGetInstanceProcAddr instance_function;
+  PFN_vkGetDeviceProcAddr device_function;
+  VkInstance instance;
+  int devices;
+} next;
+
+static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *info,
                               const VkAllocationCallbacks *allocator, VkShaderModule *module) {
-  g_autoptr(GArray) words = rewrite(info->pCode, info->codeSize / sizeof *info->pCode);
+  const char *mode = g_getenv("VKF_ARITHMETIC");
+  size_t count = info->codeSize / sizeof *info->pCode;
+  g_autoptr(GArray) words = g_str_equal(mode, "card")
+                                ? rewrite(info->pCode, count)
+                                : spoil(info->pCode, count, next.devices == 1 ? mode : "none");
   VkShaderModuleCreateInfo changed = *info;
   changed.pCode = (const guint32 *)words->data;
   changed.codeSize = words->len * sizeof *info->pCode;
-  PFN_vkCreateShaderModule create = (PFN_vkCreateShaderModule)dlsym(RTLD_NEXT, "vkCreateShaderModule");
-  return create(device, &changed, allocator, module);
+  return ((PFN_vkCreateShaderModule)next.device_function(device, "vkCreateShaderModule"))(device, &changed,
+                                                                                          allocator, module);
+}
+
+static VkResult create_instance(const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator,
+                                VkInstance *instance) {
+  VkLayerInstanceCreateInfo *link = find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
+  next.instance_function = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
+  link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+  VkResult result =
+      ((PFN_vkCreateInstance)next.instance_function(NULL, "vkCreateInstance"))(info, allocator, instance);
+  next.instance = *instance;
+  return result;
+}
+
+static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkDevice *device) {
+  VkLayerDeviceCreateInfo *link = find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+  PFN_vkCreateDevice create =
+      (PFN_vkCreateDevice)link->u.pLayerInfo->pfnNextGetInstanceProcAddr(next.instance, "vkCreateDevice");
+  next.device_function = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
+  link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+  next.devices++;
+  return create(physical, info, allocator, device);
+}
+
+static PFN_vkVoidFunction device_function(VkDevice device, const char *name) {
+  return g_str_equal(name, "vkCreateShaderModule")  ? (PFN_vkVoidFunction)create_module
+         : g_str_equal(name, "vkGetDeviceProcAddr") ? (PFN_vkVoidFunction)device_function
+                                                    : next.device_function(device, name);
+}
+
+static PFN_vkVoidFunction instance_function(VkInstance instance, const char *name) {
+  return g_str_equal(name, "vkCreateInstance")        ? (PFN_vkVoidFunction)create_instance
+         : g_str_equal(name, "vkCreateDevice")        ? (PFN_vkVoidFunction)create_device
+         : g_str_equal(name, "vkGetInstanceProcAddr") ? (PFN_vkVoidFunction)instance_function
+         : instance                                   ? next.instance_function(instance, name)
+                                                      : NULL;
+}
+
+VkResult vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct) {
+  return introduce(pVersionStruct, instance_function, device_function);
 }

@@ -2,12 +2,34 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libintl.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+char *vkf_program_folder(void) {
+  g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+  return program ? g_path_get_dirname(program) : NULL;
+}
+
+char *vkf_cache_folder(void) {
+  return g_build_filename(g_get_user_cache_dir(), "vkfractal", NULL);
+}
+
+void vkf_bind_translations(const char *folder) {
+  bindtextdomain(GETTEXT_PACKAGE, folder);
+}
+
+FILE *vkf_open_to_read(const char *path) {
+  return fopen(path, "rbe");
+}
+
 gboolean vkf_is_terminal(FILE *stream) {
   return isatty(fileno(stream));
+}
+
+gboolean vkf_is_seekable(FILE *stream) {
+  return ftello(stream) >= 0;
 }
 
 static gboolean leads_to(const char *path, const struct stat *file) {
@@ -31,10 +53,10 @@ char *vkf_real_path(const char *path) {
 }
 
 FILE *vkf_create_beside(const char *target, char *pattern) {
-  if (access(target, W_OK) != 0 && errno != ENOENT)
+  if (target && access(target, W_OK) != 0 && errno != ENOENT)
     return NULL;
   struct stat old;
-  int mode = stat(target, &old) == 0 ? (int)(old.st_mode & 0777) : 0666;
+  int mode = !target ? 0600 : stat(target, &old) == 0 ? (int)(old.st_mode & 0777) : 0666;
   int descriptor = g_mkstemp_full(pattern, O_RDWR | O_CLOEXEC, mode);
   FILE *file = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
   if (descriptor >= 0 && !file) {
@@ -50,6 +72,10 @@ int vkf_file_descriptor(FILE *file) {
 
 int vkf_read_byte(FILE *file) {
   return getc_unlocked(file);
+}
+
+GStrv vkf_console_start(char **argv) {
+  return g_strdupv(argv);
 }
 
 enum { GRACE_NANOSECONDS = 500000000 };

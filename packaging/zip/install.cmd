@@ -1,0 +1,42 @@
+@echo off
+rem install                puts vkfractal into every GIMP 3 of this user
+rem install --uninstall    takes it out again; your presets and gradients stay
+setlocal
+set "operations=%LOCALAPPDATA%\gegl-0.4\plug-ins"
+set "found="
+set "failed="
+if not exist "%~dp0plug-ins\vkfractal\vkfractal.exe" goto packed
+if "%~1"=="--uninstall" goto uninstall
+
+for /d %%G in ("%APPDATA%\GIMP\3.*") do call :put "%%G"
+if not defined found goto absent
+xcopy /i /y /q "%~dp0gegl" "%operations%" >nul || set "failed=1"
+if defined failed goto busy
+echo Start GIMP anew, and choose Filters ^> Render ^> Fractals ^> vkfractal. The commands are in the folder bin.
+pause
+exit /b 0
+
+:put
+set "found=1"
+xcopy /e /i /y /q "%~dp0plug-ins" "%~1\plug-ins" >nul || set "failed=1"
+if not defined failed echo Installed in "%~1"
+exit /b
+
+:uninstall
+if exist "%operations%\vkfractal.dll" del "%operations%\vkfractal.dll"
+if exist "%operations%\vkfractal.dll" goto busy
+for /d %%G in ("%APPDATA%\GIMP\3.*") do if exist "%%G\plug-ins\vkfractal" rmdir /s /q "%%G\plug-ins\vkfractal"
+echo Removed.
+exit /b 0
+
+:packed
+echo Extract all of the zip first, and run this from there.
+goto fail
+:absent
+echo No GIMP 3 has been started by this user. Start it once, close it, and run this again.
+goto fail
+:busy
+echo A file could not be replaced. Close GIMP, and run this again.
+:fail
+pause
+exit /b 1
