@@ -5,6 +5,7 @@
 #include "formats.h"
 #include "kind/engine.h"
 
+#include <gio/gio.h>
 #include <mpfr.h>
 
 /* GEGL asks for small areas. They grow to regions of whole cells, which take about this long. */

@@ -1,7 +1,7 @@
 /* Errors, whose messages are translated. */
 #pragma once
 
-#include <gio/gio.h>
+#include <glib.h>
 #include <glib/gi18n-lib.h>
 
 #define VKF_ERROR (vkf_error_quark())

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gio.h>
 #include <libintl.h>
 #include <signal.h>
 #include <sys/stat.h>

@@ -1,7 +1,8 @@
 /* All that differs between systems and that GLib lacks: system-posix.c and system-windows.c. */
 #pragma once
 
-#include <gio/gio.h>
+#include "base/watch.h"
+
 #include <stdio.h>
 
 /* Folders */

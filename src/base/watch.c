@@ -1,5 +1,7 @@
 #include "base/watch.h"
 
+#include <gio/gio.h>
+
 gboolean vkf_watch_report(const VkfWatch *watch, const VkfPhase *phase, double fraction, GError **error) {
   if (!watch)
     return TRUE;

@@ -3,6 +3,9 @@
 
 #include "base/error.h"
 
+/* As in <gio/gio.h>, which would double the time to compile a file. */
+typedef struct _GCancellable GCancellable; // NOLINT(clang-diagnostic-reserved-identifier)
+
 /* A part of a long call. Each is declared beside the work that it names. */
 typedef struct {
   const char *label; /* untranslated */

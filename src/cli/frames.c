@@ -4,6 +4,8 @@
 #include "kind/load.h"
 #include "movie/video.h"
 
+#include <gio/gio.h>
+
 enum { NOTE_DIGITS = 24, SEARCHED_BYTES = 256 };
 
 char *vkf_frame_path(const char *pattern, int frame, GError **error) {

@@ -6,6 +6,7 @@
 #include "io/input.h"
 #include "io/output.h"
 
+#include <gio/gio.h>
 #include <locale.h>
 #include <stdio.h>
 

@@ -3,6 +3,8 @@
 #include "kind/recipe-file.h"
 #include "kind/request.h"
 
+#include <gio/gio.h>
+
 static void free_preset(void *data) {
   VkfPreset *preset = data;
   g_free(preset->name);

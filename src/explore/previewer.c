@@ -2,6 +2,8 @@
 
 #include "explore/worker.h"
 
+#include <gio/gio.h>
+
 struct VkfPreviewer {
   void (*listener)(VkfPreviewEvent *event, void *data);
   void *data;

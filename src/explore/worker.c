@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/lock.h"
 
+#include <gio/gio.h>
 #include <mpfr.h>
 
 #define GRACE_SECONDS 0.06

@@ -1,6 +1,8 @@
 /* Opening and closing one device. */
 #include "gpu/private.h"
 
+#include <gio/gio.h>
+
 gboolean vkf_vk_check(VkResult result, const char *action, GError **error) {
   switch (result) {
   case VK_ERROR_DEVICE_LOST:

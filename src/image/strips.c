@@ -3,6 +3,8 @@
 #include "base/lock.h"
 #include "base/memory.h"
 
+#include <gio/gio.h>
+
 const VkfPhase vkf_phase_pixels = {N_("Rendering")};
 
 enum {

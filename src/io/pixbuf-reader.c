@@ -2,6 +2,7 @@
 #include "io/readers.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
+#include <gio/gio.h>
 
 /* The ICC profiles of BMP, GIF and WebP files, which gdk-pixbuf's loaders pass over */
 

@@ -6,6 +6,7 @@
 #include "io/output.h"
 #include "io/path.h"
 
+#include <gio/gio.h>
 #include <math.h>
 
 /* ffmpeg's own conversion would take the matrix of standard television, and say nothing of it. Encoders take

@@ -7,6 +7,7 @@
 #include "escape/render/renderer.h"
 #include "explore/previewer.h"
 
+#include <gio/gio.h>
 #include <stdio.h>
 
 enum { RUNS = 15 };

@@ -1,5 +1,5 @@
 /* Preloaded, this puts every new output file on a disk that is full, unless `ulimit -f` is in force. */
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
+#define _GNU_SOURCE // NOLINT(clang-diagnostic-reserved-macro-identifier): for RTLD_NEXT
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <stdio.h>

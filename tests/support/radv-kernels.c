@@ -6,6 +6,8 @@
 #include "kind/request.h"
 #include "scenes.h"
 
+#include <gio/gio.h>
+
 /* Such a device makes no fences, and so cannot be opened as others are. */
 static gboolean open_radv(VkfDevice *device) {
   VkInstance instance = VK_NULL_HANDLE;

@@ -3,7 +3,7 @@
 #include <gio/gio.h>
 #include <sanitizer/tsan_interface.h>
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker's names
 __typeof__(g_mutex_lock) __real_g_mutex_lock, __wrap_g_mutex_lock;
 void __wrap_g_mutex_lock(GMutex *mutex) {
   __real_g_mutex_lock(mutex);
@@ -44,4 +44,4 @@ void *__wrap_g_async_queue_try_pop(GAsyncQueue *queue) {
     __tsan_acquire(item);
   return item;
 }
-// NOLINTEND(bugprone-reserved-identifier)
+// NOLINTEND(clang-diagnostic-reserved-identifier)

@@ -1,6 +1,8 @@
 #include "lowpoly/delaunay.h"
 #include "support.h"
 
+#include <gio/gio.h>
+
 __extension__ typedef __int128 Wide;
 
 enum { LAST = VKF_MAX_POINT_COORDINATE };

@@ -5,6 +5,8 @@
 #include "escape/scene/compile.h"
 #include "support.h"
 
+#include <gio/gio.h>
+
 static void regions_and_devices_give_the_very_same_pixels(void **state) {
   static const char *const cases[][2] = {{"seahorse", "antialias=3"},
                                          {"mandelbrot-1e06", "antialias=1 relief=1"},

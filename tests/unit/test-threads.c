@@ -7,6 +7,8 @@
 #include "lowpoly/style.h"
 #include "support.h"
 
+#include <gio/gio.h>
+
 enum { DEVICES = 4, WORKERS = 2 * DEVICES, TILE_PIXELS = 1 << 15 };
 
 typedef enum { WORKS, DAWDLES, HANGS, FAILS_SOON } Habit;

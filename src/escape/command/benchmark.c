@@ -6,6 +6,7 @@
 #include "cli/report.h"
 #include "escape/render/verify.h"
 
+#include <gio/gio.h>
 #include <stdio.h>
 
 #define TIMING_SECONDS 30 /* of all devices; compiling and checking take the rest */

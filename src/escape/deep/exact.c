@@ -4,6 +4,7 @@
 #include "formula/machine.h"
 
 #include <complex.h>
+#include <gio/gio.h>
 
 typedef struct {
   const VkfScene *scene;

@@ -1,6 +1,7 @@
 /* Escape counts by direct iteration in high precision: slow, and plainly right. For checking renders. */
 #pragma once
 
+#include "base/watch.h"
 #include "escape/scene/view.h"
 
 typedef enum { VKF_PIXEL_UNSTABLE, VKF_PIXEL_EXACT, VKF_PIXEL_WRONG } VkfPixelVerdict;

@@ -3,6 +3,8 @@
 #include "formula/glsl.h"
 #include "shader-sources.h"
 
+#include <gio/gio.h>
+
 /* With its includes in their places, and `formula` in that of "formula". */
 // NOLINTNEXTLINE(misc-no-recursion): as deep as our own includes.
 static void append_file(GString *text, const char *name, const char *formula) {

@@ -2,6 +2,7 @@
 
 #include "image/pixels.h"
 
+#include <gio/gio.h>
 #include <png.h>
 
 #define URL_START "data:image/png;base64,"

@@ -5,6 +5,8 @@
 #include "escape/deep/power/orbit.h"
 #include "escape/scene/compile.h"
 
+#include <gio/gio.h>
+
 static const VkfPhase phase = {N_("Searching for a minibrot")};
 
 enum { MAX_NEWTON_ROUNDS = 48, MAX_CANDIDATES = 24, SEEDS = 12, PATIENT_STEPS = 1 << 16, SPARE_BITS = 64 };
