@@ -25,7 +25,7 @@ SCRIPT = f"""
   (let ((image (car (gimp-image-new 90 60 RGB))))
     (fill image)
     (gimp-file-save RUN-NONINTERACTIVE image name)))
-(define (draw settings) (lambda (image) (car (plug-in-vkfractal RUN-NONINTERACTIVE image #() settings))))
+(define (draw settings) (lambda (image) (car (plug-in-vkfractal #:image image #:settings settings))))
 (save "layer.png" (draw "{PLAIN}"))
 (save "typed.png" (draw "{TYPED}"))
 (save "live.png" (lambda (image)
