@@ -83,7 +83,7 @@ static char *clean_power(const char *text) {
   MPFR_DECL_INIT(scale, 128);
   mpfr_set_str(value, factor, 10, MPFR_RNDN);
   mpfr_set_str(scale, parts[BASE], 10, MPFR_RNDN);
-  mpfr_pow_si(scale, scale, strtol(parts[EXPONENT], NULL, 10), MPFR_RNDN);
+  mpfr_pow_si(scale, scale, (int)g_ascii_strtoll(parts[EXPONENT], NULL, 10), MPFR_RNDN);
   mpfr_mul(value, value, scale, MPFR_RNDN);
   return vkf_decimal_format(value, digits);
 }

@@ -108,7 +108,8 @@ def on_new_driver(vkfractal, tmp_path):
         layers = "VK_LAYER_VKF_arithmetic:VK_LAYER_KHRONOS_validation:VK_LAYER_VKF_fault"
         env = {"VK_INSTANCE_LAYERS": layers, "VKF_ARITHMETIC": fault, "VKFRACTAL_SELF_CHECK": "",
                "MESA_SHADER_CACHE_DIR": os.environ["XDG_CACHE_HOME"], "XDG_CACHE_HOME": str(tmp_path), **dict(env)}
-        said = vkfractal(SCENES / f"{scene}.vkf", "--size=320x180", "--counts=a.npy", "--stats", *words, env=env, status=status).stderr
+        said = vkfractal(SCENES / f"{scene}.vkf", "--size=320x180", "--counts=a.npy", "--stats", *words, env=env,
+                         status=status).stderr
         assert status or share_of_known_counts(scene, np.load(tmp_path / "a.npy")) >= 0.995
         return said
     return draw

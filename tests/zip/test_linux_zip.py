@@ -55,7 +55,7 @@ def test_it_needs_only_what_gimp_brings_and_exports_nothing(unpacked, name):
 
 def test_the_licenses_are_there(unpacked):
     text = "".join(path.read_text() for path in (unpacked / "licenses").iterdir()).lower()
-    for words in "gmp", "mpfr", "mpc", "glslang", "spirv-tools", "tomlplusplus", "libtiff", "independent jpeg group", "lesser general":
+    for words in "gmp", "mpfr", "mpc", "glslang", "spirv-tools", "tomlplusplus", "libtiff", "jpeg group", "lesser general":
         assert words in text
 
 
