@@ -50,7 +50,9 @@ foreach name : is_windows ? [] : ['fault', 'arithmetic']
 endforeach
 
 # Compiled in every build, for the warnings and the linter.
-tsan_glib = static_library('tsan-glib', 'support/tsan-glib.c', dependencies: engine_dependencies)
+if not is_windows
+  tsan_glib = static_library('tsan-glib', 'support/tsan-glib.c', dependencies: engine_dependencies)
+endif
 if get_option('b_sanitize') == 'thread'
   wraps = []
   foreach name : ['mutex_lock', 'mutex_unlock', 'cond_wait', 'cond_wait_until', 'async_queue_push', 'async_queue_try_pop']
@@ -125,6 +127,8 @@ foreach variable, program : {'VKF_CLI': cli, 'VKF_LOWPOLY': lowpoly_cli}
 endforeach
 if is_windows
   test('commands', pytest, args: [pytest_args, here / 'cli', '-m', 'not linux'], env: test_env, suite: 'unit', timeout: 3000)
+  test_env.set('VKF_ZIP_FOLDER', meson.project_build_root() / '..')
+  test('zip', pytest, args: [pytest_args, here / 'zip/test_windows_zip.py'], env: test_env, suite: 'unit', timeout: 3000)
   subdir_done()
 endif
 

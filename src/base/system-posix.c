@@ -25,12 +25,17 @@ FILE *vkf_open_to_read(const char *path) {
   return fopen(path, "rbe");
 }
 
+FILE *vkf_open_standard_input(void) {
+  int descriptor = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
+  return descriptor < 0 ? NULL : fdopen(descriptor, "rb");
+}
+
 gboolean vkf_is_terminal(FILE *stream) {
   return isatty(fileno(stream));
 }
 
-gboolean vkf_is_seekable(FILE *stream) {
-  return ftello(stream) >= 0;
+gboolean vkf_can_rewind(FILE *stream) {
+  return ftello(stream) == 0;
 }
 
 static gboolean leads_to(const char *path, const struct stat *file) {
@@ -43,9 +48,9 @@ gboolean vkf_is_same_file(const char *path, const char *other) {
   return stat(other, &file) == 0 && leads_to(path, &file);
 }
 
-gboolean vkf_is_standard_output(const char *path) {
+gboolean vkf_leads_to_stream(const char *path, FILE *stream) {
   struct stat file;
-  return fstat(STDOUT_FILENO, &file) == 0 && leads_to(path, &file);
+  return fstat(fileno(stream), &file) == 0 && leads_to(path, &file);
 }
 
 char *vkf_real_path(const char *path) {

@@ -43,6 +43,11 @@ FILE *vkf_open_to_read(const char *path) {
   return NULL;
 }
 
+FILE *vkf_open_standard_input(void) {
+  int descriptor = _dup(_fileno(stdin));
+  return descriptor < 0 ? NULL : _fdopen(descriptor, "rb");
+}
+
 /* The C library's files could not be deleted while they are open, as they must be after Ctrl-C. */
 static FILE *open_deletable(const char *path) {
   g_autofree wchar_t *wide = widen(path);
@@ -70,8 +75,12 @@ gboolean vkf_is_terminal(FILE *stream) {
   return GetConsoleMode(handle_of(stream), &mode);
 }
 
-gboolean vkf_is_seekable(FILE *stream) {
+static gboolean is_on_disk(FILE *stream) {
   return GetFileType(handle_of(stream)) == FILE_TYPE_DISK;
+}
+
+gboolean vkf_can_rewind(FILE *stream) {
+  return is_on_disk(stream) && _ftelli64(stream) == 0;
 }
 
 /* A file or a folder, only to ask about it. */
@@ -98,8 +107,8 @@ gboolean vkf_is_same_file(const char *path, const char *other) {
   return is_same;
 }
 
-gboolean vkf_is_standard_output(const char *path) {
-  return vkf_is_seekable(stdout) && leads_to(path, handle_of(stdout));
+gboolean vkf_leads_to_stream(const char *path, FILE *stream) {
+  return is_on_disk(stream) && leads_to(path, handle_of(stream));
 }
 
 char *vkf_real_path(const char *path) {

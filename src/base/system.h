@@ -19,17 +19,22 @@ void vkf_bind_translations(const char *folder);
 /* In binary, and closed to other programs that we start. NULL, with errno set, if that fails. */
 FILE *vkf_open_to_read(const char *path);
 
+/* Likewise; it stays open when this is closed. */
+FILE *vkf_open_standard_input(void);
+
 /* Creates a file to take the place of `target`, with its permissions; or for NULL a private one. It is named
  * by `pattern`, which ends in XXXXXX. NULL, with errno set, if that fails or the target may not be written.
  */
 FILE *vkf_create_beside(const char *target, char *pattern);
 
 gboolean vkf_is_terminal(FILE *stream);
-gboolean vkf_is_seekable(FILE *stream);
+
+/* Whether it stands at the start of a file, and so can be read again. */
+gboolean vkf_can_rewind(FILE *stream);
 
 /* By whatever names and links. */
 gboolean vkf_is_same_file(const char *path, const char *other);
-gboolean vkf_is_standard_output(const char *path);
+gboolean vkf_leads_to_stream(const char *path, FILE *stream);
 
 /* Without links; or `path` as it is, if there is no such file. */
 char *vkf_real_path(const char *path);

@@ -1,6 +1,6 @@
 #include "cli/geometry.h"
 
-#include "base/system.h"
+#include "io/input.h"
 
 #include <math.h>
 
@@ -78,7 +78,7 @@ static const VkfLoadedFile *opened_picture(const VkfCommand *self) {
   for (guint i = 0; i < files->len; i++) {
     const VkfLoadedFile *file = &g_array_index(files, VkfLoadedFile, i);
     last = file->picture.scene_text ? file : last;
-    if (last == file && self->picture.path && vkf_is_same_file(self->picture.path, file->path))
+    if (last == file && self->picture.path && vkf_output_meets_input(self->picture.path, file->path))
       break;
   }
   return last;
@@ -110,7 +110,7 @@ int vkf_geometry_follow_input(VkfCommand *self) {
   if (!self->typed.size)
     take_geometry(self, &opened->picture);
   self->picture.resolution = opened->picture.resolution;
-  if (self->picture.path && vkf_is_same_file(self->picture.path, opened->path))
+  if (self->picture.path && vkf_output_meets_input(self->picture.path, opened->path))
     self->picture.fields = opened->picture.fields;
   return vkf_picture_file_depth(&opened->picture);
 }

@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "cli/frames.h"
+#include "io/input.h"
 #include "io/path.h"
 
 /* That of a still, or of this frame. NULL for NULL. */
@@ -13,11 +14,12 @@ static char *path_for(const VkfCommand *command, const char *path, int frame) {
  */
 static gboolean spares_input(const VkfCommand *command, const char *path, gboolean is_picture,
                              const VkfLoadedFile *input, GError **error) {
-  if (!vkf_is_same_file(path, input->path))
+  if (!vkf_output_meets_input(path, input->path))
     return TRUE;
   g_autofree char *name = g_filename_display_name(path);
   g_autofree char *input_name = g_filename_display_name(input->path);
-  gboolean keeps_scene = is_picture && input->picture.scene_text && !command->motion.frames &&
+  gboolean keeps_scene = is_picture && !vkf_path_is_stream(path) && input->picture.scene_text &&
+                         !command->motion.frames &&
                          g_str_equal(command->picture.format->extension, input->picture.extension);
   if (!keeps_scene)
     return vkf_fail(error, VKF_ERROR_INPUT, _("%s: an output cannot go to the same file as an input (%s)"),
@@ -62,10 +64,8 @@ gboolean vkf_outputs_check(const VkfCommand *command, int frame, GError **error)
   gboolean ok = TRUE, prints = command->print_scene;
   for (guint output = 0; output < paths->len; output++) {
     const char *path = paths->pdata[output];
-    if (path && vkf_path_is_stream(path)) {
-      ok = ok && check_stream(output > 0 && command->role->exports[output - 1].write, &prints, error);
-      continue;
-    }
+    if (ok && path && vkf_path_is_stream(path))
+      ok = check_stream(output > 0 && command->role->exports[output - 1].write, &prints, error);
     for (guint i = 0; ok && path && i < inputs->len; i++)
       ok = spares_input(command, path, output == 0, &g_array_index(inputs, VkfLoadedFile, i), error);
     for (guint other = 0; ok && path && other < output; other++)

@@ -14,22 +14,24 @@ void vkf_input_allow_stream(void) {
   stream = STREAM_IS_UNREAD;
 }
 
-static FILE *open_stream(GError **error) {
-  if (stream == STREAM_WAS_READ) {
+FILE *vkf_input_open(const char *path, GError **error) {
+  gboolean is_stream = stream != STREAM_IS_NOT_OURS && vkf_path_is_stream(path);
+  if (is_stream && stream == STREAM_WAS_READ) {
     vkf_fail(error, VKF_ERROR_INPUT, _("standard input can be read only once"));
     return NULL;
   }
-  stream = STREAM_WAS_READ;
-  return stdin;
-}
-
-FILE *vkf_input_open(const char *path, GError **error) {
-  if (stream != STREAM_IS_NOT_OURS && vkf_path_is_stream(path))
-    return open_stream(error);
-  FILE *file = vkf_open_to_read(path);
+  if (is_stream)
+    stream = STREAM_WAS_READ;
+  FILE *file = is_stream ? vkf_open_standard_input() : vkf_open_to_read(path);
   if (!file)
     vkf_fail(error, VKF_ERROR_INPUT, "%s", g_strerror(errno));
   return file;
+}
+
+gboolean vkf_output_meets_input(const char *output, const char *input) {
+  if (vkf_path_is_stream(input))
+    return !vkf_path_is_stream(output) && vkf_leads_to_stream(output, stdin);
+  return vkf_path_is_stream(output) ? vkf_leads_to_stream(input, stdout) : vkf_is_same_file(output, input);
 }
 
 gboolean vkf_copy_stream(FILE *from, FILE *to, guint64 most) {
@@ -44,7 +46,7 @@ gboolean vkf_copy_stream(FILE *from, FILE *to, guint64 most) {
 }
 
 gboolean vkf_input_make_seekable(FILE **file, GError **error) {
-  if (*file != stdin && vkf_is_seekable(*file))
+  if (vkf_can_rewind(*file))
     return TRUE;
   FILE *pipe = *file, *copy = tmpfile();
   if (!copy)

@@ -14,6 +14,9 @@ FILE *vkf_input_open(const char *path, GError **error);
 /* For a command, before it starts any thread: "-" is from now on standard input. */
 void vkf_input_allow_stream(void);
 
+/* Whether they are one file, by whatever names, links and redirections. */
+gboolean vkf_output_meets_input(const char *output, const char *input);
+
 /* Replaces a pipe by a temporary file with what is left in it. */
 gboolean vkf_input_make_seekable(FILE **file, GError **error);
 

@@ -52,7 +52,7 @@ static gboolean find_target(VkfOutput *self, GError **error) {
   /* Renaming would replace a device or a pipe, and fail on a folder only after the render. */
   if (g_file_test(self->path, G_FILE_TEST_EXISTS) && !g_file_test(self->path, G_FILE_TEST_IS_REGULAR))
     return fail(self, _("it is not a regular file"), error);
-  if (vkf_is_standard_output(self->path))
+  if (vkf_leads_to_stream(self->path, stdout))
     return fail(self, _("it is also standard output; for that, give -"), error);
   self->target = vkf_real_path(self->path);
   return TRUE;

@@ -73,7 +73,17 @@ static char *list_extensions(const VkfKind *kind, gboolean of_palettes) {
   return g_string_free(list, FALSE);
 }
 
-static void refuse_format(const VkfKind *kind, GError **error) {
+static void refuse_stream(GError **error) {
+  vkf_fail(
+      error, VKF_ERROR_INPUT,
+      _("this is no scene file; to read another kind from standard input, give its extension, as in par:-"));
+}
+
+static void refuse_format(const VkfKind *kind, const char *path, GError **error) {
+  if (vkf_path_is_stream(path)) {
+    refuse_stream(error);
+    return;
+  }
   g_autofree char *fractals = list_extensions(kind, FALSE);
   g_autofree char *of_colors = list_extensions(kind, TRUE);
   vkf_fail(
@@ -116,7 +126,7 @@ VkfRecipe *vkf_recipe_load_text(const char *path, const char *text, const VkfRec
   if (!format && (vkf_text_has_recipe(text) || vkf_path_has_extension(path, ".vkf")))
     return vkf_recipe_from_text(kind, text, strlen(text), error);
   if (!format) {
-    refuse_format(kind, error);
+    refuse_format(kind, path, error);
     return NULL;
   }
   if (format->entries != VKF_ENTRIES_NONE) {
@@ -138,7 +148,7 @@ static char *read_text(const VkfKind *kind, FILE *file, const char *path, GError
   if (ferror(file))
     vkf_fail(error, VKF_ERROR_INPUT, "%s", g_strerror(errno));
   else if (strlen(text) != length && !vkf_file_may_open(kind, path))
-    refuse_format(kind, error);
+    refuse_format(kind, path, error);
   else if (length > VKF_MAX_FILE_BYTES)
     vkf_fail(error, VKF_ERROR_INPUT, _("the file is larger than the limit of %d MB"),
              VKF_MAX_FILE_BYTES >> 20);
@@ -209,6 +219,8 @@ gboolean vkf_entry_file_init(VkfEntryFile *self, const VkfKind *kind, const char
     (void)fclose(file);
     if (text)
       vkf_entries_split(self, skip_byte_order_mark(text), format_of(kind, path, "")->entries, error);
+  } else if (g_str_equal(path, VKF_STREAM)) {
+    refuse_stream(error);
   } else if (!vkf_file_has_entries(kind, path)) {
     vkf_fail(error, VKF_ERROR_INPUT, _("this kind of file has no entries"));
   }

@@ -57,12 +57,25 @@ def test_frames_follow_each_other(run):
     assert Image.open(io.BytesIO(run("VKF_CLI", *WORDS, "--frames=3", "--exact", "-o", "gif:-"))).n_frames == 3
 
 
+def test_a_redirection_does_not_hide_that_an_input_would_be_lost(tmp_path):
+    Image.new("RGB", (9, 9)).save(tmp_path / "a.png")
+    before = (tmp_path / "a.png").read_bytes()
+    for words in "- -o a.png < a.png", "a.png -o - >> a.png":
+        result = subprocess.run(f'"$VKF_LOWPOLY" {words}', shell=True, cwd=tmp_path, capture_output=True, text=True)
+        assert "same file as an input" in result.stderr and (tmp_path / "a.png").read_bytes() == before
+
+
 def test_refusals(run):
+    assert "as in par:-" in run("VKF_CLI", "-", "-o", "-", given=b"Dawn { reset=2004 type=mandel }", status=2)
     assert "only one output" in run("VKF_CLI", "-o", "-", "--print-scene", status=2)
     assert "only one output" in run("VKF_CLI", "-o", "-", "--counts", "npy:-", status=2)
     assert "must end in one of" in run("VKF_CLI", "-o", "bmp:-", status=2)
     assert "-: the file is empty" in run("VKF_LOWPOLY", "-", "-o", "-", status=2)
     assert "only once" in run("VKF_LOWPOLY", "-", "mask=-", "-o", "-", given=b"P5 2 2 255 abcd", status=2)
+
+
+@pytest.mark.linux
+def test_a_terminal_and_a_full_disk(run):
     ours, theirs = pty.openpty()
     assert "is a terminal" in run("VKF_CLI", "-o", "-", stdout=theirs, status=2)
     os.close(ours)

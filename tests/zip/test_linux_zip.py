@@ -69,10 +69,12 @@ def test_the_script_serves_each_gimp_3_and_leaves_only_the_users_own_files(unpac
                               capture_output=True, text=True)
 
     home = tmp_path / "Übung 絵"
+    flatpak = ".var/app/org.gimp.GIMP"
     (home / ".config/GIMP/2.10").mkdir(parents=True)
     if not shutil.which("gimp-console-3"):
+        assert "too old" in install().stderr
+        (home / flatpak).mkdir(parents=True)
         assert "Start it once" in install().stderr and files_in(home) == set()
-    flatpak = ".var/app/org.gimp.GIMP"
     own = {f"{folder}/vkfractal/mine.vkf" for folder in (".config/GIMP/3.0", ".config/GIMP/3.2", f"{flatpak}/config/GIMP/3.0")}
     for name in own:
         (home / name).parent.mkdir(parents=True)

@@ -62,7 +62,8 @@ static gboolean find_ends(VkfMovie *movie, const VkfScene *scene, GError **error
   if (motion->spin == 0 && !vkf_scene_changes(self->start, self->end))
     return vkf_fail(error, VKF_ERROR_INPUT, "%s",
                     is_dive ? _("the movie would start and end at the same zoom; give a zoom= to end at")
-                            : _("the movie would start and end with the same picture"));
+                            : _("the movie would start and end with the same picture; change the zoom, the "
+                                "colors or the spin"));
   movie->ends_look_alike = vkf_scenes_look_alike(self->start, self->end);
   return TRUE;
 }

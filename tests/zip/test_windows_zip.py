@@ -1,0 +1,67 @@
+"""The zip in VKF_ZIP, under Wine, with none of the build's folders in its PATH."""
+
+import os
+import re
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from expected import SCENES, share_of_known_counts
+
+ZIP, = Path(os.environ["VKF_ZIP_FOLDER"]).glob("*.zip")
+ENV = {name: value for name, value in os.environ.items() if name != "WINEPATH"}
+OF_WINDOWS = r"(?i:api-ms-win-crt-.*|kernel32\.dll)"
+OF_GIMP = (r"lib(intl-8|cairo-2|(glib|gobject|gio|gmodule|gdk_pixbuf)-2\.0-0|g[td]k-3-0|pango\w*-1\.0-0|gimp\w*-3\.0-0"
+           r"|gegl-0\.4-0|babl-0\.1-0)\.dll")
+
+
+@pytest.fixture(scope="module")
+def unpacked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("zip") / "Übung 絵"
+    zipfile.ZipFile(ZIP).extractall(folder)
+    return folder / ZIP.stem
+
+
+def wine(*words, cwd, **env):
+    return subprocess.run(["wine", *map(str, words)], cwd=cwd, env={**ENV, **env}, input=b"\n", capture_output=True, timeout=600)
+
+
+@pytest.mark.parametrize("name", ["plug-ins/vkfractal/vkfractal.exe", "gegl/vkfractal.dll"])
+def test_it_takes_its_libraries_from_gimp_and_opens_no_console(unpacked, name):
+    headers = subprocess.check_output(["x86_64-w64-mingw32ucrt-objdump", "--private-headers", unpacked / name], text=True)
+    needed = re.findall(r"DLL Name: (\S+)", headers)
+    assert "libglib-2.0-0.dll" in needed and [name for name in needed if not re.fullmatch(f"{OF_WINDOWS}|{OF_GIMP}", name)] == []
+    assert [path.name for path in (unpacked / name).parent.rglob("lib*.dll")] == []
+    if name.endswith(".exe"):
+        assert "(Windows GUI)" in headers
+    else:
+        exported = re.findall(r"\] .*?(\w+)$", headers.split("[Ordinal/Name Pointer] Table")[1].split("\n\n")[0], re.M)
+        assert exported == ["g_module_check_init", "gegl_module_query", "gegl_module_register"]
+
+
+def test_the_script_installs_and_uninstalls(unpacked):
+    def install(*words):
+        return wine("cmd", "/c", "install.cmd", *words, cwd=unpacked).returncode
+
+    data, = Path(os.environ["WINEPREFIX"]).glob("drive_c/users/*/AppData/Roaming/..")
+    shutil.rmtree(data / "Roaming/GIMP", ignore_errors=True)
+    (data / "Roaming/GIMP/2.10").mkdir(parents=True)
+    assert install() == 1
+    (data / "Roaming/GIMP/3.0").mkdir()
+    files = [data / "Local/gegl-0.4/plug-ins/vkfractal.dll", data / "Roaming/GIMP/3.0/plug-ins/vkfractal/vkfractal.exe",
+             data / "Roaming/GIMP/3.0/plug-ins/vkfractal/share/doc/vkfractal/guide.html"]
+    assert install() == 0 and all(path.exists() for path in files) and not os.listdir(data / "Roaming/GIMP/2.10")
+    assert install("--uninstall") == 0 and not any(path.exists() for path in files)
+
+
+@pytest.mark.parametrize("name", sorted(str(path.relative_to(SCENES))[:-4] for path in SCENES.rglob("*.vkf")))
+def test_known_counts(unpacked, name):
+    shutil.copy(SCENES / f"{name}.vkf", unpacked / "Szene 絵.vkf")
+    result = wine("bin/vkfractal.exe", "Szene 絵.vkf", "--size=320x180", "--counts", "Zähler 絵.npy", cwd=unpacked,
+                  VKFRACTAL_SELF_CHECK="1")
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert share_of_known_counts(name, np.load(unpacked / "Zähler 絵.npy")) >= 0.995
