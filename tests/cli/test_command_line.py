@@ -107,6 +107,7 @@ def test_verify_and_find_minibrot(vkfractal):
     assert "No minibrot" in vkfractal("re=5", "zoom=100", "--find-minibrot", "--print-scene", status=1).stderr
 
 
+@pytest.mark.linux
 def test_a_terminal_shows_progress_and_ctrl_c_leaves_nothing(tmp_path):
     terminal, line = pty.openpty()
     with subprocess.Popen([os.environ["VKF_CLI"], *ENDLESS, "-o", "a.png"], cwd=tmp_path, stderr=line) as process:

@@ -80,6 +80,7 @@ def limit_file_size():
     resource.setrlimit(resource.RLIMIT_FSIZE, (20000, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("program, option, name", [
     *[("vkfractal", "-o", f"a.{kind}") for kind in ("png", "jpg", "ppm", "tif")], ("vkfractal", "--counts", "a.npy"),
     ("lowpoly", "-o", "a.png"), ("lowpoly", "-o", "a.svg"), ("lowpoly", "--triangles", "a.txt")])
@@ -95,6 +96,7 @@ def test_a_failed_write_keeps_the_old_file(request, photo, tmp_path, program, op
         assert reason in run(*words, f"{folder}/{name}", status=1).stderr
 
 
+@pytest.mark.linux
 def test_replacing_a_file_keeps_its_link_and_its_privacy(lowpoly, photo, tmp_path):
     (tmp_path / "private.txt").touch(0o600)
     (tmp_path / "link.txt").symlink_to("private.txt")
@@ -158,6 +160,7 @@ def test_newton_with_two_roots_names_the_fix(vkfractal):
     assert not vkfractal("formula=newton", "power=3", "--print-scene").stderr
 
 
+@pytest.mark.linux
 def test_ctrl_c_in_the_triangulation_leaves_nothing(photo, tmp_path):
     (tmp_path / "a.png").write_text("old")
     with subprocess.Popen([os.environ["VKF_LOWPOLY"], photo, "points=100000", "-o", "a.png"], cwd=tmp_path,
@@ -168,6 +171,7 @@ def test_ctrl_c_in_the_triangulation_leaves_nothing(photo, tmp_path):
     assert contents(tmp_path) == {"a.png": b"old"}
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("program", ["VKF_CLI", "VKF_LOWPOLY"])
 def test_several_signals_leave_nothing(photo, tmp_path, program):
     words = [photo, "points=100000", "--triangles"] if program == "VKF_LOWPOLY" else [*WORDS, "--counts"]

@@ -23,6 +23,7 @@ KINDS += ["code='z = c: old = z, z = 0.9*z + c, |z - old| > 1e-18'",
           f"{DEEP} code='z = c: z^2 + c' coloring=distance"]
 
 
+@pytest.mark.linux
 @pytest.mark.slow
 @pytest.mark.parametrize("card", ["navi21", "polaris10"])
 def test_amds_compiler_spills_nothing(card):
@@ -40,6 +41,7 @@ def test_amds_compiler_spills_nothing(card):
     assert not spilled
 
 
+@pytest.mark.linux
 @pytest.mark.slow
 @pytest.mark.parametrize("name, depth", [("direct32", 2), ("deep", 3)])
 def test_metal_gets_no_slow_helper_in_a_block_of_steps(name, depth):
@@ -115,6 +117,7 @@ def on_new_driver(vkfractal, tmp_path):
     return draw
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("fault, scene, numbers", [
     ("none", "valley", "fp32"), pytest.param("fp32", "valley", "fp64", marks=pytest.mark.slow),
     ("fp64", "mandelbrot-1e06", "perturbation")])
@@ -124,6 +127,7 @@ def test_a_new_driver_is_checked_once_and_a_wrong_format_is_avoided(on_new_drive
     assert f"number format: {numbers}" in first and f"number format: {numbers}" in second
 
 
+@pytest.mark.linux
 @pytest.mark.slow
 def test_a_wrong_device_gives_way_to_the_next(on_new_driver, two_drivers):
     env = {**two_drivers, "VKF_DISGUISE": "first"}
@@ -132,6 +136,7 @@ def test_a_wrong_device_gives_way_to_the_next(on_new_driver, two_drivers):
     assert "draws wrong pictures" in on_new_driver("all", "valley", "--device=0", env=env, status=1)
 
 
+@pytest.mark.linux
 def test_a_machine_without_vulkan_is_told_what_to_install(vkfractal, tmp_path):
     (tmp_path / "libvulkan.so.1").touch()
     env = {"LD_LIBRARY_PATH": str(tmp_path)}
@@ -139,6 +144,7 @@ def test_a_machine_without_vulkan_is_told_what_to_install(vkfractal, tmp_path):
     assert vkfractal("--version", env=env).stdout.startswith("vkfractal ")
 
 
+@pytest.mark.linux
 @pytest.mark.slow
 def test_the_benchmark_checks_and_times_each_picture_in_a_block_for_a_report(vkfractal, tmp_path):
     (tmp_path / "GIMP/3.0").mkdir(parents=True)

@@ -80,6 +80,7 @@ def test_the_minibrot_search_keeps_a_given_limit_and_finds_the_one_in_view(vkfra
     assert "period 3 " not in vkfractal("re=-1.754877666", "im=0", "zoom=45", *words[3:]).stderr
 
 
+@pytest.mark.linux
 @pytest.mark.slow
 def test_searches_give_up_and_say_so(vkfractal):
     def with_memory(megabytes):
@@ -117,6 +118,7 @@ def test_the_secant_method_at_its_home_view(vkfractal, tmp_path, options, number
     assert (np.load(tmp_path / "a.npy") != expected).mean() < (0.015 if options else 0.005)
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("call", ["vkCreateComputePipelines", "vkWaitForFences"])
 def test_one_signal_ends_a_job_that_is_stuck_in_the_driver(tmp_path, call):
     with subprocess.Popen([os.environ["VKF_CLI"], "--size=8x8", "-o", "a.png"], cwd=tmp_path, stderr=subprocess.PIPE,

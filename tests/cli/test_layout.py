@@ -6,6 +6,8 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from expected import ROOT
 
 ORDER = ["base", "image", "gpu", "formula", "io", "kind", "movie", "explore", "cli"]
@@ -35,6 +37,7 @@ def symbols(*words):
     return set(re.findall(r"^(\w+)[@ ]", subprocess.check_output(["nm", "--portability", *words], text=True), re.M))
 
 
+@pytest.mark.linux
 def test_only_the_system_file_calls_what_windows_lacks():
     build = Path(os.environ["VKF_CLI"]).parents[1]
     objects = [build / unit["output"] for unit in json.loads((build / "compile_commands.json").read_text())

@@ -10,7 +10,7 @@ from PIL import Image
 
 # Every thread and every arena of malloc takes address space, so their number must not follow the machine's.
 ENV = {**os.environ, "LP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1", "VK_INSTANCE_LAYERS": ""}
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.linux]
 
 
 def run_within(megabytes, folder, *words):

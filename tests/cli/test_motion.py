@@ -177,6 +177,7 @@ def test_more_samples_than_one_buffer_holds_are_kept_too(vkfractal, tmp_path):
     assert (read_ppm(tmp_path / "0.ppm") == 0).all() and (read_ppm(tmp_path / "1.ppm") == 1).all()
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("name, codec", [("-a: 100% $(b).MP4", "h264"), ("a.webm", "vp9"), ("a.gif", "gif")])
 def test_a_video_has_its_frames_rate_and_colors(vkfractal, tmp_path, name, codec):
     vkfractal(*GRAY, "re=0", "zoom=100", "interior=#e02040", "--to", "interior=#20c0a080", "--size=32x18", "--frames=5",
@@ -232,6 +233,7 @@ def test_the_quality_of_a_video(vkfractal, tmp_path, extension):
     assert errors[0] > 2 * errors[1] and errors[1] < 4
 
 
+@pytest.mark.linux
 @pytest.mark.slow
 def test_only_ffmpegs_exit_status_decides(vkfractal, tmp_path):
     words = [*GRAY, "--to", "offset=1", "--size=128x72", "--frames=4", "-o"]
@@ -243,6 +245,7 @@ def test_only_ffmpegs_exit_status_decides(vkfractal, tmp_path):
     assert sorted(os.listdir(tmp_path)) == ["a.mp4", "bin"]
 
 
+@pytest.mark.linux
 def test_a_missing_ffmpeg_or_encoder_is_found_before_the_device(vkfractal, tmp_path):
     words = ["zoom=9", "--frames=3", "--device=none", "-o", "a.mp4"]
     assert "needs the program ffmpeg" in vkfractal(*words, env={"PATH": str(tmp_path)}, status=1).stderr
@@ -250,6 +253,7 @@ def test_a_missing_ffmpeg_or_encoder_is_found_before_the_device(vkfractal, tmp_p
     assert "needs the encoder libx264" in vkfractal(*words, env=lacking, status=1).stderr
 
 
+@pytest.mark.linux
 def test_a_signal_stops_a_video_whose_encoder_is_stuck(tmp_path):
     def waits_to_write():
         return "pipe_write" in open(f"/proc/{process.pid}/wchan").read()
@@ -264,6 +268,7 @@ def test_a_signal_stops_a_video_whose_encoder_is_stuck(tmp_path):
     assert not os.path.exists(f"/proc/{ffmpeg}") and os.listdir(tmp_path) == ["bin"]
 
 
+@pytest.mark.linux
 def test_a_video_that_fails_leaves_the_old_file(vkfractal, tmp_path):
     def parts():
         return list(tmp_path.glob("a.mp4.*"))

@@ -142,6 +142,7 @@ def test_a_dive_starts_at_the_whole_fractal_and_settles_on_its_goal(vkfractal, t
         assert np.mean(np.load(tmp_path / "0.npy") == counts) > 0.995 and "references: 1\n" in result.stderr
 
 
+@pytest.mark.linux
 @pytest.mark.slow
 def test_the_manuals_recipes_for_schedulers(vkfractal, tmp_path):
     """As written, but smaller, and with this host as the only one."""

@@ -54,6 +54,10 @@ def test_text_and_counts(run, tmp_path):
 def test_frames_follow_each_other(run):
     frames = run("VKF_CLI", *WORDS, "--frames=3", "-o", "ppm:-").split(b"P6\n")
     assert len(frames) == 4 and is_the_set(Image.open(io.BytesIO(b"P6\n" + frames[-1])))
+
+
+@pytest.mark.linux
+def test_a_video_goes_out_when_it_is_finished(run):
     assert Image.open(io.BytesIO(run("VKF_CLI", *WORDS, "--frames=3", "--exact", "-o", "gif:-"))).n_frames == 3
 
 

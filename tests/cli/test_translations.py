@@ -22,6 +22,7 @@ def test_the_template_has_every_message():
     assert set(messages(fresh)) == set(messages(TEMPLATE.read_text())), UPDATE
 
 
+@pytest.mark.linux
 @pytest.mark.slow
 def test_a_translation_is_used(vkfractal, german, tmp_path):
     (tmp_path / "de/LC_MESSAGES").mkdir(parents=True)

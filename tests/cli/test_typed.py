@@ -100,6 +100,7 @@ def test_color_code_keeps_to_the_cuts_and_counts_exactly(vkfractal, tmp_path, vi
     assert share_close(40 * read_ppm(tmp_path / "a.ppm"), 1 + 2 + 4, 0.2) == 1
 
 
+@pytest.mark.linux
 @pytest.mark.slow
 def test_only_a_new_structure_is_compiled_and_a_damaged_cache_only_costs_time(vkfractal, tmp_path):
     def counts(*words):
