@@ -19,5 +19,3 @@ static inline VkResult introduce(VkNegotiateLayerInterface *layer, PFN_vkGetInst
   layer->pfnGetPhysicalDeviceProcAddr = NULL;
   return VK_SUCCESS;
 }
-
-VkResult vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct);
