@@ -2,15 +2,16 @@
 rem install                puts vkfractal into every GIMP 3 of this user
 rem install --uninstall    takes it out again; your presets and gradients stay
 setlocal
+set "here=%~dp0"
 set "operations=%LOCALAPPDATA%\gegl-0.4\plug-ins"
 set "found="
 set "failed="
-if not exist "%~dp0plug-ins\vkfractal\vkfractal.exe" goto packed
+if not exist "%here%plug-ins\vkfractal\vkfractal.exe" goto packed
+cd /d "%APPDATA%\GIMP" || goto absent
 if "%~1"=="--uninstall" goto uninstall
 
-for /d %%G in ("%APPDATA%\GIMP\3.*") do call :put "%%G"
+for /d %%G in (3.*) do call :put "%%G"
 if not defined found goto absent
-xcopy /i /y /q "%~dp0gegl" "%operations%" >nul || set "failed=1"
 if defined failed goto busy
 echo Start GIMP anew, and choose Filters ^> Render ^> Fractals ^> vkfractal. The commands are in the folder bin.
 pause
@@ -18,14 +19,17 @@ exit /b 0
 
 :put
 set "found=1"
-xcopy /e /i /y /q "%~dp0plug-ins" "%~1\plug-ins" >nul || set "failed=1"
-if not defined failed echo Installed in "%~1"
+pushd "%here%"
+xcopy plug-ins "%APPDATA%\GIMP\%~1\plug-ins" /e /i /y /q >nul || set "failed=1"
+xcopy gegl "%operations%" /i /y /q >nul || set "failed=1"
+popd
+if not defined failed echo Installed in GIMP %~1
 exit /b
 
 :uninstall
 if exist "%operations%\vkfractal.dll" del "%operations%\vkfractal.dll"
 if exist "%operations%\vkfractal.dll" goto busy
-for /d %%G in ("%APPDATA%\GIMP\3.*") do if exist "%%G\plug-ins\vkfractal" rmdir /s /q "%%G\plug-ins\vkfractal"
+for /d %%G in (3.*) do if exist "%%G\plug-ins\vkfractal" rmdir /s /q "%%G\plug-ins\vkfractal"
 echo Removed.
 exit /b 0
 
