@@ -8,7 +8,7 @@ gboolean vkf_array_reserve(VkfArray *self, size_t more, const char *purpose, GEr
   size_t room = self->len + MAX(more, self->len / 4 + 64);
   char *data = room <= G_MAXINT ? g_try_realloc_n(self->data, room, self->item_size) : NULL;
   if (!data)
-    return vkf_fail_for_memory(error, purpose);
+    return vkf_fail_for_memory(error, _(purpose));
   self->data = data;
   self->room = (guint)room;
   return TRUE;

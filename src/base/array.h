@@ -12,7 +12,8 @@ typedef struct {
 #define VKF_ARRAY_OF(type) ((VkfArray){sizeof(type)})
 #define VKF_ARRAY_AT(array, type, index) (((type *)(void *)(array).data)[index])
 
-/* Makes room for `more` items. `purpose` completes "not enough memory for". */
+/* Makes room for `more` items. `purpose` completes "not enough memory for", and is untranslated, since this
+ * is called for each item. */
 gboolean vkf_array_reserve(VkfArray *self, size_t more, const char *purpose, GError **error);
 
 /* Appends items for which there is room, or zeros for NULL. Returns the index of the first. */

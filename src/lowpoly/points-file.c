@@ -65,7 +65,7 @@ static gboolean parse_line(char *line, VkfArray *points, GError **error) {
   VkfVertex point = {0};
   if (!parse_coordinate(&rows[0], x, (size_t)(x_end - x), &point, error) ||
       !parse_coordinate(&rows[1], y, (size_t)(y_end - y), &point, error) ||
-      !vkf_array_reserve(points, 1, _("the points"), error))
+      !vkf_array_reserve(points, 1, N_("the points"), error))
     return FALSE;
   vkf_array_add(points, &point, 1);
   return TRUE;

@@ -35,7 +35,7 @@ static GBytes *with_corners(VkfPoints given, VkfSize size, GError **error) {
       return NULL;
     }
   VkfArray points = VKF_ARRAY_OF(VkfVertex);
-  if (!vkf_array_reserve(&points, CORNERS + (size_t)given.count, _("the points"), error))
+  if (!vkf_array_reserve(&points, CORNERS + (size_t)given.count, N_("the points"), error))
     return NULL;
   for (int i = 0; i < CORNERS; i++) {
     VkfVertex corner = corner_of(size, i);
@@ -81,7 +81,7 @@ static GBytes *scatter(guint count, VkfSize size, GRand *random, GError **error)
   guint slot_bits = g_bit_storage(count) + 1;
   g_autofree guint *slots = VKF_ALLOCATE(guint, (size_t)1 << slot_bits, _("the points"), error);
   PointSet set = {VKF_ARRAY_OF(VkfVertex), slots, slot_bits};
-  if (!slots || !vkf_array_reserve(&set.points, count, _("the points"), error))
+  if (!slots || !vkf_array_reserve(&set.points, count, N_("the points"), error))
     return NULL;
   for (int i = 0; i < CORNERS; i++)
     add_if_new(&set, corner_of(size, i));

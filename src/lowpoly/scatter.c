@@ -101,7 +101,7 @@ static VkfVertex best_node(const Lattice *self) {
 gboolean vkf_scatter(VkfArray *points, VkfSize nodes, guint count, VkfNodeWeight weight, void *data,
                      const VkfWatch *watch, GError **error) {
   g_auto(Lattice) lattice = {0};
-  if (!vkf_array_reserve(points, MAX(count, 4), _("the points"), error) ||
+  if (!vkf_array_reserve(points, MAX(count, 4), N_("the points"), error) ||
       !lattice_init(&lattice, nodes, weight, data, error))
     return FALSE;
   for (int i = 0; i < 4; i++) {

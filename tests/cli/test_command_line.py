@@ -90,6 +90,7 @@ def test_bad_input_is_refused_before_vulkan_is_touched(vkfractal, tmp_path, word
     assert message in result.stderr and not list(tmp_path.iterdir())
 
 
+@pytest.mark.linux
 def test_devices(vkfractal):
     assert re.search(r"^\d: llvmpipe.*CPU", vkfractal("--list-devices").stdout, re.M)
     deep = [SCENES / "mandelbrot-1e06.vkf", "--size", "64x36", "-o", "a.png", "--stats"]

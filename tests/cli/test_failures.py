@@ -51,6 +51,7 @@ def test_a_minimal_device_makes_the_same_mesh(lowpoly, tmp_path):
     assert (tmp_path / "a.txt").read_bytes() == (tmp_path / "b.txt").read_bytes()
 
 
+@pytest.mark.linux
 def test_a_lost_device_keeps_the_old_files(vkfractal, lowpoly, photo, tmp_path):
     for name in "a.png", "a.txt":
         (tmp_path / name).write_text("old")
@@ -67,6 +68,7 @@ def test_three_devices_finish_what_the_fourth_began(vkfractal, tmp_path):
     assert share_close(read_ppm(tmp_path / "a.ppm")[..., 0], shade(1200, 800), 0.6 / 255) > 0.995
 
 
+@pytest.mark.linux
 def test_a_slow_device_gets_less_to_do(vkfractal, tmp_path):
     words = [*WORDS, "--size=1600x1200", "--stats"]
     report = vkfractal(*words, "--device=0,0,0,0", "-o", "a.ppm", env=with_fault("vkQueueSubmit 1 slow 2")).stderr

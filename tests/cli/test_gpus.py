@@ -94,6 +94,7 @@ def two_drivers(tmp_path):
     return {"VK_ICD_FILENAMES": f"{icd}:{tmp_path / 'copy.json'}"}
 
 
+@pytest.mark.linux
 def test_all_devices_are_the_gpus_if_there_are_any(vkfractal, two_drivers):
     def used(kind):
         env = {**disguised(kind), **two_drivers}

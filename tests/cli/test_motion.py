@@ -196,6 +196,7 @@ def test_a_video_has_its_frames_rate_and_colors(vkfractal, tmp_path, name, codec
     assert abs(frames[[0, -1]] - [[0xe0, 0x20, 0x40], [0x10, 0x60, 0x50]]).max() < 3
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("words, message", [
     ("-o a.mp4", "need --frames"), ("--ease -o a.png", "need --frames"), ("--frames=3 --size=33x18 -o a.webm", "even width"),
     ("--frames=3 --fps=60 -o a.gif", "at most 50"), ("--frames=3 --fps=0 -o a.mp4", "--fps=0"),

@@ -61,6 +61,7 @@ def test_a_video_goes_out_when_it_is_finished(run):
     assert Image.open(io.BytesIO(run("VKF_CLI", *WORDS, "--frames=3", "--exact", "-o", "gif:-"))).n_frames == 3
 
 
+@pytest.mark.linux
 def test_a_redirection_does_not_hide_that_an_input_would_be_lost(tmp_path):
     Image.new("RGB", (9, 9)).save(tmp_path / "a.png")
     before = (tmp_path / "a.png").read_bytes()

@@ -266,7 +266,7 @@ gboolean vkf_general_reference(VkfReference *self, const VkfScene *scene, const 
       !follow_pixel(&builder, error) || !follow_rebase_points(&builder, error))
     return FALSE;
   write_head(&builder);
-  if (!vkf_array_reserve(&writer.rows, writer.extras.len, _("the table of skips; use fewer iterations"),
+  if (!vkf_array_reserve(&writer.rows, writer.extras.len, N_("the table of skips; use fewer iterations"),
                          error))
     return FALSE;
   vkf_array_add(&writer.rows, writer.extras.data, writer.extras.len);

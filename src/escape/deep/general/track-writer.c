@@ -81,7 +81,7 @@ static gboolean make_room(VkfTrackWriter *self, GError **error) {
                   TEXELS(VkfExpansion) + 1;
   if (self->rows.room - self->rows.len >= self->row_texels && self->extras.room - self->extras.len >= extras)
     return TRUE;
-  const char *purpose = _("the reference orbit; use fewer iterations");
+  const char *purpose = N_("the reference orbit; use fewer iterations");
   return vkf_array_reserve(&self->rows, self->row_texels, purpose, error) &&
          vkf_array_reserve(&self->extras, extras, purpose, error);
 }
@@ -95,7 +95,7 @@ gboolean vkf_track_writer_init(VkfTrackWriter *self, VkfSkipRules rules, guint h
       .tree = {
           .runs = g_array_new(FALSE, FALSE, sizeof(TrackRun)), .merge = merge, .store = store, .data = self}};
   g_array_set_clear_func(self->tree.runs, clear_run);
-  if (!vkf_array_reserve(&self->rows, head_texels, _("the reference orbit"), error) ||
+  if (!vkf_array_reserve(&self->rows, head_texels, N_("the reference orbit"), error) ||
       !make_room(self, error))
     return FALSE;
   vkf_array_add(&self->rows, NULL, head_texels);

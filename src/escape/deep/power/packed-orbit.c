@@ -87,7 +87,7 @@ gboolean vkf_packed_orbit_make_room(VkfPackedOrbit *self, GError **error) {
   if (self->corrections.room - self->corrections.len >= KINDS)
     return TRUE;
   VKF_LOCK_SCOPE(&self->lock);
-  return vkf_array_reserve(&self->corrections, KINDS, _("the reference orbit; use fewer iterations"), error);
+  return vkf_array_reserve(&self->corrections, KINDS, N_("the reference orbit; use fewer iterations"), error);
 }
 
 static void add_correction(VkfPackedOrbit *self, Kind kind, VkfWidePoint value) {

@@ -48,7 +48,7 @@ struct VkfSkips {
 
 /* For some more steps, by the end of which each run may have got a skip and a note. */
 static gboolean make_room(VkfSkips *self, size_t steps, GError **error) {
-  const char *purpose = _("the table of skips; use fewer iterations");
+  const char *purpose = N_("the table of skips; use fewer iterations");
   size_t runs = self->tree.runs->len + steps + 2;
   return vkf_array_reserve(&self->texels,
                            runs * (sizeof(VkfSkip) + sizeof(VkfReferenceNote)) / VKF_TEXEL_BYTES, purpose,
