@@ -147,8 +147,21 @@ GArray *vkf_devices_list(GError **error) {
   return infos;
 }
 
+static int by_speed(const void *a, const void *b) {
+  guint64 one = expected_speed(*(void *const *)a), other = expected_speed(*(void *const *)b);
+  return (one < other) - (one > other);
+}
+
+static GPtrArray *fastest_first(GArray *devices) {
+  GPtrArray *all = g_ptr_array_new();
+  for (guint i = 0; i < devices->len; i++)
+    g_ptr_array_add(all, &g_array_index(devices, VkfPhysicalDevice, i));
+  g_ptr_array_sort(all, by_speed);
+  return all;
+}
+
 static const VkfPhysicalDevice *match_device(GArray *devices, const char *word, GError **error) {
-  const VkfPhysicalDevice *all = (const void *)devices->data, *fastest = all;
+  const VkfPhysicalDevice *all = (const void *)devices->data;
   guint64 index = 0;
   if (g_ascii_string_to_unsigned(word, 10, 0, devices->len - 1, &index, NULL))
     return &all[index];
@@ -159,12 +172,12 @@ static const VkfPhysicalDevice *match_device(GArray *devices, const char *word, 
     /* A single digit is a mistaken index, not a part of a version number. */
     if (strlen(wanted) > 1 && strstr(name, wanted))
       return &all[i];
-    if (expected_speed(&all[i]) > expected_speed(fastest))
-      fastest = &all[i];
     g_string_append_printf(listing, ", %u (%s)", i, all[i].info.name);
   }
-  if (strcmp(wanted, "auto") == 0)
-    return fastest;
+  if (strcmp(wanted, "auto") == 0) {
+    g_autoptr(GPtrArray) ranked = fastest_first(devices);
+    return ranked->pdata[0];
+  }
   g_autofree char *shown = vkf_excerpt(word);
   vkf_fail(error, VKF_ERROR_INPUT, _("device=%s: expected auto, all%s"), shown, listing->str);
   return NULL;
@@ -198,19 +211,6 @@ static GPtrArray *choose_devices(GArray *devices, const char *choice, GError **e
     return g_steal_pointer(&chosen);
   vkf_fail(error, VKF_ERROR_INPUT, _("device: at most %d devices can share a picture"), MAX_OPEN_DEVICES);
   return NULL;
-}
-
-static int by_speed(const void *a, const void *b) {
-  guint64 one = expected_speed(*(void *const *)a), other = expected_speed(*(void *const *)b);
-  return (one < other) - (one > other);
-}
-
-static GPtrArray *fastest_first(GArray *devices) {
-  GPtrArray *all = g_ptr_array_new();
-  for (guint i = 0; i < devices->len; i++)
-    g_ptr_array_add(all, &g_array_index(devices, VkfPhysicalDevice, i));
-  g_ptr_array_sort(all, by_speed);
-  return all;
 }
 
 static VkfGpu *open_checked(VkfInstance *instance, VkfPhysicalDevice physical, const VkfDeviceChoice *choice,

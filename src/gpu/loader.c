@@ -9,8 +9,7 @@
 #define LIBRARY "libvulkan.so.1"
 #define ADVICE                                                                                               \
   N_("Install the Vulkan driver for your graphics card, or Mesa's lavapipe, which needs none (on Debian "    \
-     "and "                                                                                                  \
-     "Ubuntu: apt install mesa-vulkan-drivers).")
+     "and Ubuntu: apt install mesa-vulkan-drivers).")
 #endif
 
 #define DEFINE_FUNCTION(name) PFN_##name name;
