@@ -214,7 +214,8 @@ def test_a_device_that_fails_in_mid_render_leaves_no_half_layer(gimp, fault, mes
 
 def test_gimp_tells_of_a_device_that_was_left_out(gimp):
     image = gimp.image(300, 270)
-    with gimp.plugin_environment(with_fault("vkQueueSubmit 2 lost 0")):
+    # On whichever device: either may be quick enough to take every tile.
+    with gimp.plugin_environment(with_fault("vkQueueSubmit 2 lost")):
         assert_plain(gimp, image, gimp.render(image, PLAIN + " device=0,0"))
     assert re.search("vkfractal-Warning: .* is left out", gimp.told())
 
